@@ -1,0 +1,26 @@
+#!/usr/bin/env bash
+# Copies the built site for a static host that serves it under BASE_PATH, such as GitHub Pages.
+set -euo pipefail
+
+usage="usage: scripts/pages.sh SITE OUTPUT BASE_PATH"
+site=${1:?$usage} output=${2:?$usage} base=${3?$usage}
+base=${base#/} base=${base%/} base=/${base:+$base/}
+
+if [[ ! $base =~ ^[A-Za-z0-9._~/-]+$ || $base == *//* ]]; then
+  echo "BASE_PATH must be a plain path such as /proofworks, not '$3'." >&2
+  exit 1
+fi
+
+mkdir -p "$output"
+cp -R "$site/." "$output"
+
+# Every URL in the site is relative to <base>. Without the proxy's tag, the app asks GitHub itself.
+sed -E -e "s|<base href=\"?/\"? ?/?>|<base href=\"$base\">|" \
+  -e 's|<meta [^>]*name="?github-proxy[^>]*>||' "$site/index.html" >"$output/index.html"
+if ! grep -qF "<base href=\"$base\">" "$output/index.html"; then
+  echo "$site/index.html has no <base href=\"/\"> to rewrite." >&2
+  exit 1
+fi
+
+# Static hosts answer unknown paths with 404.html, which is how deep links reach the app.
+cp "$output/index.html" "$output/404.html"
