@@ -1,0 +1,178 @@
+//! References to GitHub issues and pull requests.
+
+use alloc::string::String;
+
+use crate::paste::bare_link;
+use crate::text::{after, before, decimal, head, holds, is_one_of, join, parse_decimal, pieces, same, split};
+
+/// Where every GitHub request goes. A caller with another server swaps this prefix in its [`Web`](crate::Web).
+pub const GITHUB_API: &str = "https://api.github.com";
+
+/// What a [`Reference`] points at.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Kind {
+    Issue,
+    Pull,
+}
+
+/// One issue or pull request. GitHub ignores letter case in names, so they are kept in lower case.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Reference {
+    pub owner: String,
+    pub repo: String,
+    pub kind: Kind,
+    pub number: u64,
+}
+
+impl Reference {
+    /// `owner/repo`, in lower case.
+    pub fn repository(&self) -> String {
+        join(&[&self.owner, "/", &self.repo])
+    }
+
+    /// The canonical REST URL.
+    pub fn api_url(&self) -> String {
+        let kind = if self.kind == Kind::Pull { "/pulls/" } else { "/issues/" };
+        join(&[GITHUB_API, "/repos/", &self.repository(), kind, &decimal(self.number)])
+    }
+
+    /// The canonical link for people.
+    pub fn html_url(&self) -> String {
+        let kind = if self.kind == Kind::Pull { "/pull/" } else { "/issues/" };
+        join(&["https://github.com/", &self.repository(), kind, &decimal(self.number)])
+    }
+}
+
+/// Why pasted text is not the link that was asked for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum LinkError {
+    Empty,
+    TooLong,
+    NotALink,
+    Several,
+    Scheme,
+    Credentials,
+    NotGitHub,
+    BadName,
+    NotIssueOrPull,
+    BadNumber,
+    PullNeeded,
+    IssueNeeded,
+}
+
+impl LinkError {
+    /// A stable upper-case name.
+    pub fn code(self) -> &'static str {
+        match self {
+            Self::Empty => "LINK_EMPTY",
+            Self::TooLong => "LINK_TOO_LONG",
+            Self::NotALink => "NOT_A_LINK",
+            Self::Several => "SEVERAL_LINKS",
+            Self::Scheme => "LINK_NOT_HTTP",
+            Self::Credentials => "LINK_HAS_CREDENTIALS",
+            Self::NotGitHub => "NOT_GITHUB",
+            Self::BadName => "INVALID_REPOSITORY_NAME",
+            Self::NotIssueOrPull => "NOT_ISSUE_OR_PULL",
+            Self::BadNumber => "INVALID_LINK_NUMBER",
+            Self::PullNeeded => "PULL_REQUEST_NEEDED",
+            Self::IssueNeeded => "ISSUE_NEEDED",
+        }
+    }
+
+    /// What to tell the user.
+    pub fn sentence(self) -> &'static str {
+        match self {
+            Self::Empty => "Paste a link.",
+            Self::TooLong => "The link is too long: the limit is 1000 characters.",
+            Self::NotALink => "That is not a link. Copy it from the browser's address bar.",
+            Self::Several => "There are several links here. Paste only one.",
+            Self::Scheme => "Only http and https links can be read.",
+            Self::Credentials => "The link holds a user name or password. Remove it: links here are public.",
+            Self::NotGitHub => "Only github.com links work here, such as github.com/owner/repo/pull/12.",
+            Self::BadName => "The owner or repository name in the link is not one that GitHub allows.",
+            Self::NotIssueOrPull => {
+                "Link to an issue or pull request, such as github.com/owner/repo/pull/12."
+            }
+            Self::BadNumber => "The link needs an issue or pull request number: a whole number from 1 up.",
+            Self::PullNeeded => "That is an issue, and a pull request is needed. Its link has /pull/ in it.",
+            Self::IssueNeeded => {
+                "That is a pull request, and an issue is needed. Its link has /issues/ in it."
+            }
+        }
+    }
+}
+
+crate::error_with_sentence!(LinkError);
+
+/// Reads a link to an issue or a pull request. `owner/repo#12` does not say which, and is read as an issue,
+/// because that endpoint answers for both.
+pub fn parse_reference(text: &str) -> Result<Reference, LinkError> {
+    parse(text, Kind::Issue)
+}
+
+/// Reads a link to a pull request.
+pub fn parse_pull(text: &str) -> Result<Reference, LinkError> {
+    let reference = parse(text, Kind::Pull)?;
+    if reference.kind == Kind::Pull { Ok(reference) } else { Err(LinkError::PullNeeded) }
+}
+
+/// Reads a link to an issue.
+pub fn parse_issue(text: &str) -> Result<Reference, LinkError> {
+    let reference = parse(text, Kind::Issue)?;
+    if reference.kind == Kind::Issue { Ok(reference) } else { Err(LinkError::IssueNeeded) }
+}
+
+fn parse(text: &str, shorthand: Kind) -> Result<Reference, LinkError> {
+    let link = bare_link(text)?;
+    let (link, fragment) = head(link, "#");
+    let (scheme, link) = crate::url::split_scheme(head(link, "?").0)?;
+    let (host, path) = head(link, "/");
+    if scheme.is_none() && !holds(host, ".") {
+        return match parse_decimal(fragment) {
+            Some(_) if !path.is_empty() => reference(host, path, shorthand, fragment),
+            _ => Err(LinkError::NotALink),
+        };
+    }
+    let host = before(host, ":443").unwrap_or(host);
+    let path = if is_one_of(host, "github.com www.github.com") {
+        path
+    } else if same(host, "api.github.com") {
+        after(path, "repos/").ok_or(LinkError::NotIssueOrPull)?
+    } else {
+        return Err(LinkError::NotGitHub);
+    };
+    // A browser would resolve these, and show a page other than the one that is judged.
+    if holds(path, "\\") || pieces(path, "/").any(|part| is_one_of(part, ".. .%2e %2e. %2e%2e")) {
+        return Err(LinkError::NotIssueOrPull);
+    }
+    let mut parts = pieces(path, "/").filter(|part| !part.is_empty());
+    let [owner, repo, kind, number] = [(); 4].map(|()| parts.next().unwrap_or(""));
+    let kind = if is_one_of(kind, "pull pulls") {
+        Kind::Pull
+    } else if same(kind, "issues") {
+        Kind::Issue
+    } else {
+        return Err(LinkError::NotIssueOrPull);
+    };
+    let number = match split(number, ".") {
+        Some((number, format)) if is_one_of(format, "diff patch") => number,
+        _ => number,
+    };
+    reference(owner, repo, kind, number)
+}
+
+fn reference(owner: &str, repo: &str, kind: Kind, number: &str) -> Result<Reference, LinkError> {
+    let repo = before(repo, ".git").unwrap_or(repo);
+    if !is_name(owner, 39) || holds(owner, ".") || !is_name(repo, 100) || is_one_of(repo, ". ..") {
+        return Err(LinkError::BadName);
+    }
+    // GitHub's numbers are signed 32-bit integers.
+    let number = parse_decimal(number).filter(|number| (1..1 << 31).contains(number));
+    let number = number.ok_or(LinkError::BadNumber)?;
+    Ok(Reference { owner: owner.to_ascii_lowercase(), repo: repo.to_ascii_lowercase(), kind, number })
+}
+
+fn is_name(name: &str, limit: usize) -> bool {
+    (1..=limit).contains(&name.len())
+        && name.bytes().all(|byte| byte.is_ascii_alphanumeric() || matches!(byte, b'-' | b'_' | b'.'))
+}

@@ -1,0 +1,145 @@
+//! Small string tools. They stand in for `format!` and the pattern searchers, which are large in wasm.
+
+use alloc::string::String;
+
+/// Text as it is stored: no byte-order mark, `\n` line ends, and no space at either end.
+pub fn clean_text(text: &str) -> String {
+    let mut clean = String::new();
+    let mut after_return = false;
+    for c in trim(text).chars() {
+        match c {
+            '\r' => clean.push('\n'),
+            '\n' if after_return => {}
+            _ => clean.push(c),
+        }
+        after_return = c == '\r';
+    }
+    clean
+}
+
+/// Whether `c` shows as nothing: white space, or a mark that editors and chat apps add unseen.
+pub fn is_blank(c: char) -> bool {
+    c.is_whitespace() || matches!(c, '\u{feff}' | '\u{200b}' | '\u{200e}' | '\u{200f}' | '\u{2060}')
+}
+
+/// `text` without blanks at either end.
+pub fn trim(text: &str) -> &str {
+    text.trim_matches(is_blank)
+}
+
+/// The longest start of `text` that fits in `limit` bytes and ends between characters.
+pub fn cut(text: &str, limit: usize) -> &str {
+    text.get(..text.floor_char_boundary(limit)).unwrap_or("")
+}
+
+/// Appends every part to `out`.
+pub fn push_all(out: &mut String, parts: &[&str]) {
+    for part in parts {
+        out.push_str(part);
+    }
+}
+
+/// The parts as one string.
+pub fn join(parts: &[&str]) -> String {
+    let mut out = String::new();
+    push_all(&mut out, parts);
+    out
+}
+
+/// A number in decimal.
+pub fn decimal(number: u64) -> String {
+    let mut out = if number >= 10 { decimal(number / 10) } else { String::new() };
+    out.push(char::from(b'0' + (number % 10) as u8));
+    out
+}
+
+/// The value of one or more ASCII digits, and of nothing else.
+pub fn parse_decimal(digits: &str) -> Option<u64> {
+    if digits.is_empty() {
+        return None;
+    }
+    digits.bytes().try_fold(0_u64, |number, byte| {
+        number.checked_mul(10)?.checked_add(byte.is_ascii_digit().then(|| u64::from(byte - b'0'))?)
+    })
+}
+
+/// Bytes as lower-case hexadecimal, without a prefix.
+pub fn hex(bytes: &[u8]) -> String {
+    let mut out = String::new();
+    for byte in bytes {
+        for nibble in [byte >> 4, byte & 15] {
+            out.push(char::from(b"0123456789abcdef"[usize::from(nibble)]));
+        }
+    }
+    out
+}
+
+/// Whether two texts are equal but for ASCII letter case.
+#[inline(never)]
+pub fn same(left: &str, right: &str) -> bool {
+    left.len() == right.len() && left.bytes().zip(right.bytes()).all(|(a, b)| a.eq_ignore_ascii_case(&b))
+}
+
+/// What follows `prefix` in `text`, in any ASCII letter case.
+pub fn after<'a>(text: &'a str, prefix: &str) -> Option<&'a str> {
+    let (start, rest) = text.split_at_checked(prefix.len())?;
+    same(start, prefix).then_some(rest)
+}
+
+/// What precedes `suffix` in `text`, in any ASCII letter case.
+pub fn before<'a>(text: &'a str, suffix: &str) -> Option<&'a str> {
+    let (rest, end) = text.split_at_checked(text.len().checked_sub(suffix.len())?)?;
+    same(end, suffix).then_some(rest)
+}
+
+/// The text on either side of the first `separator` (a short one), in any ASCII letter case.
+pub fn split<'a>(text: &'a str, separator: &str) -> Option<(&'a str, &'a str)> {
+    (0..text.len()).find_map(|at| {
+        let (start, rest) = text.split_at_checked(at)?;
+        Some((start, after(rest, separator)?))
+    })
+}
+
+/// Like [`split`], with all of `text` on the left when there is no separator.
+pub fn head<'a>(text: &'a str, separator: &str) -> (&'a str, &'a str) {
+    split(text, separator).unwrap_or((text, ""))
+}
+
+/// Whether `text` holds `part` (a short one), in any ASCII letter case.
+pub fn holds(text: &str, part: &str) -> bool {
+    split(text, part).is_some()
+}
+
+/// Whether `word` is one of the space-separated `words`, in any ASCII letter case.
+pub fn is_one_of(word: &str, words: &str) -> bool {
+    position_in(word, words).is_some()
+}
+
+/// Where `word` comes among the space-separated `words`, in any ASCII letter case.
+pub fn position_in(word: &str, words: &str) -> Option<usize> {
+    pieces(words, " ").position(|known| same(known, word))
+}
+
+/// The pieces of `text` between separators. Nothing follows a final separator.
+pub fn pieces<'a>(text: &'a str, separator: &'static str) -> Pieces<'a> {
+    Pieces { rest: text, separator }
+}
+
+/// See [`pieces`].
+pub struct Pieces<'a> {
+    rest: &'a str,
+    separator: &'static str,
+}
+
+impl<'a> Iterator for Pieces<'a> {
+    type Item = &'a str;
+
+    fn next(&mut self) -> Option<&'a str> {
+        if self.rest.is_empty() {
+            return None;
+        }
+        let piece;
+        (piece, self.rest) = head(self.rest, self.separator);
+        Some(piece)
+    }
+}

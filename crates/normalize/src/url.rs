@@ -1,0 +1,70 @@
+//! Links to web pages and documents.
+
+use alloc::string::String;
+
+use crate::LinkError;
+use crate::paste::bare_link;
+use crate::text::{after, head, hex, holds, is_one_of, join, parse_decimal, pieces, push_all, same, split};
+
+const MAX_URL: usize = 1000;
+
+/// Reads a link to a web page, and returns it with a scheme, a lower-case host, only ASCII and no fragment.
+pub fn parse_web_url(text: &str) -> Result<String, LinkError> {
+    clean_url(bare_link(text)?)
+}
+
+pub(crate) fn clean_url(link: &str) -> Result<String, LinkError> {
+    let (scheme, rest) = split_scheme(head(link, "#").0)?;
+    let (authority, path) = split_authority(rest);
+    if holds(authority, "@") {
+        return Err(LinkError::Credentials);
+    }
+    let (host, port) = split(authority, ":").unwrap_or((authority, "443"));
+    let is_label = |label: &str| {
+        !label.is_empty() && label.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"-_".contains(&byte))
+    };
+    let is_host = pieces(host, ".").all(is_label) && (holds(host, ".") || same(host, "localhost"));
+    if !is_host || parse_decimal(port).is_none_or(|port| port > 65535) {
+        return Err(LinkError::NotALink);
+    }
+    let mut url = join(&[scheme.unwrap_or("https://"), &authority.to_ascii_lowercase()]);
+    if after(path, "/").is_none() {
+        url.push('/');
+    }
+    for byte in path.bytes() {
+        if byte.is_ascii_graphic() && !b"\"<>\\`".contains(&byte) {
+            url.push(char::from(byte));
+        } else {
+            push_all(&mut url, &["%", &hex(&[byte]).to_ascii_uppercase()]);
+        }
+    }
+    if url.len() > MAX_URL { Err(LinkError::TooLong) } else { Ok(url) }
+}
+
+/// Whether a URL from [`parse_web_url`] names no public site: its host is a bare IP address or a local name.
+/// Validators on a network cannot read such a page, though a sandbox can.
+pub fn is_local_url(url: &str) -> bool {
+    let host = head(split_authority(head(url, "://").1).0, ":").0;
+    let top = pieces(host, ".").last().unwrap_or("");
+    top.bytes().next().is_none_or(|first| first.is_ascii_digit())
+        || is_one_of(top, "localhost local internal lan home arpa")
+}
+
+/// The scheme in lower case, if the link has one, and what follows it.
+pub(crate) fn split_scheme(link: &str) -> Result<(Option<&'static str>, &str), LinkError> {
+    for scheme in ["https://", "http://"] {
+        if let Some(rest) = after(link, scheme) {
+            return Ok((Some(scheme), rest));
+        }
+    }
+    let link = after(link, "//").unwrap_or(link);
+    match split(split_authority(link).0, ":") {
+        Some((name, port)) if !holds(name, ".") && parse_decimal(port).is_none() => Err(LinkError::Scheme),
+        _ => Ok((None, link)),
+    }
+}
+
+pub(crate) fn split_authority(link: &str) -> (&str, &str) {
+    let end = link.bytes().position(|byte| matches!(byte, b'/' | b'?'));
+    end.and_then(|end| link.split_at_checked(end)).unwrap_or((link, ""))
+}
