@@ -1,0 +1,60 @@
+//! Every number in the rules. Text lengths count characters; durations are seconds.
+
+use crate::Wei;
+
+pub const HOUR: u64 = 3600;
+pub const DAY: u64 = 24 * HOUR;
+
+pub const TITLE_CHARS: usize = 160;
+pub const DESCRIPTION_CHARS: usize = 7000;
+pub const CRITERIA_CHARS: usize = 7000;
+pub const URL_CHARS: usize = 1000;
+pub const PROOF_TEXT_CHARS: usize = 5000;
+/// A verdict's reason or required revision, a challenge's grounds, a juror's reason.
+pub const REASON_CHARS: usize = 1000;
+/// One missing requirement, or one field of a finding.
+pub const NOTE_CHARS: usize = 200;
+pub const MISSING_REQUIREMENTS: usize = 10;
+pub const FINDINGS: usize = 20;
+
+pub const MILESTONES: usize = 20;
+pub const FUNDERS: usize = 20;
+pub const TEAM_MEMBERS: usize = 10;
+pub const OPEN_CLAIMS: u32 = 5;
+pub const REVISIONS: u8 = 10;
+pub const JURORS: usize = 3;
+pub const ROSTER: usize = 50;
+pub const LEADERS: usize = 20;
+/// Claims and rejections can repeat without end, so a case remembers only the latest of them.
+pub const TIMELINE_EVENTS: usize = 120;
+pub const REJECTIONS: usize = 50;
+
+/// A trillion GEN. No sum of deposits this size can overflow in the life of a chain.
+pub const DEPOSIT: Wei = 10u128.pow(30);
+/// A new funder brings at least this much of the reward, so dust cannot fill the funders' seats.
+pub const NEW_FUNDER_PERCENT: u8 = 1;
+pub const BOND_PERCENT: u8 = 10;
+pub const JUROR_FEE_PERCENT: u8 = 2;
+/// The payouts that validators and jurors choose among, few enough for them to agree exactly.
+pub const PAYOUTS: [u8; 6] = [0, 20, 40, 60, 80, 100];
+
+pub const DEFAULT_REVISIONS: u8 = 2;
+pub const DEFAULT_CLAIM_LENGTH: u64 = 7 * DAY;
+pub const DEFAULT_DISPUTE_WINDOW: u64 = DAY;
+pub const CLAIM_LENGTHS: core::ops::RangeInclusive<u64> = HOUR..=365 * DAY;
+pub const DISPUTE_WINDOWS: core::ops::RangeInclusive<u64> = HOUR..=30 * DAY;
+/// The last second of the year 9999. A later deadline is a time in milliseconds.
+pub const LATEST_DEADLINE: u64 = 253_402_300_799;
+pub const ASSIGNEE_CLAIM_LENGTH: u64 = 30 * DAY;
+pub const REVISION_TIME: u64 = 7 * DAY;
+pub const HEARING_TIME: u64 = 7 * DAY;
+pub const PAGE_DOWN_TIME: u64 = 3 * DAY;
+pub const ESCALATE_AFTER: u64 = 3 * DAY;
+pub const RESET_AFTER: u64 = 7 * DAY;
+pub const REFUND_AFTER: u64 = 14 * DAY;
+
+pub const BONUS_POINTS: u8 = 5;
+pub const BONUS_AVERAGE: u32 = 85;
+pub const BONUS_SCORES: usize = 3;
+/// How far back the bonus looks for scores that count.
+pub const BONUS_LOOKBACK: u32 = 50;

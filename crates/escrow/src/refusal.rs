@@ -1,0 +1,203 @@
+//! Every reason for which the contract says no.
+
+use core::fmt;
+
+macro_rules! refusals {
+    ($($variant:ident = $code:literal, $sentence:literal;)*) => {
+        /// A refusal has a code, which is what the contract reports, and a sentence that a user can act on.
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+        pub enum Refusal {
+            $(#[doc = $sentence] $variant,)*
+        }
+
+        impl Refusal {
+            pub const ALL: &'static [Self] = &[$(Self::$variant,)*];
+            const CODES: &'static [&'static str] = &[$($code,)*];
+
+            pub fn sentence(self) -> &'static str {
+                [$($sentence,)*][self as usize]
+            }
+        }
+    };
+}
+
+refusals! {
+    UnknownMethod = "UNKNOWN_METHOD", "The contract has no such method. Check the name and the contract's address.";
+    InvalidArguments = "INVALID_ARGUMENTS", "An argument is missing, extra or of the wrong type. Compare the call with the schema.";
+    InvalidAddress = "INVALID_ADDRESS", "An address must be 0x and 40 hex digits, and not all zeros.";
+    NotPayable = "NOT_PAYABLE", "This call takes no GEN. What you sent is credited to you: withdraw it.";
+    DepositTooLarge = "DEPOSIT_TOO_LARGE", "Send at most a trillion GEN in one call.";
+    NotInitialized = "NOT_INITIALIZED", "This contract has not been set up. Its deployer must finish the deployment.";
+    AlreadyInitialized = "ALREADY_INITIALIZED", "This contract is already set up.";
+    OnlyOwner = "ONLY_OWNER", "Only the contract's owner can do this.";
+    InvalidRoster = "INVALID_ROSTER", "A roster needs 3 to 50 different jurors.";
+    NothingToWithdraw = "NOTHING_TO_WITHDRAW", "This account has nothing to withdraw.";
+    TransferFailed = "TRANSFER_FAILED", "The network refused the transfer. Your credit is intact: try again with a message budget.";
+    TaskNotFound = "TASK_NOT_FOUND", "There is no case with this number.";
+    InvalidMilestoneIndex = "INVALID_MILESTONE_INDEX", "Milestones are numbered from 1 to 20.";
+    MilestoneNotFound = "MILESTONE_NOT_FOUND", "This case has no milestone with that number.";
+    MilestoneIndexRequired = "MILESTONE_INDEX_REQUIRED", "This case has several milestones. Say which one you mean.";
+
+    TitleRequired = "TITLE_REQUIRED", "Give the case a title.";
+    TitleTooLong = "TITLE_TOO_LONG", "Shorten the title to 160 characters.";
+    DescriptionTooLong = "DESCRIPTION_TOO_LONG", "Shorten the description to 7,000 characters.";
+    CriteriaRequired = "ACCEPTANCE_CRITERIA_REQUIRED", "Write the criteria that the work must meet.";
+    CriteriaTooLong = "ACCEPTANCE_CRITERIA_TOO_LONG", "Shorten the criteria to 7,000 characters.";
+    UnsupportedSourceType = "UNSUPPORTED_SOURCE_TYPE", "The source must be MANUAL, GITHUB_ISSUE, GITHUB_PR or URL_SPEC.";
+    UnsupportedEvidenceType = "UNSUPPORTED_EVIDENCE_TYPE", "The evidence must be GITHUB_PR, GITHUB_ISSUE, URL_DOCUMENT or TEXT_SUBMISSION.";
+    InvalidDeadline = "INVALID_DEADLINE", "Set a deadline in the future, or none.";
+    InvalidMaxRevisions = "INVALID_MAX_REVISIONS", "Allow 0 to 10 revisions.";
+    InvalidStakePercent = "INVALID_REQUIRED_STAKE_PERCENT", "The stake must be 0 to 100 percent of the reward.";
+    InvalidClaimLength = "INVALID_CLAIM_LENGTH", "A claim must last between an hour and 365 days.";
+    InvalidDisputeWindow = "INVALID_DISPUTE_WINDOW", "The dispute window must last between an hour and 30 days.";
+    SourceUrlTooLong = "SOURCE_URL_TOO_LONG", "Shorten the source link to 1,000 characters.";
+    SourceUrlRequired = "SOURCE_URL_REQUIRED", "Give the link to the specification.";
+    InvalidSourceUrl = "INVALID_SOURCE_URL", "The source must be the address of a public web page.";
+    InvalidIssueUrl = "INVALID_GITHUB_ISSUE_URL", "Give an issue link, like https://github.com/owner/repo/issues/1.";
+    InvalidSourcePullUrl = "INVALID_SOURCE_GITHUB_PR_URL", "The source must be a pull request link, like https://github.com/owner/repo/pull/1.";
+    IssueRequiresPullProof = "GITHUB_ISSUE_REQUIRES_PR_PROOF", "A case on an issue takes a pull request as evidence.";
+    PullSourceRequiresPullProof = "GITHUB_PR_SOURCE_REQUIRES_PR_PROOF", "A case on a pull request takes a pull request as evidence.";
+    RuleRequiresPullProof = "RULE_REQUIRES_PR_PROOF", "Only a pull request can be required to be merged or to pass checks.";
+    BonusRequiresGrading = "BONUS_REQUIRES_GRADING", "The track-record bonus applies only to graded work.";
+    CreatorCannotBeAssignee = "CREATOR_CANNOT_BE_ASSIGNED_WORKER", "Assign the case to someone other than yourself.";
+    RewardRequired = "REWARD_REQUIRED", "The reward must be more than 0.";
+    RewardTooSmall = "REWARD_TOO_SMALL", "The reward is too small to give every milestone a share.";
+    InsufficientDeposit = "INSUFFICIENT_DEPOSIT", "Send the whole reward with the call.";
+    MilestoneRequired = "MILESTONE_REQUIRED", "Add at least one milestone.";
+    TooManyMilestones = "TOO_MANY_MILESTONES", "A case has at most 20 milestones.";
+    MilestoneTitleRequired = "MILESTONE_TITLE_REQUIRED", "Give every milestone a title.";
+    MilestoneCriteriaRequired = "MILESTONE_CRITERIA_REQUIRED", "Write criteria for every milestone.";
+    InvalidMilestoneShare = "INVALID_MILESTONE_PERCENT", "Give every milestone a share above 0 and no larger than the whole.";
+    MilestoneShareSum = "MILESTONE_PERCENT_SUM", "The milestones' shares must add up to 100 percent, or to the reward.";
+    JurorsRequireAssignee = "JURORS_REQUIRE_ASSIGNEE", "Only a case with an assignee can name its own jurors.";
+    InvalidJurors = "INVALID_JURORS", "Name three different jurors, none of them the creator or the assignee.";
+    NotEnoughJurors = "NOT_ENOUGH_JURORS", "The roster has fewer than three jurors who are not party to this case. Use another account.";
+
+    FundingClosed = "FUNDING_CLOSED", "Work has been submitted on this case, so its funding is closed.";
+    TooManyFunders = "TOO_MANY_FUNDERS", "This case already has 20 funders.";
+    ContributionTooSmall = "CONTRIBUTION_TOO_SMALL", "Add at least 1 percent of the current reward.";
+    WorkerCannotFund = "WORKER_CANNOT_FUND", "You cannot fund a case that you work on.";
+    OnlyFunder = "ONLY_FUNDER", "Only someone who funds this case can do this.";
+    CreatorCannotLeave = "CREATOR_CANNOT_LEAVE", "The creator cannot leave a case. Cancel it instead.";
+    JurorCannotTakePart = "JUROR_CANNOT_TAKE_PART", "A juror of this case cannot fund it, work on it, share in it or challenge it.";
+    OnlyCreator = "ONLY_CREATOR", "Only the case's creator can do this.";
+    CannotCancel = "TASK_CANNOT_BE_CANCELED", "A case cannot be canceled once it has ended, or while submitted work is unsettled.";
+    CancelAlreadyRequested = "CANCEL_ALREADY_REQUESTED", "The cancellation takes effect when the worker agrees or the claim lapses.";
+
+    TaskNotOpen = "TASK_NOT_OPEN", "This case is already claimed or has ended.";
+    CreatorCannotClaim = "CREATOR_CANNOT_CLAIM", "You cannot claim your own case. Act as the worker.";
+    CreatorCannotSubmit = "CREATOR_CANNOT_SUBMIT_PROOF", "You cannot submit work on your own case. Act as the worker.";
+    FunderCannotWork = "FUNDER_CANNOT_WORK", "You fund this case. Take your funds back before you work on it.";
+    OnlyWorker = "ONLY_ASSIGNED_WORKER", "Only this case's worker can do this.";
+    WorkerRejected = "WORKER_ALREADY_REJECTED", "Your work here was rejected, so it is open only to others.";
+    DeadlinePassed = "DEADLINE_PASSED", "This case's deadline has passed.";
+    InsufficientStake = "INSUFFICIENT_CLAIM_STAKE", "This case requires a stake. Claim it with the stake first.";
+    TooManyClaims = "TOO_MANY_OPEN_CLAIMS", "You hold 5 open claims. Deliver or release one first.";
+    TaskNotClaimed = "TASK_NOT_CLAIMED", "Nobody holds a claim on this case that could lapse.";
+    ClaimNotExpired = "CLAIM_NOT_EXPIRED", "The worker still has time. Try again when the claim has lapsed.";
+    NoWorker = "NO_WORKER_ASSIGNED", "This case has no worker.";
+
+    NotAcceptingProof = "TASK_NOT_ACCEPTING_PROOF", "This case is not waiting for a submission.";
+    MilestoneNotAcceptingProof = "MILESTONE_NOT_ACCEPTING_PROOF", "This milestone is not waiting for a submission.";
+    NotInRevision = "TASK_NOT_IN_REVISION", "No revision is due on this case.";
+    MilestoneNotInRevision = "MILESTONE_NOT_IN_REVISION", "No revision is due on this milestone.";
+    MaxRevisionsReached = "MAX_REVISIONS_REACHED", "No revisions are left, so this submission is final.";
+    ProofRequired = "PROOF_REQUIRED", "Give a link or some text as proof.";
+    ProofUrlRequired = "PROOF_URL_REQUIRED", "This case needs a link as proof.";
+    ProofUrlTooLong = "PROOF_URL_TOO_LONG", "Shorten the link to 1,000 characters.";
+    ProofTextTooLong = "PROOF_TEXT_TOO_LONG", "Shorten the proof text to 5,000 characters.";
+    InvalidPullUrl = "INVALID_GITHUB_PR_URL", "Give a pull request link, like https://github.com/owner/repo/pull/1.";
+    InvalidProofUrl = "INVALID_PROOF_URL", "The proof link must be the address of a public web page.";
+    RepositoryMismatch = "GITHUB_REPO_MISMATCH", "The pull request must be in the same repository as the case's source.";
+    PullNotFound = "GITHUB_PR_NOT_FOUND", "GitHub has no public pull request at this link. Check the number.";
+    IssueNotFound = "GITHUB_ISSUE_NOT_FOUND", "GitHub has no public issue at this link. It may have been deleted.";
+    IssueIsPull = "GITHUB_ISSUE_IS_PR", "This link is a pull request, and the case needs an issue.";
+    PageNotFound = "PAGE_NOT_FOUND", "There is no readable page at this link. Check the address.";
+    AuthorshipMissing = "AUTHORSHIP_NOT_PROVEN", "Add the line with your address to the pull request's description, then submit again.";
+    PullAlreadyUsed = "PR_ALREADY_USED", "This pull request is already paid for, or waiting to be, by this creator. Submit another.";
+    CommitRejected = "COMMIT_ALREADY_REJECTED", "This commit was already rejected in this case. Submit new work.";
+
+    NotSubmitted = "TASK_NOT_SUBMITTED", "This case has no submission waiting to be judged.";
+    MilestoneNotSubmitted = "MILESTONE_NOT_SUBMITTED", "This milestone has no submission waiting to be judged.";
+    NotMerged = "PR_NOT_MERGED", "The submitted commit is not merged yet. Judge again once it is.";
+    ChecksPending = "CHECKS_PENDING", "The submitted commit's checks have not finished. Judge again when they have.";
+    ChecksFailed = "CHECKS_FAILED", "A check failed on the submitted commit. Rerun it, or withdraw the submission and send a fix.";
+    IssueFetchFailed = "GITHUB_ISSUE_FETCH_FAILED", "GitHub did not return the issue. Nothing is lost: try again later.";
+    PullFetchFailed = "GITHUB_PR_FETCH_FAILED", "GitHub did not return the pull request. Nothing is lost: try again later.";
+    FilesFetchFailed = "GITHUB_FILES_FETCH_FAILED", "GitHub did not return the diff. Nothing is lost: try again later.";
+    ChecksFetchFailed = "GITHUB_CHECKS_FETCH_FAILED", "GitHub did not return the checks. Nothing is lost: try again later.";
+    SourceFetchFailed = "SOURCE_FETCH_FAILED", "The case's source page did not load. Nothing is lost: try again later.";
+    PageDown = "PAGE_UNREACHABLE", "The submitted page did not load. If it stays down for 3 days it counts as not delivered.";
+    NotDelivered = "NOT_DELIVERED", "The submitted page stayed down for 3 days, so the submission no longer stands.";
+    ModelUnavailable = "MODEL_UNAVAILABLE", "The judge gave no answer. Nothing is lost: try again.";
+    InvalidEvaluation = "INVALID_EVALUATION_RESULT", "The judge's answer was malformed. Nothing is lost: try again.";
+    NotStuckYet = "NOT_STUCK_YET", "The submission has not waited long enough. Try to have it judged first.";
+    AlreadyEscalated = "ALREADY_ESCALATED", "This submission has already been before the jurors.";
+
+    NotEvaluated = "TASK_NOT_EVALUATED", "This case has no verdict yet. Have it judged first.";
+    MilestoneNotEvaluated = "MILESTONE_NOT_EVALUATED", "This milestone has no verdict yet. Have it judged first.";
+    AlreadyFinalized = "TASK_ALREADY_FINALIZED", "This case is already settled.";
+    MilestoneAlreadyFinalized = "MILESTONE_ALREADY_FINALIZED", "This milestone is already settled.";
+    RevisionRequired = "REVISION_REQUIRED", "The verdict asks for a revision. Wait for the worker to resubmit.";
+    WindowActive = "FLAGGING_WINDOW_ACTIVE", "The dispute window is open. Wait for it to end, or for those the verdict goes against to accept it.";
+    WindowExpired = "FLAGGING_WINDOW_EXPIRED", "The dispute window has closed.";
+    HearingOpen = "APPEAL_PENDING", "The jurors are hearing this. Wait for their ruling, or for 7 days to pass.";
+    AlreadyAppealed = "TASK_ALREADY_APPEALED", "This verdict has already been challenged. It gets one hearing.";
+    OnlyParticipants = "ONLY_PARTICIPANTS_CAN_APPEAL", "Only the worker or a funder can appeal. Flag the verdict instead.";
+    NothingToGain = "NOTHING_TO_GAIN", "The payout cannot move any further that way.";
+    AlreadyAccepted = "VERDICT_ALREADY_ACCEPTED", "You have accepted this verdict, so you cannot appeal it.";
+    InsufficientAppealBond = "INSUFFICIENT_APPEAL_BOND", "An appeal needs a bond of 10 percent of the milestone.";
+    InsufficientFlagBond = "INSUFFICIENT_FLAG_STAKE", "A flag needs a bond of 10 percent of the milestone.";
+    ReasonRequired = "REASON_REQUIRED", "Give your reason.";
+    ReasonTooLong = "REASON_TOO_LONG", "Shorten your reason to 1,000 characters.";
+    NotAppealed = "TASK_NOT_APPEALED", "No hearing is open here.";
+    NotJuror = "NOT_ASSIGNED_JUROR", "Only this case's three jurors can vote.";
+    AlreadyVoted = "ALREADY_VOTED", "You have already voted in this hearing.";
+    InvalidJuryDecision = "INVALID_JURY_DECISION", "Vote a payout of 0, 20, 40, 60, 80 or 100 percent.";
+    OnlyParties = "ONLY_PARTIES", "Only the worker or a funder of this case can do this.";
+    InvalidPayout = "INVALID_PAYOUT_PERCENT", "The worker's part must be 0 to 100 percent.";
+
+    InvalidStateForTeam = "INVALID_TASK_STATE_FOR_TEAM", "The team cannot change once the case has ended, or while submitted work is unsettled.";
+    InvalidTeamSize = "INVALID_TEAM_SIZE", "A team has 1 to 10 members.";
+    ArrayLengthMismatch = "ARRAY_LENGTH_MISMATCH", "Give one split for each member.";
+    InvalidTeamMember = "INVALID_TEAM_MEMBER", "List each member once, with a real address and a split above 0.";
+    SplitsSum = "SPLITS_MUST_SUM_TO_100", "The team's splits must add up to 100.";
+    NotFinalized = "TASK_NOT_FINALIZED", "You can tip once some work on this case is settled.";
+    TipRequired = "TIP_AMOUNT_MUST_BE_GREATER_THAN_ZERO", "The tip must be more than 0.";
+    CannotTipSelf = "CANNOT_TIP_YOURSELF", "You cannot tip work that you share in.";
+}
+
+impl Refusal {
+    pub fn code(self) -> &'static str {
+        Self::CODES[self as usize]
+    }
+
+    pub fn from_code(code: &str) -> Option<Self> {
+        crate::named::position(Self::CODES, code).map(|at| Self::ALL[at])
+    }
+
+    /// The same refusal, said of one milestone among several.
+    pub(crate) fn of_milestone(self) -> Self {
+        match self {
+            Self::NotAcceptingProof => Self::MilestoneNotAcceptingProof,
+            Self::NotInRevision => Self::MilestoneNotInRevision,
+            Self::NotSubmitted => Self::MilestoneNotSubmitted,
+            Self::NotEvaluated => Self::MilestoneNotEvaluated,
+            Self::AlreadyFinalized => Self::MilestoneAlreadyFinalized,
+            other => other,
+        }
+    }
+
+    /// `Err(self)` unless the condition holds.
+    pub fn unless(self, condition: bool) -> Result<(), Self> {
+        if condition { Ok(()) } else { Err(self) }
+    }
+}
+
+impl fmt::Display for Refusal {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        out.write_str(self.sentence())
+    }
+}
+
+impl core::error::Error for Refusal {}
