@@ -14,8 +14,13 @@ fi
 mkdir -p "$output"
 cp -R "$site/." "$output"
 
+# A static host sends no headers of ours, so vercel.json's policy goes in a tag, less the one
+# directive that a tag cannot carry.
+policy=$(sed -n "s/.*\"\(default-src .*\); frame-ancestors .*/\1/p" "$(dirname "$0")/../vercel.json")
+policy_tag="<meta http-equiv=\"Content-Security-Policy\" content=\"${policy:?}\">"
+
 # Every URL in the site is relative to <base>. Without the proxy's tag, the app asks GitHub itself.
-sed -E -e "s|<base href=\"?/\"? ?/?>|<base href=\"$base\">|" \
+sed -E -e "s|<base href=\"?/\"? ?/?>|$policy_tag<base href=\"$base\">|" \
   -e 's|<meta [^>]*name="?github-proxy[^>]*>||' "$site/index.html" >"$output/index.html"
 if ! grep -qF "<base href=\"$base\">" "$output/index.html"; then
   echo "$site/index.html has no <base href=\"/\"> to rewrite." >&2
