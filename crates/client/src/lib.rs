@@ -1,0 +1,53 @@
+//! A client for GenLayer nodes and the ProofWorks contract, for the browser and for native code.
+//!
+//! Every write takes the same three steps:
+//!
+//! ```no_run
+//! # use client::*;
+//! # async fn example(client: Client, account: Account, write: Write, save: Save<'_>) -> Result<()> {
+//! // A dry run and a price. Show `quote.fee()` and ask.
+//! let quote = client.quote(account.address(), write).await?;
+//! // Calls `save` before sending. An error means that nothing was sent.
+//! let mut record = client.submit(&account, &quote, save).await?;
+//! // After a reload, start here with `Record::load`.
+//! client.follow(&mut record, Until::Done, save).await?;
+//! let returned = record.result()?;
+//! # Ok(())
+//! # }
+//! ```
+
+mod account;
+pub mod envelope;
+mod error;
+mod execution;
+mod fees;
+mod follow;
+#[cfg(feature = "native")]
+mod http;
+mod json;
+mod network;
+mod node;
+mod record;
+mod rpc;
+mod saved;
+mod send;
+mod solidity;
+mod studio;
+mod testnet;
+mod transport;
+mod write;
+
+pub use account::{Account, Key, Wallet, WalletError};
+pub use alloy_primitives::{Address, B256};
+pub use error::{Error, Reason, Result};
+pub use execution::Finality;
+pub use fees::{Allocation, Fees, Prices};
+pub use follow::Until;
+#[cfg(feature = "native")]
+pub use http::Http;
+pub use network::{Consensus, Network};
+pub use node::{Client, Generation, Kind, Node};
+pub use record::{Ballot, Failure, FailureKind, Record, Stage, State, Step, Transfer, Vote};
+pub use send::Save;
+pub use transport::{Pending, Reply, Transport};
+pub use write::{Quote, Target, Write};
