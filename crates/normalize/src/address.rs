@@ -4,7 +4,7 @@ use alloc::string::String;
 
 use alloy_primitives::Address;
 
-use crate::text::{after, hex, join, pieces, split, trim};
+use crate::text::{after, hex, join, parse_hex_20, pieces, split, trim};
 
 const AUTHORSHIP_LABEL: &str = "ProofWorks worker: ";
 
@@ -44,15 +44,9 @@ pub fn parse_address(text: &str) -> Result<Address, AddressError> {
     if text.is_empty() {
         return Err(AddressError::Empty);
     }
-    let digits = after(text, "0x").unwrap_or(text).as_bytes();
-    if digits.len() != 40 {
-        return Err(AddressError::Malformed);
-    }
-    let mut address = Address::ZERO;
-    for (at, digit) in digits.iter().enumerate() {
-        let nibble = char::from(*digit).to_digit(16).ok_or(AddressError::Malformed)?;
-        address.0[at / 2] = address.0[at / 2] << 4 | nibble as u8;
-    }
+    let digits = after(text, "0x").unwrap_or(text);
+    let address = Address::new(parse_hex_20(digits).ok_or(AddressError::Malformed)?);
+    let digits = digits.as_bytes();
     let is_mixed = digits.iter().any(u8::is_ascii_lowercase) && digits.iter().any(u8::is_ascii_uppercase);
     if is_mixed && !address.to_checksum_buffer(None).as_str().as_bytes().ends_with(digits) {
         return Err(AddressError::Checksum);

@@ -2,6 +2,9 @@
 
 use alloc::string::String;
 
+/// Ends a text of which only the start is kept.
+pub(crate) const CUT_NOTE: &str = "\n[cut here: the rest is not shown]";
+
 /// Text as it is stored: no byte-order mark, `\n` line ends, and no space at either end.
 pub fn clean_text(text: &str) -> String {
     let mut clean = String::new();
@@ -30,6 +33,49 @@ pub fn trim(text: &str) -> &str {
 /// The longest start of `text` that fits in `limit` bytes and ends between characters.
 pub fn cut(text: &str, limit: usize) -> &str {
     text.get(..text.floor_char_boundary(limit)).unwrap_or("")
+}
+
+/// `text`, or as much of it as makes `characters` with a closing ellipsis.
+pub fn shorten(text: &str, characters: usize) -> String {
+    let mut starts = text.char_indices().skip(characters.saturating_sub(1));
+    match (starts.next(), starts.next()) {
+        (Some((end, _)), Some(_)) => join(&[cut(text, end), "…"]),
+        _ => text.into(),
+    }
+}
+
+/// What `text` takes from a budget: its bytes, and two more for each line, which a prompt spends on quoting it.
+pub fn weight(text: &str) -> usize {
+    text.bytes().map(byte_weight).sum()
+}
+
+/// The longest start of `text` whose [`weight`] is within `budget`.
+pub fn fit(text: &str, budget: usize) -> &str {
+    let mut spent = 0;
+    let over = text.bytes().position(|byte| {
+        spent += byte_weight(byte);
+        spent > budget
+    });
+    cut(text, over.unwrap_or(text.len()))
+}
+
+fn byte_weight(byte: u8) -> usize {
+    if byte == b'\n' { 3 } else { 1 }
+}
+
+/// `text` cleaned and, if it is over `budget`, cut with a note that says so.
+pub fn excerpt(text: &str, budget: usize) -> String {
+    let text = clean_text(text);
+    if weight(&text) <= budget {
+        text
+    } else {
+        join(&[fit(&text, budget.saturating_sub(CUT_NOTE.len() + 2)), CUT_NOTE])
+    }
+}
+
+/// Whether `text` is an [`excerpt`] that was cut.
+pub fn is_cut(text: &str) -> bool {
+    text.ends_with(CUT_NOTE)
 }
 
 /// Appends every part to `out`.
@@ -74,6 +120,16 @@ pub fn hex(bytes: &[u8]) -> String {
     out
 }
 
+/// Exactly 40 hexadecimal digits as bytes: an address or a commit.
+pub fn parse_hex_20(digits: &str) -> Option<[u8; 20]> {
+    let mut bytes = [0; 20];
+    let mut digits = digits.chars();
+    for byte in &mut bytes {
+        *byte = (digits.next()?.to_digit(16)? << 4 | digits.next()?.to_digit(16)?) as u8;
+    }
+    digits.next().is_none().then_some(bytes)
+}
+
 /// Whether two texts are equal but for ASCII letter case.
 #[inline(never)]
 pub fn same(left: &str, right: &str) -> bool {
@@ -94,10 +150,17 @@ pub fn before<'a>(text: &'a str, suffix: &str) -> Option<&'a str> {
 
 /// The text on either side of the first `separator` (a short one), in any ASCII letter case.
 pub fn split<'a>(text: &'a str, separator: &str) -> Option<(&'a str, &'a str)> {
-    (0..text.len()).find_map(|at| {
-        let (start, rest) = text.split_at_checked(at)?;
-        Some((start, after(rest, separator)?))
-    })
+    let first = separator.bytes().next()?;
+    for (at, byte) in text.bytes().enumerate() {
+        // Letters of either case are equal in all but this bit, which makes a quick first test.
+        if (byte ^ first) & !0x20 == 0
+            && let Some((start, rest)) = text.split_at_checked(at)
+            && let Some(rest) = after(rest, separator)
+        {
+            return Some((start, rest));
+        }
+    }
+    None
 }
 
 /// Like [`split`], with all of `text` on the left when there is no separator.
@@ -142,4 +205,12 @@ impl<'a> Iterator for Pieces<'a> {
         (piece, self.rest) = head(self.rest, self.separator);
         Some(piece)
     }
+}
+
+/// What follows the bullet or number of a Markdown list item.
+pub fn list_item(line: &str) -> Option<&str> {
+    let line = trim(line);
+    let digits = line.bytes().take_while(u8::is_ascii_digit).count();
+    let (marker, item) = split(line.get(digits..)?, " ")?;
+    is_one_of(marker, if digits == 0 { "- * + •" } else { ". )" }).then(|| trim(item))
 }

@@ -44,10 +44,18 @@ pub(crate) fn clean_url(link: &str) -> Result<String, LinkError> {
 /// Whether a URL from [`parse_web_url`] names no public site: its host is a bare IP address or a local name.
 /// Validators on a network cannot read such a page, though a sandbox can.
 pub fn is_local_url(url: &str) -> bool {
-    let host = head(split_authority(head(url, "://").1).0, ":").0;
-    let top = pieces(host, ".").last().unwrap_or("");
+    let top = pieces(host(url), ".").last().unwrap_or("");
     top.bytes().next().is_none_or(|first| first.is_ascii_digit())
         || is_one_of(top, "localhost local internal lan home arpa")
+}
+
+/// Whether a URL from [`parse_web_url`] is served by GitHub.
+pub fn is_github_url(url: &str) -> bool {
+    is_one_of(host(url), "github.com gist.github.com raw.githubusercontent.com gist.githubusercontent.com")
+}
+
+fn host(url: &str) -> &str {
+    head(split_authority(head(url, "://").1).0, ":").0
 }
 
 /// The scheme in lower case, if the link has one, and what follows it.

@@ -1,0 +1,214 @@
+//! The diff between two commits, fitted to a budget. Every file is listed; patches share what is left.
+
+use alloc::string::String;
+use alloc::vec::Vec;
+
+use crate::json::Json;
+use crate::text::{before, cut, fit, hex, holds, is_one_of, join, pieces, weight};
+use crate::{FetchError, Fetcher};
+
+/// The most files that GitHub lists for a comparison.
+pub const MAX_FILES: usize = 300;
+
+/// The bytes of a prompt that the file list and the patches share.
+pub const DIFF_BUDGET: usize = 64_000;
+
+/// Set aside for the words that a prompt puts around each file, and around each of its names.
+const FILE_OVERHEAD: usize = 64;
+const NAME_OVERHEAD: usize = 9;
+
+/// When the names together are longer than this, each keeps only its end.
+const NAMES_BUDGET: usize = 27_000;
+
+/// A shorter piece of a patch tells a reader nothing, so fewer files are shown instead.
+const SMALLEST_PIECE: usize = 1_500;
+
+/// How much of a file's patch the jury is shown.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Seen {
+    Whole,
+    /// Only its start fitted.
+    Cut,
+    /// None of it fitted.
+    OverBudget,
+    /// GitHub gave no patch: the file is binary, only renamed, or late in a large diff.
+    Withheld,
+}
+
+impl Seen {
+    pub fn phrase(self) -> &'static str {
+        match self {
+            Self::Whole => "whole patch",
+            Self::Cut => "patch cut short",
+            Self::OverBudget => "patch left out",
+            Self::Withheld => "patch withheld",
+        }
+    }
+}
+
+/// One changed file.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct File {
+    /// Starts with `…` if it was shortened.
+    pub path: String,
+    /// The path before a rename; otherwise empty.
+    pub previous_path: String,
+    /// `added`, `removed`, `modified`, `renamed`, `copied` or `changed`.
+    pub status: &'static str,
+    /// May read zero when the patch is withheld.
+    pub additions: u64,
+    pub deletions: u64,
+    /// The hunks that the jury is shown, in unified format.
+    pub patch: String,
+    pub seen: Seen,
+}
+
+/// What a pull request changes.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Diff {
+    /// In GitHub's order.
+    pub files: Vec<File>,
+}
+
+impl Diff {
+    /// Reads the body of GitHub's reply for a comparison. Files that `criteria` name come first in the budget.
+    pub fn parse(reply: &str, criteria: &str) -> Result<Self, FetchError> {
+        let list =
+            Json::parse(reply).map(|comparison| comparison.get("files")).filter(|list| list.is_array());
+        let mut files = Vec::new();
+        for entry in list.ok_or(FetchError::Garbled)?.items().take(MAX_FILES) {
+            files.push(read_file(entry).ok_or(FetchError::Garbled)?);
+        }
+        Ok(Self::fitted(files, criteria))
+    }
+
+    /// Fits whole files to [`DIFF_BUDGET`].
+    pub fn fitted(mut files: Vec<File>, criteria: &str) -> Self {
+        files.truncate(MAX_FILES);
+        let ranks: Vec<u8> = files.iter().map(|file| rank(&file.path, criteria)).collect();
+        let mut left = DIFF_BUDGET.saturating_sub(fit_names(&mut files));
+        for rank in 0..=LAST_RANK {
+            let peers = files.iter_mut().zip(&ranks).filter(|(_, own)| **own == rank);
+            share(peers.map(|(file, _)| file).collect(), &mut left);
+        }
+        Self { files }
+    }
+
+    /// Whether the list is as long as GitHub allows, so that more files may have changed.
+    pub fn may_have_more_files(&self) -> bool {
+        self.files.len() >= MAX_FILES
+    }
+
+    /// How many of the listed files have a patch that is not shown whole.
+    pub fn unseen(&self) -> usize {
+        self.files.iter().filter(|file| file.seen != Seen::Whole).count()
+    }
+}
+
+impl Fetcher<'_> {
+    /// The diff of two commits. A pull request's own file list would follow its branch instead.
+    pub fn diff(
+        &mut self,
+        repository: &str,
+        [base, head]: [&[u8; 20]; 2],
+        criteria: &str,
+    ) -> Result<Diff, FetchError> {
+        Diff::parse(
+            &self.github(&["/repos/", repository, "/compare/", &hex(base), "...", &hex(head)])?,
+            criteria,
+        )
+    }
+}
+
+fn read_file(entry: Json<'_>) -> Option<File> {
+    let patch = entry.get("patch").text();
+    let status = entry.text_at("status");
+    let count = |key| entry.get(key).number().unwrap_or(0).min(9_999_999);
+    Some(File {
+        path: entry.get("filename").text()?,
+        previous_path: entry.text_at("previous_filename"),
+        status: pieces("added removed modified renamed copied", " ")
+            .find(|known| *known == status)
+            .unwrap_or("changed"),
+        additions: count("additions"),
+        deletions: count("deletions"),
+        seen: if patch.is_some() { Seen::Whole } else { Seen::Withheld },
+        patch: patch.unwrap_or_default(),
+    })
+}
+
+/// Shortens the names if they need it, and returns what the list of files costs.
+fn fit_names(files: &mut [File]) -> usize {
+    let mut names: Vec<&mut String> = Vec::new();
+    for file in files.iter_mut() {
+        names.push(&mut file.path);
+        if !file.previous_path.is_empty() {
+            names.push(&mut file.previous_path);
+        }
+    }
+    let limit = level(&names.iter().map(|name| name.len()).collect::<Vec<_>>(), NAMES_BUDGET);
+    let mut cost = 0;
+    for name in names {
+        *name = name.chars().map(|c| if c == '\n' { '?' } else { c }).collect();
+        if name.len() > limit {
+            let start = name.ceil_char_boundary(name.len() - limit + "…".len());
+            *name = join(&["…", name.get(start..).unwrap_or("")]);
+        }
+        cost += name.len() + NAME_OVERHEAD;
+    }
+    cost + files.len() * FILE_OVERHEAD
+}
+
+/// Gives files of one rank equal shares of what is left. Short patches need less, which leaves more for long ones.
+fn share(files: Vec<&mut File>, left: &mut usize) {
+    let weights: Vec<usize> = files.iter().map(|file| weight(&file.patch)).collect();
+    let share = level(&weights, *left).max(SMALLEST_PIECE);
+    for (file, whole) in files.into_iter().zip(weights) {
+        let allowed = share.min(*left);
+        if whole > allowed {
+            let start = if allowed < SMALLEST_PIECE { "" } else { fit(&file.patch, allowed) };
+            let whole_lines =
+                cut(start, start.bytes().rposition(|byte| byte == b'\n').unwrap_or(start.len()));
+            file.seen = if whole_lines.is_empty() { Seen::OverBudget } else { Seen::Cut };
+            file.patch = whole_lines.into();
+        }
+        *left -= weight(&file.patch);
+    }
+}
+
+/// The highest cap on each size that keeps their sum within `budget`.
+fn level(sizes: &[usize], budget: usize) -> usize {
+    let (mut fits, mut too_high) = (0, budget + 1);
+    while too_high - fits > 1 {
+        let cap = fits.midpoint(too_high);
+        if sizes.iter().map(|size| cap.min(*size)).sum::<usize>() <= budget {
+            fits = cap;
+        } else {
+            too_high = cap;
+        }
+    }
+    fits
+}
+
+const LAST_RANK: u8 = 3;
+
+/// 0 for a file that the criteria name, 1 for code and prose, 2 for data, 3 for what a tool wrote.
+fn rank(path: &str, criteria: &str) -> u8 {
+    const TOOL_FOLDERS: &str = "vendor node_modules dist generated __generated__ third_party __snapshots__";
+    const TOOL_ENDINGS: &str = ".lock .lockb -lock.json -lock.yaml shrinkwrap.json go.sum .min.js .min.css .map \
+                                .snap .pb.go _pb2.py .g.dart .designer.cs";
+    let name = pieces(path, "/").last().unwrap_or("");
+    let ends_with_any = |endings| pieces(endings, " ").any(|ending| before(name, ending).is_some());
+    if holds(criteria, name) {
+        0
+    } else if ends_with_any(TOOL_ENDINGS)
+        || holds(name, ".generated.")
+        || pieces(path, "/").any(|folder| is_one_of(folder, TOOL_FOLDERS))
+    {
+        LAST_RANK
+    } else if ends_with_any(".json .jsonl .csv .tsv .svg .xml .po .ipynb") {
+        2
+    } else {
+        1
+    }
+}

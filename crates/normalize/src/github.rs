@@ -1,0 +1,128 @@
+//! Issues, pull requests and repositories, reduced to the fields that do not change by themselves.
+
+use alloc::string::String;
+
+use crate::json::Json;
+use crate::text::{clean_text, decimal, head, same};
+use crate::{FetchError, Fetcher, Reference};
+
+/// An issue. Its text is whole; whoever shows or stores it sets the limit.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Issue {
+    /// `owner/repo` where the issue is now, which differs from its link after a move or a transfer.
+    pub repository: String,
+    pub title: String,
+    pub body: String,
+    pub author: String,
+    pub is_open: bool,
+}
+
+/// A pull request as it stands now.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Pull {
+    /// The repository that the pull request targets. The fork that it comes from may be gone.
+    pub repository_id: u64,
+    /// That repository's current `owner/repo`.
+    pub repository: String,
+    pub number: u64,
+    pub title: String,
+    pub body: String,
+    pub author: String,
+    pub state: PullState,
+    pub base: [u8; 20],
+    pub head: [u8; 20],
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum PullState {
+    Draft,
+    Open,
+    /// Closed without being merged.
+    Closed,
+    Merged,
+}
+
+impl PullState {
+    pub fn phrase(self) -> &'static str {
+        match self {
+            Self::Draft => "a draft, not merged",
+            Self::Open => "open, not merged",
+            Self::Closed => "closed, not merged",
+            Self::Merged => "merged",
+        }
+    }
+}
+
+impl Issue {
+    /// Reads the body of GitHub's reply for an issue.
+    pub fn parse(reply: &str) -> Result<Self, FetchError> {
+        let issue = Json::parse(reply).ok_or(FetchError::Garbled)?;
+        if issue.get("pull_request").is_present() {
+            return Err(FetchError::IssueIsPull);
+        }
+        Ok(Self {
+            repository: head(&issue.text_at("repository_url"), "/repos/").1.into(),
+            title: clean_text(&issue.get("title").text().ok_or(FetchError::Garbled)?),
+            body: clean_text(&issue.text_at("body")),
+            author: author(issue),
+            is_open: same(&issue.text_at("state"), "open"),
+        })
+    }
+}
+
+impl Pull {
+    /// Reads the body of GitHub's reply for a pull request.
+    pub fn parse(reply: &str) -> Result<Self, FetchError> {
+        Json::parse(reply).and_then(Self::read).ok_or(FetchError::Garbled)
+    }
+
+    fn read(pull: Json<'_>) -> Option<Self> {
+        let base = pull.get("base");
+        let repository = base.get("repo");
+        let state = if pull.get("merged").is_true() {
+            PullState::Merged
+        } else if same(&pull.text_at("state"), "closed") {
+            PullState::Closed
+        } else if pull.get("draft").is_true() {
+            PullState::Draft
+        } else {
+            PullState::Open
+        };
+        Some(Self {
+            repository_id: repository.get("id").number()?,
+            repository: repository.get("full_name").text()?,
+            number: pull.get("number").number()?,
+            title: clean_text(&pull.text_at("title")),
+            body: clean_text(&pull.text_at("body")),
+            author: author(pull),
+            state,
+            base: commit(base)?,
+            head: commit(pull.get("head"))?,
+        })
+    }
+}
+
+impl Fetcher<'_> {
+    pub fn issue(&mut self, issue: &Reference) -> Result<Issue, FetchError> {
+        Issue::parse(&self.github(&["/repos/", &issue.repository(), "/issues/", &decimal(issue.number)])?)
+    }
+
+    pub fn pull(&mut self, pull: &Reference) -> Result<Pull, FetchError> {
+        Pull::parse(&self.github(&["/repos/", &pull.repository(), "/pulls/", &decimal(pull.number)])?)
+    }
+
+    /// The id of `owner/repo`, which stays the same when the repository is renamed or moved.
+    pub fn repository_id(&mut self, repository: &str) -> Result<u64, FetchError> {
+        let reply = self.github(&["/repos/", repository])?;
+        Json::parse(&reply).and_then(|repository| repository.get("id").number()).ok_or(FetchError::Garbled)
+    }
+}
+
+/// GitHub shows a deleted account as `ghost`, and sometimes as no user at all.
+fn author(post: Json<'_>) -> String {
+    post.get("user").get("login").text().unwrap_or_else(|| "ghost".into())
+}
+
+fn commit(branch: Json<'_>) -> Option<[u8; 20]> {
+    crate::text::parse_hex_20(&branch.text_at("sha"))
+}

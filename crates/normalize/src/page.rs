@@ -1,0 +1,123 @@
+//! Web pages and documents, read as text.
+
+use alloc::string::String;
+
+use crate::text::{
+    CUT_NOTE, after, before, cut, excerpt, head, holds, is_blank, is_one_of, join, parse_decimal, pieces,
+    position_in, split,
+};
+use crate::{FetchError, Fetcher, Reply};
+
+/// The bytes of a prompt that a submitted page may take.
+pub const PAGE_BUDGET: usize = 32_000;
+
+/// How much of a page's source is searched for its text.
+const MAX_SOURCE: usize = 2 << 20;
+
+const UNREAD_ELEMENTS: &str = "script style template svg noscript";
+const BLOCK_ELEMENTS: &str = "p br div li tr h1 h2 h3 h4 h5 h6 pre title section article header footer \
+                              blockquote table ul ol dt dd hr";
+
+impl Fetcher<'_> {
+    /// The text of the page at a URL from [`parse_web_url`](crate::parse_web_url), within `budget`.
+    pub fn page(&mut self, url: &str, budget: usize) -> Result<String, FetchError> {
+        read_page(&self.get(&raw_file_url(url).unwrap_or_else(|| url.into()))?, budget)
+    }
+}
+
+/// GitHub's page for a file holds the file in a script, among counters that keep changing.
+fn raw_file_url(url: &str) -> Option<String> {
+    let (repository, file) = split(after(url, "https://github.com/")?, "/blob/")?;
+    (pieces(repository, "/").count() == 2)
+        .then(|| join(&["https://raw.githubusercontent.com/", repository, "/", file]))
+}
+
+/// The text of a successful reply, without markup or scripts. If it is over `budget`, it ends with a note.
+pub fn read_page(reply: &Reply, budget: usize) -> Result<String, FetchError> {
+    let kind = reply.content_type.as_deref().unwrap_or("");
+    let bytes = reply.body.get(..MAX_SOURCE).unwrap_or(&reply.body);
+    let is_text =
+        kind.is_empty() || pieces("text json xml yaml octet-stream", " ").any(|word| holds(kind, word));
+    if !is_text || bytes.starts_with(b"%PDF") || bytes.iter().take(1024).any(|byte| *byte == 0) {
+        return Err(FetchError::NotText);
+    }
+    let source = String::from_utf8_lossy(bytes);
+    let is_html = holds(kind, "html") || kind.is_empty() && holds(cut(&source, 1024), "<html");
+    let mut text = if is_html { text_of_html(&source) } else { source.into_owned() };
+    if reply.body.len() > MAX_SOURCE {
+        text.push_str(CUT_NOTE);
+    }
+    Ok(excerpt(&text, budget))
+}
+
+fn text_of_html(mut html: &str) -> String {
+    let mut text = String::new();
+    let mut in_pre = false;
+    while let Some(first) = html.chars().next() {
+        let rest = html.get(first.len_utf8()..).unwrap_or("");
+        let c;
+        (c, html) = match first {
+            '<' => markup(rest, &mut in_pre),
+            '&' => entity(rest).map(|(c, rest)| (Some(c), rest)),
+            _ if !in_pre && is_blank(first) => Some((Some(' '), rest)),
+            _ => None,
+        }
+        .unwrap_or((Some(first), rest));
+        let Some(c) = c else { continue };
+        if !in_pre && c == '\n' && text.bytes().last() == Some(b' ') {
+            text.pop();
+        }
+        let repeats_space =
+            matches!(c, ' ' | '\n') && matches!(text.bytes().last(), None | Some(b' ' | b'\n'));
+        if in_pre || !repeats_space {
+            text.push(c);
+        }
+    }
+    text
+}
+
+/// Skips the tag or comment that `rest` continues. Gives the space that it stands for, and what follows it.
+fn markup<'a>(rest: &'a str, in_pre: &mut bool) -> Option<(Option<char>, &'a str)> {
+    if let Some(comment) = after(rest, "!--") {
+        return Some((None, head(comment, "-->").1));
+    }
+    rest.bytes().next().filter(|first| first.is_ascii_alphabetic() || b"/!?".contains(first))?;
+    let (mut quote, mut previous) = (None, 0);
+    let end = rest.bytes().position(|byte| {
+        if quote == Some(byte) {
+            quote = None;
+        } else if quote.is_none() && previous == b'=' && matches!(byte, b'"' | b'\'') {
+            quote = Some(byte);
+        }
+        previous = byte;
+        quote.is_none() && byte == b'>'
+    });
+    let (tag, rest) = end.and_then(|end| rest.split_at_checked(end + 1)).unwrap_or((rest, ""));
+    let closed = after(tag, "/");
+    let name = closed.unwrap_or(tag);
+    let name = cut(name, name.bytes().take_while(u8::is_ascii_alphanumeric).count());
+    if is_one_of(name, "pre") {
+        *in_pre = closed.is_none();
+    }
+    if closed.is_none() && is_one_of(name, UNREAD_ELEMENTS) && before(tag, "/>").is_none() {
+        return Some((None, head(head(rest, &join(&["</", name])).1, ">").1));
+    }
+    let space =
+        if is_one_of(name, BLOCK_ELEMENTS) { Some('\n') } else { is_one_of(name, "td th").then_some(' ') };
+    Some((space, rest))
+}
+
+/// The character for the entity that `rest` continues, and what follows it.
+fn entity(rest: &str) -> Option<(char, &str)> {
+    let name = split(cut(rest, 10), ";")?.0;
+    let c = if let Some(digits) = after(name, "#x") {
+        // At most seven digits fit in the ten bytes.
+        char::from_u32(digits.chars().try_fold(0, |code, digit| Some(code << 4 | digit.to_digit(16)?))?)?
+    } else if let Some(digits) = after(name, "#") {
+        char::from_u32(parse_decimal(digits)?.try_into().ok()?)?
+    } else {
+        let known = position_in(name, "amp lt gt quot apos nbsp lsquo rsquo ldquo rdquo ndash mdash hellip")?;
+        "&<>\"' ‘’“”–—…".chars().nth(known)?
+    };
+    Some((c, rest.get(name.len() + 1..)?))
+}
