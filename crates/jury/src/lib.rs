@@ -1,0 +1,88 @@
+//! What one validator does with a submission, and when two validators agree.
+//!
+//! [`inspect`] pins a submission. [`judge`] checks the facts in code, and only then asks a model. [`preview`] runs
+//! the same code without a model, for anyone who wants to see what a jury would.
+
+#![no_std]
+
+extern crate alloc;
+
+mod answer;
+mod consensus;
+mod criteria;
+mod evidence;
+mod facts;
+pub mod fence;
+mod grade;
+mod pin;
+mod preview;
+mod prompt;
+
+use alloc::string::String;
+
+pub use consensus::{inspections_agree, is_well_formed, judgements_agree};
+pub use criteria::split_criteria;
+use escrow::{Brief, Grading, Inspection, Judgement, Refusal, Verdict};
+pub use evidence::Evidence;
+use facts::Facts;
+pub use facts::{Fact, FactKind, Standing};
+use normalize::Fetcher;
+pub use normalize::{Reply, Web};
+pub use pin::pinned_issue;
+pub use preview::{Preview, preview};
+pub use prompt::{Dossier, GRADING_REQUEST};
+
+/// Starts the reason of a verdict that followed from a fact, for which no model was asked.
+pub const FACT_LABEL: &str = "Checked in code: ";
+
+/// A language model.
+pub trait Model {
+    /// The model's answer, which should be JSON text; `None` when it gave none.
+    fn ask(&mut self, prompt: &str) -> Option<String>;
+}
+
+/// At submission: checks that the link exists, is in the right repository and is the worker's, and pins it.
+pub fn inspect(web: &mut impl Web, brief: &Brief) -> Inspection {
+    match pin::pin(&mut Fetcher::new(web), brief, &mut Facts::until_one_fails()) {
+        Ok(found) => Inspection::Pinned(found.pin),
+        Err(refusal) if facts::is_fault_of_link(refusal) => Inspection::Refused(refusal),
+        Err(_) => Inspection::Unreachable,
+    }
+}
+
+/// Gathers the evidence, checks the facts and, if they hold, asks the model.
+pub fn judge(web: &mut impl Web, model: &mut impl Model, brief: &Brief) -> Judgement {
+    let decided = evidence::gather(&mut Fetcher::new(web), brief, &mut Facts::until_one_fails())
+        .and_then(|evidence| Ok((deliberate(model, brief, &evidence)?, evidence.pin)));
+    match decided {
+        Ok((verdict, pin)) => Judgement::Decided { verdict, pin },
+        Err(Refusal::PageDown) => Judgement::PageDown,
+        Err(refusal) if facts::is_fault_of_link(refusal) => Judgement::Invalid(refusal),
+        Err(refusal) => Judgement::Wait(refusal),
+    }
+}
+
+/// The part of [`judge`] that follows the facts. It fails with `ModelUnavailable` or `InvalidEvaluation`.
+pub fn deliberate(model: &mut dyn Model, brief: &Brief, evidence: &Evidence) -> Result<Verdict, Refusal> {
+    let dossier = Dossier::new(brief, evidence);
+    let mut ask = |lens| model.ask(&dossier.prompt(lens)).ok_or(Refusal::ModelUnavailable);
+    let verdict = match brief.grading {
+        Grading::Verdict if evidence.changes_nothing() => answer::no_changes(&dossier),
+        Grading::Verdict => {
+            answer::verdict(&ask(None)?, &dossier, evidence).ok_or(Refusal::InvalidEvaluation)?
+        }
+        Grading::Graded => {
+            let mut readings = alloc::vec::Vec::new();
+            for &lens in escrow::Lens::ALL {
+                readings.push(if evidence.changes_nothing() {
+                    answer::no_changes_reading(lens)
+                } else {
+                    answer::reading(&ask(Some(lens))?, lens).ok_or(Refusal::InvalidEvaluation)?
+                });
+            }
+            grade::verdict(readings, brief.bonus, dossier.digest())
+        }
+    };
+    Refusal::InvalidEvaluation.unless(is_well_formed(&verdict, brief))?;
+    Ok(verdict)
+}

@@ -1,0 +1,83 @@
+//! When a validator may agree with the leader. All of it is compared in code.
+
+use escrow::limits::{MISSING_REQUIREMENTS, NOTE_CHARS, PAYOUTS, REASON_CHARS};
+use escrow::{Brief, Decision, Grading, Inspection, Judgement, Lens, Met, Refusal, Verdict};
+use normalize::text::shorten;
+
+use crate::grade::score_and_payout;
+use crate::split_criteria;
+
+/// A validator must have seen the very same thing. In particular, a leader cannot skip the checks on a
+/// submission by claiming an outage that the others do not see.
+pub fn inspections_agree(leader: &Inspection, own: &Inspection) -> bool {
+    leader == own
+}
+
+/// Verdicts agree when the decision, the payout, the digest and the pin are equal; their wording may differ.
+/// A validator whose model gave no usable answer agrees with nothing, not even with the same failure.
+pub fn judgements_agree(leader: &Judgement, own: &Judgement) -> bool {
+    match (leader, own) {
+        (Judgement::Decided { verdict: theirs, pin: their_pin }, Judgement::Decided { verdict, pin }) => {
+            (theirs.decision, theirs.payout, theirs.digest)
+                == (verdict.decision, verdict.payout, verdict.digest)
+                && their_pin == pin
+        }
+        (_, Judgement::Wait(Refusal::ModelUnavailable | Refusal::InvalidEvaluation)) => false,
+        (Judgement::Wait(theirs), Judgement::Wait(refusal))
+        | (Judgement::Invalid(theirs), Judgement::Invalid(refusal)) => theirs == refusal,
+        (Judgement::PageDown, Judgement::PageDown) => true,
+        _ => false,
+    }
+}
+
+/// Whether a verdict is within the limits and at one with itself. The leader's is untrusted, so the contract
+/// checks this before it stores one.
+pub fn is_well_formed(verdict: &Verdict, brief: &Brief) -> bool {
+    let is_revision = verdict.decision == Decision::NeedsRevision;
+    let payout_fits = if is_revision {
+        verdict.payout == 0 && is_stated(&verdict.required_revision)
+    } else {
+        verdict.decision == Decision::for_payout(verdict.payout) && verdict.required_revision.is_empty()
+    };
+    payout_fits
+        && PAYOUTS.contains(&verdict.payout)
+        && verdict.score <= 100
+        && is_stated(&verdict.reason)
+        && verdict.missing_requirements.len() <= MISSING_REQUIREMENTS
+        && verdict.missing_requirements.iter().all(|missing| is_within(missing, NOTE_CHARS))
+        && match brief.grading {
+            Grading::Verdict => {
+                verdict.readings.is_empty() && verdict.bonus == 0 && findings_fit(verdict, brief)
+            }
+            Grading::Graded => verdict.findings.is_empty() && !is_revision && readings_fit(verdict, brief),
+        }
+}
+
+/// There is one finding for each criterion, and an approval meets them all.
+fn findings_fit(verdict: &Verdict, brief: &Brief) -> bool {
+    let criteria = split_criteria(&brief.criteria);
+    verdict.findings.len() == criteria.len()
+        && verdict.findings.iter().zip(&criteria).all(|(finding, criterion)| {
+            finding.criterion == shorten(criterion, NOTE_CHARS)
+                && is_within(&finding.file, NOTE_CHARS)
+                && is_within(&finding.note, NOTE_CHARS)
+                && (finding.met == Met::Yes || verdict.decision != Decision::Approve)
+        })
+}
+
+fn readings_fit(verdict: &Verdict, brief: &Brief) -> bool {
+    verdict.readings.len() == Lens::ALL.len()
+        && (verdict.readings.iter().zip(Lens::ALL)).all(|(reading, lens)| {
+            reading.lens == *lens && reading.score <= 100 && is_stated(&reading.reason)
+        })
+        && verdict.bonus == brief.bonus
+        && (verdict.score, verdict.payout) == score_and_payout(&verdict.readings, brief.bonus)
+}
+
+fn is_stated(reason: &str) -> bool {
+    !reason.is_empty() && is_within(reason, REASON_CHARS)
+}
+
+fn is_within(text: &str, characters: usize) -> bool {
+    text.chars().nth(characters).is_none()
+}

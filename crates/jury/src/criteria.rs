@@ -1,0 +1,34 @@
+//! Splits a creator's criteria into the numbered items that each get a finding.
+
+use alloc::string::String;
+use alloc::vec::Vec;
+
+use escrow::limits::FINDINGS;
+use normalize::text::{after, before, is_blank, list_item, pieces, push_all, trim};
+
+/// One criterion for each line or list item. No text is dropped but bullets and boxes: a heading stays with the
+/// item below it, an indented or wrapped line with the item above it, and the last item takes any surplus.
+pub fn split_criteria(text: &str) -> Vec<String> {
+    let mut criteria: Vec<String> = Vec::new();
+    let (mut follows_heading, mut in_code) = (false, false);
+    for line in pieces(text, "\n") {
+        let content = trim(line);
+        if content.is_empty() {
+            continue;
+        }
+        let item = list_item(content).filter(|_| !in_code);
+        let is_fence = after(content, "```").is_some();
+        let is_continuation =
+            in_code || is_fence || item.is_none() && line.chars().next().is_some_and(is_blank);
+        let content =
+            item.map_or(content, |item| after(item, "[ ] ").or(after(item, "[x] ")).unwrap_or(item));
+        let is_full = criteria.len() == FINDINGS;
+        match criteria.last_mut() {
+            Some(last) if follows_heading || is_continuation || is_full => push_all(last, &["\n", content]),
+            _ => criteria.push(content.into()),
+        }
+        in_code ^= is_fence;
+        follows_heading = before(content, ":").is_some() || after(content, "#").is_some();
+    }
+    criteria
+}

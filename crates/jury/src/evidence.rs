@@ -1,0 +1,103 @@
+//! Fetches what a judging reads, and checks the facts on the way.
+
+use alloc::string::String;
+
+use escrow::{Brief, EvidenceKind, Pin, PinnedPull, Refusal, SourceKind};
+use normalize::text::parse_hex_20;
+use normalize::{CheckState, Checks, Diff, Fetcher, Pull, PullState, parse_pull};
+
+use crate::facts::{FactKind, Facts};
+use crate::pin::{Found, pin, submitted_page};
+
+/// The bytes of a prompt that the case's source page may take.
+const SOURCE_BUDGET: usize = 16_000;
+
+/// What a jury reads beside the case itself.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Evidence {
+    pub pin: Pin,
+    /// Of the pinned commits.
+    pub diff: Option<Diff>,
+    /// The text of the submitted page.
+    pub page: Option<String>,
+    /// The text of the case's source page; `None` if it has none, or that page is gone.
+    pub source_page: Option<String>,
+    /// The pull request's state now. Like the checks it moves by itself, so it is not in the digest.
+    pub state: Option<PullState>,
+    /// On the pinned commit; `None` if GitHub did not give them.
+    pub checks: Option<Checks>,
+    /// Whether the pull request has commits that came after the pinned one, and are not judged.
+    pub has_moved_on: bool,
+}
+
+impl Evidence {
+    /// Whether this is a pull request with an empty diff.
+    pub fn changes_nothing(&self) -> bool {
+        self.diff.as_ref().is_some_and(|diff| diff.files.is_empty())
+    }
+}
+
+pub(crate) fn gather(
+    fetcher: &mut Fetcher<'_>,
+    brief: &Brief,
+    facts: &mut Facts,
+) -> Result<Evidence, Refusal> {
+    let Found { pin, pull, page } = match &brief.pin {
+        Some(pin) => Found { pin: pin.clone(), ..Found::default() },
+        None => pin(fetcher, brief, facts)?,
+    };
+    let mut evidence = Evidence { page, ..Evidence::default() };
+    if brief.evidence == EvidenceKind::Url && evidence.page.is_none() {
+        // It was there at submission, so a page that has gone since is down, and not a bad link.
+        let down = |refusal| if refusal == Refusal::PageNotFound { Refusal::PageDown } else { refusal };
+        evidence.page = Some(submitted_page(fetcher, &brief.proof_url).map_err(down)?);
+    }
+    if brief.source == SourceKind::Url {
+        evidence.source_page = match fetcher.page(&brief.source_url, SOURCE_BUDGET) {
+            Err(error) if error.is_temporary() => return Err(Refusal::SourceFetchFailed),
+            page => page.ok(),
+        };
+    }
+    if let Some(pinned) = &pin.pull {
+        let pull = pull.or_else(|| fetcher.pull(&parse_pull(&brief.proof_url).ok()?).ok());
+        // The repository's owner can hide it, or give its name to another. Neither is the worker's fault.
+        let pull = pull.filter(|pull| pull.repository_id == pinned.repository_id);
+        read_pull(fetcher, brief, pinned, &pull.ok_or(Refusal::PullFetchFailed)?, facts, &mut evidence)?;
+    }
+    evidence.pin = pin;
+    Ok(evidence)
+}
+
+fn read_pull(
+    fetcher: &mut Fetcher<'_>,
+    brief: &Brief,
+    pinned: &PinnedPull,
+    pull: &Pull,
+    facts: &mut Facts,
+    evidence: &mut Evidence,
+) -> Result<(), Refusal> {
+    let commit = |digits| parse_hex_20(digits).ok_or(Refusal::FilesFetchFailed);
+    let (base, head) = (commit(&pinned.base)?, commit(&pinned.head)?);
+    evidence.state = Some(pull.state);
+    evidence.has_moved_on = pull.head != head;
+    if brief.must_be_merged {
+        // Otherwise one version could be judged and paid while another was merged.
+        let merged = Refusal::NotMerged.unless(pull.state == PullState::Merged);
+        facts.check(FactKind::Merged, merged.and(Refusal::MergedOtherCommit.unless(pull.head == head)))?;
+    }
+    // The diff comes before the checks, which may use up the requests that are left.
+    let diff = fetcher.diff(&pull.repository, [&base, &head], &brief.criteria);
+    evidence.diff = Some(diff.map_err(|_| Refusal::FilesFetchFailed)?);
+    evidence.checks = fetcher.checks(&pull.repository, &head).ok();
+    if brief.checks_must_pass {
+        let passed = match evidence.checks.as_ref().map(Checks::state) {
+            Some(CheckState::Passed) => Ok(()),
+            Some(CheckState::Pending) => Err(Refusal::ChecksPending),
+            Some(CheckState::Failed) => Err(Refusal::ChecksFailed),
+            Some(CheckState::None) => Err(Refusal::ChecksMissing),
+            Some(CheckState::TooMany) | None => Err(Refusal::ChecksFetchFailed),
+        };
+        facts.check(FactKind::Checks, passed)?;
+    }
+    Ok(())
+}

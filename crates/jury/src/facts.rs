@@ -1,0 +1,127 @@
+//! What code can establish about a submission before any model is asked.
+
+use alloc::vec::Vec;
+
+use escrow::Refusal;
+
+/// A condition that a submission must meet.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum FactKind {
+    Readable,
+    SameRepository,
+    Authorship,
+    Merged,
+    Checks,
+    Changes,
+}
+
+impl FactKind {
+    /// A stable name, for programs.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Readable => "readable",
+            Self::SameRepository => "same_repository",
+            Self::Authorship => "authorship",
+            Self::Merged => "merged",
+            Self::Checks => "checks",
+            Self::Changes => "changes",
+        }
+    }
+
+    /// The condition, for people.
+    pub fn label(self) -> &'static str {
+        match self {
+            Self::Readable => "The evidence can be read",
+            Self::SameRepository => "It is in the case's repository",
+            Self::Authorship => "Its description names the worker",
+            Self::Merged => "It is merged",
+            Self::Checks => "Its checks pass",
+            Self::Changes => "It changes at least one file",
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Standing {
+    Pass,
+    /// The worker has something to put right.
+    Fail,
+    /// It may pass later, with no change to the work.
+    Wait,
+}
+
+impl Standing {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Pass => "pass",
+            Self::Fail => "fail",
+            Self::Wait => "wait",
+        }
+    }
+}
+
+/// One condition, as it stands now.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Fact {
+    pub kind: FactKind,
+    pub standing: Standing,
+    /// What the contract would answer. An empty diff has none, because it gets a verdict of REJECT.
+    pub refusal: Option<Refusal>,
+}
+
+impl Fact {
+    pub(crate) fn new(kind: FactKind, refusal: Option<Refusal>) -> Self {
+        let standing = match refusal {
+            None => Standing::Pass,
+            Some(Refusal::ChecksFailed | Refusal::MergedOtherCommit) => Standing::Fail,
+            Some(refusal) if is_fault_of_link(refusal) => Standing::Fail,
+            Some(_) => Standing::Wait,
+        };
+        Self { kind, standing, refusal }
+    }
+
+    /// What to do about it; `None` when it passes.
+    pub fn advice(self) -> Option<&'static str> {
+        match self.refusal {
+            Some(refusal) => Some(refusal.sentence()),
+            None if self.standing == Standing::Pass => None,
+            None => Some("A pull request that changes nothing is rejected. Push your work, then submit."),
+        }
+    }
+}
+
+/// Whether a submission is refused for this, rather than left to wait.
+pub(crate) fn is_fault_of_link(refusal: Refusal) -> bool {
+    matches!(
+        refusal,
+        Refusal::InvalidPullUrl
+            | Refusal::InvalidIssueUrl
+            | Refusal::PullNotFound
+            | Refusal::IssueNotFound
+            | Refusal::IssueIsPull
+            | Refusal::PageNotFound
+            | Refusal::RepositoryMismatch
+            | Refusal::AuthorshipMissing
+    )
+}
+
+/// The facts checked so far. A validator stops at the first that fails; a preview goes on to show them all.
+pub(crate) struct Facts {
+    pub(crate) checked: Vec<(FactKind, Option<Refusal>)>,
+    stops_at_failure: bool,
+}
+
+impl Facts {
+    pub(crate) fn until_one_fails() -> Self {
+        Self { checked: Vec::new(), stops_at_failure: true }
+    }
+
+    pub(crate) fn all() -> Self {
+        Self { checked: Vec::new(), stops_at_failure: false }
+    }
+
+    pub(crate) fn check(&mut self, kind: FactKind, result: Result<(), Refusal>) -> Result<(), Refusal> {
+        self.checked.push((kind, result.err()));
+        if self.stops_at_failure { result } else { Ok(()) }
+    }
+}

@@ -1,0 +1,56 @@
+//! What a jury would see, for a worker before submitting and for a juror after the verdict.
+
+use alloc::vec::Vec;
+
+use alloy_primitives::B256;
+use escrow::{Brief, Refusal};
+use normalize::{Fetcher, Web};
+
+use crate::evidence::gather;
+use crate::facts::Facts;
+use crate::{Dossier, Evidence, Fact, FactKind, Standing};
+
+/// A judging up to the point at which a model would be asked.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Preview {
+    /// Each condition that applies. Those that need the chain, such as "not paid before", are not among them.
+    pub facts: Vec<Fact>,
+    /// The files, patches and pages. `None` when they could not be read; the first fact says why.
+    pub evidence: Option<Evidence>,
+    /// The same as the exact text that a jury reads, with its digest.
+    pub dossier: Option<Dossier>,
+}
+
+impl Preview {
+    /// The worst standing among the facts.
+    pub fn standing(&self) -> Standing {
+        let has = |standing| self.facts.iter().any(|fact| fact.standing == standing);
+        [Standing::Fail, Standing::Wait].into_iter().find(|standing| has(*standing)).unwrap_or(Standing::Pass)
+    }
+
+    /// Whether this is the evidence behind a verdict with that digest; `None` when it could not be read.
+    pub fn matches(&self, digest: B256) -> Option<bool> {
+        self.dossier.as_ref().map(|dossier| dossier.digest() == digest)
+    }
+}
+
+/// Gathers the evidence as a validator would, but goes on past a failed fact so as to show them all.
+///
+/// A brief without a pin shows what submitting now would pin. One with the stored pin shows what was judged.
+pub fn preview(web: &mut impl Web, brief: &Brief) -> Preview {
+    let mut checked = Facts::all();
+    let gathered = gather(&mut Fetcher::new(web), brief, &mut checked);
+    let mut facts = alloc::vec![Fact::new(FactKind::Readable, gathered.as_ref().err().copied())];
+    if let Some(pull) =
+        brief.pin.as_ref().and_then(|pin| pin.pull.as_ref()).filter(|_| brief.prove_authorship)
+    {
+        facts.push(Fact::new(FactKind::Authorship, Refusal::AuthorshipMissing.unless(pull.authored).err()));
+    }
+    facts.extend(checked.checked.into_iter().map(|(kind, refusal)| Fact::new(kind, refusal)));
+    let evidence = gathered.ok();
+    if let Some(evidence) = evidence.as_ref().filter(|evidence| evidence.diff.is_some()) {
+        let standing = if evidence.changes_nothing() { Standing::Fail } else { Standing::Pass };
+        facts.push(Fact { kind: FactKind::Changes, standing, refusal: None });
+    }
+    Preview { facts, dossier: evidence.as_ref().map(|evidence| Dossier::new(brief, evidence)), evidence }
+}
