@@ -40,6 +40,12 @@ pub struct Claim {
     pub cancel_requested: bool,
 }
 
+impl Claim {
+    pub fn new(worker: Address, at: Time, expires_at: Time, stake: Wei) -> Self {
+        Self { worker, at, expires_at, stake, excused: false, team: Vec::new(), cancel_requested: false }
+    }
+}
+
 named_enum! {
     EventKind {
         Opened = "OPENED",

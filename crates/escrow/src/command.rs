@@ -17,12 +17,18 @@ pub struct Context {
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-#[expect(clippy::large_enum_variant, reason = "one is made for each transaction")]
 pub enum Command {
     /// Send at least `reward` with it.
-    Open { terms: Terms, reward: Wei },
+    Open {
+        terms: Terms,
+        reward: Wei,
+    },
     /// `milestone` counts from 1. It is `None` for an action on the whole case, and may be for a case's only milestone.
-    Act { case: CaseId, milestone: Option<u32>, action: Action },
+    Act {
+        case: CaseId,
+        milestone: Option<u32>,
+        action: Action,
+    },
     Withdraw,
     SetRoster(Vec<Address>),
     SetTreasury(Address),
@@ -53,14 +59,26 @@ pub enum Action {
     /// Settles the award, or accepts it if others must still do so.
     Finalize,
     /// Takes the bond from the value.
-    Appeal { grounds: String },
+    Appeal {
+        grounds: String,
+    },
     /// Takes the bond from the value. Without a direction it is down, unless the payout is 0.
-    Flag { grounds: String, direction: Option<Direction> },
+    Flag {
+        grounds: String,
+        direction: Option<Direction>,
+    },
     /// Takes a stuck submission to the jurors.
-    Escalate { grounds: String },
-    Vote { payout: u8, reason: String },
+    Escalate {
+        grounds: String,
+    },
+    Vote {
+        payout: u8,
+        reason: String,
+    },
     /// States the payout that the caller would settle for; `None` takes that back.
-    Agree { payout: Option<u8> },
+    Agree {
+        payout: Option<u8>,
+    },
     /// Clears a stuck submission and renews the claim.
     Reset,
     RefundStuck,

@@ -8,23 +8,38 @@ extern crate alloc;
 mod brief;
 mod case;
 mod command;
+mod effects;
+mod engine;
 mod hearing;
+mod ledger;
 pub mod limits;
 mod milestone;
 mod money;
 mod named;
+mod offers;
+mod preview;
 mod refusal;
+mod rules;
+mod store;
+mod summary;
 mod terms;
+mod validate;
 mod verdict;
 
 pub use brief::{Brief, Inspection, Judgement, Pin, PinnedIssue, PinnedPull, Validators};
 pub use case::{Case, Claim, Event, EventKind, Funder, Member};
 pub use command::{Action, ActionKind, Command, Context, Outcome};
+pub use engine::{credit, execute, initialize, refuse};
 pub use hearing::{Challenge, ChallengeKind, Direction, Hearing, Vote};
 pub use milestone::{Award, Basis, Milestone, Proof, Proposal, Rejection, Settlement, Stage, Submission};
 pub use money::{Payment, Purpose, percent_down};
+pub use offers::Offer;
+pub use preview::Preview;
 pub use refusal::Refusal;
+pub use store::{Account, Leader, PullUse, Registry, Score, Store};
+pub use summary::{Status, Summary};
 pub use terms::{EvidenceKind, Grading, MilestoneTerms, SourceKind, Terms};
+pub use validate::{Field, check_team, read_reason};
 pub use verdict::{Confidence, Decision, Finding, Lens, Met, Reading, ReasonCode, Verdict};
 
 /// An amount of GEN, in units of 10^-18.

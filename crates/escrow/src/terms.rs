@@ -107,6 +107,12 @@ impl Default for Terms {
     }
 }
 
+impl SourceKind {
+    pub fn is_on_github(self) -> bool {
+        matches!(self, Self::Issue | Self::Pull)
+    }
+}
+
 impl Terms {
     /// Sets the assignee. Authorship needs no proof from someone whom the creator chose.
     #[must_use]
