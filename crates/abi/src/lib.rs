@@ -1,0 +1,30 @@
+//! The contract's interface, for both sides of the wire: how commands become calls and calls become commands,
+//! and how the escrow's types look as calldata.
+#![no_std]
+
+extern crate alloc;
+
+mod arguments;
+mod commands;
+mod methods;
+mod originals;
+pub mod query;
+mod records;
+mod replies;
+mod requests;
+mod wire;
+
+pub use arguments::Arguments;
+pub use commands::{call, constructor, initialize};
+pub use methods::{Access, CONSTRUCTOR, METHODS, Method, Parameter};
+pub use query::{Changes, Overview, Page, Query};
+pub use replies::{error_text, refusal_in, reply};
+pub use requests::{command, roster_and_treasury};
+pub use wire::Wire;
+
+/// What `get_version` reports. It changes when a client would have to read a deployment differently.
+pub const VERSION: &str = "proofworks-2";
+/// The most rows that one call lists or examines.
+pub const PAGE_LIMIT: u32 = 500;
+/// The most scores that one call lists.
+pub const SCORE_LIMIT: u32 = 100;
