@@ -6,6 +6,7 @@ extern crate alloc;
 
 mod arguments;
 mod commands;
+mod datetime;
 mod methods;
 mod originals;
 pub mod query;
@@ -16,6 +17,7 @@ mod wire;
 
 pub use arguments::Arguments;
 pub use commands::{call, constructor, initialize};
+pub use datetime::parse_datetime;
 pub use methods::{Access, CONSTRUCTOR, METHODS, Method, Parameter};
 pub use query::{Changes, Overview, Page, Query};
 pub use replies::{error_text, refusal_in, reply};

@@ -27,6 +27,7 @@ refusals! {
     InvalidAddress = "INVALID_ADDRESS", "An address must be 0x and 40 hex digits, and not all zeros.";
     NotPayable = "NOT_PAYABLE", "This call takes no GEN. What you sent is credited to you: withdraw it.";
     DepositTooLarge = "DEPOSIT_TOO_LARGE", "Send at most a trillion GEN in one call.";
+    ReadOnly = "READ_ONLY", "This method changes the contract. Send it as a transaction, not as a read.";
     NotInitialized = "NOT_INITIALIZED", "This contract has not been set up. Its deployer must finish the deployment.";
     AlreadyInitialized = "ALREADY_INITIALIZED", "This contract is already set up.";
     OnlyOwner = "ONLY_OWNER", "Only the contract's owner can do this.";

@@ -1,0 +1,91 @@
+//! From a call to its result.
+
+use alloc::vec::Vec;
+
+use abi::{Access, Arguments, Method};
+use alloy_primitives::Address;
+use calldata::{Call, Value};
+use escrow::{Context, Outcome, Refusal, Wei};
+
+use crate::consensus::Consensus;
+use crate::storage::Storage;
+use crate::{schema, views};
+
+fn address(message: &Value, key: &str) -> Address {
+    message.get(key).and_then(Value::as_address).unwrap_or_default()
+}
+
+fn context(message: &Value) -> Context {
+    let now = message.get("datetime").and_then(Value::as_str).and_then(abi::parse_datetime);
+    Context {
+        caller: address(message, "sender_address"),
+        // A guessed time could lapse a claim or close a window.
+        now: now.expect("GenVM gives every call its time"),
+        value: message.get("value").map_or(0, |value| value.as_u128().unwrap_or(Wei::MAX)),
+    }
+}
+
+/// The encoded result, or the text of the error.
+pub(crate) fn answer(message: &Value, data: &[u8]) -> Result<Vec<u8>, &'static str> {
+    let call = Call::decode(data).unwrap_or_default();
+    if call.method == "#get-schema" && message.get("value").is_none_or(|value| value.as_u128() == Some(0)) {
+        return Ok(calldata::encode(&schema::schema().into()));
+    }
+    let context = context(message);
+    let is_constructor = message.get("is_init").and_then(Value::as_bool) == Some(true);
+    let method = if is_constructor { Some(&abi::CONSTRUCTOR) } else { Method::named(&call.method) };
+    let outcome = match method {
+        None if call.method == "#error" => take_back(message, context),
+        None => Err(Refusal::UnknownMethod),
+        Some(method) => match Arguments::bind(method, call) {
+            Ok(arguments) if method.access == Access::View && context.value == 0 => {
+                let answer = views::answer(&arguments, address(message, "contract_address"), context.now);
+                return answer.map_err(|refusal| abi::error_text(Some(method), refusal));
+            }
+            Ok(arguments) => write(&arguments, context),
+            Err(refusal) => Err(refusal),
+        },
+    };
+    // A deployment that failed to set up must not come into being, even to hold a credit.
+    let refuse =
+        |refusal| if is_constructor { Err(refusal) } else { escrow::refuse(&mut Storage, context, refusal) };
+    match outcome.or_else(refuse) {
+        Ok(outcome) => Ok(calldata::encode(&abi::reply(outcome, context.value))),
+        Err(refusal) => Err(abi::error_text(method, refusal)),
+    }
+}
+
+fn write(arguments: &Arguments, context: Context) -> Result<Outcome, Refusal> {
+    match arguments.method.name {
+        "" => set_up(arguments, context),
+        _ if arguments.method.access != Access::Payable && context.value > 0 => Err(Refusal::NotPayable),
+        "initialize" => {
+            Refusal::AlreadyInitialized.unless(Storage::format().is_none())?;
+            Refusal::OnlyOwner.unless(Storage::loader_deployer() == Some(context.caller))?;
+            set_up(arguments, context)
+        }
+        _ => {
+            let command = abi::command(arguments, context.value)?;
+            let outcome = escrow::execute(&mut Storage, &mut Consensus, context, command)?;
+            if let Outcome::Withdrawn(amount) = outcome {
+                Refusal::TransferFailed.unless(genvm::transfer(context.caller, amount))?;
+            }
+            Ok(outcome)
+        }
+    }
+}
+
+fn set_up(arguments: &Arguments, context: Context) -> Result<Outcome, Refusal> {
+    let (roster, treasury) = abi::roster_and_treasury(arguments)?;
+    escrow::initialize(&mut Storage, context.caller, roster, treasury)?;
+    Storage::mark_format();
+    escrow::credit(&mut Storage, context.caller, context.value).map(|()| Outcome::Done)
+}
+
+/// Value from a transfer that failed. The only transfer is a withdrawal to its caller, so the value is the sender's,
+/// or the originator's if the network sends it in the contract's name or in nobody's.
+fn take_back(message: &Value, context: Context) -> Result<Outcome, Refusal> {
+    let is_anonymous = context.caller.is_zero() || context.caller == address(message, "contract_address");
+    let owner = if is_anonymous { address(message, "origin_address") } else { context.caller };
+    escrow::credit(&mut Storage, owner, context.value).map(|()| Outcome::Done)
+}
