@@ -318,4 +318,4 @@ enum Noun {
 /// Words that start or continue a description of what to say, as in "say why it failed".
 const FUNCTION_WORDS: &str = ", and or nor but if unless when whether that which who what why how where so it its \
     the a an is are was were be been has have must should not in to from on by at of for with about as after \
-    before than something anything nothing everything somewhere anywhere all each every more once twice";
+    before than something anything nothing everything somewhere anywhere each every more once twice";

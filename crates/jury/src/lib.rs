@@ -29,7 +29,7 @@ pub use facts::{Fact, FactKind, Standing};
 use normalize::Fetcher;
 pub use normalize::{Reply, Web};
 pub use pin::pinned_issue;
-pub use preview::{Preview, preview};
+pub use preview::{Preview, blank_brief, preview};
 pub use prompt::{Dossier, GRADING_REQUEST};
 
 /// Starts the reason of a verdict that followed from a fact, for which no model was asked.

@@ -1,9 +1,10 @@
 //! What a jury would see, for a worker before submitting and for a juror after the verdict.
 
+use alloc::string::String;
 use alloc::vec::Vec;
 
-use alloy_primitives::B256;
-use escrow::{Brief, Refusal};
+use alloy_primitives::{Address, B256};
+use escrow::{Brief, EvidenceKind, Grading, Refusal, SourceKind};
 use normalize::{Fetcher, Web};
 
 use crate::evidence::gather;
@@ -53,4 +54,26 @@ pub fn preview(web: &mut impl Web, brief: &Brief) -> Preview {
         facts.push(Fact { kind: FactKind::Changes, standing, refusal: None });
     }
     Preview { facts, dossier: evidence.as_ref().map(|evidence| Dossier::new(brief, evidence)), evidence }
+}
+
+/// A brief for a pull request, with no text and no rules: the start for evidence that belongs to no case.
+pub fn blank_brief() -> Brief {
+    Brief {
+        title: String::new(),
+        description: String::new(),
+        milestone_title: String::new(),
+        criteria: String::new(),
+        source: SourceKind::Manual,
+        source_url: String::new(),
+        evidence: EvidenceKind::Pull,
+        grading: Grading::Verdict,
+        must_be_merged: false,
+        checks_must_pass: false,
+        prove_authorship: false,
+        bonus: 0,
+        worker: Address::ZERO,
+        proof_url: String::new(),
+        proof_text: String::new(),
+        pin: None,
+    }
 }

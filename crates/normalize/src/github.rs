@@ -7,7 +7,7 @@ use crate::text::{clean_text, decimal, head, same};
 use crate::{FetchError, Fetcher, Reference};
 
 /// An issue. Its text is whole; whoever shows or stores it sets the limit.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Issue {
     /// `owner/repo` where the issue is now, which differs from its link after a move or a transfer.
     pub repository: String,

@@ -4,13 +4,28 @@ use alloc::string::String;
 
 use crate::LinkError;
 use crate::paste::bare_link;
-use crate::text::{after, head, hex, holds, is_one_of, join, parse_decimal, pieces, push_all, same, split};
+use crate::text::{
+    after, before, head, hex, holds, is_blank, is_one_of, join, parse_decimal, pieces, push_all, same, split,
+};
 
 const MAX_URL: usize = 1000;
 
 /// Reads a link to a web page, and returns it with a scheme, a lower-case host, only ASCII and no fragment.
 pub fn parse_web_url(text: &str) -> Result<String, LinkError> {
-    clean_url(bare_link(text)?)
+    let link = bare_link(text)?;
+    let mut url = clean_url(link)?;
+    // The result is read again by the contract, which must not take its last character for punctuation.
+    if bare_link(&url) != Ok(&url)
+        && let Some(last) = url.pop()
+    {
+        push_escaped(&mut url, last as u8);
+    }
+    // A word after a bare link may be the rest of its path, and half a path leads to another page.
+    let mut rest = head(text, link).1.chars();
+    if rest.next().is_some_and(is_blank) && rest.find(|c| !is_blank(*c)).is_some_and(|c| c != '"') {
+        return Err(LinkError::HasSpace);
+    }
+    Ok(url)
 }
 
 pub(crate) fn clean_url(link: &str) -> Result<String, LinkError> {
@@ -31,14 +46,18 @@ pub(crate) fn clean_url(link: &str) -> Result<String, LinkError> {
     if after(path, "/").is_none() {
         url.push('/');
     }
-    for byte in path.bytes() {
-        if byte.is_ascii_graphic() && !b"\"<>\\`".contains(&byte) {
+    for byte in before(path, "?").unwrap_or(path).bytes() {
+        if byte.is_ascii_graphic() && !b"\"<>[]\\`".contains(&byte) {
             url.push(char::from(byte));
         } else {
-            push_all(&mut url, &["%", &hex(&[byte]).to_ascii_uppercase()]);
+            push_escaped(&mut url, byte);
         }
     }
     if url.len() > MAX_URL { Err(LinkError::TooLong) } else { Ok(url) }
+}
+
+fn push_escaped(url: &mut String, byte: u8) {
+    push_all(url, &["%", &hex(&[byte]).to_ascii_uppercase()]);
 }
 
 /// Whether a URL from [`parse_web_url`] names no public site: its host is a bare IP address or a local name.
