@@ -2,7 +2,7 @@
 
 use alloc::vec::Vec;
 
-use alloy_primitives::{Address, U256};
+use alloy_primitives::Address;
 
 use crate::Wei;
 use crate::named::named_enum;
@@ -34,7 +34,15 @@ pub struct Payment {
 
 /// `amount * part / whole`, where `part` is at most `whole`.
 pub(crate) fn share_down(amount: Wei, part: u128, whole: u128) -> Wei {
-    (U256::from(amount) * U256::from(part) / U256::from(whole)).saturating_to()
+    if let Some(product) = amount.checked_mul(part) {
+        return product / whole;
+    }
+    // Halves the amount until the product fits. A 256-bit division would add 8 KB to the contract.
+    // The remainder is below `whole`, so it is exact even though its two terms wrap.
+    let half = amount / 2;
+    let half_share = share_down(half, part, whole);
+    let remainder = half.wrapping_mul(part).wrapping_sub(half_share.wrapping_mul(whole));
+    2 * half_share + (2 * remainder + amount % 2 * part) / whole
 }
 
 pub fn percent_down(amount: Wei, percent: u8) -> Wei {

@@ -78,16 +78,17 @@ fn status(case: &Case) -> Status {
 }
 
 /// What a task's own verdict fields describe: its one milestone, or nothing if it has named ones.
-fn own_milestone(case: &Case) -> Milestone {
-    if case.terms.is_plain() { case.milestones[0].clone() } else { Milestone::default() }
+fn own_milestone<'a>(case: &'a Case, blank: &'a Milestone) -> &'a Milestone {
+    if case.terms.is_plain() { &case.milestones[0] } else { blank }
 }
 
 pub(super) fn task(case: &Case) -> Value {
-    let (terms, claim, own) = (&case.terms, case.claim.as_ref(), own_milestone(case));
+    let blank = Milestone::default();
+    let (terms, claim, own) = (&case.terms, case.claim.as_ref(), own_milestone(case, &blank));
     let named = if terms.is_plain() { &[][..] } else { &case.milestones[..] };
     let settled = || named.iter().filter(|milestone| milestone.settlement.is_some());
     let (worker, deadline) = (case.shown_worker(), terms.deadline.unwrap_or(0));
-    let task = with_settlements(work(&own), &case.milestones)
+    let task = with_settlements(work(own), &case.milestones)
         .with("task_id", case.id)
         .with("title", terms.title.as_str())
         .with("description", terms.description.as_str())
@@ -111,7 +112,7 @@ pub(super) fn task(case: &Case) -> Value {
         .with("milestone_count", named.len() as u32)
         .with("milestones_finalized", settled().count() as u32)
         .with("milestone_finalized_amount", settled().map(|milestone| milestone.amount).sum::<Wei>());
-    with_team(with_hearing(task, case, &own), case).into()
+    with_team(with_hearing(task, case, own), case).into()
 }
 
 fn with_hearing(mut task: Map, case: &Case, milestone: &Milestone) -> Map {
@@ -175,14 +176,15 @@ pub(super) fn escrow_summary(registry: &Registry) -> Value {
 
 /// The original manifest's fields, and the rest of what an agent needs before it claims.
 pub(super) fn manifest(case: &Case, contract: Address) -> Value {
-    let (terms, own) = (&case.terms, own_milestone(case));
+    let blank = Milestone::default();
+    let (terms, own) = (&case.terms, own_milestone(case, &blank));
     let source = Map::new().with("type", terms.source.name()).with("url", terms.source_url.as_str());
     let requires_url = terms.evidence != EvidenceKind::Text;
     let settlement = Map::new()
         .with("reward_amount", case.reward())
         .with("status", status(case).name())
-        .with("decision", decision(&own))
-        .with("payout_percent", payout(&own))
+        .with("decision", decision(own))
+        .with("payout_percent", payout(own))
         .with("finalized", case.has_ended());
     Map::new()
         .with("protocol", "proofworks-v1")
