@@ -30,3 +30,27 @@ pub const VERSION: &str = "proofworks-2";
 pub const PAGE_LIMIT: u32 = 500;
 /// The most scores that one call lists.
 pub const SCORE_LIMIT: u32 = 100;
+
+#[cfg(test)]
+mod tests {
+    use alloc::format;
+
+    const REFERENCE: &str = include_str!("../../../docs/contract.md");
+
+    #[test]
+    fn the_reference_lists_every_refusal_with_its_sentence() {
+        for refusal in escrow::Refusal::ALL {
+            let row = format!("| `{}` | {} |", refusal.code(), refusal.sentence());
+            assert!(REFERENCE.contains(&row), "docs/contract.md lacks {row}");
+        }
+    }
+
+    #[test]
+    fn the_reference_lists_every_method() {
+        for method in crate::METHODS {
+            let is_listed =
+                ["`", "("].iter().any(|end| REFERENCE.contains(&format!("`{}{end}", method.name)));
+            assert!(is_listed, "docs/contract.md lacks {}", method.name);
+        }
+    }
+}
