@@ -1,0 +1,105 @@
+//! `proofworks evidence`: what a jury would see, and which facts would fail. It sends no transaction.
+
+mod report;
+
+use alloy_primitives::Address;
+use escrow::{Brief, EvidenceKind, SourceKind};
+use jury::Preview;
+use normalize::{Kind, LinkError, Reference, Reply};
+use sandbox::WebPolicy;
+use sandbox::native::Url;
+
+pub(crate) use self::report::to_json;
+use crate::{node, output, text};
+
+#[derive(clap::Args)]
+pub(crate) struct Args {
+    /// A pull request, an issue or a web page
+    #[arg(value_name = "URL")]
+    link: String,
+
+    /// The issue that the pull request is for, whose repository it must be in
+    #[arg(long, value_name = "URL", value_parser = normalize::parse_issue)]
+    issue: Option<Reference>,
+
+    /// Check that the pull request's description names this worker
+    #[arg(long, value_name = "ADDRESS", value_parser = normalize::parse_address)]
+    worker: Option<Address>,
+
+    /// Check that the pull request is merged
+    #[arg(long)]
+    must_be_merged: bool,
+
+    /// Check that the pull request's checks pass
+    #[arg(long)]
+    checks_must_pass: bool,
+
+    /// Send requests for api.github.com here instead
+    #[arg(long, value_name = "BASE", env = "PROOFWORKS_GITHUB", value_parser = node::site)]
+    github: Option<Url>,
+
+    /// Read pages on this machine and on private networks, which validators on a network cannot
+    #[arg(long)]
+    allow_private_web: bool,
+}
+
+pub(crate) async fn run(args: Args) -> anyhow::Result<()> {
+    let brief = brief_from_flags(&args)?;
+    let policy = WebPolicy { github: args.github.map(String::from), allow_private: args.allow_private_web };
+    let preview = fetch_preview(&policy, &brief).await;
+    if let Some(refusal) = preview.facts[0].refusal {
+        return Err(refusal.into());
+    }
+    if output::is_json() {
+        return output::json(&to_json(&brief, &preview));
+    }
+    report::print(&brief, &preview);
+    Ok(())
+}
+
+fn brief_from_flags(args: &Args) -> anyhow::Result<Brief> {
+    let (evidence, proof_url) = match normalize::parse_reference(&args.link) {
+        Ok(link) if link.kind == Kind::Pull => (EvidenceKind::Pull, link.html_url()),
+        Ok(link) => (EvidenceKind::Issue, link.html_url()),
+        Err(LinkError::NotGitHub | LinkError::NotIssueOrPull) => {
+            (EvidenceKind::Url, normalize::parse_web_url(&args.link)?)
+        }
+        Err(error) => return Err(error.into()),
+    };
+    let needs_pull =
+        args.issue.is_some() || args.worker.is_some() || args.must_be_merged || args.checks_must_pass;
+    if needs_pull {
+        normalize::parse_pull(&proof_url)?;
+    }
+    Ok(Brief {
+        source: if args.issue.is_some() { SourceKind::Issue } else { SourceKind::Manual },
+        source_url: args.issue.as_ref().map(Reference::html_url).unwrap_or_default(),
+        evidence,
+        must_be_merged: args.must_be_merged,
+        checks_must_pass: args.checks_must_pass,
+        prove_authorship: args.worker.is_some(),
+        worker: args.worker.unwrap_or_default(),
+        proof_url,
+        ..jury::blank_brief()
+    })
+}
+
+/// Fetches as a validator does: with no token, so that nothing private looks as if it could be judged.
+pub(crate) async fn fetch_preview(policy: &WebPolicy, brief: &Brief) -> Preview {
+    normalize::replay(|url| get(policy, url), |web| jury::preview(web, brief)).await
+}
+
+async fn get(policy: &WebPolicy, url: String) -> Option<Reply> {
+    let response = sandbox::native::get(policy, &url).await;
+    let response =
+        response.inspect_err(|reason| note!("{}", text::line(&format!("{url}: {reason}")))).ok()?;
+    let header =
+        |name| response.headers.iter().find(|(known, _)| known == name).map(|(_, value)| value.clone());
+    if matches!(response.status, 403 | 429 | 500..) {
+        let wait = header("retry-after").and_then(|seconds| seconds.parse::<u32>().ok());
+        let wait = wait.map(|seconds| format!("; retry in {seconds} s")).unwrap_or_default();
+        note!("{}: status {}{wait}", text::line(&url), response.status);
+    }
+    let (location, content_type) = (header("location"), header("content-type"));
+    Some(Reply { status: response.status, location, content_type, body: response.body })
+}

@@ -1,0 +1,37 @@
+//! Reads a file of JSON records: one to a line, spread over several, or in an array.
+
+use std::fs::File;
+use std::io::Read;
+use std::path::Path;
+
+use anyhow::{Context, ensure};
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Deserializer};
+use serde_json::Value;
+
+const MAX_MEGABYTES: u64 = 256;
+
+pub(super) fn read<T: DeserializeOwned>(path: &Path) -> anyhow::Result<Vec<T>> {
+    parse(path).with_context(|| format!("{} cannot be read", path.display()))
+}
+
+fn parse<T: DeserializeOwned>(path: &Path) -> anyhow::Result<Vec<T>> {
+    let mut bytes = Vec::new();
+    let size = File::open(path)?.take((MAX_MEGABYTES << 20) + 1).read_to_end(&mut bytes)?;
+    ensure!(size as u64 <= MAX_MEGABYTES << 20, "it is over {MAX_MEGABYTES} MB");
+    let (text, _, is_damaged) = encoding_rs::UTF_8.decode(&bytes);
+    ensure!(!is_damaged, "it is not UTF-8 text; save it as UTF-8");
+    if text.trim_start().starts_with('[') {
+        return Ok(serde_json::from_str(&text)?);
+    }
+    Ok(serde_json::Deserializer::from_str(&text).into_iter().collect::<Result<_, _>>()?)
+}
+
+/// An id, which tools write as a string or as a number.
+pub(super) fn id<'de, D: Deserializer<'de>>(deserializer: D) -> Result<String, D::Error> {
+    match Value::deserialize(deserializer)? {
+        Value::String(id) => Ok(id.trim().into()),
+        Value::Number(id) => Ok(id.to_string()),
+        _ => Err(serde::de::Error::custom("an id must be a string or a number")),
+    }
+}
