@@ -1,0 +1,267 @@
+//! A leader runs a transaction, and the validators vote on what its non-deterministic blocks published.
+//!
+//! Given the leader's outcomes, the rest of a run is the same on every node, so only the leader makes it.
+
+use std::sync::Arc;
+use std::time::{Duration, UNIX_EPOCH};
+
+use alloy_primitives::{Address, U256};
+use calldata::Value;
+use futures_util::future::join_all;
+use serde::{Deserialize, Serialize};
+
+use crate::chain::Action;
+use crate::judge::Notes;
+use crate::ledger::{Pages, View};
+use crate::vm::{
+    self, Dialect, Event, Frame, Machine, Mode, Outcome, Program, Prompt, Stop, Transfer, map, root,
+};
+use crate::world::{Request, Response};
+
+/// How many validators vote. They take turns to lead, and the leader votes too.
+pub const VALIDATORS: usize = 5;
+
+const MAX_BLOCKS: usize = 4096;
+const MAX_REQUESTS_PER_BLOCK: usize = 256;
+
+/// A validator's address. Nobody has its key.
+pub(crate) fn validator(seat: usize) -> Address {
+    Address::repeat_byte(0xa1 + seat as u8)
+}
+
+pub(crate) fn rfc3339(unix_seconds: u64) -> String {
+    humantime::format_rfc3339_seconds(UNIX_EPOCH + Duration::from_secs(unix_seconds)).to_string()
+}
+
+/// Who is asking the web or the model.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Seat {
+    Leader,
+    /// Numbered from 0.
+    Validator(usize),
+}
+
+/// The outside world, as a block sees it.
+pub(crate) trait Oracle {
+    async fn fetch(&self, request: Request, seat: Seat) -> Result<Response, String>;
+
+    async fn ask(&self, prompt: Prompt, seat: Seat) -> Result<String, String>;
+
+    fn notes(&self) -> Notes {
+        Notes::default()
+    }
+}
+
+/// How the leaders of a transaction's first `rounds` rounds behave. Later ones are honest.
+#[derive(Clone, Debug, Default)]
+pub enum Leader {
+    #[default]
+    Honest,
+    /// Uses this text in place of its model's answer.
+    Answers { text: String, rounds: u8 },
+    /// Publishes these bytes, whatever its block gave: a code byte and a payload, or anything else.
+    Publishes { bytes: Vec<u8>, rounds: u8 },
+}
+
+impl Leader {
+    fn in_round(&self, round: u8) -> &Self {
+        match self {
+            Self::Answers { rounds, .. } | Self::Publishes { rounds, .. } if round < *rounds => self,
+            _ => &Self::Honest,
+        }
+    }
+}
+
+/// One leader's attempt.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Round {
+    pub leader: u8,
+    /// Whether each validator agreed.
+    pub votes: [bool; VALIDATORS],
+}
+
+impl Round {
+    pub fn accepted(&self) -> bool {
+        self.votes.iter().filter(|&&agreed| agreed).count() > VALIDATORS / 2
+    }
+}
+
+pub(crate) struct Invocation {
+    pub(crate) dialect: Dialect,
+    pub(crate) chain_id: u64,
+    pub(crate) mode: Mode,
+    pub(crate) view: View,
+    pub(crate) sender: Address,
+    pub(crate) value: u128,
+    pub(crate) time: u64,
+    pub(crate) action: Action,
+}
+
+/// A leader's run. Its effects count only if it returned and was accepted.
+pub(crate) struct Run {
+    pub(crate) outcome: Outcome,
+    pub(crate) writes: Pages,
+    pub(crate) transfers: Vec<Transfer>,
+    pub(crate) events: Vec<Event>,
+    pub(crate) blocks: Vec<Block>,
+    pub(crate) fuel: u64,
+}
+
+pub(crate) struct Block {
+    pub(crate) published: Vec<u8>,
+    for_validator: Vec<u8>,
+    program: Arc<Program>,
+    view: View,
+}
+
+pub(crate) struct Agreement {
+    /// The last leader's run.
+    pub(crate) run: Run,
+    pub(crate) rounds: Vec<Round>,
+}
+
+impl Agreement {
+    pub(crate) fn accepted(&self) -> bool {
+        self.rounds.last().is_some_and(Round::accepted)
+    }
+}
+
+pub(crate) async fn agree(
+    call: &Invocation,
+    oracle: &impl Oracle,
+    leader: &Leader,
+    rotations: u8,
+) -> Agreement {
+    let mut rounds = Vec::new();
+    loop {
+        let number = rounds.len() as u8;
+        let run = lead(call, oracle, leader.in_round(number)).await;
+        let mut round = Round { leader: number, votes: [true; VALIDATORS] };
+        for block in &run.blocks {
+            let votes = join_all((0..VALIDATORS).map(|seat| validate(call, block, oracle, seat))).await;
+            round.votes.iter_mut().zip(votes).for_each(|(so_far, agreed)| *so_far &= agreed);
+        }
+        rounds.push(round);
+        if round.accepted() || number >= rotations {
+            return Agreement { run, rounds };
+        }
+    }
+}
+
+pub(crate) async fn lead(call: &Invocation, oracle: &impl Oracle, leader: &Leader) -> Run {
+    let mut view = call.view.clone();
+    if let Action::Deploy { code, .. } = &call.action {
+        root::install_code(&mut view, call.dialect, code);
+    }
+    let program = match root::load_program(&view, call.dialect) {
+        Ok(program) => program,
+        Err(reason) => {
+            let outcome = Outcome::invalid_contract(&reason);
+            return Run {
+                outcome,
+                writes: Pages::new(),
+                transfers: vec![],
+                events: vec![],
+                blocks: vec![],
+                fuel: 0,
+            };
+        }
+    };
+    let mut frame =
+        Frame::new(call.dialect, call.mode, view, call.message(0, call.action.calldata(), Value::Null));
+    frame.locked = root::locked_slots(&frame.view, call.dialect, call.sender);
+    frame.balance =
+        call.view.ledger.borrow().balance(call.view.contract).saturating_add(U256::from(call.value));
+
+    let (mut blocks, mut block_fuel) = (Vec::new(), 0);
+    let (mut machine, mut stop) = Machine::start(&program, frame);
+    let outcome = loop {
+        let (for_leader, for_validator) = match stop {
+            Stop::Done(outcome) => break outcome,
+            Stop::Block { for_leader, for_validator } if blocks.len() < MAX_BLOCKS => {
+                (for_leader, for_validator)
+            }
+            _ => break Outcome::VmError("too many blocks".into()),
+        };
+        let view = machine.frame().view.clone();
+        let frame =
+            Frame::new(call.dialect, Mode::Block, view.clone(), call.message(2, &for_leader, Value::Null));
+        let (outcome, fuel) = run_block(&program, frame, call.dialect, oracle, Seat::Leader, leader).await;
+        block_fuel += fuel;
+        let published = match leader {
+            Leader::Publishes { bytes, .. } => bytes.clone(),
+            _ => outcome.to_published(call.dialect),
+        };
+        stop = match published.split_first() {
+            Some((0 | 1, _)) => machine.resume(published.clone()),
+            Some((2, reason)) => Stop::Done(Outcome::VmError(String::from_utf8_lossy(reason).into())),
+            _ => Stop::Done(Outcome::VmError("the leader published no valid result".into())),
+        };
+        blocks.push(Block { published, for_validator, program: program.clone(), view });
+    };
+    let fuel = machine.fuel_used() + block_fuel;
+    let frame = machine.into_frame();
+    Run { outcome, writes: frame.view.layer, transfers: frame.transfers, events: frame.events, blocks, fuel }
+}
+
+async fn validate(call: &Invocation, block: &Block, oracle: &impl Oracle, seat: usize) -> bool {
+    let stage =
+        map([(call.dialect.pick("leaders_result", "leader_result"), Value::Bytes(block.published.clone()))]);
+    let frame = Frame::new(
+        call.dialect,
+        Mode::Block,
+        block.view.clone(),
+        call.message(2, &block.for_validator, stage),
+    );
+    let (outcome, _) =
+        run_block(&block.program, frame, call.dialect, oracle, Seat::Validator(seat), &Leader::Honest).await;
+    outcome == Outcome::Return(Value::Bool(true))
+}
+
+/// Runs a block to its end, and returns its outcome and the fuel that it used.
+async fn run_block(
+    program: &Program,
+    frame: Frame,
+    dialect: Dialect,
+    oracle: &impl Oracle,
+    seat: Seat,
+    conduct: &Leader,
+) -> (Outcome, u64) {
+    let (mut machine, mut stop) = Machine::start(program, frame);
+    for _ in 0..=MAX_REQUESTS_PER_BLOCK {
+        let reply = match (stop, conduct) {
+            (Stop::Done(outcome), _) => return (outcome, machine.fuel_used()),
+            (Stop::Web(request), _) => vm::web_reply(oracle.fetch(request, seat).await),
+            (Stop::Prompt(prompt), Leader::Answers { text, .. }) => {
+                vm::prompt_reply(Ok(text.clone()), prompt.json, dialect)
+            }
+            (Stop::Prompt(prompt @ Prompt { json, .. }), _) => {
+                vm::prompt_reply(oracle.ask(prompt, seat).await, json, dialect)
+            }
+            (Stop::Block { .. }, _) => unreachable!("a block is forbidden to open another"),
+        };
+        stop = machine.resume(reply);
+    }
+    (Outcome::VmError("too many requests".into()), machine.fuel_used())
+}
+
+impl Invocation {
+    /// What a run reads from descriptor 0.
+    fn message(&self, entry_kind: u64, entry_data: &[u8], stage: Value) -> Vec<u8> {
+        let signer = self.dialect.pick(None, Some(("signer_address", self.sender.into())));
+        let fields = [
+            ("contract_address", self.view.contract.into()),
+            ("sender_address", self.sender.into()),
+            ("origin_address", self.sender.into()),
+            ("stack", Value::Array(Vec::new())),
+            ("chain_id", self.chain_id.into()),
+            ("value", self.value.into()),
+            ("is_init", Value::Bool(matches!(self.action, Action::Deploy { .. }))),
+            ("datetime", rfc3339(self.time).into()),
+            ("entry_kind", entry_kind.into()),
+            ("entry_data", Value::Bytes(entry_data.into())),
+            ("entry_stage_data", stage),
+        ];
+        calldata::encode(&map(fields.into_iter().chain(signer)))
+    }
+}

@@ -1,0 +1,130 @@
+//! A v0.6 testnet node, where a transaction is followed through the consensus contracts' views.
+
+use alloy_primitives::{Address, B256, Bytes, U256, address};
+use alloy_sol_types::{SolInterface, SolValue};
+use calldata::{Map, Value};
+use serde::Deserialize;
+use serde_json::json;
+
+use super::eth::EvmCall;
+use super::fees::{BUDGET_FLOOR, GAS_PRICE, TIME_UNIT_PRICE};
+use super::params::Params;
+use super::solidity::Views::ViewsCalls as View;
+use super::solidity::{Message, RoundData, StoredTransaction};
+use super::studio::{Id, execution_result};
+use super::{Answer, Error, ok, quantity};
+use crate::Node;
+use crate::chain::{Chain, Record};
+use crate::consensus::{VALIDATORS, validator};
+
+const CONSENSUS_DATA: Address = address!("0x2247b85b7ca7fb1Fea990b4aFAB4328D9c597f28");
+const FEE_MANAGER: Address = address!("0x8E8B6194020dB1CbEf9C6c9dcFeE8FfF1e5E33c3");
+const TRANSACTION_MANAGER: Address = address!("0x0D0bb0B33A0A781385E148286B0F12F6C085942e");
+
+/// The vote of a validator whose own block gave another result than the leader's.
+const NONDET_DISAGREE: u8 = 4;
+
+#[derive(Deserialize)]
+struct Account {
+    address: String,
+}
+
+impl Node {
+    pub(super) fn testnet(&self, method: &str, params: &Params<'_>) -> Answer {
+        let chain = &*self.chain.borrow();
+        match method {
+            "eth_call" => ok(Bytes::from(view(chain, &params.get(0)?, self.time(chain))?)),
+            "eth_getTransactionByHash" => ok(chain.envelopes.get(&params.get::<B256>(0)?).map(|it| {
+                json!({ "hash": it.hash, "from": it.from, "to": it.to, "nonce": quantity(it.nonce), "blockNumber": quantity(it.block) })
+            })),
+            "gen_getContractCode" => self.code(&params.get::<Account>(0)?.address),
+            "gen_getTransactionStatus" => params.get::<Id>(0)?.status(chain),
+            "gen_dbg_traceTransaction" => {
+                let decision = params.get::<Id>(0)?.find(chain)?.decision.as_ref();
+                let result = &decision.ok_or_else(|| Error::refused("The transaction has not run yet."))?.result;
+                let data = Bytes::from(result_map(result));
+                ok(json!({ "result_code": result.first(), "return_data": data, "stdout": "", "stderr": "" }))
+            }
+            _ => Err(Error::unknown_method(method)),
+        }
+    }
+}
+
+/// Result bytes as a node reports them: a calldata map with the value or the message under `data`.
+pub(super) fn result_map(result: &[u8]) -> Vec<u8> {
+    let text = |bytes| Value::Str(String::from_utf8_lossy(bytes).into());
+    let (kind, data) = match result {
+        [0, value @ ..] => ("Return", calldata::decode(value).unwrap_or_default()),
+        [1, message @ ..] => ("UserError", text(message)),
+        _ => ("VMError", text(result.get(1..).unwrap_or_default())),
+    };
+    calldata::encode(&Map::new().with("kind", kind).with("data", data).into())
+}
+
+fn view(chain: &Chain, call: &EvmCall, time: u64) -> Result<Vec<u8>, Error> {
+    let to = call.to.unwrap_or_default();
+    let record = |id| chain.records.get(&id).ok_or_else(|| Error::new(3, "execution reverted"));
+    let number = match (to, View::abi_decode(&call.data)) {
+        (FEE_MANAGER, Ok(View::GENPerTimeUnit(_))) => TIME_UNIT_PRICE,
+        (FEE_MANAGER, Ok(View::storageUnitPrice(_) | View::quoteGasPrice(_))) => GAS_PRICE,
+        (FEE_MANAGER, Ok(View::messageFeeParamsBudgetFloor(_))) => BUDGET_FLOOR,
+        (FEE_MANAGER, Ok(View::calculateRoundFees(call))) => call.fees.round_fees().saturating_to(),
+        (CONSENSUS_DATA, Ok(View::getStoredTransactionStatus(call))) => record(call.id)?.status().1.into(),
+        (CONSENSUS_DATA, Ok(View::getStoredTransactionData(call))) => {
+            return Ok(stored(record(call.id)?, time).abi_encode());
+        }
+        (TRANSACTION_MANAGER, Ok(View::getTxExecutionResult(call))) => {
+            execution_result(record(call.id)?).0.into()
+        }
+        (FEE_MANAGER | CONSENSUS_DATA | TRANSACTION_MANAGER, _) => {
+            return Err(Error::new(3, "execution reverted"));
+        }
+        // An address with no code returns nothing.
+        _ => return Ok(Vec::new()),
+    };
+    Ok(number.abi_encode())
+}
+
+fn stored(record: &Record, time: u64) -> StoredTransaction {
+    let transaction = &record.transaction;
+    let undecided = StoredTransaction {
+        observedAt: U256::from(time),
+        sender: transaction.from,
+        recipient: transaction.to,
+        initialRotations: U256::from(transaction.rotations),
+        createdTimestamp: U256::from(transaction.time),
+        activator: validator(0),
+        status: record.status().1,
+        txId: transaction.id,
+        ..StoredTransaction::default()
+    };
+    let Some(decision) = &record.decision else { return undecided };
+    let round = decision.last_round();
+    let result = if round.accepted() { 1 } else { 2 };
+    let validators: Vec<Address> = (0..VALIDATORS).map(validator).collect();
+    let message = |&crate::Transfer { to, value }| Message {
+        recipient: to,
+        value: U256::from(value),
+        ..Message::default()
+    };
+    StoredTransaction {
+        result,
+        messages: decision.transfers.iter().map(message).collect(),
+        lastLeader: validator(round.leader.into()),
+        lastRound: RoundData {
+            leaderIndex: U256::from(round.leader),
+            votesCommitted: U256::from(VALIDATORS),
+            votesRevealed: U256::from(VALIDATORS),
+            rotationsLeft: U256::from(transaction.rotations - round.leader),
+            result,
+            roundValidators: validators.clone(),
+            validatorVotes: round
+                .votes
+                .map(|agreed| if agreed { execution_result(record).0 } else { NONDET_DISAGREE })
+                .into(),
+            ..RoundData::default()
+        },
+        consumedValidators: validators,
+        ..undecided
+    }
+}
