@@ -155,7 +155,7 @@ fn ending(code: u64, payload: &[u8]) -> Result<Value> {
 
 /// A call that carries value never fails, lest the node keep the value: it returns its refusal.
 fn unless_refusal(value: Value) -> Result<Value> {
-    match value.get("error").and_then(Value::as_str) {
+    match abi::refusal_in(&value) {
         Some(code) => Err(Error::Refused(Reason::from_text(code))),
         None => Ok(value),
     }

@@ -17,6 +17,9 @@
 //! ```
 
 mod account;
+mod contract;
+mod deploy;
+mod docket;
 pub mod envelope;
 mod error;
 mod execution;
@@ -27,6 +30,7 @@ mod http;
 mod json;
 mod network;
 mod node;
+mod original;
 mod record;
 mod rpc;
 mod saved;
@@ -39,6 +43,9 @@ mod write;
 
 pub use account::{Account, Key, Wallet, WalletError};
 pub use alloy_primitives::{Address, B256};
+pub use contract::Contract;
+pub use deploy::Deployment;
+pub use docket::{Cursor, Docket, Update};
 pub use error::{Error, Reason, Result};
 pub use execution::Finality;
 pub use fees::{Allocation, Fees, Prices};

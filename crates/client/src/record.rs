@@ -185,6 +185,8 @@ pub struct Record {
     pub value: u128,
     /// The fee deposit.
     pub fee: u128,
+    /// The most that the EVM transaction's gas can cost.
+    pub gas: u128,
     pub pays_out: bool,
     pub created_at: u64,
     /// The EVM transaction's hash.
@@ -197,7 +199,7 @@ pub struct Record {
     /// The votes of the last round.
     pub votes: Vec<Vote>,
     pub transfers: Vec<Transfer>,
-    pub(crate) nonce: u64,
+    pub nonce: u64,
     /// Empty if a wallet signed, and once the transaction has an id.
     pub(crate) raw: Vec<u8>,
     pub(crate) returned: Option<Value>,
@@ -246,6 +248,7 @@ impl Record {
             deploys: false,
             value: 0,
             fee: 0,
+            gas: 0,
             pays_out: false,
             created_at,
             hash: None,

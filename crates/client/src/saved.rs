@@ -87,7 +87,7 @@ impl Record {
                 failure.message.as_str().into(),
             ])
         });
-        let fields: [(&str, Value); 20] = [
+        let fields: [(&str, Value); 21] = [
             ("key", hash(Some(self.key))),
             ("label", self.label.as_str().into()),
             ("chain", self.chain_id.into()),
@@ -96,6 +96,7 @@ impl Record {
             ("deploys", self.deploys.into()),
             ("value", self.value.into()),
             ("fee", self.fee.into()),
+            ("gas", self.gas.into()),
             ("pays_out", self.pays_out.into()),
             ("created_at", self.created_at.into()),
             ("hash", hash(self.hash)),
@@ -132,6 +133,7 @@ fn read(saved: &Value) -> Option<Record> {
         deploys: field("deploys")?.as_bool()?,
         value: field("value")?.as_u128()?,
         fee: field("fee")?.as_u128()?,
+        gas: field("gas")?.as_u128()?,
         pays_out: field("pays_out")?.as_bool()?,
         created_at: field("created_at")?.as_u64()?,
         hash: to_hash(field("hash")?),

@@ -148,6 +148,7 @@ impl Client {
             deploys: matches!(quote.write.target, Target::Deploy { .. }),
             value: quote.write.value,
             fee: quote.fee(),
+            gas: envelope.gas_price.saturating_mul(envelope.gas.into()),
             pays_out: quote.write.pays_out,
             nonce: envelope.nonce,
             ..Record::blank(key, envelope.chain_id, created_at)

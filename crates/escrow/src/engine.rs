@@ -84,7 +84,8 @@ fn real(address: Address) -> Result<Address, Refusal> {
     Refusal::InvalidAddress.unless(!address.is_zero()).map(|()| address)
 }
 
-fn valid_roster(roster: Vec<Address>) -> Result<Vec<Address>, Refusal> {
+/// The roster, if a deployment would take it.
+pub fn valid_roster(roster: Vec<Address>) -> Result<Vec<Address>, Refusal> {
     let valid = (limits::JURORS..=limits::ROSTER).contains(&roster.len()) && are_distinct(&roster);
     Refusal::InvalidRoster.unless(valid).map(|()| roster)
 }

@@ -29,7 +29,7 @@ mod verdict;
 pub use brief::{Brief, Inspection, Judgement, Pin, PinnedIssue, PinnedPull, Validators};
 pub use case::{Case, Claim, Event, EventKind, Funder, Member};
 pub use command::{Action, ActionKind, Command, Context, Outcome};
-pub use engine::{credit, execute, initialize, refuse};
+pub use engine::{credit, execute, initialize, refuse, valid_roster};
 pub use hearing::{Challenge, ChallengeKind, Direction, Hearing, Vote};
 pub use milestone::{Award, Basis, Milestone, Proof, Proposal, Rejection, Settlement, Stage, Submission};
 pub use money::{Payment, Purpose, percent_down};

@@ -210,7 +210,7 @@ async fn a_reverted_receipt_and_a_rejected_send_are_failures() {
 async fn a_refusal_that_the_contract_returns_is_a_failure_with_its_reason() {
     let (chain, mock) = studio();
     let (client, refusal) = (mock.client(), escrow::Refusal::TitleRequired);
-    chain.returns.replace(calldata::Map::new().with("error", refusal.code()).into());
+    chain.returns.replace(abi::reply(escrow::Outcome::Refused(refusal), 5));
     let mut record = submit(&client).await;
     client.follow(&mut record, Until::Done, &forget).await.unwrap();
     assert_eq!((record.stage, record.result()), (Stage::Accepted, Err(refusal.into())));

@@ -1,6 +1,8 @@
 //! The client against recorded vectors, a mock node and each kind of sandbox node.
 
+mod docket;
 mod faults;
 mod mock;
+mod original;
 mod replies;
 mod requests;

@@ -1,0 +1,148 @@
+//! Syncing the docket against an imitation of the contract's views.
+
+use std::cell::RefCell;
+use std::rc::Rc;
+
+use abi::{Changes, Overview, Page, Wire};
+use alloy_primitives::hex;
+use calldata::{Call, Value};
+use client::*;
+use escrow::{Case, Registry, Status, Summary, Terms};
+use serde_json::json;
+
+use crate::mock::{self, CONTRACT, Mock, START, http, ok};
+
+#[derive(Default)]
+struct Ledger {
+    rows: Vec<Summary>,
+    /// The case that each change was to.
+    log: Vec<u64>,
+    /// When set, every read after this many is refused for an hour.
+    allowance: Option<usize>,
+}
+
+impl Ledger {
+    fn of(count: u64, created_at: u64) -> Self {
+        let terms = Terms { title: "A case".into(), criteria: "Done".into(), ..Terms::default() };
+        let row = Case::draft(terms, CONTRACT, created_at, 100).unwrap().summary();
+        Self {
+            rows: (1..=count).map(|id| Summary { id, ..row.clone() }).collect(),
+            log: (1..=count).collect(),
+            allowance: None,
+        }
+    }
+
+    fn pay(&mut self, id: u64) {
+        self.rows[id as usize - 1].status = Status::Paid;
+        self.log.push(id);
+    }
+
+    fn view(&self, call: &Call) -> Value {
+        let (count, latest) = (self.rows.len() as u64, self.log.len() as u64);
+        let number = |at: usize| call.args[at].as_u64();
+        let row = |id: u64| self.rows[id as usize - 1].clone();
+        match call.method.as_str() {
+            "get_overview" => {
+                let registry = Registry { case_count: count, ..Registry::default() };
+                Overview { sequence: latest, registry, ..Overview::default() }.to_value()
+            }
+            "get_summaries" => {
+                let newest = number(0).map_or(count, |before| count.min(before - 1));
+                let rows: Vec<Summary> =
+                    (1..=newest).rev().take(number(1).unwrap() as usize).map(row).collect();
+                Page { next: rows.last().map(|row| row.id).filter(|id| *id > 1), rows, sequence: latest }
+                    .to_value()
+            }
+            _ => {
+                let since = number(0).unwrap().min(latest);
+                let sequence = latest.min(since + number(1).unwrap());
+                Changes {
+                    rows: self.log[since as usize..sequence as usize].iter().copied().map(row).collect(),
+                    sequence,
+                    latest,
+                }
+                .to_value()
+            }
+        }
+    }
+
+    fn newest_first(&self) -> Vec<Summary> {
+        self.rows.iter().rev().cloned().collect()
+    }
+}
+
+/// The call inside `gen_call`'s parameters.
+pub(crate) fn call_in(params: &serde_json::Value) -> Call {
+    let payload = hex::decode(params[0]["data"].as_str().unwrap()).unwrap();
+    let items: Vec<alloy_rlp::Bytes> = alloy_rlp::decode_exact(payload).unwrap();
+    Call::decode(&items[0]).unwrap()
+}
+
+fn serve(ledger: Ledger) -> (Rc<RefCell<Ledger>>, Rc<Mock>, Contract) {
+    let ledger = Rc::new(RefCell::new(ledger));
+    let state = ledger.clone();
+    let mock = Mock::new(move |method, params| {
+        let mut ledger = state.borrow_mut();
+        match (method, &mut ledger.allowance) {
+            ("gen_call", Some(0)) => {
+                return Err(json!({ "code": -32005, "data": { "retry_after_seconds": 3600 } }).to_string());
+            }
+            ("gen_call", Some(left)) => *left -= 1,
+            ("gen_call", None) => {}
+            _ => return mock::legacy_studio(method),
+        }
+        ok(hex::encode(calldata::encode(&ledger.view(&call_in(params)))))
+    });
+    let contract = Contract::new(mock.client(), CONTRACT);
+    (ledger, mock, contract)
+}
+
+#[tokio::test]
+async fn rows_show_after_two_requests_and_later_only_changes_are_read() {
+    let (ledger, mock, contract) = serve(Ledger::of(5000, START));
+    let mut docket = Docket::default();
+    assert!(docket.apply(contract.fetch(docket.cursor()).await.unwrap()));
+    assert_eq!((mock.posts.get(), docket.rows()[0].id, docket.missing()), (2, 5000, 4940));
+
+    // One case that is loaded and one that is not change while the rest is paged in.
+    ledger.borrow_mut().pay(4999);
+    ledger.borrow_mut().pay(3);
+    contract.sync(&mut docket).await.unwrap();
+    assert_eq!((mock.posts.get(), docket.rows()), (4, &ledger.borrow().newest_first()[..]));
+
+    let mut docket = Docket::load(&docket.save()).unwrap();
+    ledger.borrow_mut().pay(77);
+    contract.sync(&mut docket).await.unwrap();
+    assert_eq!((mock.posts.get(), docket.rows()), (5, &ledger.borrow().newest_first()[..]));
+}
+
+#[tokio::test]
+async fn under_a_rate_limit_no_case_vanishes_without_a_word() {
+    let (ledger, mock, contract) = serve(Ledger { allowance: Some(5), ..Ledger::of(1200, START) });
+    let mut docket = Docket::default();
+    assert_eq!(contract.sync(&mut docket).await, Err(Error::RateLimited { retry_after: 3600 }));
+    assert_eq!((docket.rows().len(), docket.missing()), (60, 1140));
+
+    ledger.borrow_mut().allowance = None;
+    mock.fail("gen_call", http(429, Some(20), ""));
+    contract.sync(&mut docket).await.unwrap();
+    assert_eq!(docket.rows(), ledger.borrow().newest_first());
+
+    let whole = docket.clone();
+    ledger.borrow_mut().allowance = Some(1);
+    assert!(contract.sync(&mut docket).await.is_err());
+    assert_eq!(docket, whole);
+}
+
+#[tokio::test]
+async fn a_stored_docket_of_a_chain_that_was_reset_is_replaced() {
+    for count in [2, 9] {
+        let (ledger, _, contract) = serve(Ledger::of(5, START));
+        let mut docket = Docket::default();
+        contract.sync(&mut docket).await.unwrap();
+        ledger.replace(Ledger::of(count, START + 60));
+        let mut docket = Docket::load(&docket.save()).unwrap();
+        contract.sync(&mut docket).await.unwrap();
+        assert_eq!(docket.rows(), ledger.borrow().newest_first());
+    }
+}
