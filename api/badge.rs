@@ -1,0 +1,161 @@
+//! `GET /api/badge?contract=ADDRESS&case=7` or `&repo=OWNER/NAME`: what is in escrow, as an SVG badge.
+//!
+//! The node and the contract come from the deployment's environment. A request cannot choose either: its
+//! `contract` only has to match, so that an old badge never shows a case of a later deployment.
+
+use std::rc::Rc;
+use std::sync::{Arc, Mutex};
+use std::time::{Duration, Instant};
+use std::{collections::HashMap, env};
+
+use client::{Address, Client, Contract, Docket, Http, Network};
+use escrow::{Status, Summary, Time, Wei};
+use normalize::{format_gen, parse_address};
+use reqwest::{StatusCode, Url, header};
+use tokio::{runtime::Handle, task::spawn_blocking, time::timeout};
+use vercel_runtime::{Error, Request, Response, run, service_fn};
+
+const TIME_LIMIT: Duration = Duration::from_secs(8);
+/// However many badges are asked for, the node is read no more often than this.
+const REFRESH: Duration = Duration::from_secs(30);
+
+const GREEN: &str = "#116329";
+const AMBER: &str = "#7d4e00";
+const GREY: &str = "#57606a";
+
+#[tokio::main]
+async fn main() -> Result<(), Error> {
+    let deployment = Arc::new(Mutex::new(Deployment::from_environment()));
+    run(service_fn(move |request: Request| {
+        let deployment = deployment.clone();
+        let query = request.uri().query().unwrap_or_default().to_owned();
+        // The client stays on one thread, as it must in a browser.
+        let badge = spawn_blocking(move || match deployment.lock().as_deref_mut() {
+            Ok(Some(deployment)) => deployment.badge(&query),
+            _ => Badge::blank("not configured"),
+        });
+        async move { badge.await?.into_response() }
+    }))
+    .await
+}
+
+struct Deployment {
+    network: Network,
+    address: Address,
+    docket: Docket,
+    /// When the node was last read, and whether that brought the docket wholly up to date.
+    last_read: Option<(Instant, bool)>,
+}
+
+impl Deployment {
+    fn from_environment() -> Option<Self> {
+        let setting = |name| env::var(name).unwrap_or_default();
+        let network = match setting("PROOFWORKS_RPC").trim() {
+            "" => Network::preset(&setting("PROOFWORKS_NETWORK"))
+                .filter(|preset| *preset != Network::sandbox())?,
+            rpc => Network::custom(rpc),
+        };
+        let address = parse_address(&setting("PROOFWORKS_CONTRACT")).ok()?;
+        Some(Self { network, address, docket: Docket::default(), last_read: None })
+    }
+
+    fn badge(&mut self, query: &str) -> Badge {
+        let address = Url::parse(&format!("http://function/?{query}"));
+        let query: HashMap<_, _> = address.iter().flat_map(Url::query_pairs).collect();
+        if query.get("contract").and_then(|text| parse_address(text).ok()) != Some(self.address) {
+            return Badge::blank("unknown contract");
+        }
+        let case = query.get("case").and_then(|number| number.trim().parse().ok());
+        match (case, query.get("repo")) {
+            (None, None) => Badge::blank("name a case or repo"),
+            _ if !self.refresh() => Badge::blank("unavailable"),
+            (Some(id), _) => Badge::of_case(self.docket.get(id), self.docket.now()),
+            (None, Some(name)) => Badge::of_repository(&self.docket, name.trim()),
+        }
+    }
+
+    /// Whether the docket is current. An amount that cannot be confirmed is never shown.
+    fn refresh(&mut self) -> bool {
+        if let Some((_, is_current)) = self.last_read.filter(|(at, _)| at.elapsed() < REFRESH) {
+            return is_current;
+        }
+        let is_current = Http::new().is_ok_and(|http| {
+            let client = Client::new(Rc::new(http), self.network.clone());
+            client.set_patience(0);
+            let contract = Contract::new(client, self.address);
+            let synced = Handle::current().block_on(timeout(TIME_LIMIT, contract.sync(&mut self.docket)));
+            matches!(synced, Ok(Ok(())))
+        });
+        self.last_read = Some((Instant::now(), is_current));
+        is_current
+    }
+}
+
+/// Its message is made of numbers and fixed words only, so it needs no escaping.
+struct Badge {
+    message: String,
+    colour: &'static str,
+}
+
+impl Badge {
+    fn blank(message: &str) -> Self {
+        Self { message: message.into(), colour: GREY }
+    }
+
+    fn of_case(case: Option<&Summary>, now: Time) -> Self {
+        let Some(case) = case else { return Self::blank("no such case") };
+        let status = case.status.name().to_lowercase().replace('_', " ");
+        if case.status.is_final() {
+            Self::blank(&status)
+        } else if case.status == Status::Open && !can_be_claimed(case, now) {
+            Self::blank("expired")
+        } else {
+            let colour = if case.status == Status::Open { GREEN } else { AMBER };
+            Self { message: format!("{} GEN, {status}", format_gen(case.held)), colour }
+        }
+    }
+
+    fn of_repository(docket: &Docket, name: &str) -> Self {
+        let open = docket.rows().iter().filter(|case| {
+            case.source.is_on_github()
+                && case.repository.eq_ignore_ascii_case(name)
+                && can_be_claimed(case, docket.now())
+        });
+        match open.fold((0, 0), |(count, held): (u64, Wei), case| (count + 1, held.saturating_add(case.held)))
+        {
+            (0, _) => Self::blank("none open"),
+            (count, held) => {
+                Self { message: format!("{} GEN, {count} open", format_gen(held)), colour: GREEN }
+            }
+        }
+    }
+
+    fn into_response(self) -> Result<Response<String>, Error> {
+        const CHARACTER: usize = 7;
+        const LABEL_WIDTH: usize = 54;
+        let Self { message, colour } = self;
+        let (text_x, text_width) = (LABEL_WIDTH + 6, message.len() * CHARACTER);
+        let width = text_x + text_width + 6;
+        let svg = format!(
+            r##"<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="20" role="img" font-family="monospace" font-size="12">
+<title>bounty: {message}</title>
+<rect width="{width}" height="20" fill="{colour}"/><rect width="{LABEL_WIDTH}" height="20" fill="#040a06"/>
+<text x="6" y="14" textLength="42" fill="#5cff8f">bounty</text>
+<text x="{text_x}" y="14" textLength="{text_width}" fill="#fff">{message}</text>
+</svg>"##
+        );
+        // Always 200, since GitHub shows a broken image for anything else.
+        Ok(Response::builder()
+            .status(StatusCode::OK)
+            .header(header::CONTENT_TYPE, "image/svg+xml")
+            .header(
+                header::CACHE_CONTROL,
+                format!("max-age=0, must-revalidate, s-maxage={}", REFRESH.as_secs()),
+            )
+            .body(svg)?)
+    }
+}
+
+fn can_be_claimed(case: &Summary, now: Time) -> bool {
+    case.status == Status::Open && case.due.is_none_or(|due| now <= due)
+}
