@@ -1,5 +1,6 @@
 //! `proofworks node`: the sandbox over HTTP.
 
+use std::io::IsTerminal;
 use std::net::Ipv4Addr;
 use std::path::PathBuf;
 
@@ -92,6 +93,11 @@ pub(crate) async fn run(args: Args) -> anyhow::Result<()> {
         "{}",
         json!({ "rpc": rpc, "contract": contract, "chain_id": args.kind.chain_id(), "kind": args.kind.name() })
     );
-    note!("The judge is {}. Press Ctrl-C to stop.", args.model.as_deref().unwrap_or("the offline checker"));
+    if std::io::stderr().is_terminal() {
+        note!(
+            "The judge is {}. Press Ctrl-C to stop.",
+            args.model.as_deref().unwrap_or("the offline checker")
+        );
+    }
     Ok(native::serve(listener, node).await?)
 }
