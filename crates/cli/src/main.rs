@@ -3,17 +3,53 @@
 #[macro_use]
 mod output;
 
+mod account;
+mod act;
+mod budget;
+mod check;
 mod completions;
+mod control;
+mod demo;
+mod deploy;
+mod evidence;
 mod exit;
+mod help;
+mod home;
+mod journal;
+mod judge;
+mod keeper;
+mod key;
+mod keystore;
+mod link;
+mod list;
+mod mcp;
+mod node;
+mod open;
+mod paint;
+mod perform;
+mod preview;
+mod progress;
+mod sender;
+mod session;
+mod show;
+mod table;
+mod terms;
 mod text;
+mod view;
+mod watch;
+mod web;
+mod when;
+mod wire;
 
 use std::process::ExitCode;
 
-use clap::{Parser, Subcommand};
+use clap::{ArgMatches, CommandFactory, FromArgMatches, Parser, Subcommand};
+
+use crate::session::Session;
 
 /// Escrow for GitHub bounties and graded milestones, paid when GenLayer's validators agree.
 #[derive(Parser)]
-#[command(name = "proofworks", version, max_term_width = 100)]
+#[command(name = "proofworks", version, max_term_width = 110, after_help = exit::HELP)]
 struct Cli {
     #[command(subcommand)]
     command: Command,
@@ -21,25 +57,94 @@ struct Cli {
     /// Print the result as JSON
     #[arg(long, global = true)]
     json: bool,
+
+    #[command(flatten)]
+    options: session::Options,
 }
 
 #[derive(Subcommand)]
 enum Command {
+    /// Run a bounty and a graded project to payout, on a sandbox in this process
+    Demo,
+    /// Make, import and list encrypted keys
+    #[command(subcommand)]
+    Key(key::Command),
+    /// List or search cases
+    #[command(visible_alias = "search")]
+    List(list::Args),
+    /// Show a case: terms, work, verdicts, and what you can do
+    Show(act::Whole),
+    /// Print each change to a case, or to any
+    Watch(watch::Args),
+    /// Show who would get what at each payout
+    Preview(act::Part),
+    /// Print a case and how to deliver it, as JSON
+    Manifest(act::Whole),
+    /// List the transactions sent from here, and finish any that were interrupted
+    Wire(wire::Args),
+    /// Fund a case, from flags, a GitHub issue or a file of terms
+    Open(Box<open::Args>),
+    /// Try work against a case's rules for free, or see a submission as it was judged
+    Check(check::Args),
+    #[command(flatten)]
+    Act(act::Command),
+    #[command(flatten)]
+    Account(account::Command),
+    /// Serve an agent over MCP on stdio
+    Mcp(mcp::Args),
+    /// Keep cases moving: judge, finalize and release whatever is due
+    Keeper(keeper::Args),
+    /// Deploy the contract, or resume an interrupted deployment
+    Deploy(deploy::Args),
+    /// Move a sandbox node's clock, or rule in its validators' place
+    #[command(subcommand)]
+    Sandbox(control::Command),
+    /// Show what a jury would see, and which facts would fail, without sending anything
+    Evidence(evidence::Args),
+    /// Print the GitHub API URL behind a pasted link
+    Normalize(link::Args),
+    /// Measure a model on patches with known outcomes
+    Judge(judge::Args),
+    /// Run the sandbox, a local chain with the contract deployed
+    Node(node::Args),
     /// Print a completion script for a shell
     Completions(completions::Args),
 }
 
-async fn run(cli: Cli) -> anyhow::Result<()> {
-    match cli.command {
+async fn run(Cli { command, mut options, .. }: Cli, matches: &ArgMatches) -> anyhow::Result<()> {
+    options.prefer_flags(matches)?;
+    let session = Session::open(options);
+    match command {
+        Command::Demo => demo::run().await,
+        Command::Key(command) => key::run(&command),
+        Command::List(args) => list::run(&session.await?, args).await,
+        Command::Show(args) => show::run(&session.await?, args).await,
+        Command::Watch(args) => watch::run(&session.await?, args).await,
+        Command::Preview(args) => preview::run(&session.await?, args).await,
+        Command::Manifest(args) => check::print_manifest(&session.await?, args).await,
+        Command::Wire(args) => wire::run(&session.await?, args).await,
+        Command::Open(args) => open::run(&session.await?, *args).await,
+        Command::Check(args) => check::run(&session.await?, args).await,
+        Command::Act(command) => act::run(&session.await?, command).await,
+        Command::Account(command) => account::run(&session.await?, command).await,
+        Command::Mcp(args) => mcp::run(&session.await?, args).await,
+        Command::Keeper(args) => keeper::run(&session.await?, args).await,
+        Command::Deploy(args) => deploy::run(&session.await?, args).await,
+        Command::Sandbox(command) => control::run(&session.await?, command).await,
+        Command::Evidence(args) => evidence::run(args).await,
+        Command::Normalize(args) => link::run(&args),
+        Command::Judge(args) => judge::run(args).await,
+        Command::Node(args) => node::run(args).await,
         Command::Completions(args) => completions::run(&args),
     }
 }
 
 #[tokio::main]
 async fn main() -> ExitCode {
-    let cli = Cli::parse();
+    let matches = help::grouped(Cli::command()).get_matches();
+    let cli = Cli::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
     output::set_json(cli.json);
-    match run(cli).await {
+    match run(cli, &matches).await {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) => exit::report(&error),
     }

@@ -1,4 +1,4 @@
-//! Results go to stdout and everything else to stderr. Colour is dropped where there is no terminal.
+//! Results go to stdout and everything else to stderr.
 
 use std::fmt::{self, Write as _};
 use std::io::{ErrorKind, Write as _};
@@ -30,7 +30,7 @@ pub(crate) fn is_json() -> bool {
 }
 
 pub(crate) fn line(line: fmt::Arguments<'_>) {
-    match writeln!(anstream::stdout().lock(), "{line}") {
+    match writeln!(std::io::stdout().lock(), "{line}") {
         Ok(()) => {}
         // The reader has what it wants, as with `| head`.
         Err(error) if error.kind() == ErrorKind::BrokenPipe => std::process::exit(0),
@@ -42,7 +42,7 @@ pub(crate) fn line(line: fmt::Arguments<'_>) {
 }
 
 pub(crate) fn aside(line: fmt::Arguments<'_>) {
-    writeln!(anstream::stderr().lock(), "{line}").ok();
+    writeln!(std::io::stderr().lock(), "{line}").ok();
 }
 
 /// Prints one line of JSON. JSON leaves some control characters bare, so those are escaped too.

@@ -223,7 +223,7 @@ impl Contract {
     async fn original_step(&self, overview: Overview, mut cursor: Cursor) -> Result<Update> {
         let count = overview.registry.case_count;
         let starts_over =
-            cursor.since.is_none() || count < cursor.count || count - cursor.count > PAGE_LIMIT.into();
+            cursor.since.is_none() || count < cursor.count || count - cursor.count > u64::from(PAGE_LIMIT);
         if starts_over {
             cursor = Cursor { unread: count, count, ..Cursor::default() };
         }

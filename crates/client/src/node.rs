@@ -160,6 +160,11 @@ impl Client {
         amount(self.request(balance_of(address)).await)
     }
 
+    /// How many transactions an account has sent, queued ones included.
+    pub async fn nonce(&self, address: Address) -> Result<u64> {
+        count(self.request(nonce_of(address, "pending")).await)
+    }
+
     /// Several balances in one request.
     pub async fn balances(&self, addresses: &[Address]) -> Result<Vec<u128>> {
         let requests: Vec<Request> = addresses.iter().copied().map(balance_of).collect();

@@ -1,15 +1,16 @@
-//! `proofworks evidence`: what a jury would see, and which facts would fail. It sends no transaction.
+//! `proofworks evidence`: what a jury would see, and which facts would fail. It needs no chain;
+//! `proofworks check` does the same against a case.
 
 mod report;
 
 use alloy_primitives::Address;
 use escrow::{Brief, EvidenceKind, SourceKind};
-use jury::Preview;
+use jury::{Fact, Standing};
 use normalize::{Kind, LinkError, Reference, Reply};
 use sandbox::WebPolicy;
 use sandbox::native::Url;
 
-pub(crate) use self::report::to_json;
+use crate::exit::Exit;
 use crate::{node, output, text};
 
 #[derive(clap::Args)]
@@ -46,15 +47,22 @@ pub(crate) struct Args {
 pub(crate) async fn run(args: Args) -> anyhow::Result<()> {
     let brief = brief_from_flags(&args)?;
     let policy = WebPolicy { github: args.github.map(String::from), allow_private: args.allow_private_web };
-    let preview = fetch_preview(&policy, &brief).await;
-    if let Some(refusal) = preview.facts[0].refusal {
-        return Err(refusal.into());
+    let preview = normalize::replay(|url| get(&policy, url), |web| jury::preview(web, &brief)).await;
+    match preview.facts[0] {
+        Fact { refusal: Some(refusal), standing: Standing::Wait, .. } => {
+            return Err(Exit::Unreachable.because(refusal.sentence()));
+        }
+        Fact { refusal: Some(refusal), .. } => return Err(refusal.into()),
+        _ => {}
     }
     if output::is_json() {
-        return output::json(&to_json(&brief, &preview));
+        return output::json(&report::to_json(&brief, &preview));
     }
     report::print(&brief, &preview);
-    Ok(())
+    match preview.standing() {
+        Standing::Fail => Err(Exit::Refused.because("This would not be accepted as it is.")),
+        _ => Ok(()),
+    }
 }
 
 fn brief_from_flags(args: &Args) -> anyhow::Result<Brief> {
@@ -85,11 +93,7 @@ fn brief_from_flags(args: &Args) -> anyhow::Result<Brief> {
 }
 
 /// Fetches as a validator does: with no token, so that nothing private looks as if it could be judged.
-pub(crate) async fn fetch_preview(policy: &WebPolicy, brief: &Brief) -> Preview {
-    normalize::replay(|url| get(policy, url), |web| jury::preview(web, brief)).await
-}
-
-async fn get(policy: &WebPolicy, url: String) -> Option<Reply> {
+pub(crate) async fn get(policy: &WebPolicy, url: String) -> Option<Reply> {
     let response = sandbox::native::get(policy, &url).await;
     let response =
         response.inspect_err(|reason| note!("{}", text::line(&format!("{url}: {reason}")))).ok()?;

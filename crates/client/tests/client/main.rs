@@ -3,6 +3,7 @@
 mod docket;
 mod faults;
 mod mock;
+mod nodes;
 mod original;
 mod replies;
 mod requests;

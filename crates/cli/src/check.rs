@@ -1,0 +1,112 @@
+//! `proofworks check` and `proofworks manifest`: what a worker needs before submitting.
+
+use anyhow::{Context, Result};
+use client::{Address, Contract};
+use escrow::{Case, EvidenceKind, Proof, Time};
+use jury::{Preview, Standing};
+use serde_json::{Value, json};
+
+use crate::act::{Evidence, Part, Whole};
+use crate::exit::Exit;
+use crate::session::{Session, case_now};
+use crate::web::Github;
+use crate::{output, text, view};
+
+#[derive(clap::Args)]
+pub(crate) struct Args {
+    #[command(flatten)]
+    on: Part,
+    #[command(flatten)]
+    evidence: Evidence,
+    /// Also print the exact text that the jury reads
+    #[arg(long)]
+    full: bool,
+    #[command(flatten)]
+    github: Github,
+}
+
+pub(crate) struct Checked {
+    preview: Preview,
+    /// For work that has a verdict: whether its evidence still reads as it did then.
+    is_as_judged: Option<bool>,
+}
+
+/// Gathers `proof` as validators would, or the standing submission if it is empty. It is free.
+pub(crate) async fn check(
+    case: &Case,
+    milestone: Option<u32>,
+    worker: Option<Address>,
+    proof: Proof,
+    github: &Github,
+) -> Result<Checked> {
+    let index = case.index_of(milestone)?;
+    let (brief, verdict) = if proof == Proof::default() {
+        let brief = case
+            .submitted_brief(index)
+            .context("Nothing has been submitted. Give a link or some text to check.")?;
+        (brief, case.milestones[index].verdict.as_ref())
+    } else {
+        let worker = worker.or(case.shown_worker()).unwrap_or_default();
+        (case.brief(index, worker, &case.terms.evidence.read(&proof)?), None)
+    };
+    let preview = github.replay(|web| jury::preview(web, &brief)).await;
+    Ok(Checked { is_as_judged: verdict.and_then(|verdict| preview.matches(verdict.digest)), preview })
+}
+
+impl Checked {
+    pub(crate) fn json(&self, full: bool) -> Value {
+        json!({
+            "standing": self.preview.standing().name(),
+            "facts": view::list(&self.preview.facts, |fact| {
+                json!({ "kind": fact.kind.name(), "standing": fact.standing.name(), "advice": fact.advice() })
+            }),
+            "as_judged": self.is_as_judged,
+            "dossier": self.preview.dossier.as_ref().filter(|_| full).map(|dossier| dossier.text()),
+        })
+    }
+}
+
+pub(crate) async fn run(session: &Session, args: Args) -> Result<()> {
+    let (case, _) = case_now(&session.contract().await?, args.on.case).await?;
+    let me = session.me()?;
+    let checked = check(&case, args.on.milestone, me, args.evidence.proof(), &args.github).await?;
+    if output::is_json() {
+        return output::json(&checked.json(args.full));
+    }
+    if let Some(dossier) = checked.preview.dossier.as_ref().filter(|_| args.full) {
+        out!("{}\n", text::block(dossier.text()));
+    }
+    for fact in &checked.preview.facts {
+        let advice = fact.advice().map(|advice| format!(": {advice}")).unwrap_or_default();
+        out!("{:<5} {}{advice}", fact.standing.name(), fact.kind.label());
+        if let (Some(escrow::Refusal::AuthorshipMissing), Some(me)) = (fact.refusal, me) {
+            out!("      {}", normalize::authorship_line(me));
+        }
+    }
+    match checked.is_as_judged {
+        Some(true) => out!("This is the evidence that was judged."),
+        Some(false) => out!("The evidence has changed since it was judged."),
+        None => {}
+    }
+    match checked.preview.standing() {
+        Standing::Fail => Err(Exit::Refused.because("This would not be accepted as it is.")),
+        _ => Ok(()),
+    }
+}
+
+/// The case, and how `worker` should deliver it.
+pub(crate) fn manifest(contract: &Contract, case: &Case, worker: Option<Address>, now: Time) -> Value {
+    let names_worker = case.terms.prove_authorship && case.terms.evidence == EvidenceKind::Pull;
+    let delivery = json!({
+        "contract": view::address(contract.address()),
+        "requires_url": case.terms.evidence != EvidenceKind::Text,
+        "authorship_line": worker.filter(|_| names_worker).map(normalize::authorship_line),
+    });
+    view::merged(view::case(case, worker, now), delivery)
+}
+
+pub(crate) async fn print_manifest(session: &Session, args: Whole) -> Result<()> {
+    let contract = session.contract().await?;
+    let (case, now) = case_now(&contract, args.case).await?;
+    output::json(&manifest(&contract, &case, session.me()?, now))
+}

@@ -1,0 +1,58 @@
+//! The directory in which keys, transaction records and caches are kept.
+
+use std::fs;
+use std::io::{ErrorKind, Write};
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result};
+use tempfile::NamedTempFile;
+
+/// `PROOFWORKS_HOME`, or `proofworks` in the platform's data directory.
+pub(crate) fn root() -> Result<PathBuf> {
+    match std::env::var_os("PROOFWORKS_HOME").filter(|path| !path.is_empty()) {
+        Some(path) => Ok(path.into()),
+        None => Ok(dirs::data_local_dir()
+            .context("There is no home directory. Set PROOFWORKS_HOME.")?
+            .join("proofworks")),
+    }
+}
+
+pub(crate) fn read(path: &Path) -> Result<Option<String>> {
+    match fs::read_to_string(path) {
+        Err(error) if error.kind() == ErrorKind::NotFound => Ok(None),
+        text => text.map(Some).with_context(|| format!("{} cannot be read", path.display())),
+    }
+}
+
+/// The files in `directory` with this extension, by name.
+pub(crate) fn list(directory: &Path, extension: &str) -> Result<Vec<PathBuf>> {
+    let entries = match fs::read_dir(directory) {
+        Err(error) if error.kind() == ErrorKind::NotFound => return Ok(Vec::new()),
+        entries => entries.with_context(|| format!("{} cannot be read", directory.display()))?,
+    };
+    let mut paths = entries.map(|entry| Ok(entry?.path())).collect::<Result<Vec<_>>>()?;
+    paths.retain(|path| path.extension().is_some_and(|found| found == extension));
+    paths.sort();
+    Ok(paths)
+}
+
+/// Replaces a file in one step, so that a kill leaves the old text or the new. Only its owner can read it.
+pub(crate) fn write(path: &Path, text: &str) -> Result<()> {
+    let written = stage(path, text).and_then(|file| Ok(file.persist(path).map(drop)?));
+    written.with_context(|| format!("{} cannot be written", path.display()))
+}
+
+/// As [`write`], but fails if the file exists.
+pub(crate) fn create(path: &Path, text: &str) -> Result<()> {
+    let written = stage(path, text).and_then(|file| Ok(file.persist_noclobber(path).map(drop)?));
+    written.with_context(|| format!("{} cannot be created", path.display()))
+}
+
+fn stage(path: &Path, text: &str) -> Result<NamedTempFile> {
+    let directory = path.parent().context("the path has no directory")?;
+    fs::create_dir_all(directory)?;
+    let mut file = NamedTempFile::new_in(directory)?;
+    file.write_all(text.as_bytes())?;
+    file.as_file().sync_all()?;
+    Ok(file)
+}

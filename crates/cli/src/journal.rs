@@ -1,0 +1,71 @@
+//! Each transaction's record, on disk from before it is sent.
+
+use std::fs::{self, File, TryLockError};
+use std::path::PathBuf;
+use std::time::Duration;
+
+use anyhow::{Context, Result};
+use client::{Address, Record};
+
+use crate::session::Session;
+use crate::{home, progress};
+
+/// How many records are kept, besides any that are undecided.
+const KEPT: usize = 500;
+
+pub(crate) struct Journal(PathBuf);
+
+impl Journal {
+    pub(crate) fn of(session: &Session) -> Self {
+        Self(session.directory.join("wire"))
+    }
+
+    fn path(&self, record: &Record) -> PathBuf {
+        self.0.join(format!("{:012}-{:09}-{:x}.record", record.created_at, record.nonce, record.key))
+    }
+
+    pub(crate) fn save(&self, record: &Record) -> Result<(), String> {
+        home::write(&self.path(record), &record.save()).map_err(|error| format!("{error:#}"))
+    }
+
+    /// Oldest first. A file that cannot be read is reported and left alone.
+    pub(crate) fn records(&self) -> Result<Vec<Record>> {
+        let mut records = Vec::new();
+        for path in home::list(&self.0, "record")? {
+            match home::read(&path).and_then(|text| Ok(text.map(|text| Record::load(&text)).transpose()?)) {
+                Ok(record) => records.extend(record),
+                Err(error) => progress::note(&format!("Skipping {}: {error:#}", path.display())),
+            }
+        }
+        let mut surplus = records.len().saturating_sub(KEPT);
+        records.retain(|record| {
+            let is_removed =
+                surplus > 0 && record.stage.is_decided() && fs::remove_file(self.path(record)).is_ok();
+            surplus -= usize::from(is_removed);
+            !is_removed
+        });
+        Ok(records)
+    }
+
+    /// Takes this account's turn to send, so that two commands never sign with one nonce.
+    /// The turn ends when the file is dropped or the process dies.
+    pub(crate) async fn turn(&self, account: Address) -> Result<File> {
+        let path = self.0.join(format!("{account:x}.lock"));
+        let opened = fs::create_dir_all(&self.0).and_then(|()| File::create(&path));
+        let file = opened.with_context(|| format!("{} cannot be written", path.display()))?;
+        for tries in 0.. {
+            match file.try_lock() {
+                Ok(()) => break,
+                Err(TryLockError::WouldBlock) if tries == 10 => {
+                    progress::note("Waiting for another command that uses this account.")
+                }
+                Err(TryLockError::WouldBlock) => {}
+                Err(TryLockError::Error(error)) => {
+                    return Err(error).context("The account's turn cannot be taken");
+                }
+            }
+            tokio::time::sleep(Duration::from_millis(200)).await;
+        }
+        Ok(file)
+    }
+}

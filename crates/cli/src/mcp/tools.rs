@@ -1,0 +1,206 @@
+//! The tools, and what each does.
+
+use anyhow::{Context, Result};
+use client::Contract;
+use escrow::{Action, CaseId, Command, Proof, Status};
+use rmcp::model::{JsonObject, Tool, ToolAnnotations};
+use rmcp::schemars::{self, JsonSchema};
+use serde::Deserialize;
+use serde_json::{Value, from_value, json};
+
+use crate::perform::Step;
+use crate::sender::Sender;
+use crate::session::{Session, case_now};
+use crate::web::Github;
+use crate::{account, check, list, view};
+
+const MOST_ROWS: usize = 100;
+
+pub(super) struct Agent {
+    pub(super) session: Session,
+    pub(super) contract: Contract,
+    /// `None` when it only reads.
+    pub(super) sender: Option<Sender>,
+    pub(super) github: Github,
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+struct Search {
+    /// Words that the title or repository must all contain.
+    query: Option<String>,
+    /// Only this repository, as owner/name.
+    repository: Option<String>,
+    /// The least reward, in GEN, such as "1.5".
+    min_reward: Option<String>,
+    /// List this account's own cases, in any status, instead of the open ones.
+    #[serde(default)]
+    mine: bool,
+    /// How many to list, richest first. The default is 20 and the most 100.
+    limit: Option<usize>,
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+struct OnCase {
+    /// The case's id.
+    case: CaseId,
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+struct OnMilestone {
+    /// The case's id.
+    case: CaseId,
+    /// Counted from 1. Needed when the case has several.
+    milestone: Option<u32>,
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+struct Work {
+    /// The case's id.
+    case: CaseId,
+    /// Counted from 1. Needed when the case has several.
+    milestone: Option<u32>,
+    /// The pull request, issue or page.
+    #[serde(default)]
+    url: String,
+    /// The work itself for text evidence, or a note beside a link.
+    #[serde(default)]
+    text: String,
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+struct Nothing {}
+
+fn tool<Arguments: JsonSchema + 'static>(
+    name: &'static str,
+    reads_only: bool,
+    description: &'static str,
+) -> Tool {
+    Tool::new(name, description, JsonObject::new())
+        .with_input_schema::<Arguments>()
+        .annotate(ToolAnnotations::new().read_only(reads_only))
+}
+
+impl Agent {
+    pub(super) fn tools(&self) -> Vec<Tool> {
+        let mut tools = vec![
+            tool::<Search>("find_work", true, "List open cases with their rewards."),
+            tool::<OnCase>(
+                "get_manifest",
+                true,
+                "Read a case: criteria, evidence wanted, stake, verdicts, and the actions open to this account. If it gives an authorship_line, the pull request's description must hold that line.",
+            ),
+            tool::<Work>(
+                "check_evidence",
+                true,
+                "See, for free, what the jury would read and which facts would fail. With no url or text it checks the standing submission.",
+            ),
+        ];
+        if self.sender.is_some() {
+            tools.extend([
+                tool::<Nothing>("get_account", true, "This account's address, balance, credit, record and remaining spend limit."),
+                tool::<OnCase>("claim", false, "Take a case. It puts up the required stake, which is lost if the claim lapses undelivered."),
+                tool::<Work>("submit", false, "Hand in work, or a revision of it. A pull request is pinned at its present commit."),
+                tool::<OnMilestone>("evaluate", false, "Have the validators judge a submission."),
+                tool::<OnMilestone>("finalize", false, "Settle a verdict and withdraw the pay. While the dispute window is open, this accepts the verdict and gives up this account's appeal."),
+                tool::<Nothing>("withdraw", false, "Move this account's credit into its balance."),
+            ]);
+        }
+        tools
+    }
+
+    pub(super) async fn call(&self, name: &str, arguments: Value) -> Result<Value> {
+        let step = |case, milestone, action| Step { case, milestone, action, value: None };
+        match name {
+            "find_work" => self.find_work(from_value(arguments)?).await,
+            "get_manifest" => self.manifest(from_value::<OnCase>(arguments)?.case).await,
+            "check_evidence" => {
+                let Work { case, milestone, url, text } = from_value(arguments)?;
+                let case = self.contract.case(case).await?;
+                Ok(check::check(&case, milestone, self.address(), Proof { url, text }, &self.github)
+                    .await?
+                    .json(true))
+            }
+            "get_account" => self.account().await,
+            "claim" => self.act(step(from_value::<OnCase>(arguments)?.case, None, Action::Claim)).await,
+            "submit" => {
+                let Work { case, milestone, url, text } = from_value(arguments)?;
+                self.act(step(case, milestone, Action::Submit(Proof { url, text }))).await
+            }
+            "evaluate" | "finalize" => {
+                let OnMilestone { case, milestone } = from_value(arguments)?;
+                self.act(step(
+                    case,
+                    milestone,
+                    if name == "evaluate" { Action::Evaluate } else { Action::Finalize },
+                ))
+                .await
+            }
+            "withdraw" => {
+                Ok(self.sender()?.perform(&self.contract, &Command::Withdraw, 0).await?.json(&self.session))
+            }
+            _ => anyhow::bail!("There is no such tool."),
+        }
+    }
+
+    fn sender(&self) -> Result<&Sender> {
+        self.sender.as_ref().context("This server was given no key.")
+    }
+
+    fn address(&self) -> Option<client::Address> {
+        self.sender.as_ref().map(|sender| sender.address)
+    }
+
+    async fn find_work(&self, search: Search) -> Result<Value> {
+        let me = if search.mine { self.sender()?.address } else { self.address().unwrap_or_default() };
+        let filter = list::Args {
+            words: Vec::from_iter(search.query),
+            status: if search.mine { Vec::new() } else { vec![Status::Open] },
+            repo: search.repository,
+            min_reward: search.min_reward.as_deref().map(normalize::parse_gen).transpose()?,
+            mine: search.mine,
+            sort: list::Sort::Reward,
+            ..list::Args::default()
+        };
+        let docket = self.session.docket(&self.contract).await?;
+        let mut rows = filter.select(&docket, me, docket.now());
+        // An open case can be past its deadline, or on offer to someone else.
+        let is_available = |row: &escrow::Summary| {
+            row.due.is_none_or(|due| due > docket.now())
+                && row.waiting_on.iter().all(|assignee| *assignee == me)
+        };
+        rows.retain(|row| search.mine || is_available(row));
+        let matches = rows.len();
+        rows.truncate(search.limit.unwrap_or(20).min(MOST_ROWS));
+        Ok(json!({ "matches": matches, "cases": view::list(&rows, |row| view::summary(row)) }))
+    }
+
+    async fn manifest(&self, id: CaseId) -> Result<Value> {
+        let (case, now) = case_now(&self.contract, id).await?;
+        Ok(check::manifest(&self.contract, &case, self.address(), now))
+    }
+
+    async fn account(&self) -> Result<Value> {
+        let Sender { address, budget, .. } = self.sender()?;
+        let (balance, record) =
+            (self.session.client.balance(*address).await?, self.contract.account(*address).await?);
+        let left = budget
+            .as_ref()
+            .map(|budget| anyhow::Ok(budget.limit.saturating_sub(budget.spent()?)))
+            .transpose()?;
+        Ok(view::merged(
+            account::describe(*address, balance, &record),
+            json!({ "may_still_spend": left.map(view::wei) }),
+        ))
+    }
+
+    async fn act(&self, step: Step) -> Result<Value> {
+        let id = step.case;
+        let performed = self.sender()?.act(&self.contract, step).await?;
+        Ok(view::merged(performed.json(&self.session), json!({ "case": self.manifest(id).await.ok() })))
+    }
+}

@@ -1,0 +1,234 @@
+//! The one way in which a transaction leaves this program.
+
+use std::cell::{Cell, OnceCell};
+use std::io::IsTerminal;
+use std::time::Duration;
+
+use anyhow::Result;
+use client::{Account, Address, Error, Kind, Quote, Record, Stage, Target, Until, Write};
+
+use crate::budget::Budget;
+use crate::exit::Exit;
+use crate::journal::Journal;
+use crate::keystore::Source;
+use crate::paint::amount;
+use crate::progress::{self, Progress};
+use crate::session::Session;
+use crate::text;
+
+pub(crate) enum Sent {
+    /// With `--dry-run`.
+    Quoted(Box<Quote>),
+    /// It succeeded, or it is a payout that was accepted and is not finalized yet.
+    Done(Box<Record>),
+}
+
+/// When to ask before signing. Value and fees are always asked about, short of `--yes`.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Ask {
+    Always,
+    IfItCosts,
+    /// It follows from something that the user has agreed to.
+    Never,
+}
+
+pub(crate) struct Sender {
+    pub(crate) session: Session,
+    pub(crate) address: Address,
+    pub(crate) budget: Option<Budget>,
+    /// How long to wait for a payout to be finalized.
+    pub(crate) payout_wait: Duration,
+    pub(crate) shows_progress: bool,
+    /// How many transactions it has signed.
+    pub(crate) signed: Cell<u64>,
+    source: Source,
+    account: OnceCell<Account>,
+    journal: Journal,
+}
+
+impl Sender {
+    pub(crate) fn new(session: &Session, source: Source) -> Result<Self> {
+        Ok(Self {
+            session: session.clone(),
+            address: source.address()?,
+            budget: None,
+            payout_wait: if session.options.no_wait { Duration::ZERO } else { Duration::MAX },
+            shows_progress: true,
+            signed: Cell::new(0),
+            source,
+            account: OnceCell::new(),
+            journal: Journal::of(session),
+        })
+    }
+
+    pub(crate) fn of(session: &Session) -> Result<Self> {
+        Self::new(session, session.source()?)
+    }
+
+    /// Asks for the password, if that has not been done.
+    pub(crate) fn unlock(&self) -> Result<&Account> {
+        if let Some(account) = self.account.get() {
+            return Ok(account);
+        }
+        let key = self.source.unlock()?;
+        Ok(self.account.get_or_init(|| Account::Key(key)))
+    }
+
+    pub(crate) async fn send(&self, write: Write, ask: Ask) -> Result<Sent> {
+        self.send_noting(write, ask, &|_| Ok(())).await
+    }
+
+    /// As [`Sender::send`], calling `also_save` wherever the record is saved.
+    pub(crate) async fn send_noting(
+        &self,
+        write: Write,
+        ask: Ask,
+        also_save: client::Save<'_>,
+    ) -> Result<Sent> {
+        if self.session.options.dry_run {
+            return Ok(Sent::Quoted(Box::new(self.quote(write).await?)));
+        }
+        let turn = self.journal.turn(self.address).await?;
+        // A command that is run again after an interruption must not pay again.
+        let interrupted =
+            self.resume_in_turn().await?.into_iter().find(|record| is_attempt_at(record, &write));
+        let mut record = match interrupted {
+            Some(record) => {
+                progress::note("That was this same request, so nothing new is sent.");
+                also_save(&record).map_err(Error::Storage)?;
+                record
+            }
+            None => self.submit(write, ask, also_save).await?,
+        };
+        self.follow(&mut record, Until::Decided).await?;
+        drop(turn);
+
+        if let Ok(followed) =
+            tokio::time::timeout(self.payout_wait, self.follow(&mut record, Until::Done)).await
+        {
+            followed?;
+        }
+        if let client::State::Failed(failure) = record.state() {
+            return Err(Error::from(failure.clone()).into());
+        }
+        Ok(Sent::Done(Box::new(record)))
+    }
+
+    /// Follows this account's transactions that an earlier run left undecided, and returns those that went through.
+    pub(crate) async fn resume(&self) -> Result<Vec<Record>> {
+        let _turn = self.journal.turn(self.address).await?;
+        self.resume_in_turn().await
+    }
+
+    async fn resume_in_turn(&self) -> Result<Vec<Record>> {
+        let mut records = self.journal.records()?;
+        records.retain(|record| record.from == self.address && !record.stage.is_decided());
+        for record in &mut records {
+            progress::note(&format!("Finishing an interrupted transaction: {}", text::line(&record.label)));
+            self.follow(record, Until::Decided).await?;
+        }
+        records.retain(|record| !matches!(record.state(), client::State::Failed(_)));
+        Ok(records)
+    }
+
+    async fn quote(&self, write: Write) -> Result<Quote> {
+        let client = &self.session.client;
+        let _progress =
+            self.shows_progress.then(|| Progress::start(&format!("{}: trying it first", write.label)));
+        match client.quote(self.address, write).await {
+            Err(error @ Error::Funds { .. }) if client.node().await?.kind == Kind::Studio => {
+                Err(Exit::Account.because(format!("{error} Get some with `proofworks faucet`.")))
+            }
+            quote => Ok(quote?),
+        }
+    }
+
+    async fn submit(&self, write: Write, ask: Ask, also_save: client::Save<'_>) -> Result<Record> {
+        let quote = self.quote(write).await?;
+        if ask == Ask::Always || (ask == Ask::IfItCosts && quote.total() > 0) {
+            self.confirm(&quote)?;
+        }
+        let save = |record: &Record| {
+            // Saving comes before sending, so an error here stops the transaction.
+            if let Some(budget) = self.budget.as_ref().filter(|_| record.stage == Stage::Signed) {
+                budget.spend(record).map_err(|error| format!("{error:#}"))?;
+            }
+            also_save(record)?;
+            self.journal.save(record)
+        };
+        let record = self.session.client.submit(self.unlock()?, &quote, &save).await?;
+        self.signed.update(|count| count + 1);
+        Ok(record)
+    }
+
+    fn confirm(&self, quote: &Quote) -> Result<()> {
+        if self.session.options.yes {
+            return Ok(());
+        }
+        note!("{}", describe(quote, &self.session));
+        if !std::io::stdin().is_terminal() {
+            return Err(Exit::NotConfirmed
+                .because("Nothing was sent: there is no terminal to confirm on. Add --yes."));
+        }
+        eprint!("Go ahead? [y/N] ");
+        let mut answer = String::new();
+        std::io::stdin().read_line(&mut answer)?;
+        match answer.trim().to_lowercase().as_str() {
+            "y" | "yes" => Ok(()),
+            _ => Err(Exit::NotConfirmed.because("Nothing was sent.")),
+        }
+    }
+
+    pub(crate) async fn follow(&self, record: &mut Record, until: Until) -> Result<()> {
+        if until.is_met_by(record) {
+            return Ok(());
+        }
+        let progress = self.shows_progress.then(|| Progress::start(&record.label));
+        let show = |record: &Record| match (&progress, record.stage) {
+            (Some(progress), Stage::Accepted) if record.pays_out => {
+                progress.set("accepted; it is paid when finalized")
+            }
+            (Some(progress), stage) => progress.set(&stage.name().to_lowercase()),
+            (None, _) => {}
+        };
+        show(record);
+        let save = |record: &Record| {
+            show(record);
+            self.journal.save(record)
+        };
+        let followed = self.session.client.follow(record, until, &save).await;
+        followed.map_err(|error| {
+            let advice =
+                "The transaction may have been sent. `proofworks wire` finds out, and never sends it twice.";
+            Exit::Unsettled.because(format!("{error}. {advice}").replace(".. ", ". "))
+        })
+    }
+}
+
+fn is_attempt_at(record: &Record, write: &Write) -> bool {
+    let is_same_target = match write.target {
+        Target::Call { contract, .. } => record.contract == Some(contract),
+        Target::Deploy { .. } => record.deploys,
+    };
+    is_same_target && record.label == write.label && record.value == write.value
+}
+
+/// What signing would do, for a confirmation or a dry run.
+pub(crate) fn describe(quote: &Quote, session: &Session) -> String {
+    let network = session.client.network();
+    let mut lines = vec![
+        text::line(&quote.write.label),
+        format!("  Account   {} (holds {})", quote.from, amount(quote.balance)),
+        format!("  Network   {}", network.name),
+    ];
+    if let Target::Call { contract, .. } = quote.write.target {
+        lines.push(format!("  Contract  {contract}"));
+    }
+    if quote.write.value > 0 {
+        lines.push(format!("  Sends     {}", amount(quote.write.value)));
+    }
+    if quote.fee() > 0 {
+        lines.push(format!("  Fee       up to {}; what is not used comes back", amount(quote.fee())));
+    }
+    lines.join("\n")
+}

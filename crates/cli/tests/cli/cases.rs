@@ -1,0 +1,153 @@
+//! Cases from creation to withdrawal, through the command line alone.
+
+use serde_json::{Value, json};
+
+use crate::world::*;
+
+#[test]
+fn a_bounty_goes_from_creation_to_withdrawal() {
+    let world = World::new();
+    assert_eq!(world.open("--stake 10%"), 1);
+    assert_eq!(world.json(WORKER, "search say --status open")[0]["reward_gen"], "10");
+    assert_eq!(world.refusal(CREATOR, "claim 1"), "CREATOR_CANNOT_CLAIM");
+
+    world.json(WORKER, "claim #1");
+    assert_eq!(world.balance(WORKER), 99 * GEN);
+    assert_eq!(world.json(WORKER, "check 1 --text done")["standing"], "PASS");
+    world.json(WORKER, "submit 1 --text done");
+    let verdict = world.text(OTHER, "evaluate 1");
+    assert!(verdict.contains("APPROVE") && verdict.contains("████████████████████ 100"), "{verdict}");
+    assert_eq!(world.json(CREATOR, "list --needs-me")[0]["id"], 1);
+    assert_eq!(world.json(CREATOR, "finalize 1")["status"], "PAID");
+
+    assert_eq!(world.text(WORKER, "withdraw --yes"), format!("Withdrew 11 GEN to {}.\n", WORKER.address()));
+    assert_eq!((world.balance(WORKER), world.balance(CREATOR)), (110 * GEN, 90 * GEN));
+    assert_eq!(world.json(OTHER, "status")["balance"], "0");
+    assert_eq!(world.json(OTHER, "leaders")[0]["address"], WORKER.address());
+    assert!(world.text(OTHER, "watch 1 --until paid").contains("#1 PAID"));
+    let last = &world.json(WORKER, "wire")[0];
+    assert_eq!(
+        (&last["stage"], &last["transfers"][0]["value"]),
+        (&json!("FINALIZED"), &json!((11 * GEN).to_string()))
+    );
+}
+
+#[test]
+fn a_team_wins_an_appeal_and_a_tip_on_a_co_funded_case() {
+    let world = World::new();
+    world.open("");
+    world.json(OTHER, "fund 1 5");
+    assert_eq!(world.json(OTHER, "leave 1")["withdrawal"]["state"], "succeeded");
+    assert_eq!(world.balance(OTHER), 100 * GEN);
+
+    world.json(WORKER, "claim 1");
+    world.json(WORKER, &format!("team 1 {}=75% {}=25", WORKER.address(), OTHER.address()));
+    world.json(WORKER, "submit 1 --text finished");
+    world.json(WORKER, "sandbox rule 0 --reason 'It does not say done.'");
+    assert_eq!(world.json(WORKER, "evaluate 1")["status"], "REJECTED");
+    assert_eq!(
+        world.json(WORKER, "appeal 1 --grounds 'Finished means done.'")["transaction"]["value"],
+        GEN.to_string()
+    );
+    assert_eq!(world.json(JURORS[0], "list --needs-me")[0]["status"], "APPEALED");
+    assert_eq!(world.json(OTHER, "preview 1")[5]["payout"], 100);
+    JURORS[..2].iter().for_each(|juror| drop(world.json(*juror, "vote 1 100 --reason Agreed")));
+    assert!(world.text(OTHER, "show 1").contains("by the jurors' ruling"));
+    if world.status(1) != "PAID" {
+        world.json(WORKER, "finalize 1");
+    }
+
+    world.json(CREATOR, "tip 1 4");
+    assert_eq!(world.json(OTHER, "account")["tips"], GEN.to_string());
+    assert_eq!(world.balance(JURORS[1]), GEN / 10);
+}
+
+#[test]
+fn a_graded_project_from_a_terms_file_is_revised_agreed_and_refunded() {
+    let world = World::new();
+    let path = world.home.path().join("terms.toml");
+    let milestone = |title, amount| {
+        format!(
+            "[[milestone]]\r\ntitle = '{title}'\r\namount = {amount}\r\ncriteria = 'The text must say done'\r\n"
+        )
+    };
+    let head = format!(
+        "\u{feff}title = 'Docs'\r\nevidence = 'text'\r\ngraded = true\r\nassignee = '{}'\r\n",
+        WORKER.address()
+    );
+    std::fs::write(
+        &path,
+        [head, milestone("One", "1.1"), milestone("Two", "2"), milestone("Three", "3")].concat(),
+    )
+    .unwrap();
+    assert_eq!(world.json(CREATOR, &format!("open --terms '{}'", path.display()))["reward_gen"], "6.1");
+
+    assert_eq!(world.refusal(WORKER, "submit 1 --text done"), "MILESTONE_INDEX_REQUIRED");
+    world.json(WORKER, "submit 1 -m 1 --text oops");
+    world.json(WORKER, "unsubmit 1 -m 1");
+    (1..=3).for_each(|number| drop(world.json(WORKER, &format!("submit 1 -m {number} --text done"))));
+    world.json(WORKER, "agree 1 -m 1 100");
+    world.json(WORKER, "agree 1 -m 1 --retract");
+    world.json(WORKER, "agree 1 -m 1 40");
+    let settlement = world.json(CREATOR, "agree 1 -m 1 40%")["case"]["milestones"][0]["settlement"].take();
+    assert_eq!(settlement["paid"], "440000000000000000");
+
+    let early = world.run(CREATOR, "refund 1 -m 2 --yes");
+    assert!(String::from_utf8_lossy(&early.stderr).contains("Not before"), "{early:?}");
+    world.json(OTHER, "sandbox advance 15d");
+    world.json(CREATOR, "refund 1 -m 2");
+    world.json(CREATOR, "reset 1 -m 3");
+    world.json(WORKER, "submit 1 -m 3 --text done");
+    world.json(OTHER, "sandbox advance 4d");
+    assert_eq!(world.json(WORKER, "escalate 1 -m 3 --grounds 'No verdict'")["status"], "APPEALED");
+}
+
+#[test]
+fn a_revision_is_resubmitted_and_an_outsider_flags_the_verdict() {
+    let world = World::new();
+    world.open("");
+    world.json(WORKER, "submit 1 --text nearly");
+    world.json(OTHER, "sandbox rule --revision 'Say done.' --reason Close");
+    assert!(world.text(OTHER, "evaluate 1").contains("Say done."));
+    world.json(WORKER, "submit 1 --text done");
+    world.json(OTHER, "evaluate 1");
+    let case = world.json(OTHER, "flag 1 --grounds 'Too easy'")["case"].take();
+    assert_eq!(case["milestones"][0]["hearing"]["challenges"][0]["kind"], "FLAG");
+}
+
+#[test]
+fn the_walkthrough_passes_on_a_fresh_deployment_on_each_kind_of_node() {
+    for kind in ["legacy-studio", "studio", "testnet"] {
+        let world = World::with(&format!("--kind {kind} --no-rate-limits --finality-ms 100"));
+        let own = world.json(OTHER, "status")["contract"].take();
+        let deployed = world.json(OTHER, &format!("deploy --jurors {}", jurors()));
+        assert_eq!(deployed["transactions"].as_u64() > Some(1), kind == "testnet");
+        assert_ne!(deployed["contract"], own);
+        world.json(OTHER, &format!("owner treasury {}", JURORS[0].address()));
+        let status = world.json(OTHER, "status");
+        assert_eq!(
+            (&status["contract"], &status["treasury"]),
+            (&deployed["contract"], &json!(JURORS[0].address()))
+        );
+
+        world.open("");
+        world.json(WORKER, "submit 1 --text done");
+        world.json(WORKER, "evaluate 1");
+        world.json(CREATOR, "finalize 1");
+        let withdrawal = world.json(WORKER, "withdraw")["transaction"].take();
+        assert_eq!(withdrawal["fee"] != "0", kind != "legacy-studio");
+        assert!(world.balance(WORKER) > 109 * GEN, "{kind}");
+    }
+}
+
+#[test]
+fn the_demo_pays_a_bounty_and_a_graded_project() {
+    let demo: Value =
+        serde_json::from_str(&stdout(proofworks().args(["demo", "--json"]).output().unwrap())).unwrap();
+    assert_eq!(
+        (&demo["cases"][0]["status"], &demo["cases"][1]["status"]),
+        (&json!("PAID"), &json!("PARTIALLY_PAID"))
+    );
+    let wei = |tenths: u128| (tenths * GEN / 10).to_string();
+    assert_eq!(demo["balances"], json!({ "creator": wei(874), "worker": wei(126), "contract": "0" }));
+}

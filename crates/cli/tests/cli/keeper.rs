@@ -1,0 +1,55 @@
+//! `proofworks keeper`
+
+use serde_json::Value;
+
+use crate::world::*;
+
+const PASS: &str = "keeper --once --yes --json";
+
+/// Each line of a pass, as `case action state`.
+fn done(printed: &str) -> Vec<String> {
+    let line = |line| {
+        let line: Value = serde_json::from_str(line).unwrap();
+        format!("{} {} {}", line["case"], line["action"], line["state"]).replace('"', "")
+    };
+    printed.lines().map(line).collect()
+}
+
+#[test]
+fn it_judges_finalizes_and_releases_only_what_is_due() {
+    let world = World::new();
+    (0..2).for_each(|_| drop(world.open("")));
+    world.json(WORKER, "submit 1 --text done");
+    world.json(WORKER, "claim 2");
+    assert_eq!(done(&world.text(CREATOR, "keeper --dry-run --json")), ["1 EVALUATE due"]);
+    assert_eq!(done(&world.text(CREATOR, PASS)), ["1 EVALUATE done"]);
+    // The creator could finalize now, but that would give up their appeal.
+    assert_eq!(world.text(CREATOR, PASS), "");
+
+    world.json(OTHER, "sandbox advance 8d");
+    assert_eq!(done(&world.text(CREATOR, PASS)), ["1 FINALIZE done", "2 RELEASE done"]);
+    assert_eq!([world.status(1), world.status(2)], ["PAID", "OPEN"]);
+}
+
+#[test]
+fn killed_in_mid_transaction_it_restarts_without_sending_again() {
+    let world = World::new();
+    world.open("");
+    world.json(WORKER, "submit 1 --text done");
+    world.interrupt(OTHER, "keeper --yes");
+    assert_eq!(world.resume(world.command(OTHER, PASS), "interrupted"), "");
+    assert_eq!((world.status(1), world.sent_by(OTHER)), ("APPROVED".into(), 1));
+}
+
+#[test]
+fn a_case_that_cannot_be_judged_is_left_alone_for_a_while_and_holds_up_no_other() {
+    let world = World::new();
+    world.json(CREATOR, "open --title Vague --criteria 'It should feel elegant' --evidence text --reward 1");
+    world.open("");
+    (1..=2).for_each(|case| drop(world.json(WORKER, &format!("submit {case} --text done"))));
+    let one = format!("{PASS} --max-actions 1");
+    assert_eq!(done(&world.text(OTHER, &one)), ["1 EVALUATE waiting"]);
+    assert_eq!(done(&world.text(OTHER, &one)), ["2 EVALUATE done"]);
+    world.json(OTHER, "sandbox advance 10m");
+    assert_eq!(done(&world.text(OTHER, &one)), ["1 EVALUATE waiting"]);
+}

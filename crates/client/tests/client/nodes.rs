@@ -1,0 +1,202 @@
+//! The real contract on each kind of sandbox node, over HTTP, with faults on the way.
+
+use std::cell::RefCell;
+use std::rc::Rc;
+
+use client::*;
+use escrow::{Action, Command, EvidenceKind, Proof, Refusal, Status, Terms};
+use sandbox::native::{self, Options};
+use tokio::net::TcpListener;
+
+use crate::mock::forget;
+
+const GEN: u128 = 10u128.pow(18);
+const JURORS: [Address; 3] = [Address::repeat_byte(1), Address::repeat_byte(2), Address::repeat_byte(3)];
+
+/// HTTP with short pauses.
+struct Hurried(Http);
+
+impl Transport for Hurried {
+    fn post<'a>(&'a self, url: &'a str, body: String) -> Pending<'a, Result<Reply, String>> {
+        self.0.post(url, body)
+    }
+
+    fn sleep(&self, millis: u64) -> Pending<'_, ()> {
+        self.0.sleep(millis.min(1000) / 10)
+    }
+
+    fn now(&self) -> u64 {
+        self.0.now()
+    }
+}
+
+struct Chain {
+    url: String,
+    contract: Contract,
+    creator: Account,
+    worker: Account,
+}
+
+fn connect(url: &str) -> Client {
+    Client::new(Rc::new(Hurried(Http::new().unwrap())), Network::custom(url))
+}
+
+impl Chain {
+    async fn start(kind: sandbox::Kind) -> Self {
+        let config =
+            sandbox::Config { kind, no_rate_limits: true, finality_ms: Some(50), ..Default::default() };
+        let node = native::start(Options { config, ..Options::default() }).await.unwrap();
+        let listener = TcpListener::bind("127.0.0.1:0").await.unwrap();
+        let url = format!("http://{}/api", listener.local_addr().unwrap());
+        let contract = Contract::new(connect(&url), node.contract());
+        tokio::spawn(native::serve(listener, node));
+        let [creator, worker] = [(); 2].map(|()| Account::Key(Key::random()));
+        contract.client().faucet(&[creator.address(), worker.address()], 100 * GEN).await.unwrap();
+        Self { url, contract, creator, worker }
+    }
+
+    async fn control(&self, method: &'static str, params: &str) {
+        self.contract.client().call_method(method, params).await.unwrap();
+    }
+
+    async fn quote(&self, account: &Account, command: Command, value: u128) -> Result<Quote> {
+        self.contract.client().quote(account.address(), self.contract.write(&command, value).await?).await
+    }
+
+    /// Sends, forgets all but the record saved beforehand, and resumes on a new client.
+    async fn send(&self, account: &Account, quote: Quote) -> Record {
+        let first = RefCell::new(None);
+        let save = |record: &Record| {
+            first.borrow_mut().get_or_insert(record.save());
+            Ok(())
+        };
+        self.contract.client().submit(account, &quote, &save).await.unwrap();
+        let mut record = Record::load(&first.take().unwrap()).unwrap();
+        connect(&self.url).follow(&mut record, Until::Done, &forget).await.unwrap();
+        record
+    }
+
+    async fn perform(&self, account: &Account, command: Command, value: u128) -> Record {
+        self.send(account, self.quote(account, command, value).await.unwrap()).await
+    }
+}
+
+fn open() -> Command {
+    let criteria = "The proof text must say done".into();
+    let terms = Terms {
+        title: "Say it".into(),
+        criteria,
+        evidence: EvidenceKind::Text,
+        stake_percent: 10,
+        ..Terms::default()
+    };
+    Command::Open { terms, reward: 20 * GEN }
+}
+
+fn act(action: Action) -> Command {
+    Command::Act { case: 1, milestone: None, action }
+}
+
+#[tokio::test]
+async fn each_kind_of_node_pays_a_case_once_through_faults_and_reloads() {
+    let expected = [
+        (Kind::Studio, Generation::V06, false),
+        (Kind::Studio, Generation::Legacy, false),
+        (Kind::Studio, Generation::V06, true),
+        (Kind::Testnet, Generation::V06, true),
+    ];
+    for (kind, expected) in sandbox::Kind::ALL.into_iter().zip(expected) {
+        let chain = Chain::start(kind).await;
+        let (client, creator, worker) = (chain.contract.client(), &chain.creator, &chain.worker);
+        let submit = Action::Submit(Proof { url: String::new(), text: "done".into() });
+        let steps = [
+            (creator, open(), 20 * GEN, "drop", "eth_sendRawTransaction"),
+            (worker, act(Action::Claim), 2 * GEN, "502", "eth_sendRawTransaction"),
+            (worker, act(submit), 0, "429", "eth_sendRawTransaction"),
+            (worker, act(Action::Evaluate), 0, "drop", "eth_getTransactionReceipt"),
+            (creator, act(Action::Finalize), 0, "502", "gen_call"),
+        ];
+        for (account, command, value, fault, method) in steps {
+            chain
+                .control(
+                    "sandbox_setFaults",
+                    &format!(r#"[{{"fault":"{fault}","method":"{method}","retryAfter":1}}]"#),
+                )
+                .await;
+            let record = chain.perform(account, command, value).await;
+            assert!(record.result().is_ok(), "{kind}: {record:?}");
+            assert!(record.votes.iter().filter(|vote| vote.ballot == Ballot::Agree).count() >= 3);
+        }
+
+        let quote = chain.quote(worker, Command::Withdraw, 0).await.unwrap();
+        let node = client.node().await.unwrap();
+        assert_eq!((node.kind, node.generation, quote.fees().covers_payout_to(worker.address())), expected);
+        let payout = chain.send(worker, quote).await;
+        assert_eq!((payout.stage, payout.transfers[0].value), (Stage::Finalized, 22 * GEN), "{kind}");
+        assert!(client.balance(worker.address()).await.unwrap() > 119 * GEN, "{kind}");
+
+        let mut docket = Docket::default();
+        chain.contract.sync(&mut docket).await.unwrap();
+        assert_eq!(docket.rows().iter().map(|row| row.status).collect::<Vec<_>>(), [Status::Paid]);
+        assert_eq!((docket.overview().unwrap().balance, client.nonce(creator.address()).await), (0, Ok(2)));
+    }
+}
+
+#[tokio::test]
+async fn on_each_kind_of_node_a_refusal_after_a_good_dry_run_is_a_failure() {
+    for kind in sandbox::Kind::ALL {
+        let chain = Chain::start(kind).await;
+        let (creator, worker) = (&chain.creator, &chain.worker);
+        chain.perform(creator, open(), 20 * GEN).await;
+        let own = chain.quote(creator, act(Action::Claim), 2 * GEN).await;
+        assert_eq!(own, Err(Refusal::CreatorCannotClaim.into()), "{kind}");
+
+        let claim = chain.quote(worker, act(Action::Claim), 2 * GEN).await.unwrap();
+        let cancel = chain.quote(creator, act(Action::Cancel), 0).await.unwrap();
+        chain.send(creator, cancel.clone()).await;
+        // The claim carries value, so the contract returns its refusal; the second cancel fails outright.
+        for (account, quote) in [(worker, claim), (creator, cancel)] {
+            let record = chain.send(account, quote).await;
+            assert!(
+                matches!(record.result(), Err(Error::Refused(reason)) if reason.refusal().is_some()),
+                "{kind}: {record:?}"
+            );
+        }
+        assert_eq!(chain.contract.account(worker.address()).await.unwrap().credit, 2 * GEN);
+    }
+}
+
+#[tokio::test]
+async fn an_upload_through_the_loader_resumes_where_it_stopped() {
+    let chain = Chain::start(sandbox::Kind::Testnet).await;
+    let (client, account) = (chain.contract.client(), &chain.creator);
+    let deployment = Deployment {
+        code: artifacts::CONTRACT,
+        loader: artifacts::LOADER,
+        jurors: &JURORS,
+        treasury: JURORS[0],
+    };
+    let first = RefCell::new(None);
+    let stop_at = |step: &'static str| {
+        let first = &first;
+        move |record: &Record| {
+            if record.deploys {
+                first.borrow_mut().get_or_insert(record.clone());
+            }
+            if record.label.contains(step) { Err("interrupted".into()) } else { Ok(()) }
+        }
+    };
+    for step in ["Deploy 4/", "set up"] {
+        let resumed = first.borrow().clone();
+        assert_eq!(
+            client.deploy(account, &deployment, resumed, &stop_at(step)).await,
+            Err(Error::Storage("interrupted".into()))
+        );
+    }
+    let address = connect(&chain.url).deploy(account, &deployment, first.take(), &forget).await.unwrap();
+
+    let registry = Contract::new(client.clone(), address).overview().await.unwrap().registry;
+    assert_eq!((registry.owner, &registry.roster[..]), (account.address(), &JURORS[..]));
+    let transactions = deployment.transactions(&client.node().await.unwrap());
+    assert_eq!(client.nonce(account.address()).await, Ok(transactions as u64));
+}
