@@ -46,11 +46,14 @@ lint-web: need-node
 
 lint-scripts: need-linters need-python
 	shellcheck --external-sources .ci/run scripts/*.sh
-	actionlint .github/workflows/*.yml action/*.example.yml
+	actionlint
+	@# Pointed at this checkout, the example is checked against the action's inputs too.
+	sed 's|OWNER/.*|./action|' action/bounty.example.yml | \
+		actionlint -stdin-filename action/bounty.example.yml -
 	"$(VENV)/ruff" check --no-cache
 	"$(VENV)/ruff" format --no-cache --check tests
 
-test-artifacts: need-rust need-wasm-opt ## Check that the committed .wasm files match their source
+test-artifacts: need-rust ## Check that the committed .wasm files match their source
 	scripts/contract.sh --check
 
 # Selects what `cargo test --workspace` does, so that dependencies are compiled once.

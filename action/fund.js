@@ -1,0 +1,152 @@
+// Funds one bounty for the issue that a maintainer has just labelled, and comments with its link.
+
+import { spawnSync } from "node:child_process";
+import { randomUUID } from "node:crypto";
+import { appendFileSync, mkdtempSync, readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { Repository } from "./github.js";
+
+const MARKER = /^<!-- proofworks case (\d+) on (0x[0-9a-f]{40}) -->/;
+
+/**
+ * @typedef {object} Event
+ * @property {string} action
+ * @property {{ name: string }} [label]
+ * @property {{ number: number, html_url: string, state: string, pull_request?: object }} [issue]
+ * @property {{ full_name: string, private: boolean }} repository
+ * @property {{ login: string }} sender
+ */
+
+/** @type {(name: string) => string} */
+const optional = (name) => process.env[name]?.trim() ?? "";
+
+/**
+ * @param {string} name
+ * @returns {string}
+ */
+function required(name) {
+  if (optional(name)) return optional(name);
+  throw new Error(`${name.replace(/^INPUT_(.*)/, (_, input) => input.toLowerCase())} is not set.`);
+}
+
+/**
+ * The case that an earlier run announced. The chain knows too, but by a link that a rename changes.
+ * @param {Repository} repository
+ * @param {number} issue
+ * @returns {Promise<number | undefined>}
+ */
+async function announcedCase(repository, issue) {
+  for await (const { body, user } of repository.comments(issue)) {
+    const [, id, contract] = MARKER.exec(body) ?? [];
+    if (!user || contract !== required("INPUT_CONTRACT").toLowerCase()) continue;
+    if (user.type === "Bot" || (await repository.isMaintainer(user.login))) return Number(id);
+  }
+}
+
+/**
+ * Opens the case from the issue as it stood when labelled, so that a later edit cannot set the criteria.
+ * @param {NonNullable<Event["issue"]>} issue
+ * @returns {{ id: number, created: boolean, contract: string }}
+ */
+function openOnce(issue) {
+  if (!optional("INPUT_NETWORK") === !optional("INPUT_RPC")) {
+    throw new Error("Set either network or rpc.");
+  }
+  const home = mkdtempSync(join(required("RUNNER_TEMP"), "proofworks-"));
+  const issueFile = join(home, "issue.json");
+  writeFileSync(issueFile, JSON.stringify(issue));
+  const options = {
+    issue: issue.html_url,
+    "issue-json": issueFile,
+    reward: required("INPUT_REWARD"),
+    contract: required("INPUT_CONTRACT"),
+    network: optional("INPUT_NETWORK"),
+    rpc: optional("INPUT_RPC"),
+    terms: optional("INPUT_TERMS"),
+  };
+  const flags = Object.entries(options).flatMap(([name, value]) =>
+    value ? `--${name}=${value}` : [],
+  );
+  const { error, status, stdout, stderr } = spawnSync(
+    required("PROOFWORKS_BIN"),
+    ["open", "--once", "--yes", "--json", ...flags],
+    { encoding: "utf8", env: { PROOFWORKS_HOME: home, PROOFWORKS_KEY: required("INPUT_KEY") } },
+  );
+  if (error) throw error;
+  // The output quotes the issue, and the runner obeys commands that it finds in a log.
+  const resume = randomUUID();
+  console.log(`::stop-commands::${resume}\n${stderr}${stdout}\n::${resume}::`);
+  if (status !== 0) throw new Error("proofworks open failed: its reason is above.");
+  return JSON.parse(stdout);
+}
+
+/**
+ * It names no amount, since a comment outlives the escrow.
+ * @param {URL} site
+ * @param {number} id
+ * @param {string} contract
+ * @returns {string}
+ */
+function announcement(site, id, contract) {
+  const network = optional("INPUT_NETWORK");
+  const link = new URL(`case/${id}`, site);
+  if (network) link.search = String(new URLSearchParams({ network, contract }));
+  const badge = new URL(`api/badge?case=${id}&contract=${contract}`, site);
+  return [
+    `<!-- proofworks case ${id} on ${contract.toLowerCase()} -->`,
+    optional("INPUT_BADGE").toLowerCase() === "true" && `[![Bounty status](${badge})](${link})`,
+    `This issue has a bounty: [ProofWorks case ${id}](${link}). That page shows what is in escrow now, ` +
+      "the criteria that a pull request is judged on, and how to claim it.",
+  ]
+    .filter(Boolean)
+    .join("\n\n");
+}
+
+/** @returns {URL} */
+function siteUrl() {
+  const site = required("INPUT_SITE").replace(/\/*$/, "/");
+  if (/^https?:\/\//i.test(site) && URL.canParse(site)) return new URL(site);
+  throw new Error("site must be the app's address, starting with https://.");
+}
+
+/**
+ * @param {Event} event
+ * @returns {Promise<{ case?: number, created: boolean, note: string }>}
+ */
+async function fund({ action, label, issue, repository: { full_name, private: hidden }, sender }) {
+  /** @type {(why: string) => { created: false, note: string }} */
+  const skip = (why) => ({ created: false, note: `No bounty was funded: ${why}.` });
+  const labelled = label?.name.toLowerCase() === required("INPUT_LABEL").toLowerCase();
+  if (action !== "labeled" || !labelled) return skip("this event does not add the label");
+  if (!issue || issue.pull_request || issue.state !== "open")
+    return skip("this is not an open issue");
+  if (hidden)
+    throw new Error("Validators cannot read a private repository, so it can have no bounty.");
+
+  const site = siteUrl();
+  const repository = new Repository(required("GITHUB_API_URL"), full_name, required("INPUT_TOKEN"));
+  if (!(await repository.isMaintainer(sender.login))) return skip("the labeller cannot push here");
+
+  const announced = await announcedCase(repository, issue.number);
+  if (announced) return { case: announced, ...skip(`the issue has case ${announced} already`) };
+
+  const { id, created, contract } = openOnce(issue);
+  await repository.comment(issue.number, announcement(site, id, contract));
+  return {
+    case: id,
+    created,
+    note: `${created ? "Funded" : "Announced the existing"} case ${id}.`,
+  };
+}
+
+try {
+  const outcome = await fund(JSON.parse(readFileSync(required("GITHUB_EVENT_PATH"), "utf8")));
+  appendFileSync(
+    required("GITHUB_OUTPUT"),
+    `case=${outcome.case ?? ""}\ncreated=${outcome.created}\n`,
+  );
+  console.log(`::notice::${outcome.note}`);
+} catch (error) {
+  console.log(`::error::${error instanceof Error ? error.message : error}`);
+  process.exitCode = 1;
+}
