@@ -9,7 +9,6 @@ set -euo pipefail
 cd "$(dirname "$0")/.."
 source scripts/env.sh
 
-# The committed contract is compared byte for byte with a rebuild, so its tools are pinned.
 RUST=1.96.0
 BINARYEN=121
 TRUNK=0.21.14

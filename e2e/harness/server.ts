@@ -76,6 +76,7 @@ export function withCors(handle: Handler): Handler {
     "access-control-allow-origin": "*",
     "access-control-allow-headers": "*, authorization",
     "access-control-expose-headers": "*",
+    "access-control-max-age": "600",
   };
   return async (request) => {
     const reply = request.method === "OPTIONS" ? { status: 204 } : await handle(request);
