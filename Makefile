@@ -18,13 +18,13 @@ dev: need-rust need-trunk ## Serve the app and open it, rebuilding on change
 	scripts/dev.sh --open
 
 build: site ## Build dist/, dist/contract.wasm and target/release/proofworks
-	cargo build --locked --release --package proofworks-cli
+	cargo build --locked --release --package proofworks
 
 site: need-rust need-trunk need-wasm-opt ## Build dist/ alone
 	trunk build --offline --locked --release
 
 package: need-rust ## Pack the command-line tool into target/package/
-	cargo build --locked --release --package proofworks-cli
+	cargo build --locked --release --package proofworks
 	scripts/package.sh target/release/proofworks target/package
 
 test: lint test-artifacts test-rust test-sdk test-browser test-install ## Run every check below
@@ -78,7 +78,7 @@ bench: build need-node need-chromium ## Measure each performance target beside i
 	cargo build --locked --release --package proofworks-bench
 	PROOFWORKS_BIN=target/release/proofworks $(PLAYWRIGHT) bench
 
-media: site need-node need-chromium need-ffmpeg ## Retake the pictures in docs/media/
+media: site need-node need-chromium ## Retake the pictures in docs/media/
 	$(PLAYWRIGHT) scripts/media
 
 need-%:

@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # Installs the named groups of tools, skipping whatever is there already.
 #
-#   scripts/setup.sh rust trunk wasm-opt node chromium linters python ffmpeg
+#   scripts/setup.sh rust trunk wasm-opt node chromium linters python
 #
 # Tools go into one cache folder. They come from conda-forge where micromamba is installed, and
 # otherwise from rustup, cargo and the system's package manager.
@@ -131,10 +131,6 @@ setup_python() {
   fi
   "$venv/bin/pip" install --quiet --disable-pip-version-check "ruff==$RUFF" \
     --requirement tests/sdk/requirements.txt
-}
-
-setup_ffmpeg() {
-  has ffmpeg || install_program ffmpeg ffmpeg ffmpeg
 }
 
 mkdir -p "$PROOFWORKS_TOOLS"

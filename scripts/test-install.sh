@@ -15,7 +15,7 @@ run_demo() {
 
 # A debug build in the shared target folder reuses the dependencies that the tests compiled.
 cargo install --quiet --locked --debug --target-dir target --root "$scratch/git" \
-  --git "file://$PWD" proofworks-cli
+  --git "file://$PWD" proofworks
 run_demo "$scratch/git/bin/proofworks" "installed by cargo install --git"
 
 mkdir "$scratch/unpacked"
