@@ -179,10 +179,11 @@ impl Case {
 
     /// The worker, while they have a milestone that they may deliver and have not.
     pub fn owing_worker(&self) -> Option<Address> {
-        let owes = |worker: &Address| {
-            self.milestones.iter().any(|open| open.stage() == Stage::Open && !open.has_rejected(*worker))
-        };
-        self.worker().filter(owes)
+        self.worker().filter(|worker| self.has_work_for(*worker))
+    }
+
+    pub(crate) fn has_work_for(&self, worker: Address) -> bool {
+        self.milestones.iter().any(|open| open.stage() == Stage::Open && !open.has_rejected(worker))
     }
 
     pub fn claim_has_lapsed(&self, now: Time) -> bool {

@@ -47,6 +47,8 @@ pub const DISPUTE_WINDOWS: core::ops::RangeInclusive<u64> = HOUR..=30 * DAY;
 pub const LATEST_DEADLINE: u64 = 253_402_300_799;
 pub const ASSIGNEE_CLAIM_LENGTH: u64 = 30 * DAY;
 pub const REVISION_TIME: u64 = 7 * DAY;
+/// To replace a link that would have been refused at once, had its host been up.
+pub const CORRECTION_TIME: u64 = DAY;
 pub const HEARING_TIME: u64 = 7 * DAY;
 pub const PAGE_DOWN_TIME: u64 = 3 * DAY;
 pub const ESCALATE_AFTER: u64 = 3 * DAY;

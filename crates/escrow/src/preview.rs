@@ -6,7 +6,7 @@ use alloc::vec::Vec;
 use alloy_primitives::Address;
 
 use crate::effects::Effects;
-use crate::{Basis, Case, Claim, Context, Payment, Stage, Time, Vote};
+use crate::{Basis, Case, Claim, Context, Payment, Purpose, Stage, Time, Vote};
 
 /// What one outcome of a milestone would credit, including any stake, bonds and jurors' fee that it frees.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -45,16 +45,36 @@ impl Case {
         })
     }
 
+    /// Who was paid and refunded when the milestone settled. Empty until then. A cancellation refunds all of
+    /// its milestones in one sum, so there a co-funder's parts can add up to a few wei less than they got.
+    pub fn settled_payments(&self, index: usize) -> Vec<Payment> {
+        let mut effects = Effects::default();
+        if let Some(settlement) = &self.milestones[index].settlement {
+            if settlement.paid > 0 {
+                effects.pay_members(&settlement.payees, settlement.paid, Purpose::Pay);
+            }
+            effects.pay_funders(&self.funders, settlement.refunded, Purpose::Refund);
+        }
+        effects.payments
+    }
+
     fn rehearse(
         &self,
         index: usize,
         now: Time,
         outcome: impl Fn(&mut Case, Context, &mut Effects),
     ) -> Preview {
-        let (mut case, mut effects) = (self.clone().at(now), Effects::default());
+        let (mut case, mut effects) = (self.clone(), Effects::default());
+        case.catch_up(now, &mut effects);
+        // A lapsed worker is not the one who would be paid, and their stake is no part of any outcome.
+        if case.claim_has_lapsed(now) {
+            case.lapse_claim(now, &mut Effects::default());
+        }
         if case.milestones[index].stage() != Stage::Settled {
             case.claim.get_or_insert(Claim::new(self.terms.assignee.unwrap_or(Address::ZERO), now, now, 0));
             outcome(&mut case, Context { caller: self.creator, now, value: 0 }, &mut effects);
+        } else {
+            effects.payments.clear();
         }
         Preview { payments: effects.payments, reopens: case.milestones[index].stage() == Stage::Open }
     }

@@ -121,10 +121,10 @@ refusals! {
     NotSubmitted = "TASK_NOT_SUBMITTED", "This case has no submission waiting to be judged.";
     MilestoneNotSubmitted = "MILESTONE_NOT_SUBMITTED", "This milestone has no submission waiting to be judged.";
     NotMerged = "PR_NOT_MERGED", "The submitted commit is not merged yet. Judge again once it is.";
-    MergedOtherCommit = "PR_MERGED_AT_OTHER_COMMIT", "The pull request changed after it was submitted, and that version was merged. Withdraw the submission and submit it again.";
+    MergedOtherCommit = "PR_MERGED_AT_OTHER_COMMIT", "The pull request changed after it was submitted, and that version was merged. While your claim lasts, withdraw the submission and submit it again; after that, take it to the jurors.";
     ChecksMissing = "CHECKS_MISSING", "No check has run on the submitted commit. Ask a maintainer to start them, then judge again.";
     ChecksPending = "CHECKS_PENDING", "The submitted commit's checks have not finished. Judge again when they have.";
-    ChecksFailed = "CHECKS_FAILED", "A check failed on the submitted commit. Rerun it, or withdraw the submission and send a fix.";
+    ChecksFailed = "CHECKS_FAILED", "A check failed on the submitted commit. Rerun it or, while your claim lasts, withdraw the submission and send a fix.";
     IssueFetchFailed = "GITHUB_ISSUE_FETCH_FAILED", "GitHub did not return the issue. Nothing is lost: try again later.";
     PullFetchFailed = "GITHUB_PR_FETCH_FAILED", "GitHub did not return the pull request. Nothing is lost: try again later.";
     FilesFetchFailed = "GITHUB_FILES_FETCH_FAILED", "GitHub did not return the diff. Nothing is lost: try again later.";

@@ -60,9 +60,12 @@ impl Case {
         if self.owing_worker().is_none() && !self.has_work_in_flight() {
             return self.end_claim(now, effects);
         }
-        let renewed = self.claim_expiry(now);
+        self.extend_claim(self.claim_expiry(now));
+    }
+
+    pub(super) fn extend_claim(&mut self, until: Time) {
         if let Some(claim) = &mut self.claim {
-            claim.expires_at = claim.expires_at.max(renewed);
+            claim.expires_at = claim.expires_at.max(until);
         }
     }
 

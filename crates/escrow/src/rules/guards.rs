@@ -57,6 +57,7 @@ pub(crate) fn caller_may(
     let only_funder = Refusal::OnlyFunder.unless(case.is_funder(caller));
     let only_parties = Refusal::OnlyParties.unless(case.is_party(caller));
     let not_juror = Refusal::JurorCannotTakePart.unless(!case.jurors.contains(&caller));
+    let not_rejected = Refusal::WorkerRejected.unless(!milestone.has_rejected(caller));
     let in_time = Refusal::DeadlinePassed.unless(!case.terms.is_past_deadline(now));
     let has_waited = opens_at(case, index, kind).is_none_or(|opens| now >= opens);
     let stuck = Refusal::NotStuckYet.unless(has_waited);
@@ -88,11 +89,12 @@ pub(crate) fn caller_may(
             None => Refusal::CreatorCannotSubmit
                 .unless(caller != case.creator)
                 .and(may_work(case, caller, now))
+                .and(not_rejected)
                 .and(Refusal::InsufficientStake.unless(case.terms.stake_percent == 0)),
             // A reset renews the claim even past the deadline, since the delay was not the worker's.
-            Some(claim) => only_worker
-                .and(Refusal::WorkerRejected.unless(!milestone.has_rejected(caller)))
-                .and(if now <= claim.expires_at { Ok(()) } else { in_time }),
+            Some(claim) => {
+                only_worker.and(not_rejected).and(if now <= claim.expires_at { Ok(()) } else { in_time })
+            }
         },
         Kind::Resubmit => only_worker,
         Kind::WithdrawSubmission => only_worker
@@ -140,8 +142,7 @@ fn may_work(case: &Case, caller: Address, now: Time) -> Result<(), Refusal> {
     Refusal::OnlyWorker.unless(case.terms.assignee.is_none_or(|assignee| assignee == caller))?;
     Refusal::FunderCannotWork.unless(!case.is_funder(caller))?;
     Refusal::JurorCannotTakePart.unless(!case.jurors.contains(&caller))?;
-    let rejected = case.milestones.iter().any(|one| one.settlement.is_none() && one.has_rejected(caller));
-    Refusal::WorkerRejected.unless(!rejected)?;
+    Refusal::WorkerRejected.unless(case.has_work_for(caller))?;
     Refusal::DeadlinePassed.unless(!case.terms.is_past_deadline(now))
 }
 

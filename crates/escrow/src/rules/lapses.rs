@@ -12,7 +12,7 @@ impl Case {
         self
     }
 
-    pub(super) fn catch_up(&mut self, now: Time, effects: &mut Effects) {
+    pub(crate) fn catch_up(&mut self, now: Time, effects: &mut Effects) {
         for index in 0..self.milestones.len() {
             let milestone = &mut self.milestones[index];
             if let Some(due) = milestone.revision_due().filter(|due| now > *due) {

@@ -138,6 +138,7 @@ impl Case {
 impl Milestone {
     pub(super) fn close(&mut self, at: Time, paid: Wei, payees: Vec<Member>) {
         self.settlement = Some(Settlement { at, paid, refunded: self.held() - paid, payees });
+        self.proposals.clear();
     }
 
     fn reopen(&mut self) {

@@ -89,13 +89,13 @@ impl Turn<'_> {
             Judgement::Decided { verdict, pin } => {
                 if brief.pin.is_none() {
                     if let Err(refusal) = self.admit(&pin) {
-                        return Ok(self.void(refusal));
+                        return Ok(self.refuse_late(refusal));
                     }
                     self.submission()?.pin = Some(pin);
                 }
                 self.record(verdict).map(|()| Outcome::Done)
             }
-            Judgement::Invalid(refusal) if brief.pin.is_none() => Ok(self.void(refusal)),
+            Judgement::Invalid(refusal) if brief.pin.is_none() => Ok(self.refuse_late(refusal)),
             Judgement::PageDown if brief.evidence == EvidenceKind::Url => self.note_page_down(),
             // What was once pinned was delivered, whatever has become of it since.
             Judgement::Wait(refusal) | Judgement::Invalid(refusal) => Err(refusal),
@@ -137,6 +137,12 @@ impl Turn<'_> {
         }
     }
 
+    /// An outage put this refusal off, perhaps until after the claim's end, which must not cost the stake.
+    fn refuse_late(&mut self, refusal: Refusal) -> Outcome {
+        self.case.extend_claim(self.context.now + limits::CORRECTION_TIME);
+        self.void(refusal)
+    }
+
     fn void(&mut self, refusal: Refusal) -> Outcome {
         if self.has_revisions_left() {
             self.hand_back();
@@ -149,10 +155,10 @@ impl Turn<'_> {
         Outcome::Refused(refusal)
     }
 
+    /// The payer picks the moment, so the worker gets as long to notice as for a revision, however short the claim.
     pub(super) fn reset(&mut self) {
-        let renewed = self.context.now + self.case.terms.claim_length;
+        self.case.extend_claim(self.context.now + self.case.terms.claim_length.max(limits::REVISION_TIME));
         if let Some(claim) = &mut self.case.claim {
-            claim.expires_at = claim.expires_at.max(renewed);
             claim.excused = true;
         }
         self.milestone().clear_submission();

@@ -1,0 +1,20 @@
+//! The rules, one module for each operation. Every call in here also passes the simulator's audit.
+
+mod agreeing;
+mod canceling;
+mod challenging;
+mod claiming;
+mod desk;
+mod evaluating;
+mod finalizing;
+mod funding;
+mod opening;
+mod owning;
+mod reputation;
+mod showing;
+mod simulation;
+mod stuck;
+mod submitting;
+mod teams;
+mod voting;
+mod withdrawing;

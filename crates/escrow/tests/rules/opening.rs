@@ -1,0 +1,186 @@
+use crate::desk::*;
+
+fn refusal(terms: Terms) -> Refusal {
+    Desk::new().open(CREATOR, terms, REWARD).unwrap_err()
+}
+
+fn edited(edit: impl FnOnce(&mut Terms)) -> Terms {
+    let mut terms = bounty();
+    edit(&mut terms);
+    terms
+}
+
+#[test]
+fn a_case_opens_with_its_reward_in_escrow_and_ids_count_from_one() {
+    let mut desk = Desk::opened(bounty());
+    assert_eq!((desk.id, desk.status(), desk.case().held()), (1, Status::Open, REWARD));
+    assert_eq!((&desk.case().jurors[..], desk.case().treasury), (&JURORS[..], TREASURY));
+    desk.open(RIVAL, bounty(), 5).unwrap();
+    assert_eq!((desk.id, desk.world.store.registry.total_escrowed), (2, REWARD + 5));
+}
+
+#[test]
+fn the_default_terms_include_a_dispute_window() {
+    let terms = Terms::default();
+    assert_eq!((terms.max_revisions, terms.stake_percent), (2, 0));
+    assert_eq!((terms.claim_length, terms.dispute_window), (7 * DAY, DAY));
+    assert!(terms.prove_authorship && terms.reopen_on_rejection && !terms.track_record_bonus);
+    assert!(!terms.assigned_to(Some(WORKER)).prove_authorship);
+}
+
+#[test]
+fn each_fault_in_the_terms_has_its_own_refusal() {
+    type Edit = fn(&mut Terms);
+    let faults: &[(Edit, Refusal)] = &[
+        (|t| t.title = " \u{feff}\n".into(), Refusal::TitleRequired),
+        (|t| t.title = "é".repeat(161), Refusal::TitleTooLong),
+        (|t| t.description = "x".repeat(7001), Refusal::DescriptionTooLong),
+        (|t| t.criteria.clear(), Refusal::CriteriaRequired),
+        (|t| t.criteria = "x".repeat(7001), Refusal::CriteriaTooLong),
+        (|t| t.deadline = Some(START * 1000), Refusal::InvalidDeadline),
+        (|t| t.max_revisions = 11, Refusal::InvalidMaxRevisions),
+        (|t| t.stake_percent = 101, Refusal::InvalidStakePercent),
+        (|t| t.claim_length = HOUR - 1, Refusal::InvalidClaimLength),
+        (|t| t.claim_length = u64::MAX, Refusal::InvalidClaimLength),
+        (|t| t.dispute_window = 0, Refusal::InvalidDisputeWindow),
+        (|t| t.dispute_window = 30 * DAY + 1, Refusal::InvalidDisputeWindow),
+        (|t| t.source_url = "x".repeat(1001), Refusal::SourceUrlTooLong),
+        (|t| t.source_url = "javascript:alert(1)".into(), Refusal::InvalidSourceUrl),
+        (|t| t.source = SourceKind::Url, Refusal::SourceUrlRequired),
+        (|t| *t = Terms { source_url: pull(1).url, ..on_issue() }, Refusal::InvalidIssueUrl),
+        (|t| *t = Terms { source: SourceKind::Pull, ..on_issue() }, Refusal::InvalidSourcePullUrl),
+        (|t| *t = Terms { evidence: EvidenceKind::Text, ..on_issue() }, Refusal::IssueRequiresPullProof),
+        (
+            |t| (t.source, t.source_url) = (SourceKind::Pull, pull(1).url),
+            Refusal::PullSourceRequiresPullProof,
+        ),
+        (|t| t.must_be_merged = true, Refusal::RuleRequiresPullProof),
+        (|t| t.checks_must_pass = true, Refusal::RuleRequiresPullProof),
+        (|t| t.track_record_bonus = true, Refusal::BonusRequiresGrading),
+        (|t| t.assignee = Some(CREATOR), Refusal::CreatorCannotBeAssignee),
+        (|t| t.named_jurors = JURORS.to_vec(), Refusal::JurorsRequireAssignee),
+        (|t| t.milestones.clear(), Refusal::MilestoneRequired),
+        (|t| t.milestones = shares(&[1; 21]), Refusal::TooManyMilestones),
+        (|t| t.milestones = shares(&[100, 0]), Refusal::InvalidMilestoneShare),
+        (|t| t.milestones = shares(&[50, 49]), Refusal::MilestoneShareSum),
+    ];
+    for (edit, expected) in faults {
+        assert_eq!(refusal(edited(edit)), *expected);
+    }
+}
+
+#[test]
+fn terms_at_their_limits_are_taken() {
+    let terms = Terms {
+        title: "é".repeat(160),
+        description: "é".repeat(7000),
+        criteria: "é".repeat(7000),
+        deadline: Some(START + 1),
+        max_revisions: 10,
+        stake_percent: 100,
+        milestones: shares(&[5; 20]),
+        ..bounty()
+    };
+    assert_eq!(Desk::opened(terms).amounts(), [50; 20]);
+}
+
+#[test]
+fn no_milestone_escapes_validation() {
+    let with_second = |edit: fn(&mut MilestoneTerms)| {
+        let mut milestones = shares(&[50, 50]);
+        edit(&mut milestones[1]);
+        refusal(Terms { milestones, ..bounty() })
+    };
+    assert_eq!(
+        with_second(|m| (m.title, m.share) = (String::new(), 100_000)),
+        Refusal::InvalidMilestoneShare
+    );
+    assert_eq!(with_second(|m| m.share = u128::MAX), Refusal::InvalidMilestoneShare);
+    assert_eq!(with_second(|m| m.title.clear()), Refusal::MilestoneTitleRequired);
+    assert_eq!(with_second(|m| m.criteria.clear()), Refusal::MilestoneCriteriaRequired);
+    assert_eq!(with_second(|m| m.title = "x".repeat(161)), Refusal::TitleTooLong);
+    assert_eq!(with_second(|m| m.criteria = "x".repeat(7001)), Refusal::CriteriaTooLong);
+}
+
+#[test]
+fn a_form_is_told_every_problem_with_its_field() {
+    let terms = Terms { title: String::new(), stake_percent: 200, milestones: shares(&[100, 0]), ..bounty() };
+    assert_eq!(
+        terms.checked(CREATOR, START, 0).unwrap_err(),
+        [
+            (Field::Title, Refusal::TitleRequired),
+            (Field::Stake, Refusal::InvalidStakePercent),
+            (Field::Reward, Refusal::RewardRequired),
+            (Field::MilestoneShare(1), Refusal::InvalidMilestoneShare),
+        ]
+    );
+}
+
+#[test]
+fn shares_are_percentages_or_amounts_and_leave_no_dust() {
+    let mut desk = Desk::new();
+    desk.open(CREATOR, Terms { milestones: shares(&[33, 33, 34]), ..bounty() }, 101).unwrap();
+    assert_eq!(desk.amounts(), [34, 33, 34]);
+    desk.open(CREATOR, Terms { milestones: shares(&[GEN, 1, 7]), ..bounty() }, GEN + 8).unwrap();
+    assert_eq!(desk.amounts(), [GEN, 1, 7]);
+}
+
+#[test]
+fn the_reward_must_be_real_and_in_hand() {
+    let mut desk = Desk::new();
+    assert_eq!(desk.open(CREATOR, bounty(), 0), Err(Refusal::RewardRequired));
+    let in_halves = Terms { milestones: shares(&[50, 50]), ..bounty() };
+    assert_eq!(desk.open(CREATOR, in_halves, 1), Err(Refusal::RewardTooSmall));
+    let open = Command::Open { terms: bounty(), reward: REWARD };
+    assert_eq!(desk.send(CREATOR, REWARD - 1, open), Err(Refusal::InsufficientDeposit));
+    assert_eq!((desk.world.store.registry.case_count, desk.credits([CREATOR])), (0, [REWARD]));
+}
+
+#[test]
+fn pasted_terms_are_stored_as_clean_ones_are() {
+    let pasted = Terms {
+        title: "\u{feff} Say\tdone\r\n".into(),
+        criteria: " The text says done\r\n".into(),
+        source_url: " https://GitHub.com/Acme/Widget/issues/1?x=1#top ".into(),
+        assignee: Some(Address::ZERO),
+        ..on_issue()
+    };
+    assert_eq!(Desk::opened(pasted).case().terms, Desk::opened(on_issue()).case().terms);
+}
+
+#[test]
+fn jurors_are_seated_in_rotation_and_never_a_party() {
+    let mut desk = Desk::new();
+    let [a, b, c] = JURORS;
+    desk.send(OWNER, 0, Command::SetRoster(vec![a, b, c, CREATOR, WORKER])).unwrap();
+    let mut seated = |creator, assignee| {
+        desk.open(creator, bounty().assigned_to(assignee), REWARD).map(|()| desk.case().jurors.clone())
+    };
+    assert_eq!(seated(RIVAL, None), Ok(vec![a, b, c]));
+    assert_eq!(seated(RIVAL, None), Ok(vec![CREATOR, WORKER, a]));
+    assert_eq!(seated(CREATOR, Some(WORKER)), Ok(vec![b, c, a]));
+    assert_eq!(Desk::new().open(a, bounty(), REWARD), Err(Refusal::NotEnoughJurors));
+}
+
+#[test]
+fn a_case_with_an_assignee_may_name_three_impartial_jurors() {
+    let naming =
+        |jurors: &[Address]| Terms { named_jurors: jurors.to_vec(), assignee: Some(WORKER), ..bounty() };
+    assert_eq!(Desk::opened(naming(&[RIVAL, MATE, BACKER])).case().jurors, [RIVAL, MATE, BACKER]);
+    for third in [CREATOR, WORKER, RIVAL, Address::ZERO] {
+        assert_eq!(refusal(naming(&[RIVAL, MATE, third])), Refusal::InvalidJurors);
+    }
+    assert_eq!(refusal(naming(&[RIVAL, MATE])), Refusal::InvalidJurors);
+}
+
+#[test]
+fn an_action_must_name_a_case_and_a_milestone_that_exist() {
+    let mut desk = Desk::opened(Terms { milestones: shares(&[50, 50]), ..bounty() });
+    let mut evaluate =
+        |case, milestone| desk.send(WORKER, 0, Command::Act { case, milestone, action: Action::Evaluate });
+    assert_eq!(evaluate(0, None), Err(Refusal::TaskNotFound));
+    assert_eq!(evaluate(1, None), Err(Refusal::MilestoneIndexRequired));
+    assert_eq!(evaluate(1, Some(0)), Err(Refusal::InvalidMilestoneIndex));
+    assert_eq!(evaluate(1, Some(21)), Err(Refusal::InvalidMilestoneIndex));
+    assert_eq!(evaluate(1, Some(3)), Err(Refusal::MilestoneNotFound));
+}

@@ -1,0 +1,96 @@
+use crate::desk::*;
+
+fn graded() -> Terms {
+    Terms { grading: Grading::Graded, track_record_bonus: true, ..bounty() }
+}
+
+/// The bonus on a milestone of `REWARD`, after work for these payers, of these amounts and with these scores.
+fn bonus_after(terms: Terms, record: &[(u8, Wei, u8)]) -> u8 {
+    let mut desk = Desk::new();
+    for &(payer, amount, score) in record {
+        desk.open(person(10 + payer), graded(), amount).unwrap();
+        desk.complete(WORKER, score);
+    }
+    desk.open(CREATOR, terms, REWARD).unwrap();
+    desk.complete(WORKER, 80);
+    desk.validators.judged.unwrap().bonus
+}
+
+#[test]
+fn the_bonus_needs_the_last_three_scores_to_average_85() {
+    let good = [(1, 100, 100), (2, 100, 80), (3, 100, 80)];
+    assert_eq!(bonus_after(graded(), &good), 5);
+    assert_eq!(bonus_after(Terms { track_record_bonus: false, ..graded() }, &good), 0);
+    assert_eq!(bonus_after(graded(), &good[..2]), 0);
+    assert_eq!(bonus_after(graded(), &[&good[..], &[(4, 100, 80)]].concat()), 0);
+    assert_eq!(bonus_after(graded(), &[&[(4, 100, 0)], &good[..]].concat()), 5);
+}
+
+#[test]
+fn tiny_projects_or_one_friend_do_not_buy_the_bonus() {
+    assert_eq!(bonus_after(graded(), &[(1, 100, 100), (2, 100, 100), (3, 99, 100)]), 0);
+    assert_eq!(bonus_after(graded(), &[(1, REWARD, 100), (1, REWARD, 100), (2, REWARD, 100)]), 0);
+    assert_eq!(bonus_after(graded(), &[(1, REWARD, 0), (2, 100, 100), (3, 100, 100), (4, 1, 100)]), 0);
+}
+
+#[test]
+fn outcomes_are_counted_for_both_sides_and_scores_are_kept_in_order() {
+    let mut desk = Desk::claimed(Terms { milestones: shares(&[20, 50, 30]), ..bounty() });
+    desk.submit(WORKER).unwrap();
+    desk.judge(Answer::Revision).unwrap();
+    desk.resubmit().unwrap();
+    desk.judge(Answer::Pays(100)).unwrap();
+    desk.settle();
+    desk.on(2).complete(WORKER, 60);
+    desk.on(3).complete(WORKER, 0);
+    desk.open(CREATOR, bounty(), 7).unwrap();
+    desk.act(CREATOR, Action::Cancel).unwrap();
+
+    let (worker, creator) = (desk.account(WORKER), desk.account(CREATOR));
+    assert_eq!((worker.tasks_approved, worker.tasks_partial, worker.tasks_rejected), (1, 1, 1));
+    assert_eq!((worker.tasks_completed, worker.revisions_requested, worker.total_earned), (1, 1, 500));
+    assert_eq!((creator.tasks_created, creator.tasks_canceled), (2, 1));
+    assert_eq!((creator.total_paid, creator.total_refunded), (500, 507));
+    let scores: Vec<_> = desk.world.store.scores.values().map(|score| (score.score, score.amount)).collect();
+    assert_eq!(scores, [(100, 200), (60, 500), (0, 300)]);
+}
+
+#[test]
+fn junk_does_not_count_as_completed_work_or_mark_a_team() {
+    let mut desk = Desk::claimed(bounty());
+    desk.act(WORKER, team(&[(WORKER, 50), (MATE, 50)])).unwrap();
+    desk.complete(WORKER, 0);
+    assert_eq!((desk.account(WORKER).tasks_completed, desk.account(WORKER).tasks_rejected), (0, 1));
+    assert_eq!((desk.account(MATE), &desk.world.store.leaders[..]), (Account::default(), &[][..]));
+}
+
+#[test]
+fn paying_or_tipping_oneself_buys_no_reputation() {
+    let mut desk = Desk::claimed(bounty());
+    desk.act(WORKER, team(&[(WORKER, 1), (CREATOR, 99)])).unwrap();
+    desk.complete(WORKER, 100);
+    let creator = desk.account(CREATOR);
+    assert_eq!((creator.total_earned, creator.tasks_completed, creator.tasks_approved), (0, 0, 0));
+    assert_eq!(desk.pay(WORKER, GEN, Action::Tip), Err(Refusal::CannotTipSelf));
+    desk.pay(STRANGER, GEN, Action::Tip).unwrap();
+    assert_eq!(desk.account(WORKER).total_earned, 10);
+}
+
+#[test]
+fn an_agreed_split_is_not_a_score() {
+    let mut desk = Desk::claimed(graded());
+    [WORKER, CREATOR].into_iter().for_each(|party| desk.act(party, agree(100)).unwrap());
+    assert_eq!((desk.account(WORKER).score_count, desk.account(WORKER).tasks_approved), (0, 0));
+}
+
+#[test]
+fn the_leaderboard_keeps_the_twenty_who_earned_most_however_many_tiny_cases_others_did() {
+    let mut desk = Desk::new();
+    let tiny_cases = [(WORKER, 1); 5];
+    for (worker, reward) in tiny_cases.into_iter().chain((10..31).map(|n| (person(n), Wei::from(n)))) {
+        desk.open(CREATOR, bounty(), reward).unwrap();
+        desk.complete(worker, 100);
+    }
+    let leaders: Vec<_> = desk.world.store.leaders.iter().map(|leader| leader.address).collect();
+    assert_eq!(leaders, (11..31).rev().map(person).collect::<Vec<_>>());
+}

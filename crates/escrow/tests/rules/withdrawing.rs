@@ -1,0 +1,48 @@
+use crate::desk::*;
+
+#[test]
+fn only_the_payee_can_turn_a_payout_into_a_transfer() {
+    let mut desk = Desk::judged(bounty(), 100);
+    desk.settle();
+    assert_eq!(desk.send(STRANGER, 0, Command::Withdraw), Err(Refusal::NothingToWithdraw));
+    assert_eq!(desk.world.balance, REWARD);
+    assert_eq!(desk.send(WORKER, 0, Command::Withdraw), Ok(Outcome::Withdrawn(REWARD)));
+    assert_eq!(desk.send(WORKER, 0, Command::Withdraw), Err(Refusal::NothingToWithdraw));
+}
+
+#[test]
+fn a_refused_call_with_value_succeeds_as_a_credit_and_one_without_fails() {
+    let mut desk = Desk::opened(bounty());
+    let claim = Command::Act { case: 1, milestone: None, action: Action::Claim };
+    let mut call = |value, command| desk.world.call(CREATOR, value, command, &mut desk.validators);
+    assert_eq!(call(0, &claim), Err(Refusal::CreatorCannotClaim));
+    assert_eq!(call(5, &claim), Ok(Outcome::Refused(Refusal::CreatorCannotClaim)));
+    assert_eq!(call(6, &Command::Withdraw), Ok(Outcome::Refused(Refusal::NotPayable)));
+    assert_eq!(call(0, &Command::Withdraw), Ok(Outcome::Withdrawn(11)));
+}
+
+#[test]
+fn value_in_excess_is_credited_and_joins_no_reward_stake_or_bond() {
+    let mut desk = Desk::opened(staked());
+    desk.send(BACKER, 10 + 1, Command::Open { terms: bounty(), reward: 10 }).unwrap();
+    desk.pay(WORKER, STAKE + 2, Action::Claim).unwrap();
+    desk.submit(WORKER).unwrap();
+    desk.judge(Answer::Pays(100)).unwrap();
+    desk.pay(CREATOR, BOND + 3, appeal()).unwrap();
+    assert_eq!((desk.credits([BACKER, WORKER, CREATOR]), desk.case().deposits()), ([1, 2, 3], STAKE + BOND));
+}
+
+#[test]
+fn a_value_that_could_overflow_the_books_is_the_one_that_fails() {
+    let mut desk = Desk::opened(bounty());
+    assert_eq!(desk.pay(BACKER, limits::DEPOSIT + 1, Action::Fund), Err(Refusal::DepositTooLarge));
+    assert_eq!(desk.world.balance, REWARD);
+}
+
+#[test]
+fn every_refusal_has_its_own_code_and_a_sentence() {
+    for refusal in Refusal::ALL {
+        assert_eq!(Refusal::from_code(refusal.code()), Some(*refusal));
+        assert!(refusal.sentence().ends_with('.'), "{refusal:?}");
+    }
+}

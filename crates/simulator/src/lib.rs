@@ -1,0 +1,42 @@
+//! Test support: the escrow's rules in memory, with an audit of every call, and random callers to drive them.
+//!
+//! The audit is a second statement of the rules. It reads stored fields only, and has its own numbers and
+//! arithmetic, so that a fault in `escrow` does not excuse itself.
+
+mod audit;
+mod coverage;
+mod crowd;
+mod exits;
+mod memory;
+mod script;
+mod world;
+
+use alloy_primitives::Address;
+
+pub use coverage::Coverage;
+pub use crowd::{Crowd, Step};
+pub use exits::leave_alone;
+pub use memory::Memory;
+pub use script::{Answer, Link, Script, verdict};
+pub use world::World;
+
+pub const HOUR: u64 = 3600;
+pub const DAY: u64 = 24 * HOUR;
+pub const GEN: u128 = 10u128.pow(18);
+pub const START: u64 = 1_800_000_000;
+
+pub const OWNER: Address = Address::repeat_byte(0x01);
+pub const TREASURY: Address = Address::repeat_byte(0x02);
+pub const JURORS: [Address; 3] =
+    [Address::repeat_byte(0x11), Address::repeat_byte(0x12), Address::repeat_byte(0x13)];
+
+/// As many different accounts as a test needs.
+pub const fn person(number: u8) -> Address {
+    Address::repeat_byte(0x40 + number)
+}
+
+/// The number in this environment variable, if it is set.
+pub fn setting(name: &str) -> Option<u64> {
+    let text = std::env::var(name).ok()?;
+    Some(text.replace(['_', ','], "").trim().parse().unwrap_or_else(|_| panic!("{name} must be a number")))
+}
