@@ -32,15 +32,33 @@ class User:
     def wait(self, transaction: str) -> dict[str, Any]:
         return self.client.wait_for_finalization(transaction, **PATIENCE)
 
-    def write(self, address: str, method: str, args: list[Any], value: int = 0) -> dict[str, Any]:
-        fees = self.client.estimate_transaction_fees_for_write(address, method, args=args, value=value)
-        return self.wait(self.client.write_contract(address, method, args=args, value=value, fees=fees))
+    def write(
+        self, address: str, method: str, args: list[Any], value: int = 0
+    ) -> dict[str, Any]:
+        fees = self.client.estimate_transaction_fees_for_write(
+            address, method, args=args, value=value
+        )
+        return self.wait(
+            self.client.write_contract(
+                address, method, args=args, value=value, fees=fees
+            )
+        )
 
 
 class StudioWithFees(unittest.TestCase):
     def setUp(self) -> None:
-        options = ["--port", "0", "--kind", "studio", "--no-rate-limits", "--finality-ms", "50"]
-        node = self.enterContext(subprocess.Popen([BINARY, "node", *options], stdout=subprocess.PIPE))
+        options = [
+            "--port",
+            "0",
+            "--kind",
+            "studio",
+            "--no-rate-limits",
+            "--finality-ms",
+            "50",
+        ]
+        node = self.enterContext(
+            subprocess.Popen([BINARY, "node", *options], stdout=subprocess.PIPE)
+        )
         self.addCleanup(node.kill)
         started = json.loads(node.stdout.readline())
         self.contract = started["contract"]
@@ -51,24 +69,32 @@ class StudioWithFees(unittest.TestCase):
         code = (ROOT / "crates/artifacts/contract.wasm").read_bytes()
         args = [[create_account().address for _ in range(3)], create_account().address]
         fees = creator.client.estimate_transaction_fees()
-        deployment = creator.wait(creator.client.deploy_contract(code, args=args, fees=fees))
+        deployment = creator.wait(
+            creator.client.deploy_contract(code, args=args, fees=fees)
+        )
         address = deployment["data"]["contract_address"]
 
         creator.write(address, "create_task", TASK, reward)
         worker.write(address, "submit_proof", [1, "", "done"])
         worker.write(address, "evaluate_task", [1])
         creator.write(address, "finalize_task", [1])
-        self.assertEqual(creator.client.read_contract(address, "get_task", [1])["status"], "PAID")
+        self.assertEqual(
+            creator.client.read_contract(address, "get_task", [1])["status"], "PAID"
+        )
 
         withdrawal = worker.write(address, "withdraw", [])
-        self.assertEqual(withdrawal["lifecycle"], {"state": "finalized", "outcome": "accepted"})
+        self.assertEqual(
+            withdrawal["lifecycle"], {"state": "finalized", "outcome": "accepted"}
+        )
         self.assertEqual(len(withdrawal["triggered_transactions"]), 1)
         fees_paid = 100 * GEN + reward - worker.balance()
         self.assertTrue(0 < fees_paid < GEN // 1000, fees_paid)
 
     def test_a_write_without_fees_is_reverted(self) -> None:
         with self.assertRaisesRegex(GenLayerError, "FeesDistributionMissing"):
-            self.creator.client.write_contract(self.contract, "create_task", args=TASK, value=GEN)
+            self.creator.client.write_contract(
+                self.contract, "create_task", args=TASK, value=GEN
+            )
         self.assertEqual(self.creator.balance(), 100 * GEN)
 
     def test_a_payout_without_a_message_budget_fails_and_keeps_the_credit(self) -> None:
@@ -76,6 +102,13 @@ class StudioWithFees(unittest.TestCase):
         creator.write(self.contract, "create_task", TASK, GEN)
         creator.write(self.contract, "cancel_task", [1])
         fees = client.estimate_transaction_fees()
-        withdrawal = creator.wait(client.write_contract(self.contract, "withdraw", fees=fees))
+        withdrawal = creator.wait(
+            client.write_contract(self.contract, "withdraw", fees=fees)
+        )
         self.assertEqual(withdrawal["txExecutionResultName"], "FINISHED_WITH_ERROR")
-        self.assertEqual(client.read_contract(self.contract, "get_credit", [creator.account.address]), GEN)
+        self.assertEqual(
+            client.read_contract(
+                self.contract, "get_credit", [creator.account.address]
+            ),
+            GEN,
+        )
