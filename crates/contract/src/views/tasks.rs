@@ -143,7 +143,10 @@ fn with_team(mut task: Map, case: &Case) -> Map {
     task.with("has_team", !team.is_empty())
 }
 
+/// Scripts probe for milestones, and expect none on a plain bounty and a bad index past the original's three slots.
 pub(super) fn milestone(case: &Case, number: Option<u32>) -> Result<Value, Refusal> {
+    Refusal::InvalidMilestoneIndex.unless(number <= Some(case.milestones.len().max(3) as u32))?;
+    Refusal::MilestoneNotFound.unless(!case.terms.is_plain())?;
     case.index_of(number).map(|index| milestone_at(case, index))
 }
 
