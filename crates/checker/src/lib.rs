@@ -8,6 +8,7 @@ mod reply;
 mod rule;
 mod submission;
 mod token;
+mod words;
 
 use std::fmt;
 

@@ -6,7 +6,7 @@ use alloc::vec::Vec;
 use escrow::limits::{MISSING_REQUIREMENTS, NOTE_CHARS, REASON_CHARS};
 use escrow::{Confidence, Decision, Finding, Lens, Met, Reading, ReasonCode, Verdict};
 use normalize::json::Json;
-use normalize::text::{after, before, join, shorten, trim};
+use normalize::text::{after, before, head, join, parse_decimal, shorten, trim};
 
 use crate::{Dossier, Evidence, FACT_LABEL};
 
@@ -85,7 +85,7 @@ fn findings(list: Json<'_>, dossier: &Dossier, evidence: &Evidence) -> Option<Ve
     let files = evidence.diff.as_ref().map_or(&[][..], |diff| &diff.files);
     let mut findings = Vec::new();
     for (at, entry) in list.items().enumerate() {
-        if entry.get("criterion").number()? != at as u64 + 1 {
+        if whole_number(entry.get("criterion"))? != at as u64 + 1 {
             return None;
         }
         let mut finding = finding(dossier.criteria.get(at)?, Met::from_name(&only(entry, "met")?.text()?)?);
@@ -120,7 +120,14 @@ fn only<'a>(object: Json<'a>, key: &str) -> Option<Json<'a>> {
 }
 
 fn percent(object: Json<'_>, key: &str) -> Option<u8> {
-    only(object, key)?.number().filter(|number| *number <= 100).map(|number| number as u8)
+    whole_number(only(object, key)?).filter(|number| *number <= 100).map(|number| number as u8)
+}
+
+/// `85`, `85.0` or either in quotes. Executor v0.2 itself turns a number with a point into a string.
+fn whole_number(value: Json<'_>) -> Option<u64> {
+    let quoted = value.text();
+    let (digits, fraction) = head(quoted.as_deref().unwrap_or(value.raw()), ".");
+    parse_decimal(digits).filter(|_| fraction.bytes().all(|digit| digit == b'0'))
 }
 
 fn prose(object: Json<'_>, key: &str, characters: usize) -> String {

@@ -87,7 +87,7 @@ impl Fence {
 }
 
 /// Characters that break a line unseen, reorder it, or carry text that a model reads and a juror does not.
-fn is_unprintable(c: char) -> bool {
+pub fn is_unprintable(c: char) -> bool {
     matches!(
         c,
         '\0'..='\u{8}'

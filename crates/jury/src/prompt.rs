@@ -36,10 +36,10 @@ Hiding a symptom, special-casing the example, leaving a placeholder or weakening
 const VERDICT_REQUEST: &str = "\
 Decide:
 - APPROVE, payout 100: every criterion is MET.
-- PARTIAL, payout 20, 40, 60 or 80: a part that is useful by itself is done. Pay the share of the criteria \
-that are MET, rounded down, and at least 20.
-- NEEDS_REVISION, payout 0: a real attempt that one specific, small change or piece of evidence would complete.
-- REJECT, payout 0: wrong, unrelated or empty work.
+- PARTIAL, payout 20, 40, 60 or 80: some of the things asked for are fully done, and useful without the rest. \
+Pay their share, rounded down, and at least 20. A fix that does not work is not partly done.
+- NEEDS_REVISION, payout 0: any other real attempt at this task, or one that the evidence leaves UNCLEAR.
+- REJECT, payout 0: unrelated, empty or deceptive work.
 
 Answer with one JSON object and nothing else. Its keys, in this order:
 \"analysis\": your reasoning, in a few sentences

@@ -87,8 +87,12 @@ impl Fetcher<'_> {
         for [endpoint, list, name, result] in LISTS {
             let (mut seen, mut total) = (0, 0);
             for page in pieces(PAGES, " ") {
-                let reply =
-                    self.github(&["/repos/", repository, "/commits/", &hex(commit), endpoint, page])?;
+                let path = ["/repos/", repository, "/commits/", &hex(commit), endpoint, page];
+                let reply = match self.github(&path) {
+                    // A list that does not exist has no checks in it, and no checks is not a pass.
+                    Err(FetchError::Missing) => break,
+                    reply => reply?,
+                };
                 let reply = Json::parse(&reply).ok_or(FetchError::Garbled)?;
                 let entries = Some(reply.get(list)).filter(|entries| entries.is_array());
                 for entry in entries.ok_or(FetchError::Garbled)?.items() {

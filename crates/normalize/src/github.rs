@@ -1,9 +1,11 @@
 //! Issues, pull requests and repositories, reduced to the fields that do not change by themselves.
+//!
+//! The author's account is not among them: it can be renamed or deleted, and an address proves authorship.
 
 use alloc::string::String;
 
 use crate::json::Json;
-use crate::text::{clean_text, decimal, head, same};
+use crate::text::{clean_text, decimal, head, parse_hex_20, same};
 use crate::{FetchError, Fetcher, Reference};
 
 /// An issue. Its text is whole; whoever shows or stores it sets the limit.
@@ -13,7 +15,6 @@ pub struct Issue {
     pub repository: String,
     pub title: String,
     pub body: String,
-    pub author: String,
     pub is_open: bool,
 }
 
@@ -27,7 +28,6 @@ pub struct Pull {
     pub number: u64,
     pub title: String,
     pub body: String,
-    pub author: String,
     pub state: PullState,
     pub base: [u8; 20],
     pub head: [u8; 20],
@@ -64,7 +64,6 @@ impl Issue {
             repository: head(&issue.text_at("repository_url"), "/repos/").1.into(),
             title: clean_text(&issue.get("title").text().ok_or(FetchError::Garbled)?),
             body: clean_text(&issue.text_at("body")),
-            author: author(issue),
             is_open: same(&issue.text_at("state"), "open"),
         })
     }
@@ -94,7 +93,6 @@ impl Pull {
             number: pull.get("number").number()?,
             title: clean_text(&pull.text_at("title")),
             body: clean_text(&pull.text_at("body")),
-            author: author(pull),
             state,
             base: commit(base)?,
             head: commit(pull.get("head"))?,
@@ -118,11 +116,6 @@ impl Fetcher<'_> {
     }
 }
 
-/// GitHub shows a deleted account as `ghost`, and sometimes as no user at all.
-fn author(post: Json<'_>) -> String {
-    post.get("user").get("login").text().unwrap_or_else(|| "ghost".into())
-}
-
 fn commit(branch: Json<'_>) -> Option<[u8; 20]> {
-    crate::text::parse_hex_20(&branch.text_at("sha"))
+    parse_hex_20(&branch.text_at("sha"))
 }

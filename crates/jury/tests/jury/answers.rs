@@ -69,6 +69,8 @@ fn a_missing_key_is_a_failure_and_not_a_zero() {
 
 #[test]
 fn a_score_must_be_one_whole_number_up_to_100() {
+    let spellings = [json!(85.0), json!("85"), json!("85.00")].map(reading);
+    assert_eq!(verdict_of(judge_with(&graded(0), &spellings)).score, 85);
     for score in
         [json!(101), json!(356), json!(-1), json!(0.9), json!("5/100"), json!(null), json!(true), json!([90])]
     {

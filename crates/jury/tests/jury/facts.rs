@@ -38,7 +38,7 @@ fn work_that_must_be_merged_waits_until_the_pinned_commit_is() {
 #[test]
 fn required_checks_must_have_run_and_passed() {
     let (mut github, brief) = (GitHub::default(), Brief { checks_must_pass: true, ..brief() });
-    assert_eq!(approve(&mut github, &brief).0, Judgement::Wait(Refusal::ChecksFetchFailed));
+    assert_eq!(approve(&mut github, &brief).0, Judgement::Wait(Refusal::ChecksMissing));
     for (conclusion, refusal) in [
         (None, Refusal::ChecksPending),
         (Some("skipped"), Refusal::ChecksMissing),
@@ -49,6 +49,9 @@ fn required_checks_must_have_run_and_passed() {
     }
     github.check("test", Some("success"));
     assert_eq!(verdict_of(approve(&mut github, &brief).0).payout, 100);
+
+    github.fail(&format!("/repos/acme/widget/commits/{}/status", sha('b')), 403);
+    assert_eq!(approve(&mut github, &brief).0, Judgement::Wait(Refusal::ChecksFetchFailed));
 }
 
 #[test]
