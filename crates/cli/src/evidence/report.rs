@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 use crate::text;
 
 /// The facts and the evidence, part by part. Nothing in it changes unless the evidence does.
-pub(crate) fn to_json(brief: &Brief, preview: &Preview) -> Value {
+pub(super) fn to_json(brief: &Brief, preview: &Preview) -> Value {
     let fact = |fact: &Fact| {
         json!({
             "fact": fact.kind.name(),

@@ -12,7 +12,7 @@ use serde_json::Value;
 const MAX_MEGABYTES: u64 = 256;
 
 pub(super) fn read<T: DeserializeOwned>(path: &Path) -> anyhow::Result<Vec<T>> {
-    parse(path).with_context(|| format!("{} cannot be read", path.display()))
+    parse(path).with_context(|| format!("{} cannot be read as JSON Lines", path.display()))
 }
 
 fn parse<T: DeserializeOwned>(path: &Path) -> anyhow::Result<Vec<T>> {
@@ -21,6 +21,9 @@ fn parse<T: DeserializeOwned>(path: &Path) -> anyhow::Result<Vec<T>> {
     ensure!(size as u64 <= MAX_MEGABYTES << 20, "it is over {MAX_MEGABYTES} MB");
     let (text, _, is_damaged) = encoding_rs::UTF_8.decode(&bytes);
     ensure!(!is_damaged, "it is not UTF-8 text; save it as UTF-8");
+    // Answers copied from a chat come in a Markdown code block. Its lines stay, so errors name the right ones.
+    let lines: Vec<&str> = text.lines().map(|line| if line.starts_with("```") { "" } else { line }).collect();
+    let text = lines.join("\n");
     if text.trim_start().starts_with('[') {
         return Ok(serde_json::from_str(&text)?);
     }

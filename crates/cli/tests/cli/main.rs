@@ -1,7 +1,10 @@
 //! The `proofworks` binary, used as a person or an agent would use it.
 
 mod cases;
+mod evidence;
 mod guards;
+mod judge;
 mod keeper;
 mod mcp;
+mod server;
 mod world;
