@@ -1,0 +1,109 @@
+//! The docket: every case, searched and sorted in memory, and drawn a page at a time.
+
+mod finder;
+mod rows;
+mod search;
+
+use leptos::prelude::*;
+
+use self::finder::Finder;
+pub(crate) use self::rows::CaseRows;
+use crate::browser::href;
+use crate::session::{Connection, Session, use_session};
+use crate::ui::format::counted;
+use crate::ui::{Button, Empty, Failure, Loading, Panel, Title};
+
+const PAGE_ROWS: usize = 30;
+
+#[component]
+pub(crate) fn Docket() -> impl IntoView {
+    let session = use_session();
+    let finder = Finder::from_url();
+    let haystacks =
+        Memo::new(move |_| session.docket.read().rows().iter().map(search::haystack).collect::<Vec<_>>());
+    let found =
+        Memo::new(move |_| finder.search(session).run(session.docket.read().rows(), &haystacks.read()));
+    let pages = move || found.read().len().div_ceil(PAGE_ROWS).max(1);
+    let page = move || finder.page().min(pages());
+    let shown = Memo::new(move |_| {
+        let (skipped, found) = ((page() - 1) * PAGE_ROWS, found.read());
+        let docket = session.docket.read();
+        found
+            .iter()
+            .skip(skipped)
+            .take(PAGE_ROWS)
+            .filter_map(|&at| docket.rows().get(at).cloned())
+            .collect::<Vec<_>>()
+    });
+
+    let list = move || match shown.get() {
+        cases if cases.is_empty() => nothing(session, finder),
+        cases => view! { <CaseRows cases /> }.into_any(),
+    };
+    let has_pages = Memo::new(move |_| pages() > 1);
+    let pager = move || {
+        view! {
+            <nav class="row" aria-label="Pages">
+                <Button disabled=Signal::derive(move || page() == 1) on_press=move || finder.turn_to(page() - 1)>"Previous"</Button>
+                <span>{move || format!("{} / {}", page(), pages())}</span>
+                <Button disabled=Signal::derive(move || page() == pages()) on_press=move || finder.turn_to(page() + 1)>"Next"</Button>
+            </nav>
+        }
+    };
+    view! {
+        <Title text="Docket" unseen=true />
+        <Panel title="Docket">
+            {finder.view()}
+            {list}
+            <div class="row spread">
+                <p class="dim" role="status">{move || tally(session, found.read().len())}</p>
+                {move || has_pages.get().then(pager)}
+            </div>
+        </Panel>
+    }
+}
+
+/// Says how many cases match, and owns up to any that have not been read.
+fn tally(session: Session, matching: usize) -> String {
+    let (read, missing) = session.docket.with(|docket| (docket.rows().len(), docket.missing()));
+    let tally = if matching == read {
+        counted(read, "case")
+    } else {
+        format!("{matching} of {}", counted(read, "case"))
+    };
+    match missing {
+        0 if read == 0 => String::new(),
+        0 => tally,
+        unread => format!("{tally}; {unread} more not read yet"),
+    }
+}
+
+fn nothing(session: Session, finder: Finder) -> AnyView {
+    if !session.docket.read().rows().is_empty() {
+        return view! {
+            <Empty>
+                <p>"No case matches."</p>
+                <Button on_press=move || finder.clear()>"Clear search and filters"</Button>
+            </Empty>
+        }
+        .into_any();
+    }
+    match session.connection.get() {
+        Connection::Opening => view! { <Loading what="the docket" /> }.into_any(),
+        Connection::Stale(reason) => view! { <Failure reason /> }.into_any(),
+        Connection::NoContract => view! {
+            <Empty>
+                <p>"No contract is set for this network."</p>
+                <a class="button primary" href=href("/settings")>"Enter or deploy one"</a>
+            </Empty>
+        }
+        .into_any(),
+        Connection::Live => view! {
+            <Empty>
+                <p class="cursor">"The docket is empty."</p>
+                <a class="button primary" href=href("/new")>"Open the first case"</a>
+            </Empty>
+        }
+        .into_any(),
+    }
+}

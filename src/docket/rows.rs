@@ -1,0 +1,79 @@
+use escrow::Summary;
+use leptos::prelude::*;
+
+use super::search::worth;
+use crate::browser::href;
+use crate::ui::format::{brief_gen, counted};
+use crate::ui::{Amount, Bar, StatusTag, TimeLeft};
+
+/// Cases as the docket lists them. Each row is one link, which `j` and `k` move between.
+#[component]
+pub(crate) fn CaseRows(cases: Vec<Summary>) -> impl IntoView {
+    view! {
+        <div>
+            <div class="docket-head" aria-hidden="true">
+                <span class="case-id">"No."</span>
+                <span>"Case"</span>
+                <span>"Status"</span>
+                <span class="case-reward">"Reward"</span>
+                <span class="case-time">"Time left"</span>
+                <span>"Score"</span>
+            </div>
+            <ol class="docket plain" aria-label="Cases">{cases.into_iter().map(row).collect_view()}</ol>
+        </div>
+    }
+}
+
+fn row(case: Summary) -> AnyView {
+    let none = |class: &str| {
+        view! { <span class=format!("{class} none dim") aria-hidden="true">"·"</span> }.into_any()
+    };
+    let time = match case.due.filter(|_| !case.status.is_final()) {
+        Some(until) => view! { <span class="case-time"><span class="unseen">"time left "</span><TimeLeft until /></span> }.into_any(),
+        None => none("case-time"),
+    };
+    let score = match case.score {
+        Some(percent) => view! {
+            <span class="case-score"><Bar percent cells=5 /><span class="unseen">"score"</span>{format!(" {percent}")}</span>
+        }
+        .into_any(),
+        None => none("case-score"),
+    };
+    let (wei, details) = (worth(&case), details(&case));
+    view! {
+        <li>
+            <a href=href(&format!("/case/{}", case.id)) data-row="">
+                <span class="case-id">{format!("#{}", case.id)}</span>
+                <span class="case-name">
+                    <bdi class="bright">{case.title}</bdi>
+                    <span class="hint">{details}</span>
+                </span>
+                <StatusTag status=case.status />
+                <span class=if case.status.is_final() { "case-reward ended" } else { "case-reward" }>
+                    <Amount wei brief=true />
+                </span>
+                {time}
+                {score}
+            </a>
+        </li>
+    }
+    .into_any()
+}
+
+/// The line under a title.
+fn details(case: &Summary) -> String {
+    let evidence = match case.evidence {
+        escrow::EvidenceKind::Pull => "pull request",
+        escrow::EvidenceKind::Issue => "issue",
+        escrow::EvidenceKind::Url => "web page",
+        escrow::EvidenceKind::Text => "text",
+    };
+    let mut parts = vec![if case.repository.is_empty() { evidence.into() } else { case.repository.clone() }];
+    if case.milestones > 1 {
+        parts.push(format!("{} of {} settled", case.settled, counted(case.milestones as usize, "milestone")));
+    }
+    if worth(case) < case.reward {
+        parts.push(format!("was {} GEN", brief_gen(case.reward)));
+    }
+    parts.join(" · ")
+}

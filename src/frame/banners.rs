@@ -1,0 +1,78 @@
+//! Warnings that concern every screen.
+
+use leptos::prelude::*;
+
+use crate::browser::{href, restart_at};
+use crate::session::{Connection, Place, Session, use_session};
+use crate::ui::format::{exact_gen, moment};
+use crate::ui::{Button, Look, Notice, Tone};
+
+#[component]
+pub(super) fn Banners() -> impl IntoView {
+    let session = use_session();
+    let banners: [fn(Session) -> Option<AnyView>; 6] =
+        [alert, unfamiliar, stale, shortfall, wrong_chain, outdated];
+    banners.into_iter().map(|banner| move || banner(session)).collect_view()
+}
+
+fn banner(tone: Tone, text: String, actions: AnyView) -> AnyView {
+    view! { <Notice tone><div class="row spread"><p>{text}</p><div class="row">{actions}</div></div></Notice> }.into_any()
+}
+
+fn alert(session: Session) -> Option<AnyView> {
+    let dismiss =
+        view! { <Button look=Look::Quiet on_press=move || session.alert.set(None)>"Dismiss"</Button> };
+    Some(banner(Tone::Bad, session.alert.get()?, dismiss.into_any()))
+}
+
+fn unfamiliar(session: Session) -> Option<AnyView> {
+    (!session.is_familiar.get()).then(|| {
+        let leave = || {
+            Place::forget_link();
+            restart_at("/");
+        };
+        let actions = view! {
+            <Button on_press=move || session.attempt(async move { session.trust_place() })>"Trust this link"</Button>
+            <Button on_press=leave>"Leave it"</Button>
+        };
+        banner(Tone::Warn, session.place.warning(), actions.into_any())
+    })
+}
+
+fn stale(session: Session) -> Option<AnyView> {
+    let Connection::Stale(reason) = session.connection.get() else { return None };
+    // With nothing to show, the screen itself gives the reason.
+    let since = session.docket.with(|docket| docket.overview().map(|_| moment(docket.synced_at())))?;
+    let retry = view! { <Button on_press=move || session.refresh()>"Retry now"</Button> };
+    Some(banner(Tone::Warn, format!("Stale: what you see is from {since}. {reason}"), retry.into_any()))
+}
+
+fn shortfall(session: Session) -> Option<AnyView> {
+    let overview = session
+        .docket
+        .read()
+        .overview()
+        .cloned()
+        .filter(|overview| overview.balance < overview.registry.owed())?;
+    let (holds, owes) = (exact_gen(overview.balance), exact_gen(overview.registry.owed()));
+    let text = format!("This contract holds {holds} but owes {owes}, so the rewards shown may not be paid.");
+    Some(banner(Tone::Bad, text, ().into_any()))
+}
+
+fn wrong_chain(session: Session) -> Option<AnyView> {
+    session.wallet_is_elsewhere().then(|| {
+        let switch = view! { <Button on_press=move || session.attempt(session.switch_wallet_chain())>"Switch the wallet"</Button> };
+        let text = format!("The wallet is on another chain than {}.", session.place.network().name);
+        banner(Tone::Warn, text, switch.into_any())
+    })
+}
+
+fn outdated(session: Session) -> Option<AnyView> {
+    session.sandbox.get().filter(|sandbox| !sandbox.is_current)?;
+    let text = "This sandbox runs the contract of an earlier version. Reset it to use the new one.";
+    Some(banner(
+        Tone::Info,
+        text.into(),
+        view! { <a href=href("/settings#sandbox")>"Open its settings"</a> }.into_any(),
+    ))
+}

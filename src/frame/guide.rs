@@ -1,0 +1,102 @@
+//! A checklist through the first visit. It reads its progress from the docket, so a reload cannot confuse it.
+
+use escrow::{CaseId, Status};
+use leptos::prelude::*;
+
+use crate::session::{Actor, Judge, Session, use_session};
+use crate::ui::{Button, Look, Panel};
+
+const CREATOR: Actor = Actor::Burner(0);
+const WORKER: Actor = Actor::Burner(1);
+
+/// The form for a new case, filled with the example.
+const EXAMPLE: &str = "/new?example";
+
+const STEPS: [&str; 6] =
+    ["Get accounts", "Fund a case", "Deliver the work", "Have it judged", "Pay the worker", "Take a refund"];
+
+#[component]
+pub(super) fn Guide() -> impl IntoView {
+    let session = use_session();
+    let progress = Memo::new(move |_| {
+        let suits = !session.is_read_only()
+            && session.contract.get().is_some()
+            && session.actor.get() != Some(Actor::Wallet);
+        (suits && session.preferences.guide.get()).then(|| progress(session))
+    });
+    move || progress.get().map(|(step, case)| panel(session, step, case))
+}
+
+/// The place in [`STEPS`] of the next step, and the case that it concerns.
+fn progress(session: Session) -> (usize, Option<CaseId>) {
+    let Some((_, creator)) = session.own_accounts().into_iter().find(|(actor, _)| *actor == CREATOR) else {
+        return (0, None);
+    };
+    let docket = session.docket.read();
+    let newest = |statuses: &[Status]| {
+        docket
+            .rows()
+            .iter()
+            .find(|case| case.creator == creator && statuses.contains(&case.status))
+            .map(|case| case.id)
+    };
+    if newest(&[Status::Paid, Status::PartiallyPaid]).is_some() {
+        return if newest(&[Status::Canceled]).is_some() { (6, None) } else { (5, newest(&[Status::Open])) };
+    }
+    let stages: [(usize, &[Status]); 3] = [
+        (4, &[Status::Approved, Status::Partial]),
+        (3, &[Status::Submitted]),
+        (2, &[Status::Open, Status::Claimed, Status::NeedsRevision]),
+    ];
+    stages.into_iter().find_map(|(step, statuses)| Some((step, Some(newest(statuses)?)))).unwrap_or((1, None))
+}
+
+fn panel(session: Session, step: usize, case: Option<CaseId>) -> AnyView {
+    let by_checker = session.judge() == Judge::Checker;
+    let (advice, actor) = match (step, case) {
+        (0, _) => ("Start with the free burners above: five test accounts, made in this browser.", None),
+        (1, _) => ("As Creator, seal a case for 1 GEN whose proof text must say done.", Some(CREATOR)),
+        (2, _) => ("As Worker, submit the word done.", Some(WORKER)),
+        (3, _) if by_checker => {
+            ("Run the offline checker. Five validators must reach the same verdict.", Some(WORKER))
+        }
+        (3, _) => ("Run the AI jury. The validators must reach the same verdict.", Some(WORKER)),
+        (4, _) => ("As Creator, finalize the payout. The Worker's balance rises by itself.", Some(CREATOR)),
+        (5, None) => ("The Worker is paid. As Creator, seal a second case to try a refund.", Some(CREATOR)),
+        (5, _) => ("As Creator, cancel the second case and get its reward back.", Some(CREATOR)),
+        _ => ("That is the whole loop. Next, paste a GitHub issue into a new case.", None),
+    };
+    let line = move |(at, name): (usize, &'static str)| {
+        let (mark, state) = if at < step {
+            ("[x]", " (done)")
+        } else if at == step {
+            ("[>]", "")
+        } else {
+            ("[ ]", "")
+        };
+        view! {
+            <li aria-current=(at == step).then_some("step")>
+                <span class="mark good" aria-hidden="true">{mark}</span>
+                <span>{name}<span class="unseen">{state}</span></span>
+            </li>
+        }
+    };
+    let go = actor.map(|actor| {
+        let press = move || {
+            session.act_as(actor);
+            session.go(&case.map_or(EXAMPLE.into(), |id| format!("/case/{id}")));
+        };
+        view! { <Button on_press=press>"Take me there"</Button> }
+    });
+    view! {
+        <Panel title="First visit" class="guide">
+            <ol class="plain">{STEPS.into_iter().enumerate().map(line).collect_view()}</ol>
+            <div class="row">
+                <p>{advice}</p>
+                {go}
+                <Button look=Look::Quiet on_press=move || session.preferences.guide.set(false)>"Hide guide"</Button>
+            </div>
+        </Panel>
+    }
+    .into_any()
+}

@@ -1,0 +1,89 @@
+//! What surrounds every screen.
+
+mod actors;
+mod banners;
+mod guide;
+mod keys;
+mod masthead;
+mod needs;
+mod palette;
+mod status;
+
+use leptos::prelude::*;
+use leptos_router::hooks::{use_location, use_navigate};
+
+use crate::browser::{base_path, focus, href};
+use crate::session::use_session;
+use crate::ui::{Empty, Panel, Title};
+
+/// The menu. A screen's place in it is its key.
+const SCREENS: [(&str, &str); 6] = [
+    ("/", "Docket"),
+    ("/new", "New case"),
+    ("/jury", "Jury"),
+    ("/account", "Account"),
+    ("/wire", "Wire"),
+    ("/settings", "Settings"),
+];
+
+#[component]
+pub(crate) fn Frame(children: Children) -> impl IntoView {
+    let session = use_session();
+    let location = use_location();
+    let path = Memo::new(move |_| {
+        let full = location.pathname.read();
+        format!("/{}", full.strip_prefix(&base_path()).unwrap_or(&full).trim_matches('/'))
+    });
+    // A screen reader would not otherwise notice that the screen changed.
+    Effect::new(move |first: Option<()>| {
+        path.track();
+        if first.is_some() && !document().active_element().is_some_and(|element| element.id() == "search") {
+            crate::browser::focus_in_place("main");
+        }
+    });
+    let navigate = use_navigate();
+    Effect::new(move || {
+        if let Some(path) = session.destination.get() {
+            navigate(&path, Default::default());
+        }
+    });
+    let overlay = keys::listen_for_keys();
+    needs::notify_of_new_needs(session);
+
+    let entry = move |(own, name): (&'static str, &'static str)| {
+        view! { <a href=href(own) aria-current=move || if *path.read() == own { "page" } else { "false" }>{name}</a> }
+    };
+    let on_docket = Memo::new(move |_| *path.read() == "/");
+    view! {
+        <div class="screen">
+            <button type="button" class="button skip" on:click=|_| { focus("main"); }>"Skip to the content"</button>
+            <masthead::Masthead />
+            <nav class="menu" aria-label="Screens">{SCREENS.into_iter().map(entry).collect_view()}</nav>
+            <actors::Actors />
+            <banners::Banners />
+            <div class="desk">
+                <main class="stack" tabindex="-1">{children()}</main>
+                <aside class="rail stack" aria-label="What to do next">
+                    <guide::Guide />
+                    {move || on_docket.get().then(needs::Needs)}
+                </aside>
+            </div>
+        </div>
+        <status::StatusLine overlay />
+        {keys::overlays(overlay)}
+        {session.questions.view()}
+    }
+}
+
+#[component]
+pub(crate) fn NotFound() -> impl IntoView {
+    view! {
+        <Title text="No such page" unseen=true />
+        <Panel title="No such page">
+            <Empty>
+                <p class="cursor">"Nothing is at this address."</p>
+                <a class="button" href=href("/")>"Back to the docket"</a>
+            </Empty>
+        </Panel>
+    }
+}

@@ -1,0 +1,59 @@
+//! The line at the foot of the screen.
+
+use client::State;
+use leptos::prelude::*;
+
+use super::keys::Overlay;
+use crate::browser::href;
+use crate::session::{Connection, Session, use_session};
+use crate::ui::format::{moment, short_address};
+use crate::ui::{Button, Look, Tone};
+
+#[component]
+pub(super) fn StatusLine(overlay: RwSignal<Option<Overlay>>) -> impl IntoView {
+    let session = use_session();
+    let activity = Memo::new(move |_| activity(session));
+    view! {
+        <footer class="status-line">
+            <a class="network" href=href("/settings") title=session.place.describe()>{session.place.network().name}</a>
+            <p class=move || format!("activity {}", activity.read().0.class()) role="status">{move || activity.get().1}</p>
+            <p class="detail">{move || session.contract.get().map_or("no contract".into(), |own| format!("contract {}", short_address(own)))}</p>
+            <p class="detail">{move || format!("judge: {}", session.judge().name())}</p>
+            <p class="detail">{move || moment(session.now())}</p>
+            <span class="keys">
+                <Button look=Look::Quiet on_press=move || overlay.set(Some(Overlay::Palette))>": commands"</Button>
+                <Button look=Look::Quiet on_press=move || overlay.set(Some(Overlay::Help))>"? keys"</Button>
+            </span>
+        </footer>
+    }
+}
+
+/// The most pressing thing that is going on.
+fn activity(session: Session) -> (Tone, String) {
+    /// For how many seconds the last outcome stays on the line.
+    const LINGER: u64 = 120;
+    let history = session.history.read();
+    let waiting = history.iter().find(|entry| entry.is_waiting());
+    let recent = history.first().filter(|entry| entry.record.created_at + LINGER > session.wall_clock.get());
+    match (
+        session.connection.get(),
+        session.announcement.get(),
+        waiting.or(recent).map(|entry| &entry.record),
+    ) {
+        (Connection::Stale(reason), ..) => (Tone::Warn, format!("STALE · {reason}")),
+        (_, Some(text), _) => (Tone::Info, text),
+        (_, _, Some(record)) => match record.state() {
+            State::Waiting => {
+                (Tone::Info, format!("{} · {}…", record.label, record.stage.name().to_ascii_lowercase()))
+            }
+            State::Succeeded(_) => (Tone::Good, format!("{} · done", record.label)),
+            State::Failed(failure) => (Tone::Bad, format!("{} · failed: {}", record.label, failure.message)),
+        },
+        (Connection::Opening, ..) if session.place.is_in_browser() => {
+            (Tone::Dim, "starting the sandbox…".into())
+        }
+        (Connection::Opening, ..) => (Tone::Dim, "connecting…".into()),
+        (Connection::NoContract, ..) => (Tone::Dim, "no contract set".into()),
+        (Connection::Live, ..) => (Tone::Dim, "live".into()),
+    }
+}

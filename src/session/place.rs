@@ -1,0 +1,200 @@
+//! Which network and contract a tab talks to: from a link, else from settings, else from the build.
+
+use alloy_primitives::Address;
+use client::Network;
+use leptos::prelude::window;
+use web_sys::{Url, UrlSearchParams};
+
+use crate::browser::storage::Store;
+use crate::browser::url_encoded;
+
+/// Every place that the user chose, the current one first.
+const SAVED: &str = "places";
+/// The place that a link pointed this tab at.
+const LINKED: &str = "link";
+
+/// A network and a contract on it, checked and in one spelling.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Place {
+    /// A preset's id, or `custom`.
+    pub(crate) network: String,
+    /// Empty unless the network is `custom`.
+    pub(crate) rpc: String,
+    /// Empty where the sandbox names its own, or none is deployed yet.
+    pub(crate) contract: String,
+}
+
+/// Which part of a place is wrong, with a sentence for the user.
+pub(crate) enum Fault {
+    Rpc(String),
+    Contract(String),
+}
+
+impl Place {
+    pub(crate) fn parse(network: &str, rpc: &str, contract: &str) -> Result<Self, Fault> {
+        let (network, rpc) = match Network::preset(network) {
+            Some(preset) => (preset.id, String::new()),
+            None if rpc.trim().is_empty() && network != "custom" => {
+                return Err(Fault::Rpc("The networks are sandbox, localnet, studionet and bradbury.".into()));
+            }
+            None => ("custom", parse_endpoint(rpc).map_err(Fault::Rpc)?),
+        };
+        let contract = if network == "sandbox" || contract.trim().is_empty() {
+            String::new()
+        } else {
+            normalize::parse_address(contract)
+                .map_err(|error| Fault::Contract(error.to_string()))?
+                .to_string()
+        };
+        Ok(Self { network: network.into(), rpc, contract })
+    }
+
+    fn sandbox() -> Self {
+        Self { network: "sandbox".into(), rpc: String::new(), contract: String::new() }
+    }
+
+    /// The original ProofWorks deployment, which is read-only.
+    pub(crate) fn original() -> Self {
+        Self {
+            network: "studionet".into(),
+            rpc: String::new(),
+            contract: Network::ORIGINAL_ON_STUDIONET.to_string(),
+        }
+    }
+
+    /// What whoever built the site chose.
+    pub(crate) fn built_in() -> Self {
+        let [network, rpc, contract] = [
+            option_env!("PROOFWORKS_NETWORK"),
+            option_env!("PROOFWORKS_RPC"),
+            option_env!("PROOFWORKS_CONTRACT"),
+        ]
+        .map(Option::unwrap_or_default);
+        Self::parse(network, rpc, contract).unwrap_or_else(|_| Self::sandbox())
+    }
+
+    pub(crate) fn saved() -> Vec<Self> {
+        let queries = Store::Browser.load(SAVED).unwrap_or_default();
+        queries.iter().filter_map(|query| Self::in_query(query)?.ok()).collect()
+    }
+
+    /// The place for this page load, and why a link in the address bar was not followed, if so.
+    pub(crate) fn current() -> (Self, Option<String>) {
+        let problem = match Self::in_query(&window().location().search().unwrap_or_default()) {
+            Some(Ok(place)) => {
+                let _ = Store::Tab.set(LINKED, &place.query());
+                return (place, None);
+            }
+            Some(Err(Fault::Rpc(why) | Fault::Contract(why))) => {
+                Some(format!("This link was not followed. {why}"))
+            }
+            None => Store::Browser.load(SAVED).err(),
+        };
+        let linked = Store::Tab.get(LINKED).and_then(|query| Self::in_query(&query)?.ok());
+        (linked.into_iter().chain(Self::saved()).next().unwrap_or_else(Self::built_in), problem)
+    }
+
+    fn in_query(query: &str) -> Option<Result<Self, Fault>> {
+        let query = UrlSearchParams::new_with_str(query).ok()?;
+        let [mut network, mut rpc, contract] =
+            ["network", "rpc", "contract"].map(|name| query.get(name).unwrap_or_default());
+        if network.is_empty() && rpc.is_empty() {
+            if contract.is_empty() {
+                return None;
+            }
+            Self { network, rpc, .. } = Self::built_in();
+            if network == "sandbox" {
+                return Some(Err(Fault::Rpc("It names a contract but no network.".into())));
+            }
+        }
+        Some(Self::parse(if rpc.is_empty() { &network } else { "custom" }, &rpc, &contract))
+    }
+
+    /// Whether the user or the site's builder chose this place, and not only the author of a link.
+    pub(crate) fn is_familiar(&self) -> bool {
+        [Self::sandbox(), Self::original(), Self::built_in()].contains(self) || Self::saved().contains(self)
+    }
+
+    /// The node and the contract, in full.
+    pub(crate) fn describe(&self) -> String {
+        let node = if self.rpc.is_empty() { self.network().name } else { &self.rpc };
+        if self.contract.is_empty() { node.into() } else { format!("contract {} on {node}", self.contract) }
+    }
+
+    /// What to tell someone whom a link brought here.
+    pub(crate) fn warning(&self) -> String {
+        format!(
+            "A link pointed this tab at {}, which you have not used before. Whoever runs it decides what you see \
+             and can keep what you send.",
+            self.describe()
+        )
+    }
+
+    /// Makes this the place that the browser opens on. Earlier ones stay listed, since they may hold money.
+    pub(crate) fn save(&self) -> Result<(), String> {
+        let mut places = Store::Browser.load(SAVED)?;
+        places.retain(|place| *place != self.query());
+        places.insert(0, self.query());
+        Store::Browser.save(SAVED, &places)?;
+        Self::forget_link();
+        Ok(())
+    }
+
+    pub(crate) fn forget_link() {
+        Store::Tab.remove(LINKED);
+    }
+
+    pub(crate) fn network(&self) -> Network {
+        Network::preset(&self.network).unwrap_or_else(|| Network::custom(&self.rpc))
+    }
+
+    pub(crate) fn contract(&self) -> Option<Address> {
+        self.contract.parse().ok()
+    }
+
+    /// Whether the chain is the one that runs inside the browser.
+    pub(crate) fn is_in_browser(&self) -> bool {
+        self.network == "sandbox"
+    }
+
+    /// Names the network in storage keys.
+    pub(crate) fn scope(&self) -> String {
+        url_encoded(if self.rpc.is_empty() { &self.network } else { &self.rpc })
+    }
+
+    /// A link to a page of this site (an `href`, with any query) that brings others to the same contract.
+    pub(crate) fn link_to(&self, page: &str) -> String {
+        let (path, query) = page.split_once('?').unwrap_or((page, ""));
+        let is_kept =
+            |pair: &&str| !matches!(pair.split('=').next(), Some("" | "network" | "rpc" | "contract"));
+        let kept: String = query.split('&').filter(is_kept).map(|pair| format!("{pair}&")).collect();
+        format!("{}{path}?{kept}{}", window().location().origin().unwrap_or_default(), self.query())
+    }
+
+    pub(super) fn query(&self) -> String {
+        let network = if self.rpc.is_empty() { "network" } else { "rpc" };
+        let contract = if self.contract.is_empty() { "" } else { "&contract=" };
+        format!("{network}={}{contract}{}", self.scope(), self.contract)
+    }
+}
+
+/// Reads the address of a server that the page will call: a node, a model or a stand-in for GitHub.
+pub(crate) fn parse_endpoint(text: &str) -> Result<String, String> {
+    let is_loopback = |host: &str| matches!(host, "localhost" | "127.0.0.1");
+    let text = normalize::text::trim(text);
+    let scheme = match text.split([':', '/']).next() {
+        _ if text.contains("://") => "",
+        Some(host) if is_loopback(&host.to_ascii_lowercase()) => "http://",
+        _ => "https://",
+    };
+    let url = Url::new(&format!("{scheme}{text}")).ok().filter(|_| !text.contains(char::is_whitespace));
+    let url = url.ok_or("Enter a full address, such as https://example.org/api.")?;
+    if !url.username().is_empty() || !url.password().is_empty() {
+        return Err("Leave the user name and password out of the address.".into());
+    }
+    if url.protocol() != "https:" && !(url.protocol() == "http:" && is_loopback(&url.hostname())) {
+        return Err("Use https. Plain http works only for localhost and 127.0.0.1.".into());
+    }
+    url.set_hash("");
+    Ok(url.href().trim_end_matches('/').to_owned())
+}

@@ -1,0 +1,122 @@
+use alloy_primitives::Address;
+use leptos::prelude::*;
+
+use super::Report;
+use crate::browser::download;
+use crate::session::{Actor, Burners, Session, use_session};
+use crate::ui::format::short_address;
+use crate::ui::{Amount, Button, CopyButton, Field, Form, Look, Notice, Panel, Question, Tone};
+
+const FILE_NAME: &str = "proofworks-burners.json";
+
+#[component]
+pub(super) fn BurnerPanel() -> impl IntoView {
+    let session = use_session();
+    let report = Report::default();
+    let own = Memo::new(move |_| {
+        let mut own = session.own_accounts();
+        own.retain(|(actor, _)| *actor != Actor::Wallet);
+        own
+    });
+    let renew = move || report.on(replace(session, Burners::random()));
+    let export = move || {
+        if let Some(text) = Burners::stored() {
+            download(FILE_NAME, &text);
+        }
+    };
+    let keys = move || {
+        view! {
+            <Button on_press=export>"Export keys"</Button>
+            <Button look=Look::Danger on_press=renew>"Make new burners"</Button>
+        }
+    };
+    let content = move || {
+        match (own.get(), Burners::load()) {
+        (_, Err(why)) => view! { <Notice tone=Tone::Bad>{why}</Notice><div class="row">{keys()}</div> }.into_any(),
+        (own, _) if own.is_empty() => {
+            view! { <div class="row"><Button on_press=move || session.attempt(session.use_burners())>"Make burners"</Button></div> }.into_any()
+        }
+        (own, _) => {
+            let addresses: Vec<Address> = own.iter().map(|(_, address)| *address).collect();
+            let fund = move || {
+                let funded = session.fund(addresses.clone());
+                report.on(async move { funded.await.map(|()| "The faucet has paid each burner.".into()) });
+            };
+            view! {
+                <ul class="burners plain stack tight">{own.into_iter().map(|own| line(session, own)).collect_view()}</ul>
+                <div class="row"><Button on_press=fund disabled=report.is_busy>"Top up"</Button>{keys()}</div>
+            }
+            .into_any()
+        }
+    }
+    };
+
+    let (pasted, problem) = (RwSignal::new(String::new()), RwSignal::new(None));
+    let import = move || {
+        let burners = Burners::import(&pasted.read_untracked());
+        problem.set(burners.clone().err());
+        if let Ok(burners) = burners {
+            report.on(async move {
+                let done = replace(session, burners).await?;
+                if !done.is_empty() {
+                    pasted.try_set(String::new());
+                }
+                Ok(done)
+            });
+        }
+    };
+    view! {
+        <Panel title="Burners">
+            <p class="hint">
+                "Five keys kept unencrypted in this browser, for test networks. Clearing the site's data erases them, so export any that matter."
+            </p>
+            {content}
+            <details>
+                <summary>"Import keys"</summary>
+                <Form name="Import keys" on_submit=import>
+                    <Field label="Exported keys" value=pasted problem rows=3 hint=format!("Paste the contents of {FILE_NAME}.") />
+                    <div class="row"><Button>"Import"</Button></div>
+                </Form>
+            </details>
+            {report.view()}
+        </Panel>
+    }
+}
+
+fn line(session: Session, (actor, address): (Actor, Address)) -> AnyView {
+    let balance =
+        move || session.funds_of(address).map(|funds| view! { <Amount wei=funds.balance brief=true /> });
+    view! {
+        <li class="row spread">
+            <span class="row">
+                <span class="name bright">{actor.name()}</span>
+                <span class="address" title=address.to_string()>{short_address(address)}</span>
+                <CopyButton text=address.to_string() label="Copy" />
+            </span>
+            {balance}
+        </li>
+    }
+    .into_any()
+}
+
+/// Puts these keys in place, once the user has agreed to lose the present ones.
+async fn replace(session: Session, burners: Burners) -> Result<String, String> {
+    let present = Burners::stored();
+    if present.as_ref().is_some_and(|present| *present != burners.export()) {
+        let question = Question {
+            title: "Replace your burners?".into(),
+            text: "Whatever the present keys hold, and their part in any case, on every network, stays with those keys. \
+                   They are downloaded as a file first, which you can import to get them back."
+                .into(),
+            yes: "Download and replace".into(),
+            danger: true,
+            ..Question::default()
+        };
+        if !session.confirm(question).await {
+            return Ok(String::new());
+        }
+        download(FILE_NAME, &present.unwrap_or_default());
+    }
+    session.replace_burners(burners).await?;
+    Ok("The burners are in place.".into())
+}

@@ -1,0 +1,68 @@
+//! Settings: network and contract, accounts, the sandbox and the display.
+
+mod burners;
+mod deploy;
+mod display;
+mod network;
+mod sandbox;
+mod wallet;
+
+use leptos::prelude::*;
+
+use crate::browser::spawn;
+use crate::session::use_session;
+use crate::ui::{Notice, Title, Tone};
+
+#[component]
+pub(crate) fn Settings() -> impl IntoView {
+    let session = use_session();
+    // A sandbox that cannot start must still be open to a reset.
+    let has_sandbox = Memo::new(move |_| session.is_sandbox() || session.place.is_in_browser());
+    view! {
+        <Title text="Settings" unseen=true />
+        <div class="columns">
+            <div class="stack">
+                <network::NetworkPanel />
+                {move || has_sandbox.get().then(sandbox::SandboxPanel)}
+                {(!session.place.is_in_browser()).then(deploy::DeployPanel)}
+            </div>
+            <div class="stack">
+                <burners::BurnerPanel />
+                <wallet::WalletPanel />
+                <display::DisplayPanel />
+            </div>
+        </div>
+    }
+}
+
+/// How the last thing that a form did ended, shown under that form.
+#[derive(Clone, Copy, Default)]
+struct Report {
+    is_busy: RwSignal<bool>,
+    outcome: RwSignal<Option<Result<String, String>>>,
+}
+
+impl Report {
+    /// Runs a task, one at a time. An empty sentence reports nothing.
+    fn on(self, task: impl Future<Output = Result<String, String>> + 'static) {
+        if self.is_busy.get_untracked() {
+            return;
+        }
+        self.is_busy.set(true);
+        self.outcome.set(None);
+        spawn(async move {
+            self.outcome.try_set(Some(task.await));
+            self.is_busy.try_set(false);
+        });
+    }
+
+    fn view(self) -> impl IntoView {
+        move || {
+            let (tone, text) = match self.outcome.get()? {
+                Ok(text) => (Tone::Good, text),
+                Err(text) => (Tone::Bad, text),
+            };
+            (!text.is_empty()).then(|| view! { <Notice tone>{text}</Notice> })
+        }
+    }
+}

@@ -1,0 +1,89 @@
+use client::Network;
+use leptos::prelude::*;
+
+use super::Report;
+use crate::browser::{href, restart_at};
+use crate::session::{Fault, Place, use_session};
+use crate::ui::{Button, CopyButton, Field, Form, Look, Panel, Select};
+
+#[component]
+pub(super) fn NetworkPanel() -> impl IntoView {
+    let session = use_session();
+    let Place { network, rpc, contract } = session.place.clone();
+    let [network, rpc, contract] = [network, rpc, contract].map(RwSignal::new);
+    let (rpc_problem, contract_problem) = (RwSignal::new(None), RwSignal::new(None));
+    let report = Report::default();
+    let move_to = move |place: Place| {
+        report.on(async move {
+            place.save()?;
+            restart_at("/");
+            Ok(String::new())
+        });
+    };
+    let submit = move || {
+        rpc_problem.set(None);
+        contract_problem.set(None);
+        match Place::parse(&network.get_untracked(), &rpc.get_untracked(), &contract.get_untracked()) {
+            Ok(place) => move_to(place),
+            Err(Fault::Rpc(why)) => rpc_problem.set(Some(why)),
+            Err(Fault::Contract(why)) => contract_problem.set(Some(why)),
+        }
+    };
+    // A contract's address means nothing on another network, so each brings back its own.
+    let choose = move |chosen: String| {
+        let known =
+            Place::saved().into_iter().chain([Place::built_in()]).find(|place| place.network == chosen);
+        rpc.set(known.as_ref().map(|place| place.rpc.clone()).unwrap_or_default());
+        contract.set(known.map(|place| place.contract).unwrap_or_default());
+        network.set(chosen);
+    };
+    let options = Network::presets().into_iter().chain([Network::custom("")]);
+    let options: Vec<_> = options.map(|network| (network.id.to_owned(), network.name.to_owned())).collect();
+
+    let mut others = Place::saved();
+    others
+        .retain(|place| *place != session.place && *place != Place::original() && !place.contract.is_empty());
+    let other = move |place: Place| {
+        let name = place.describe();
+        view! { <li><Button look=Look::Quiet on_press=move || move_to(place.clone())>{name}</Button></li> }
+    };
+    view! {
+        <Panel title="Network">
+            <dl class="facts">
+                <dt>"Node"</dt>
+                <dd>{move || match session.node.get() {
+                    _ if session.place.is_in_browser() => "a sandbox in this browser".into(),
+                    Some(node) => format!("{}, chain {}", node.describe(), node.chain_id),
+                    None => "not reached yet".to_owned(),
+                }}</dd>
+                <dt>"Contract"</dt>
+                <dd>{move || session.contract.get().map_or("none".into(), |address| address.to_string())}</dd>
+            </dl>
+            <Form name="Network" on_submit=submit>
+                <Select label="Network" options value=network on_change=choose />
+                {move || (*network.read() == "custom").then(|| view! {
+                    <Field label="RPC address" value=rpc problem=rpc_problem keyboard="url" placeholder="https://" />
+                })}
+                {move || (*network.read() != "sandbox").then(|| view! {
+                    <Field
+                        label="Contract address" value=contract problem=contract_problem placeholder="0x"
+                        hint="Leave it empty to deploy one, or where proofworks node names its own."
+                    />
+                })}
+                <div class="row">
+                    <Button>"Connect"</Button>
+                    <CopyButton text=session.place.link_to(&href("/")) label="Copy a link to this contract" />
+                </div>
+            </Form>
+            {report.view()}
+            <ul class="places plain" aria-label="Other contracts">
+                {others.into_iter().map(other).collect_view()}
+                <li>
+                    <Button look=Look::Quiet on_press=move || move_to(Place::original())>
+                        "Read the original ProofWorks on Studionet"
+                    </Button>
+                </li>
+            </ul>
+        </Panel>
+    }
+}

@@ -1,0 +1,154 @@
+use leptos::prelude::*;
+
+use super::Report;
+use crate::browser::storage::Store;
+use crate::browser::{json_string, restart_at};
+use crate::session::{GITHUB_ADDRESS, Judge, Session, parse_endpoint, use_session};
+use crate::ui::format::moment;
+use crate::ui::{Button, Field, Form, Look, Panel, Question};
+
+#[component]
+pub(super) fn SandboxPanel() -> impl IntoView {
+    let session = use_session();
+    view! {
+        <div id="sandbox">
+            <Panel title="Sandbox">
+                {model(session)}
+                {session.place.is_in_browser().then(github)}
+                {clock(session)}
+            </Panel>
+        </div>
+    }
+}
+
+fn model(session: Session) -> AnyView {
+    let [url, name, key] = [(); 3].map(|()| RwSignal::new(String::new()));
+    let [url_problem, name_problem] = [(); 2].map(|()| RwSignal::new(None));
+    let judge = Memo::new(move |_| session.judge());
+    Effect::new(move || {
+        if let Judge::Model { url: saved_url, name: saved_name, .. } = judge.get() {
+            url.set(saved_url);
+            name.set(saved_name);
+        }
+    });
+    let report = Report::default();
+    let set_judge = move |judge: String| {
+        report.on(async move {
+            session.steer_sandbox("sandbox_setJudge", judge).await?;
+            Ok(format!("The judge is now the {}.", untrack(|| session.judge().name())))
+        });
+    };
+    let submit = move || {
+        let [url, name, key] = [url, name, key].map(|field| normalize::clean_text(&field.read_untracked()));
+        let url = parse_endpoint(&url);
+        url_problem.set(url.clone().err());
+        name_problem
+            .set(name.is_empty().then(|| "Enter the model's name, as its server lists it.".to_owned()));
+        if let Some(url) = url.ok().filter(|_| !name.is_empty()) {
+            let key = if key.is_empty() { "null".into() } else { json_string(&key) };
+            set_judge(format!(
+                r#"{{"url":{},"model":{},"key":{key}}}"#,
+                json_string(&url),
+                json_string(&name)
+            ));
+        }
+    };
+    let present = move || match judge.get() {
+        Judge::Model { name, has_key: true, .. } => format!("Every validator asks {name}, with a saved key."),
+        Judge::Model { name, .. } => format!("Every validator asks {name}."),
+        _ => {
+            "The offline checker judges. It is not AI, and decides only what can be checked literally.".into()
+        }
+    };
+    view! {
+        <Form name="Model" on_submit=submit>
+            <p>{present}</p>
+            <Field
+                label="Model address" value=url problem=url_problem keyboard="url" placeholder="http://localhost:11434/v1"
+                hint="Any OpenAI-compatible server: Ollama, llama.cpp or a hosted one."
+            />
+            <Field label="Model name" value=name problem=name_problem />
+            <Field label="API key" value=key kind="password" hint="Optional. It is sent only to that address. Enter it again with each change." />
+            <div class="row">
+                <Button disabled=report.is_busy>"Use this model"</Button>
+                {move || matches!(judge.get(), Judge::Model { .. }).then(|| view! {
+                    <Button on_press=move || set_judge("null".into())>"Use the offline checker"</Button>
+                })}
+            </div>
+            {report.view()}
+        </Form>
+    }
+    .into_any()
+}
+
+fn github() -> AnyView {
+    let session = use_session();
+    let address = RwSignal::new(Store::Browser.get(GITHUB_ADDRESS).unwrap_or_default());
+    let (problem, report) = (RwSignal::new(None), Report::default());
+    let submit = move || {
+        let typed = address.get_untracked();
+        let parsed =
+            if typed.trim().is_empty() { Ok(normalize::GITHUB_API.into()) } else { parse_endpoint(&typed) };
+        problem.set(parsed.clone().err());
+        let Ok(address) = parsed else { return };
+        report.on(async move {
+            if address == normalize::GITHUB_API {
+                Store::Browser.remove(GITHUB_ADDRESS);
+            } else {
+                Store::Browser.set(GITHUB_ADDRESS, &address)?;
+            }
+            session.catch_up().await;
+            Ok(format!("GitHub is read at {address}."))
+        });
+    };
+    view! {
+        <Form name="GitHub" on_submit=submit>
+            <Field
+                label="GitHub API address" value=address problem keyboard="url" placeholder=normalize::GITHUB_API
+                hint="Where the sandbox's validators read issues and pull requests. Empty means GitHub itself."
+            />
+            <div class="row"><Button disabled=report.is_busy>"Save address"</Button></div>
+            {report.view()}
+        </Form>
+    }
+    .into_any()
+}
+
+fn clock(session: Session) -> AnyView {
+    let report = Report::default();
+    let jump = move |(name, hours): (&'static str, u64)| {
+        let press = move || {
+            report.on(async move {
+                session.steer_sandbox("sandbox_advanceTime", (hours * 3600).to_string()).await?;
+                Ok(String::new())
+            });
+        };
+        view! { <Button on_press=press disabled=report.is_busy>{name}</Button> }
+    };
+    let reset = move || {
+        report.on(async move {
+            let question = Question {
+                title: "Reset the sandbox?".into(),
+                text: "Its cases, balances, clock and transactions are erased. Your burner keys stay.".into(),
+                yes: "Reset".into(),
+                danger: true,
+                ..Question::default()
+            };
+            if session.confirm(question).await {
+                session.reset_sandbox().await?;
+                restart_at("/");
+            }
+            Ok(String::new())
+        });
+    };
+    view! {
+        <div class="stack tight">
+            <p><span class="bright">"Clock "</span><time data-testid="clock">{move || moment(session.now())}</time></p>
+            <div class="row">{[("+1 hour", 1), ("+1 day", 24), ("+7 days", 168)].into_iter().map(jump).collect_view()}</div>
+            <p class="hint">"Move it forward to let a dispute window, a claim or a deadline run out."</p>
+        </div>
+        <div class="row"><Button look=Look::Danger on_press=reset>"Reset sandbox"</Button></div>
+        {report.view()}
+    }
+    .into_any()
+}

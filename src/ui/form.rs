@@ -1,0 +1,23 @@
+use leptos::prelude::*;
+
+use crate::browser::{focus, sleep, spawn};
+
+/// A stack of fields that Enter, or a `Button` without `on_press`, submits. If that leaves a field with a
+/// problem, the focus moves to it.
+#[component]
+pub(crate) fn Form(
+    /// Names it for screen readers.
+    name: &'static str,
+    #[prop(into)] on_submit: UnsyncCallback<()>,
+    children: Children,
+) -> impl IntoView {
+    let submit = move |event: leptos::ev::SubmitEvent| {
+        event.prevent_default();
+        on_submit.run(());
+        spawn(async move {
+            sleep(0).await;
+            focus(&format!("form[aria-label='{name}'] [aria-invalid=true]"));
+        });
+    };
+    view! { <form class="stack" aria-label=name novalidate on:submit=submit>{children()}</form> }
+}

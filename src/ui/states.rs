@@ -1,0 +1,53 @@
+//! What a screen shows in place of its content: loading, empty, failed.
+
+use leptos::prelude::*;
+
+use super::{Button, Tone};
+use crate::session::{Load, Reading, use_session};
+
+#[component]
+pub(crate) fn Loading(
+    /// Completes "Reading ...", such as "the docket".
+    what: &'static str,
+) -> impl IntoView {
+    view! { <p class="dim cursor" role="status" aria-busy="true">"Reading " {what}</p> }
+}
+
+/// Says that there is nothing, and what to do about it.
+#[component]
+pub(crate) fn Empty(children: Children) -> impl IntoView {
+    view! { <div class="state dim">{children()}</div> }
+}
+
+/// A read that failed, with its cause and a way to try again.
+#[component]
+pub(crate) fn Failure(#[prop(into)] reason: String) -> impl IntoView {
+    let session = use_session();
+    view! {
+        <div class="state">
+            <Notice tone=Tone::Bad>{reason}</Notice>
+            <Button on_press=move || session.refresh()>"Try again"</Button>
+        </div>
+    }
+}
+
+/// A boxed message. Screen readers announce it when it appears.
+#[component]
+pub(crate) fn Notice(tone: Tone, children: Children) -> impl IntoView {
+    let role = if tone == Tone::Bad { "alert" } else { "status" };
+    view! { <div class=format!("notice stack tight {}", tone.class()) role=role>{children()}</div> }
+}
+
+/// Draws a reading with `show`, or its loading or failed state. It is drawn again only when the value changes.
+pub(crate) fn when_loaded<T: Clone + Send + Sync + 'static>(
+    reading: Reading<T>,
+    what: &'static str,
+    show: impl Fn(T) -> AnyView + Send + 'static,
+) -> AnyView {
+    (move || match reading.get() {
+        Load::Loading => view! { <Loading what /> }.into_any(),
+        Load::Failed(reason) => view! { <Failure reason /> }.into_any(),
+        Load::Ready(value) => untrack(|| show(value)),
+    })
+    .into_any()
+}

@@ -1,0 +1,71 @@
+//! The wire: every transaction sent from this browser, stage by stage.
+
+mod transaction;
+
+use leptos::prelude::*;
+
+pub(crate) use self::transaction::Votes;
+use crate::session::use_session;
+use crate::ui::format::counted;
+use crate::ui::{Button, Empty, Panel, Question, Title};
+
+const PAGE_ROWS: usize = 25;
+
+#[component]
+pub(crate) fn Wire() -> impl IntoView {
+    let session = use_session();
+    let listed = RwSignal::new(PAGE_ROWS);
+    // Each entry redraws by itself, so a link keeps the focus while another transaction moves on.
+    let keys = Memo::new(move |_| {
+        session.history.read().iter().take(listed.get()).map(|entry| entry.record.key).collect::<Vec<_>>()
+    });
+    let item = move |key| {
+        let entry =
+            Memo::new(move |_| session.history.read().iter().find(|entry| entry.record.key == key).cloned());
+        view! { <li class="stack tight">{move || entry.get().map(|entry| transaction::view(session, entry))}</li> }
+    };
+    let clear = move || {
+        session.attempt(async move {
+            let question = Question {
+                title: "Clear finished transactions?".into(),
+                text: "They leave this list only. The chain keeps them, and unfinished ones stay.".into(),
+                yes: "Clear".into(),
+                danger: true,
+                ..Question::default()
+            };
+            if session.confirm(question).await {
+                session.clear_history();
+            }
+            Ok(())
+        });
+    };
+    let count = move || session.history.read().len();
+    let content = move || {
+        match keys.get() {
+        keys if keys.is_empty() => view! {
+            <Empty>
+                <p class="cursor">"Nothing has been sent from this browser on this network."</p>
+                <p>"Each transaction shows here with its stages, the validators' votes and its transfers."</p>
+            </Empty>
+        }
+        .into_any(),
+        keys => view! {
+            <ol class="wire plain stack tight" aria-label="Transactions">{keys.into_iter().map(item).collect_view()}</ol>
+            <div class="row spread">
+                <p class="dim">{move || counted(count(), "transaction")}</p>
+                <div class="row">
+                    {move || (count() > listed.get()).then(|| view! {
+                        <Button on_press=move || *listed.write() += PAGE_ROWS>"Show older"</Button>
+                    })}
+                    <Button on_press=clear>"Clear finished"</Button>
+                </div>
+            </div>
+        }
+        .into_any(),
+    }
+    };
+    view! {
+        <Title text="Wire" unseen=true />
+        <Panel title="Wire">{content}</Panel>
+    }
+}

@@ -1,0 +1,126 @@
+use client::{B256, Ballot, FailureKind, Record, Stage, State, Transfer, Vote};
+use leptos::prelude::*;
+
+use crate::browser::href;
+use crate::session::{Entry, Session};
+use crate::ui::format::short_address;
+use crate::ui::{AddressLink, Amount, Moment, Tag, Tone};
+
+pub(super) fn view(session: Session, Entry { record, subject, .. }: Entry) -> AnyView {
+    let (tone, word, note) = outcome(&record);
+    let opened = record
+        .result()
+        .ok()
+        .and_then(|returned| returned.as_u64())
+        .filter(|_| !record.pays_out && !record.deploys);
+    let case = subject.case.or(opened).filter(|_| record.contract == session.contract.get());
+
+    let fact = |name: &'static str, value: AnyView| view! { <dt>{name}</dt><dd>{value}</dd> };
+    let mut facts = vec![fact("From", view! { <AddressLink address=record.from /> }.into_any())];
+    for (name, wei) in [("Value", record.value), ("Fee deposit", record.fee)] {
+        facts.extend((wei > 0).then(|| fact(name, view! { <Amount wei /> }.into_any())));
+    }
+    facts.push(fact("Stages", stages(&record)));
+    if !record.votes.is_empty() {
+        facts.push(fact("Votes", view! { <Votes votes=record.votes.clone() /> }.into_any()));
+    }
+    facts.extend(record.transfers.iter().map(|sent| fact("Transfer", transfer(session, *sent))));
+    facts.extend(
+        record
+            .contract
+            .filter(|_| record.deploys)
+            .map(|address| fact("Contract", address.to_string().into_any())),
+    );
+    facts.extend(record.id.or(record.hash).map(|id| fact("Id", explorer_link(session, id))));
+
+    view! {
+        <div class="row spread">
+            <h3 class="row">
+                <Tag tone text=word />
+                <bdi>{record.label}</bdi>
+                {case.map(|id| view! { <a href=href(&format!("/case/{id}")) data-row="">{format!("case #{id}")}</a> })}
+            </h3>
+            <span class="dim"><Moment at=record.created_at /></span>
+        </div>
+        {note.map(|note| view! { <p class=format!("prose {}", tone.class())>{note}</p> })}
+        <dl class="facts">{facts}</dl>
+    }
+    .into_any()
+}
+
+/// The result, which is never read from the stage: a failure is ACCEPTED and FINALIZED too.
+fn outcome(record: &Record) -> (Tone, &'static str, Option<String>) {
+    match record.state() {
+        State::Succeeded(_) => (Tone::Good, "done", None),
+        State::Failed(failure) => {
+            let (tone, word) = match failure.kind {
+                FailureKind::Refused => (Tone::Bad, "refused"),
+                FailureKind::NoConsensus => (Tone::Warn, "no consensus"),
+                FailureKind::NotSent => (Tone::Bad, "not sent"),
+                FailureKind::Unknown => (Tone::Warn, "unknown"),
+                FailureKind::Crashed | FailureKind::Undelivered => (Tone::Bad, "failed"),
+            };
+            (tone, word, Some(failure.message.clone()))
+        }
+        State::Waiting => {
+            let note = match record.stage {
+                Stage::Signing => Some("Waiting for the wallet."),
+                Stage::Signed => Some(
+                    "The node has not confirmed it yet. The same transaction is offered again, never a second one.",
+                ),
+                stage if stage.is_decided() => Some("The money arrives once the transaction is finalized."),
+                _ => None,
+            };
+            (Tone::Info, "under way", note.map(Into::into))
+        }
+    }
+}
+
+fn stages(record: &Record) -> AnyView {
+    let seen = record.trail.iter().map(|step| {
+        let seconds = step.at.saturating_sub(record.created_at);
+        (step.stage.name(), if seconds > 0 { format!(" +{seconds}s") } else { String::new() })
+    });
+    let ahead = (!record.stage.is_final()).then_some(("", "… finalized".to_owned()));
+    let stage =
+        |(name, note): (&'static str, String)| view! { <li>{name}<span class="dim">{note}</span></li> };
+    view! { <ol class="stages plain">{seen.chain(ahead).map(stage).collect_view()}</ol> }.into_any()
+}
+
+/// How each validator voted in a transaction's last round.
+#[component]
+pub(crate) fn Votes(votes: Vec<Vote>) -> impl IntoView {
+    let vote = |Vote { validator, ballot }| {
+        let tone = match ballot {
+            Ballot::Agree => Tone::Good,
+            Ballot::Disagree => Tone::Bad,
+            Ballot::Timeout => Tone::Warn,
+            Ballot::Idle => Tone::Dim,
+        };
+        view! { <li title=format!("Validator {}", short_address(validator))><Tag tone text=ballot.name() /></li> }
+    };
+    view! { <ul class="votes plain" aria-label="Validators' votes">{votes.into_iter().map(vote).collect_view()}</ul> }
+}
+
+fn transfer(session: Session, Transfer { to, value, id, stage }: Transfer) -> AnyView {
+    let (tone, text) = match stage {
+        Stage::Finalized => (Tone::Good, "delivered"),
+        stage if stage.is_final() => (Tone::Bad, "not delivered"),
+        _ => (Tone::Info, "pending"),
+    };
+    view! {
+        <p><Amount wei=value />" to "<AddressLink address=to />" "<Tag tone text /></p>
+        {id.map(|id| explorer_link(session, id))}
+    }
+    .into_any()
+}
+
+fn explorer_link(session: Session, id: B256) -> AnyView {
+    match session.place.network().transaction_link(id) {
+        Some(link) => {
+            view! { <a class="hint" href=link target="_blank" rel="noreferrer">{id.to_string()}</a> }
+                .into_any()
+        }
+        None => view! { <span class="hint">{id.to_string()}</span> }.into_any(),
+    }
+}
