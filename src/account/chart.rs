@@ -1,0 +1,92 @@
+//! Column charts, and the history of the escrow that one of them shows.
+
+use escrow::{Score, Summary, Time, Wei};
+use leptos::prelude::*;
+
+use crate::case::parts::{folded, lines, paragraph, payout_tone};
+use crate::ui::Tone;
+use crate::ui::format::{brief_gen, exact_gen, moment};
+
+const ESCROW_COLUMNS: u64 = 32;
+const SCORE_COLUMNS: usize = 30;
+
+struct Column {
+    percent: u8,
+    tone: Tone,
+    /// The column in words.
+    text: String,
+}
+
+/// `top` labels the full height; `span` is the time from the first column to the last.
+fn chart(name: &'static str, top: String, span: (Time, Time), columns: Vec<Column>) -> AnyView {
+    let column = |column: &Column| {
+        view! { <span class=column.tone.class() title=column.text.clone() style=format!("height:{}%", column.percent)></span> }
+    };
+    view! {
+        <div class="chart">
+            <p class="hint">{top}</p>
+            <div class="plot" role="img" aria-label=name>{columns.iter().map(column).collect_view()}</div>
+            <p class="row spread hint"><span>{moment(span.0)}</span><span>{moment(span.1)}</span></p>
+            {folded("The same as a list", lines(columns.into_iter().rev().map(|column| column.text.into_any()).collect()))}
+        </div>
+    }
+    .into_any()
+}
+
+pub(super) fn scores(scores: &[Score]) -> AnyView {
+    let scores = &scores[scores.len().saturating_sub(SCORE_COLUMNS)..];
+    let Some((first, last)) = scores.first().zip(scores.last()) else {
+        return paragraph("dim", "No work of this account has been judged and settled yet.");
+    };
+    let column = |score: &Score| Column {
+        percent: score.score.min(100),
+        tone: payout_tone(score.score),
+        text: format!(
+            "Case #{}: {}% of {}, {}",
+            score.case,
+            score.score,
+            exact_gen(score.amount),
+            moment(score.at)
+        ),
+    };
+    chart(
+        "The payout of each judged milestone, oldest first",
+        "100%".into(),
+        (first.at, last.at),
+        scores.iter().map(column).collect(),
+    )
+}
+
+/// What was in escrow at a time. The docket has no more than each case's first and last change, so a reward counts
+/// whole from the opening, and what has been settled of it leaves at the last change.
+fn held_at(cases: &[Summary], time: Time) -> Wei {
+    let held = |case: &Summary| {
+        if time < case.closed_at.unwrap_or(case.updated_at) { case.reward } else { case.held }
+    };
+    cases.iter().filter(|case| case.created_at <= time).map(held).fold(0, Wei::saturating_add)
+}
+
+pub(super) fn escrow(cases: &[Summary], now: Time) -> AnyView {
+    let Some(start) = cases.iter().map(|case| case.created_at).filter(|at| *at > 0).min() else {
+        return paragraph(
+            "dim",
+            if cases.is_empty() { "No case has been funded yet." } else { "This contract keeps no dates." },
+        );
+    };
+    let end = cases.iter().map(|case| case.updated_at).fold(now.max(start), Time::max);
+    let step = (end - start).div_ceil(ESCROW_COLUMNS - 1);
+    let time = |column| start.saturating_add(step.saturating_mul(column)).min(end);
+    let points: Vec<(Time, Wei)> =
+        (0..ESCROW_COLUMNS).map(time).map(|time| (time, held_at(cases, time))).collect();
+    let peak = points.iter().map(|point| point.1).fold(0, Wei::max);
+    let column = |(time, held): (Time, Wei)| Column {
+        percent: (held / peak.div_ceil(100).max(1)) as u8,
+        tone: Tone::Good,
+        text: format!("{}: {} GEN", moment(time), brief_gen(held)),
+    };
+    view! {
+        {chart("GEN in escrow over time", format!("{} GEN", brief_gen(peak)), (start, end), points.into_iter().map(column).collect())}
+        {paragraph("hint", "A case counts from its opening. What it has settled leaves at its last change.")}
+    }
+    .into_any()
+}

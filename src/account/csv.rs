@@ -1,0 +1,97 @@
+//! An account's history as CSV: one row for each milestone of each case that it took part in.
+
+use alloy_primitives::Address;
+use escrow::{Case, CaseId, Purpose, Time, Wei};
+use leptos::prelude::untrack;
+use normalize::format_gen;
+
+use crate::browser::download;
+use crate::session::Session;
+
+const CASES_A_REQUEST: usize = 20;
+/// Starts with a byte order mark, without which Excel does not read UTF-8.
+const HEADER: &str = "\u{feff}case,title,milestone,milestone_title,role,status,opened_utc,settled_utc,score,payout_percent,\
+                      milestone_gen,paid_to_account_gen,refunded_to_account_gen\r\n";
+
+pub(super) async fn export(session: Session, account: Address, ids: Vec<CaseId>) -> Result<(), String> {
+    let contract = untrack(|| session.deployment()).ok_or("No contract is set for this network.")?;
+    let mut text = HEADER.to_owned();
+    for ids in ids.chunks(CASES_A_REQUEST) {
+        for case in contract.cases(ids).await.map_err(|error| error.to_string())?.0 {
+            text.extend((0..case.milestones.len()).map(|index| row(&case, index, account)));
+        }
+    }
+    download(&format!("proofworks-{account}.csv"), &text);
+    Ok(())
+}
+
+fn row(case: &Case, index: usize, account: Address) -> String {
+    let (milestone, payments) = (&case.milestones[index], case.settled_payments(index));
+    let received = |purpose: Purpose| {
+        let own = payments.iter().filter(|payment| (payment.to, payment.purpose) == (account, purpose));
+        format_gen(own.map(|payment| payment.amount).sum::<Wei>())
+    };
+    let role = match account {
+        _ if account == case.creator => "creator",
+        _ if case.is_funder(account) => "funder",
+        _ if case.shown_worker() == Some(account) => "worker",
+        _ if case.jurors.contains(&account) => "juror",
+        _ => "team",
+    };
+    let number = |number: Option<u8>| number.map(|number| number.to_string()).unwrap_or_default();
+    let cells = [
+        case.id.to_string(),
+        text_cell(&case.terms.title),
+        (index + 1).to_string(),
+        text_cell(&case.terms.milestones[index].title),
+        role.into(),
+        case.milestone_status(index).name().into(),
+        utc(case.created_at),
+        milestone.settlement.as_ref().map(|settlement| utc(settlement.at)).unwrap_or_default(),
+        number(milestone.verdict.as_ref().map(|verdict| verdict.score)),
+        number(milestone.award.map(|award| award.payout)),
+        format_gen(milestone.amount),
+        received(Purpose::Pay),
+        received(Purpose::Refund),
+    ];
+    cells.join(",") + "\r\n"
+}
+
+fn utc(time: Time) -> String {
+    let date = js_sys::Date::new(&(time as f64 * 1000.0).into());
+    // An original deployment keeps no dates, which reads as 0.
+    if time == 0 || date.get_time().is_nan() { String::new() } else { date.to_iso_string().into() }
+}
+
+/// Quotes a stranger's text, and puts an apostrophe before anything that could start a formula. A spreadsheet set
+/// to another separator starts cells inside the quotes, so that goes for what follows a separator too.
+fn text_cell(text: &str) -> String {
+    let (mut cell, mut starts_cell) = (String::from('"'), true);
+    for letter in text.chars() {
+        if starts_cell && "=+-@＝＋－＠".contains(letter) {
+            cell.push('\'');
+        }
+        cell.extend(std::iter::repeat_n(letter, if letter == '"' { 2 } else { 1 }));
+        let is_ignored = letter == '"' || letter.is_control() || normalize::text::is_blank(letter);
+        starts_cell = ",;\t\r\n".contains(letter) || (starts_cell && is_ignored);
+    }
+    cell + "\""
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn no_title_becomes_a_formula() {
+        assert_eq!(text_cell("=1+1"), r#""'=1+1""#);
+        assert_eq!(text_cell(" @SUM(A1)"), r#"" '@SUM(A1)""#);
+        assert_eq!(text_cell(r#"a;"-2"#), r#""a;""'-2""#);
+        assert_eq!(text_cell("a\n+b"), "\"a\n'+b\"");
+    }
+
+    #[test]
+    fn an_ordinary_title_is_only_quoted() {
+        assert_eq!(text_cell(r#"Fix a-b, say "é" = 2"#), r#""Fix a-b, say ""é"" = 2""#);
+    }
+}

@@ -1,0 +1,52 @@
+//! Challenging a verdict, and voting on the challenge.
+
+use escrow::{Action, ActionKind, Direction};
+use leptos::prelude::*;
+
+use super::{Sheet, chosen_payout, payout_choice};
+use crate::ui::{Field, Select, choices};
+
+pub(super) fn challenge(sheet: Sheet) -> AnyView {
+    let kind = sheet.offer.kind;
+    let (grounds, direction) =
+        (sheet.reason("grounds"), sheet.desk.field(kind, "direction", Direction::Down.name()));
+    let payout = sheet.desk.with(|case, index| case.milestones[index].award.map_or(0, |award| award.payout));
+    // All or nothing can move only one way.
+    let has_choice = kind == ActionKind::Flag && (1..100).contains(&payout);
+    let submit = move || {
+        let Some(grounds) = grounds.value() else { return };
+        sheet.send(match kind {
+            ActionKind::Flag => Action::Flag {
+                grounds,
+                direction: Direction::from_name(&direction.get()).filter(|_| has_choice),
+            },
+            ActionKind::Appeal => Action::Appeal { grounds },
+            _ => Action::Escalate { grounds },
+        });
+    };
+    let options = choices(&[(Direction::Down.name(), "Too high"), (Direction::Up.name(), "Too low")]);
+    let fields = view! {
+        {has_choice.then(|| view! { <Select label="The payout is" options value=direction on_change=move |chosen| direction.set(chosen) /> })}
+        <Field label="Grounds" value=grounds.text problem=grounds.problem rows=4 hint="The jurors read this beside the evidence." />
+    };
+    sheet.frame(fields.into_any(), None, Box::new(submit))
+}
+
+pub(super) fn vote(sheet: Sheet) -> AnyView {
+    let (choice, reason) = (sheet.entry("payout", "", Box::new(chosen_payout)), sheet.reason("reason"));
+    let submit = move || {
+        if let (Some(Some(payout)), Some(reason)) = (choice.value(), reason.value()) {
+            sheet.send(Action::Vote { payout, reason });
+        }
+    };
+    let outcome = move || {
+        let payments = sheet.preview(choice.value()??);
+        Some(view! { <div><p class="dim">"If that becomes the ruling:"</p>{payments}</div> })
+    };
+    let fields = view! {
+        {payout_choice("Payout to the worker", choice, None)}
+        {outcome}
+        <Field label="Reason" value=reason.text problem=reason.problem rows=2 />
+    };
+    sheet.frame(fields.into_any(), None, Box::new(submit))
+}

@@ -1,0 +1,61 @@
+//! Having work judged. Where a sandbox's judge cannot, the user may connect a model or rule in its place.
+
+use escrow::{Action, Grading, Refusal};
+use leptos::prelude::*;
+
+use super::{Sheet, chosen_payout, payout_choice};
+use crate::browser::href;
+use crate::session::{Ruling, Setback};
+use crate::ui::{Button, Field, Form, Look};
+
+/// Whether the judge gave no answer, as the offline checker does for what it cannot check.
+pub(super) fn is_unanswered(setback: &Setback) -> bool {
+    setback.code == Refusal::ModelUnavailable.code()
+}
+
+pub(super) fn form(sheet: Sheet) -> AnyView {
+    let desk = sheet.desk;
+    let is_ruling = RwSignal::new(false);
+    let is_unchecked =
+        Memo::new(move |_| desk.setback.read().as_ref().is_some_and(|(_, setback)| is_unanswered(setback)));
+    let ways_on = move || {
+        let look = if is_unchecked.get() { Look::Plain } else { Look::Quiet };
+        view! {
+            {is_unchecked.get().then(|| view! { <a class="button" href=href("/settings#sandbox")>"Connect a model"</a> })}
+            <Button look on_press=move || is_ruling.set(!is_ruling.get_untracked())>"Rule as the validators"</Button>
+        }
+    };
+    let ways_on = desk.session.is_sandbox().then(|| ways_on.into_any());
+    view! {
+        {sheet.frame(().into_any(), ways_on, Box::new(move || sheet.send(Action::Evaluate)))}
+        {move || is_ruling.get().then(|| untrack(|| by_hand(sheet)))}
+    }
+    .into_any()
+}
+
+fn by_hand(sheet: Sheet) -> AnyView {
+    let sheet = Sheet { was_tried: RwSignal::new(false), ..sheet };
+    let Sheet { desk, offer, was_tried, .. } = sheet;
+    let (choice, reason) = (sheet.entry("payout", "", Box::new(chosen_payout)), sheet.reason("reason"));
+    let revision = (desk.case.read().terms.grading == Grading::Verdict).then_some(("revise", "Revise"));
+    let on_submit = move || {
+        was_tried.set(true);
+        let ruling = match untrack(|| (choice.value(), reason.value())) {
+            (Some(Some(percent)), Some(reason)) => Ruling::Payout { percent, reason },
+            (Some(None), Some(request)) => Ruling::Revision { request },
+            _ => return,
+        };
+        desk.send(offer, Action::Evaluate, 0, Some(ruling));
+    };
+    view! {
+        <div class="inset">
+            <Form name="Ruling by hand" on_submit>
+                <p class="dim">"Only a sandbox allows this. Every validator gives your answer, and the verdict is labelled as ruled by hand."</p>
+                {payout_choice("Payout to the worker", choice, revision)}
+                <Field label="Reason" value=reason.text problem=reason.problem rows=2 />
+                <div class="row"><Button look=Look::Primary disabled=Signal::derive(move || desk.is_busy())>"Give this verdict"</Button></div>
+            </Form>
+        </div>
+    }
+    .into_any()
+}

@@ -1,0 +1,199 @@
+//! A form for each action. They share one frame: what it does, its fields, what it risks, and its button.
+
+mod dispute;
+mod judging;
+mod money;
+mod proof;
+mod team;
+
+use alloy_primitives::Address;
+use escrow::{Action, ActionKind as Kind, Offer, Wei};
+use leptos::prelude::*;
+
+use super::desk::Desk;
+use super::parts::paragraph;
+use super::payouts::payments;
+use super::wording::{Wording, wording};
+use crate::ui::{Button, Form, Look, Notice, Tone};
+
+/// An open action, as the acting account faces it.
+#[derive(Clone, Copy)]
+struct Sheet {
+    desk: Desk,
+    offer: Offer,
+    account: Address,
+    /// Problems stay unsaid until the first try.
+    was_tried: RwSignal<bool>,
+}
+
+/// A field, and what its text means or what is wrong with it.
+struct Entry<T: Send + Sync + 'static> {
+    text: RwSignal<String>,
+    meaning: Signal<Result<T, String>>,
+    problem: Signal<Option<String>>,
+}
+
+impl<T: Send + Sync> Clone for Entry<T> {
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+
+impl<T: Send + Sync> Copy for Entry<T> {}
+
+impl<T: Clone + Send + Sync> Entry<T> {
+    fn value(self) -> Option<T> {
+        self.meaning.get().ok()
+    }
+}
+
+pub(super) fn words(desk: Desk, offer: Offer, account: Address) -> Wording {
+    desk.with(|case, index| wording(case, index, offer, account, &desk.session.judge(), desk.session.now()))
+}
+
+pub(super) fn form(desk: Desk, offer: Offer, account: Address) -> AnyView {
+    let sheet = Sheet { desk, offer, account, was_tried: RwSignal::new(false) };
+    match offer.kind {
+        Kind::Submit | Kind::Resubmit => proof::form(sheet),
+        Kind::Evaluate => judging::form(sheet),
+        Kind::Fund | Kind::Tip => money::gift(sheet),
+        Kind::Agree => money::agreement(sheet),
+        Kind::SetTeam => team::form(sheet),
+        Kind::Appeal | Kind::Flag | Kind::Escalate => dispute::challenge(sheet),
+        Kind::Vote => dispute::vote(sheet),
+        Kind::Finalize => {
+            let payout =
+                desk.with(|case, index| case.milestones[index].award.map_or(0, |award| award.payout));
+            sheet.frame(sheet.preview(payout), None, Box::new(move || sheet.send(Action::Finalize)))
+        }
+        Kind::Claim => sheet.plain(Action::Claim),
+        Kind::Leave => sheet.plain(Action::Leave),
+        Kind::Release => sheet.plain(Action::Release),
+        Kind::Cancel => sheet.plain(Action::Cancel),
+        Kind::WithdrawSubmission => sheet.plain(Action::WithdrawSubmission),
+        Kind::Reset => sheet.plain(Action::Reset),
+        Kind::RefundStuck => sheet.plain(Action::RefundStuck),
+    }
+}
+
+/// Why the last action failed, if it is one of those that `is_shown` picks.
+pub(super) fn setback(desk: Desk, is_shown: impl Fn(Kind) -> bool + Send + 'static) -> AnyView {
+    (move || {
+        let (_, setback) = desk.setback.get().filter(|(kind, _)| is_shown(*kind))?;
+        let notes =
+            setback.notes.iter().map(|note| &note.message).filter(|note| !setback.message.contains(*note));
+        let sentences: Vec<_> =
+            [&setback.message].into_iter().chain(notes).map(|text| paragraph("prose", text)).collect();
+        let tone = if judging::is_unanswered(&setback) { Tone::Warn } else { Tone::Bad };
+        Some(view! { <Notice tone>{sentences}</Notice> })
+    })
+    .into_any()
+}
+
+impl Sheet {
+    fn entry<T: Clone + Send + Sync>(
+        self,
+        name: &str,
+        initial: &str,
+        read: Box<dyn Fn(&str) -> Result<T, String> + Send + Sync>,
+    ) -> Entry<T> {
+        let text = self.desk.field(self.offer.kind, name, initial);
+        let meaning = Signal::derive(move || read(&text.read()));
+        Entry {
+            text,
+            meaning,
+            problem: Signal::derive(move || meaning.get().err().filter(|_| self.was_tried.get())),
+        }
+    }
+
+    fn reason(self, name: &str) -> Entry<String> {
+        self.entry(
+            name,
+            "",
+            Box::new(|text| escrow::read_reason(text).map_err(|refusal| refusal.sentence().into())),
+        )
+    }
+
+    /// Who gets what if the milestone ends with this payout.
+    fn preview(self, payout: u8) -> AnyView {
+        let now = untrack(|| self.desk.session.now());
+        payments(&self.desk.with(|case, index| case.preview(index, payout, now)))
+    }
+
+    /// Sends the action with the stake or bond that it needs.
+    fn send(self, action: Action) {
+        self.pay(action, self.offer.value);
+    }
+
+    fn pay(self, action: Action, value: Wei) {
+        self.desk.send(self.offer, action, value, None);
+    }
+
+    fn plain(self, action: Action) -> AnyView {
+        self.frame(().into_any(), None, Box::new(move || self.send(action.clone())))
+    }
+
+    /// `beside` holds further buttons.
+    fn frame(self, fields: AnyView, beside: Option<AnyView>, submit: Box<dyn Fn()>) -> AnyView {
+        let Self { desk, offer, account, was_tried } = self;
+        let Wording { label, effect, warning } = words(desk, offer, account);
+        let gives_up =
+            matches!(offer.kind, Kind::Cancel | Kind::WithdrawSubmission | Kind::Reset | Kind::RefundStuck);
+        let look = if gives_up { Look::Danger } else { Look::Primary };
+        let is_busy = Signal::derive(move || desk.is_busy());
+        let back = (desk.opened.get() == Some(offer.kind))
+            .then(|| view! { <Button on_press=move || desk.opened.set(None)>"Back"</Button> });
+        let on_submit = move || {
+            was_tried.set(true);
+            untrack(&submit);
+        };
+        view! {
+            <Form name=label on_submit>
+                {(!effect.is_empty()).then(|| paragraph("dim", effect))}
+                {fields}
+                {warning.map(|text| paragraph("caution", text))}
+                {setback(desk, move |kind| kind == offer.kind)}
+                <div class="row">
+                    {back}
+                    <Button look disabled=is_busy>{label}</Button>
+                    {beside}
+                    <span role="status">
+                        {move || is_busy.get().then(|| view! { <span class="dim cursor" aria-busy="true">"Waiting for the validators"</span> })}
+                    </span>
+                </div>
+            </Form>
+        }
+        .into_any()
+    }
+}
+
+/// A choice among the payouts that validators and jurors can give, after any `more`. Nothing is chosen at first.
+fn payout_choice(label: &'static str, entry: Entry<Option<u8>>, more: Option<(&str, &str)>) -> AnyView {
+    let payouts = escrow::limits::PAYOUTS.iter().map(|payout| (payout.to_string(), format!("{payout}%")));
+    let choice = |(value, words): (String, String)| {
+        let chosen = value.clone();
+        view! {
+            <button
+                type="button" class="button" on:click=move |_| entry.text.set(chosen.clone())
+                aria-pressed=move || (*entry.text.read() == value).to_string()
+            >
+                {words}
+            </button>
+        }
+    };
+    let choices =
+        payouts.chain(more.map(|(value, words)| (value.into(), words.into()))).map(choice).collect_view();
+    view! {
+        <fieldset class="field">
+            <legend class="bright">{label}</legend>
+            <div class="switch">{choices}</div>
+            {move || entry.problem.get().map(|text| view! { <p class="problem" role="alert">{text}</p> })}
+        </fieldset>
+    }
+    .into_any()
+}
+
+/// Reads a `payout_choice`: `None` for a choice that is no payout.
+fn chosen_payout(text: &str) -> Result<Option<u8>, String> {
+    if text.is_empty() { Err("Choose one.".into()) } else { Ok(text.parse().ok()) }
+}

@@ -1,0 +1,57 @@
+//! Adding funds, tipping, and settling by agreement.
+
+use escrow::{Action, ActionKind, Refusal};
+use leptos::prelude::*;
+
+use super::Sheet;
+use crate::case::payouts::payments;
+use crate::case::terms::team;
+use crate::case::typed::whole_number;
+use crate::ui::format::exact_gen;
+use crate::ui::{Button, Field};
+
+pub(super) fn gift(sheet: Sheet) -> AnyView {
+    let (least, is_tip) = (sheet.offer.value, sheet.offer.kind == ActionKind::Tip);
+    let read = move |text: &str| match normalize::parse_gen(text).map_err(|error| error.sentence())? {
+        wei if wei >= least => Ok(wei),
+        0 => Err("The amount must be more than 0.".into()),
+        _ => Err(format!("Add at least {}.", exact_gen(least))),
+    };
+    let amount = sheet.entry("amount", "", Box::new(read));
+    let submit = move || {
+        amount
+            .value()
+            .into_iter()
+            .for_each(|wei| sheet.pay(if is_tip { Action::Tip } else { Action::Fund }, wei))
+    };
+    let payees = sheet.desk.case.read().last_payees().filter(|_| is_tip).map(team);
+    let fields = view! {
+        {payees}
+        <Field label="Amount (GEN)" value=amount.text problem=amount.problem keyboard="decimal" />
+        <p class="bright" role="status">{move || amount.value().map(|wei| format!("You send {}.", exact_gen(wei)))}</p>
+    };
+    sheet.frame(fields.into_any(), None, Box::new(submit))
+}
+
+pub(super) fn agreement(sheet: Sheet) -> AnyView {
+    let Sheet { desk, account, .. } = sheet;
+    let proposals = desk.with(|case, index| case.milestones[index].proposals.clone());
+    let latest = proposals.last().map(|proposal| proposal.payout.to_string()).unwrap_or_default();
+    let read = |text: &str| match whole_number(text)? {
+        percent @ 0..=100 => Ok(percent),
+        _ => Err(Refusal::InvalidPayout.sentence().into()),
+    };
+    let share = sheet.entry("share", &latest, Box::new(read));
+    let submit = move || {
+        share.value().into_iter().for_each(|payout| sheet.send(Action::Agree { payout: Some(payout) }))
+    };
+    let outcome = move || {
+        let (payout, now) = (share.value()?, untrack(|| desk.session.now()));
+        Some(payments(&desk.with(|case, index| case.preview_agreement(index, payout, now))))
+    };
+    let retract = proposals.iter().any(|proposal| proposal.by == account).then(|| {
+        view! { <Button on_press=move || sheet.send(Action::Agree { payout: None })>"Take my offer back"</Button> }.into_any()
+    });
+    let fields = view! { <Field label="Worker's share (%)" value=share.text problem=share.problem keyboard="numeric" />{outcome} };
+    sheet.frame(fields.into_any(), retract, Box::new(submit))
+}

@@ -1,0 +1,91 @@
+//! Handing work in, and checking it first.
+
+use escrow::{Action, ActionKind, EvidenceKind, Proof, Refusal};
+use leptos::prelude::*;
+use normalize::{authorship_line, parse_issue, parse_pull, parse_web_url};
+
+use super::Sheet;
+use crate::case::evidence::{Check, PAGE_NOTE};
+use crate::ui::{Button, CopyButton, Field};
+
+/// The canonical link. The parser says more exactly than the contract would what is wrong with one.
+fn read_link(kind: EvidenceKind, text: &str) -> Result<String, String> {
+    let link = match kind {
+        EvidenceKind::Pull => parse_pull(text).map(|pull| pull.html_url()),
+        EvidenceKind::Issue => parse_issue(text).map(|issue| issue.html_url()),
+        EvidenceKind::Url => parse_web_url(text),
+        EvidenceKind::Text => Ok(String::new()),
+    };
+    link.map_err(|error| error.sentence().into())
+}
+
+pub(super) fn form(sheet: Sheet) -> AnyView {
+    let Sheet { desk, offer, account, was_tried } = sheet;
+    let (kind, needs_line, earlier) = desk.with(|case, index| {
+        let earlier = case.milestones[index].submission.as_ref().map(|submission| submission.proof.clone());
+        (case.terms.evidence, case.terms.prove_authorship, earlier.unwrap_or_default())
+    });
+    let link = sheet.entry("link", &earlier.url, Box::new(move |text| read_link(kind, text)));
+    let read_text = move |text: &str| match kind
+        .read(&Proof { url: link.value().unwrap_or_default(), text: text.into() })
+    {
+        Ok(proof) => Ok(proof.text),
+        Err(Refusal::ProofRequired) if kind == EvidenceKind::Text => Err("Write the proof text.".into()),
+        Err(Refusal::ProofRequired | Refusal::ProofUrlRequired) => Ok(String::new()),
+        Err(refusal) => Err(refusal.sentence().into()),
+    };
+    let text = sheet.entry("text", &earlier.text, Box::new(read_text));
+    let proof = move || Some(Proof { url: link.value()?, text: text.value()? });
+    let submit = move || {
+        let action = if offer.kind == ActionKind::Submit { Action::Submit } else { Action::Resubmit };
+        proof().into_iter().for_each(|proof| sheet.send(action(proof)));
+    };
+
+    let (label, placeholder, hint) = match kind {
+        EvidenceKind::Text => {
+            let field = view! { <Field label="Proof text" value=text.text problem=text.problem rows=3 /> };
+            return sheet.frame(field.into_any(), None, Box::new(submit));
+        }
+        EvidenceKind::Pull => (
+            "Pull request link",
+            "github.com/owner/repo/pull/12",
+            "Submitting pins its commits. Later pushes are not judged.",
+        ),
+        EvidenceKind::Issue => (
+            "Issue link",
+            "github.com/owner/repo/issues/12",
+            "Submitting pins its text. Later edits are not judged.",
+        ),
+        EvidenceKind::Url => ("Page link", "https://example.com/report", PAGE_NOTE),
+    };
+    let line = needs_line.then(|| {
+        let line = authorship_line(account);
+        view! {
+            <div class="field">
+                <p>"First add this line to the pull request's description, to show that it is yours:"</p>
+                <p class="row"><code class="verbatim" data-testid="authorship">{line.clone()}</code><CopyButton text=line label="Copy line" /></p>
+            </div>
+        }
+    });
+    let fields = view! {
+        {line}
+        <Field label value=link.text problem=link.problem keyboard="url" placeholder hint />
+        <Field label="Note for the jury (optional)" value=text.text problem=text.problem rows=2 />
+    };
+
+    let check = Check::new(desk.session);
+    // A result is about the link that was checked, and no other.
+    Effect::new(move || {
+        let _ = (link.text.track(), text.text.track());
+        check.clear();
+    });
+    let run_check = move || {
+        was_tried.set(true);
+        untrack(|| {
+            proof().map(|proof| check.run(desk.with(|case, index| case.brief(index, account, &proof))))
+        });
+    };
+    let check_button = (kind != EvidenceKind::Url)
+        .then(|| view! { <Button on_press=run_check>"Check before submitting"</Button> }.into_any());
+    view! { {sheet.frame(fields.into_any(), check_button, Box::new(submit))}{check.view(None)} }.into_any()
+}

@@ -1,0 +1,108 @@
+//! One case: where it stands, what may be done with it, its verdict, its evidence and who gets what.
+
+mod desk;
+mod diff;
+mod evidence;
+mod forms;
+mod hearing;
+mod manifest;
+pub(crate) mod markdown;
+mod next_step;
+pub(crate) mod parts;
+pub(crate) mod payouts;
+mod progress;
+mod situation;
+pub(crate) mod terms;
+mod timeline;
+pub(crate) mod typed;
+mod verdict;
+mod wording;
+
+use escrow::{Case, CaseId, Milestone};
+use leptos::prelude::*;
+use leptos_router::hooks::{use_params_map, use_query_map};
+
+use self::desk::Desk;
+pub(crate) use self::desk::with_case;
+use crate::frame::NotFound;
+use crate::ui::Panel;
+
+#[component]
+pub(crate) fn CaseScreen() -> impl IntoView {
+    let parameters = use_params_map();
+    let id = Memo::new(move |_| parameters.read().get("id")?.parse::<CaseId>().ok());
+    move || match id.get() {
+        Some(id) => with_case(id, screen),
+        None => view! { <NotFound /> }.into_any(),
+    }
+}
+
+fn screen(case: Memo<Case>) -> AnyView {
+    let (query, first) = (use_query_map(), case.get());
+    // Chosen once, so that settling a milestone does not take it from view.
+    let position = |suits: fn(&Milestone) -> bool| first.milestones.iter().position(suits);
+    let liveliest =
+        position(Milestone::is_in_flight).or(position(|one| one.settlement.is_none())).unwrap_or(0);
+    let index = Memo::new(move |_| {
+        let (case, asked) = (case.read(), query.read().get("m").and_then(|number| number.parse().ok()));
+        case.index_of(asked).unwrap_or(liveliest.min(case.milestones.len() - 1))
+    });
+    let desk = Desk::new(case, index);
+    // An original deployment has rules of its own, which this app's previews and actions do not follow.
+    let is_ours = !desk.session.is_read_only();
+    let milestones = (!first.terms.is_plain()).then(|| {
+        view! { <Panel title="Milestones">{move || progress::milestones(&case.read(), index)}</Panel> }
+    });
+    let payouts =
+        is_ours.then(|| view! { <Panel title="Who gets what">{desk.draw(payouts::who_gets_what)}</Panel> });
+    let terms = desk.draw(|case, _, _| terms::terms(case));
+    let timeline = (!first.timeline.is_empty()).then(
+        || view! { <Panel title="Timeline">{desk.draw(|case, _, _| timeline::timeline(case))}</Panel> },
+    );
+    let id = first.id;
+    view! {
+        {desk.draw(|case, _, _| progress::heading(case))}
+        {milestones}
+        {desk.draw(|case, index, _| progress::track(case, index))}
+        <div class="case-body">
+            <div class="stack">
+                {is_ours.then(|| next_step::panel(desk))}
+                {findings(desk)}
+                {task(desk)}
+            </div>
+            <div class="stack">
+                {payouts}
+                <Panel title="Parties">{desk.draw(|case, _, _| terms::people(case))}</Panel>
+                <Panel title="Terms">{terms}{manifest::manifest(id)}</Panel>
+                {timeline}
+            </div>
+        </div>
+    }
+    .into_any()
+}
+
+/// The hearing, the verdict and the evidence: the latest word first.
+fn findings(desk: Desk) -> AnyView {
+    view! {
+        {desk.draw(|case, index, _| hearing::panel(case, index).into_any())}
+        {desk.draw(|case, index, _| verdict::panel(case, index))}
+        {evidence::panel(desk)}
+    }
+    .into_any()
+}
+
+fn task(desk: Desk) -> AnyView {
+    view! { <Panel title="Task">{desk.draw(|case, index, _| terms::task(case, index))}</Panel> }.into_any()
+}
+
+/// All that a juror needs to vote on one milestone.
+pub(crate) fn hearing_file(case: Memo<Case>, index: usize) -> AnyView {
+    let desk = Desk::new(case, Memo::new(move |_| index.min(case.read().milestones.len() - 1)));
+    view! {
+        <div class="case-body">
+            <div class="stack">{findings(desk)}</div>
+            <div class="stack">{next_step::panel(desk)}{task(desk)}</div>
+        </div>
+    }
+    .into_any()
+}

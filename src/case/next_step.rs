@@ -1,0 +1,124 @@
+//! The actions on a case: the one that moves it on, then the others that are open, then those that are not.
+
+use alloy_primitives::Address;
+use escrow::{ActionKind as Kind, Offer};
+use leptos::prelude::*;
+
+use super::desk::Desk;
+use super::forms;
+use super::parts::{facts, folded, paragraph};
+use super::situation::situation;
+use crate::session::Actor;
+use crate::ui::format::moment;
+use crate::ui::{Button, Dialog, Look, Panel};
+
+/// The actions that move a case on. Where several are open, the first is the next step.
+const STEPS: [Kind; 7] =
+    [Kind::Release, Kind::Vote, Kind::Resubmit, Kind::Finalize, Kind::Evaluate, Kind::Submit, Kind::Claim];
+
+fn first_step(offers: &[Offer], suits: impl Fn(&Offer) -> bool) -> Option<Offer> {
+    STEPS.iter().find_map(|kind| offers.iter().find(|offer| offer.kind == *kind && suits(offer))).copied()
+}
+
+fn open_step(offers: &[Offer]) -> Option<Offer> {
+    first_step(offers, |offer| offer.refusal.is_none())
+}
+
+/// What the acting account can do.
+#[derive(Clone, PartialEq)]
+struct Choices {
+    account: Address,
+    /// If it is refused, it is someone else's move.
+    step: Option<Offer>,
+    others: Vec<Offer>,
+    /// Another of this browser's accounts, whose move it is.
+    hand_over: Option<Actor>,
+}
+
+impl Choices {
+    fn of(desk: Desk) -> Option<Self> {
+        let account = desk.session.account()?;
+        let mut others = desk.offers(account);
+        let step = open_step(&others).or_else(|| first_step(&others, |offer| offer.kind != Kind::Release));
+        others.retain(|offer| Some(*offer) != step);
+        let is_blocked = step.is_some_and(|step| step.refusal.is_some());
+        let can_move =
+            |(_, other): &(Actor, Address)| is_blocked && open_step(&desk.offers(*other)).is_some();
+        let hand_over = desk.session.own_accounts().into_iter().find(can_move).map(|(actor, _)| actor);
+        Some(Self { account, step, others, hand_over })
+    }
+}
+
+pub(super) fn panel(desk: Desk) -> AnyView {
+    let session = desk.session;
+    let choices = Memo::new(move |_| Choices::of(desk));
+    // Time alone changes the situation only when something runs out.
+    let overdue = Memo::new(move |_| {
+        let now = session.now();
+        desk.with(|case, index| {
+            (case.milestone_due(index).is_some_and(|due| now > due), case.terms.is_past_deadline(now))
+        })
+    });
+    let situation = move || {
+        overdue.track();
+        desk.draw(situation)
+    };
+    let actions = move || {
+        desk.finished.track();
+        let _ = (desk.case.track(), desk.index.track(), session.sandbox.track());
+        match choices.get() {
+            Some(choices) => untrack(|| actions(desk, choices)),
+            None => paragraph("hint", "To act on this case, choose an account above."),
+        }
+    };
+    let id = desk.case.read_untracked().id.to_string();
+    view! {
+        <Panel title="Next step" class="next-step">
+            <div class="stack tight situation" tabindex="-1" data-situation=id>{situation}</div>
+            {actions}
+        </Panel>
+    }
+    .into_any()
+}
+
+fn actions(desk: Desk, Choices { account, step, others, hand_over }: Choices) -> AnyView {
+    let label = move |offer| untrack(|| forms::words(desk, offer, account).label);
+    let step_view = step.map(|offer| match offer.refusal {
+        None => forms::form(desk, offer, account),
+        Some(_) => {
+            let act_as = hand_over.map(|actor| {
+                view! { <Button look=Look::Primary on_press=move || desk.session.act_as(actor)>{format!("Act as {}", actor.name())}</Button> }
+            });
+            view! { <div class="row">{act_as}<p class="dim">{format!("{}: {}", label(offer), reason(offer))}</p></div> }.into_any()
+        }
+    });
+    let (open, refused): (Vec<Offer>, Vec<Offer>) =
+        others.into_iter().partition(|offer| offer.refusal.is_none());
+    let button = move |offer: &Offer| {
+        let (kind, label) = (offer.kind, label(*offer));
+        view! { <Button on_press=move || desk.opened.set(Some(kind))>{label}</Button> }
+    };
+    let buttons = (!open.is_empty()).then(|| {
+        view! { <div class="row" role="group" aria-label="Other actions">{open.iter().map(button).collect_view()}</div> }
+    });
+    let refused = (!refused.is_empty()).then(|| {
+        let reasons = refused.iter().map(|offer| (label(*offer), reason(*offer).into_any())).collect();
+        folded(format!("Not open to you ({})", refused.len()), facts(reasons))
+    });
+    // A failure can change the case, and take with it the form that would have shown why.
+    let with_form: Vec<Kind> =
+        open.iter().chain(&step).filter(|offer| offer.refusal.is_none()).map(|offer| offer.kind).collect();
+    let stray = forms::setback(desk, move |kind| !with_form.contains(&kind));
+    let dialog = move || {
+        let offer = *open.iter().find(|offer| desk.opened.get() == Some(offer.kind))?;
+        let form = untrack(|| forms::form(desk, offer, account));
+        Some(view! { <Dialog title=label(offer) on_close=move || desk.opened.set(None)>{form}</Dialog> })
+    };
+    let has_more = buttons.is_some() || refused.is_some();
+    view! { {stray}{step_view}{has_more.then(|| view! { <div class="more-actions">{buttons}{refused}</div> })}{dialog} }.into_any()
+}
+
+fn reason(offer: Offer) -> String {
+    let opens = offer.opens_at.map(|at| format!(" It opens on {}.", moment(at)));
+    format!("{}{}", offer.refusal.map_or("", escrow::Refusal::sentence), opens.unwrap_or_default())
+}

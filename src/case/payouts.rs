@@ -1,0 +1,85 @@
+//! Who gets what. Every figure comes from the escrow's own settlement, rehearsed or done.
+
+use escrow::{Basis, Case, Payment, Preview, Purpose, Stage, Time, limits};
+use leptos::prelude::*;
+
+use super::parts::{amount, folded, lines, paragraph, payout_tone, who};
+use crate::ui::Bar;
+
+fn purpose(purpose: Purpose) -> &'static str {
+    match purpose {
+        Purpose::Pay => "pay",
+        Purpose::Refund => "refund",
+        Purpose::StakeReturned => "stake returned",
+        Purpose::StakeForfeited => "forfeited stake",
+        Purpose::BondReturned => "bond returned",
+        Purpose::BondAwarded => "the other side's bond",
+        Purpose::JurorFee => "juror's fee",
+        Purpose::Tip => "tip",
+        Purpose::Change => "change",
+    }
+}
+
+/// Why the payout that stands is what it is.
+pub(super) fn basis(basis: Basis) -> &'static str {
+    match basis {
+        Basis::Validators => "by the verdict",
+        Basis::RevisionsExhausted => "because no revisions were left",
+        Basis::RevisionLapsed => "because the revision did not come in time",
+        Basis::NotDelivered => "because the work was not delivered",
+        Basis::Jurors => "by the jurors' ruling",
+        Basis::Agreement => "by agreement",
+        Basis::Stuck => "because no verdict came",
+        Basis::Canceled => "because the case was canceled",
+    }
+}
+
+fn payment(payment: &Payment) -> AnyView {
+    let to = if payment.to.is_zero() { "the worker".into_any() } else { who(payment.to) };
+    view! { {amount(payment.amount)}<span class="dim">{format!(" {} to ", purpose(payment.purpose))}</span>{to} }.into_any()
+}
+
+pub(super) fn payments(preview: &Preview) -> AnyView {
+    let reopens = preview.reopens.then(|| "Stays in escrow, and reopens to other workers".into_any());
+    lines(reopens.into_iter().chain(preview.payments.iter().map(payment)).collect())
+}
+
+/// One row for each payout that a judge or the jurors can give.
+pub(crate) fn outcomes(case: &Case, index: usize, now: Time) -> AnyView {
+    let row = |&percent: &u8| {
+        view! {
+            <tr>
+                <th scope="row"><Bar percent cells=5 tone=payout_tone(percent) />{format!(" {percent}%")}</th>
+                <td>{payments(&case.preview(index, percent, now))}</td>
+            </tr>
+        }
+    };
+    view! {
+        <table class="outcomes" aria-label="Who gets what under each payout">
+            <tbody>{limits::PAYOUTS.iter().rev().map(row).collect_view()}</tbody>
+        </table>
+    }
+    .into_any()
+}
+
+pub(super) fn who_gets_what(case: &Case, index: usize, now: Time) -> AnyView {
+    let milestone = &case.milestones[index];
+    let fees = (milestone.fees > 0)
+        .then(|| view! { <p>{amount(milestone.fees)}<span class="dim">" went to the jurors"</span></p> });
+    let content = match (milestone.stage(), milestone.award) {
+        (Stage::Settled, Some(award)) => view! {
+            {paragraph("dim", format!("Settled at {}%, {}.", award.payout, basis(award.basis)))}
+            {lines(case.settled_payments(index).iter().map(payment).collect())}
+        }
+        .into_any(),
+        (Stage::Decided, Some(award)) => view! {
+            {paragraph("dim", format!("On finalizing at {}%:", award.payout))}
+            {payments(&case.preview(index, award.payout, now))}
+            {case.window_ends_at(index).map(|_| folded("Under other payouts, before any bond or fee", outcomes(case, index, now)))}
+        }
+        .into_any(),
+        (Stage::Heard, _) => view! { {paragraph("dim", "If the jurors rule a payout of:")}{outcomes(case, index, now)} }.into_any(),
+        _ => view! { {paragraph("dim", "If the verdict is a payout of:")}{outcomes(case, index, now)} }.into_any(),
+    };
+    view! { <div class="stack tight">{content}{fees}</div> }.into_any()
+}

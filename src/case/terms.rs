@@ -1,0 +1,122 @@
+//! What the creator fixed: the task, its criteria and its terms.
+
+use escrow::{Case, EvidenceKind, Grading, Member, SourceKind, Terms};
+use leptos::prelude::*;
+
+use super::markdown::markdown;
+use super::parts::{Fact, amount, bare_link, facts, lines, who};
+use crate::ui::format::{duration, moment};
+
+pub(crate) fn evidence_name(kind: EvidenceKind) -> &'static str {
+    match kind {
+        EvidenceKind::Pull => "A pull request",
+        EvidenceKind::Issue => "A GitHub issue",
+        EvidenceKind::Url => "A web page",
+        EvidenceKind::Text => "Text",
+    }
+}
+
+pub(crate) fn grading_name(grading: Grading) -> &'static str {
+    match grading {
+        Grading::Verdict => "Verdict: approve, partial, revise or reject",
+        Grading::Graded => "Graded: the mean of three readings",
+    }
+}
+
+/// Criteria numbered as a verdict's findings are, and shown letter for letter as the judge gets them.
+pub(crate) fn criteria(text: &str) -> AnyView {
+    let item = |criterion: String| view! { <li class="prose">{criterion}</li> };
+    view! { <ol class="criteria" aria-label="Criteria">{jury::split_criteria(text).into_iter().map(item).collect_view()}</ol> }
+        .into_any()
+}
+
+/// The description, and the criteria that apply to one milestone.
+pub(super) fn task(case: &Case, index: usize) -> AnyView {
+    let brief = case.brief(index, case.creator, &escrow::Proof::default());
+    let heading = if case.terms.is_plain() {
+        "Criteria".into()
+    } else {
+        format!("Criteria of milestone {}", index + 1)
+    };
+    view! {
+        <div class="stack tight"><h3 class="caption">{heading}</h3>{criteria(&brief.criteria)}</div>
+        {(!brief.description.is_empty()).then(|| view! {
+            <div class="stack tight"><h3 class="caption">"Description"</h3>{markdown(&brief.description)}</div>
+        })}
+    }
+    .into_any()
+}
+
+pub(crate) fn terms(case: &Case) -> AnyView {
+    let terms = &case.terms;
+    let text = |name, text: String| -> Fact { (name, text.into_any()) };
+    let mut list = Vec::new();
+    if terms.source != SourceKind::Manual || !terms.source_url.is_empty() {
+        list.push(("Source", bare_link(&terms.source_url)));
+    }
+    list.push(text("Evidence", evidence_name(terms.evidence).into()));
+    list.push(text("Grading", grading_name(terms.grading).into()));
+    list.push(text("Deadline", terms.deadline.map_or("None".into(), moment)));
+    list.push(match terms.assignee {
+        Some(assignee) => ("Assigned to", who(assignee)),
+        None => text("A claim lasts", duration(terms.claim_length)),
+    });
+    list.push(text(
+        "Stake",
+        if terms.stake_percent == 0 { "None".into() } else { format!("{}%", terms.stake_percent) },
+    ));
+    list.push(text("Revisions", terms.max_revisions.to_string()));
+    list.push(text("Dispute window", duration(terms.dispute_window)));
+    let rules = rules(terms);
+    if !rules.is_empty() {
+        list.push(("Rules", lines(rules)));
+    }
+    let jurors = lines(case.jurors.iter().copied().map(who).collect());
+    list.push(match (case.jurors.is_empty(), terms.named_jurors.is_empty()) {
+        (true, _) => text("Jurors", "Three from the contract's roster".into()),
+        (false, true) => ("Jurors", jurors),
+        (false, false) => {
+            ("Jurors", view! { {jurors}<p class="warn">"Chosen by the creator"</p> }.into_any())
+        }
+    });
+    facts(list)
+}
+
+fn rules(terms: &Terms) -> Vec<AnyView> {
+    let rules = [
+        (terms.must_be_merged, "Must be merged"),
+        (terms.checks_must_pass, "Checks must pass"),
+        (terms.prove_authorship, "Prove authorship"),
+        (terms.reopen_on_rejection, "Reopen on rejection"),
+        (terms.track_record_bonus, "Track-record bonus"),
+    ];
+    rules.into_iter().filter(|(applies, _)| *applies).map(|(_, name)| name.into_any()).collect()
+}
+
+pub(super) fn team(members: &[Member]) -> AnyView {
+    let member =
+        |member: &Member| view! { {who(member.address)}{format!(" {}%", member.percent)} }.into_any();
+    lines(members.iter().map(member).collect())
+}
+
+/// Who takes part, and what each has put in.
+pub(super) fn people(case: &Case) -> AnyView {
+    let mut list = vec![("Creator", who(case.creator))];
+    if case.funders.len() > 1 {
+        let funders = case
+            .funders
+            .iter()
+            .map(|funder| view! { {who(funder.address)}" "{amount(funder.amount)} }.into_any());
+        list.push(("Funders", lines(funders.collect())));
+    }
+    list.extend(case.shown_worker().map(|worker| ("Worker", who(worker))));
+    if let Some(claim) = &case.claim {
+        list.extend((!claim.team.is_empty()).then(|| ("Team", team(&claim.team))));
+        list.extend((claim.stake > 0).then(|| ("Stake held", amount(claim.stake))));
+    }
+    if !case.proposed_team.is_empty() {
+        list.push(("Proposed team", team(&case.proposed_team)));
+    }
+    list.extend((case.tips > 0).then(|| ("Tips", amount(case.tips))));
+    facts(list)
+}

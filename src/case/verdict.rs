@@ -1,0 +1,176 @@
+//! The validators' verdict. It stays as they gave it, whatever the jurors make of it.
+
+use escrow::{Basis, Case, Decision, EventKind, Finding, Lens, Met, Milestone, Reading, Stage, Verdict};
+use leptos::prelude::*;
+
+use super::parts::{Fact, facts, folded, gauge, lines, notice, paragraph, payout_tone};
+use crate::session::use_session;
+use crate::ui::{Panel, Tag, Tone};
+use crate::wire::Votes;
+
+/// Who gave a verdict, and the reason without the label that says so.
+fn author(reason: &str) -> (&'static str, &str) {
+    let authors = [
+        (checker::LABEL, "The offline checker (not AI)"),
+        (checker::HAND_LABEL, "By hand, in the sandbox (not AI)"),
+        (jury::FACT_LABEL, "The contract's own code (not AI)"),
+    ];
+    let labelled =
+        authors.into_iter().find_map(|(label, author)| Some((author, reason.strip_prefix(label)?)));
+    labelled.unwrap_or(("AI validators", reason))
+}
+
+/// A word set large, with gauges beside it.
+pub(super) fn banner(word: &str, tone: Tone, gauges: Vec<AnyView>) -> AnyView {
+    view! {
+        <div class="banner">
+            <p class=format!("stamp {}", tone.class())>{word.replace('_', " ")}</p>
+            <div>{gauges}</div>
+        </div>
+    }
+    .into_any()
+}
+
+pub(super) fn panel(case: &Case, index: usize) -> AnyView {
+    let milestone = &case.milestones[index];
+    let earlier = milestone.previous_verdict.as_ref().map(|verdict| {
+        let summary =
+            format!("Verdict on the earlier submission: {}", verdict.decision.name().replace('_', " "));
+        folded(summary, view! { <div class="stack">{body(verdict, None)}</div> }.into_any())
+    });
+    let Some(verdict) = &milestone.verdict else { return earlier.into_any() };
+    let (standing, body) = (standing(milestone, verdict), body(verdict, Some(votes(case, index))));
+    view! { <Panel title="Verdict" class="verdict">{standing}{body}{earlier}</Panel> }.into_any()
+}
+
+/// Says so when the verdict is not, or may not be, the last word.
+fn standing(milestone: &Milestone, verdict: &Verdict) -> Option<AnyView> {
+    let award = milestone.award?;
+    let text = match award.basis {
+        _ if milestone.stage() == Stage::Heard => {
+            "This verdict is before the jurors, who may change its payout.".into()
+        }
+        Basis::Validators => return None,
+        Basis::Jurors if award.payout == verdict.payout => "The jurors upheld this payout.".into(),
+        Basis::Jurors => {
+            format!("The jurors overruled this verdict. Their payout of {}% stands.", award.payout)
+        }
+        other => format!("The payout is {}%, {}.", award.payout, super::payouts::basis(other)),
+    };
+    Some(notice(Tone::Info, text))
+}
+
+fn body(verdict: &Verdict, votes: Option<AnyView>) -> AnyView {
+    let is_revision = verdict.decision == Decision::NeedsRevision;
+    let tone = if is_revision { Tone::Warn } else { payout_tone(verdict.payout) };
+    let gauges = vec![
+        gauge("Score", verdict.score, Tone::Info, format!("{}/100", verdict.score)),
+        gauge(
+            "Payout",
+            verdict.payout,
+            tone,
+            if is_revision { "none yet".into() } else { format!("{}%", verdict.payout) },
+        ),
+    ];
+    let (author, reason) = author(&verdict.reason);
+    let mut list: Vec<Fact> = vec![("Judged by", author.into_any())];
+    list.extend(votes.map(|votes| ("Validators", votes)));
+    list.push(("Confidence", verdict.confidence.name().into_any()));
+    if verdict.readings.is_empty() {
+        list.push(("Reason", paragraph("prose bright", reason)));
+    }
+    if !verdict.required_revision.is_empty() {
+        list.push(("To revise", paragraph("prose warn", &verdict.required_revision)));
+    }
+    let is_new = |missing: &&String| verdict.findings.iter().all(|finding| finding.criterion != **missing);
+    let missing: Vec<_> =
+        verdict.missing_requirements.iter().filter(is_new).map(|text| paragraph("prose", text)).collect();
+    if !missing.is_empty() {
+        list.push(("Missing", lines(missing)));
+    }
+    if verdict.bonus > 0 {
+        list.push((
+            "Bonus",
+            format!("+{} for the worker's track record, counted in the score", verdict.bonus).into_any(),
+        ));
+    }
+    view! {
+        {banner(verdict.decision.name(), tone, gauges)}
+        {facts(list)}
+        {section("Findings", verdict.findings.iter().map(finding).collect())}
+        {section("Readings", verdict.readings.iter().map(reading).collect())}
+    }
+    .into_any()
+}
+
+pub(super) fn section(name: &'static str, items: Vec<AnyView>) -> Option<AnyView> {
+    (!items.is_empty()).then(|| {
+        view! { <div class="stack tight"><h3 class="caption">{name}</h3><ol class="entries plain" aria-label=name>{items}</ol></div> }
+            .into_any()
+    })
+}
+
+fn finding(finding: &Finding) -> AnyView {
+    let tone = match finding.met {
+        Met::Yes => Tone::Good,
+        Met::No => Tone::Bad,
+        Met::Unclear => Tone::Warn,
+    };
+    view! {
+        <li class="finding">
+            <Tag tone text=finding.met.name() />
+            <div>
+                {paragraph("prose bright", &finding.criterion)}
+                {paragraph("prose dim", &finding.note)}
+                {paragraph("prose info", &finding.file)}
+            </div>
+        </li>
+    }
+    .into_any()
+}
+
+fn reading(reading: &Reading) -> AnyView {
+    let name = match reading.lens {
+        Lens::Literal => "Literal",
+        Lens::Outcome => "Outcome",
+        Lens::Sceptical => "Sceptical",
+    };
+    let score = gauge(name, reading.score, Tone::Info, format!("{}/100", reading.score));
+    view! { <li>{score}{paragraph("prose", author(&reading.reason).1)}</li> }.into_any()
+}
+
+/// Votes belong to a transaction, which the contract does not know. Only the browser that sent it can show them.
+fn votes(case: &Case, index: usize) -> AnyView {
+    let (session, id, number) = (use_session(), case.id, index as u32 + 1);
+    let judged = case
+        .timeline
+        .iter()
+        .rfind(|event| event.kind == EventKind::Judged && event.milestone == Some(number));
+    let asker = judged.and_then(|event| event.by);
+    (move || {
+        let record = session.last_judging(id, number).map(|entry| entry.record);
+        match record.filter(|record| Some(record.from) == asker && !record.votes.is_empty()) {
+            Some(record) => view! { <Votes votes=record.votes /> }.into_any(),
+            None => paragraph(
+                "dim",
+                "A majority agreed. Each vote shows in the browser that asked for the verdict.",
+            ),
+        }
+    })
+    .into_any()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_a_models_verdict_is_called_ai() {
+        for label in [checker::LABEL, checker::HAND_LABEL, jury::FACT_LABEL] {
+            let reason = format!("{label}fine");
+            assert!(author(&reason).0.ends_with("(not AI)"));
+            assert_eq!(author(&reason).1, "fine");
+        }
+        assert_eq!(author("It works."), ("AI validators", "It works."));
+    }
+}

@@ -1,0 +1,161 @@
+//! What each action is called, what it does, and what it can cost. Whether it is allowed is the escrow's word.
+
+use alloy_primitives::Address;
+use escrow::{ActionKind as Kind, Case, Offer, Time, limits};
+
+use crate::session::Judge;
+use crate::ui::format::{counted, exact_gen, moment};
+
+/// An action as one account faces it.
+pub(super) struct Wording {
+    pub(super) label: &'static str,
+    pub(super) effect: String,
+    /// What the account gives up or puts at risk.
+    pub(super) warning: Option<String>,
+}
+
+pub(super) fn wording(
+    case: &Case,
+    index: usize,
+    offer: Offer,
+    account: Address,
+    judge: &Judge,
+    now: Time,
+) -> Wording {
+    let milestone = &case.milestones[index];
+    let value = exact_gen(offer.value);
+    let revisions =
+        counted(case.terms.max_revisions.saturating_sub(milestone.revisions_used).into(), "revision");
+    let bond = format!(
+        "This takes a bond of {value}. You lose it if the jurors rule and the payout does not move your way."
+    );
+    let says = |label, effect: &str| Wording { label, effect: effect.into(), warning: None };
+    let warns = |label, effect: &str, warning| Wording { warning, ..says(label, effect) };
+    match offer.kind {
+        Kind::Claim => warns(
+            "Claim case",
+            &format!("Holds the case for you until {}.", moment(case.claim_expiry(now))),
+            (offer.value > 0).then(|| {
+                format!(
+                    "This takes a stake of {value}. You lose it if the claim lapses with work undelivered."
+                )
+            }),
+        ),
+        Kind::Fund => warns(
+            "Add funds",
+            "Raises the reward. Any refund is shared in proportion to what each funder put in.",
+            (account != case.creator)
+                .then(|| "You can take your funds back only while the case is unclaimed.".into()),
+        ),
+        Kind::Leave => {
+            says("Take funds back", "Returns your part of what is in escrow. The reward shrinks by as much.")
+        }
+        Kind::SetTeam if case.worker() == Some(account) => {
+            says("Set team", "Shares your pay, and any tips, among these accounts.")
+        }
+        Kind::SetTeam => {
+            says("Propose team", "Suggests how to share the pay. It binds nobody until the worker sets it.")
+        }
+        Kind::Release => says("Release claim", "Ends the lapsed claim, so that the case can move on."),
+        Kind::Cancel => cancel(case, account, now),
+        Kind::Tip => warns(
+            "Send tip",
+            "Goes to those who did the work, by their shares.",
+            Some("A tip cannot be taken back.".into()),
+        ),
+        Kind::Submit => says("Submit proof", ""),
+        Kind::Resubmit => says("Submit revision", &format!("This uses one of the {revisions} left.")),
+        Kind::Evaluate if *judge == Judge::Checker => says(
+            "Run offline checker",
+            "The sandbox's validators each check the criteria literally. The checker is not AI.",
+        ),
+        Kind::Evaluate => says(
+            "Run AI jury",
+            "Each validator reads the evidence and asks a model. A verdict needs their agreement.",
+        ),
+        Kind::Finalize => finalize(case, index, account, now),
+        Kind::Vote => says(
+            "Cast vote",
+            "Two equal votes rule; three different ones give the middle one. A vote is final.",
+        ),
+        Kind::Appeal => warns("Appeal", "Takes the verdict to the case's three jurors.", Some(bond)),
+        Kind::Flag => warns(
+            "Flag verdict",
+            "Takes the verdict to the case's three jurors, though you are no party to it.",
+            Some(bond),
+        ),
+        Kind::WithdrawSubmission => warns(
+            "Withdraw submission",
+            "Takes the work back unjudged, so that you can submit again.",
+            Some(match case.claim.as_ref().is_some_and(|claim| now > claim.expires_at) {
+                true => {
+                    "Your claim's time has run out. Withdrawing can end the claim, and forfeit any stake."
+                        .into()
+                }
+                false => format!("This uses one of the {revisions} left, and gives you no more time."),
+            }),
+        ),
+        Kind::Escalate => says(
+            "Take to the jurors",
+            &format!(
+                "No verdict has come. The jurors rule instead, without a bond, for {}% of the milestone.",
+                limits::JUROR_FEE_PERCENT
+            ),
+        ),
+        Kind::Reset => warns(
+            "Reset submission",
+            "No verdict has come. This renews the claim, so that the worker can submit again.",
+            Some("The submitted work is cleared unjudged.".into()),
+        ),
+        Kind::RefundStuck => warns(
+            "Refund unjudged work",
+            &format!(
+                "No verdict has come. This refunds {} to the funders. The worker keeps any stake.",
+                exact_gen(milestone.held())
+            ),
+            Some("The worker is paid nothing for this, and that cannot be undone.".into()),
+        ),
+        Kind::Agree => warns(
+            "Offer to settle",
+            "Settles without a jury once the worker and every funder have named the same share.",
+            Some(
+                "If the others name this share, it is final: there is no verdict or appeal after it.".into(),
+            ),
+        ),
+    }
+}
+
+fn cancel(case: &Case, account: Address, now: Time) -> Wording {
+    let refund = format!("Ends the case, and refunds {} to those who funded it.", exact_gen(case.held()));
+    let (label, effect, warning) = match case.worker().filter(|_| !case.claim_has_lapsed(now)) {
+        None => ("Cancel + refund", refund, "A canceled case cannot be reopened."),
+        Some(worker) if worker == account => {
+            ("Agree to cancel", refund, "You give up the work that is left and its pay. Any stake returns.")
+        }
+        Some(_) => (
+            "Ask to cancel",
+            "The case is claimed, so the refund comes only if the worker agrees or the claim ends.".into(),
+            "The request cannot be taken back.",
+        ),
+    };
+    Wording { label, effect, warning: Some(warning.into()) }
+}
+
+fn finalize(case: &Case, index: usize, account: Address, now: Time) -> Wording {
+    let is_rejection = case.milestones[index].award.is_some_and(|award| award.payout == 0);
+    let (label, effect) = match case.finalizing_settles(index, account, now) {
+        false if case.yet_to_accept(index).contains(&account) => {
+            ("Accept verdict", "It settles once the others have accepted too.")
+        }
+        _ if is_rejection => ("Finalize rejection", ""),
+        _ => ("Finalize payout", ""),
+    };
+    let may_appeal = case.offers(account, now).iter().any(|offer| {
+        offer.kind == Kind::Appeal && offer.refusal.is_none() && case.index_of(offer.milestone) == Ok(index)
+    });
+    Wording {
+        label,
+        effect: effect.into(),
+        warning: may_appeal.then(|| "This gives up your right to appeal.".into()),
+    }
+}

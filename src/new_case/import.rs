@@ -1,0 +1,115 @@
+//! Filling the form from a GitHub issue. It never replaces what the user wrote, unless asked to.
+
+use escrow::SourceKind;
+use leptos::prelude::*;
+use normalize::{Draft as Drafted, Fetcher, draft_from_issue, parse_issue};
+
+use super::draft::Draft;
+use crate::browser::{sleep, spawn};
+use crate::case::parts::{notice, paragraph};
+use crate::session::Session;
+use crate::ui::{Button, Loading, Tone};
+
+/// A link that is being typed is not fetched until the typing stops.
+const PAUSE_MS: u32 = 350;
+
+#[derive(Clone, Default)]
+enum State {
+    #[default]
+    Idle,
+    Reading,
+    Failed(&'static str),
+    Read {
+        drafted: Drafted,
+        is_open: bool,
+    },
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Import {
+    /// The title, description and criteria.
+    fields: [RwSignal<String>; 3],
+    state: RwSignal<State>,
+    /// The text that the last import wrote, which the next may replace.
+    written: StoredValue<[String; 3]>,
+}
+
+impl Import {
+    /// `is_new` is false when the link was there before the page loaded, and has been imported already.
+    pub(super) fn follow(session: Session, draft: Draft, is_new: bool) -> Self {
+        let fields = [draft.title, draft.description, draft.criteria];
+        let import = Self { fields, state: RwSignal::default(), written: StoredValue::default() };
+        let issue = Memo::new(move |_| {
+            parse_issue(&draft.link.read()).ok().filter(|_| draft.source_kind() == SourceKind::Issue)
+        });
+        Effect::new(move |earlier: Option<()>| {
+            import.state.set(State::Idle);
+            let Some(wanted) = issue.get().filter(|_| is_new || earlier.is_some()) else { return };
+            import.state.set(State::Reading);
+            spawn(async move {
+                let is_wanted = || issue.try_get_untracked().flatten().as_ref() == Some(&wanted);
+                sleep(PAUSE_MS).await;
+                if is_wanted() {
+                    let found =
+                        normalize::replay(|url| session.github(url), |web| Fetcher::new(web).issue(&wanted))
+                            .await;
+                    match found {
+                        _ if !is_wanted() => {}
+                        Ok(found) => import.take(draft_from_issue(&found), found.is_open),
+                        Err(error) => import.state.set(State::Failed(error.sentence())),
+                    }
+                }
+            });
+        });
+        import
+    }
+
+    fn pairs(self, drafted: &Drafted) -> [(RwSignal<String>, String); 3] {
+        let Drafted { title, description, criteria, .. } = drafted.clone();
+        [(self.fields[0], title), (self.fields[1], description), (self.fields[2], criteria)]
+    }
+
+    fn take(self, drafted: Drafted, is_open: bool) {
+        for ((field, text), written) in
+            self.pairs(&drafted).into_iter().zip(self.written.write_value().iter_mut())
+        {
+            let typed = field.get_untracked();
+            if typed.trim().is_empty() || typed == *written {
+                field.set(text.clone());
+            }
+            *written = text;
+        }
+        self.state.set(State::Read { drafted, is_open });
+    }
+
+    /// What the creator should know about the issue before funding it.
+    pub(super) fn warning(self) -> Option<AnyView> {
+        let text = match &*self.state.read() {
+            State::Failed(why) => format!("The issue could not be read. {why}"),
+            State::Read { is_open: false, .. } => "This issue is closed.".into(),
+            _ => return None,
+        };
+        Some(notice(Tone::Warn, text))
+    }
+
+    pub(super) fn view(self) -> AnyView {
+        let report = move || match self.state.get() {
+            State::Reading => Some(view! { <Loading what="the issue" /> }.into_any()),
+            State::Read { drafted, .. } => {
+                let pairs = self.pairs(&drafted);
+                let differs = pairs.iter().any(|(field, text)| field.read() != *text);
+                let replace = move || pairs.iter().for_each(|(field, text)| field.set(text.clone()));
+                Some(match (differs, drafted.from_checklist) {
+                    (true, _) => view! {
+                        <div class="row"><p class="dim">"The issue is read, and your own words are kept."</p><Button on_press=replace>"Use the issue's text"</Button></div>
+                    }
+                    .into_any(),
+                    (false, true) => paragraph("good", "Filled in from the issue. The criteria come from its checklist: read them over."),
+                    (false, false) => paragraph("good", "Filled in from the issue. It has no checklist, so write what would count as done."),
+                })
+            }
+            _ => None,
+        };
+        view! { {report}{move || self.warning()} }.into_any()
+    }
+}
