@@ -1,6 +1,7 @@
 //! The commands that act on a case.
 
 use anyhow::{Context, Result};
+use client::{Error, Reason};
 use escrow::{Action, ActionKind, CaseId, Direction, Member, Proof, Wei};
 use normalize::{parse_address, parse_gen};
 use serde_json::json;
@@ -30,7 +31,8 @@ pub(crate) struct Part {
 
 #[derive(clap::Args)]
 pub(crate) struct Evidence {
-    /// The pull request, issue or page
+    /// The pull request, issue or page; or the text, for a case that takes text
+    #[arg(value_name = "WORK")]
     url: Option<String>,
     /// The work itself for text evidence, or a note beside a link
     #[arg(long, allow_hyphen_values = true)]
@@ -180,15 +182,36 @@ pub(crate) fn name_of(kind: ActionKind) -> String {
 pub(crate) async fn run(session: &Session, command: Command) -> Result<()> {
     let (sender, contract, step) = (Sender::of(session)?, session.contract().await?, command.step());
     let (id, milestone, kind) = (step.case, step.milestone, step.action.kind());
-    let performed = sender.act(&contract, step).await?;
+    let performed = sender.act(&contract, step).await.map_err(|error| match error.downcast_ref() {
+        Some(Error::Refused(reason)) if reason.message.starts_with("The offline checker") => {
+            let advice =
+                "Start the node with --model-url, or decide it yourself with `proofworks sandbox rule`.";
+            Error::Refused(Reason { message: format!("{} {advice}", reason.message), ..reason.clone() })
+                .into()
+        }
+        _ => error,
+    })?;
 
     // The action stands even if the case cannot be read back.
     let Ok((case, now)) = case_now(&contract, id).await else {
         return performed.print(session, json!({ "id": id }), "Done.");
     };
     let mut summary = paint::headline(&case.summary(), now);
-    if let (ActionKind::Evaluate | ActionKind::Vote, Ok(index)) = (kind, case.index_of(milestone)) {
-        summary = [summary, show::outcome(&case, index, now).join("\n")].join("\n");
+    match (kind, case.index_of(milestone)) {
+        (ActionKind::Evaluate | ActionKind::Vote | ActionKind::Agree, Ok(index)) => {
+            summary = [summary, show::outcome(&case, index, now).join("\n")].join("\n");
+        }
+        (ActionKind::Finalize, Ok(index)) if case.window_ends_at(index).is_some() => {
+            let others: Vec<String> = case.yet_to_accept(index).iter().map(ToString::to_string).collect();
+            summary += &format!(
+                "\nYou have accepted it. It can be settled when appeals close, or by {}.",
+                others.join(" and ")
+            );
+        }
+        (ActionKind::Cancel, _) if !case.has_ended() => {
+            summary += "\nIt is claimed, so it is canceled only if the worker agrees or the claim lapses.";
+        }
+        _ => {}
     }
     let more = json!({ "id": id, "status": case.status().name(), "case": view::case(&case, Some(sender.address), now) });
     performed.print(session, more, &summary)

@@ -8,6 +8,7 @@ use serde_json::{Value, json};
 
 use crate::act::{Evidence, Part, Whole};
 use crate::exit::Exit;
+use crate::perform::as_meant;
 use crate::session::{Session, case_now};
 use crate::web::Github;
 use crate::{output, text, view};
@@ -47,7 +48,7 @@ pub(crate) async fn check(
         (brief, case.milestones[index].verdict.as_ref())
     } else {
         let worker = worker.or(case.shown_worker()).unwrap_or_default();
-        (case.brief(index, worker, &case.terms.evidence.read(&proof)?), None)
+        (case.brief(index, worker, &case.terms.evidence.read(&as_meant(case, proof))?), None)
     };
     let preview = github.replay(|web| jury::preview(web, &brief)).await;
     Ok(Checked { is_as_judged: verdict.and_then(|verdict| preview.matches(verdict.digest)), preview })
@@ -78,7 +79,7 @@ pub(crate) async fn run(session: &Session, args: Args) -> Result<()> {
     }
     for fact in &checked.preview.facts {
         let advice = fact.advice().map(|advice| format!(": {advice}")).unwrap_or_default();
-        out!("{:<5} {}{advice}", fact.standing.name(), fact.kind.label());
+        out!("{:<5} {}{advice}", fact.standing.name().to_uppercase(), fact.kind.label());
         if let (Some(escrow::Refusal::AuthorshipMissing), Some(me)) = (fact.refusal, me) {
             out!("      {}", normalize::authorship_line(me));
         }

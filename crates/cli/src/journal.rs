@@ -28,6 +28,10 @@ impl Journal {
         home::write(&self.path(record), &record.save()).map_err(|error| format!("{error:#}"))
     }
 
+    pub(crate) fn remove(&self, record: &Record) -> Result<()> {
+        Ok(fs::remove_file(self.path(record))?)
+    }
+
     /// Oldest first. A file that cannot be read is reported and left alone.
     pub(crate) fn records(&self) -> Result<Vec<Record>> {
         let mut records = Vec::new();
@@ -39,8 +43,7 @@ impl Journal {
         }
         let mut surplus = records.len().saturating_sub(KEPT);
         records.retain(|record| {
-            let is_removed =
-                surplus > 0 && record.stage.is_decided() && fs::remove_file(self.path(record)).is_ok();
+            let is_removed = surplus > 0 && record.stage.is_decided() && self.remove(record).is_ok();
             surplus -= usize::from(is_removed);
             !is_removed
         });

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result, ensure};
 use calldata::Call;
-use client::{Contract, Write};
+use client::{Contract, Error, Reason, Write};
 use escrow::{Case, Command, Summary};
 use normalize::{Fetcher, Issue};
 use serde_json::{Value, json};
@@ -53,10 +53,12 @@ pub(crate) async fn run(session: &Session, args: Args) -> Result<()> {
     let (terms, reward) = given.resolve(now)?;
     let draft = match terms.clone().checked(sender.address, now, reward) {
         Ok(terms) => Case::draft(terms, sender.address, now, reward)?,
-        Err(mut problems) => {
-            let first = problems.remove(0).1;
-            problems.iter().for_each(|(_, refusal)| note!("also: {refusal}"));
-            return Err(first.into());
+        Err(problems) => {
+            let mut sentences: Vec<&str> = problems.iter().map(|(_, refusal)| refusal.sentence()).collect();
+            sentences.dedup();
+            return Err(
+                Error::Refused(Reason { message: sentences.join(" "), ..problems[0].1.into() }).into()
+            );
         }
     };
     if !session.options.yes || (session.options.dry_run && !output::is_json()) {

@@ -2,11 +2,11 @@
 
 use anyhow::{Context, Result};
 use client::{Contract, Record, State};
-use escrow::{Action, ActionKind, CaseId, Command, Offer, Wei};
+use escrow::{Action, ActionKind, Case, CaseId, Command, EvidenceKind, Offer, Payment, Proof, Time, Wei};
 use serde_json::{Value, json};
 
 use crate::exit::{self, Exit};
-use crate::paint::amount;
+use crate::paint::{amount, words};
 use crate::sender::{self, Ask, Sender, Sent};
 use crate::session::{Session, case_now};
 use crate::{output, progress, text, view, when};
@@ -61,14 +61,15 @@ impl Sender {
         };
         let offered = |kind| offers.iter().filter(|offer| is_meant(offer, kind)).collect::<Vec<_>>();
         // The rules name these by who asks and when; a user need not.
+        let is_revision = offered(ActionKind::Submit).is_empty() && !offered(ActionKind::Resubmit).is_empty();
         let action = match action {
-            Action::Submit(proof)
-                if offered(ActionKind::Submit).is_empty() && !offered(ActionKind::Resubmit).is_empty() =>
-            {
-                Action::Resubmit(proof)
-            }
+            Action::Submit(proof) if is_revision => Action::Resubmit(as_meant(&case, proof)),
+            Action::Submit(proof) => Action::Submit(as_meant(&case, proof)),
             action => action,
         };
+        if !self.session.options.yes {
+            consequences(&case, milestone, &action, now).iter().for_each(|line| note!("{line}"));
+        }
         let kind = match action.kind() {
             ActionKind::Flag if case.is_party(self.address) => ActionKind::Appeal,
             kind => kind,
@@ -95,11 +96,44 @@ pub(crate) struct Step {
     pub(crate) value: Option<Wei>,
 }
 
+/// For a case that takes text, work given where a link would go is the text.
+pub(crate) fn as_meant(case: &Case, proof: Proof) -> Proof {
+    let is_text = case.terms.evidence == EvidenceKind::Text && proof.text.is_empty();
+    if is_text { Proof { url: String::new(), text: proof.url } } else { proof }
+}
+
+/// What a user should know before confirming an action that settles a milestone or gives up a right.
+fn consequences(case: &Case, milestone: Option<u32>, action: &Action, now: Time) -> Vec<String> {
+    let Ok(index) = case.index_of(milestone) else { return Vec::new() };
+    let preview = match (action, case.milestones[index].award) {
+        (Action::Finalize, Some(award)) => case.preview(index, award.payout, now),
+        (Action::Agree { payout: Some(payout) }, _) => case.preview_agreement(index, *payout, now),
+        (Action::WithdrawSubmission, _) => {
+            let is_late = case.claim.as_ref().is_some_and(|claim| now > claim.expires_at);
+            let late = " The claim's time is up, so it also lapses and any stake is lost.";
+            return vec![format!("This uses up a revision.{}", if is_late { late } else { "" })];
+        }
+        _ => return Vec::new(),
+    };
+    let payment = |payment: &Payment| {
+        format!(
+            "When it settles, {} gets {} ({}).",
+            payment.to,
+            amount(payment.amount),
+            words(payment.purpose.name())
+        )
+    };
+    let reopens = preview
+        .reopens
+        .then(|| "When it settles, it reopens to other workers and the reward stays in escrow.".to_owned());
+    preview.payments.iter().map(payment).chain(reopens).collect()
+}
+
 /// Whether it settles, frees or redirects money, even when it sends none.
 fn moves_money(command: &Command) -> bool {
-    use ActionKind::{Claim, Escalate, Evaluate, Resubmit, Submit, WithdrawSubmission};
+    use ActionKind::{Claim, Escalate, Evaluate, Resubmit, Submit};
     let Command::Act { action, .. } = command else { return true };
-    !matches!(action.kind(), Claim | Submit | Resubmit | Evaluate | WithdrawSubmission | Escalate)
+    !matches!(action.kind(), Claim | Submit | Resubmit | Evaluate | Escalate)
 }
 
 impl Performed {

@@ -1,17 +1,21 @@
 //! `proofworks preview`
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use escrow::{Payment, limits};
 use serde_json::json;
 
 use crate::act::Part;
 use crate::paint::{amount, words};
-use crate::session::{Session, case_now};
+use crate::session::Session;
 use crate::table::Table;
 use crate::{output, view};
 
 pub(crate) async fn run(session: &Session, args: Part) -> Result<()> {
-    let (case, now) = case_now(&session.contract().await?, args.case).await?;
+    let contract = session.contract().await?;
+    let now = contract.overview().await?.now;
+    ensure!(!contract.is_original().await?, "An original ProofWorks deployment pays by other rules.");
+    // As stored, so that the bonds of a hearing that has lapsed are among the payments.
+    let case = contract.read(&abi::query::case(args.case)).await?;
     let index = case.index_of(args.milestone)?;
     let outcomes = limits::PAYOUTS.map(|payout| (payout, case.preview(index, payout, now)));
     if output::is_json() {

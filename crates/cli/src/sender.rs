@@ -6,6 +6,7 @@ use std::time::Duration;
 
 use anyhow::Result;
 use client::{Account, Address, Error, Kind, Quote, Record, Stage, Target, Until, Write};
+use sandbox::native::Url;
 
 use crate::budget::Budget;
 use crate::exit::Exit;
@@ -216,10 +217,12 @@ fn is_attempt_at(record: &Record, write: &Write) -> bool {
 /// What signing would do, for a confirmation or a dry run.
 pub(crate) fn describe(quote: &Quote, session: &Session) -> String {
     let network = session.client.network();
+    // Only the host, since the rest of the URL may hold an API key.
+    let host = Url::parse(&network.rpc).ok().and_then(|url| url.host_str().map(String::from));
     let mut lines = vec![
         text::line(&quote.write.label),
         format!("  Account   {} (holds {})", quote.from, amount(quote.balance)),
-        format!("  Network   {}", network.name),
+        format!("  Network   {} ({})", network.name, host.unwrap_or_default()),
     ];
     if let Target::Call { contract, .. } = quote.write.target {
         lines.push(format!("  Contract  {contract}"));

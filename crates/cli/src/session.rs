@@ -9,7 +9,7 @@ use client::{Address, Client, Contract, Docket, Error, Http, Network};
 use escrow::{Case, CaseId, Time};
 
 use crate::exit::Exit;
-use crate::keystore::Source;
+use crate::keystore::{self, Source};
 use crate::{home, progress, text};
 
 #[derive(Clone, Default, clap::Args)]
@@ -155,8 +155,15 @@ impl Session {
     }
 
     pub(crate) fn source(&self) -> Result<Source> {
-        let advice = "This needs an account. Make one with `proofworks key new`, choose one with --account, or set PROOFWORKS_KEY.";
-        Source::find(self.options.account())?.ok_or_else(|| Exit::Account.because(advice))
+        if let Some(source) = Source::find(self.options.account())? {
+            return Ok(source);
+        }
+        let names: Vec<String> = keystore::list()?.into_iter().map(|key| key.name).collect();
+        Err(Exit::Account.because(if names.is_empty() {
+            "This needs an account. Make one with `proofworks key new`, or set PROOFWORKS_KEY.".into()
+        } else {
+            format!("Choose a key with --account: {}.", names.join(", "))
+        }))
     }
 
     /// The account's address, if there is an account. Reading needs none.

@@ -1,6 +1,6 @@
 //! `proofworks wire`
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use client::{Ballot, Record, State};
 use console::style;
 
@@ -10,10 +10,16 @@ use crate::session::Session;
 use crate::table::Table;
 use crate::{output, text, view, when};
 
+/// How many decided transactions are looked up again. Each costs requests, so older ones show their last known stage.
+const FRESH: usize = 4;
+
 #[derive(clap::Args)]
 pub(crate) struct Args {
     /// A transaction to show in full: the start of a listed id, or the whole id of anyone's
     id: Option<String>,
+    /// Stop waiting for that transaction, so that it no longer holds up the account. It may still go through
+    #[arg(long, requires = "id")]
+    forget: bool,
     /// How many to list
     #[arg(long, short = 'n', value_name = "N", default_value_t = 10)]
     limit: usize,
@@ -24,10 +30,12 @@ pub(crate) async fn run(session: &Session, args: Args) -> Result<()> {
     let mut records = journal.records()?;
     records.reverse();
     if let Some(id) = args.id.map(|id| id.trim().to_lowercase()) {
-        let mut record = match records
-            .into_iter()
-            .find(|record| record.id.is_some_and(|own| own.to_string().starts_with(&id)))
-        {
+        ensure!(id.len() >= 6, "Give at least the first six characters of the id.");
+        let mut record = match records.into_iter().find(|record| name(record).starts_with(&id)) {
+            Some(record) if args.forget && !session.options.dry_run => {
+                journal.remove(&record)?;
+                return show(session, &record);
+            }
             Some(record) => record,
             None => {
                 client
@@ -35,7 +43,9 @@ pub(crate) async fn run(session: &Session, args: Args) -> Result<()> {
                     .await?
             }
         };
-        client.step(&mut record).await?;
+        if record.id.is_some() || !session.options.dry_run {
+            client.step(&mut record).await?;
+        }
         return show(session, &record);
     }
 
@@ -44,8 +54,9 @@ pub(crate) async fn run(session: &Session, args: Args) -> Result<()> {
         if place >= args.limit && record.state() != State::Waiting {
             continue;
         }
-        // Looking again would send the bytes of one that never arrived.
-        if !record.is_final() && !session.options.dry_run {
+        let is_worth_a_look = record.state() == State::Waiting || (place < FRESH && !record.is_final());
+        // Looking also sends the bytes of one that never arrived, which a dry run must not.
+        if is_worth_a_look && !session.options.dry_run {
             client.step(&mut record).await?;
             journal.save(&record).map_err(anyhow::Error::msg)?;
         }
@@ -67,12 +78,17 @@ pub(crate) async fn run(session: &Session, args: Args) -> Result<()> {
             record.stage.name().into(),
             result(record),
             if record.votes.is_empty() { String::new() } else { format!("{agreed}/{}", record.votes.len()) },
-            record.id.map(|id| id.to_string()[..10].to_owned()).unwrap_or_default(),
+            name(record)[..10].to_owned(),
             text::line(&format!("{}{reason}", record.label)),
         ]);
     }
     table.print_or("Nothing has been sent to this node from here.");
     Ok(())
+}
+
+/// Its id, or until it has one its hash.
+fn name(record: &Record) -> String {
+    record.id.or(record.hash).unwrap_or(record.key).to_string()
 }
 
 fn result(record: &Record) -> String {

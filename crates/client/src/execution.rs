@@ -108,9 +108,22 @@ pub(crate) fn returned(answer: Answer) -> Result<Value> {
 
 /// The failed run that a JSON-RPC error's `data` describes, if it describes one.
 pub(crate) fn failure_in(data: Json<'_>) -> Option<Error> {
-    let Some(bytes) = data.bytes() else { return in_receipt(data.get("receipt"))?.err() };
+    let Some(bytes) = data.bytes() else {
+        return Some(with_notes(in_receipt(data.get("receipt"))?.err()?, data.get("sandbox")));
+    };
     let is_users = calldata::decode(&bytes).ok()?.get("kind")?.as_str()? == "UserError";
     ending(if is_users { 1 } else { 2 }, wrapped_text(&bytes)?.as_bytes()).err()
+}
+
+/// The contract cannot tell why a judge or a page gave no answer. A sandbox can, and says so beside the failure.
+fn with_notes(error: Error, sandbox: Json<'_>) -> Error {
+    let Error::Refused(mut reason) = error else { return error };
+    let notes = sandbox.get("notes").items();
+    if let Some(note) = notes.first().and_then(|note| note.get("message").text()) {
+        let is_bare = reason.refusal() == Some(Refusal::ModelUnavailable);
+        reason.message = if is_bare { note } else { format!("{} {note}", reason.message) };
+    }
+    Error::Refused(reason)
 }
 
 /// How the run in one of Studio's receipts ended.

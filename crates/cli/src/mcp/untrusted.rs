@@ -4,6 +4,7 @@
 use client::Error;
 use serde_json::{Value, json};
 
+use crate::exit::Exit;
 use crate::text;
 
 const NOTICE: &str =
@@ -41,9 +42,13 @@ pub(super) fn mark(result: Value) -> Value {
 /// The escrow's and this program's messages are advice to act on. Any other can quote a case or a node.
 pub(super) fn mark_error(error: &anyhow::Error, described: Value) -> Value {
     let is_own = match error.downcast_ref() {
-        Some(Error::Refused(reason)) => reason.refusal().is_some(),
-        Some(Error::Storage(_) | Error::Funds { .. } | Error::RateLimited { .. } | Error::Unsupported(_))
-        | None => true,
+        Some(Error::Refused(reason)) => {
+            reason.refusal().is_some_and(|refusal| refusal.sentence() == reason.message)
+        }
+        Some(Error::Storage(_) | Error::Funds { .. } | Error::RateLimited { .. } | Error::Unsupported(_)) => {
+            true
+        }
+        None => Exit::of(error) != Exit::Unsettled,
         Some(_) => false,
     };
     if is_own { described } else { mark(described) }

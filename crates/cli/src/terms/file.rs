@@ -33,7 +33,7 @@ fn parse(bytes: &[u8]) -> Result<Given> {
     ensure!(!is_malformed && !text.contains('\0'), "The file is not UTF-8 text. Save it as UTF-8.");
     let table = DeTable::parse(&text).map_err(|error| {
         let (number, line) = line_at(&text, error.span().map_or(0, |span| span.start));
-        let hint = if line.contains(['“', '”', '‘', '’']) { " Use straight quotes." } else { "" };
+        let hint = hint_for(line);
         anyhow!(
             "line {number} (`{}`) is not TOML: {}.{hint}",
             normalize::text::cut(line.trim(), 60),
@@ -55,10 +55,25 @@ fn parse(bytes: &[u8]) -> Result<Given> {
         ("milestone" | "milestones", _) => {
             bail!("Start each milestone with [[milestone]], in double brackets.")
         }
+        // A template's field that was left blank.
+        (_, DeValue::String(text)) if text.trim().is_empty() && key != "description" => Ok(()),
         _ => set(&mut given, key, value),
     })?;
     ensure!(given.issue.is_none() || given.source.is_none(), "Give an issue or a source, not both.");
     Ok(given)
+}
+
+/// The usual reasons for which pasted text is not TOML.
+fn hint_for(line: &str) -> &'static str {
+    match line {
+        _ if line.contains('\r') => " Its lines end in a bare CR: save it with LF or CRLF line ends.",
+        _ if line.starts_with("```") => " Remove the Markdown fence around it.",
+        _ if line.contains(['“', '”', '‘', '’']) => " Use straight quotes.",
+        _ if line.contains(|c: char| c.is_whitespace() && !c.is_ascii()) => {
+            " Retype its no-break spaces as plain ones."
+        }
+        _ => " Text, and a number with a comma or a unit, goes in quotes.",
+    }
 }
 
 /// Visits each entry under its key in lower case and with underscores, and names the line of a failure.
@@ -174,6 +189,7 @@ mod tests {
         let edits = [
             ("\n", "\r\n"),
             ("title = \"C", "\u{feff}# A note\ntitle = \"C"),
+            ("must_be", "assignee = \"\"\nmust_be"),
             (" = ", "\t=\t"),
             ("\"1.1\"", "1.1"),
             ("\"1.1\"", "'1,1 GEN'"),
@@ -203,10 +219,12 @@ mod tests {
     #[test]
     fn a_mistake_is_named_with_its_line() {
         let deep = format!("criteria = {}", "[".repeat(10_000));
-        let mistakes: [(&[u8], &str); 8] = [
+        let mistakes: [(&[u8], &str); 10] = [
             (b"title = 'a'\nrewrd = 1", "line 2, rewrd: There is no such term"),
             ("title = “a”".as_bytes(), "straight quotes"),
             (b"\nreward = 1,5", "line 2 (`reward = 1,5`)"),
+            (b"title = 'a'\rreward = 1", "bare CR"),
+            ("title =\u{a0}'a'".as_bytes(), "no-break"),
             (b"reward = '1,500'", "line 1, reward"),
             (b"reward = 1\nReward = 2", "twice"),
             (b"[[milestone]]\ntitle = 'a'\nreward = 1", "above the first"),

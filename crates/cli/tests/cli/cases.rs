@@ -13,8 +13,8 @@ fn a_bounty_goes_from_creation_to_withdrawal() {
 
     world.json(WORKER, "claim #1");
     assert_eq!(world.balance(WORKER), 99 * GEN);
-    assert_eq!(world.json(WORKER, "check 1 --text done")["standing"], "PASS");
-    world.json(WORKER, "submit 1 --text done");
+    assert_eq!(world.json(WORKER, "check 1 --text done")["standing"], "pass");
+    world.json(WORKER, "submit 1 done");
     let verdict = world.text(OTHER, "evaluate 1");
     assert!(verdict.contains("APPROVE") && verdict.contains("████████████████████ 100"), "{verdict}");
     assert_eq!(world.json(CREATOR, "list --needs-me")[0]["id"], 1);
@@ -30,6 +30,24 @@ fn a_bounty_goes_from_creation_to_withdrawal() {
         (&last["stage"], &last["transfers"][0]["value"]),
         (&json!("FINALIZED"), &json!((11 * GEN).to_string()))
     );
+}
+
+#[test]
+fn a_case_is_drafted_from_its_issue_and_a_pull_request_is_checked_before_it_is_submitted() {
+    // The sandbox brings this repository's issues and pull requests with it.
+    const REPOSITORY: &str = "github.com/proofworks-example/fictional-lantern";
+    let world = World::new();
+    let open = format!("open --issue {REPOSITORY}/issues/12 --reward 1");
+    assert_eq!(world.json(CREATOR, &open)["title"], "Respect the NO_COLOR variable");
+    let checked = world.run(WORKER, &format!("check 1 {REPOSITORY}/pull/13"));
+    let line = world.json(WORKER, "manifest 1")["authorship_line"].take();
+    assert_eq!(checked.status.code(), Some(3));
+    assert!(String::from_utf8_lossy(&checked.stdout).contains(line.as_str().unwrap()));
+
+    world.json(CREATOR, &format!("{open} --prove-authorship=no --criteria 'The diff touches src/color.rs'"));
+    world.json(WORKER, &format!("submit 2 {REPOSITORY}/pull/13/files"));
+    assert_eq!(world.json(WORKER, "evaluate 2")["status"], "APPROVED");
+    assert_eq!(world.json(OTHER, "check 2")["as_judged"], true);
 }
 
 #[test]

@@ -106,6 +106,16 @@ fn a_command_that_was_killed_and_run_again_funds_one_case() {
 }
 
 #[test]
+fn a_transaction_that_is_never_decided_can_be_forgotten() {
+    let world = World::new();
+    world.interrupt(CREATOR, &format!("{OPEN} --yes"));
+    let stuck = world.json(CREATOR, "wire")[0].take();
+    assert_eq!(stuck["state"], "waiting");
+    world.json(CREATOR, &format!("wire {} --forget", &stuck["id"].as_str().unwrap()[..10]));
+    assert_eq!(world.json(CREATOR, "wire"), json!([]));
+}
+
+#[test]
 fn once_funds_an_issue_once_even_after_a_kill_on_another_machine() {
     let world = World::new();
     let issue = world.home.path().join("issue.json");

@@ -18,7 +18,7 @@ fn done(printed: &str) -> Vec<String> {
 #[test]
 fn it_judges_finalizes_and_releases_only_what_is_due() {
     let world = World::new();
-    (0..2).for_each(|_| drop(world.open("")));
+    (1..=2).for_each(|id| assert_eq!(world.open(""), id));
     world.json(WORKER, "submit 1 --text done");
     world.json(WORKER, "claim 2");
     assert_eq!(done(&world.text(CREATOR, "keeper --dry-run --json")), ["1 EVALUATE due"]);

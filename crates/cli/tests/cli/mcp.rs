@@ -18,8 +18,13 @@ struct Agent {
 impl Agent {
     async fn start(command: Command) -> Self {
         let mut command = tokio::process::Command::from(command);
-        let mut server =
-            command.stdin(Stdio::piped()).stdout(Stdio::piped()).kill_on_drop(true).spawn().unwrap();
+        let mut server = command
+            .stdin(Stdio::piped())
+            .stdout(Stdio::piped())
+            .stderr(Stdio::null())
+            .kill_on_drop(true)
+            .spawn()
+            .unwrap();
         let service = ().serve((server.stdout.take().unwrap(), server.stdin.take().unwrap())).await.unwrap();
         Self { service, _server: server }
     }
@@ -50,7 +55,7 @@ async fn an_agent_finds_work_delivers_it_and_withdraws() {
         agent.call("claim", case.clone()).await;
         assert_eq!(
             agent.call("check_evidence", json!({ "case": 1, "text": "done" })).await["standing"],
-            "PASS"
+            "pass"
         );
         agent.call("submit", json!({ "case": 1, "text": "done" })).await;
         assert_eq!(agent.call("evaluate", case.clone()).await["case"]["status"], "APPROVED");
@@ -96,7 +101,7 @@ async fn without_a_key_it_only_reads_and_marks_case_text_as_untrusted() {
 #[tokio::test]
 async fn the_spend_limit_holds_across_parallel_calls_and_a_restart() {
     let world = World::new();
-    (0..3).for_each(|_| drop(world.open("--stake 10")));
+    (1..=3).for_each(|id| assert_eq!(world.open("--stake 10"), id));
     let spend = async {
         let claim = async |agent: &Agent, case: u64| agent.attempt("claim", json!({ "case": case })).await;
         let by_default = Agent::start(world.command(WORKER, "mcp")).await;
