@@ -43,6 +43,9 @@ pub enum Seat {
 
 /// The outside world, as a block sees it.
 pub(crate) trait Oracle {
+    /// Whether every validator would get the same replies, so that one run gives all their votes.
+    const IS_UNIFORM: bool = false;
+
     async fn fetch(&self, request: Request, seat: Seat) -> Result<Response, String>;
 
     async fn ask(&self, prompt: Prompt, seat: Seat) -> Result<String, String>;
@@ -126,9 +129,9 @@ impl Agreement {
     }
 }
 
-pub(crate) async fn agree(
+pub(crate) async fn agree<O: Oracle>(
     call: &Invocation,
-    oracle: &impl Oracle,
+    oracle: &O,
     leader: &Leader,
     rotations: u8,
 ) -> Agreement {
@@ -138,8 +141,13 @@ pub(crate) async fn agree(
         let run = lead(call, oracle, leader.in_round(number)).await;
         let mut round = Round { leader: number, votes: [true; VALIDATORS] };
         for block in &run.blocks {
-            let votes = join_all((0..VALIDATORS).map(|seat| validate(call, block, oracle, seat))).await;
-            round.votes.iter_mut().zip(votes).for_each(|(so_far, agreed)| *so_far &= agreed);
+            let runs = if O::IS_UNIFORM { 1 } else { VALIDATORS };
+            let votes = join_all((0..runs).map(|seat| validate(call, block, oracle, seat))).await;
+            round
+                .votes
+                .iter_mut()
+                .zip(votes.into_iter().cycle())
+                .for_each(|(so_far, agreed)| *so_far &= agreed);
         }
         rounds.push(round);
         if round.accepted() || number >= rotations {

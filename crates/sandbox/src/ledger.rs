@@ -76,6 +76,18 @@ impl View {
         bytes
     }
 
+    /// Every committed slot that is not all zeros.
+    pub(crate) fn slots(&self) -> BTreeMap<B256, Vec<u8>> {
+        let (ledger, mut slots) = (self.ledger.borrow(), BTreeMap::<B256, Vec<u8>>::new());
+        let pages = ledger.contracts.get(&self.contract).into_iter().flat_map(|storage| &storage.pages);
+        for (&(slot, number), page) in pages.filter(|(_, page)| !page.is_empty()) {
+            let bytes = slots.entry(slot).or_default();
+            bytes.resize(number as usize * PAGE, 0);
+            bytes.extend_from_slice(page);
+        }
+        slots
+    }
+
     pub(crate) fn write(&mut self, slot: B256, offset: u32, bytes: &[u8]) {
         for (number, start, part) in spans(offset, bytes.len()) {
             let mut page: [u8; PAGE] = self.read_array(slot, number * PAGE as u32);

@@ -44,6 +44,8 @@ struct Offline {
 }
 
 impl Oracle for Offline {
+    const IS_UNIFORM: bool = true;
+
     async fn fetch(&self, request: Request, _: Seat) -> Result<Response, String> {
         samples::evidence(&request.url).ok_or_else(|| "It is not part of the samples.".into())
     }

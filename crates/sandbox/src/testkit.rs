@@ -3,7 +3,9 @@
 //! Every transaction is finalized before its call returns. A sender is given whatever it lacks to pay a
 //! call's value, and the value of a call that fails comes back.
 
-use alloy_primitives::{Address, U256};
+use std::collections::BTreeMap;
+
+use alloy_primitives::{Address, B256, U256};
 use calldata::{Call, Value};
 use futures_util::FutureExt;
 
@@ -128,6 +130,18 @@ impl Testkit {
 
     pub fn set_balance(&mut self, account: Address, wei: u128) {
         self.chain.record(Change::Balance { account, wei: U256::from(wei) });
+    }
+
+    /// Every slot that a contract has written, its code included, without trailing zeros.
+    pub fn storage(&self, contract: Address) -> BTreeMap<B256, Vec<u8>> {
+        self.chain.view(contract).slots()
+    }
+
+    /// Writes `bytes` at the start of one of a contract's slots.
+    pub fn set_storage(&mut self, contract: Address, slot: B256, bytes: &[u8]) {
+        let mut view = self.chain.view(contract);
+        view.write(slot, 0, bytes);
+        view.ledger.borrow_mut().contracts.entry(contract).or_default().commit(view.layer);
     }
 
     /// Deploys `code` with the constructor's arguments. Its address is the receipt's `contract`.
