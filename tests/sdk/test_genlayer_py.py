@@ -1,20 +1,28 @@
-"""Unmodified genlayer-py against `proofworks node` acting as a v0.6 Studio that charges fees."""
+"""Unmodified genlayer-py against `proofworks node` acting as the v0.6 kinds of node."""
 
 import json
 import os
 import subprocess
+import time
 import unittest
 from pathlib import Path
 from typing import Any
 
 from genlayer_py import create_account, create_client
-from genlayer_py.chains import localnet
+from genlayer_py.chains import localnet, testnet_bradbury
 from genlayer_py.exceptions import GenLayerError
 
 ROOT = Path(__file__).resolve().parents[2]
 BINARY = ROOT / os.environ.get("PROOFWORKS_BIN", "target/debug/proofworks")
 GEN = 10**18
+FINALIZED = 7
 TASK = ["Say done", "", "The proof text must say done", "TEXT_SUBMISSION", 0, ""]
+# The SDK's preset has the addresses of an earlier phase of Bradbury.
+PHASE_3 = {
+    "consensus_main_contract": "0x0f4F0e05475723790E4a2ed0598370783C300926",
+    "consensus_data_contract": "0x2247b85b7ca7fb1Fea990b4aFAB4328D9c597f28",
+    "fee_manager_contract": "0x8E8B6194020dB1CbEf9C6c9dcFeE8FfF1e5E33c3",
+}
 PATIENCE = {"interval": 100, "retries": 600, "full_transaction": True}
 
 
@@ -45,22 +53,19 @@ class User:
         )
 
 
+def start_node(test: unittest.TestCase, kind: str) -> dict[str, Any]:
+    """Runs a node for the length of a test, and gives its first line."""
+    options = ["--port", "0", "--kind", kind, "--no-rate-limits", "--finality-ms", "50"]
+    node = test.enterContext(
+        subprocess.Popen([BINARY, "node", *options], stdout=subprocess.PIPE)
+    )
+    test.addCleanup(node.kill)
+    return json.loads(node.stdout.readline())
+
+
 class StudioWithFees(unittest.TestCase):
     def setUp(self) -> None:
-        options = [
-            "--port",
-            "0",
-            "--kind",
-            "studio",
-            "--no-rate-limits",
-            "--finality-ms",
-            "50",
-        ]
-        node = self.enterContext(
-            subprocess.Popen([BINARY, "node", *options], stdout=subprocess.PIPE)
-        )
-        self.addCleanup(node.kill)
-        started = json.loads(node.stdout.readline())
+        started = start_node(self, "studio")
         self.contract = started["contract"]
         self.creator, self.worker = User(started["rpc"]), User(started["rpc"])
 
@@ -112,3 +117,33 @@ class StudioWithFees(unittest.TestCase):
             ),
             GEN,
         )
+
+
+class Testnet(unittest.TestCase):
+    def test_a_write_is_quoted_sent_and_read_back_through_the_sdks_own_abi(
+        self,
+    ) -> None:
+        started, account = start_node(self, "testnet"), create_account()
+        client = create_client(
+            chain=testnet_bradbury, endpoint=started["rpc"], account=account
+        )
+        for contract, address in PHASE_3.items():
+            getattr(client.chain, contract)["address"] = address
+        client.provider.make_request("sandbox_fund", [account.address, 10 * GEN])
+        fees = client.estimate_transaction_fees()
+        sent = client.write_contract(
+            started["contract"], "create_task", args=TASK, value=GEN, fees=fees
+        )
+
+        data = client.chain.consensus_data_contract
+        views = client.w3.eth.contract(
+            address=data["address"], abi=data["abi"], decode_tuples=True
+        )
+        while (
+            stored := views.functions.getStoredTransactionData(sent).call()
+        ).status != FINALIZED:
+            time.sleep(0.05)
+        self.assertEqual(
+            (stored.sender, stored.recipient), (account.address, started["contract"])
+        )
+        self.assertEqual((stored.result, stored.lastRound.validatorVotes), (1, [1] * 5))
