@@ -104,7 +104,13 @@ fn look_for(object: &Object, rule: &Rule, submission: &Submission) -> Option<See
         }
         _ => in_patches(object.text(), rule, submission),
     };
-    seen.filter(|seen| seen.holds || !matches!(object, Object::LooseText(_)))
+    // "The pull request contains x" may be about its description, if that is where x is.
+    let may_mean_prose = is_about_code
+        && rule.verb == Verb::Contain
+        && submission.is_pull()
+        && prose(&rule.scope, submission)
+            .is_some_and(|(_, text)| in_prose(&text, object.text()) != Occurrence::Absent);
+    seen.filter(|seen| seen.holds || !(may_mean_prose || matches!(object, Object::LooseText(_))))
 }
 
 fn in_text(phrase: &str, rule: &Rule, submission: &Submission) -> Option<Seen> {

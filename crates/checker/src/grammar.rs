@@ -10,6 +10,19 @@ use crate::words::{MODALS, NEGATIONS, Words, scope};
 /// No literal criterion is longer, and the limit keeps the search for clauses short.
 const MAX_TOKENS: usize = 60;
 
+/// Longer ways of saying something, as the choices for each word in turn, and the words that they come to.
+const IDIOMS: [(&[&str], &str); 9] = [
+    (&["at", "least", "one"], "a"),
+    (&["make makes include includes contain contains", "changes edits", "to in"], "touch"),
+    (&["make makes include includes contain contains", "a", "change", "to in"], "touch"),
+    (&["changed modified", "files", "must should", "include"], "diff must touch"),
+    (&["changed modified", "files", "include"], "diff touches"),
+    (&["files", "changed", "must should", "include"], "diff must touch"),
+    (&["not", "touch change modify", "any", "file files", "outside"], "only touch"),
+    (&["not", "touch change modify", "anything files", "outside"], "only touch"),
+    (&["write writes submit submits", "the", "word phrase"], "say the word"),
+];
+
 /// The rules that together make a criterion; `None` if any part of it takes judgement.
 pub(crate) fn rules(criterion: &str) -> Option<Vec<Rule>> {
     let lines: Vec<&str> = criterion.lines().skip_while(|line| is_heading(line)).collect();
@@ -19,9 +32,26 @@ pub(crate) fn rules(criterion: &str) -> Option<Vec<Rule>> {
             return None;
         }
         let scope = rules.last().map_or(Scope::Work, |rule| rule.scope.clone());
-        rules.extend(clauses(&sentence, &scope)?);
+        rules.extend(clauses(&without_idioms(&sentence), &scope)?);
     }
     (!rules.is_empty()).then_some(rules)
+}
+
+fn without_idioms(mut tokens: &[Token]) -> Vec<Token> {
+    let mut plain = Vec::new();
+    while let Some(first) = tokens.first() {
+        let starts_with = |words: &[&str]| {
+            words.len() <= tokens.len() && tokens.iter().zip(words).all(|(token, choices)| token.is(choices))
+        };
+        if let Some((words, meaning)) = IDIOMS.iter().find(|(words, _)| starts_with(words)) {
+            plain.extend(meaning.split(' ').map(|word| Token::Word(word.into())));
+            tokens = &tokens[words.len()..];
+        } else {
+            plain.push(first.clone());
+            tokens = &tokens[1..];
+        }
+    }
+    plain
 }
 
 fn is_heading(line: &str) -> bool {

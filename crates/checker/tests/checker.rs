@@ -80,6 +80,7 @@ fn a_text_says_done_in_any_wording_of_the_criterion() {
         1. THE SUBMISSION SHOULD INCLUDE `DONE`!
         The text needs to mention done
         Say done
+        The worker must write the word done
         The proof contains done
         The word \"done\" must appear in the proof text
         The proof text must say done or finished
@@ -105,6 +106,10 @@ fn what_a_diff_does_is_met() {
         The PR must change `tests/unit/x.py`.
         The pull request modifies the file src/release.py and tests/unit/x.py
         Changes release.py
+        The PR must touch at least one file in tests/
+        The diff must include changes to src/release.py
+        The PR makes a change to src/release.py
+        The changed files must include src/release.py
         Changes touch files under tests/
         The patch touches the tests folder
         Touches tests/**/*.py
@@ -143,6 +148,7 @@ fn what_a_diff_does_not_do_is_not_met_whatever_the_description_claims() {
         The diff must not touch tests/
         The diff must not contain `self.assets`
         The diff only touches src/
+        The diff does not touch any files outside src/
         The PR description mentions #1
         The pull request must be merged";
     assert_each(criteria, pull, Some(0));
@@ -168,10 +174,24 @@ fn nothing_that_takes_judgement_is_approved() {
         The diff adds `self.assets` twice
         The diff adds \"unclosed
         src/release.py must not contain `print(`
+        The pull request contains `Fixes #12`
+        The PR must not contain `Fixes`
         The tests pass
         All checks must pass";
     assert_each(criteria, pull, None);
     assert_each("The diff touches a.py\nThe page says done\nSay thank you", |it| text(it, "done a.py"), None);
+}
+
+#[test]
+fn every_example_in_the_manual_is_understood() {
+    let manual = std::fs::read_to_string(concat!(env!("CARGO_MANIFEST_DIR"), "/../../docs/jury.md")).unwrap();
+    let rows = manual.lines().filter(|line| line.contains(" · ")).filter_map(|row| row.split('|').nth(2));
+    let examples: Vec<_> =
+        rows.flat_map(|row| row.split(" · ")).map(|code| code.trim().trim_matches('`')).collect();
+    assert!(examples.len() > 10);
+    for example in examples {
+        assert!(checker::understands(example), "{example}");
+    }
 }
 
 #[test]
