@@ -9,18 +9,22 @@ use crate::ui::format::{brief_gen, exact_gen, moment};
 
 const ESCROW_COLUMNS: u64 = 32;
 const SCORE_COLUMNS: usize = 30;
+/// More figures than these do not fit side by side on a phone.
+const LABELLED_COLUMNS: usize = 10;
 
 struct Column {
     percent: u8,
     tone: Tone,
+    /// Stands above the column.
+    label: Option<String>,
     /// The column in words.
     text: String,
 }
 
-/// `top` labels the full height; `span` is the time from the first column to the last.
+/// `top` says what height means; `span` is the time from the first column to the last.
 fn chart(name: &'static str, top: String, span: (Time, Time), columns: Vec<Column>) -> AnyView {
     let column = |column: &Column| {
-        view! { <span class=column.tone.class() title=column.text.clone() style=format!("height:{}%", column.percent)></span> }
+        view! { <span class=column.tone.class() title=column.text.clone() data-label=column.label.clone() style=format!("height:{}%", column.percent)></span> }
     };
     view! {
         <div class="chart">
@@ -41,6 +45,7 @@ pub(super) fn scores(scores: &[Score]) -> AnyView {
     let column = |score: &Score| Column {
         percent: score.score.min(100),
         tone: payout_tone(score.score),
+        label: (scores.len() <= LABELLED_COLUMNS).then(|| score.score.to_string()),
         text: format!(
             "Case #{}: {}% of {}, {}",
             score.case,
@@ -51,7 +56,7 @@ pub(super) fn scores(scores: &[Score]) -> AnyView {
     };
     chart(
         "The payout of each judged milestone, oldest first",
-        "100%".into(),
+        "Payout in percent, for each milestone".into(),
         (first.at, last.at),
         scores.iter().map(column).collect(),
     )
@@ -82,10 +87,11 @@ pub(super) fn escrow(cases: &[Summary], now: Time) -> AnyView {
     let column = |(time, held): (Time, Wei)| Column {
         percent: (held / peak.div_ceil(100).max(1)) as u8,
         tone: Tone::Good,
+        label: None,
         text: format!("{}: {} GEN", moment(time), brief_gen(held)),
     };
     view! {
-        {chart("GEN in escrow over time", format!("{} GEN", brief_gen(peak)), (start, end), points.into_iter().map(column).collect())}
+        {chart("GEN in escrow over time", format!("At most {} GEN", brief_gen(peak)), (start, end), points.into_iter().map(column).collect())}
         {paragraph("hint", "A case counts from its opening. What it has settled leaves at its last change.")}
     }
     .into_any()

@@ -68,8 +68,9 @@ impl Desk {
     }
 
     pub(super) fn with<T>(self, look: impl FnOnce(&Case, usize) -> T) -> T {
-        let index = self.index.get();
-        look(&self.case.read(), index)
+        // The case comes first: a view that reads a memo only after one derived from it can miss its change.
+        let case = self.case.read();
+        look(&case, self.index.get())
     }
 
     /// Draws a part of the page again whenever the case or the milestone changes.

@@ -74,8 +74,8 @@ fn screen(case: Memo<Case>) -> AnyView {
                 {payouts}
                 <Panel title="Parties">{desk.draw(|case, _, _| terms::people(case))}</Panel>
                 <Panel title="Terms">{terms}{manifest::manifest(id)}</Panel>
-                {timeline}
             </div>
+            {timeline}
         </div>
     }
     .into_any()

@@ -1,5 +1,6 @@
 //! Who gets what. Every figure comes from the escrow's own settlement, rehearsed or done.
 
+use alloy_primitives::Address;
 use escrow::{Basis, Case, Payment, Preview, Purpose, Stage, Time, limits};
 use leptos::prelude::*;
 
@@ -34,14 +35,28 @@ pub(super) fn basis(basis: Basis) -> &'static str {
     }
 }
 
-fn payment(payment: &Payment) -> AnyView {
-    let to = if payment.to.is_zero() { "the worker".into_any() } else { who(payment.to) };
+fn payment(payment: &Payment, to: AnyView) -> AnyView {
     view! { {amount(payment.amount)}<span class="dim">{format!(" {} to ", purpose(payment.purpose))}</span>{to} }.into_any()
 }
 
-pub(super) fn payments(preview: &Preview) -> AnyView {
+fn listed(preview: &Preview, name: &dyn Fn(Address) -> AnyView) -> AnyView {
     let reopens = preview.reopens.then(|| "Stays in escrow, and reopens to other workers".into_any());
-    lines(reopens.into_iter().chain(preview.payments.iter().map(payment)).collect())
+    lines(reopens.into_iter().chain(preview.payments.iter().map(|one| payment(one, name(one.to)))).collect())
+}
+
+pub(super) fn payments(preview: &Preview) -> AnyView {
+    listed(preview, &who)
+}
+
+/// For comparing outcomes, where the two sides' names say more than their addresses.
+pub(super) fn payments_by_side(case: &Case, preview: &Preview) -> AnyView {
+    listed(preview, &|account| match account {
+        _ if account == case.creator => "creator".into_any(),
+        _ if account.is_zero() || case.worker().or(case.terms.assignee) == Some(account) => {
+            "worker".into_any()
+        }
+        _ => who(account),
+    })
 }
 
 /// One row for each payout that a judge or the jurors can give.
@@ -50,7 +65,7 @@ pub(crate) fn outcomes(case: &Case, index: usize, now: Time) -> AnyView {
         view! {
             <tr>
                 <th scope="row"><Bar percent cells=5 tone=payout_tone(percent) />{format!(" {percent}%")}</th>
-                <td>{payments(&case.preview(index, percent, now))}</td>
+                <td>{payments_by_side(case, &case.preview(index, percent, now))}</td>
             </tr>
         }
     };
@@ -69,13 +84,13 @@ pub(super) fn who_gets_what(case: &Case, index: usize, now: Time) -> AnyView {
     let content = match (milestone.stage(), milestone.award) {
         (Stage::Settled, Some(award)) => view! {
             {paragraph("dim", format!("Settled at {}%, {}.", award.payout, basis(award.basis)))}
-            {lines(case.settled_payments(index).iter().map(payment).collect())}
+            {lines(case.settled_payments(index).iter().map(|one| payment(one, who(one.to))).collect())}
         }
         .into_any(),
         (Stage::Decided, Some(award)) => view! {
             {paragraph("dim", format!("On finalizing at {}%:", award.payout))}
             {payments(&case.preview(index, award.payout, now))}
-            {case.window_ends_at(index).map(|_| folded("Under other payouts, before any bond or fee", outcomes(case, index, now)))}
+            {case.window_ends_at(index).map(|_| folded("Other payouts, before bonds and fees", outcomes(case, index, now)))}
         }
         .into_any(),
         (Stage::Heard, _) => view! { {paragraph("dim", "If the jurors rule a payout of:")}{outcomes(case, index, now)} }.into_any(),

@@ -56,7 +56,12 @@ pub(super) fn track(case: &Case, index: usize) -> AnyView {
     let step = |(name, is_done): (&'static str, bool)| {
         view! { <li class=if is_done { "done" } else { "" }>{name}<span class="unseen">{if is_done { ": yes" } else { ": no" }}</span></li> }
     };
-    view! { <ol class="track plain" aria-label="Progress">{steps.into_iter().map(step).collect_view()}</ol> }
+    let name = (!case.terms.is_plain()).then(|| {
+        view! { <h2>{format!("Milestone {}: ", index + 1)}<bdi>{case.terms.milestones[index].title.clone()}</bdi></h2> }
+    });
+    view! {
+        <div class="stack tight">{name}<ol class="track plain" aria-label="Progress">{steps.into_iter().map(step).collect_view()}</ol></div>
+    }
         .into_any()
 }
 

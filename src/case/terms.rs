@@ -18,8 +18,8 @@ pub(crate) fn evidence_name(kind: EvidenceKind) -> &'static str {
 
 pub(crate) fn grading_name(grading: Grading) -> &'static str {
     match grading {
-        Grading::Verdict => "Verdict: approve, partial, revise or reject",
-        Grading::Graded => "Graded: the mean of three readings",
+        Grading::Verdict => "One verdict",
+        Grading::Graded => "Graded, by three readings",
     }
 }
 

@@ -151,10 +151,7 @@ fn votes(case: &Case, index: usize) -> AnyView {
         let record = session.last_judging(id, number).map(|entry| entry.record);
         match record.filter(|record| Some(record.from) == asker && !record.votes.is_empty()) {
             Some(record) => view! { <Votes votes=record.votes /> }.into_any(),
-            None => paragraph(
-                "dim",
-                "A majority agreed. Each vote shows in the browser that asked for the verdict.",
-            ),
+            None => paragraph("dim", "A majority agreed. Votes show in the browser that asked."),
         }
     })
     .into_any()

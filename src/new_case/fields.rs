@@ -211,37 +211,31 @@ impl Fields {
             )
         };
         view! {
-            <div class="more-terms">
-                <div class="stack">
-                    <div>
-                        <Field
-                            label="Assignee (optional)" value=assignee problem=self.problem(Part::Assignee) placeholder="0x…"
-                            hint="Only this account may take the case."
-                        />
-                        {assign_burner}
-                    </div>
-                    {self.when(Draft::has_assignee, Self::jurors)}
-                    {self.when(|draft| !draft.has_assignee(), |fields, draft| view! {
-                        {fields.number("Claim length (days)", draft.claim_days, Part::ClaimLength, "How long a claim holds the case.")}
-                        {toggle("Reopen on rejection", draft.reopen_on_rejection, "Rejected work reopens the case instead of refunding it.")}
-                    }.into_any())}
+            <div class="stack">
+                <div>
+                    <Field
+                        label="Assignee (optional)" value=assignee problem=self.problem(Part::Assignee) placeholder="0x…"
+                        hint="Only this account may take the case."
+                    />
+                    {assign_burner}
                 </div>
-                <div class="stack">
-                    {self.number("Stake (%)", draft.stake, Part::Stake, "Lost by a worker who claims and does not deliver.")}
-                    {self.number("Revisions", draft.revisions, Part::MaxRevisions, "How often work may be sent back.")}
-                    {self.number("Dispute window (hours)", draft.window_hours, Part::DisputeWindow, "How long a verdict can be appealed.")}
-                </div>
-                <div class="stack">
-                    {select("Grading", draft.grading, &gradings)}
-                    {self.when(Draft::is_graded, |_, draft| {
-                        toggle("Track-record bonus", draft.track_record_bonus, "Adds points for a worker whose recent scores are high.")
-                    })}
-                    {self.when(Draft::takes_pull, |_, draft| view! {
-                        {toggle("Must be merged", draft.must_be_merged, "Judging waits for the merge.")}
-                        {toggle("Checks must pass", draft.checks_must_pass, "Judging waits for green checks.")}
-                        {toggle("Prove authorship", draft.prove_authorship, "The pull request must name the worker, so nobody can submit another's.")}
-                    }.into_any())}
-                </div>
+                {self.when(Draft::has_assignee, Self::jurors)}
+                {self.when(|draft| !draft.has_assignee(), |fields, draft| view! {
+                    {fields.number("Claim length (days)", draft.claim_days, Part::ClaimLength, "How long a claim holds the case.")}
+                    {toggle("Reopen on rejection", draft.reopen_on_rejection, "Rejected work reopens the case instead of refunding it.")}
+                }.into_any())}
+                {self.number("Stake (%)", draft.stake, Part::Stake, "Lost by a worker who claims and does not deliver.")}
+                {self.number("Revisions", draft.revisions, Part::MaxRevisions, "How often work may be sent back.")}
+                {self.number("Dispute window (hours)", draft.window_hours, Part::DisputeWindow, "How long a verdict can be appealed.")}
+                {select("Grading", draft.grading, &gradings)}
+                {self.when(Draft::is_graded, |_, draft| {
+                    toggle("Track-record bonus", draft.track_record_bonus, "Adds points for a worker whose recent scores are high.")
+                })}
+                {self.when(Draft::takes_pull, |_, draft| view! {
+                    {toggle("Must be merged", draft.must_be_merged, "Judging waits for the merge.")}
+                    {toggle("Checks must pass", draft.checks_must_pass, "Judging waits for green checks.")}
+                    {toggle("Prove authorship", draft.prove_authorship, "The pull request must name the worker, so nobody can submit another's.")}
+                }.into_any())}
             </div>
         }
         .into_any()

@@ -108,15 +108,20 @@ fn screen(is_example: bool, issue: Option<String>) -> AnyView {
         <Form name="New case" on_submit=review>
             <div class="new-case">
                 <div class="stack">{fields.task(import)}{fields.milestones()}</div>
-                <Panel title="Reward" class="reward">{fields.reward()}</Panel>
-                <details class="fold wide"><summary>"More terms: assignee, grading, stake, revisions, rules"</summary>{fields.more_terms()}</details>
-                <div class="stack tight seal">
+                <div class="stack">
+                    <Panel title="Reward" class="reward">
+                        {fields.reward()}
+                        <details class="fold">
+                            <summary>"More terms: assignee, grading, stake, revisions, rules"</summary>
+                            {fields.more_terms()}
+                        </details>
+                    </Panel>
                     {move || sealing.case.read().is_none().then(|| sealing.report())}
                     <div class="row">
                         <Button look=Look::Primary disabled=sealing.is_busy>"Seal new case"</Button>
                         <Button look=Look::Quiet on_press=clear>"Clear form"</Button>
+                        <p class="hint">"You confirm a summary before anything is funded."</p>
                     </div>
-                    <p class="hint">"You confirm a summary before anything is funded."</p>
                 </div>
             </div>
         </Form>

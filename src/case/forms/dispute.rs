@@ -4,6 +4,7 @@ use escrow::{Action, ActionKind, Direction};
 use leptos::prelude::*;
 
 use super::{Sheet, chosen_payout, payout_choice};
+use crate::case::payouts::payments_by_side;
 use crate::ui::{Field, Select, choices};
 
 pub(super) fn challenge(sheet: Sheet) -> AnyView {
@@ -40,7 +41,7 @@ pub(super) fn vote(sheet: Sheet) -> AnyView {
         }
     };
     let outcome = move || {
-        let payments = sheet.preview(choice.value()??);
+        let payments = payments_by_side(&sheet.desk.case.read(), &sheet.preview(choice.value()??));
         Some(view! { <div><p class="dim">"If that becomes the ruling:"</p>{payments}</div> })
     };
     let fields = view! {

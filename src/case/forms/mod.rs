@@ -7,7 +7,7 @@ mod proof;
 mod team;
 
 use alloy_primitives::Address;
-use escrow::{Action, ActionKind as Kind, Offer, Wei};
+use escrow::{Action, ActionKind as Kind, Offer, Preview, Wei};
 use leptos::prelude::*;
 
 use super::desk::Desk;
@@ -64,7 +64,11 @@ pub(super) fn form(desk: Desk, offer: Offer, account: Address) -> AnyView {
         Kind::Finalize => {
             let payout =
                 desk.with(|case, index| case.milestones[index].award.map_or(0, |award| award.payout));
-            sheet.frame(sheet.preview(payout), None, Box::new(move || sheet.send(Action::Finalize)))
+            sheet.frame(
+                payments(&sheet.preview(payout)),
+                None,
+                Box::new(move || sheet.send(Action::Finalize)),
+            )
         }
         Kind::Claim => sheet.plain(Action::Claim),
         Kind::Leave => sheet.plain(Action::Leave),
@@ -115,9 +119,9 @@ impl Sheet {
     }
 
     /// Who gets what if the milestone ends with this payout.
-    fn preview(self, payout: u8) -> AnyView {
+    fn preview(self, payout: u8) -> Preview {
         let now = untrack(|| self.desk.session.now());
-        payments(&self.desk.with(|case, index| case.preview(index, payout, now)))
+        self.desk.with(|case, index| case.preview(index, payout, now))
     }
 
     /// Sends the action with the stake or bond that it needs.
