@@ -77,9 +77,14 @@ pub(crate) async fn run(session: &Session, args: Args) -> Result<()> {
     let performed =
         sender.perform(&contract, &Command::Open { terms: draft.terms.clone(), reward }, reward).await?;
     let id = performed.record().and_then(|record| record.result().ok()?.as_u64());
-    let summary = Summary { id: id.unwrap_or_default(), ..draft.summary() };
+    // An interrupted run's case may be what was opened, so the chain is asked. It stands even if that fails.
+    let opened = match id {
+        Some(id) => contract.case(id).await.unwrap_or(Case { id, ..draft }),
+        None => draft,
+    };
+    let summary = opened.summary();
     let more = view::merged(describe(&contract, &summary, id.is_some()), json!({ "id": id }));
-    performed.print(session, view::merged(more, view::draft(&draft)), &paint::headline(&summary, now))
+    performed.print(session, view::merged(more, view::draft(&opened)), &paint::headline(&summary, now))
 }
 
 async fn read_issue(link: &str, file: Option<PathBuf>, github: &Github) -> Result<Issue> {

@@ -95,7 +95,9 @@ impl Sender {
             self.resume_in_turn().await?.into_iter().find(|record| is_attempt_at(record, &write));
         let mut record = match interrupted {
             Some(record) => {
-                progress::note("That was this same request, so nothing new is sent.");
+                progress::note(
+                    "It went through, so nothing new is sent. If you want a second one, run this again.",
+                );
                 also_save(&record).map_err(Error::Storage)?;
                 record
             }
@@ -206,9 +208,12 @@ impl Sender {
     }
 }
 
+/// Only what would cost or pay twice is matched. Any other write goes on to its dry run, since its arguments may differ.
 fn is_attempt_at(record: &Record, write: &Write) -> bool {
     let is_same_target = match write.target {
-        Target::Call { contract, .. } => record.contract == Some(contract),
+        Target::Call { contract, .. } => {
+            record.contract == Some(contract) && (write.value > 0 || write.pays_out)
+        }
         Target::Deploy { .. } => record.deploys,
     };
     is_same_target && record.label == write.label && record.value == write.value
@@ -229,6 +234,9 @@ pub(crate) fn describe(quote: &Quote, session: &Session) -> String {
     }
     if quote.write.value > 0 {
         lines.push(format!("  Sends     {}", amount(quote.write.value)));
+    }
+    if let Some(credit) = quote.preview.as_u128().filter(|_| quote.write.pays_out) {
+        lines.push(format!("  Receives  {}", amount(credit)));
     }
     if quote.fee() > 0 {
         lines.push(format!("  Fee       up to {}; what is not used comes back", amount(quote.fee())));
