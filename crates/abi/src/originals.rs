@@ -68,7 +68,7 @@ pub(crate) fn project(arguments: &Arguments) -> Result<Command, Refusal> {
     let mut reward: Wei = 0;
     for allocation in Json::parse(&text).ok_or(Refusal::MilestoneRequired)?.items() {
         let text = |key| allocation.text_at(key);
-        let share = wei(allocation.get("amount")).or(wei(allocation)).filter(|amount| *amount > 0);
+        let share = wei(allocation).or(wei(allocation.get("amount"))).filter(|amount| *amount > 0);
         let share = share.ok_or(Refusal::InvalidMilestoneShare)?;
         let numbered = join(&["Milestone ", &decimal(terms.milestones.len() as u64 + 1)]);
         terms.milestones.push(MilestoneTerms {
