@@ -26,12 +26,13 @@ pub struct Crowd(Rng);
 fn weight(kind: Kind) -> usize {
     match kind {
         Kind::Cancel | Kind::Tip => 1,
-        Kind::Leave | Kind::WithdrawSubmission => 2,
+        Kind::WithdrawSubmission => 2,
         Kind::Agree | Kind::SetTeam => 3,
-        Kind::Fund | Kind::Release | Kind::Flag => 6,
-        Kind::Evaluate | Kind::Submit | Kind::Finalize => 12,
-        Kind::Claim | Kind::Appeal | Kind::Escalate | Kind::Reset | Kind::RefundStuck => 25,
-        Kind::Resubmit | Kind::Vote => 40,
+        Kind::Fund | Kind::Release => 6,
+        Kind::Evaluate | Kind::Submit | Kind::Finalize | Kind::Flag => 12,
+        Kind::Appeal => 15,
+        Kind::Claim | Kind::Escalate | Kind::Reset | Kind::RefundStuck => 25,
+        Kind::Resubmit | Kind::Vote | Kind::Leave => 40,
     }
 }
 

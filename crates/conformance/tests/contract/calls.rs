@@ -1,0 +1,262 @@
+//! From bytes to a command: the method table, arguments, and what happens to the value of a bad call.
+
+use std::collections::BTreeSet;
+
+use abi::{Access, Arguments, METHODS, Method};
+use escrow::{ActionKind, Direction, Member};
+use sandbox::Transfer;
+use serde_json::json;
+
+use crate::stage::*;
+
+fn every_command() -> Vec<Command> {
+    let (words, proof) =
+        (|| "Words.".to_string(), || Proof { url: "https://a.example".into(), text: "é".into() });
+    let actions = [
+        Action::Fund,
+        Action::Leave,
+        Action::Claim,
+        Action::Release,
+        Action::Cancel,
+        Action::SetTeam(vec![
+            Member { address: WORKER, percent: 70 },
+            Member { address: STRANGER, percent: 30 },
+        ]),
+        Action::Tip,
+        Action::Submit(proof()),
+        Action::Resubmit(proof()),
+        Action::WithdrawSubmission,
+        Action::Evaluate,
+        Action::Finalize,
+        Action::Appeal { grounds: words() },
+        Action::Flag { grounds: words(), direction: None },
+        Action::Flag { grounds: words(), direction: Some(Direction::Up) },
+        Action::Escalate { grounds: words() },
+        Action::Vote { payout: 40, reason: words() },
+        Action::Agree { payout: Some(0) },
+        Action::Agree { payout: None },
+        Action::Reset,
+        Action::RefundStuck,
+    ];
+    assert!(ActionKind::ALL.iter().all(|kind| actions.iter().any(|action| action.kind() == *kind)));
+    let named =
+        Terms { named_jurors: JURORS.to_vec(), deadline: Some(9), assignee: Some(WORKER), ..bounty() };
+    let mut commands = vec![
+        Command::Open { terms: bounty(), reward: u128::MAX },
+        Command::Open { terms: named, reward: 1 },
+        Command::Withdraw,
+        Command::SetRoster(JURORS.to_vec()),
+        Command::SetTreasury(TREASURY),
+        Command::TransferOwnership(WORKER),
+    ];
+    for action in actions {
+        let milestones: &[_] = if action.kind().is_for_case() { &[None] } else { &[None, Some(1), Some(20)] };
+        commands.extend(milestones.iter().map(|&milestone| Command::Act {
+            case: 7,
+            milestone,
+            action: action.clone(),
+        }));
+    }
+    commands
+}
+
+fn read_back(call: Call, dialect: Dialect) -> Result<Command, Refusal> {
+    let call = Call::decode(&call.encode(dialect.method_key())).unwrap();
+    abi::command(&Arguments::bind(Method::named(&call.method).unwrap(), call)?, 0)
+}
+
+fn by_name(call: Call) -> Call {
+    let names = Method::named(&call.method).unwrap().parameters().map(|parameter| parameter.name);
+    Call { method: call.method, args: Vec::new(), kwargs: names.zip(call.args).collect() }
+}
+
+#[test]
+fn every_command_is_read_back_as_it_was_written_by_position_or_by_name() {
+    let mut unwritten: BTreeSet<_> =
+        METHODS.iter().filter(|method| method.access != Access::View).map(|method| method.name).collect();
+    for command in every_command() {
+        let call = abi::call(&command);
+        let method = Method::named(&call.method).unwrap();
+        unwritten.remove(method.name);
+        assert_eq!(method.access == Access::Payable, command.is_payable(), "{}", method.name);
+        for dialect in Dialect::ALL {
+            assert_eq!(read_back(call.clone(), dialect).as_ref(), Ok(&command));
+            assert_eq!(read_back(by_name(call.clone()), dialect).as_ref(), Ok(&command));
+        }
+    }
+    // No client writes these adapters. The modules on the originals and on deployment call them.
+    unwritten.retain(|name| !name.starts_with("create_") && !Method::named(name).unwrap().is_cascade());
+    assert_eq!(Vec::from_iter(unwritten), ["initialize"]);
+}
+
+#[test]
+fn the_schema_lists_every_method_and_the_contract_answers_each() {
+    for mut stage in Stage::each() {
+        let schema = stage.view(&call!("#get-schema")).unwrap();
+        let schema: serde_json::Value = serde_json::from_str(schema.as_str().unwrap()).unwrap();
+        assert_eq!(schema["ctor"]["params"], json!([["jurors", "array"], ["treasury", "string"]]));
+        assert_eq!(
+            schema["methods"]["claim_task"],
+            json!({"params": [["task_id", "int"]], "kwparams": {}, "readonly": false, "payable": true, "ret": "any"})
+        );
+        assert_eq!(schema["methods"].as_object().unwrap().len(), METHODS.len());
+
+        for method in METHODS {
+            let entry = &schema["methods"][method.name];
+            assert_eq!(entry["readonly"], method.access == Access::View, "{}", method.name);
+            let sample = |parameter: &serde_json::Value| match parameter[1].as_str().unwrap() {
+                "string" => Value::from(""),
+                "array" => Value::Array(Vec::new()),
+                "dict" => Map::new().into(),
+                _ => 1u8.into(),
+            };
+            let call =
+                Call::new(method.name, entry["params"].as_array().unwrap().iter().map(sample).collect());
+            let answer = stage.write(STRANGER, &call, 0);
+            assert!(answer != refused(Refusal::UnknownMethod), "{}", method.name);
+            assert!(answer != refused(Refusal::InvalidArguments), "{}", method.name);
+        }
+    }
+}
+
+#[test]
+fn arguments_may_be_named_and_terms_left_out() {
+    for mut stage in Stage::each() {
+        let terms = Map::new().with("title", "Say done").with("criteria", "The proof text must say done");
+        let open = by_name(call!("open_case", terms.with("evidence", " text_submission ")));
+        assert_eq!(stage.write(CREATOR, &open, GEN), Ok(1u8.into()));
+        assert_eq!(stage.case(1).terms, Terms { prove_authorship: false, ..bounty() });
+
+        let kwargs = Map::new().with("proof_text", "done").with("proof_url", "");
+        stage.write(WORKER, &Call { kwargs, ..call!("submit_proof", 1u8) }, 0).unwrap();
+        assert_eq!(stage.case(1).status(), Status::Submitted);
+    }
+}
+
+#[test]
+fn a_bad_call_fails_without_value_and_is_credited_with_it() {
+    let named = |call: Call, name: &str| Call { kwargs: Map::new().with(name, 1u8), ..call };
+    let create =
+        |evidence, deadline: i64, worker| call!("create_task", "T", "", "C", evidence, deadline, worker);
+    let members = || vec![Value::from(WORKER)];
+    let bad_calls = [
+        (call!("set_flagging_delay", 0u8), Refusal::UnknownMethod),
+        (call!(""), Refusal::UnknownMethod),
+        (call!("claim_task"), Refusal::InvalidArguments),
+        (call!("claim_task", "1"), Refusal::InvalidArguments),
+        (call!("claim_task", 1u8, 1u8), Refusal::InvalidArguments),
+        (named(call!("claim_task", 1u8), "task_id"), Refusal::InvalidArguments),
+        (named(call!("claim_task", 1u8), "stake"), Refusal::InvalidArguments),
+        (call!("claim_task", -1i64), Refusal::TaskNotFound),
+        (call!("claim_task", (1u128 << 64) + 1), Refusal::TaskNotFound),
+        (call!("appeal_verdict", 1u8, (1u64 << 32) + 1), Refusal::InvalidMilestoneIndex),
+        (call!("flag_evaluation", 1u8, "Why", 0u8, "SIDEWAYS"), Refusal::InvalidArguments),
+        (call!("open_case", Map::new().with("must_be_merge", true)), Refusal::InvalidArguments),
+        (create("VIDEO", 0, ""), Refusal::UnsupportedEvidenceType),
+        (create("GITHUB_PR", -1, ""), Refusal::InvalidDeadline),
+        (create("GITHUB_PR", 0, "0x1234"), Refusal::InvalidAddress),
+        (
+            call!("create_case", "T", "", "C", "WIKI", "", "GITHUB_PR", 0u8, "", 2u8),
+            Refusal::UnsupportedSourceType,
+        ),
+        (
+            call!("create_case", "T", "", "C", "MANUAL", "", "GITHUB_PR", 0u8, "", 258u32),
+            Refusal::InvalidMaxRevisions,
+        ),
+    ];
+    for mut stage in Stage::each() {
+        stage.open(bounty());
+        for (call, refusal) in &bad_calls {
+            assert_eq!(stage.write(WORKER, call, 0), refused(*refusal), "{call:?}");
+            let returned = stage.kit.call(WORKER, stage.contract, call, 5).returned().cloned();
+            assert_eq!(
+                returned,
+                Some(Map::new().with("refused", refusal.code()).with("credited", 5u8).into())
+            );
+            assert_eq!(stage.withdraw(WORKER), 5);
+        }
+        for (splits, refusal) in
+            [(vec![], Refusal::ArrayLengthMismatch), (vec![356u32.into()], Refusal::SplitsSum)]
+        {
+            let splits: Vec<Value> = splits;
+            assert_eq!(
+                stage.write(CREATOR, &call!("register_team", 1u8, members(), splits), 0),
+                refused(refusal)
+            );
+        }
+        assert_eq!((stage.balance(), stage.ask(query::overview()).sequence), (GEN, 1));
+    }
+}
+
+#[test]
+fn value_sent_to_any_method_that_takes_none_or_with_garbage_is_credited() {
+    for mut stage in Stage::each() {
+        let unpayable = [
+            call!("withdraw"),
+            call!("get_version"),
+            call!("cancel_task", 1u8),
+            abi::initialize(&JURORS, OWNER),
+        ];
+        for call in &unpayable {
+            assert_eq!(stage.write(WORKER, call, 1), refused(Refusal::NotPayable), "{call:?}");
+        }
+        assert_eq!(stage.write(WORKER, &call!("#get-schema"), 1), refused(Refusal::UnknownMethod));
+        let deep = [vec![0x0d; 5000], vec![0]].concat();
+        for garbage in [&[][..], &[0xff; 40], b"claim_task(1)", &deep] {
+            assert_eq!(
+                result(&stage.kit.call_raw(WORKER, stage.contract, garbage, 1)),
+                refused(Refusal::UnknownMethod)
+            );
+        }
+        assert_eq!((stage.withdraw(WORKER), stage.balance()), (9, 0));
+    }
+}
+
+#[test]
+fn a_read_cannot_write() {
+    for mut stage in Stage::each() {
+        stage.open(bounty());
+        assert_eq!(stage.view(&call!("claim_task", 1u8)), refused(Refusal::ReadOnly));
+    }
+}
+
+#[test]
+fn a_third_party_who_settles_sends_no_transfer_that_could_be_lost() {
+    for mut stage in Stage::each() {
+        let id = stage.open(bounty());
+        stage.act(WORKER, id, done()).unwrap();
+        stage.act(STRANGER, id, Action::Evaluate).unwrap();
+        stage.kit.advance(DAY);
+        assert_eq!(stage.attempt(STRANGER, id, Action::Finalize).transfers, []);
+        assert_eq!(result(&stage.send(STRANGER, &Command::Withdraw, 0)), refused(Refusal::NothingToWithdraw));
+        assert_eq!(
+            stage.send(WORKER, &Command::Withdraw, 0).transfers,
+            [Transfer { to: WORKER, value: GEN }]
+        );
+    }
+}
+
+#[test]
+fn a_transfer_that_comes_back_is_credited_again_and_nothing_more() {
+    for mut stage in Stage::each() {
+        let id = stage.open(bounty());
+        stage.act(CREATOR, id, Action::Cancel).unwrap();
+        assert_eq!(stage.withdraw(CREATOR), GEN);
+        stage.write(CREATOR, &call!("#error"), GEN).unwrap();
+        stage.write(STRANGER, &call!("#error", GEN), 0).unwrap();
+        assert_eq!((stage.credit(CREATOR), stage.credit(STRANGER)), (GEN, 0));
+        assert_eq!((stage.withdraw(CREATOR), stage.balance()), (GEN, 0));
+    }
+}
+
+#[test]
+fn a_balance_above_what_is_owed_changes_nothing() {
+    for mut stage in Stage::each() {
+        let id = stage.open(bounty());
+        stage.kit.set_balance(stage.contract, 3 * GEN);
+        stage.act(CREATOR, id, Action::Cancel).unwrap();
+        assert_eq!(stage.withdraw(CREATOR), GEN);
+        let overview = stage.ask(query::overview());
+        assert_eq!((overview.balance, overview.registry.owed()), (2 * GEN, 0));
+    }
+}

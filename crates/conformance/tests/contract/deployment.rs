@@ -1,0 +1,71 @@
+use alloy_primitives::keccak256;
+use artifacts::{CONTRACT, LOADER};
+use sandbox::testkit::Testkit;
+
+use crate::stage::*;
+
+#[test]
+fn the_constructor_takes_addresses_as_text_and_makes_the_deployer_the_owner() {
+    for dialect in Dialect::ALL {
+        let mut kit = Testkit::new(dialect);
+        let jurors: Vec<Value> = JURORS.iter().map(|juror| juror.to_string().into()).collect();
+        let contract =
+            kit.deploy(CREATOR, CONTRACT, vec![jurors.into(), TREASURY.to_string().into()]).contract;
+        let mut stage = Stage { kit, contract, dialect };
+
+        let overview = stage.ask(query::overview());
+        assert_eq!((overview.version.as_str(), overview.now), (abi::VERSION, stage.kit.time()));
+        let registry = overview.registry;
+        assert_eq!(
+            (registry.owner, registry.treasury, registry.roster),
+            (CREATOR, TREASURY, JURORS.to_vec())
+        );
+        for caller in [CREATOR, STRANGER] {
+            let again = stage.write(caller, &abi::initialize(&JURORS, caller), 0);
+            assert_eq!(again, refused(Refusal::AlreadyInitialized));
+        }
+        assert_eq!(
+            stage.write(STRANGER, &abi::constructor(&JURORS, STRANGER), 0),
+            refused(Refusal::UnknownMethod)
+        );
+    }
+}
+
+#[test]
+fn a_deployment_with_bad_arguments_fails() {
+    for dialect in Dialect::ALL {
+        for (args, refusal) in [
+            (Vec::new(), Refusal::InvalidArguments),
+            (abi::constructor(&JURORS[..2], TREASURY).args, Refusal::InvalidRoster),
+            (abi::constructor(&JURORS, Address::ZERO).args, Refusal::InvalidAddress),
+        ] {
+            assert_eq!(
+                Testkit::new(dialect).deploy(OWNER, CONTRACT, args).user_error(),
+                Some(refusal.code())
+            );
+        }
+    }
+}
+
+#[test]
+fn after_the_loader_only_its_deployer_initializes_and_early_value_is_not_lost() {
+    let mut kit = Testkit::new(Dialect::V03);
+    let args = vec![(CONTRACT.len() as u32).into(), keccak256(CONTRACT).as_slice().into()];
+    let contract = kit.deploy(OWNER, LOADER, args).contract;
+    let mut stage = Stage { kit, contract, dialect: Dialect::V03 };
+    for (offset, piece) in (0u32..).step_by(16_384).zip(CONTRACT.chunks(16_384)) {
+        stage.write(OWNER, &call!("put", offset, piece), 0).unwrap();
+    }
+    stage.write(OWNER, &call!("activate"), 0).unwrap();
+
+    let (initialize, open) =
+        (abi::initialize(&JURORS, TREASURY), Command::Open { terms: bounty(), reward: GEN });
+    assert_eq!(result(&stage.send(CREATOR, &open, GEN)), refused(Refusal::NotInitialized));
+    for call in [&initialize, &call!("transfer_ownership", STRANGER)] {
+        assert_eq!(stage.write(STRANGER, call, 0), refused(Refusal::OnlyOwner));
+    }
+    assert_eq!(stage.write(OWNER, &abi::initialize(&[], TREASURY), 0), refused(Refusal::InvalidRoster));
+    stage.write(OWNER, &initialize, 0).unwrap();
+    assert_eq!(stage.write(OWNER, &initialize, 0), refused(Refusal::AlreadyInitialized));
+    assert_eq!((stage.withdraw(CREATOR), stage.open(bounty())), (GEN, 1));
+}

@@ -1,0 +1,13 @@
+//! The committed contract.wasm, run on the sandbox in both executor dialects.
+
+mod calls;
+mod cascade;
+mod consensus;
+mod deployment;
+mod docket;
+mod lockstep;
+mod originals;
+mod outside;
+mod pulls;
+mod stage;
+mod storage;
