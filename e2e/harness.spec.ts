@@ -10,13 +10,19 @@ test("a request to an unlisted host is aborted and recorded", async ({ page, sit
   expect(site.requests).toEqual([]);
 });
 
-test("an inline script is blocked by the policy and recorded", async ({ page, offences }) => {
-  await page.goto("./");
-  await page.evaluate(() => {
-    const script = document.createElement("script");
-    script.textContent = "document.body.dataset.injected = 'yes'";
-    document.body.append(script);
+for (const hosting of ["vercel", "pages"] as const) {
+  test.describe(`on ${hosting}`, () => {
+    test.use({ hosting });
+
+    test("an inline script is blocked by the policy and recorded", async ({ page, offences }) => {
+      await page.goto("./");
+      await page.evaluate(() => {
+        const script = document.createElement("script");
+        script.textContent = "document.body.dataset.injected = 'yes'";
+        document.body.append(script);
+      });
+      await expect.poll(() => offences.splice(0).join()).toContain("Content Security Policy");
+      await expect(page.locator("body")).not.toHaveAttribute("data-injected");
+    });
   });
-  await expect.poll(() => offences.splice(0).join()).toContain("Content Security Policy");
-  await expect(page.locator("body")).not.toHaveAttribute("data-injected");
-});
+}
