@@ -124,7 +124,7 @@ impl Finder {
                         <span class="good" aria-hidden="true">"/"</span>
                         <input
                             id="search" class="control" type="search" aria-label="Search cases" autocomplete="off"
-                            spellcheck="false" placeholder="title, #number, address or link"
+                            spellcheck="false" placeholder="search: title, #number, address, link"
                             prop:value=move || words.get()
                             on:input=move |event| words.set(event_target_value(&event))
                             on:keydown=into_results

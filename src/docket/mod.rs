@@ -89,6 +89,11 @@ fn nothing(session: Session, finder: Finder) -> AnyView {
         .into_any();
     }
     match session.connection.get() {
+        Connection::Opening if session.place.is_in_browser() => view! {
+            <Loading what="the docket" />
+            <p class="dim">"A chain is starting in this browser. On a first visit it runs the sample cases' transactions."</p>
+        }
+        .into_any(),
         Connection::Opening => view! { <Loading what="the docket" /> }.into_any(),
         Connection::Stale(reason) => view! { <Failure reason /> }.into_any(),
         Connection::NoContract => view! {

@@ -68,12 +68,13 @@ fn details(case: &Summary) -> String {
         escrow::EvidenceKind::Url => "web page",
         escrow::EvidenceKind::Text => "text",
     };
-    let mut parts = vec![if case.repository.is_empty() { evidence.into() } else { case.repository.clone() }];
+    let mut parts = Vec::new();
     if case.milestones > 1 {
         parts.push(format!("{} of {} settled", case.settled, counted(case.milestones as usize, "milestone")));
     }
     if worth(case) < case.reward {
         parts.push(format!("was {} GEN", brief_gen(case.reward)));
     }
+    parts.push(if case.repository.is_empty() { evidence.into() } else { case.repository.clone() });
     parts.join(" · ")
 }

@@ -12,7 +12,7 @@ mod status;
 use leptos::prelude::*;
 use leptos_router::hooks::{use_location, use_navigate};
 
-use crate::browser::{base_path, focus, href};
+use crate::browser::{base_path, find, focus, focus_in_place, href};
 use crate::session::use_session;
 use crate::ui::{Empty, Panel, Title};
 
@@ -37,8 +37,8 @@ pub(crate) fn Frame(children: Children) -> impl IntoView {
     // A screen reader would not otherwise notice that the screen changed.
     Effect::new(move |first: Option<()>| {
         path.track();
-        if first.is_some() && !document().active_element().is_some_and(|element| element.id() == "search") {
-            crate::browser::focus_in_place("main");
+        if first.is_some() && find("#search:focus").is_none() {
+            focus_in_place("main");
         }
     });
     let navigate = use_navigate();

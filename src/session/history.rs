@@ -137,9 +137,14 @@ impl Session {
         self.load_history();
     }
 
-    /// Follows every unfinished transaction that nothing in this tab is following.
-    pub(super) fn resume_history(self) {
-        for entry in self.history.read_untracked().iter().filter(|entry| !entry.record.is_final()) {
+    /// Follows every transaction without an outcome that nothing in this tab is following. Of those that only
+    /// await finalization, it looks once at the oldest few, since each look is a request.
+    pub(crate) fn resume_history(self, looks: usize) {
+        let history = self.history.read_untracked();
+        let looks = if self.place.is_in_browser() { usize::MAX } else { looks };
+        let unfinalized =
+            history.iter().rev().filter(|entry| !entry.is_waiting() && !entry.record.is_final());
+        for entry in history.iter().filter(|entry| entry.is_waiting()).chain(unfinalized.take(looks)) {
             if let Some(following) = Following::start(self, &entry.record) {
                 spawn(self.resume(entry.record.clone(), following));
             }
@@ -160,7 +165,6 @@ impl Session {
         } else if self.place.is_in_browser() {
             let _ = client.follow(&mut record, Until::Final, &save).await;
         } else if client.step(&mut record).await.is_ok() {
-            // Its outcome is known, so one look in each round of polling is enough to see it finalized.
             let _ = save(&record);
         }
     }

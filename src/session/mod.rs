@@ -15,6 +15,7 @@ mod sandbox;
 mod sync;
 mod transport;
 mod wallet;
+mod withdraw;
 
 use std::rc::Rc;
 
@@ -176,7 +177,7 @@ impl Session {
 
     /// Whether the contract is an original ProofWorks deployment, which takes no actions from here.
     pub(crate) fn is_read_only(self) -> bool {
-        self.docket.read().overview().is_some_and(|overview| !overview.version.starts_with("proofworks-2"))
+        self.docket.read().overview().is_some_and(|overview| overview.version == "original")
     }
 
     /// Asks in a dialog, and says whether the user agreed.

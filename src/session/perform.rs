@@ -7,7 +7,7 @@ use leptos::prelude::*;
 
 use super::history::Following;
 use super::{Actor, Note, Session, Subject};
-use crate::browser::{json_string, lock, spawn};
+use crate::browser::{json_string, lock};
 use crate::ui::Question;
 use crate::ui::format::exact_gen;
 
@@ -19,15 +19,13 @@ pub(crate) struct Order {
     pub(crate) command: Command,
     /// The wei to send with it.
     pub(crate) value: Wei,
-    /// Asked after the dry run, with any fee added. Without it, the user is asked only if there is a fee.
-    pub(crate) question: Option<Question>,
     /// In a sandbox: what the validators are to say, in place of the judge.
     pub(crate) ruling: Option<Ruling>,
 }
 
 impl Order {
     pub(crate) fn new(command: Command, value: Wei) -> Self {
-        Self { command, value, question: None, ruling: None }
+        Self { command, value, ruling: None }
     }
 }
 
@@ -89,8 +87,12 @@ impl Session {
         signer.ok_or_else(|| "Choose an account first: use the free burners, or connect a wallet.".into())
     }
 
-    async fn perform_as(self, account: &Account, order: Order) -> Result<calldata::Value, Setback> {
-        let Order { command, value, question, ruling } = order;
+    pub(super) async fn perform_as(
+        self,
+        account: &Account,
+        order: Order,
+    ) -> Result<calldata::Value, Setback> {
+        let Order { command, value, ruling } = order;
         let write = self.prepare(&command, value).await?;
         let mut subject = Subject::of(&command);
         let only_sender =
@@ -100,7 +102,7 @@ impl Session {
         self.set_ruling(ruling.as_ref(), false).await?;
         drop(only_sender);
         let quote = quote?;
-        self.agree_to(&quote, question).await?;
+        self.agree_to(&quote, None).await?;
         let record = self.send(account, &quote, &subject, ruling).await?;
 
         let mut notes = Vec::new();
@@ -174,7 +176,8 @@ impl Session {
         let (client, save) = (self.client(), |record: &Record| self.save_entry(record, subject));
         let only_sender = self.lock_for_sending(quote.from).await?;
         self.load_history();
-        if self.is_undecided(|record| (record.from, &record.label) == (quote.from, &quote.write.label)) {
+        let is_the_same = |record: &Record| (record.from, &record.label) == (quote.from, &quote.write.label);
+        if untrack(|| self.is_undecided(is_the_same)) {
             return Err(format!("{} is already under way. Follow it on the wire.", quote.write.label).into());
         }
         self.set_ruling(ruling.as_ref(), true).await?;
@@ -208,55 +211,8 @@ impl Session {
         lock::acquire(&format!("send.{}.{sender}", self.place.scope())).await
     }
 
-    fn is_undecided(self, matches: impl Fn(&Record) -> bool) -> bool {
+    pub(super) fn is_undecided(self, matches: impl Fn(&Record) -> bool) -> bool {
         self.history.read().iter().any(|entry| !entry.record.stage.is_decided() && matches(&entry.record))
-    }
-
-    pub(crate) fn is_withdrawing(self, address: Address) -> bool {
-        self.is_undecided(|record| record.from == address && record.pays_out)
-    }
-
-    /// Withdraws the acting account's credit.
-    pub(crate) async fn withdraw(self) -> Result<(), String> {
-        match self.perform_as(&self.acting_signer()?.1, Order::new(Command::Withdraw, 0)).await {
-            Err(Setback { message, .. }) if !message.is_empty() => Err(message),
-            _ => Ok(()),
-        }
-    }
-
-    /// Each burner withdraws its credit unasked, whoever's action earned it.
-    pub(super) fn withdraw_for_burners(self) {
-        let funds = self.funds.get_untracked();
-        let is_current =
-            |tried: &(Address, Wei)| funds.iter().any(|funds| (funds.address, funds.credit) == *tried);
-        self.progress.write_value().withdrawals.retain(is_current);
-        for funds in funds.iter().filter(|funds| funds.credit > 0 && self.is_familiar.get_untracked()) {
-            let owed = (funds.address, funds.credit);
-            let burner = untrack(|| {
-                self.actor_for(owed.0).filter(|actor| *actor != Actor::Wallet && !self.is_withdrawing(owed.0))
-            });
-            let is_new = !self.progress.read_value().withdrawals.contains(&owed);
-            if let Some(account) = burner.filter(|_| is_new).and_then(|burner| self.signer(burner)) {
-                self.progress.write_value().withdrawals.push(owed);
-                spawn(async move {
-                    if self.withdraw_unasked(&account, owed.1).await.is_err_and(|error| error.is_transient())
-                    {
-                        self.progress.write_value().withdrawals.retain(|tried| *tried != owed);
-                    }
-                });
-            }
-        }
-    }
-
-    async fn withdraw_unasked(self, account: &Account, credit: Wei) -> client::Result<()> {
-        let Some(contract) = untrack(|| self.deployment()) else { return Ok(()) };
-        let quote =
-            self.client().quote(account.address(), contract.write(&Command::Withdraw, 0).await?).await?;
-        // Nobody is asked, so it must not cost more than it brings. The frame's button remains.
-        if quote.fee() < credit && self.send(account, &quote, &Subject::default(), None).await.is_ok() {
-            self.refresh();
-        }
-        Ok(())
     }
 }
 

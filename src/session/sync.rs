@@ -45,6 +45,8 @@ pub(super) struct Progress {
     began_at: Time,
     saved_at: Time,
     has_probed: bool,
+    /// The last step left changes unread, so the next brings rows though the overview stays the same.
+    was_behind: bool,
     /// The options with which the sandbox in this browser was opened.
     pub(super) started_with: String,
     epoch: Option<String>,
@@ -97,13 +99,10 @@ impl Session {
             }
         });
         spawn(async move {
-            if let Some(cached) =
-                cache::get(&self.place.query()).await.and_then(|text| Docket::load(&text).ok())
-            {
-                if self.docket.read_untracked().overview().is_none() {
-                    self.clock_lead.set(cached.now().saturating_sub(cached.synced_at()));
-                    self.docket.set(cached);
-                }
+            let cached = cache::get(&self.place.query()).await.and_then(|text| Docket::load(&text).ok());
+            if let Some(cached) = cached.filter(|_| self.docket.read_untracked().overview().is_none()) {
+                self.clock_lead.set(cached.now().saturating_sub(cached.synced_at()));
+                self.docket.set(cached);
             }
             self.round(true).await;
             loop {
@@ -178,7 +177,7 @@ impl Session {
 
         // After the first rows, so that none of this delays them.
         self.probe().await?;
-        self.resume_history();
+        self.resume_history(usize::from(!is_wanted));
         if is_outdated || before == Connection::Opening {
             self.read_funds(contract.as_ref()).await?;
         }
@@ -204,13 +203,25 @@ impl Session {
     async fn step(self, contract: &Contract) -> client::Result<(bool, bool)> {
         let cursor = self.docket.read_untracked().cursor();
         let update = contract.fetch(cursor).await?;
-        let mut docket = self.docket.write();
-        let state =
-            |docket: &Docket| docket.overview().map(|own| (own.sequence, own.balance, own.registry.clone()));
+        let state = |docket: &Docket| {
+            (
+                docket.rows().len(),
+                docket.overview().map(|own| (own.sequence, own.balance, own.registry.clone())),
+            )
+        };
+        let mut docket = self.docket.write_untracked();
         let before = state(&docket);
         let has_more = docket.apply(update);
-        self.set_clock(docket.now());
-        Ok((state(&docket) != before, has_more))
+        let (now, differs) = (docket.now(), state(&docket) != before);
+        drop(docket);
+        self.set_clock(now);
+        // An original has no sequence, so any of its rows may be new.
+        let has_changed = differs || untrack(|| self.is_read_only());
+        if has_changed || has_more || self.progress.read_value().was_behind {
+            self.docket.notify();
+        }
+        self.progress.write_value().was_behind = has_more;
+        Ok((has_changed, has_more))
     }
 
     async fn save_docket(self) {

@@ -135,6 +135,9 @@ impl Session {
     pub(crate) fn disconnect_wallet(self) {
         Store::Browser.remove(REMEMBERED);
         self.wallet.set(None);
+        if self.actor.get_untracked() == Some(Actor::Wallet) {
+            self.actor.set(self.uses_burners.get_untracked().then_some(Actor::Burner(0)));
+        }
     }
 
     /// Whether the acting wallet is on another chain than the node.

@@ -57,7 +57,7 @@ pub(super) fn NetworkPanel() -> impl IntoView {
                     None => "not reached yet".to_owned(),
                 }}</dd>
                 <dt>"Contract"</dt>
-                <dd>{move || session.contract.get().map_or("none".into(), |address| address.to_string())}</dd>
+                <dd class="long">{move || session.contract.get().map_or("none".into(), |address| address.to_string())}</dd>
             </dl>
             <Form name="Network" on_submit=submit>
                 <Select label="Network" options value=network on_change=choose />

@@ -24,7 +24,7 @@ pub(super) fn WalletPanel() -> impl IntoView {
         (Some(connected), _) => view! {
             <dl class="facts">
                 <dt>"Wallet"</dt><dd>{connected.wallet.name}</dd>
-                <dt>"Account"</dt><dd>{connected.address.to_string()}</dd>
+                <dt>"Account"</dt><dd class="long">{connected.address.to_string()}</dd>
                 <dt>"Chain"</dt><dd>{connected.chain_id.map_or("unknown".into(), |id| id.to_string())}</dd>
             </dl>
             <div class="row"><Button on_press=move || session.disconnect_wallet()>"Disconnect"</Button></div>

@@ -10,10 +10,12 @@ use crate::ui::format::counted;
 use crate::ui::{Button, Empty, Panel, Question, Title};
 
 const PAGE_ROWS: usize = 25;
+const LOOKS_ON_OPENING: usize = 8;
 
 #[component]
 pub(crate) fn Wire() -> impl IntoView {
     let session = use_session();
+    session.resume_history(LOOKS_ON_OPENING);
     let listed = RwSignal::new(PAGE_ROWS);
     // Each entry redraws by itself, so a link keeps the focus while another transaction moves on.
     let keys = Memo::new(move |_| {

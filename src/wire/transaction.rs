@@ -33,12 +33,16 @@ pub(super) fn view(session: Session, Entry { record, subject, .. }: Entry) -> An
     );
     facts.extend(record.id.or(record.hash).map(|id| fact("Id", explorer_link(session, id))));
 
+    let label = view! { <bdi>{record.label}</bdi> };
+    let label = match case {
+        Some(id) => view! { <a href=href(&format!("/case/{id}")) data-row="">{label}</a> }.into_any(),
+        None => label.into_any(),
+    };
     view! {
         <div class="row spread">
             <h3 class="row">
                 <Tag tone text=word />
-                <bdi>{record.label}</bdi>
-                {case.map(|id| view! { <a href=href(&format!("/case/{id}")) data-row="">{format!("case #{id}")}</a> })}
+                {label}
             </h3>
             <span class="dim"><Moment at=record.created_at /></span>
         </div>
