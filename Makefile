@@ -41,7 +41,7 @@ lint-rust: need-rust
 	done
 
 lint-web: need-node
-	npx biome ci --error-on-warnings
+	npx biome check --error-on-warnings
 	npx tsc
 
 lint-scripts: need-linters need-python
