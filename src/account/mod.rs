@@ -9,7 +9,7 @@ use leptos::prelude::*;
 use leptos_router::hooks::use_params_map;
 
 use crate::browser::href;
-use crate::case::parts::{Fact, amount, facts, figures, notice, paragraph, who};
+use crate::case::parts::{Fact, amount, facts, figures, live, notice, paragraph, who};
 use crate::docket::CaseRows;
 use crate::session::{Connection, Session, use_session};
 use crate::ui::{Amount, Button, CopyButton, Empty, Failure, Loading, Panel, Title, Tone, when_loaded};
@@ -37,10 +37,10 @@ pub(crate) fn AccountScreen() -> impl IntoView {
     let history = move || from_docket(session, |cases| chart::escrow(cases, untrack(|| session.now())));
     view! {
         <Title text="Account" unseen=true />
-        {account}
+        {live(account)}
         <div class="columns">
             <Panel title="Leaderboard">{when_loaded(leaders, "the leaderboard", leaderboard)}</Panel>
-            <Panel title="Escrow over time">{history}</Panel>
+            <Panel title="Escrow over time">{live(history)}</Panel>
         </div>
     }
 }
@@ -68,14 +68,14 @@ fn account(session: Session, address: Address) -> AnyView {
     };
     view! {
         <header>
-            <p class="dim">{role}</p>
+            <p class="dim">{live(role)}</p>
             <p class="row"><span class="account-address">{address.to_string()}</span><CopyButton text=address.to_string() label="Copy address" /></p>
         </header>
         <div class="columns">
             <Panel title="Reputation">{when_loaded(record, "the account", reputation)}</Panel>
             <Panel title="Scores">{when_loaded(scores, "the scores", |scores| chart::scores(&scores))}</Panel>
         </div>
-        <Panel title="Cases">{move || from_docket(session, |all| cases(session, address, all))}</Panel>
+        <Panel title="Cases">{live(move || from_docket(session, |all| cases(session, address, all)))}</Panel>
     }
     .into_any()
 }

@@ -4,6 +4,7 @@ use alloy_primitives::Address;
 use escrow::{Action, ActionKind, Case, CaseId, Command, Offer, Time, Wei};
 use leptos::prelude::*;
 
+use super::parts::live;
 use super::typed::{forget, kept};
 use crate::browser::{focus_in_place, sleep, spawn};
 use crate::session::{Load, Order, Ruling, Session, Setback, use_session};
@@ -19,7 +20,7 @@ pub(crate) fn with_case(id: CaseId, show: impl Fn(Memo<Case>) -> AnyView + Send 
         Load::Failed(reason) => Load::Failed(reason.clone()),
         Load::Ready(_) => Load::Ready(()),
     });
-    (move || match (phase.get(), untrack(read)) {
+    live(move || match (phase.get(), untrack(read)) {
         (Load::Failed(reason), _) => view! { <Failure reason /> }.into_any(),
         (_, None) => view! { <Loading what="the case" /> }.into_any(),
         (_, Some(first)) => {
@@ -30,7 +31,6 @@ pub(crate) fn with_case(id: CaseId, show: impl Fn(Memo<Case>) -> AnyView + Send 
             untrack(|| show(case))
         }
     })
-    .into_any()
 }
 
 #[derive(Clone, Copy)]
@@ -46,11 +46,17 @@ pub(super) struct Desk {
     /// Fires when an action has taken effect, and its form starts afresh.
     pub(super) finished: Trigger,
     is_sending: RwSignal<bool>,
+    /// Whether the present wait, and the deadline, have run out: what time alone can change.
+    overdue: Memo<(bool, bool)>,
 }
 
 impl Desk {
     pub(super) fn new(case: Memo<Case>, index: Memo<usize>) -> Self {
         let (session, opened, setback) = (use_session(), RwSignal::new(None), RwSignal::new(None));
+        let overdue = Memo::new(move |_| {
+            let (case, now) = (case.read(), session.now());
+            (case.milestone_due(index.get()).is_some_and(|due| now > due), case.terms.is_past_deadline(now))
+        });
         Effect::new(move || {
             let _ = (index.get(), session.account());
             opened.set(None);
@@ -64,18 +70,25 @@ impl Desk {
             setback,
             finished: Trigger::new(),
             is_sending: RwSignal::new(false),
+            overdue,
         }
     }
 
-    pub(super) fn with<T>(self, look: impl FnOnce(&Case, usize) -> T) -> T {
+    /// Follows the case, the milestone in view and their time running out.
+    pub(super) fn track(self) {
         // The case comes first: a view that reads a memo only after one derived from it can miss its change.
-        let case = self.case.read();
-        look(&case, self.index.get())
+        self.case.with(|_| ());
+        let _ = (self.index.get(), self.overdue.get());
     }
 
-    /// Draws a part of the page again whenever the case or the milestone changes.
+    pub(super) fn with<T>(self, look: impl FnOnce(&Case, usize) -> T) -> T {
+        self.track();
+        look(&self.case.read(), self.index.get())
+    }
+
+    /// Draws a part of the page again whenever the case or the milestone changes, or their time runs out.
     pub(super) fn draw(self, part: fn(&Case, usize, Time) -> AnyView) -> AnyView {
-        (move || self.with(|case, index| untrack(|| part(case, index, self.session.now())))).into_any()
+        live(move || self.with(|case, index| untrack(|| part(case, index, self.session.now()))))
     }
 
     /// What is on offer to this account, for the whole case and for the milestone in view.

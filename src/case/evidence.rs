@@ -9,7 +9,7 @@ use normalize::{GITHUB_API, Reply};
 use super::desk::Desk;
 use super::diff::diff;
 use super::markdown::markdown;
-use super::parts::{Fact, bare_link, facts, folded, lines, notice, paragraph, who};
+use super::parts::{Fact, bare_link, facts, folded, lines, live, notice, paragraph, who};
 use crate::browser::spawn;
 use crate::session::Session;
 use crate::ui::{Button, Loading, Panel, Tag, Tone};
@@ -53,11 +53,10 @@ impl Check {
 
     /// `digest` is that of the verdict, once there is one.
     pub(super) fn view(self, digest: Option<B256>) -> AnyView {
-        (move || match &*self.result.read() {
+        live(move || match &*self.result.read() {
             _ if self.is_running.get() => Some(view! { <Loading what="the evidence" /> }.into_any()),
             result => result.as_ref().map(|(brief, preview)| report(brief, preview, digest)),
         })
-        .into_any()
     }
 }
 
@@ -77,8 +76,7 @@ pub(super) fn panel(desk: Desk) -> AnyView {
             case.milestones[index].open_hearing().is_some() && case.jurors.iter().copied().any(is_seated)
         })
     });
-    (move || submitted.get().map(|(brief, digest)| submission(desk.session, brief, digest, is_juror)))
-        .into_any()
+    live(move || submitted.get().map(|(brief, digest)| submission(desk.session, brief, digest, is_juror)))
 }
 
 fn submission(session: Session, brief: Brief, digest: Option<B256>, is_juror: Memo<bool>) -> AnyView {

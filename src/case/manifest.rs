@@ -4,6 +4,7 @@ use calldata::Value;
 use escrow::CaseId;
 use leptos::prelude::*;
 
+use super::parts::live;
 use crate::browser::json_string;
 use crate::session::use_session;
 use crate::ui::{CopyButton, when_loaded};
@@ -27,7 +28,7 @@ pub(super) fn manifest(id: CaseId) -> AnyView {
     view! {
         <details class="fold">
             <summary on:click=move |_| if !is_wanted.get_untracked() { is_wanted.set(true) }>"Manifest for agents"</summary>
-            {content}
+            {live(content)}
         </details>
     }
     .into_any()

@@ -24,6 +24,7 @@ use leptos_router::hooks::{use_params_map, use_query_map};
 
 use self::desk::Desk;
 pub(crate) use self::desk::with_case;
+use self::parts::live;
 use crate::frame::NotFound;
 use crate::ui::Panel;
 
@@ -31,10 +32,7 @@ use crate::ui::Panel;
 pub(crate) fn CaseScreen() -> impl IntoView {
     let parameters = use_params_map();
     let id = Memo::new(move |_| parameters.read().get("id")?.parse::<CaseId>().ok());
-    move || match id.get() {
-        Some(id) => with_case(id, screen),
-        None => view! { <NotFound /> }.into_any(),
-    }
+    live(move || id.get().map_or_else(|| view! { <NotFound /> }.into_any(), |id| with_case(id, screen)))
 }
 
 fn screen(case: Memo<Case>) -> AnyView {
@@ -51,7 +49,7 @@ fn screen(case: Memo<Case>) -> AnyView {
     // An original deployment has rules of its own, which this app's previews and actions do not follow.
     let is_ours = !desk.session.is_read_only();
     let milestones = (!first.terms.is_plain()).then(|| {
-        view! { <Panel title="Milestones">{move || progress::milestones(&case.read(), index)}</Panel> }
+        view! { <Panel title="Milestones">{live(move || progress::milestones(&case.read(), index))}</Panel> }
     });
     let payouts =
         is_ours.then(|| view! { <Panel title="Who gets what">{desk.draw(payouts::who_gets_what)}</Panel> });

@@ -6,7 +6,7 @@ use leptos::prelude::*;
 
 use super::desk::Desk;
 use super::forms;
-use super::parts::{facts, folded, paragraph};
+use super::parts::{facts, folded, live, paragraph};
 use super::situation::situation;
 use crate::session::Actor;
 use crate::ui::format::moment;
@@ -52,20 +52,10 @@ impl Choices {
 pub(super) fn panel(desk: Desk) -> AnyView {
     let session = desk.session;
     let choices = Memo::new(move |_| Choices::of(desk));
-    // Time alone changes the situation only when something runs out.
-    let overdue = Memo::new(move |_| {
-        let now = session.now();
-        desk.with(|case, index| {
-            (case.milestone_due(index).is_some_and(|due| now > due), case.terms.is_past_deadline(now))
-        })
-    });
-    let situation = move || {
-        overdue.track();
-        desk.draw(situation)
-    };
     let actions = move || {
         desk.finished.track();
-        let _ = (desk.case.track(), desk.index.track(), session.sandbox.track());
+        session.sandbox.track();
+        desk.track();
         match choices.get() {
             Some(choices) => untrack(|| actions(desk, choices)),
             None => paragraph("hint", "To act on this case, choose an account above."),
@@ -74,8 +64,8 @@ pub(super) fn panel(desk: Desk) -> AnyView {
     let id = desk.case.read_untracked().id.to_string();
     view! {
         <Panel title="Next step" class="next-step">
-            <div class="stack tight situation" tabindex="-1" data-situation=id>{situation}</div>
-            {actions}
+            <div class="stack tight situation" tabindex="-1" data-situation=id>{desk.draw(situation)}</div>
+            {live(actions)}
         </Panel>
     }
     .into_any()
@@ -115,7 +105,7 @@ fn actions(desk: Desk, Choices { account, step, others, hand_over }: Choices) ->
         Some(view! { <Dialog title=label(offer) on_close=move || desk.opened.set(None)>{form}</Dialog> })
     };
     let has_more = buttons.is_some() || refused.is_some();
-    view! { {stray}{step_view}{has_more.then(|| view! { <div class="more-actions">{buttons}{refused}</div> })}{dialog} }.into_any()
+    view! { {stray}{step_view}{has_more.then(|| view! { <div class="more-actions">{buttons}{refused}</div> })}{live(dialog)} }.into_any()
 }
 
 fn reason(offer: Offer) -> String {

@@ -23,6 +23,13 @@ pub(crate) fn figures(figures: Vec<Fact>) -> AnyView {
     view! { <dl class="figures">{figures.into_iter().map(figure).collect_view()}</dl> }.into_any()
 }
 
+/// A view that is drawn again when what it reads changes. Leptos compiles its machinery for each closure type that
+/// it is given, so boxing them all into one keeps the download small.
+pub(crate) fn live<V: IntoAny>(mut draw: impl FnMut() -> V + Send + 'static) -> AnyView {
+    let erased: Box<dyn FnMut() -> AnyView + Send> = Box::new(move || draw().into_any());
+    erased.into_any()
+}
+
 pub(crate) fn who(address: Address) -> AnyView {
     view! { <AddressLink address /> }.into_any()
 }

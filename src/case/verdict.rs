@@ -3,7 +3,7 @@
 use escrow::{Basis, Case, Decision, EventKind, Finding, Lens, Met, Milestone, Reading, Stage, Verdict};
 use leptos::prelude::*;
 
-use super::parts::{Fact, facts, folded, gauge, lines, notice, paragraph, payout_tone};
+use super::parts::{Fact, facts, folded, gauge, lines, live, notice, paragraph, payout_tone};
 use crate::session::use_session;
 use crate::ui::{Panel, Tag, Tone};
 use crate::wire::Votes;
@@ -147,14 +147,13 @@ fn votes(case: &Case, index: usize) -> AnyView {
         .iter()
         .rfind(|event| event.kind == EventKind::Judged && event.milestone == Some(number));
     let asker = judged.and_then(|event| event.by);
-    (move || {
+    live(move || {
         let record = session.last_judging(id, number).map(|entry| entry.record);
         match record.filter(|record| Some(record.from) == asker && !record.votes.is_empty()) {
             Some(record) => view! { <Votes votes=record.votes /> }.into_any(),
             None => paragraph("dim", "A majority agreed. Votes show in the browser that asked."),
         }
     })
-    .into_any()
 }
 
 #[cfg(test)]

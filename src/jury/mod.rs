@@ -4,6 +4,7 @@ use escrow::{Case, CaseId, Status, Summary};
 use leptos::prelude::*;
 
 use crate::browser::href;
+use crate::case::parts::live;
 use crate::case::{hearing_file, with_case};
 use crate::docket::CaseRows;
 use crate::session::{Connection, Session, use_session};
@@ -48,9 +49,9 @@ pub(crate) fn JuryScreen() -> impl IntoView {
     };
     view! {
         <Title text="Jury" unseen=true />
-        {move || opened.read().is_empty().then(|| view! { <Panel title="Jury">{move || nothing(session)}</Panel> })}
+        {live(move || opened.read().is_empty().then(|| view! { <Panel title="Jury">{live(move || nothing(session))}</Panel> }))}
         <For each=move || opened.get() key=|id| *id children=|id| view! { <div class="stack">{with_case(id, file)}</div> } />
-        {others}
+        {live(others)}
     }
 }
 

@@ -9,7 +9,7 @@ use super::import::Import;
 use super::read::Problems;
 use crate::browser::{focus, sleep, spawn};
 use crate::case::markdown::markdown;
-use crate::case::parts::{folded, paragraph};
+use crate::case::parts::{folded, live, paragraph};
 use crate::case::terms::{evidence_name, grading_name};
 use crate::session::{Actor, Judge, Session};
 use crate::ui::format::exact_gen;
@@ -41,10 +41,9 @@ impl Fields {
 
     /// For a problem whose part has no text box to show it.
     fn remark(self, part: Part) -> AnyView {
-        (move || {
+        live(move || {
             self.problems.read().of(part).map(|text| view! { <p class="problem" role="alert">{text}</p> })
         })
-        .into_any()
     }
 
     fn number(self, label: &'static str, value: RwSignal<String>, part: Part, hint: &'static str) -> AnyView {
@@ -54,7 +53,7 @@ impl Fields {
     /// Draws `part` while the draft meets a condition.
     fn when(self, condition: fn(&Draft) -> bool, part: fn(Self, &Draft) -> AnyView) -> AnyView {
         let holds = Memo::new(move |_| condition(&self.draft.read_value()));
-        (move || holds.get().then(|| part(self, &self.draft.read_value()))).into_any()
+        live(move || holds.get().then(|| part(self, &self.draft.read_value())))
     }
 
     pub(super) fn task(self, import: Import) -> AnyView {
@@ -68,14 +67,13 @@ impl Fields {
         let link_problem = Signal::derive(move || {
             self.draft.read_value().source_url().err().or(self.problems.read().of(Part::SourceUrl))
         });
-        let preview = move || {
-            let has_text = Memo::new(move |_| !description.read().trim().is_empty());
-            move || {
-                has_text.get().then(|| {
-                    folded("Preview the description", (move || markdown(&description.read())).into_any())
-                })
-            }
-        };
+        let preview = self.when(
+            |draft| !draft.description.read().trim().is_empty(),
+            |_, draft| {
+                let description = draft.description;
+                folded("Preview the description", live(move || markdown(&description.read())))
+            },
+        );
         view! {
             <Panel title="Task">
                 <div class="pair">
@@ -96,7 +94,7 @@ impl Fields {
                 </div>
                 <div>
                     <Field label="Description (optional)" value=description problem=self.problem(Part::Description) rows=3 />
-                    {preview()}
+                    {preview}
                 </div>
             </Panel>
         }
@@ -115,7 +113,7 @@ impl Fields {
         });
         let note = "The sandbox's offline checker decides only literal criteria, such as “The proof text must say done” \
                     or “The diff touches src/lib.rs”. For these you will connect a model, or rule by hand.";
-        (move || is_needed.get().then(|| paragraph("hint", note))).into_any()
+        live(move || is_needed.get().then(|| paragraph("hint", note)))
     }
 
     pub(super) fn reward(self) -> AnyView {
@@ -152,19 +150,19 @@ impl Fields {
         };
         let units = move || {
             let choice = select("Shares are in", share_unit, &[(IN_PERCENT, "Percent"), (IN_GEN, "GEN")]);
-            view! { <div class="row">{choice}<p class="dim">{move || self.total()}</p></div> }
+            view! { <div class="row">{choice}<p class="dim">{live(move || self.total())}</p></div> }
         };
         let has_rows = Memo::new(move |_| row_count.get() > 0);
         view! {
             <Panel title="Milestones">
-                <ol class="milestone-rows stack plain">{rows}</ol>
-                {move || has_rows.get().then(units)}
+                <ol class="milestone-rows stack plain">{live(rows)}</ol>
+                {live(move || has_rows.get().then(units))}
                 {self.remark(Part::Milestones)}
                 <div class="row">
                     <Button on_press=add disabled=Signal::derive(move || row_count.get() == MILESTONES)>
-                        {move || if has_rows.get() { "Add a milestone" } else { "Split into milestones" }}
+                        {live(move || if has_rows.get() { "Add a milestone" } else { "Split into milestones" })}
                     </Button>
-                    <p class="hint">{note}</p>
+                    <p class="hint">{live(note)}</p>
                 </div>
             </Panel>
         }
@@ -217,7 +215,7 @@ impl Fields {
                         label="Assignee (optional)" value=assignee problem=self.problem(Part::Assignee) placeholder="0x…"
                         hint="Only this account may take the case."
                     />
-                    {assign_burner}
+                    {live(assign_burner)}
                 </div>
                 {self.when(Draft::has_assignee, Self::jurors)}
                 {self.when(|draft| !draft.has_assignee(), |fields, draft| view! {
@@ -256,7 +254,7 @@ impl Fields {
                     label="Jurors (optional)" value problem=self.problem(Part::Jurors) rows=3
                     hint="Three addresses. Left empty, they come from the contract's roster."
                 />
-                {use_burners}
+                {live(use_burners)}
             </div>
         }
         .into_any()

@@ -6,7 +6,7 @@ use normalize::{Draft as Drafted, Fetcher, draft_from_issue, parse_issue};
 
 use super::draft::Draft;
 use crate::browser::{sleep, spawn};
-use crate::case::parts::{notice, paragraph};
+use crate::case::parts::{live, notice, paragraph};
 use crate::session::Session;
 use crate::ui::{Button, Loading, Tone};
 
@@ -110,6 +110,6 @@ impl Import {
             }
             _ => None,
         };
-        view! { {report}{move || self.warning()} }.into_any()
+        view! { {live(report)}{live(move || self.warning())} }.into_any()
     }
 }

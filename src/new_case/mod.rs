@@ -15,7 +15,7 @@ use self::fields::Fields;
 use self::import::Import;
 use crate::browser::storage::Store;
 use crate::browser::{find, sleep, spawn};
-use crate::case::parts::notice;
+use crate::case::parts::{live, notice};
 use crate::session::{Order, Session, use_session};
 use crate::ui::format::exact_gen;
 use crate::ui::{Button, Dialog, Form, Look, Panel, Question, Title, Tone};
@@ -28,10 +28,10 @@ const EXAMPLE: &str = "draft.example";
 pub(crate) fn NewCaseScreen() -> impl IntoView {
     let query = use_query_map();
     let asked = Memo::new(move |_| (query.read().get("example").is_some(), query.read().get("issue")));
-    move || {
+    live(move || {
         let (is_example, issue) = asked.get();
         untrack(|| screen(is_example, issue))
-    }
+    })
 }
 
 /// The last step: a case that has passed every check, on its way to being funded.
@@ -116,7 +116,7 @@ fn screen(is_example: bool, issue: Option<String>) -> AnyView {
                             {fields.more_terms()}
                         </details>
                     </Panel>
-                    {move || sealing.case.read().is_none().then(|| sealing.report())}
+                    {live(move || sealing.case.read().is_none().then(|| sealing.report()))}
                     <div class="row">
                         <Button look=Look::Primary disabled=sealing.is_busy>"Seal new case"</Button>
                         <Button look=Look::Quiet on_press=clear>"Clear form"</Button>
@@ -125,7 +125,7 @@ fn screen(is_example: bool, issue: Option<String>) -> AnyView {
                 </div>
             </div>
         </Form>
-        {move || sealing.case.get().map(|case| untrack(|| sealing.dialog(case, import)))}
+        {live(move || sealing.case.get().map(|case| untrack(|| sealing.dialog(case, import))))}
     }
     .into_any()
 }
@@ -152,7 +152,7 @@ async fn reveal_problem() {
 impl Sealing {
     fn report(self) -> AnyView {
         let waiting = move || view! { <p class="dim cursor" role="status" aria-busy="true">"Waiting for the validators"</p> };
-        view! { {move || self.failure.get().map(|why| notice(Tone::Bad, why))}{move || self.is_busy.get().then(waiting)} }.into_any()
+        view! { {live(move || self.failure.get().map(|why| notice(Tone::Bad, why)))}{live(move || self.is_busy.get().then(waiting))} }.into_any()
     }
 
     fn dialog(self, case: Case, import: Import) -> AnyView {
@@ -161,7 +161,7 @@ impl Sealing {
         view! {
             <Dialog title="Seal this case?" on_close=close>
                 {summary}
-                {move || import.warning()}
+                {live(move || import.warning())}
                 <div class="stack tight dialog-foot">
                     {self.report()}
                     <div class="row">

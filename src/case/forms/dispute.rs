@@ -4,6 +4,7 @@ use escrow::{Action, ActionKind, Direction};
 use leptos::prelude::*;
 
 use super::{Sheet, chosen_payout, payout_choice};
+use crate::case::parts::live;
 use crate::case::payouts::payments_by_side;
 use crate::ui::{Field, Select, choices};
 
@@ -46,7 +47,7 @@ pub(super) fn vote(sheet: Sheet) -> AnyView {
     };
     let fields = view! {
         {payout_choice("Payout to the worker", choice, None)}
-        {outcome}
+        {live(outcome)}
         <Field label="Reason" value=reason.text problem=reason.problem rows=2 />
     };
     sheet.frame(fields.into_any(), None, Box::new(submit))

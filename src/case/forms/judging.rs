@@ -5,6 +5,7 @@ use leptos::prelude::*;
 
 use super::{Sheet, chosen_payout, payout_choice};
 use crate::browser::href;
+use crate::case::parts::live;
 use crate::session::{Ruling, Setback};
 use crate::ui::{Button, Field, Form, Look};
 
@@ -25,10 +26,10 @@ pub(super) fn form(sheet: Sheet) -> AnyView {
             <Button look on_press=move || is_ruling.set(!is_ruling.get_untracked())>"Rule as the validators"</Button>
         }
     };
-    let ways_on = desk.session.is_sandbox().then(|| ways_on.into_any());
+    let ways_on = desk.session.is_sandbox().then(|| live(ways_on));
     view! {
         {sheet.frame(().into_any(), ways_on, Box::new(move || sheet.send(Action::Evaluate)))}
-        {move || is_ruling.get().then(|| untrack(|| by_hand(sheet)))}
+        {live(move || is_ruling.get().then(|| untrack(|| by_hand(sheet))))}
     }
     .into_any()
 }

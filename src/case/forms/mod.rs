@@ -11,7 +11,7 @@ use escrow::{Action, ActionKind as Kind, Offer, Preview, Wei};
 use leptos::prelude::*;
 
 use super::desk::Desk;
-use super::parts::paragraph;
+use super::parts::{live, paragraph};
 use super::payouts::payments;
 use super::wording::{Wording, wording};
 use crate::ui::{Button, Form, Look, Notice, Tone};
@@ -25,6 +25,8 @@ struct Sheet {
     /// Problems stay unsaid until the first try.
     was_tried: RwSignal<bool>,
 }
+
+type Reader<T> = Box<dyn Fn(&str) -> Result<T, String> + Send + Sync>;
 
 /// A field, and what its text means or what is wrong with it.
 struct Entry<T: Send + Sync + 'static> {
@@ -82,7 +84,7 @@ pub(super) fn form(desk: Desk, offer: Offer, account: Address) -> AnyView {
 
 /// Why the last action failed, if it is one of those that `is_shown` picks.
 pub(super) fn setback(desk: Desk, is_shown: impl Fn(Kind) -> bool + Send + 'static) -> AnyView {
-    (move || {
+    live(move || {
         let (_, setback) = desk.setback.get().filter(|(kind, _)| is_shown(*kind))?;
         let notes =
             setback.notes.iter().map(|note| &note.message).filter(|note| !setback.message.contains(*note));
@@ -91,16 +93,10 @@ pub(super) fn setback(desk: Desk, is_shown: impl Fn(Kind) -> bool + Send + 'stat
         let tone = if judging::is_unanswered(&setback) { Tone::Warn } else { Tone::Bad };
         Some(view! { <Notice tone>{sentences}</Notice> })
     })
-    .into_any()
 }
 
 impl Sheet {
-    fn entry<T: Clone + Send + Sync>(
-        self,
-        name: &str,
-        initial: &str,
-        read: Box<dyn Fn(&str) -> Result<T, String> + Send + Sync>,
-    ) -> Entry<T> {
+    fn entry<T: Clone + Send + Sync>(self, name: &str, initial: &str, read: Reader<T>) -> Entry<T> {
         let text = self.desk.field(self.offer.kind, name, initial);
         let meaning = Signal::derive(move || read(&text.read()));
         Entry {
@@ -162,7 +158,7 @@ impl Sheet {
                     <Button look disabled=is_busy>{label}</Button>
                     {beside}
                     <span role="status">
-                        {move || is_busy.get().then(|| view! { <span class="dim cursor" aria-busy="true">"Waiting for the validators"</span> })}
+                        {live(move || is_busy.get().then(|| view! { <span class="dim cursor" aria-busy="true">"Waiting for the validators"</span> }))}
                     </span>
                 </div>
             </Form>
@@ -191,7 +187,7 @@ fn payout_choice(label: &'static str, entry: Entry<Option<u8>>, more: Option<(&s
         <fieldset class="field">
             <legend class="bright">{label}</legend>
             <div class="switch">{choices}</div>
-            {move || entry.problem.get().map(|text| view! { <p class="problem" role="alert">{text}</p> })}
+            {live(move || entry.problem.get().map(|text| view! { <p class="problem" role="alert">{text}</p> }))}
         </fieldset>
     }
     .into_any()

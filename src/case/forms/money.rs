@@ -4,6 +4,7 @@ use escrow::{Action, ActionKind, Refusal};
 use leptos::prelude::*;
 
 use super::Sheet;
+use crate::case::parts::live;
 use crate::case::payouts::payments;
 use crate::case::terms::team;
 use crate::case::typed::whole_number;
@@ -28,7 +29,7 @@ pub(super) fn gift(sheet: Sheet) -> AnyView {
     let fields = view! {
         {payees}
         <Field label="Amount (GEN)" value=amount.text problem=amount.problem keyboard="decimal" />
-        <p class="bright" role="status">{move || amount.value().map(|wei| format!("You send {}.", exact_gen(wei)))}</p>
+        <p class="bright" role="status">{live(move || amount.value().map(|wei| format!("You send {}.", exact_gen(wei))))}</p>
     };
     sheet.frame(fields.into_any(), None, Box::new(submit))
 }
@@ -52,6 +53,6 @@ pub(super) fn agreement(sheet: Sheet) -> AnyView {
     let retract = proposals.iter().any(|proposal| proposal.by == account).then(|| {
         view! { <Button on_press=move || sheet.send(Action::Agree { payout: None })>"Take my offer back"</Button> }.into_any()
     });
-    let fields = view! { <Field label="Worker's share (%)" value=share.text problem=share.problem keyboard="numeric" />{outcome} };
+    let fields = view! { <Field label="Worker's share (%)" value=share.text problem=share.problem keyboard="numeric" />{live(outcome)} };
     sheet.frame(fields.into_any(), retract, Box::new(submit))
 }

@@ -6,7 +6,7 @@ use leptos::prelude::*;
 use normalize::parse_address;
 
 use super::Sheet;
-use crate::case::parts::paragraph;
+use crate::case::parts::{live, paragraph};
 use crate::case::terms::team;
 use crate::case::typed::{whole_number, words};
 use crate::ui::{Button, Field};
@@ -49,7 +49,7 @@ pub(super) fn form(sheet: Sheet) -> AnyView {
         .then(|| view! { <Button on_press=move || members.text.set(proposal.clone())>"Fill in the proposal"</Button> }.into_any());
     let fields = view! {
         <Field label="Members" value=members.text problem=members.problem rows=4 hint="One to a line: an address, then its percentage." />
-        {shares}
+        {live(shares)}
     };
     sheet.frame(fields.into_any(), adopt, Box::new(submit))
 }

@@ -1,0 +1,242 @@
+import { readFileSync } from "node:fs";
+import type { Page } from "@playwright/test";
+import { expect, expectAccessible, test } from "./harness/index.ts";
+import {
+  act,
+  actAs,
+  addressOf,
+  balance,
+  button,
+  expectGain,
+  expectStatus,
+  field,
+  finalize,
+  goTo,
+  judge,
+  moveClock,
+  openAction,
+  panel,
+  sealCase,
+  settled,
+  start,
+  submitText,
+  useModel,
+  vote,
+} from "./steps.ts";
+
+const ALPHA_AND_BETA = "The proof text must say alpha\nThe proof text must say beta";
+
+/** Every burner starts with the same balance. */
+let opening: bigint;
+
+test.beforeEach(async ({ page }) => {
+  await start(page);
+  opening = await balance(page);
+});
+
+function milestone(page: Page, title: string): ReturnType<Page["locator"]> {
+  return panel(page, "Milestones").getByRole("link", { name: title });
+}
+
+test("three milestones are approved, partly paid and rejected, each on its own", async ({
+  page,
+}) => {
+  const milestones = Object.entries({ Design: "50", Build: "30", Ship: "20" }).map(
+    ([title, share]) => ({ title, share, criteria: ALPHA_AND_BETA }),
+  );
+  await sealCase(page, {
+    reward: "10",
+    milestones,
+    more: () => field(page, "Reopen on rejection").uncheck(),
+  });
+  await actAs(page, "Worker");
+  for (const [title, text, decision] of [
+    ["Design", "alpha beta", "APPROVE"],
+    ["Build", "alpha", "PARTIAL"],
+    ["Ship", "gamma", "REJECT"],
+  ] as const) {
+    await milestone(page, title).click();
+    await submitText(page, text);
+    await judge(page, decision);
+  }
+  await act(page, "Finalize rejection");
+  await milestone(page, "Build").click();
+  await expect(panel(page, "Next step")).toContainText("gives up your right to appeal");
+  await act(page, "Accept verdict");
+  await actAs(page, "Creator");
+  await finalize(page);
+  await milestone(page, "Design").click();
+  await finalize(page);
+
+  await expectStatus(page, "PARTIALLY PAID");
+  await expect(milestone(page, "Design")).toContainText("100%: 5 GEN, remainder 0");
+  await expect(milestone(page, "Build")).toContainText(/50\/100.*40%: 1.2 GEN, remainder 1.8/);
+  await expect(milestone(page, "Ship")).toContainText("0%: 0 GEN, remainder 2");
+  await expectAccessible(page);
+  await expectGain(page, "Creator", opening, "-6.2");
+  await expectGain(page, "Worker", opening, "6.2");
+});
+
+test("a graded project shows its three readings, and pays their mean", async ({ page, model }) => {
+  const score = (prompt: string): number =>
+    prompt.includes("criteria literally") ? 90 : prompt.includes("by outcome") ? 80 : 55;
+  model.answer((prompt) => ({ score: score(prompt), reason: `Worth ${score(prompt)}.` }));
+  await useModel(page, model.endpoint, model.name);
+  const more = async (): Promise<void> => {
+    await button(page, "Assign the Worker burner").click();
+    await field(page, "Grading").selectOption("GRADED");
+    await field(page, "Track-record bonus").check();
+  };
+  await sealCase(page, { reward: "5", criteria: "A clear report", more });
+  await actAs(page, "Worker");
+  await submitText(page, "The report");
+  await judge(page, "PARTIAL");
+  await expect(page.getByRole("list", { name: "Readings" }).getByRole("listitem")).toHaveText([
+    /Literal.*90\/100Worth 90/,
+    /Outcome.*80\/100Worth 80/,
+    /Sceptical.*55\/100Worth 55/,
+  ]);
+  await expect(panel(page, "Verdict")).toContainText(/75\/100.*80%/);
+  await moveClock(page, "+7 days");
+  await finalize(page);
+  await expectGain(page, "Worker", opening, "4");
+  await expectGain(page, "Creator", opening, "-4");
+});
+
+test("an appeal overturns a verdict, which stays in view and is not confused with the ruling", async ({
+  page,
+}) => {
+  const id = await sealCase(page, { reward: "10" });
+  await actAs(page, "Worker");
+  await submitText(page, "finished");
+  await judge(page, "REJECT");
+  await expect(await openAction(page, "Appeal")).toContainText("a bond of 1 GEN");
+  await expectAccessible(page);
+  await act(page, "Appeal", { Grounds: "Finished means done." });
+  await expectStatus(page, "APPEALED");
+  await expect(panel(page, "Verdict")).toContainText("REJECT");
+
+  await actAs(page, "Juror 1");
+  await goTo(page, "Jury");
+  const hearing = page.getByRole("article").filter({ hasText: "Finished means done." });
+  await expect(hearing.getByRole("region", { name: "Verdict" })).toContainText("REJECT");
+  await expect(hearing.getByRole("region", { name: "Evidence" })).toContainText("finished");
+  await button(hearing, "100%").click();
+  await expect(hearing).toContainText("9.8 GEN pay to worker");
+  await field(hearing, "Reason").fill("Same meaning.");
+  await button(hearing, "Cast vote").click();
+  await settled(page);
+  await button(hearing, "Act as Juror 2").click();
+  await hearing.getByRole("link", { name: `#${id}` }).click();
+  await expectStatus(page, "APPEALED");
+  await vote(page, 100, "I agree.");
+
+  const ruling = panel(page, "Jurors' ruling");
+  await expect(ruling).toContainText("APPROVE");
+  await expect(ruling).not.toContainText(/\bAI\b|checker/);
+  await expect(panel(page, "Verdict")).toContainText("The jurors overruled this verdict");
+  await expect(panel(page, "Verdict").locator(".stamp")).toHaveText("REJECT");
+  await finalize(page);
+  await expect(panel(page, "Who gets what")).toContainText("by the jurors' ruling");
+  await expectAccessible(page);
+  await expectGain(page, "Worker", opening, "9.8");
+  await expectGain(page, "Juror 1", opening, "0.1");
+});
+
+test("a claim that lapses forfeits its stake, as the worker was warned", async ({ page }) => {
+  await sealCase(page, { reward: "10", more: () => field(page, "Stake (%)").fill("20") });
+  await actAs(page, "Worker");
+  await expect(await openAction(page, "Claim case")).toContainText("a stake of 2 GEN. You lose it");
+  await act(page, "Claim case");
+  await moveClock(page, "+7 days", "+1 day");
+  await actAs(page, "Creator");
+  await expect(panel(page, "Next step")).toContainText("forfeits the worker's stake of 2 GEN");
+  await act(page, "Release claim");
+  await expectStatus(page, "OPEN");
+  await expectGain(page, "Creator", opening, "-9");
+  await expectGain(page, "Worker", opening, "-2");
+});
+
+test("a team shares the pay and a tip, and the account shows and exports it", async ({ page }) => {
+  const [worker, mate] = [await addressOf(page, "Worker"), `0x${"7".repeat(40)}`];
+  await actAs(page, "Creator");
+  await sealCase(page, { title: "=1+1", reward: "10" });
+  await actAs(page, "Worker");
+  await act(page, "Claim case");
+  await act(page, "Set team", { Members: `${worker} 70\n${mate}, 30%` });
+  await submitText(page);
+  await judge(page);
+  await actAs(page, "Creator");
+  await finalize(page);
+  await expect(panel(page, "Who gets what")).toContainText("3 GEN pay to 0x7777");
+  await act(page, "Send tip", { "Amount (GEN)": "0,5" });
+  await expectGain(page, "Worker", opening, "7.35");
+
+  await goTo(page, "Account");
+  await expect(panel(page, "Reputation")).toContainText(/Earned7 GENTips0.35 GENCompleted1/);
+  await expect(panel(page, "Scores")).toContainText("100% of 10 GEN");
+  await expect(
+    panel(page, "Leaderboard").getByRole("row").filter({ hasText: "0x7777" }),
+  ).toContainText("3 GEN");
+  await expect(page.getByRole("img", { name: "GEN in escrow over time" })).toBeVisible();
+  await expectAccessible(page);
+  const download = page.waitForEvent("download");
+  await button(page, "Export as CSV").click();
+  const rows = readFileSync(await (await download).path(), "utf8")
+    .trim()
+    .split("\r\n");
+  expect(rows).toHaveLength(2);
+  expect(rows[1]).toMatch(/^\d+,"'=1\+1",1,"",worker,PAID,.*Z,100,100,10,7,0$/);
+});
+
+test("a co-funder can join a case and leave it", async ({ page }) => {
+  await sealCase(page, { reward: "10" });
+  await actAs(page, "Worker");
+  await act(page, "Add funds", { "Amount (GEN)": "2.5" });
+  await expect(page.getByRole("main").locator("header")).toContainText("12.5 GEN");
+  await expect(panel(page, "Next step")).toContainText(
+    "Take your funds back before you work on it.",
+  );
+  await act(page, "Take funds back");
+  await expectGain(page, "Worker", opening, "0");
+});
+
+test("the parties can settle by agreement, and see the split first", async ({ page }) => {
+  await sealCase(page, { reward: "10" });
+  await actAs(page, "Worker");
+  await submitText(page);
+  await act(page, "Offer to settle", { "Worker's share (%)": "35" });
+  await actAs(page, "Creator");
+  await expect(panel(page, "Next step")).toContainText("offers to settle at 35%");
+  await expect(await openAction(page, "Offer to settle")).toContainText(
+    /3.5 GEN pay to.*6.5 GEN refund to/,
+  );
+  await act(page, "Offer to settle");
+  await expect(panel(page, "Who gets what")).toContainText("by agreement");
+  await expectGain(page, "Worker", opening, "3.5");
+});
+
+test("work that gets no verdict can go to the jurors, be reset, or be refunded", async ({
+  page,
+}) => {
+  await sealCase(page);
+  await actAs(page, "Worker");
+  await submitText(page);
+  await expect(panel(page, "Next step")).toContainText(/Take to the jurors.*It opens on/);
+  await moveClock(page, "+7 days");
+  await expect(button(page, "Take to the jurors")).toBeVisible();
+  await actAs(page, "Creator");
+  await act(page, "Reset submission");
+  await expectStatus(page, "CLAIMED");
+
+  await actAs(page, "Worker");
+  await submitText(page);
+  await moveClock(page, "+7 days");
+  await act(page, "Take to the jurors", { Grounds: "Nobody judges it." });
+  await expect(panel(page, "Hearing")).toContainText("Nobody judges it.");
+  await moveClock(page, "+7 days", "+7 days", "+7 days");
+  await actAs(page, "Creator");
+  await act(page, "Refund unjudged work");
+  await expectStatus(page, "REFUNDED");
+  await expectGain(page, "Creator", opening, "0");
+});

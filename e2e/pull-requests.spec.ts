@@ -1,0 +1,224 @@
+import type { Page } from "@playwright/test";
+import { expect, expectAccessible, type GitHub, test } from "./harness/index.ts";
+import {
+  act,
+  actAs,
+  balance,
+  button,
+  type CaseFields,
+  confirmCase,
+  expectGain,
+  expectStatus,
+  field,
+  finalize,
+  goTo,
+  judge,
+  panel,
+  sealCase,
+  start,
+  startOn,
+  submitText,
+  tryAction,
+  useGitHub,
+  useModel,
+} from "./steps.ts";
+
+const ADDS_ASSETS = '- The diff touches github3/repos/release.py\n- The diff adds "self.assets"';
+const PATCH = "@@ -1,2 +1,2 @@\n fn main() {\n-    old();\n+    retry();";
+
+function approval(payout: 0 | 100 = 100): object {
+  return {
+    findings: [{ criterion: 1, met: payout ? "MET" : "NOT_MET" }],
+    decision: payout ? "APPROVE" : "REJECT",
+    payout_percent: payout,
+    score: payout ? 95 : 5,
+    reason: "The model has read it.",
+  };
+}
+
+function onAnyPull(page: Page, criteria: string): CaseFields {
+  return {
+    criteria,
+    evidence: "A pull request",
+    more: () => field(page, "Prove authorship").uncheck(),
+  };
+}
+
+async function startWith(page: Page, github: GitHub): Promise<void> {
+  await start(page);
+  await useGitHub(page, github.url);
+}
+
+async function submitPull(page: Page, link: string): Promise<void> {
+  await actAs(page, "Worker");
+  await act(page, "Submit proof", { "Pull request link": link });
+}
+
+test("a real pull request is paid when its diff meets the criteria, and only then", async ({
+  page,
+  github,
+}) => {
+  const link = github.recordedPull("pull-small", "pull-files-small");
+  await startWith(page, github);
+  await sealCase(page, onAnyPull(page, "The diff touches docs/releases.rst"));
+  await submitPull(page, link);
+  const before = await balance(page);
+  await judge(page, "REJECT");
+  await act(page, "Finalize rejection");
+  await expectStatus(page, "OPEN");
+
+  await actAs(page, "Creator");
+  await sealCase(page, onAnyPull(page, ADDS_ASSETS));
+  await submitPull(page, `${link.replace("https://", "WWW.")}/files#diff-1`);
+  await expect(panel(page, "Evidence")).toContainText("560c191");
+  await judge(page);
+  await expect(panel(page, "Verdict")).toContainText("github3/repos/release.py");
+  await actAs(page, "Creator");
+  await finalize(page);
+  await expectGain(page, "Worker", before, "1");
+});
+
+test("with a model as the judge, every validator reads the diff and malformed answers change nothing", async ({
+  page,
+  github,
+  model,
+}) => {
+  const link = github.recordedPull("pull-small", "pull-files-small");
+  await startWith(page, github);
+  await useModel(page, model.endpoint, model.name);
+  await sealCase(page, onAnyPull(page, "A release lists its assets"));
+  await submitPull(page, link);
+  const before = await balance(page);
+
+  model.answer(() => "Out of 100, I give it 5");
+  await button(page, "Run AI jury").click();
+  await expect(panel(page, "Next step").getByRole("alert")).toContainText("malformed");
+  await expectStatus(page, "SUBMITTED");
+
+  model.prompts.length = 0;
+  model.answer(() => approval());
+  await judge(page);
+  expect(
+    model.prompts.filter((prompt) => prompt.includes("+        self.assets = [")).length,
+  ).toBeGreaterThanOrEqual(5);
+  await expect(panel(page, "Verdict")).toContainText("AI validators");
+  await actAs(page, "Creator");
+  await finalize(page);
+  await expectGain(page, "Worker", before, "1");
+});
+
+test("a leader that lies or talks nonsense changes nothing", async ({ page, model, startNode }) => {
+  model.answer(() => approval(0));
+  const node = await startNode("--model-url", model.endpoint, "--model", model.name);
+  await startOn(page, node);
+  await sealCase(page);
+  await actAs(page, "Worker");
+  await submitText(page, "junk");
+  for (const answer of [JSON.stringify(approval()), "{not json"]) {
+    await node.call("sandbox_setLeader", { answer, rounds: 100 });
+    await button(page, "Run AI jury").click();
+    await expect(panel(page, "Next step").getByRole("alert")).toBeVisible();
+    await page.reload();
+    await expectStatus(page, "SUBMITTED");
+  }
+  await node.call("sandbox_setLeader", null);
+  await judge(page, "REJECT");
+});
+
+test("an issue fills the form, and its case takes only the worker's own pull request in that repository", async ({
+  page,
+  github,
+}) => {
+  const body = [
+    "It **fails** at once. ![shot](https://example.com/x.png) [run](javascript:alert(1))",
+    "<script>alert(1)</script> See https://example.com/log.",
+    "- [ ] The diff touches src/net.rs",
+  ].join("\n\n");
+  const issue = github.issue({ repo: "octo/app", number: 3, title: "Retry on failure", body });
+  const pull = {
+    repo: "octo/app",
+    number: 4,
+    title: "Retry",
+    files: [{ filename: "src/net.rs", patch: PATCH }],
+  };
+  const link = github.pull(pull);
+  await startWith(page, github);
+  await goTo(page, "New case");
+  await field(page, "Title").fill("My own title");
+  await field(page, "Source link (optional)").fill(issue);
+  await expect(field(page, "Criteria")).toHaveValue("- The diff touches src/net.rs");
+  await expect(field(page, "Title")).toHaveValue("My own title");
+  await button(page, "Use the issue's text").click();
+  await expect(field(page, "Title")).toHaveValue("Retry on failure");
+
+  await page.getByText("Preview the description").click();
+  const preview = page.locator(".markdown");
+  await expect(preview.locator("strong")).toHaveText("fails");
+  await expect(preview).toContainText("<script>alert(1)</script>");
+  await expect(preview.getByRole("link")).toHaveText(["[image: shot]", "https://example.com/log"]);
+  await expect(preview.locator("img, script")).toHaveCount(0);
+  await expectAccessible(page);
+  await field(page, "Reward (GEN)").fill("2");
+  await confirmCase(page);
+
+  await actAs(page, "Worker");
+  const line = await page.getByTestId("authorship").innerText();
+  const box = field(page, "Pull request link");
+  await tryAction(page, "Submit proof", {
+    "Pull request link": "https://gitlab.com/octo/app/pull/4",
+  });
+  await expect(box).toHaveAccessibleDescription(/Only github.com links/);
+  const foreign = github.pull({ ...pull, repo: "octo/other", body: line });
+  const form = await tryAction(page, "Submit proof", { "Pull request link": foreign });
+  await expect(form.getByRole("alert")).toContainText("same repository");
+  await expect(box).toHaveValue(foreign);
+  await expectStatus(page, "OPEN");
+
+  const report = page.getByRole("group", { name: "What the jury sees" });
+  await box.fill(link);
+  await button(page, "Check before submitting").click();
+  await expect(report).toContainText("fail Its description names the worker");
+  await expect(report).toContainText("+    retry();");
+  await expectAccessible(page);
+  github.pull({ ...pull, body: line });
+  await button(page, "Check before submitting").click();
+  await expect(report).toContainText("pass Its description names the worker");
+  await act(page, "Submit proof");
+  await judge(page);
+});
+
+test("jurors see the diff that was judged, and are told when the evidence has changed", async ({
+  page,
+  github,
+}) => {
+  const pull = {
+    repo: "octo/app",
+    number: 9,
+    title: "Retry",
+    files: [{ filename: "src/net.rs", patch: PATCH }],
+  };
+  const link = github.pull(pull);
+  await startWith(page, github);
+  await sealCase(page, onAnyPull(page, "The diff touches tests/net.rs"));
+  await submitPull(page, link);
+  await judge(page, "REJECT");
+  await act(page, "Appeal", { Grounds: "I have added the test since." });
+  const report = page.getByRole("group", { name: "What the jury sees" });
+  await expect(report).toContainText("exactly the evidence that was judged");
+  const compared = github.requests.findLast(({ url }) => url.pathname.includes("/compare/"));
+
+  github.pull({ ...pull, files: [{ filename: "tests/net.rs", patch: "@@ -0,0 +1 @@\n+late();" }] });
+  await actAs(page, "Juror 1");
+  await goTo(page, "Jury");
+  const hearing = page.getByRole("article").filter({ hasText: "I have added the test since." });
+  await expect(hearing).toContainText("has changed since it was submitted");
+  await expect(hearing).toContainText("+    retry();");
+  await expect(hearing).not.toContainText("late();");
+  await expectAccessible(page);
+
+  github.on(compared?.url.pathname ?? "", {
+    body: { files: [{ filename: "other.rs", status: "added", patch: PATCH }] },
+  });
+  await button(hearing, "Read the evidence as judged").click();
+  await expect(hearing).toContainText("The evidence has changed since the verdict");
+});
