@@ -91,7 +91,7 @@ pub(super) fn escrow(cases: &[Summary], now: Time) -> AnyView {
         text: format!("{}: {} GEN", moment(time), brief_gen(held)),
     };
     view! {
-        {chart("GEN in escrow over time", format!("At most {} GEN", brief_gen(peak)), (start, end), points.into_iter().map(column).collect())}
+        {chart("GEN in escrow over time", format!("Full height: {} GEN", brief_gen(peak)), (start, end), points.into_iter().map(column).collect())}
         {paragraph("hint", "A case counts from its opening. What it has settled leaves at its last change.")}
     }
     .into_any()

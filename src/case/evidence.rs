@@ -80,6 +80,8 @@ pub(super) fn panel(desk: Desk) -> AnyView {
 }
 
 fn submission(session: Session, brief: Brief, digest: Option<B256>, is_juror: Memo<bool>) -> AnyView {
+    // An original deployment neither pins nor records what it judged.
+    let is_ours = !session.is_read_only();
     let mut list: Vec<Fact> = vec![("From", who(brief.worker))];
     if !brief.proof_url.is_empty() {
         list.push(("Link", bare_link(&brief.proof_url)));
@@ -94,7 +96,7 @@ fn submission(session: Session, brief: Brief, digest: Option<B256>, is_juror: Me
                     .into_any(),
             ));
         }
-        None if brief.evidence != EvidenceKind::Text => {
+        None if is_ours && brief.evidence != EvidenceKind::Text => {
             list.push(("Pinned", "Not yet: the first judging pins it".into_any()))
         }
         _ => {}
@@ -104,6 +106,7 @@ fn submission(session: Session, brief: Brief, digest: Option<B256>, is_juror: Me
         list.push((name, paragraph("prose bright", &brief.proof_text)));
     }
     let look = match brief.evidence {
+        _ if !is_ours => None,
         EvidenceKind::Text => None,
         EvidenceKind::Url => Some(paragraph("hint", format!("The page may have changed since. {PAGE_NOTE}"))),
         EvidenceKind::Pull | EvidenceKind::Issue => {

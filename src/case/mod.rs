@@ -18,7 +18,7 @@ pub(crate) mod typed;
 mod verdict;
 mod wording;
 
-use escrow::{Case, CaseId, Milestone};
+use escrow::{Case, CaseId, Milestone, Stage};
 use leptos::prelude::*;
 use leptos_router::hooks::{use_params_map, use_query_map};
 
@@ -57,6 +57,15 @@ fn screen(case: Memo<Case>) -> AnyView {
     let timeline = (!first.timeline.is_empty()).then(
         || view! { <Panel title="Timeline">{desk.draw(|case, _, _| timeline::timeline(case))}</Panel> },
     );
+    // They come first until there is work to read instead.
+    let criteria = move |while_open: bool| {
+        live(move || {
+            desk.with(|case, index| {
+                let is_open = case.milestones[index].stage() == Stage::Open;
+                (is_open == while_open).then(|| terms::criteria_panel(case, index))
+            })
+        })
+    };
     let id = first.id;
     view! {
         {desk.draw(|case, _, _| progress::heading(case))}
@@ -64,9 +73,11 @@ fn screen(case: Memo<Case>) -> AnyView {
         {desk.draw(|case, index, _| progress::track(case, index))}
         <div class="case-body">
             <div class="stack">
+                {criteria(true)}
                 {is_ours.then(|| next_step::panel(desk))}
                 {findings(desk)}
-                {task(desk)}
+                {criteria(false)}
+                {terms::description_panel(&first)}
             </div>
             <div class="stack">
                 {payouts}
@@ -89,17 +100,17 @@ fn findings(desk: Desk) -> AnyView {
     .into_any()
 }
 
-fn task(desk: Desk) -> AnyView {
-    view! { <Panel title="Task">{desk.draw(|case, index, _| terms::task(case, index))}</Panel> }.into_any()
-}
-
 /// All that a juror needs to vote on one milestone.
 pub(crate) fn hearing_file(case: Memo<Case>, index: usize) -> AnyView {
     let desk = Desk::new(case, Memo::new(move |_| index.min(case.read().milestones.len() - 1)));
     view! {
         <div class="case-body">
             <div class="stack">{findings(desk)}</div>
-            <div class="stack">{next_step::panel(desk)}{task(desk)}</div>
+            <div class="stack">
+                {next_step::panel(desk)}
+                {desk.draw(|case, index, _| terms::criteria_panel(case, index))}
+                {terms::description_panel(&case.read())}
+            </div>
         </div>
     }
     .into_any()

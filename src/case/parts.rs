@@ -49,7 +49,7 @@ pub(crate) fn notice(tone: Tone, text: String) -> AnyView {
 /// Views one under the other.
 pub(crate) fn lines(lines: Vec<AnyView>) -> AnyView {
     let line = |line| view! { <li>{line}</li> };
-    view! { <ul class="plain">{lines.into_iter().map(line).collect_view()}</ul> }.into_any()
+    view! { <ul class="lines plain">{lines.into_iter().map(line).collect_view()}</ul> }.into_any()
 }
 
 /// Content that stays out of the way until it is opened.

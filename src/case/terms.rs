@@ -5,6 +5,8 @@ use leptos::prelude::*;
 
 use super::markdown::markdown;
 use super::parts::{Fact, amount, bare_link, facts, lines, who};
+use crate::session::use_session;
+use crate::ui::Panel;
 use crate::ui::format::{duration, moment};
 
 pub(crate) fn evidence_name(kind: EvidenceKind) -> &'static str {
@@ -26,25 +28,19 @@ pub(crate) fn grading_name(grading: Grading) -> &'static str {
 /// Criteria numbered as a verdict's findings are, and shown letter for letter as the judge gets them.
 pub(crate) fn criteria(text: &str) -> AnyView {
     let item = |criterion: String| view! { <li class="prose">{criterion}</li> };
-    view! { <ol class="criteria" aria-label="Criteria">{jury::split_criteria(text).into_iter().map(item).collect_view()}</ol> }
+    view! { <ol class="criteria">{jury::split_criteria(text).into_iter().map(item).collect_view()}</ol> }
         .into_any()
 }
 
-/// The description, and the criteria that apply to one milestone.
-pub(super) fn task(case: &Case, index: usize) -> AnyView {
-    let brief = case.brief(index, case.creator, &escrow::Proof::default());
-    let heading = if case.terms.is_plain() {
-        "Criteria".into()
-    } else {
-        format!("Criteria of milestone {}", index + 1)
-    };
-    view! {
-        <div class="stack tight"><h3 class="caption">{heading}</h3>{criteria(&brief.criteria)}</div>
-        {(!brief.description.is_empty()).then(|| view! {
-            <div class="stack tight"><h3 class="caption">"Description"</h3>{markdown(&brief.description)}</div>
-        })}
-    }
-    .into_any()
+/// The criteria that apply to one milestone.
+pub(super) fn criteria_panel(case: &Case, index: usize) -> AnyView {
+    let list = criteria(&case.brief(index, case.creator, &escrow::Proof::default()).criteria);
+    view! { <Panel title="Criteria">{list}</Panel> }.into_any()
+}
+
+pub(super) fn description_panel(case: &Case) -> Option<AnyView> {
+    let text = Some(&case.terms.description).filter(|text| !text.is_empty()).map(|text| markdown(text))?;
+    Some(view! { <Panel title="Description">{text}</Panel> }.into_any())
 }
 
 pub(crate) fn terms(case: &Case) -> AnyView {
@@ -57,15 +53,17 @@ pub(crate) fn terms(case: &Case) -> AnyView {
     list.push(text("Evidence", evidence_name(terms.evidence).into()));
     list.push(text("Grading", grading_name(terms.grading).into()));
     list.push(text("Deadline", terms.deadline.map_or("None".into(), moment)));
-    list.push(match terms.assignee {
-        Some(assignee) => ("Assigned to", who(assignee)),
-        None => text("A claim lasts", duration(terms.claim_length)),
-    });
+    list.extend(terms.assignee.map(|assignee| ("Assigned to", who(assignee))));
     list.push(text(
         "Stake",
         if terms.stake_percent == 0 { "None".into() } else { format!("{}%", terms.stake_percent) },
     ));
     list.push(text("Revisions", terms.max_revisions.to_string()));
+    // An original deployment's cases have none of the other terms.
+    if use_session().is_read_only() {
+        return facts(list);
+    }
+    list.extend(terms.assignee.is_none().then(|| text("A claim lasts", duration(terms.claim_length))));
     list.push(text("Dispute window", duration(terms.dispute_window)));
     let rules = rules(terms);
     if !rules.is_empty() {

@@ -112,8 +112,8 @@ impl Fields {
                 && draft.rows().iter().map(|row| row.criteria).chain([draft.criteria]).any(needs_judgement)
         });
         let note = "The sandbox's offline checker decides only literal criteria, such as “The proof text must say done” \
-                    or “The diff touches src/lib.rs”. For these you will connect a model, or rule by hand.";
-        live(move || is_needed.get().then(|| paragraph("hint", note)))
+                    or “The diff touches src/lib.rs”. To judge yours, connect a model or rule by hand.";
+        live(move || is_needed.get().then(|| paragraph("hint checker-note", note)))
     }
 
     pub(super) fn reward(self) -> AnyView {
