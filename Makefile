@@ -74,8 +74,8 @@ test-browser: debug-build site need-node need-chromium ## Test the release site,
 test-install: need-rust ## Install the last commit outside the checkout and run its demo
 	scripts/test-install.sh
 
-bench: build need-node need-chromium ## Measure each performance target beside its baseline
-	cargo build --locked --release --package proofworks-bench
+bench: site need-node need-chromium ## Measure each performance target beside its baseline
+	cargo build --locked --release --package proofworks --package proofworks-bench
 	PROOFWORKS_BIN=target/release/proofworks $(PLAYWRIGHT) bench
 
 media: site need-node need-chromium ## Retake the pictures in docs/media/

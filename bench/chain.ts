@@ -1,0 +1,32 @@
+import { expect } from "@playwright/test";
+import { GEN, read, unsigned } from "../e2e/harness/escrow.ts";
+import { type ChainNode, launchNode } from "../e2e/harness/node.ts";
+
+const VERBS = ["Fix", "Document", "Speed up", "Test", "Rewrite", "Translate", "Simplify"];
+const PARTS = ["parser", "installer", "search index", "login form", "scheduler"];
+const BATCH = 100;
+
+/** A bounty on an issue, whose title, repository, reward and funder vary with `n`. */
+export function sampleCase(n: number): object {
+  const title = `${VERBS[n % VERBS.length]} the ${PARTS[n % PARTS.length]} for release ${n}`;
+  const issue = `https://github.com/octo/project-${n % 50}/issues/${n}`;
+  const terms = [title, "What is wrong. ".repeat(20), "It has a test.", "GITHUB_ISSUE", issue];
+  const funder = `0x${(0xc000 + (n % 200)).toString(16).padStart(40, "0")}`;
+  return unsigned(
+    funder,
+    "create_case",
+    [...terms, "GITHUB_PR", 0, "", 2],
+    GEN * BigInt(1 + (n % 97)),
+  );
+}
+
+/** Starts a node whose contract holds this many cases, each opened by a transaction. */
+export async function nodeWith(cases: number): Promise<ChainNode> {
+  const node = await launchNode([]);
+  for (let sent = 0; sent < cases; sent += BATCH) {
+    const batch = Array.from({ length: BATCH }, (_, n) => sampleCase(sent + n + 1));
+    await Promise.all(batch.map((call) => node.call("sandbox_sendAs", call)));
+    await expect.poll(() => read(node, "get_task_count"), { intervals: [20] }).toBe(sent + BATCH);
+  }
+  return node;
+}

@@ -1,0 +1,71 @@
+import { expect, type Page } from "@playwright/test";
+import { launchNode } from "../e2e/harness/node.ts";
+import { button, payThenRefund, useBurners } from "../e2e/steps.ts";
+import { report, test } from "./fixtures.ts";
+
+const STEP_SECONDS = 5;
+
+async function arrive(page: Page, link: string): Promise<void> {
+  await page.goto(link);
+  await button(page, "Trust this link").click();
+  await useBurners(page);
+}
+
+/** Runs the page's clock on by an hour, letting each request finish before the next step. */
+async function requestsInAnHour(page: Page): Promise<number> {
+  let [sent, settled] = [0, 0];
+  page.on("request", () => sent++);
+  page.on("requestfinished", () => settled++);
+  page.on("requestfailed", () => settled++);
+  for (let second = 0; second < 3600; second += STEP_SECONDS) {
+    await page.clock.runFor(STEP_SECONDS * 1000);
+    await expect.poll(() => settled >= sent, { intervals: [10] }).toBe(true);
+  }
+  return sent;
+}
+
+test("an idle tab", async ({ page, app, chainOf, relayTo }) => {
+  const relay = await relayTo(await chainOf(1000));
+  await page.clock.install();
+  await arrive(page, app + relay.query);
+  await expect(page.getByText(/^1000 cases$/)).toBeVisible();
+
+  const idle = await requestsInAnHour(page);
+  await page.evaluate(() => {
+    Object.defineProperties(document, {
+      hidden: { value: true },
+      visibilityState: { value: "hidden" },
+    });
+    document.dispatchEvent(new Event("visibilitychange"));
+  });
+  const hidden = await requestsInAnHour(page);
+  report({
+    measure: "Requests in an hour, idle and hidden",
+    target: "under 120, and none",
+    result: `${idle} and ${hidden}`,
+    baseline: "Studio allows 500",
+    holds: idle > 0 && idle < 120 && hidden === 0,
+  });
+});
+
+for (const kind of ["legacy-studio", "studio"]) {
+  test(`the walkthrough on ${kind}`, async ({ page, app, relayTo }) => {
+    const node = await launchNode(["--kind", kind]);
+    try {
+      const start = performance.now();
+      await arrive(page, app + (await relayTo(node)).query);
+      await payThenRefund(page);
+      const seconds = Math.round((performance.now() - start) / 1000);
+      const { requests, limited } = await node.call<Record<string, number>>("sandbox_traffic");
+      report({
+        measure: `The walkthrough with no pause to read, on \`--kind ${kind}\``,
+        target: "no request refused",
+        result: `${limited} of ${requests} refused, in ${seconds} s`,
+        baseline: "Studio allows 30 a minute",
+        holds: limited === 0,
+      });
+    } finally {
+      await node.stop();
+    }
+  });
+}
