@@ -7,6 +7,8 @@ use crate::{Client, Error, Reply, Result, execution};
 const BACK_OFF: [u64; 4] = [250, 1000, 2000, 4000];
 /// For a rate limit that does not say when it ends.
 const DEFAULT_PAUSE: u64 = 2;
+const NOT_A_NODE: &str =
+    "an HTTP error in place of JSON-RPC. Check the RPC's URL, which on a Studio ends in /api";
 
 pub(crate) struct Request {
     pub(crate) method: &'static str,
@@ -157,7 +159,7 @@ fn answers(reply: &Reply, count: usize) -> Result<Vec<Answer>> {
         } else if entry.has("result") {
             Ok(entry.get("result").0.to_owned())
         } else if reply.status != 200 {
-            return Err(Error::Rpc { code: reply.status.into(), message: "HTTP error".into() });
+            return Err(Error::Rpc { code: reply.status.into(), message: NOT_A_NODE.into() });
         } else if reply.body.trim().is_empty() {
             return Err(Error::Transport("its reply was empty".into()));
         } else {

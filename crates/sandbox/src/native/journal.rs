@@ -65,8 +65,8 @@ impl Journal {
         let mut file = File::options().write(true).open(&self.path)?;
         file.set_len(self.end)?;
         file.seek(SeekFrom::Start(self.end))?;
-        // Once written, it outlives the process. Waiting for the disk too would take most of a transaction's time.
         file.write_all(&framed)?;
+        file.sync_data()?;
         self.end += framed.len() as u64;
         Ok(())
     }
@@ -77,6 +77,8 @@ impl Journal {
         file.write_all(&bytes)?;
         file.sync_data()?;
         fs::rename(&draft, &self.path)?;
+        #[cfg(unix)]
+        File::open(self.path.with_file_name("."))?.sync_all()?;
         self.end = bytes.len() as u64;
         Ok(())
     }

@@ -25,7 +25,8 @@ pub async fn serve(listener: TcpListener, node: Handle) -> io::Result<()> {
     // Any page may read why it was refused. `rpc` decides who is served.
     let cors =
         CorsLayer::permissive().allow_private_network(true).max_age(std::time::Duration::from_secs(7200));
-    let router = Router::new().route("/api", post(rpc)).layer(DefaultBodyLimit::max(MAX_REQUEST)).layer(cors);
+    let router = Router::new().route("/api", post(rpc)).route("/api/", post(rpc));
+    let router = router.layer(DefaultBodyLimit::max(MAX_REQUEST)).layer(cors);
     axum::serve(listener, router.with_state(node)).await
 }
 
