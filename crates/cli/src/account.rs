@@ -68,7 +68,10 @@ pub(crate) async fn run(session: &Session, command: Command) -> Result<()> {
         Command::Status => return status(session).await,
         Command::Faucet { amount, to } => return faucet(session, or_mine(to)?, amount).await,
         Command::Withdraw => escrow::Command::Withdraw,
-        Command::Owner(Owner::Roster { jurors }) => escrow::Command::SetRoster(jurors),
+        Command::Owner(Owner::Roster { jurors }) => {
+            jurors.iter().filter(|_| !session.options.yes).for_each(|juror| note!("Juror {juror}"));
+            escrow::Command::SetRoster(jurors)
+        }
         Command::Owner(Owner::Treasury { address }) => escrow::Command::SetTreasury(address),
         Command::Owner(Owner::Transfer { address }) => escrow::Command::TransferOwnership(address),
     };

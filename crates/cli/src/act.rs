@@ -35,7 +35,7 @@ pub(crate) struct Evidence {
     #[arg(value_name = "WORK")]
     url: Option<String>,
     /// The work itself for text evidence, or a note beside a link
-    #[arg(long, allow_hyphen_values = true)]
+    #[arg(long)]
     text: Option<String>,
 }
 
@@ -59,7 +59,7 @@ pub(crate) struct Challenge {
     #[command(flatten)]
     on: Part,
     /// What the jurors should consider
-    #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
+    #[arg(long, value_name = "TEXT")]
     grounds: String,
 }
 
@@ -101,7 +101,7 @@ pub(crate) enum Command {
         #[arg(value_parser = parse_percent)]
         payout: u8,
         /// Why
-        #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
+        #[arg(long, value_name = "TEXT")]
         reason: String,
     },
     /// Name the payout that you would settle for; it settles when all parties name the same

@@ -71,7 +71,7 @@ pub(crate) async fn run(session: &Session, args: Args) -> Result<()> {
     }
 
     let address = address.context("Nothing was deployed.")?;
-    home::write(&session.directory.join("contract"), &address.to_string())?;
+    session.prefer_contract(address).await?;
     fs::remove_file(&path).ok();
     if output::is_json() {
         return output::json(&json!({ "contract": view::address(address), "transactions": transactions }));

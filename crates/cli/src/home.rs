@@ -1,11 +1,11 @@
 //! The directory in which keys, transaction records and caches are kept.
 
-use std::fs;
+use std::fs::{self, File};
 use std::io::{ErrorKind, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
-use tempfile::NamedTempFile;
+use tempfile::{NamedTempFile, PersistError};
 
 /// `PROOFWORKS_HOME`, or `proofworks` in the platform's data directory.
 pub(crate) fn root() -> Result<PathBuf> {
@@ -36,23 +36,39 @@ pub(crate) fn list(directory: &Path, extension: &str) -> Result<Vec<PathBuf>> {
     Ok(paths)
 }
 
-/// Replaces a file in one step, so that a kill leaves the old text or the new. Only its owner can read it.
+/// Replaces a file in one step, so that a crash leaves the old text or the new. Only its owner can read it.
 pub(crate) fn write(path: &Path, text: &str) -> Result<()> {
-    let written = stage(path, text).and_then(|file| Ok(file.persist(path).map(drop)?));
-    written.with_context(|| format!("{} cannot be written", path.display()))
+    put(path, text, |file| file.persist(path))
+        .with_context(|| format!("{} cannot be written", path.display()))
 }
 
 /// As [`write`], but fails if the file exists.
 pub(crate) fn create(path: &Path, text: &str) -> Result<()> {
-    let written = stage(path, text).and_then(|file| Ok(file.persist_noclobber(path).map(drop)?));
-    written.with_context(|| format!("{} cannot be created", path.display()))
+    put(path, text, |file| file.persist_noclobber(path))
+        .with_context(|| format!("{} cannot be created", path.display()))
 }
 
-fn stage(path: &Path, text: &str) -> Result<NamedTempFile> {
+/// Makes a directory and its parents, for their owner only.
+pub(crate) fn make_directory(path: &Path) -> std::io::Result<()> {
+    let mut builder = fs::DirBuilder::new();
+    #[cfg(unix)]
+    std::os::unix::fs::DirBuilderExt::mode(&mut builder, 0o700);
+    builder.recursive(true).create(path)
+}
+
+fn put(
+    path: &Path,
+    text: &str,
+    name: impl FnOnce(NamedTempFile) -> Result<File, PersistError>,
+) -> Result<()> {
     let directory = path.parent().context("the path has no directory")?;
-    fs::create_dir_all(directory)?;
+    make_directory(directory)?;
     let mut file = NamedTempFile::new_in(directory)?;
     file.write_all(text.as_bytes())?;
     file.as_file().sync_all()?;
-    Ok(file)
+    name(file)?;
+    // Until its directory is on the disk too, a power cut can lose a key whose address was already funded.
+    #[cfg(unix)]
+    File::open(directory)?.sync_all()?;
+    Ok(())
 }

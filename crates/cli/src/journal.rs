@@ -29,7 +29,25 @@ impl Journal {
     }
 
     pub(crate) fn remove(&self, record: &Record) -> Result<()> {
+        self.mark_reported(record);
         Ok(fs::remove_file(self.path(record))?)
+    }
+
+    fn mark(&self, record: &Record) -> PathBuf {
+        self.path(record).with_extension("unreported")
+    }
+
+    /// Notes that the command which sends this has not told its user the outcome, whoever else may learn it.
+    pub(crate) fn mark_unreported(&self, record: &Record) -> Result<(), String> {
+        home::write(&self.mark(record), "").map_err(|error| format!("{error:#}"))
+    }
+
+    pub(crate) fn mark_reported(&self, record: &Record) {
+        fs::remove_file(self.mark(record)).ok();
+    }
+
+    pub(crate) fn is_unreported(&self, record: &Record) -> bool {
+        self.mark(record).exists()
     }
 
     /// Oldest first. A file that cannot be read is reported and left alone.
@@ -54,7 +72,7 @@ impl Journal {
     /// The turn ends when the file is dropped or the process dies.
     pub(crate) async fn turn(&self, account: Address) -> Result<File> {
         let path = self.0.join(format!("{account:x}.lock"));
-        let opened = fs::create_dir_all(&self.0).and_then(|()| File::create(&path));
+        let opened = home::make_directory(&self.0).and_then(|()| File::create(&path));
         let file = opened.with_context(|| format!("{} cannot be written", path.display()))?;
         for tries in 0.. {
             match file.try_lock() {

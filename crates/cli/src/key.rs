@@ -28,8 +28,8 @@ pub(crate) enum Command {
 
 pub(crate) fn run(command: &Command) -> Result<()> {
     match command {
-        Command::New { name } => store(name, &Key::random()),
-        Command::Import { name } => store(name, &Key::parse(&secret()?)?),
+        Command::New { name } => store(name, || Ok(Key::random())),
+        Command::Import { name } => store(name, || Ok(Key::parse(&secret()?)?)),
         Command::List => list(),
     }
 }
@@ -41,10 +41,10 @@ fn secret() -> Result<String> {
     Ok(std::io::read_to_string(std::io::stdin().take(1024))?)
 }
 
-fn store(name: &str, key: &Key) -> Result<()> {
-    let (path, address) = (keystore::store(name, key)?, key.address().to_string());
+fn store(name: &str, key: impl FnOnce() -> Result<Key>) -> Result<()> {
+    let (path, address) = keystore::store(name, key)?;
     if output::is_json() {
-        return output::json(&json!({ "name": name, "address": address, "path": path }));
+        return output::json(&json!({ "name": name, "address": address.to_string(), "path": path }));
     }
     out!("{address}");
     note!(

@@ -3,9 +3,13 @@
 use std::io::IsTerminal;
 use std::path::PathBuf;
 
+use aes::Aes128;
+use alloy_primitives::{hex, keccak256};
 use anyhow::{Context, Result, bail, ensure};
 use client::{Address, Key};
-use serde_json::Value;
+use ctr::Ctr128BE;
+use ctr::cipher::{KeyIvInit, StreamCipher};
+use serde_json::{Value, json};
 
 use crate::exit::Exit;
 use crate::home;
@@ -13,6 +17,11 @@ use crate::home;
 const KEY: &str = "PROOFWORKS_KEY";
 const PASSWORD: &str = "PROOFWORKS_PASSWORD";
 pub(crate) const DEFAULT_NAME: &str = "default";
+
+// Geth's standard strength: each guess at the password takes 256 MB.
+const SCRYPT_LOG_N: u8 = 18;
+const SCRYPT_R: u32 = 8;
+const SCRYPT_P: u32 = 1;
 
 /// An account that can be named without its password.
 pub(crate) enum Source {
@@ -92,19 +101,41 @@ pub(crate) fn list() -> Result<Vec<Stored>> {
 }
 
 /// Encrypts `key` under a new name. A stored key is never replaced.
-pub(crate) fn store(name: &str, key: &Key) -> Result<PathBuf> {
+/// The key is asked for only once the name is known to be free.
+pub(crate) fn store(name: &str, key: impl FnOnce() -> Result<Key>) -> Result<(PathBuf, Address)> {
     let path = path_of(name)?;
     ensure!(!path.exists(), "A key named {name} exists already. Choose another name.");
+    let key = key()?;
     let secret = password("New password: ")?;
     ensure!(!secret.is_empty(), "The password cannot be empty.");
     ensure!(secret == password("Repeat it: ")?, "The two passwords differ. Nothing was stored.");
 
-    let scratch = tempfile::tempdir()?;
-    eth_keystore::encrypt_key(scratch.path(), &mut rand::thread_rng(), key.to_bytes(), secret, Some("key"))?;
-    let mut file: Value = serde_json::from_slice(&std::fs::read(scratch.path().join("key"))?)?;
-    file["address"] = format!("{:x}", key.address()).into();
-    home::create(&path, &file.to_string())?;
-    Ok(path)
+    home::create(&path, &encrypt(&key, &secret)?.to_string())?;
+    Ok((path, key.address()))
+}
+
+/// Web3 Secret Storage, version 3. `eth_keystore` reads any strength, but writes only a light one.
+fn encrypt(key: &Key, password: &str) -> Result<Value> {
+    let (salt, iv, id): ([u8; 32], [u8; 16], [u8; 16]) = rand::random();
+    let mut derived = [0; 32];
+    let strength = scrypt::Params::new(SCRYPT_LOG_N, SCRYPT_R, SCRYPT_P).map_err(anyhow::Error::msg)?;
+    scrypt::scrypt(password.as_bytes(), &salt, &strength, &mut derived).map_err(anyhow::Error::msg)?;
+    let (cipher_key, mac_key) = derived.split_at(16);
+    let mut ciphertext = key.to_bytes().0;
+    Ctr128BE::<Aes128>::new(cipher_key.into(), &iv.into()).apply_keystream(&mut ciphertext);
+    Ok(json!({
+        "version": 3,
+        "id": uuid::Builder::from_random_bytes(id).into_uuid().to_string(),
+        "address": hex::encode(key.address()),
+        "crypto": {
+            "cipher": "aes-128-ctr",
+            "cipherparams": { "iv": hex::encode(iv) },
+            "ciphertext": hex::encode(ciphertext),
+            "kdf": "scrypt",
+            "kdfparams": { "dklen": derived.len(), "n": 1 << SCRYPT_LOG_N, "r": SCRYPT_R, "p": SCRYPT_P, "salt": hex::encode(salt) },
+            "mac": hex::encode(keccak256([mac_key, &ciphertext].concat())),
+        },
+    }))
 }
 
 fn path_of(name: &str) -> Result<PathBuf> {

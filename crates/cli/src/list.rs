@@ -53,7 +53,11 @@ impl Args {
         let query = self.words.join(" ").to_lowercase();
         let repository = self.repo.as_deref().map(|text| {
             let text = text.trim().to_lowercase();
-            text.rsplit("github.com/").next().unwrap_or_default().trim_matches('/').to_owned()
+            // The name, a link to anything in the repository, or the address to clone it from.
+            let path = text.split_once("github.com").map_or(&*text, |(_, path)| path);
+            let names: Vec<&str> =
+                path.split(['/', ':', '#', '?']).filter(|name| !name.is_empty()).take(2).collect();
+            names.join("/").trim_end_matches(".git").to_owned()
         });
         let is_wanted = |row: &&Summary| {
             (self.status.is_empty() || self.status.contains(&row.status))

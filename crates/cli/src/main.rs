@@ -5,6 +5,7 @@ mod output;
 
 mod account;
 mod act;
+mod arguments;
 mod budget;
 mod check;
 mod completions;
@@ -96,7 +97,7 @@ enum Command {
     Keeper(keeper::Args),
     /// Deploy the contract, or resume an interrupted deployment
     Deploy(deploy::Args),
-    /// Move a sandbox node's clock, or rule in its validators' place
+    /// Move a sandbox node's clock, or stand in for its validators or jurors
     #[command(subcommand)]
     Sandbox(control::Command),
     /// Show what a jury would see, and which facts would fail, without sending anything
@@ -141,7 +142,7 @@ async fn run(Cli { command, mut options, .. }: Cli, matches: &ArgMatches) -> any
 
 #[tokio::main]
 async fn main() -> ExitCode {
-    let matches = help::grouped(Cli::command()).get_matches();
+    let matches = arguments::parse(help::grouped(Cli::command()));
     let cli = Cli::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
     output::set_json(cli.json);
     match run(cli, &matches).await {

@@ -91,7 +91,7 @@ async fn read_issue(link: &str, file: Option<PathBuf>, github: &Github) -> Resul
     let issue = if let Some(path) = file {
         let text =
             std::fs::read_to_string(&path).with_context(|| format!("{} cannot be read", path.display()))?;
-        Issue::parse(&text).with_context(|| path.display().to_string())?
+        Issue::parse(normalize::text::trim(&text)).with_context(|| path.display().to_string())?
     } else {
         let reference = normalize::parse_issue(link)?;
         match github.replay(|web| Fetcher::new(web).issue(&reference)).await {

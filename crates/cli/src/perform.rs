@@ -24,7 +24,13 @@ impl Sender {
         command: &Command,
         value: Wei,
     ) -> Result<Performed> {
-        let write = contract.write(command, value).await?;
+        let mut write = contract.write(command, value).await?;
+        // An interrupted run is known by its label, and one file of terms can give many issues one title.
+        if let Command::Open { terms, .. } = command
+            && !terms.source_url.is_empty()
+        {
+            write.label += &format!(" for {}", terms.source_url);
+        }
         let signed = self.signed.get();
         let sent = self.send(write, if moves_money(command) { Ask::Always } else { Ask::IfItCosts }).await;
         let may_credit = match &sent {
@@ -41,8 +47,16 @@ impl Sender {
     }
 
     async fn withdraw_credit(&self, contract: &Contract) -> Result<Option<Record>> {
-        if contract.account(self.address).await?.credit == 0 {
+        let credit = contract.account(self.address).await?.credit;
+        if credit == 0 {
             return Ok(None);
+        }
+        // This can take half an hour, and whoever stops it must not think that the command has yet to run.
+        if self.shows_progress {
+            progress::note(&format!(
+                "That is decided. Withdrawing the account's credit of {}.",
+                amount(credit)
+            ));
         }
         Ok(match self.send(contract.write(&Command::Withdraw, 0).await?, Ask::Never).await? {
             Sent::Done(record) => Some(*record),
@@ -102,8 +116,14 @@ pub(crate) fn as_meant(case: &Case, proof: Proof) -> Proof {
     if is_text { Proof { url: String::new(), text: proof.url } } else { proof }
 }
 
-/// What a user should know before confirming an action that settles a milestone or gives up a right.
+/// What a user should know before confirming an action that settles a milestone, redirects its pay or gives up a right.
 fn consequences(case: &Case, milestone: Option<u32>, action: &Action, now: Time) -> Vec<String> {
+    if let Action::SetTeam(members) = action {
+        return members
+            .iter()
+            .map(|member| format!("{} gets {}% of the pay.", member.address, member.percent))
+            .collect();
+    }
     let Ok(index) = case.index_of(milestone) else { return Vec::new() };
     let preview = match (action, case.milestones[index].award) {
         (Action::Finalize, Some(award)) => case.preview(index, award.payout, now),

@@ -5,7 +5,8 @@ use std::io::IsTerminal;
 use std::time::Duration;
 
 use anyhow::Result;
-use client::{Account, Address, Error, Kind, Quote, Record, Stage, Target, Until, Write};
+use client::{Account, Address, Error, FailureKind, Kind, Quote, Record, Stage, State, Target, Until, Write};
+use escrow::limits;
 use sandbox::native::Url;
 
 use crate::budget::Budget;
@@ -90,13 +91,10 @@ impl Sender {
             return Ok(Sent::Quoted(Box::new(self.quote(write).await?)));
         }
         let turn = self.journal.turn(self.address).await?;
-        // A command that is run again after an interruption must not pay again.
-        let interrupted =
-            self.resume_in_turn().await?.into_iter().find(|record| is_attempt_at(record, &write));
-        let mut record = match interrupted {
+        let mut record = match self.earlier_attempt(&write).await? {
             Some(record) => {
                 progress::note(
-                    "It went through, so nothing new is sent. If you want a second one, run this again.",
+                    "An interrupted run sent this already, so nothing new is sent. If you want a second one, run this again.",
                 );
                 also_save(&record).map_err(Error::Storage)?;
                 record
@@ -104,6 +102,7 @@ impl Sender {
             None => self.submit(write, ask, also_save).await?,
         };
         self.follow(&mut record, Until::Decided).await?;
+        self.journal.mark_reported(&record);
         drop(turn);
 
         if let Ok(followed) =
@@ -111,27 +110,42 @@ impl Sender {
         {
             followed?;
         }
-        if let client::State::Failed(failure) = record.state() {
+        if let State::Failed(failure) = record.state() {
             return Err(Error::from(failure.clone()).into());
         }
         Ok(Sent::Done(Box::new(record)))
     }
 
-    /// Follows this account's transactions that an earlier run left undecided, and returns those that went through.
-    pub(crate) async fn resume(&self) -> Result<Vec<Record>> {
+    /// Follows this account's transactions that an earlier run left undecided.
+    pub(crate) async fn resume(&self) -> Result<()> {
         let _turn = self.journal.turn(self.address).await?;
-        self.resume_in_turn().await
+        self.resume_in_turn().await.map(drop)
     }
 
+    /// Returns the interrupted ones: those, and recent payments that something else has followed since.
     async fn resume_in_turn(&self) -> Result<Vec<Record>> {
+        let recently = self.session.client.now().saturating_sub(limits::DAY);
         let mut records = self.journal.records()?;
-        records.retain(|record| record.from == self.address && !record.stage.is_decided());
-        for record in &mut records {
+        records.retain(|record| {
+            record.from == self.address
+                && (!record.stage.is_decided()
+                    || (record.created_at > recently && self.journal.is_unreported(record)))
+        });
+        for record in records.iter_mut().filter(|record| !record.stage.is_decided()) {
             progress::note(&format!("Finishing an interrupted transaction: {}", text::line(&record.label)));
             self.follow(record, Until::Decided).await?;
         }
-        records.retain(|record| !matches!(record.state(), client::State::Failed(_)));
         Ok(records)
+    }
+
+    /// A command that is run again after an interruption must not pay again, unless it certainly failed.
+    async fn earlier_attempt(&self, write: &Write) -> Result<Option<Record>> {
+        let may_have_paid = |record: &Record| match record.state() {
+            State::Failed(failure) => failure.kind == FailureKind::Unknown,
+            _ => true,
+        };
+        let interrupted = self.resume_in_turn().await?;
+        Ok(interrupted.into_iter().find(|record| is_attempt_at(record, write) && may_have_paid(record)))
     }
 
     async fn quote(&self, write: Write) -> Result<Quote> {
@@ -155,6 +169,9 @@ impl Sender {
             // Saving comes before sending, so an error here stops the transaction.
             if let Some(budget) = self.budget.as_ref().filter(|_| record.stage == Stage::Signed) {
                 budget.spend(record).map_err(|error| format!("{error:#}"))?;
+            }
+            if record.value > 0 && record.stage == Stage::Signed {
+                self.journal.mark_unreported(record)?;
             }
             also_save(record)?;
             self.journal.save(record)

@@ -7,65 +7,39 @@ use alloy_primitives::{hex, keccak256};
 use anyhow::{Context, Result, bail};
 use client::{Address, Client, Contract, Docket, Error, Http, Network};
 use escrow::{Case, CaseId, Time};
+use serde_json::Value;
 
 use crate::exit::Exit;
 use crate::keystore::{self, Source};
 use crate::{home, progress, text};
 
 #[derive(Clone, Default, clap::Args)]
+#[command(next_display_order = 900)]
 pub(crate) struct Options {
     /// localnet, studionet or bradbury [default: localnet]
-    #[arg(
-        long,
-        global = true,
-        display_order = 900,
-        env = "PROOFWORKS_NETWORK",
-        hide_env_values = true,
-        value_name = "NAME"
-    )]
+    #[arg(long, global = true, env = "PROOFWORKS_NETWORK", hide_env_values = true, value_name = "NAME")]
     network: Option<String>,
     /// Any GenLayer node, in place of a named network
-    #[arg(
-        long,
-        global = true,
-        display_order = 900,
-        env = "PROOFWORKS_RPC",
-        hide_env_values = true,
-        value_name = "URL"
-    )]
+    #[arg(long, global = true, env = "PROOFWORKS_RPC", hide_env_values = true, value_name = "URL")]
     rpc: Option<String>,
     /// The escrow contract [default: the one last deployed from here, or a sandbox node's own]
-    #[arg(
-        long,
-        global = true,
-        display_order = 900,
-        env = "PROOFWORKS_CONTRACT",
-        hide_env_values = true,
-        value_name = "ADDRESS"
-    )]
+    #[arg(long, global = true, env = "PROOFWORKS_CONTRACT", hide_env_values = true, value_name = "ADDRESS")]
     contract: Option<String>,
     /// A stored key [default: PROOFWORKS_KEY, else the only key, else "default"]
-    #[arg(
-        long,
-        global = true,
-        display_order = 900,
-        env = "PROOFWORKS_ACCOUNT",
-        hide_env_values = true,
-        value_name = "NAME"
-    )]
+    #[arg(long, global = true, env = "PROOFWORKS_ACCOUNT", hide_env_values = true, value_name = "NAME")]
     account: Option<String>,
     /// Move money without asking
-    #[arg(long, short, global = true, display_order = 901)]
+    #[arg(long, short, global = true)]
     pub(crate) yes: bool,
     /// Try it on the node and show its cost, but sign and send nothing
-    #[arg(long, global = true, display_order = 901)]
+    #[arg(long, global = true)]
     pub(crate) dry_run: bool,
     /// Do not wait for a withdrawal to be finalized
-    #[arg(long, global = true, display_order = 901)]
+    #[arg(long, global = true)]
     pub(crate) no_wait: bool,
 }
 
-/// An empty variable counts as an unset one.
+/// An empty value counts as none.
 fn given(option: &Option<String>) -> Option<&str> {
     option.as_deref().map(str::trim).filter(|text| !text.is_empty())
 }
@@ -141,17 +115,34 @@ impl Session {
         Ok(Contract::new(self.client.clone(), address))
     }
 
+    /// Makes this the contract for later commands on this chain.
+    pub(crate) async fn prefer_contract(&self, address: Address) -> Result<()> {
+        let epoch = self.sandbox_info().await.ok().and_then(|info| info["epoch"].as_u64());
+        let epoch = epoch.map(|epoch| format!(" {epoch}")).unwrap_or_default();
+        home::write(&self.directory.join("contract"), &format!("{address}{epoch}"))
+    }
+
     async fn default_contract(&self) -> Result<Address> {
         let path = self.directory.join("contract");
-        if let Some(text) = home::read(&path)? {
-            return normalize::parse_address(&text).with_context(|| path.display().to_string());
+        let kept = home::read(&path)?.unwrap_or_default();
+        let mut words = kept.split_whitespace();
+        let (deployed, epoch) = (words.next(), words.next().and_then(|epoch| epoch.parse().ok()));
+        let info =
+            if deployed.is_some() && epoch.is_none() { Value::Null } else { self.sandbox_info().await? };
+        // A sandbox that has started over no longer has what was deployed on it.
+        if let Some(deployed) = deployed.filter(|_| epoch == info["epoch"].as_u64()) {
+            return normalize::parse_address(deployed).with_context(|| path.display().to_string());
         }
-        let info = match self.client.call_method("sandbox_info", "").await {
-            Err(error) if error.is_transient() => return Err(error.into()),
-            info => serde_json::from_str(&info.unwrap_or_default()).unwrap_or(serde_json::Value::Null),
-        };
         let address = info["contract"].as_str().and_then(|address| address.parse().ok());
         address.context("Name the contract with --contract, or make one with `proofworks deploy`.")
+    }
+
+    /// Null on any other node.
+    pub(crate) async fn sandbox_info(&self) -> Result<Value> {
+        match self.client.call_method("sandbox_info", "").await {
+            Err(error) if error.is_transient() => Err(error.into()),
+            info => Ok(serde_json::from_str(&info.unwrap_or_default()).unwrap_or_default()),
+        }
     }
 
     pub(crate) fn source(&self) -> Result<Source> {

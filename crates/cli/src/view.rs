@@ -1,6 +1,6 @@
 //! The JSON that `--json` and the MCP server give. Amounts are wei in decimal strings, which no parser rounds.
 
-use client::{Address, Network, Quote, Record, State};
+use client::{Address, FailureKind, Network, Quote, Record, State};
 use escrow::{Case, Hearing, Member, Offer, Summary, Terms, Time, Verdict, Wei};
 use normalize::format_gen;
 use serde_json::{Value, json};
@@ -196,7 +196,8 @@ pub(crate) fn record(record: &Record, network: &Network) -> Value {
         State::Waiting => ("waiting", None),
         State::Succeeded(_) => ("succeeded", None),
         State::Failed(failure) => {
-            ("failed", Some(json!({ "code": failure.code, "message": failure.message })))
+            let state = if failure.kind == FailureKind::Unknown { "unknown" } else { "failed" };
+            (state, Some(json!({ "code": failure.code, "message": failure.message })))
         }
     };
     json!({

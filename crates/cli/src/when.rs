@@ -34,7 +34,9 @@ pub(crate) fn parse_duration(text: &str) -> Result<u64> {
 pub(crate) fn parse_deadline(text: &str) -> Result<Deadline> {
     const FORMS: &str =
         "Give a date like 2027-01-31, a time like 2027-01-31T18:00:00+01:00, or a length like 14d.";
-    let Ok(Datetime { date: Some(date), time, offset }) = text.trim().parse() else {
+    // As `stamp` writes it, too.
+    let zoned = text.trim().to_uppercase().replace(" UTC", "Z");
+    let Ok(Datetime { date: Some(date), time, offset }) = zoned.parse() else {
         return parse_duration(text).ok().map(Deadline::In).context(FORMS);
     };
     let midnight = humantime::parse_rfc3339(&format!("{date}T00:00:00Z")).ok().context(FORMS)?;
@@ -79,6 +81,7 @@ mod tests {
         let noon = Deadline::At(1_801_396_800);
         assert_eq!(parse_deadline("2027-01-31T12:00:00Z").unwrap(), noon);
         assert_eq!(parse_deadline(" 2027-01-31 13:30:00+01:30").unwrap(), noon);
+        assert_eq!(parse_deadline(&stamp(1_801_396_800)).unwrap(), noon);
         assert_eq!(parse_deadline("2027-01-31").unwrap(), Deadline::At(1_801_439_999));
         assert_eq!(parse_deadline("2 Weeks").unwrap(), Deadline::In(14 * DAY));
         for ambiguous in ["2027-01-31T12:00:00", "01/02/2027", "14", "2027-02-30", ""] {

@@ -6,12 +6,11 @@ mod report;
 use alloy_primitives::Address;
 use escrow::{Brief, EvidenceKind, SourceKind};
 use jury::{Fact, Standing};
-use normalize::{Kind, LinkError, Reference, Reply};
-use sandbox::WebPolicy;
-use sandbox::native::Url;
+use normalize::{Kind, LinkError, Reference};
 
 use crate::exit::Exit;
-use crate::{node, output, text};
+use crate::output;
+use crate::web::{Github, get};
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
@@ -35,9 +34,8 @@ pub(crate) struct Args {
     #[arg(long)]
     checks_must_pass: bool,
 
-    /// Send requests for api.github.com here instead
-    #[arg(long, value_name = "BASE", env = "PROOFWORKS_GITHUB", value_parser = node::site)]
-    github: Option<Url>,
+    #[command(flatten)]
+    github: Github,
 
     /// Read pages on this machine and on private networks, which validators on a network cannot
     #[arg(long)]
@@ -46,7 +44,7 @@ pub(crate) struct Args {
 
 pub(crate) async fn run(args: Args) -> anyhow::Result<()> {
     let brief = brief_from_flags(&args)?;
-    let policy = WebPolicy { github: args.github.map(String::from), allow_private: args.allow_private_web };
+    let policy = args.github.policy(args.allow_private_web);
     let preview = normalize::replay(|url| get(&policy, url), |web| jury::preview(web, &brief)).await;
     match preview.facts[0] {
         Fact { refusal: Some(refusal), standing: Standing::Wait, .. } => {
@@ -90,20 +88,4 @@ fn brief_from_flags(args: &Args) -> anyhow::Result<Brief> {
         proof_url,
         ..jury::blank_brief()
     })
-}
-
-/// Fetches as a validator does: with no token, so that nothing private looks as if it could be judged.
-pub(crate) async fn get(policy: &WebPolicy, url: String) -> Option<Reply> {
-    let response = sandbox::native::get(policy, &url).await;
-    let response =
-        response.inspect_err(|reason| note!("{}", text::line(&format!("{url}: {reason}")))).ok()?;
-    let header =
-        |name| response.headers.iter().find(|(known, _)| known == name).map(|(_, value)| value.clone());
-    if matches!(response.status, 403 | 429 | 500..) {
-        let wait = header("retry-after").and_then(|seconds| seconds.parse::<u32>().ok());
-        let wait = wait.map(|seconds| format!("; retry in {seconds} s")).unwrap_or_default();
-        note!("{}: status {}{wait}", text::line(&url), response.status);
-    }
-    let (location, content_type) = (header("location"), header("content-type"));
-    Some(Reply { status: response.status, location, content_type, body: response.body })
 }

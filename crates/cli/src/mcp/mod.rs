@@ -13,7 +13,7 @@ use rmcp::model::{
 };
 use rmcp::service::RequestContext;
 use rmcp::{ErrorData, RoleServer, ServerHandler, ServiceExt};
-use serde_json::{Value, json};
+use serde_json::json;
 use tokio::task::LocalSet;
 
 use self::tools::Agent;
@@ -100,8 +100,7 @@ impl ServerHandler for Agent {
                 None,
             ));
         }
-        let arguments = Value::Object(request.arguments.unwrap_or_default());
-        Ok(match self.call(&request.name, arguments).await {
+        Ok(match self.call(&request.name, request.arguments.unwrap_or_default()).await {
             Ok(result) => CallToolResult::structured(untrusted::mark(result)),
             Err(error) => CallToolResult::structured_error(untrusted::mark_error(
                 &error,

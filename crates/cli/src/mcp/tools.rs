@@ -10,7 +10,7 @@ use serde_json::{Value, from_value, json};
 
 use crate::perform::Step;
 use crate::sender::Sender;
-use crate::session::{Session, case_now};
+use crate::session::{Session, case_now, parse_case};
 use crate::web::Github;
 use crate::{account, check, list, view};
 
@@ -85,6 +85,22 @@ fn tool<Arguments: JsonSchema + 'static>(
         .annotate(ToolAnnotations::new().read_only(reads_only))
 }
 
+/// Models write null for what they leave out, and do not tell `7` from `"7"`.
+fn as_meant(arguments: JsonObject) -> Value {
+    let read = |(name, value): (String, Value)| {
+        let value = match (name.as_str(), value) {
+            (_, Value::Null) => return None,
+            ("case" | "milestone" | "limit", Value::String(text)) => {
+                parse_case(&text).map_or(text.into(), Value::from)
+            }
+            ("min_reward", Value::Number(number)) => number.to_string().into(),
+            (_, value) => value,
+        };
+        Some((name, value))
+    };
+    Value::Object(arguments.into_iter().filter_map(read).collect())
+}
+
 impl Agent {
     pub(super) fn tools(&self) -> Vec<Tool> {
         let mut tools = vec![
@@ -113,7 +129,8 @@ impl Agent {
         tools
     }
 
-    pub(super) async fn call(&self, name: &str, arguments: Value) -> Result<Value> {
+    pub(super) async fn call(&self, name: &str, arguments: JsonObject) -> Result<Value> {
+        let arguments = as_meant(arguments);
         let step = |case, milestone, action| Step { case, milestone, action, value: None };
         match name {
             "find_work" => self.find_work(from_value(arguments)?).await,

@@ -9,7 +9,7 @@ use anyhow::{Context, Result, anyhow, bail, ensure};
 use normalize::{parse_address, parse_gen};
 use toml::de::{DeTable, DeValue};
 
-use super::{Given, Part, Share, parse_evidence, parse_issue, parse_percent, parse_switch};
+use super::{Given, Part, Share, lines, parse_evidence, parse_issue, parse_percent, parse_switch};
 use crate::when::{parse_deadline, parse_duration};
 
 /// More than twenty milestones at their longest.
@@ -31,6 +31,8 @@ fn parse(bytes: &[u8]) -> Result<Given> {
     ensure!(bytes.len() as u64 <= MAX_BYTES, "A terms file may be at most 1 MB.");
     let (text, _, is_malformed) = encoding_rs::UTF_8.decode(bytes);
     ensure!(!is_malformed && !text.contains('\0'), "The file is not UTF-8 text. Save it as UTF-8.");
+    ensure!(!text.trim().is_empty(), "The file is empty.");
+    let text = text.replace("\r\n", "\n").replace('\r', "\n");
     let table = DeTable::parse(&text).map_err(|error| {
         let (number, line) = line_at(&text, error.span().map_or(0, |span| span.start));
         let hint = hint_for(line);
@@ -66,7 +68,6 @@ fn parse(bytes: &[u8]) -> Result<Given> {
 /// The usual reasons for which pasted text is not TOML.
 fn hint_for(line: &str) -> &'static str {
     match line {
-        _ if line.contains('\r') => " Its lines end in a bare CR: save it with LF or CRLF line ends.",
         _ if line.starts_with("```") => " Remove the Markdown fence around it.",
         _ if line.contains(['“', '”', '‘', '’']) => " Use straight quotes.",
         _ if line.contains(|c: char| c.is_whitespace() && !c.is_ascii()) => {
@@ -121,7 +122,8 @@ fn set(given: &mut Given, key: &str, value: &DeValue<'_>) -> Result<()> {
         "claim_length" => given.claim_length = Some(parse_duration(&text()?)?),
         "dispute_window" => given.dispute_window = Some(parse_duration(&text()?)?),
         "jurors" => {
-            given.jurors = list(value)?.iter().map(|juror| parse_address(juror)).collect::<Result<_, _>>()?
+            given.jurors =
+                list(value)?.join(",").split_terminator(',').map(parse_address).collect::<Result<_, _>>()?
         }
         "graded" => given.graded = switch()?,
         "must_be_merged" => given.must_be_merged = switch()?,
@@ -137,7 +139,7 @@ fn set(given: &mut Given, key: &str, value: &DeValue<'_>) -> Result<()> {
 fn set_part(part: &mut Part, key: &str, value: &DeValue<'_>) -> Result<()> {
     match key {
         "title" => part.title = scalar(value)?,
-        "criteria" => part.criteria = list(value)?.join("\n"),
+        "criteria" => part.criteria = lines(&list(value)?),
         "share" | "amount" if part.share.is_some() => bail!("Give a share or an amount, not both."),
         "share" => part.share = Some(Share::Percent(parse_percent(&scalar(value)?)?)),
         "amount" => part.share = Some(Share::Amount(parse_gen(&scalar(value)?)?)),
@@ -188,6 +190,7 @@ mod tests {
         );
         let edits = [
             ("\n", "\r\n"),
+            ("\n", "\r"),
             ("title = \"C", "\u{feff}# A note\ntitle = \"C"),
             ("must_be", "assignee = \"\"\nmust_be"),
             (" = ", "\t=\t"),
@@ -212,6 +215,15 @@ mod tests {
     }
 
     #[test]
+    fn jurors_are_a_list_or_written_as_for_the_flag() {
+        let jurors = [1, 2, 3].map(client::Address::repeat_byte);
+        let [a, b, c] = jurors;
+        for value in [format!("['{a}', '{b}', '{c}']"), format!("'{a}, {b}, {c}'")] {
+            assert_eq!(parse(format!("jurors = {value}").as_bytes()).unwrap().jurors, jurors);
+        }
+    }
+
+    #[test]
     fn a_bare_decimal_keeps_all_its_digits() {
         assert_eq!(terms(b"reward = 1_000.000000000000000001").1, 1_000_000_000_000_000_000_001);
     }
@@ -223,7 +235,7 @@ mod tests {
             (b"title = 'a'\nrewrd = 1", "line 2, rewrd: There is no such term"),
             ("title = “a”".as_bytes(), "straight quotes"),
             (b"\nreward = 1,5", "line 2 (`reward = 1,5`)"),
-            (b"title = 'a'\rreward = 1", "bare CR"),
+            (b" \r\n", "empty"),
             ("title =\u{a0}'a'".as_bytes(), "no-break"),
             (b"reward = '1,500'", "line 1, reward"),
             (b"reward = 1\nReward = 2", "twice"),

@@ -14,7 +14,7 @@ use crate::when::{Deadline, parse_deadline, parse_duration};
 #[command(next_help_heading = "Terms")]
 pub(crate) struct Given {
     /// The amount to put in escrow
-    #[arg(long, value_name = "GEN", value_parser = parse_gen, allow_hyphen_values = true)]
+    #[arg(long, value_name = "GEN", value_parser = parse_gen, allow_negative_numbers = true)]
     reward: Option<Wei>,
     /// The GitHub issue to resolve. Its text fills in the title, description and criteria
     #[arg(long, value_name = "URL", value_parser = parse_issue, conflicts_with = "source")]
@@ -23,13 +23,13 @@ pub(crate) struct Given {
     #[arg(long, value_name = "URL")]
     source: Option<String>,
     /// The case's name on the docket
-    #[arg(long, allow_hyphen_values = true)]
+    #[arg(long)]
     title: Option<String>,
     /// Background for workers and validators
-    #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
+    #[arg(long, value_name = "TEXT")]
     description: Option<String>,
     /// What the work must do; repeat it for each criterion
-    #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
+    #[arg(long, value_name = "TEXT")]
     criteria: Vec<String>,
     /// What the worker hands in: pr, issue, url or text [default: pr]
     #[arg(long, value_name = "KIND", value_parser = parse_evidence)]
@@ -150,7 +150,7 @@ impl Given {
         let terms = Terms {
             title: clean_text(&self.title.unwrap_or_default()),
             description: clean_text(&self.description.unwrap_or_default()),
-            criteria: clean_text(&self.criteria.join("\n")),
+            criteria: lines(&self.criteria),
             source,
             source_url,
             evidence: self.evidence.unwrap_or(base.evidence),
@@ -171,6 +171,10 @@ impl Given {
         };
         Ok((terms, reward))
     }
+}
+
+fn lines(criteria: &[String]) -> String {
+    clean_text(&criteria.iter().map(|criterion| clean_text(criterion)).collect::<Vec<_>>().join("\n"))
 }
 
 fn parts_from_flags(words: &[String]) -> Result<Vec<Part>> {

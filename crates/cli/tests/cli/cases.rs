@@ -48,6 +48,11 @@ fn a_case_is_drafted_from_its_issue_and_a_pull_request_is_checked_before_it_is_s
     world.json(WORKER, &format!("submit 2 {REPOSITORY}/pull/13/files"));
     assert_eq!(world.json(WORKER, "evaluate 2")["status"], "APPROVED");
     assert_eq!(world.json(OTHER, "check 2")["as_judged"], true);
+    for name in
+        [format!("https://{REPOSITORY}/issues/12"), format!("git@{}.git", REPOSITORY.replacen('/', ":", 1))]
+    {
+        assert_eq!(world.json(OTHER, &format!("list --repo {name}"))[0]["id"], 2, "{name}");
+    }
 }
 
 #[test]
@@ -59,7 +64,10 @@ fn a_team_wins_an_appeal_and_a_tip_on_a_co_funded_case() {
     assert_eq!(world.balance(OTHER), 100 * GEN);
 
     world.json(WORKER, "claim 1");
-    world.json(WORKER, &format!("team 1 {}=75% {}=25", WORKER.address(), OTHER.address()));
+    let team = format!("team 1 {}=75% {}=25", WORKER.address(), OTHER.address());
+    let question = String::from_utf8(world.run(WORKER, &team).stderr).unwrap();
+    assert!(question.contains(&format!("{} gets 25%", OTHER.address())), "{question}");
+    world.json(WORKER, &team);
     world.json(WORKER, "submit 1 --text finished");
     world.json(WORKER, "sandbox rule 0 --reason 'It does not say done.'");
     assert_eq!(world.json(WORKER, "evaluate 1")["status"], "REJECTED");
@@ -156,6 +164,48 @@ fn the_walkthrough_passes_on_a_fresh_deployment_on_each_kind_of_node() {
         assert_eq!(withdrawal["fee"] != "0", kind != "legacy-studio");
         assert!(world.balance(WORKER) > 109 * GEN, "{kind}");
     }
+}
+
+#[test]
+fn an_appeal_reaches_a_ruling_without_the_jurors_keys() {
+    let world = World::new();
+    world.open("");
+    world.json(WORKER, "submit 1 finished");
+    world.json(WORKER, "sandbox rule 0");
+    world.json(WORKER, "evaluate 1");
+    assert_eq!(world.refusal(WORKER, "sandbox vote 1 100"), "TASK_NOT_APPEALED");
+    world.json(WORKER, "appeal 1 --grounds 'Finished means done.'");
+    world.json(WORKER, "sandbox vote 1 100");
+    let ruled = world.json(WORKER, "sandbox vote 1 100")["milestones"][0]["award"].take();
+    assert_eq!(ruled, json!({ "payout": 100, "basis": "JURORS" }));
+}
+
+#[test]
+fn the_owner_changes_the_roster_of_future_cases_and_hands_over() {
+    let world = World::new();
+    let own = world.json(OTHER, "status")["contract"].take();
+    world.json(OTHER, &format!("deploy --jurors {}", jurors()));
+    world.open("");
+    let roster = [7, 8, 9].map(|byte| client::Address::repeat_byte(byte).to_string());
+    let change = format!("owner roster {}", roster.join(" "));
+    assert_eq!(world.refusal(WORKER, &change), "ONLY_OWNER");
+    world.json(OTHER, &change);
+    world.open("");
+    assert_eq!(world.json(OTHER, "show 1")["jurors"], json!(JURORS.map(Person::address)));
+    let mut seated: Vec<String> =
+        serde_json::from_value(world.json(OTHER, "show 2")["jurors"].take()).unwrap();
+    seated.sort();
+    assert_eq!(seated, roster);
+
+    let transfer = format!("owner transfer {}", WORKER.address());
+    assert_eq!(world.run(OTHER, &transfer).status.code(), Some(6));
+    world.json(OTHER, &transfer);
+    assert_eq!(world.refusal(OTHER, &change), "ONLY_OWNER");
+    world.json(WORKER, &format!("owner roster {}", jurors()));
+
+    // The deployment goes with the chain, and commands go back to the node's own contract.
+    world.rpc("sandbox_reset", "");
+    assert_eq!(world.json(OTHER, "status")["contract"], own);
 }
 
 #[test]

@@ -87,7 +87,15 @@ fn a_key_is_stored_encrypted_and_is_never_printed_or_replaced() {
     };
     assert_eq!(stdout(run("key import", "hunter2", &format!("{secret}\r\n"))).trim(), CREATOR.address());
     let file = std::fs::read_to_string(world.home.path().join("keys/default.json")).unwrap();
-    assert!(file.contains("ciphertext") && !file.contains(&secret[2..]));
+    assert!(file.contains(r#""n":262144"#) && !file.contains(&secret[2..]));
+    #[cfg(unix)]
+    for (path, mode) in [("keys", 0o700), ("keys/default.json", 0o600)] {
+        let permissions = world.home.path().join(path).metadata().unwrap().permissions();
+        assert_eq!(std::os::unix::fs::PermissionsExt::mode(&permissions) & 0o777, mode);
+    }
+    for slip in ["key import", "key import spare", "account", "tip 1"] {
+        assert!(!run(&format!("{slip} {secret}"), "", "").status.success());
+    }
     assert!(!run("key new", "other", "").status.success());
     assert!(!run(&format!("account --account {secret}"), "", "").status.success());
 
@@ -103,6 +111,71 @@ fn a_command_that_was_killed_and_run_again_funds_one_case() {
     let opened: Value =
         serde_json::from_str(&world.resume(world.command(CREATOR, &line), "interrupted")).unwrap();
     assert_eq!((&opened["id"], world.sent_by(CREATOR), world.balance(CREATOR)), (&json!(1), 1, 90 * GEN));
+}
+
+#[test]
+fn a_killed_payment_is_not_repeated_even_after_another_command_has_finished_it() {
+    let world = World::new();
+    world.open("");
+    world.interrupt(OTHER, "fund 1 5 --yes");
+    world.resume(world.command(OTHER, &format!("{OPEN} --yes")), "interrupted");
+    world.json(OTHER, "fund 1 5");
+    assert_eq!(world.balance(OTHER), 85 * GEN);
+    world.json(OTHER, "fund 1 5");
+    assert_eq!(world.balance(OTHER), 80 * GEN);
+}
+
+#[test]
+fn a_killed_run_for_one_issue_does_not_stand_in_for_another() {
+    let world = World::new();
+    let line = |issue: u8| {
+        format!("{OPEN} --description Same --issue acme/widget#{issue} --yes --json").replace("text", "pr")
+    };
+    world.interrupt(CREATOR, &line(1));
+    let opened: Value =
+        serde_json::from_str(&world.resume(world.command(CREATOR, &line(2)), "interrupted")).unwrap();
+    assert_eq!(opened["id"], 2);
+}
+
+#[test]
+fn a_repeated_payment_whose_first_outcome_is_unknown_stops() {
+    let world = World::new();
+    let line = format!("{OPEN} --yes");
+    world.interrupt(CREATOR, &line);
+    world.json(CREATOR, "wire");
+    world.rpc("sandbox_reset", "");
+    world.rpc("sandbox_pause", "false");
+    world.json(CREATOR, "faucet");
+    assert_eq!((world.run(CREATOR, &line).status.code(), world.sent_by(CREATOR)), (Some(7), 0));
+    assert_eq!(world.json(CREATOR, "wire")[0]["state"], "unknown");
+    assert_eq!(world.json(CREATOR, OPEN)["id"], 1);
+}
+
+#[test]
+fn a_flag_is_never_taken_for_text_and_a_pasted_list_item_always_is() {
+    let world = World::new();
+    let unset = world.run(CREATOR, &format!("{OPEN} --yes --description --dry-run"));
+    assert_eq!((unset.status.code(), world.sent_by(CREATOR)), (Some(2), 0));
+
+    let terms =
+        "--title '--help is empty' --criteria '- One' --criteria '- Two' --milestone All 100% '- Three'";
+    world.json(CREATOR, &format!("open {terms} --evidence text --reward 1"));
+    let case = world.json(WORKER, "submit 1 -m 1 '- Done'")["case"].take();
+    let part = &case["milestones"][0];
+    assert_eq!(
+        [&case["title"], &case["criteria"], &part["criteria"], &part["submission"]["text"]],
+        ["--help is empty", "- One\n- Two", "- Three", "- Done"]
+    );
+    let link = world.text(OTHER, "normalize '- https://github.com/a/b/pull/1'");
+    assert_eq!(link, "https://api.github.com/repos/a/b/pulls/1\n");
+}
+
+#[test]
+fn an_empty_variable_counts_as_unset() {
+    let world = World::new();
+    let mut command = world.command(CREATOR, &format!("{OPEN} --yes"));
+    command.envs(["GITHUB", "CONTRACT", "ACCOUNT", "NETWORK"].map(|name| (format!("PROOFWORKS_{name}"), "")));
+    assert!(stdout(command.output().unwrap()).contains("#1 OPEN"));
 }
 
 #[test]

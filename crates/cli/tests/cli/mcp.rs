@@ -50,6 +50,7 @@ async fn an_agent_finds_work_delivers_it_and_withdraws() {
         let agent = Agent::start(world.command(WORKER, "mcp --spend-limit 1")).await;
         let found = agent.call("find_work", json!({ "min_reward": "5" })).await;
         assert_eq!((&found["matches"], &found["cases"][0]["id"]), (&json!(1), &json!(1)));
+        assert_eq!(agent.call("find_work", json!({ "min_reward": 10.5, "query": null })).await["matches"], 0);
         let case = json!({ "case": 1 });
         assert_eq!(agent.call("get_manifest", case.clone()).await["required_stake"], GEN.to_string());
         agent.call("claim", case.clone()).await;
@@ -57,7 +58,7 @@ async fn an_agent_finds_work_delivers_it_and_withdraws() {
             agent.call("check_evidence", json!({ "case": 1, "text": "done" })).await["standing"],
             "pass"
         );
-        agent.call("submit", json!({ "case": 1, "text": "done" })).await;
+        agent.call("submit", json!({ "case": "1", "url": null, "text": "done" })).await;
         assert_eq!(agent.call("evaluate", case.clone()).await["case"]["status"], "APPROVED");
         assert_eq!(
             agent.attempt("finalize", case).await.unwrap_err()["error"]["code"],
