@@ -1,0 +1,281 @@
+import type { Page } from "@playwright/test";
+import { arriveAt, linkTo, rows, statusLine } from "./frame.ts";
+import { GEN, read, unsigned } from "./harness/escrow.ts";
+import { type ChainNode, expect, expectAccessible, test } from "./harness/index.ts";
+import * as steps from "./steps.ts";
+import { button, field, goTo, panel } from "./steps.ts";
+
+const FUNDER = `0x${"c0".repeat(20)}`;
+
+/** Opens a case for each title, the first for 1 GEN, the second for 2, and so on. */
+async function open(node: ChainNode, titles: string[]): Promise<void> {
+  const before = Number(await read(node, "get_task_count"));
+  for (const [at, title] of titles.entries()) {
+    const terms = [title, "", "The proof text must say done", "TEXT_SUBMISSION", 0, ""];
+    await node.call("sandbox_sendAs", unsigned(FUNDER, "create_task", terms, GEN * BigInt(at + 1)));
+  }
+  await expect.poll(() => read(node, "get_task_count")).toBe(before + titles.length);
+}
+
+function numbered(count: number): string[] {
+  return Array.from({ length: count }, (_, at) => `${at % 2 ? "Even" : "Odd"} task ${at + 1}`);
+}
+
+async function expectFit(page: Page): Promise<void> {
+  const overflow = () =>
+    document.documentElement.scrollWidth - document.documentElement.clientWidth;
+  expect(await page.evaluate(overflow)).toBeLessThanOrEqual(0);
+}
+
+test("the frame paints before the app arrives, and says so if it never does", async ({ page }) => {
+  let giveUp = (): void => {};
+  const given = new Promise<void>((resolve) => {
+    giveUp = resolve;
+  });
+  await page.route(/proofworks-app.*\.wasm$/, (route) => given.then(() => route.abort()));
+  await page.goto("./", { waitUntil: "commit" });
+  await expect(page.getByRole("img", { name: "ProofWorks" })).toBeVisible();
+  await expect(page.getByText("Starting the terminal")).toBeVisible();
+  giveUp();
+  await expect(page.getByText("ProofWorks could not start")).toBeVisible();
+});
+
+for (const viewport of [
+  { width: 1440, height: 900 },
+  { width: 390, height: 844 },
+]) {
+  test(`at ${viewport.width} px the docket is on the first screen, and each theme is accessible`, async ({
+    page,
+  }) => {
+    await page.setViewportSize(viewport);
+    await page.goto("./");
+    await expect(rows(page).nth(2)).toBeInViewport({ ratio: 1 });
+    await steps.useBurners(page);
+    await expect(rows(page).first()).toBeInViewport({ ratio: 1 });
+    await steps.sealCase(page, { title: `<b>${"W".repeat(100)} שלום` });
+    for (const isAmber of [false, true]) {
+      await goTo(page, "Settings");
+      await page.getByLabel("Amber phosphor").setChecked(isAmber);
+      // Contrast cannot be measured through the scanlines.
+      await page.getByLabel("Scanlines and glow").uncheck();
+      for (const screen of ["Settings", "Wire", "Docket"]) {
+        await goTo(page, screen);
+        await expectFit(page);
+        await expectAccessible(page);
+      }
+    }
+    await page.reload();
+    await expect(page.locator("html")).toHaveAttribute("data-theme", "amber");
+    await expect(page.locator("body")).toHaveCSS("text-shadow", "none");
+  });
+}
+
+test("search, filters, sort and page are in the URL", async ({ page, startNode }) => {
+  const node = await startNode();
+  await open(node, [...numbered(70), "100% & more + #tags"]);
+  await arriveAt(page, node);
+  await expect(page.getByText("71 cases")).toBeVisible();
+  await expect(rows(page)).toHaveCount(30);
+
+  await field(page, "Search cases").pressSequentially("ODD task");
+  await field(page, "Sort by").selectOption("Oldest");
+  await field(page, "At least (GEN)").fill("2,5");
+  await button(page, "Next").click();
+  const secondPage = [/task 63/, /task 65/, /task 67/, /task 69/];
+  await expect(rows(page)).toHaveText(secondPage);
+  await page.reload();
+  await expect(rows(page)).toHaveText(secondPage);
+  await page.goBack();
+  await expect(rows(page).first()).toContainText("Odd task 3");
+
+  await field(page, "Search cases").fill("100% & more + #t");
+  await expect(rows(page)).toHaveCount(1);
+  await page.reload();
+  await expect(field(page, "Search cases")).toHaveValue("100% & more + #t");
+  await field(page, "Status").selectOption("Ended");
+  await button(page, "Clear search and filters").click();
+  await expect(rows(page)).toHaveCount(30);
+});
+
+test("the keyboard reaches cases, screens, accounts and commands", async ({ page }) => {
+  await steps.start(page);
+  const press = async (...keys: string[]): Promise<void> => {
+    for (const key of keys) await page.keyboard.press(key);
+  };
+  await press("j", "j", "j", "k", "Enter");
+  await expect(page).toHaveURL(/case\/6$/);
+  await press("/");
+  await expect(field(page, "Search cases")).toBeFocused();
+  await page.keyboard.type("#2");
+  await expect(rows(page)).toHaveCount(1);
+  await press("Enter", "Enter");
+  await expect(page).toHaveURL(/case\/2$/);
+
+  await press("a", "5");
+  await expect(button(page, "Worker")).toHaveAttribute("aria-pressed", "true");
+  await expect(page).toHaveTitle("Wire · ProofWorks");
+  await press("?");
+  await expect(page.getByRole("dialog", { name: "Keys" })).toBeVisible();
+  await expectAccessible(page);
+  await press("Escape", "Control+k");
+  await page.getByRole("combobox", { name: "Command" }).fill("act juror");
+  await expectAccessible(page);
+  await press("ArrowDown", "Enter");
+  await expect(button(page, "Juror 2")).toHaveAttribute("aria-pressed", "true");
+
+  await press("6");
+  await page.getByLabel("Single-key shortcuts").uncheck();
+  await press("1", "Control+k");
+  await expect(page.getByRole("dialog", { name: "Commands" })).toBeVisible();
+  await expect(page).toHaveURL(/settings$/);
+});
+
+test("under a rate limit no case vanishes, and the page says that it is stale", async ({
+  page,
+  startNode,
+}) => {
+  const node = await startNode();
+  await open(node, numbered(3));
+  await arriveAt(page, node);
+  await expect
+    .poll(() => page.evaluate(async () => (await (await caches.open("proofworks")).keys()).length))
+    .toBe(1);
+  await open(node, ["Opened meanwhile"]);
+  await node.call("sandbox_setFaults", [{ fault: "429", times: 1000, retryAfter: 3 }]);
+  await page.reload();
+  await expect(page.getByText(/Stale: what you see is from .* limiting requests/)).toBeVisible();
+  await expect(rows(page)).toHaveCount(3);
+  await expectAccessible(page);
+
+  await node.call("sandbox_setFaults", []);
+  await expect(rows(page)).toHaveCount(4);
+  await expect(page.getByText("Stale:")).toBeHidden();
+});
+
+test("cases that could not be read yet are counted", async ({ page, startNode }) => {
+  const node = await startNode();
+  await open(node, numbered(65));
+  const changes = Buffer.from("get_changes").toString("hex");
+  await page.route(node.rpc, (route) =>
+    route.request().postData()?.includes(changes) ? route.abort() : route.continue(),
+  );
+  await page.goto(linkTo(node));
+  await expect(page.getByText("60 cases; 5 more not read yet")).toBeVisible();
+  await expect(page.getByText("Stale:")).toBeVisible();
+  await page.unroute(node.rpc);
+  await expect(page.getByText("65 cases", { exact: true })).toBeVisible();
+});
+
+test("a node that cannot be reached, and a device that goes offline, are reported", async ({
+  page,
+  context,
+  startNode,
+}) => {
+  const node = await startNode();
+  await node.call("sandbox_setFaults", [{ fault: "502", times: 1000 }]);
+  await page.goto(linkTo(node));
+  await expect(panel(page, "Docket")).toContainText("The node could not be reached: HTTP 502");
+  await expectAccessible(page);
+  await node.call("sandbox_setFaults", []);
+  await expect(page.getByText("The docket is empty")).toBeVisible();
+  await expectAccessible(page);
+
+  await context.setOffline(true);
+  await expect(statusLine(page)).toContainText("This device is offline");
+  await context.setOffline(false);
+  await expect(statusLine(page)).toContainText("live");
+});
+
+test("an idle tab asks once a minute, and a hidden one never", async ({ page, startNode }) => {
+  const node = await startNode();
+  await page.clock.install();
+  await arriveAt(page, node);
+  await page.waitForLoadState("networkidle");
+  let [sent, answered] = [0, 0];
+  page.on("request", () => sent++);
+  page.on("requestfinished", () => answered++);
+  const requestsInFiveMinutes = async (): Promise<number> => {
+    const before = sent;
+    for (let step = 0; step < 30; step++) {
+      await page.clock.runFor(10_000);
+      await expect.poll(() => answered, { intervals: [20] }).toBeGreaterThanOrEqual(sent);
+    }
+    return sent - before;
+  };
+  const idle = await requestsInFiveMinutes();
+  expect(idle).toBeGreaterThan(0);
+  expect(idle).toBeLessThan(10);
+  await page.evaluate(() => Object.defineProperty(document, "hidden", { value: true }));
+  expect(await requestsInFiveMinutes()).toBe(0);
+});
+
+test("only what is still in escrow is advertised", async ({ page }) => {
+  await steps.start(page);
+  const inEscrow = page.getByTestId("totals").locator(".amount").first();
+  const escrowed = async (): Promise<bigint> =>
+    steps.wei(((await inEscrow.getAttribute("title")) ?? "").replace(" GEN", ""));
+  const before = await escrowed();
+  const milestones = ["70", "30"].map((share) => ({
+    title: `Part of ${share}`,
+    criteria: "The proof text must say done",
+    share,
+  }));
+  await steps.sealCase(page, { title: "In two parts", reward: "10", milestones });
+  await steps.actAs(page, "Worker");
+  await steps.submitText(page);
+  await steps.judge(page);
+  await steps.actAs(page, "Creator");
+  await steps.finalize(page);
+  await goTo(page, "Docket");
+  await expect(rows(page).first().locator(".amount")).toHaveText("3 GEN");
+  await expect.poll(escrowed).toBe(before + 3n * GEN);
+});
+
+test("the guide follows the first visit, and what waits for the user is listed and notified", async ({
+  page,
+}) => {
+  await page.addInitScript(() => {
+    const shown: string[] = [];
+    class Spy extends EventTarget {
+      static requestPermission = async (): Promise<string> => "granted";
+      constructor(title: string) {
+        super();
+        shown.push(title);
+      }
+    }
+    Object.assign(window, { Notification: Spy, shown });
+    document.hasFocus = () => false;
+  });
+  await steps.start(page);
+  await goTo(page, "Settings");
+  await page.getByLabel("Notify me when a case needs me").check();
+  const guide = panel(page, "First visit");
+  const expectStep = (name: string): Promise<void> =>
+    expect(guide.locator("[aria-current]")).toContainText(name);
+  await expectStep("Fund a case");
+  await button(guide, "Take me there").click();
+  const id = await steps.confirmCase(page);
+  await expectStep("Deliver the work");
+  await button(guide, "Take me there").click();
+  await steps.submitText(page);
+  await expectStep("Have it judged");
+  await steps.judge(page);
+  await expectStep("Pay the worker");
+  expect(await page.evaluate(() => Reflect.get(window, "shown"))).toContain(
+    `Case #${id} needs you`,
+  );
+
+  await goTo(page, "Docket");
+  const need = page
+    .getByRole("region", { name: /Needs you/ })
+    .getByRole("listitem")
+    .filter({ hasText: `#${id}` });
+  await expect(need).toContainText(/Creator: accept or appeal(23h|1d)/);
+  await need.getByRole("link").click();
+  await steps.finalize(page);
+  await expectStep("Take a refund");
+  await button(guide, "Hide guide").click();
+  await page.reload();
+  await steps.expectStatus(page, "PAID");
+  await expect(guide).toBeHidden();
+});

@@ -1,0 +1,34 @@
+// Reaching a node over HTTP, and reading the frame, the docket and the wire.
+
+import type { Locator, Page } from "@playwright/test";
+import { type ChainNode, expect } from "./harness/index.ts";
+import { button, goTo } from "./steps.ts";
+
+export function linkTo(node: Pick<ChainNode, "rpc" | "contract">): string {
+  return `./?rpc=${encodeURIComponent(node.rpc)}&contract=${node.contract}`;
+}
+
+/** Opens the app on a node, and makes that node the browser's own. */
+export async function arriveAt(page: Page, node: ChainNode): Promise<void> {
+  await page.goto(linkTo(node));
+  await button(page, "Trust this link").click();
+  await expect(statusLine(page)).toContainText("live");
+}
+
+export function statusLine(page: Page): Locator {
+  return page.getByRole("contentinfo");
+}
+
+export function rows(page: Page): Locator {
+  return page.getByRole("list", { name: "Cases" }).getByRole("link");
+}
+
+/** Goes to the wire, and gives its transactions, newest first. */
+export async function wire(page: Page): Promise<Locator> {
+  await goTo(page, "Wire");
+  return page.getByRole("list", { name: "Transactions" }).locator("> li");
+}
+
+export function stored(page: Page, key: string): Promise<string | null> {
+  return page.evaluate((name) => localStorage.getItem(`proofworks.${name}`), key);
+}

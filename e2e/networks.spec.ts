@@ -1,0 +1,207 @@
+import { existsSync, readFileSync } from "node:fs";
+import type { Page } from "@playwright/test";
+import { arriveAt, linkTo, rows, statusLine, wire } from "./frame.ts";
+import { read } from "./harness/escrow.ts";
+import { expect, expectAccessible, test } from "./harness/index.ts";
+import { fromRoot } from "./harness/paths.ts";
+import { serve, withCors } from "./harness/server.ts";
+import * as steps from "./steps.ts";
+import { button, field, goTo, panel } from "./steps.ts";
+import { TestWallet } from "./wallet.ts";
+
+async function expectAllDone(page: Page, count: number): Promise<void> {
+  await expect((await wire(page)).locator("h3 .tag")).toHaveText(Array(count).fill("done"));
+}
+
+for (const kind of ["legacy-studio", "studio", "testnet"]) {
+  // A Studio counts requests by the minute, which a script uses up far sooner than a person.
+  const options = ["--kind", kind, ...(kind === "testnet" ? [] : ["--no-rate-limits"])];
+
+  test(`burners pay one case and refund another on a ${kind} node`, async ({ page, startNode }) => {
+    const node = await startNode(...options);
+    await arriveAt(page, node);
+    await steps.useBurners(page);
+    await steps.payThenRefund(page);
+    await expectAllDone(page, 8);
+    expect(await node.call("eth_getBalance", node.contract, "latest")).toBe("0x0");
+  });
+
+  test(`a wallet pays one case and refunds another on a ${kind} node`, async ({
+    page,
+    startNode,
+  }) => {
+    const node = await startNode(...options);
+    const wallet = await TestWallet.inject(page, node);
+    await arriveAt(page, node);
+    await steps.useBurners(page);
+    await goTo(page, "Settings");
+    await button(page, "Connect Test Wallet").click();
+    await steps.payThenRefund(page, { creator: "Wallet", worker: "Worker" });
+
+    // The refund is withdrawn as part of the same action.
+    const sign = button(page, "Sign and send");
+    await page.addLocatorHandler(sign, () => sign.click());
+    await expectAllDone(page, 8);
+    expect(wallet.signatures).toBe(5);
+    expect(wallet.calls).toContain("wallet_addEthereumChain");
+    expect(await node.call("eth_getBalance", node.contract, "latest")).toBe("0x0");
+  });
+}
+
+test("the fee is shown before signing, and backing out sends nothing", async ({
+  page,
+  startNode,
+}) => {
+  const node = await startNode("--kind", "studio");
+  await arriveAt(page, node);
+  await steps.useBurners(page);
+  await steps.fillCase(page);
+  await button(page, "Seal new case").click();
+  await button(page, "Fund 1 GEN").click();
+  await expect(page.getByRole("dialog", { name: "Sign this?" })).toContainText(
+    /Fee deposit0\.\d+ GEN.*Leaves the account1\.\d+ GEN/,
+  );
+  await page.keyboard.press("Escape");
+  await button(page.getByRole("dialog", { name: "Seal this case?" }), "Back").click();
+  await expect(await wire(page)).toHaveCount(0);
+  expect(await read(node, "get_task_count")).toBe(0);
+});
+
+test("a link to an unfamiliar node is named, signs nothing unasked and changes no setting", async ({
+  page,
+  startNode,
+}) => {
+  const node = await startNode();
+  await page.goto(linkTo(node));
+  const warning = page.getByText("A link pointed this tab at");
+  await expect(warning).toContainText(`contract ${node.contract} on ${node.rpc}`);
+  await expectAccessible(page);
+  await steps.useBurners(page);
+  await steps.fillCase(page);
+  await page.reload();
+  await button(page, "Seal new case").click();
+  await button(page, "Fund 1 GEN").click();
+  await button(page.getByRole("dialog", { name: "Trust this link?" }), "Back").click();
+  await button(page.getByRole("dialog", { name: "Seal this case?" }), "Back").click();
+  expect(await read(node, "get_task_count")).toBe(0);
+
+  await button(page, "Leave it").click();
+  await expect(statusLine(page).getByRole("link")).toHaveText("Sandbox");
+  await expect(warning).toBeHidden();
+});
+
+test("a link that makes no sense is not followed, and says why", async ({ page }) => {
+  await page.goto("./?network=studionet&contract=0x12");
+  await expect(page.getByRole("alert")).toContainText("This link was not followed. An address is");
+  await expect(statusLine(page).getByRole("link")).toHaveText("Sandbox");
+});
+
+test("settings take a node as it is pasted, and explain what they refuse", async ({
+  page,
+  startNode,
+}) => {
+  const node = await startNode("--samples");
+  await page.goto("./settings");
+  await field(page, "Network").selectOption("Custom RPC");
+  const [rpc, contract] = [field(page, "RPC address"), field(page, "Contract address")];
+  const refusals = {
+    "": /full address/,
+    "http://node.example/api": /Use https/,
+    "https://me:secret@node.example": /password/,
+  };
+  for (const [typed, message] of Object.entries(refusals)) {
+    await rpc.fill(typed);
+    await button(page, "Connect").click();
+    await expect(rpc).toHaveAccessibleDescription(message);
+    await expect(rpc).toBeFocused();
+  }
+  await rpc.fill(` ${node.rpc.replace("http://", "")}/ `);
+  await contract.fill("0xnope");
+  await button(page, "Connect").click();
+  await expect(contract).toHaveAccessibleDescription(/An address is/);
+
+  // With no address given, a sandbox names its own contract.
+  await contract.fill("");
+  await button(page, "Connect").click();
+  await expect(rows(page)).toHaveCount(7);
+  await goTo(page, "Settings");
+  await expect(rpc).toHaveValue(node.rpc);
+  await expect(panel(page, "Network")).toContainText(node.contract);
+  await expect(page.getByText("A link pointed this tab at")).toBeHidden();
+});
+
+for (const kind of ["studio", "testnet"]) {
+  test(`a contract deployed from settings on a ${kind} node takes cases, even after a reload in mid-deployment`, async ({
+    page,
+    startNode,
+  }) => {
+    const node = await startNode("--kind", kind, "--no-rate-limits");
+    await arriveAt(page, node);
+    await steps.useBurners(page);
+    await goTo(page, "Settings");
+    await node.call("sandbox_pause", true);
+    await button(page, "Deploy a contract").click();
+    await button(page.getByRole("dialog"), "Deploy").click();
+    await expect(statusLine(page)).toContainText(/Deploy.* pending/);
+    await page.reload();
+    await node.call("sandbox_pause", false);
+
+    const agree = button(page.getByRole("dialog"), "Deploy");
+    await page.addLocatorHandler(agree, () => agree.click());
+    await button(page, "Resume the deployment").click();
+    await expect(page.getByText("The docket is empty")).toBeVisible({ timeout: 120_000 });
+    expect(await steps.sealCase(page)).toBe(1);
+    expect(await read(node, "get_task_count")).toBe(0);
+    await expect((await wire(page)).filter({ hasText: /Deploy (1\/|the contract)/ })).toHaveCount(
+      1,
+    );
+    await goTo(page, "Settings");
+    await expect(page.getByRole("list", { name: "Other contracts" })).toContainText(node.contract);
+  });
+}
+
+test("an original deployment is shown from its recorded views, and takes no actions", async ({
+  page,
+}) => {
+  const file = fromRoot("../shared/originals/views.json");
+  test.skip(
+    !existsSync(file),
+    "the original contract's recorded views are not beside this checkout",
+  );
+  const { views, contract_address: contract } = JSON.parse(readFileSync(file, "utf8"));
+  // Of several recordings of one call, the last is the final state.
+  const results = new Map(
+    Object.values<Record<string, string>>(views).map((view) => [
+      view.gen_call_data,
+      view.result_hex,
+    ]),
+  );
+  const answer = ({
+    id,
+    method,
+    params,
+  }: {
+    id: number;
+    method: string;
+    params: { data?: string }[];
+  }): object => {
+    const fixed = { eth_chainId: "0xf22f", sim_getFinalityWindowTime: 30 }[method];
+    const result = fixed ?? results.get(params[0]?.data ?? "");
+    return result
+      ? { id, result }
+      : { id, error: { code: method === "gen_call" ? -32000 : -32601, message: "no" } };
+  };
+  const studio = await serve(
+    withCors(({ body }) => {
+      const asked = JSON.parse(body);
+      return { body: Array.isArray(asked) ? asked.map(answer) : answer(asked) };
+    }),
+  );
+  await page.goto(linkTo({ rpc: studio.url, contract }));
+  await expect(rows(page)).toHaveCount(7);
+  await expect(panel(page, "Acting account")).toContainText("Reading only");
+  await rows(page).filter({ hasText: "Fix the parser panic" }).click();
+  await steps.expectStatus(page, "PAID");
+  await expect(panel(page, "Verdict")).toContainText("APPROVE");
+  await studio.stop();
+});
