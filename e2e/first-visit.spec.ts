@@ -232,3 +232,39 @@ test("an outsider flags a huge case from a phone, and a lost node hides nothing"
   await expect(field(form, "Worker's share (%)")).toHaveValue("90");
   await expectStatus(page, "APPEALED");
 });
+
+test("twenty milestones and every further term outlast a reload, and are sealed as typed", async ({
+  page,
+}) => {
+  await start(page);
+  const milestones = Array.from({ length: 20 }, (_, at) => ({
+    title: `Part ${at + 1}`,
+    criteria: "The proof text must say done",
+    share: "0,5",
+  }));
+  const more = async (): Promise<void> => {
+    await button(page, "Assign the Worker burner").click();
+    await expect(field(page, "Prove authorship")).not.toBeChecked();
+    await button(page, "Name the burner Jurors").click();
+    await field(page, "Must be merged").check();
+    await field(page, "Dispute window (hours)").fill("48");
+  };
+  await fillCase(page, { reward: "9.5", evidence: "A pull request", milestones, more });
+  await expect(button(page, "Add a milestone")).toBeDisabled();
+  await field(page, "Shares are in").selectOption("GEN");
+  await field(page, "Deadline (optional)").fill("2099-03-31");
+  await button(page, "Seal new case").click();
+  await expect(panel(page, "Milestones").getByRole("alert")).toContainText("must add up");
+  await button(page, "Remove milestone 2").click();
+
+  await page.reload();
+  await expect(page.getByTestId("balance")).toHaveText(/^[1-9]/);
+  await confirmCase(page);
+  const rows = panel(page, "Milestones").getByRole("link");
+  await expect(rows).toHaveCount(19);
+  await expect(rows.nth(1)).toContainText(/Part 3.*0.5 GEN/);
+  await expect(panel(page, "Terms")).toContainText(
+    /2099-03-31 23:59.*\(Worker\).*window2dRulesMust be mergedJurors.*Chosen by the creator/,
+  );
+  await expectAccessible(page);
+});

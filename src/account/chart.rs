@@ -24,14 +24,20 @@ struct Column {
 /// `top` says what height means; `span` is the time from the first column to the last.
 fn chart(name: &'static str, top: String, span: (Time, Time), columns: Vec<Column>) -> AnyView {
     let column = |column: &Column| {
-        view! { <span class=column.tone.class() title=column.text.clone() data-label=column.label.clone() style=format!("height:{}%", column.percent)></span> }
+        view! {
+            <span
+                class=column.tone.class() title=column.text.clone() data-label=column.label.clone()
+                style=format!("height:{}%", column.percent)
+            />
+        }
     };
+    let list = lines(columns.iter().rev().map(|column| column.text.clone().into_any()).collect());
     view! {
         <div class="chart">
             <p class="hint">{top}</p>
             <div class="plot" role="img" aria-label=name>{columns.iter().map(column).collect_view()}</div>
             <p class="row spread hint"><span>{moment(span.0)}</span><span>{moment(span.1)}</span></p>
-            {folded("The same as a list", lines(columns.into_iter().rev().map(|column| column.text.into_any()).collect()))}
+            {folded("The same as a list", list)}
         </div>
     }
     .into_any()
@@ -90,8 +96,9 @@ pub(super) fn escrow(cases: &[Summary], now: Time) -> AnyView {
         label: None,
         text: format!("{}: {} GEN", moment(time), brief_gen(held)),
     };
+    let top = format!("Full height: {} GEN", brief_gen(peak));
     view! {
-        {chart("GEN in escrow over time", format!("Full height: {} GEN", brief_gen(peak)), (start, end), points.into_iter().map(column).collect())}
+        {chart("GEN in escrow over time", top, (start, end), points.into_iter().map(column).collect())}
         {paragraph("hint", "A case counts from its opening. What it has settled leaves at its last change.")}
     }
     .into_any()

@@ -10,8 +10,8 @@ use crate::session::Session;
 
 const CASES_A_REQUEST: usize = 20;
 /// Starts with a byte order mark, without which Excel does not read UTF-8.
-const HEADER: &str = "\u{feff}case,title,milestone,milestone_title,role,status,opened_utc,settled_utc,score,payout_percent,\
-                      milestone_gen,paid_to_account_gen,refunded_to_account_gen\r\n";
+const HEADER: &str = "\u{feff}case,title,milestone,milestone_title,role,status,opened_utc,settled_utc,\
+                      score,payout_percent,milestone_gen,paid_to_account_gen,refunded_to_account_gen\r\n";
 
 pub(super) async fn export(session: Session, account: Address, ids: Vec<CaseId>) -> Result<(), String> {
     let contract = untrack(|| session.deployment()).ok_or("No contract is set for this network.")?;

@@ -23,15 +23,17 @@ pub(crate) fn AccountScreen() -> impl IntoView {
         Some(text) => Some(normalize::parse_address(&text)),
         None => session.account().map(Ok),
     });
-    let account = move || {
-        match address.get() {
+    let account = move || match address.get() {
         Some(Ok(address)) => untrack(|| account(session, address)),
         Some(Err(error)) => notice(Tone::Bad, error.sentence().into()),
         None => view! {
-            <Panel title="Account"><Empty><p class="cursor">"Choose an account above, or follow any address, to see its record."</p></Empty></Panel>
+            <Panel title="Account">
+                <Empty>
+                    <p class="cursor">"Choose an account above, or follow any address, to see its record."</p>
+                </Empty>
+            </Panel>
         }
         .into_any(),
-    }
     };
     let leaders = session.read(|contract| async move { contract.leaderboard().await });
     let history = move || from_docket(session, |cases| chart::escrow(cases, untrack(|| session.now())));
@@ -69,7 +71,10 @@ fn account(session: Session, address: Address) -> AnyView {
     view! {
         <header>
             <p class="dim">{live(role)}</p>
-            <p class="row"><span class="account-address">{address.to_string()}</span><CopyButton text=address.to_string() label="Copy address" /></p>
+            <p class="row">
+                <span class="account-address">{address.to_string()}</span>
+                <CopyButton text=address.to_string() label="Copy address" />
+            </p>
         </header>
         <div class="columns">
             <Panel title="Reputation">{when_loaded(record, "the account", reputation)}</Panel>
@@ -127,7 +132,11 @@ fn cases(session: Session, address: Address, all: &[Summary]) -> AnyView {
         || view! { <a href=href(&format!("/?q={address}"))>{format!("All {} in the docket", own.len())}</a> },
     );
     let cases = own.into_iter().take(LISTED_CASES).cloned().collect();
-    view! { <CaseRows cases /><div class="row"><Button on_press=export disabled=is_exporting>"Export as CSV"</Button>{more}</div> }.into_any()
+    view! {
+        <CaseRows cases />
+        <div class="row"><Button on_press=export disabled=is_exporting>"Export as CSV"</Button>{more}</div>
+    }
+    .into_any()
 }
 
 fn leaderboard(leaders: Vec<Leader>) -> AnyView {

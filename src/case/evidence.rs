@@ -173,7 +173,8 @@ fn report(brief: &Brief, preview: &Preview, digest: Option<B256>) -> AnyView {
 }
 
 fn contents(evidence: &Evidence) -> AnyView {
-    let moved = "The pull request has changed since it was submitted. Its later commits are not judged, and not shown here.";
+    let moved = "The pull request has changed since it was submitted. \
+        Its later commits are not judged, and not shown here.";
     let mut list: Vec<Fact> = Vec::new();
     list.extend(evidence.state.map(|state| ("State now", state.phrase().into_any())));
     list.extend(evidence.checks.as_ref().map(|checks| {

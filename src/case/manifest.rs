@@ -27,7 +27,9 @@ pub(super) fn manifest(id: CaseId) -> AnyView {
     };
     view! {
         <details class="fold">
-            <summary on:click=move |_| if !is_wanted.get_untracked() { is_wanted.set(true) }>"Manifest for agents"</summary>
+            <summary on:click=move |_| if !is_wanted.get_untracked() { is_wanted.set(true) }>
+                "Manifest for agents"
+            </summary>
             {live(content)}
         </details>
     }

@@ -77,9 +77,19 @@ fn actions(desk: Desk, Choices { account, step, others, hand_over }: Choices) ->
         None => forms::form(desk, offer, account),
         Some(_) => {
             let act_as = hand_over.map(|actor| {
-                view! { <Button look=Look::Primary on_press=move || desk.session.act_as(actor)>{format!("Act as {}", actor.name())}</Button> }
+                view! {
+                    <Button look=Look::Primary on_press=move || desk.session.act_as(actor)>
+                        {format!("Act as {}", actor.name())}
+                    </Button>
+                }
             });
-            view! { <div class="row">{act_as}<p class="dim">{format!("{}: {}", label(offer), reason(offer))}</p></div> }.into_any()
+            view! {
+                <div class="row">
+                    {act_as}
+                    <p class="dim">{format!("{}: {}", label(offer), reason(offer))}</p>
+                </div>
+            }
+            .into_any()
         }
     });
     let (open, refused): (Vec<Offer>, Vec<Offer>) =
@@ -89,7 +99,11 @@ fn actions(desk: Desk, Choices { account, step, others, hand_over }: Choices) ->
         view! { <Button on_press=move || desk.opened.set(Some(kind))>{label}</Button> }
     };
     let buttons = (!open.is_empty()).then(|| {
-        view! { <div class="row" role="group" aria-label="Other actions">{open.iter().map(button).collect_view()}</div> }
+        view! {
+            <div class="row" role="group" aria-label="Other actions">
+                {open.iter().map(button).collect_view()}
+            </div>
+        }
     });
     let refused = (!refused.is_empty()).then(|| {
         let reasons = refused.iter().map(|offer| (label(*offer), reason(*offer).into_any())).collect();
@@ -105,7 +119,13 @@ fn actions(desk: Desk, Choices { account, step, others, hand_over }: Choices) ->
         Some(view! { <Dialog title=label(offer) on_close=move || desk.opened.set(None)>{form}</Dialog> })
     };
     let has_more = buttons.is_some() || refused.is_some();
-    view! { {stray}{step_view}{has_more.then(|| view! { <div class="more-actions">{buttons}{refused}</div> })}{live(dialog)} }.into_any()
+    view! {
+        {stray}
+        {step_view}
+        {has_more.then(|| view! { <div class="more-actions">{buttons}{refused}</div> })}
+        {live(dialog)}
+    }
+    .into_any()
 }
 
 fn reason(offer: Offer) -> String {

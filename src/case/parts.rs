@@ -59,8 +59,14 @@ pub(crate) fn folded(summary: impl Into<String>, content: AnyView) -> AnyView {
 
 /// A labelled bar with its figure.
 pub(crate) fn gauge(name: &'static str, percent: u8, tone: Tone, figure: String) -> AnyView {
-    view! { <p class="gauge"><span class="dim">{name}</span><Bar percent tone /><span class="bright">{figure}</span></p> }
-        .into_any()
+    view! {
+        <p class="gauge">
+            <span class="dim">{name}</span>
+            <Bar percent tone />
+            <span class="bright">{figure}</span>
+        </p>
+    }
+    .into_any()
 }
 
 pub(crate) fn payout_tone(payout: u8) -> Tone {

@@ -36,7 +36,12 @@ pub(super) fn basis(basis: Basis) -> &'static str {
 }
 
 fn payment(payment: &Payment, to: AnyView) -> AnyView {
-    view! { {amount(payment.amount)}<span class="dim">{format!(" {} to ", purpose(payment.purpose))}</span>{to} }.into_any()
+    view! {
+        {amount(payment.amount)}
+        <span class="dim">{format!(" {} to ", purpose(payment.purpose))}</span>
+        {to}
+    }
+    .into_any()
 }
 
 fn listed(preview: &Preview, name: &dyn Fn(Address) -> AnyView) -> AnyView {
@@ -90,11 +95,18 @@ pub(super) fn who_gets_what(case: &Case, index: usize, now: Time) -> AnyView {
         (Stage::Decided, Some(award)) => view! {
             {paragraph("dim", format!("On finalizing at {}%:", award.payout))}
             {payments(&case.preview(index, award.payout, now))}
-            {case.window_ends_at(index).map(|_| folded("Other payouts, before bonds and fees", outcomes(case, index, now)))}
+            {case.window_ends_at(index).map(|_| {
+                folded("Other payouts, before bonds and fees", outcomes(case, index, now))
+            })}
         }
         .into_any(),
-        (Stage::Heard, _) => view! { {paragraph("dim", "If the jurors rule a payout of:")}{outcomes(case, index, now)} }.into_any(),
-        _ => view! { {paragraph("dim", "If the verdict is a payout of:")}{outcomes(case, index, now)} }.into_any(),
+        (Stage::Heard, _) => view! {
+            {paragraph("dim", "If the jurors rule a payout of:")}
+            {outcomes(case, index, now)}
+        }
+        .into_any(),
+        _ => view! { {paragraph("dim", "If the verdict is a payout of:")}{outcomes(case, index, now)} }
+            .into_any(),
     };
     view! { <div class="stack tight">{content}{fees}</div> }.into_any()
 }

@@ -54,15 +54,28 @@ pub(super) fn track(case: &Case, index: usize) -> AnyView {
         ("Settled", milestone.stage() == Stage::Settled),
     ];
     let step = |(name, is_done): (&'static str, bool)| {
-        view! { <li class=if is_done { "done" } else { "" }>{name}<span class="unseen">{if is_done { ": yes" } else { ": no" }}</span></li> }
+        view! {
+            <li class=if is_done { "done" } else { "" }>
+                {name}
+                <span class="unseen">{if is_done { ": yes" } else { ": no" }}</span>
+            </li>
+        }
     };
     let name = (!case.terms.is_plain()).then(|| {
-        view! { <h2>{format!("Milestone {}: ", index + 1)}<bdi>{case.terms.milestones[index].title.clone()}</bdi></h2> }
+        view! {
+            <h2>
+                {format!("Milestone {}: ", index + 1)}
+                <bdi>{case.terms.milestones[index].title.clone()}</bdi>
+            </h2>
+        }
     });
     view! {
-        <div class="stack tight">{name}<ol class="track plain" aria-label="Progress">{steps.into_iter().map(step).collect_view()}</ol></div>
+        <div class="stack tight">
+            {name}
+            <ol class="track plain" aria-label="Progress">{steps.into_iter().map(step).collect_view()}</ol>
+        </div>
     }
-        .into_any()
+    .into_any()
 }
 
 /// Each row links to its milestone, which the panels below then show.
@@ -77,7 +90,9 @@ pub(super) fn milestones(case: &Case, shown: Memo<usize>) -> AnyView {
                     <span class="number">{(index + 1).to_string()}</span>
                     <span>
                         <bdi class="bright">{case.terms.milestones[index].title.clone()}</bdi><br />
-                        <StatusTag status=case.milestone_status(index) />" "<Amount wei=milestone.amount brief=true />
+                        <StatusTag status=case.milestone_status(index) />
+                        " "
+                        <Amount wei=milestone.amount brief=true />
                     </span>
                     <div class="bars">{bars(milestone)}</div>
                 </a>

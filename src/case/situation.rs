@@ -37,7 +37,12 @@ pub(super) fn situation(case: &Case, index: usize, now: Time) -> AnyView {
         }
         Stage::Heard => {
             let votes = milestone.open_hearing().map_or(0, |hearing| hearing.votes.len());
-            view! { {format!("The jurors are hearing this: {votes} of {} have voted, with ", case.jurors.len())}{left}" left." }.into_any()
+            view! {
+                {format!("The jurors are hearing this: {votes} of {} have voted, with ", case.jurors.len())}
+                {left}
+                " left."
+            }
+            .into_any()
         }
         Stage::Settled => settled(case, index),
     };
@@ -50,12 +55,22 @@ fn before_delivery(case: &Case, index: usize, now: Time, left: Option<AnyView>) 
         (Some(worker), _) if case.milestones[index].has_rejected(worker) => {
             "The work was rejected. This reopens to others when the worker's claim ends.".into_any()
         }
-        (Some(worker), _) => {
-            view! { {who(worker)}" holds the claim"{left.map(|left| view! { ", with "{left}" left to deliver" })}"." }.into_any()
+        (Some(worker), _) => view! {
+            {who(worker)}
+            " holds the claim"
+            {left.map(|left| view! { ", with "{left}" left to deliver" })}
+            "."
         }
-        _ if case.terms.is_past_deadline(now) => "The deadline has passed. The creator can take the refund.".into_any(),
-        (None, Some(assignee)) => view! { "Offered to "{who(assignee)}", who has not taken it up yet." }.into_any(),
-        (None, None) if case.milestones[index].rejections.is_empty() => "Funded, and open to any worker.".into_any(),
+        .into_any(),
+        _ if case.terms.is_past_deadline(now) => {
+            "The deadline has passed. The creator can take the refund.".into_any()
+        }
+        (None, Some(assignee)) => {
+            view! { "Offered to "{who(assignee)}", who has not taken it up yet." }.into_any()
+        }
+        (None, None) if case.milestones[index].rejections.is_empty() => {
+            "Funded, and open to any worker.".into_any()
+        }
         (None, None) => "Earlier work was rejected. It is open again, to other workers.".into_any(),
     }
 }
@@ -87,7 +102,11 @@ fn warnings(case: &Case, index: usize, now: Time) -> Vec<AnyView> {
             ));
         }
         if claim.cancel_requested {
-            warnings.push("The creator has asked to cancel. That takes effect if the worker agrees, or when the claim ends.".into());
+            warnings.push(
+                "The creator has asked to cancel. That takes effect \
+                if the worker agrees, or when the claim ends."
+                    .into(),
+            );
         }
     }
     let milestone = &case.milestones[index];

@@ -52,5 +52,9 @@ pub(super) fn timeline(case: &Case) -> AnyView {
         view! { <ol class="timeline plain">{events.iter().rev().map(line).collect_view()}</ol> }.into_any()
     };
     let (earlier, latest) = case.timeline.split_at(case.timeline.len().saturating_sub(SHOWN));
-    view! { {list(latest)}{(!earlier.is_empty()).then(|| folded(format!("{} earlier", earlier.len()), list(earlier)))} }.into_any()
+    view! {
+        {list(latest)}
+        {(!earlier.is_empty()).then(|| folded(format!("{} earlier", earlier.len()), list(earlier)))}
+    }
+    .into_any()
 }

@@ -26,7 +26,8 @@ pub(crate) fn forget(start: &str) {
     }
 }
 
-/// A whole number, with or without a percent sign. One too large to hold reads as the largest, for the rules to refuse.
+/// A whole number, with or without a percent sign. One too large to hold reads as the largest,
+/// for the rules to refuse.
 pub(crate) fn whole_number(text: &str) -> Result<u8, String> {
     large_number(text).map(|number| number.try_into().unwrap_or(u8::MAX))
 }

@@ -105,8 +105,13 @@ fn body(verdict: &Verdict, votes: Option<AnyView>) -> AnyView {
 
 pub(super) fn section(name: &'static str, items: Vec<AnyView>) -> Option<AnyView> {
     (!items.is_empty()).then(|| {
-        view! { <div class="stack tight"><h3 class="caption">{name}</h3><ol class="entries plain" aria-label=name>{items}</ol></div> }
-            .into_any()
+        view! {
+            <div class="stack tight">
+                <h3 class="caption">{name}</h3>
+                <ol class="entries plain" aria-label=name>{items}</ol>
+            </div>
+        }
+        .into_any()
     })
 }
 

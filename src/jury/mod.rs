@@ -49,8 +49,13 @@ pub(crate) fn JuryScreen() -> impl IntoView {
     };
     view! {
         <Title text="Jury" unseen=true />
-        {live(move || opened.read().is_empty().then(|| view! { <Panel title="Jury">{live(move || nothing(session))}</Panel> }))}
-        <For each=move || opened.get() key=|id| *id children=|id| view! { <div class="stack">{with_case(id, file)}</div> } />
+        {live(move || opened.read().is_empty().then(|| view! {
+            <Panel title="Jury">{live(move || nothing(session))}</Panel>
+        }))}
+        <For
+            each=move || opened.get() key=|id| *id
+            children=|id| view! { <div class="stack">{with_case(id, file)}</div> }
+        />
         {live(others)}
     }
 }
@@ -67,7 +72,10 @@ fn nothing(session: Session) -> AnyView {
     view! {
         <Empty>
             <p class="cursor">{text}</p>
-            <p>"Each case seats three jurors. When its verdict is appealed or flagged they vote a payout, and earn a fee whichever way it goes."</p>
+            <p>
+                "Each case seats three jurors. When its verdict is appealed or flagged they vote a payout, \
+                    and earn a fee whichever way it goes."
+            </p>
         </Empty>
     }
     .into_any()
@@ -77,12 +85,19 @@ fn file(case: Memo<Case>) -> AnyView {
     let first = case.get();
     let heard = |(index, milestone): (usize, &escrow::Milestone)| {
         milestone.open_hearing()?;
-        let part = (!first.terms.is_plain()).then(|| view! { {format!(", milestone {}: ", index + 1)}<bdi>{first.terms.milestones[index].title.clone()}</bdi> });
+        let part = (!first.terms.is_plain()).then(|| {
+            view! {
+                {format!(", milestone {}: ", index + 1)}
+                <bdi>{first.terms.milestones[index].title.clone()}</bdi>
+            }
+        });
         Some(view! {
             <article class="stack hearing-file">
                 <header class="row spread">
                     <h2>
-                        <a href=href(&format!("/case/{}?m={}", first.id, index + 1)) data-row="">{format!("#{}", first.id)}</a>
+                        <a href=href(&format!("/case/{}?m={}", first.id, index + 1)) data-row="">
+                            {format!("#{}", first.id)}
+                        </a>
                         " "<bdi>{first.terms.title.clone()}</bdi>{part}
                     </h2>
                     <p><Amount wei=milestone.amount /><span class="dim">" at stake"</span></p>

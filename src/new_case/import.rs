@@ -101,11 +101,20 @@ impl Import {
                 let replace = move || pairs.iter().for_each(|(field, text)| field.set(text.clone()));
                 Some(match (differs, drafted.from_checklist) {
                     (true, _) => view! {
-                        <div class="row"><p class="dim">"The issue is read, and your own words are kept."</p><Button on_press=replace>"Use the issue's text"</Button></div>
+                        <div class="row">
+                            <p class="dim">"The issue is read, and your own words are kept."</p>
+                            <Button on_press=replace>"Use the issue's text"</Button>
+                        </div>
                     }
                     .into_any(),
-                    (false, true) => paragraph("good", "Filled in from the issue. The criteria come from its checklist: read them over."),
-                    (false, false) => paragraph("good", "Filled in from the issue. It has no checklist, so write what would count as done."),
+                    (false, true) => paragraph(
+                        "good",
+                        "Filled in from the issue. The criteria come from its checklist: read them over.",
+                    ),
+                    (false, false) => paragraph(
+                        "good",
+                        "Filled in from the issue. It has no checklist, so write what would count as done.",
+                    ),
                 })
             }
             _ => None,

@@ -3,6 +3,8 @@
 mod draft;
 mod fields;
 mod import;
+mod milestones;
+mod more_terms;
 mod read;
 mod summary;
 
@@ -151,8 +153,16 @@ async fn reveal_problem() {
 
 impl Sealing {
     fn report(self) -> AnyView {
-        let waiting = move || view! { <p class="dim cursor" role="status" aria-busy="true">"Waiting for the validators"</p> };
-        view! { {live(move || self.failure.get().map(|why| notice(Tone::Bad, why)))}{live(move || self.is_busy.get().then(waiting))} }.into_any()
+        let waiting = move || {
+            view! {
+                <p class="dim cursor" role="status" aria-busy="true">"Waiting for the validators"</p>
+            }
+        };
+        view! {
+            {live(move || self.failure.get().map(|why| notice(Tone::Bad, why)))}
+            {live(move || self.is_busy.get().then(waiting))}
+        }
+        .into_any()
     }
 
     fn dialog(self, case: Case, import: Import) -> AnyView {
@@ -166,7 +176,9 @@ impl Sealing {
                     {self.report()}
                     <div class="row">
                         <Button on_press=close>"Back"</Button>
-                        <Button look=Look::Primary disabled=self.is_busy on_press=move || self.fund(&case)>{label}</Button>
+                        <Button look=Look::Primary disabled=self.is_busy on_press=move || self.fund(&case)>
+                            {label}
+                        </Button>
                     </div>
                 </div>
             </Dialog>

@@ -24,7 +24,12 @@ pub(super) fn summary(case: &Case) -> AnyView {
     };
     let parts = match case.terms.is_plain() {
         true => payouts(0),
-        false => view! { <ol class="stack tight plain">{case.terms.milestones.iter().enumerate().map(milestone).collect_view()}</ol> }.into_any(),
+        false => view! {
+            <ol class="stack tight plain">
+                {case.terms.milestones.iter().enumerate().map(milestone).collect_view()}
+            </ol>
+        }
+        .into_any(),
     };
     view! {
         <div class="stack tight">
@@ -34,7 +39,8 @@ pub(super) fn summary(case: &Case) -> AnyView {
             {parts}
         </div>
         {terms(case)}
-        {paragraph("caution", "These terms cannot change. You can cancel for a refund until a worker claims the case or submits.")}
+        {paragraph("caution", "These terms cannot change. You can cancel for a refund \
+            until a worker claims the case or submits.")}
     }
     .into_any()
 }

@@ -28,8 +28,15 @@ pub(super) fn challenge(sheet: Sheet) -> AnyView {
     };
     let options = choices(&[(Direction::Down.name(), "Too high"), (Direction::Up.name(), "Too low")]);
     let fields = view! {
-        {has_choice.then(|| view! { <Select label="The payout is" options value=direction on_change=move |chosen| direction.set(chosen) /> })}
-        <Field label="Grounds" value=grounds.text problem=grounds.problem rows=4 hint="The jurors read this beside the evidence." />
+        {has_choice.then(|| view! {
+            <Select
+                label="The payout is" options value=direction on_change=move |chosen| direction.set(chosen)
+            />
+        })}
+        <Field
+            label="Grounds" value=grounds.text problem=grounds.problem rows=4
+            hint="The jurors read this beside the evidence."
+        />
     };
     sheet.frame(fields.into_any(), None, Box::new(submit))
 }

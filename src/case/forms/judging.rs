@@ -22,8 +22,12 @@ pub(super) fn form(sheet: Sheet) -> AnyView {
     let ways_on = move || {
         let look = if is_unchecked.get() { Look::Plain } else { Look::Quiet };
         view! {
-            {is_unchecked.get().then(|| view! { <a class="button" href=href("/settings#sandbox")>"Connect a model"</a> })}
-            <Button look on_press=move || is_ruling.set(!is_ruling.get_untracked())>"Rule as the validators"</Button>
+            {is_unchecked.get().then(|| view! {
+                <a class="button" href=href("/settings#sandbox")>"Connect a model"</a>
+            })}
+            <Button look on_press=move || is_ruling.set(!is_ruling.get_untracked())>
+                "Rule as the validators"
+            </Button>
         }
     };
     let ways_on = desk.session.is_sandbox().then(|| live(ways_on));
@@ -51,10 +55,17 @@ fn by_hand(sheet: Sheet) -> AnyView {
     view! {
         <div class="inset">
             <Form name="Ruling by hand" on_submit>
-                <p class="dim">"Only a sandbox allows this. Every validator gives your answer, and the verdict is labelled as ruled by hand."</p>
+                <p class="dim">
+                    "Only a sandbox allows this. Every validator gives your answer, \
+                        and the verdict is labelled as ruled by hand."
+                </p>
                 {payout_choice("Payout to the worker", choice, revision)}
                 <Field label="Reason" value=reason.text problem=reason.problem rows=2 />
-                <div class="row"><Button look=Look::Primary disabled=Signal::derive(move || desk.is_busy())>"Give this verdict"</Button></div>
+                <div class="row">
+                    <Button look=Look::Primary disabled=Signal::derive(move || desk.is_busy())>
+                        "Give this verdict"
+                    </Button>
+                </div>
             </Form>
         </div>
     }

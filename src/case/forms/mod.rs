@@ -158,7 +158,9 @@ impl Sheet {
                     <Button look disabled=is_busy>{label}</Button>
                     {beside}
                     <span role="status">
-                        {live(move || is_busy.get().then(|| view! { <span class="dim cursor" aria-busy="true">"Waiting for the validators"</span> }))}
+                        {live(move || is_busy.get().then(|| view! {
+                            <span class="dim cursor" aria-busy="true">"Waiting for the validators"</span>
+                        }))}
                     </span>
                 </div>
             </Form>

@@ -29,7 +29,9 @@ pub(super) fn gift(sheet: Sheet) -> AnyView {
     let fields = view! {
         {payees}
         <Field label="Amount (GEN)" value=amount.text problem=amount.problem keyboard="decimal" />
-        <p class="bright" role="status">{live(move || amount.value().map(|wei| format!("You send {}.", exact_gen(wei))))}</p>
+        <p class="bright" role="status">
+            {live(move || amount.value().map(|wei| format!("You send {}.", exact_gen(wei))))}
+        </p>
     };
     sheet.frame(fields.into_any(), None, Box::new(submit))
 }
@@ -51,8 +53,14 @@ pub(super) fn agreement(sheet: Sheet) -> AnyView {
         Some(payments(&desk.with(|case, index| case.preview_agreement(index, payout, now))))
     };
     let retract = proposals.iter().any(|proposal| proposal.by == account).then(|| {
-        view! { <Button on_press=move || sheet.send(Action::Agree { payout: None })>"Take my offer back"</Button> }.into_any()
+        view! {
+            <Button on_press=move || sheet.send(Action::Agree { payout: None })>"Take my offer back"</Button>
+        }
+        .into_any()
     });
-    let fields = view! { <Field label="Worker's share (%)" value=share.text problem=share.problem keyboard="numeric" />{live(outcome)} };
+    let fields = view! {
+        <Field label="Worker's share (%)" value=share.text problem=share.problem keyboard="numeric" />
+        {live(outcome)}
+    };
     sheet.frame(fields.into_any(), retract, Box::new(submit))
 }

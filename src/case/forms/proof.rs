@@ -63,7 +63,10 @@ pub(super) fn form(sheet: Sheet) -> AnyView {
         view! {
             <div class="field">
                 <p>"First add this line to the pull request's description, to show that it is yours:"</p>
-                <p class="row"><code class="verbatim" data-testid="authorship">{line.clone()}</code><CopyButton text=line label="Copy line" /></p>
+                <p class="row">
+                    <code class="verbatim" data-testid="authorship">{line.clone()}</code>
+                    <CopyButton text=line label="Copy line" />
+                </p>
             </div>
         }
     });

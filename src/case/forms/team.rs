@@ -40,15 +40,23 @@ pub(super) fn form(sheet: Sheet) -> AnyView {
     let shares = move || {
         let members = members.value()?;
         let is_left_out = is_worker && members.iter().all(|member| member.address != sheet.account);
-        Some(
-            view! { {team(&members)}{is_left_out.then(|| paragraph("caution", "You are not in this team, so you would be paid nothing."))} },
-        )
+        Some(view! {
+            {team(&members)}
+            {is_left_out.then(|| paragraph("caution", "You are not in this team, so you would be paid nothing."))}
+        })
     };
     // The worker's own split is what shows first, so that a proposal is never signed unseen.
-    let adopt = (is_worker && !proposal.is_empty())
-        .then(|| view! { <Button on_press=move || members.text.set(proposal.clone())>"Fill in the proposal"</Button> }.into_any());
+    let adopt = (is_worker && !proposal.is_empty()).then(|| {
+        view! {
+            <Button on_press=move || members.text.set(proposal.clone())>"Fill in the proposal"</Button>
+        }
+        .into_any()
+    });
     let fields = view! {
-        <Field label="Members" value=members.text problem=members.problem rows=4 hint="One to a line: an address, then its percentage." />
+        <Field
+            label="Members" value=members.text problem=members.problem rows=4
+            hint="One to a line: an address, then its percentage."
+        />
         {live(shares)}
     };
     sheet.frame(fields.into_any(), adopt, Box::new(submit))

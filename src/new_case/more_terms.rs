@@ -1,0 +1,128 @@
+//! The terms that most cases leave as they are. Each shows only while it applies.
+
+use escrow::{Field as Part, Grading};
+use leptos::prelude::*;
+
+use super::draft::Draft;
+use super::fields::{Fields, select};
+use crate::case::parts::live;
+use crate::case::terms::grading_name;
+use crate::session::Actor;
+use crate::ui::{Button, Field, Look, Toggle};
+
+const WORKER: Actor = Actor::Burner(1);
+
+fn toggle(label: &'static str, value: RwSignal<bool>, hint: &'static str) -> AnyView {
+    view! { <Toggle label value hint /> }.into_any()
+}
+
+impl Fields {
+    fn number(self, label: &'static str, value: RwSignal<String>, part: Part, hint: &'static str) -> AnyView {
+        view! { <Field label value problem=self.problem(part) keyboard="numeric" hint /> }.into_any()
+    }
+
+    pub(super) fn more_terms(self) -> AnyView {
+        let draft = self.draft.get_value();
+        let gradings: Vec<_> =
+            Grading::ALL.iter().map(|grading| (grading.name(), grading_name(*grading))).collect();
+        let fields = vec![
+            self.assignee(draft.assignee),
+            self.when(Draft::has_assignee, Self::jurors),
+            self.when(|draft| !draft.has_assignee(), Self::open_to_all),
+            self.number(
+                "Stake (%)",
+                draft.stake,
+                Part::Stake,
+                "Lost by a worker who claims and does not deliver.",
+            ),
+            self.number("Revisions", draft.revisions, Part::MaxRevisions, "How often work may be sent back."),
+            self.number(
+                "Dispute window (hours)",
+                draft.window_hours,
+                Part::DisputeWindow,
+                "How long a verdict can be appealed.",
+            ),
+            select("Grading", draft.grading, &gradings),
+            self.when(Draft::is_graded, |_, draft| {
+                let hint = "Adds points for a worker whose recent scores are high.";
+                toggle("Track-record bonus", draft.track_record_bonus, hint)
+            }),
+            self.when(Draft::takes_pull, Self::pull_rules),
+        ];
+        view! { <div class="stack">{fields}</div> }.into_any()
+    }
+
+    fn open_to_all(self, draft: &Draft) -> AnyView {
+        vec![
+            self.number(
+                "Claim length (days)",
+                draft.claim_days,
+                Part::ClaimLength,
+                "How long a claim holds the case.",
+            ),
+            toggle(
+                "Reopen on rejection",
+                draft.reopen_on_rejection,
+                "Rejected work reopens the case instead of refunding it.",
+            ),
+        ]
+        .into_any()
+    }
+
+    fn pull_rules(self, draft: &Draft) -> AnyView {
+        vec![
+            toggle("Must be merged", draft.must_be_merged, "Judging waits for the merge."),
+            toggle("Checks must pass", draft.checks_must_pass, "Judging waits for green checks."),
+            toggle(
+                "Prove authorship",
+                draft.prove_authorship,
+                "The pull request must name the worker, so nobody can submit another's.",
+            ),
+        ]
+        .into_any()
+    }
+
+    fn assignee(self, value: RwSignal<String>) -> AnyView {
+        let use_burner = move || {
+            let (_, address) = self.session.own_accounts().into_iter().find(|(actor, _)| *actor == WORKER)?;
+            Some(view! {
+                <Button look=Look::Quiet on_press=move || value.set(address.to_string())>
+                    "Assign the Worker burner"
+                </Button>
+            })
+        };
+        view! {
+            <div>
+                <Field
+                    label="Assignee (optional)" value problem=self.problem(Part::Assignee) placeholder="0x…"
+                    hint="Only this account may take the case."
+                />
+                {live(use_burner)}
+            </div>
+        }
+        .into_any()
+    }
+
+    fn jurors(self, draft: &Draft) -> AnyView {
+        let value = draft.jurors;
+        let use_burners = move || {
+            let burners: Vec<String> =
+                self.session.burner_jurors()?.iter().map(ToString::to_string).collect();
+            Some(view! {
+                <Button look=Look::Quiet on_press=move || value.set(burners.join("\n"))>
+                    "Name the burner Jurors"
+                </Button>
+            })
+        };
+        view! {
+            <div>
+                <Field
+                    label="Jurors (optional)" value problem=self.problem(Part::Jurors) rows=3
+                    hint="Three addresses. Left empty, they come from the contract's roster."
+                />
+                {live(use_burners)}
+            </div>
+        }
+        .into_any()
+    }
+}
