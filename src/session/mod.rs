@@ -177,7 +177,7 @@ impl Session {
 
     /// Whether the contract is an original ProofWorks deployment, which takes no actions from here.
     pub(crate) fn is_read_only(self) -> bool {
-        self.docket.read().overview().is_some_and(|overview| overview.version == "original")
+        self.docket.read().is_original()
     }
 
     /// Asks in a dialog, and says whether the user agreed.

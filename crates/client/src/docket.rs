@@ -91,11 +91,14 @@ impl Docket {
         self.overview.as_ref().map_or(0, |overview| overview.now)
     }
 
+    /// Whether these are the cases of an original ProofWorks deployment.
+    pub fn is_original(&self) -> bool {
+        self.overview.as_ref().is_some_and(|overview| overview.version == original::VERSION)
+    }
+
     pub fn cursor(&self) -> Cursor {
         let anchor = self.rows.first().filter(|_| !self.is_verified);
-        let is_original =
-            self.overview.as_ref().is_some_and(|overview| overview.version == original::VERSION);
-        let starts_round = is_original && self.stale.is_empty() && self.unread == 0;
+        let starts_round = self.is_original() && self.stale.is_empty() && self.unread == 0;
         let open = self.rows.iter().filter(|row| !row.status.is_final()).map(|row| row.id);
         Cursor {
             since: self.overview.as_ref().map(|_| self.sequence),

@@ -109,8 +109,4 @@ impl Network {
     pub fn transaction_link(&self, id: B256) -> Option<String> {
         Some(format!("{}/tx/{id}", self.explorer.as_ref()?))
     }
-
-    pub fn address_link(&self, address: Address) -> Option<String> {
-        Some(format!("{}/address/{address}", self.explorer.as_ref()?))
-    }
 }
