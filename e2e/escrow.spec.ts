@@ -7,6 +7,7 @@ import {
   addressOf,
   balance,
   button,
+  confirmCase,
   expectGain,
   expectStatus,
   field,
@@ -239,4 +240,41 @@ test("work that gets no verdict can go to the jurors, be reset, or be refunded",
   await act(page, "Refund unjudged work");
   await expectStatus(page, "REFUNDED");
   await expectGain(page, "Creator", opening, "0");
+});
+
+test("a claimed case is canceled only when its worker agrees, and the stake returns", async ({
+  page,
+}) => {
+  await sealCase(page, { reward: "10", more: () => field(page, "Stake (%)").fill("20") });
+  await actAs(page, "Worker");
+  await act(page, "Claim case");
+  await submitText(page);
+  await act(page, "Withdraw submission");
+  await actAs(page, "Creator");
+  await act(page, "Ask to cancel");
+  await expectStatus(page, "CLAIMED");
+  await actAs(page, "Worker");
+  await act(page, "Agree to cancel");
+  await expectStatus(page, "CANCELED");
+  await expectGain(page, "Worker", opening, "0");
+  await expectGain(page, "Creator", opening, "0");
+});
+
+test("on the guide's example, a team that the creator proposes pays once the worker sets it", async ({
+  page,
+}) => {
+  const worker = await addressOf(page, "Worker");
+  await actAs(page, "Creator");
+  await page.goto("./new?example");
+  await confirmCase(page);
+  await act(page, "Propose team", { Members: `${worker} 60\n0x${"7".repeat(40)} 40` });
+  await actAs(page, "Worker");
+  await act(page, "Claim case");
+  await button(await openAction(page, "Set team"), "Fill in the proposal").click();
+  await act(page, "Set team");
+  await submitText(page);
+  await judge(page);
+  await actAs(page, "Creator");
+  await finalize(page);
+  await expectGain(page, "Worker", opening, "0.6");
 });

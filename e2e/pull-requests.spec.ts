@@ -222,3 +222,16 @@ test("jurors see the diff that was judged, and are told when the evidence has ch
   await button(hearing, "Read the evidence as judged").click();
   await expect(hearing).toContainText("The evidence has changed since the verdict");
 });
+
+test("a link to the form can name the issue to fund", async ({ page, github }) => {
+  const issue = github.issue({
+    repo: "octo/app",
+    number: 3,
+    title: "Retry",
+    body: "- [ ] Retries",
+  });
+  await startWith(page, github);
+  await page.goto(`./new?issue=${encodeURIComponent(issue)}`);
+  await expect(field(page, "Title")).toHaveValue("Retry");
+  await expect(field(page, "Criteria")).toHaveValue("- Retries");
+});
