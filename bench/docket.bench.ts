@@ -37,7 +37,7 @@ function wholeDocket(page: Page, cases: number): Promise<void> {
 
 /** The slowest of a search's keystrokes, a filter and the sorts, each up to the frame that shows it. */
 async function slowestChange(page: Page): Promise<number> {
-  const search = "fix the parser release 12";
+  const search = "fix the parser release 35";
   const changes = [
     ...[...search].map((_, last) => ["Search cases", search.slice(0, last + 1)]),
     ["Search cases", ""],
