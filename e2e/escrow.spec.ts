@@ -209,9 +209,11 @@ test("the parties can settle by agreement, and see the split first", async ({ pa
   await act(page, "Offer to settle", { "Worker's share (%)": "35" });
   await actAs(page, "Creator");
   await expect(panel(page, "Next step")).toContainText("offers to settle at 35%");
-  await expect(await openAction(page, "Offer to settle")).toContainText(
-    /3.5 GEN pay to.*6.5 GEN refund to/,
-  );
+  const form = await openAction(page, "Offer to settle");
+  await expect(form).toContainText("The latest offer is 35%");
+  await expect(field(form, "Worker's share (%)")).toHaveValue("");
+  await field(form, "Worker's share (%)").fill("35");
+  await expect(form).toContainText(/3.5 GEN pay to.*6.5 GEN refund to/);
   await act(page, "Offer to settle");
   await expect(panel(page, "Who gets what")).toContainText("by agreement");
   await expectGain(page, "Worker", opening, "3.5");

@@ -4,7 +4,7 @@ use escrow::{Action, ActionKind, Refusal};
 use leptos::prelude::*;
 
 use super::Sheet;
-use crate::case::parts::live;
+use crate::case::parts::{live, paragraph};
 use crate::case::payouts::payments;
 use crate::case::terms::team;
 use crate::case::typed::whole_number;
@@ -39,12 +39,14 @@ pub(super) fn gift(sheet: Sheet) -> AnyView {
 pub(super) fn agreement(sheet: Sheet) -> AnyView {
     let Sheet { desk, account, .. } = sheet;
     let proposals = desk.with(|case, index| case.milestones[index].proposals.clone());
-    let latest = proposals.last().map(|proposal| proposal.payout.to_string()).unwrap_or_default();
+    let latest =
+        proposals.last().map(|last| paragraph("dim", format!("The latest offer is {}%.", last.payout)));
     let read = |text: &str| match whole_number(text)? {
         percent @ 0..=100 => Ok(percent),
         _ => Err(Refusal::InvalidPayout.sentence().into()),
     };
-    let share = sheet.entry("share", &latest, Box::new(read));
+    // Never filled in from an offer, which its maker could change just before this account signs.
+    let share = sheet.entry("share", "", Box::new(read));
     let submit = move || {
         share.value().into_iter().for_each(|payout| sheet.send(Action::Agree { payout: Some(payout) }))
     };
@@ -59,6 +61,7 @@ pub(super) fn agreement(sheet: Sheet) -> AnyView {
         .into_any()
     });
     let fields = view! {
+        {latest}
         <Field label="Worker's share (%)" value=share.text problem=share.problem keyboard="numeric" />
         {live(outcome)}
     };
