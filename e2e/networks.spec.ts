@@ -90,6 +90,23 @@ test("a link to an unfamiliar node is named, signs nothing unasked and changes n
   await expect(warning).toBeHidden();
 });
 
+test("a model's key goes to no node that is not trusted, and is not left for the next address", async ({
+  page,
+  model,
+  startNode,
+}) => {
+  const node = await startNode();
+  await page.goto(linkTo(node));
+  await steps.goTo(page, "Settings");
+  await field(page, "Model address").fill(model.endpoint);
+  await field(page, "Model name").fill(model.name);
+  await field(page, "API key").fill("secret");
+  await button(page, "Use this model").click();
+  await button(page.getByRole("dialog", { name: "Trust this link?" }), "Back").click();
+  await expect(field(page, "API key")).toHaveValue("");
+  expect(JSON.stringify(await node.call("sandbox_info"))).not.toContain(model.endpoint);
+});
+
 test("a link that makes no sense is not followed, and says why", async ({ page }) => {
   await page.goto("./?network=studionet&contract=0x12");
   await expect(page.getByRole("alert")).toContainText("This link was not followed. An address is");

@@ -34,17 +34,21 @@ fn model(session: Session) -> AnyView {
     let report = Report::default();
     let set_judge = move |judge: String| {
         report.on(async move {
+            // The model's key goes to the node, so a node that only a link names must be trusted first.
+            session.vouch_for_place().await.map_err(|setback| setback.message)?;
             session.steer_sandbox("sandbox_setJudge", judge).await?;
             Ok(format!("The judge is now the {}.", untrack(|| session.judge().name())))
         });
     };
     let submit = move || {
-        let [url, name, key] = [url, name, key].map(|field| normalize::clean_text(&field.read_untracked()));
+        let [url, name] = [url, name].map(|field| normalize::clean_text(&field.read_untracked()));
         let url = parse_endpoint(&url);
         url_problem.set(url.clone().err());
         name_problem
             .set(name.is_empty().then(|| "Enter the model's name, as its server lists it.".to_owned()));
         if let Some(url) = url.ok().filter(|_| !name.is_empty()) {
+            // Taken out of the field, or the next address would be sent this one's key.
+            let key = normalize::clean_text(&std::mem::take(&mut *key.write()));
             let key = if key.is_empty() { "null".into() } else { json_string(&key) };
             set_judge(format!(
                 r#"{{"url":{},"model":{},"key":{key}}}"#,
@@ -68,7 +72,7 @@ fn model(session: Session) -> AnyView {
                 hint="Any OpenAI-compatible server: Ollama, llama.cpp or a hosted one."
             />
             <Field label="Model name" value=name problem=name_problem />
-            <Field label="API key" value=key kind="password" hint="Optional. It is sent only to that address. Enter it again with each change." />
+            <Field label="API key" value=key kind="password" hint="Optional. The sandbox keeps it, and sends it only to that address. Enter it again with each change." />
             <div class="row">
                 <Button disabled=report.is_busy>"Use this model"</Button>
                 {move || matches!(judge.get(), Judge::Model { .. }).then(|| view! {
