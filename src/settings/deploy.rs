@@ -6,6 +6,7 @@ use leptos::prelude::*;
 
 use super::Report;
 use crate::browser::{href, restart_at};
+use crate::case::typed::kept;
 use crate::session::{Place, Session, Setback, Subject, fetch, use_session};
 use crate::ui::format::counted;
 use crate::ui::{Button, Field, Form, Look, Panel, Question};
@@ -13,7 +14,9 @@ use crate::ui::{Button, Field, Form, Look, Panel, Question};
 #[component]
 pub(super) fn DeployPanel() -> impl IntoView {
     let session = use_session();
-    let (jurors, problem, report) = (RwSignal::new(String::new()), RwSignal::new(None), Report::default());
+    // The roster is set by the last step, so it has to outlast a reload in mid-upload.
+    let jurors = kept("draft.deploy.jurors".into(), "");
+    let (problem, report) = (RwSignal::new(None), Report::default());
     let start = move |earlier: Option<Address>| {
         let roster = untrack(|| roster(session, &jurors.read()));
         problem.set(roster.clone().err());
@@ -78,6 +81,8 @@ async fn deploy(session: Session, jurors: Vec<Address>, mut address: Option<Addr
         Deployment { code: &code, loader: &loader, jurors: &jurors, treasury: account.address() };
     let transactions = deployment.transactions(&client.node().await?);
 
+    let burners = untrack(|| session.burner_jurors()).unwrap_or_default();
+    let role = |juror: &Address| if burners.contains(juror) { "Burner juror" } else { "Juror" };
     let mut agreed_fee = None;
     while let Some(write) = client.deploy_step(&deployment, address).await? {
         let quote = client.quote(account.address(), write).await?;
@@ -85,7 +90,7 @@ async fn deploy(session: Session, jurors: Vec<Address>, mut address: Option<Addr
         if agreed_fee.is_none_or(|fee| quote.fee() > fee) {
             let text =
                 format!("It takes {}. Any fee below is for each one.", counted(transactions, "transaction"));
-            let facts = jurors.iter().map(|juror| ("Juror", juror.to_string())).collect();
+            let facts = jurors.iter().map(|juror| (role(juror), juror.to_string())).collect();
             let question = Question {
                 title: "Deploy a contract?".into(),
                 text,
