@@ -90,7 +90,8 @@ function openOnce(issue) {
 function announcement(site, id, contract) {
   const network = optional("INPUT_NETWORK");
   const link = new URL(`case/${id}`, site);
-  if (network) link.search = String(new URLSearchParams({ network, contract }));
+  // An RPC's URL may hold a secret, so without a network the site supplies its own node.
+  link.search = String(new URLSearchParams(network ? { network, contract } : { contract }));
   const badge = new URL(`api/badge?case=${id}&contract=${contract}`, site);
   return [
     `<!-- proofworks case ${id} on ${contract.toLowerCase()} -->`,

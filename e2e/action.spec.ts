@@ -107,7 +107,7 @@ test("a maintainer's label funds one bounty and comments with its link", async (
   });
 
   const [{ body }] = comments;
-  expect(body).toContain("(https://bounties.example/app/case/1)");
+  expect(body).toContain(`(https://bounties.example/app/case/1?contract=${node.contract})`);
   expect(body).toContain(`/app/api/badge?case=1&contract=${node.contract}`);
   expect(body).not.toContain("GEN");
   expect(body).not.toContain(node.rpc);
