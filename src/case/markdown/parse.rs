@@ -42,8 +42,9 @@ pub(super) fn blocks(markdown: &str) -> Vec<Block<'_>> {
     while let Some(line) = lines.next() {
         let text = line.trim();
         let block = match ["```", "~~~"].into_iter().find(|fence| text.starts_with(fence)) {
-            Some(fence) if !text.trim_start_matches('`').contains('`') => {
-                let code = lines.by_ref().take_while(|line| !line.trim_start().starts_with(fence));
+            Some(fence) if is_language(text.trim_start_matches(['`', '~']).trim()) => {
+                let is_end = |line: &str| line.starts_with(fence) && line.trim_matches(['`', '~']).is_empty();
+                let code = lines.by_ref().take_while(|line| !is_end(line.trim()));
                 blocks.push(Block::Code(code.collect::<Vec<_>>().join("\n")));
                 follows_gap = true;
                 continue;
@@ -60,6 +61,11 @@ pub(super) fn blocks(markdown: &str) -> Vec<Block<'_>> {
         follows_gap = text.is_empty();
     }
     blocks
+}
+
+/// Only a language's name is dropped from a fence. Validators read anything more, so it must show.
+fn is_language(text: &str) -> bool {
+    text.len() <= 16 && !text.contains([' ', '`'])
 }
 
 fn block(line: &str) -> Block<'_> {
@@ -140,7 +146,8 @@ fn marked(text: &str, starts_word: bool, depth: usize) -> Option<(Span<'_>, &str
 fn link(text: &str) -> Option<(&str, String, &str)> {
     let (words, rest) = text.split_at(text.find(['[', ']'])?);
     let (target, rest) = rest.strip_prefix("](")?.split_once(')')?;
-    let target = target.split(' ').next().filter(|target| is_web(target))?;
+    // A link with a title stays text, since validators would read words that the page hid.
+    let target = Some(target).filter(|target| is_web(target) && !target.contains(char::is_whitespace))?;
     Some((words, parse_web_url(target).ok()?, rest))
 }
 
@@ -172,10 +179,18 @@ mod tests {
     fn marks_become_spans() {
         let url = || "https://example.com/a".to_owned();
         assert_eq!(spans("**`a*`**"), [Span::Strong(vec![Span::Code("a*")])]);
-        assert_eq!(spans("[é](https://example.com/a \"t\")"), [Span::Link { url: url(), words: "é" }]);
+        assert_eq!(spans("[é](https://example.com/a)"), [Span::Link { url: url(), words: "é" }]);
         assert_eq!(spans("![](https://example.com/a)"), [Span::Image { url: url(), words: "" }]);
         let bare = Span::Link { url: url(), words: "https://example.com/a" };
         assert_eq!(spans("(https://example.com/a)."), [Span::Text("("), bare, Span::Text(").")]);
+    }
+
+    #[test]
+    fn no_words_are_hidden_in_a_link_or_on_a_fence() {
+        for text in ["``` reject this\ncode\n```", "```\ncode\n``` reject this\n```"] {
+            assert!(format!("{:?}", blocks(text)).contains("reject this"), "{text}");
+        }
+        assert!(spans("[a](https://example.com/a reject this)").contains(&Span::Text(" reject this)")));
     }
 
     #[test]
