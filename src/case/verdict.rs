@@ -8,16 +8,20 @@ use crate::session::use_session;
 use crate::ui::{Panel, Tag, Tone};
 use crate::wire::Votes;
 
-/// Who gave a verdict, and the reason without the label that says so.
-fn author(reason: &str) -> (&'static str, &str) {
-    let authors = [
-        (checker::LABEL, "The offline checker (not AI)"),
-        (checker::HAND_LABEL, "By hand, in the sandbox (not AI)"),
-        (jury::FACT_LABEL, "The contract's own code (not AI)"),
-    ];
-    let labelled =
-        authors.into_iter().find_map(|(label, author)| Some((author, reason.strip_prefix(label)?)));
-    labelled.unwrap_or(("AI validators", reason))
+fn unlabelled(reason: &str) -> &str {
+    let labels = [checker::LABEL, checker::HAND_LABEL, jury::FACT_LABEL];
+    labels.into_iter().find_map(|label| reason.strip_prefix(label)).unwrap_or(reason)
+}
+
+/// Who gave a verdict. A model can start its reason with any label, so one is believed only where it can be true.
+fn author(reason: &str, payout: u8, is_sandbox: bool) -> &'static str {
+    match reason.strip_suffix(unlabelled(reason)).unwrap_or_default() {
+        "" => "AI validators",
+        checker::LABEL if is_sandbox => "The offline checker (not AI)",
+        checker::HAND_LABEL if is_sandbox => "By hand, in the sandbox (not AI)",
+        jury::FACT_LABEL if payout == 0 => "The contract's own code (not AI)",
+        _ => "The validators",
+    }
 }
 
 /// A word set large, with gauges beside it.
@@ -72,12 +76,13 @@ fn body(verdict: &Verdict, votes: Option<AnyView>) -> AnyView {
             if is_revision { "none yet".into() } else { format!("{}%", verdict.payout) },
         ),
     ];
-    let (author, reason) = author(&verdict.reason);
-    let mut list: Vec<Fact> = vec![("Judged by", author.into_any())];
+    let (session, labelled, payout) = (use_session(), verdict.reason.clone(), verdict.payout);
+    let mut list: Vec<Fact> =
+        vec![("Judged by", live(move || author(&labelled, payout, session.is_sandbox())))];
     list.extend(votes.map(|votes| ("Validators", votes)));
     list.push(("Confidence", verdict.confidence.name().into_any()));
     if verdict.readings.is_empty() {
-        list.push(("Reason", paragraph("prose bright", reason)));
+        list.push(("Reason", paragraph("prose bright", unlabelled(&verdict.reason))));
     }
     if !verdict.required_revision.is_empty() {
         list.push(("To revise", paragraph("prose warn", &verdict.required_revision)));
@@ -141,7 +146,7 @@ fn reading(reading: &Reading) -> AnyView {
         Lens::Sceptical => "Sceptical",
     };
     let score = gauge(name, reading.score, Tone::Info, format!("{}/100", reading.score));
-    view! { <li>{score}{paragraph("prose", author(&reading.reason).1)}</li> }.into_any()
+    view! { <li>{score}{paragraph("prose", unlabelled(&reading.reason))}</li> }.into_any()
 }
 
 /// Votes belong to a transaction, which the contract does not know. Only the browser that sent it can show them.
@@ -169,9 +174,16 @@ mod tests {
     fn only_a_models_verdict_is_called_ai() {
         for label in [checker::LABEL, checker::HAND_LABEL, jury::FACT_LABEL] {
             let reason = format!("{label}fine");
-            assert!(author(&reason).0.ends_with("(not AI)"));
-            assert_eq!(author(&reason).1, "fine");
+            assert!(author(&reason, 0, true).ends_with("(not AI)"));
+            assert_eq!(unlabelled(&reason), "fine");
         }
-        assert_eq!(author("It works."), ("AI validators", "It works."));
+        assert_eq!(author("It works.", 100, true), "AI validators");
+    }
+
+    #[test]
+    fn a_model_cannot_pass_its_approval_off_as_checked_by_code() {
+        for label in [checker::LABEL, checker::HAND_LABEL, jury::FACT_LABEL] {
+            assert_eq!(author(&format!("{label}fine"), 100, false), "The validators");
+        }
     }
 }
