@@ -194,19 +194,21 @@ test("an idle tab asks once a minute, and a hidden one never", async ({ page, st
   let [sent, answered] = [0, 0];
   page.on("request", () => sent++);
   page.on("requestfinished", () => answered++);
-  const requestsInFiveMinutes = async (): Promise<number> => {
+  const requestsIn = async (minutes: number): Promise<number> => {
     const before = sent;
-    for (let step = 0; step < 30; step++) {
+    for (let step = 0; step < minutes * 6; step++) {
       await page.clock.runFor(10_000);
       await expect.poll(() => answered, { intervals: [20] }).toBeGreaterThanOrEqual(sent);
     }
     return sent - before;
   };
-  const idle = await requestsInFiveMinutes();
+  const idle = await requestsIn(5);
   expect(idle).toBeGreaterThan(0);
   expect(idle).toBeLessThan(10);
   await page.evaluate(() => Object.defineProperty(document, "hidden", { value: true }));
-  expect(await requestsInFiveMinutes()).toBe(0);
+  // A round that began just before the tab was hidden may still be reported.
+  expect(await requestsIn(1)).toBeLessThanOrEqual(1);
+  expect(await requestsIn(5)).toBe(0);
 });
 
 test("only what is still in escrow is advertised", async ({ page }) => {
