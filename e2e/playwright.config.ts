@@ -3,7 +3,7 @@ import { launchOptions } from "./harness/browser.ts";
 
 export default defineConfig({
   testMatch: "*.spec.ts",
-  outputDir: "test-results",
+  outputDir: "../target/e2e-results",
   forbidOnly: Boolean(process.env.CI),
   reporter: "list",
   workers: 1,

@@ -30,4 +30,4 @@ jobs:
         uses: actions/upload-artifact@v4
         with:
           name: browser-test-results
-          path: e2e/test-results
+          path: target/e2e-results
