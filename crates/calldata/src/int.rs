@@ -34,10 +34,6 @@ impl Int {
     pub fn to_u128(&self) -> Option<u128> {
         self.to_le_bytes().map(u128::from_le_bytes)
     }
-
-    pub fn is_negative(&self) -> bool {
-        self.negative
-    }
 }
 
 impl From<u128> for Int {

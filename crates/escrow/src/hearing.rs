@@ -48,7 +48,7 @@ pub struct Hearing {
     pub opened_at: Time,
     /// The payout under challenge; `None` for an escalation.
     pub challenged_payout: Option<u8>,
-    /// At most one in each direction.
+    /// At most one by each party, and one outsider's in each direction.
     pub challenges: Vec<Challenge>,
     pub votes: Vec<Vote>,
     pub closed_at: Option<Time>,

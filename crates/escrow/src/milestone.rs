@@ -136,6 +136,10 @@ impl Milestone {
         !matches!(self.stage(), Stage::Open | Stage::Settled)
     }
 
+    pub fn is_canceled(&self) -> bool {
+        self.award.is_some_and(|award| award.basis == Basis::Canceled)
+    }
+
     pub fn open_hearing(&self) -> Option<&Hearing> {
         self.hearing.as_ref().filter(|hearing| hearing.closed_at.is_none())
     }

@@ -6,12 +6,14 @@ use alloc::vec::Vec;
 use alloy_primitives::Address;
 
 use crate::effects::Effects;
-use crate::{Basis, Case, Claim, Context, Payment, Purpose, Stage, Time, Vote};
+use crate::{
+    Basis, Case, Claim, Context, EventKind, Payment, Proof, Purpose, Stage, Submission, Time, Vote, Wei,
+};
 
 /// What one outcome of a milestone would credit, including any stake, bonds and jurors' fee that it frees.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Preview {
-    /// While a case has neither worker nor assignee, the worker's part goes to `Address::ZERO`.
+    /// While it is not known who would deliver, the worker's part goes to `Address::ZERO`.
     pub payments: Vec<Payment>,
     /// The milestone would open to other workers, and its money stay in escrow.
     pub reopens: bool,
@@ -22,6 +24,7 @@ impl Case {
     /// Empty for a settled milestone.
     pub fn preview(&self, index: usize, payout: u8, now: Time) -> Preview {
         self.rehearse(index, now, |case, context, effects| {
+            case.assume_delivered(index, now);
             let (payout, milestone) = (payout.min(100), &mut case.milestones[index]);
             if let Some(hearing) = milestone.hearing.as_mut().filter(|hearing| hearing.closed_at.is_none()) {
                 // The fewest further votes that would close the hearing.
@@ -47,15 +50,52 @@ impl Case {
 
     /// Who was paid and refunded when the milestone settled. Empty until then. A cancellation refunds all of
     /// its milestones in one sum, so there a co-funder's parts can add up to a few wei less than they got.
+    /// An `untraced_refund` is left out.
     pub fn settled_payments(&self, index: usize) -> Vec<Payment> {
         let mut effects = Effects::default();
         if let Some(settlement) = &self.milestones[index].settlement {
             if settlement.paid > 0 {
                 effects.pay_members(&settlement.payees, settlement.paid, Purpose::Pay);
             }
-            effects.pay_funders(&self.funders, settlement.refunded, Purpose::Refund);
+            let traced = settlement.refunded - self.untraced_refund(index);
+            effects.pay_funders(&self.funders, traced, Purpose::Refund);
         }
         effects.payments
+    }
+
+    /// The milestone's refund if a funder has left since, and otherwise 0. The case keeps nothing of a leaver,
+    /// so nobody's share of that refund can be told any more.
+    pub fn untraced_refund(&self, index: usize) -> Wei {
+        let milestone = &self.milestones[index];
+        let Some(settlement) = milestone.settlement.as_ref().filter(|_| !milestone.is_canceled()) else {
+            return 0;
+        };
+        let latest = self.timeline.iter().rfind(|event| match event.kind {
+            EventKind::Settled => event.milestone == Some(index as u32 + 1),
+            kind => kind == EventKind::FunderLeft,
+        });
+        let has_left = match latest {
+            Some(event) => event.kind == EventKind::FunderLeft,
+            // A full timeline has lost both, but what a leaver had spent is still part of the reward.
+            None => self.reward() > self.funders.iter().map(|funder| funder.amount).sum(),
+        };
+        if has_left { settlement.refunded } else { 0 }
+    }
+
+    /// A verdict follows a submission, which is someone else's if the milestone has rejected this worker.
+    fn assume_delivered(&mut self, index: usize, now: Time) {
+        let (Some(claim), milestone) = (&mut self.claim, &mut self.milestones[index]) else { return };
+        if milestone.has_rejected(claim.worker) {
+            *claim = Claim::new(Address::ZERO, now, now, 0);
+        }
+        let (worker, proof) = (claim.worker, Proof::default());
+        milestone.submission.get_or_insert(Submission {
+            worker,
+            proof,
+            at: now,
+            pin: None,
+            down_since: None,
+        });
     }
 
     fn rehearse(

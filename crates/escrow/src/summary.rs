@@ -6,7 +6,7 @@ use alloc::vec::Vec;
 use alloy_primitives::Address;
 
 use crate::named::named_enum;
-use crate::{Basis, Case, CaseId, EvidenceKind, Grading, SourceKind, Stage, Time, Wei};
+use crate::{Case, CaseId, EvidenceKind, Grading, SourceKind, Stage, Time, Wei};
 
 named_enum! {
     /// A case with several milestones has the first of these that any of them has, until all are settled.
@@ -84,7 +84,6 @@ impl Summary {
 impl Case {
     pub fn milestone_status(&self, index: usize) -> Status {
         let milestone = &self.milestones[index];
-        let canceled = milestone.award.is_some_and(|award| award.basis == Basis::Canceled);
         match (milestone.stage(), milestone.award.map_or(0, |award| award.payout)) {
             (Stage::Open, _) if self.worker().is_some_and(|worker| !milestone.has_rejected(worker)) => {
                 Status::Claimed
@@ -96,7 +95,7 @@ impl Case {
             (Stage::Decided, 0) => Status::Rejected,
             (Stage::Decided, 100) => Status::Approved,
             (Stage::Decided, _) => Status::Partial,
-            (Stage::Settled, _) if canceled => Status::Canceled,
+            (Stage::Settled, _) if milestone.is_canceled() => Status::Canceled,
             (Stage::Settled, 0) => Status::Refunded,
             (Stage::Settled, 100) => Status::Paid,
             (Stage::Settled, _) => Status::PartiallyPaid,

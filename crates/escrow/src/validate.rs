@@ -4,6 +4,7 @@ use alloc::string::String;
 use alloc::vec::Vec;
 
 use alloy_primitives::Address;
+use normalize::text::is_within;
 use normalize::{clean_text, parse_issue, parse_pull, parse_web_url};
 
 use crate::money::apportion;
@@ -32,10 +33,6 @@ pub enum Field {
     MilestoneShare(usize),
 }
 
-fn fits(text: &str, limit: usize) -> bool {
-    text.chars().nth(limit).is_none()
-}
-
 fn clean_line(text: &str) -> String {
     clean_text(text).chars().map(|c| if c == '\n' || c == '\t' { ' ' } else { c }).collect()
 }
@@ -48,7 +45,7 @@ pub(crate) fn are_distinct(addresses: &[Address]) -> bool {
 impl SourceKind {
     /// The canonical form of a source link.
     fn read(self, url: &str) -> Result<String, Refusal> {
-        Refusal::SourceUrlTooLong.unless(fits(url, limits::URL_CHARS))?;
+        Refusal::SourceUrlTooLong.unless(is_within(url, limits::URL_CHARS))?;
         match self {
             Self::Issue => parse_issue(url).map(|issue| issue.html_url()).or(Err(Refusal::InvalidIssueUrl)),
             Self::Pull => parse_pull(url).map(|pull| pull.html_url()).or(Err(Refusal::InvalidSourcePullUrl)),
@@ -64,8 +61,8 @@ impl EvidenceKind {
     pub fn read(self, proof: &Proof) -> Result<Proof, Refusal> {
         let (url, text) = (clean_text(&proof.url), clean_text(&proof.text));
         Refusal::ProofRequired.unless(!url.is_empty() || !text.is_empty())?;
-        Refusal::ProofUrlTooLong.unless(fits(&url, limits::URL_CHARS))?;
-        Refusal::ProofTextTooLong.unless(fits(&text, limits::PROOF_TEXT_CHARS))?;
+        Refusal::ProofUrlTooLong.unless(is_within(&url, limits::URL_CHARS))?;
+        Refusal::ProofTextTooLong.unless(is_within(&text, limits::PROOF_TEXT_CHARS))?;
         let url = match self {
             Self::Text if url.is_empty() => url,
             _ if url.is_empty() => return Err(Refusal::ProofUrlRequired),
@@ -81,7 +78,7 @@ impl EvidenceKind {
 pub fn read_reason(text: &str) -> Result<String, Refusal> {
     let reason = clean_text(text);
     Refusal::ReasonRequired.unless(!reason.is_empty())?;
-    Refusal::ReasonTooLong.unless(fits(&reason, limits::REASON_CHARS))?;
+    Refusal::ReasonTooLong.unless(is_within(&reason, limits::REASON_CHARS))?;
     Ok(reason)
 }
 
@@ -149,13 +146,13 @@ impl Terms {
 
     fn check_texts(&self, problems: &mut Problems) {
         problems.require(!self.title.is_empty(), Field::Title, Refusal::TitleRequired);
-        problems.require(fits(&self.title, limits::TITLE_CHARS), Field::Title, Refusal::TitleTooLong);
-        let description_fits = fits(&self.description, limits::DESCRIPTION_CHARS);
+        problems.require(is_within(&self.title, limits::TITLE_CHARS), Field::Title, Refusal::TitleTooLong);
+        let description_fits = is_within(&self.description, limits::DESCRIPTION_CHARS);
         problems.require(description_fits, Field::Description, Refusal::DescriptionTooLong);
         let has_criteria = !self.criteria.is_empty() || !self.is_plain();
         problems.require(has_criteria, Field::Criteria, Refusal::CriteriaRequired);
         problems.require(
-            fits(&self.criteria, limits::CRITERIA_CHARS),
+            is_within(&self.criteria, limits::CRITERIA_CHARS),
             Field::Criteria,
             Refusal::CriteriaTooLong,
         );
@@ -214,9 +211,9 @@ impl Terms {
                     Refusal::MilestoneCriteriaRequired,
                 );
             }
-            problems.require(fits(&milestone.title, limits::TITLE_CHARS), title, Refusal::TitleTooLong);
+            problems.require(is_within(&milestone.title, limits::TITLE_CHARS), title, Refusal::TitleTooLong);
             problems.require(
-                fits(&milestone.criteria, limits::CRITERIA_CHARS),
+                is_within(&milestone.criteria, limits::CRITERIA_CHARS),
                 criteria,
                 Refusal::CriteriaTooLong,
             );

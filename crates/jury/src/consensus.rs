@@ -2,7 +2,7 @@
 
 use escrow::limits::{MISSING_REQUIREMENTS, NOTE_CHARS, PAYOUTS, REASON_CHARS};
 use escrow::{Brief, Decision, Grading, Inspection, Judgement, Lens, Met, Refusal, Verdict};
-use normalize::text::shorten;
+use normalize::text::{is_within, shorten};
 
 use crate::grade::score_and_payout;
 use crate::split_criteria;
@@ -76,8 +76,4 @@ fn readings_fit(verdict: &Verdict, brief: &Brief) -> bool {
 
 fn is_stated(reason: &str) -> bool {
     !reason.is_empty() && is_within(reason, REASON_CHARS)
-}
-
-fn is_within(text: &str, characters: usize) -> bool {
-    text.chars().nth(characters).is_none()
 }

@@ -21,6 +21,8 @@ pub mod heading {
     pub const SOURCE_TITLE: &str = "SOURCE TITLE";
     pub const SOURCE_TEXT: &str = "SOURCE TEXT";
     pub const SOURCE_GONE: &str = "THE SOURCE CAN NO LONGER BE READ";
+    pub const SOURCE_MAY_DIFFER: &str =
+        "THE SOURCE MAY HAVE CHANGED SINCE FUNDING: WHERE THEY CONFLICT, THE CASE DESCRIPTION HOLDS";
     pub const LINK: &str = "SUBMITTED LINK";
     pub const UNREAD_LINK: &str = "SUBMITTED LINK, NOT FETCHED: IT SHOWS NOTHING";
     pub const PROOF_TEXT: &str = "PROOF TEXT";

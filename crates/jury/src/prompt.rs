@@ -87,6 +87,10 @@ impl Dossier {
         write_case(&mut fence, brief, &criteria, evidence);
         write_work(&mut fence, brief, evidence);
         let digest = fence.digest();
+        // Its author may be the worker, or the payer. The description is as it was when the case was funded.
+        if brief.source != SourceKind::Manual && !brief.description.is_empty() {
+            fence.heading(&[heading::SOURCE_MAY_DIFFER]);
+        }
         write_status(&mut fence, evidence);
         Self { criteria, text: fence.close(), digest }
     }
@@ -96,7 +100,7 @@ impl Dossier {
         &self.text
     }
 
-    /// The hash of the text, up to the pull request's state and checks.
+    /// The hash of the text, up to the end of the work: without the pull request's state and checks.
     pub fn digest(&self) -> B256 {
         self.digest
     }

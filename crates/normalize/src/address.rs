@@ -17,15 +17,6 @@ pub enum AddressError {
 }
 
 impl AddressError {
-    /// A stable upper-case name.
-    pub fn code(self) -> &'static str {
-        match self {
-            Self::Empty => "ADDRESS_EMPTY",
-            Self::Malformed => "INVALID_ADDRESS",
-            Self::Checksum => "ADDRESS_CHECKSUM",
-        }
-    }
-
     /// What to tell the user.
     pub fn sentence(self) -> &'static str {
         match self {

@@ -26,20 +26,6 @@ pub enum AmountError {
 }
 
 impl AmountError {
-    /// A stable upper-case name.
-    pub fn code(self) -> &'static str {
-        match self {
-            Self::Empty => "AMOUNT_EMPTY",
-            Self::Negative => "AMOUNT_NEGATIVE",
-            Self::Exponent => "AMOUNT_HAS_EXPONENT",
-            Self::Ambiguous => "AMOUNT_AMBIGUOUS",
-            Self::Grouping => "AMOUNT_BADLY_GROUPED",
-            Self::TooPrecise => "AMOUNT_TOO_PRECISE",
-            Self::TooLarge => "AMOUNT_TOO_LARGE",
-            Self::NotANumber => "AMOUNT_NOT_A_NUMBER",
-        }
-    }
-
     /// What to tell the user.
     pub fn sentence(self) -> &'static str {
         match self {

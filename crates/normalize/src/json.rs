@@ -28,6 +28,11 @@ impl<'a> Json<'a> {
         cursor.peek().is_none().then_some(value)
     }
 
+    /// Takes `text` unchecked, at any length. Its fields and items end at the first that is malformed.
+    pub fn lazy(text: &'a str) -> Self {
+        Self(text.trim_ascii())
+    }
+
     /// The value as it was written; empty when it is absent.
     pub fn raw(self) -> &'a str {
         self.0
@@ -54,6 +59,11 @@ impl<'a> Json<'a> {
     /// How many members of an object are called `key`.
     pub fn count(self, key: &str) -> usize {
         self.members(b'{').filter(|(name, _)| name.is_key(key)).count()
+    }
+
+    /// The members of an object, each with its name as it was written.
+    pub fn fields(self) -> impl Iterator<Item = (&'a str, Self)> {
+        self.members(b'{').filter_map(|(name, value)| Some((name.between_quotes()?, value)))
     }
 
     /// The items of an array.
@@ -124,6 +134,23 @@ fn unicode_escape(chars: &mut core::str::Chars<'_>) -> Option<char> {
     char::from_u32(0x10000 + ((high & 0x3ff) << 10 | low & 0x3ff))
 }
 
+/// Skips eight bytes at a time up to a quote, a backslash or a control character. A node's reply is mostly long strings.
+fn after_plain_words(mut bytes: &[u8]) -> &[u8] {
+    const EACH: u64 = u64::MAX / 255;
+    while let Some((word, rest)) = bytes.split_first_chunk() {
+        let word = u64::from_le_bytes(*word);
+        // Subtracting from a byte that is too small sets its top bit.
+        let controls = word.wrapping_sub(EACH * b' ' as u64);
+        let quotes = (word ^ (EACH * b'"' as u64)).wrapping_sub(EACH);
+        let backslashes = (word ^ (EACH * b'\\' as u64)).wrapping_sub(EACH);
+        if (controls | quotes | backslashes) & !word & (EACH << 7) != 0 {
+            break;
+        }
+        bytes = rest;
+    }
+    bytes
+}
+
 struct Members<'a> {
     cursor: Cursor<'a>,
     has_names: bool,
@@ -187,6 +214,7 @@ impl<'a> Cursor<'a> {
     fn string(&mut self) -> Option<()> {
         let mut bytes = self.text.as_bytes().get(self.at + 1..)?.iter();
         loop {
+            bytes = after_plain_words(bytes.as_slice()).iter();
             match *bytes.next()? {
                 b'"' => break,
                 b'\\' => match *bytes.next()? {

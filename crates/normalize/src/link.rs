@@ -62,25 +62,6 @@ pub enum LinkError {
 }
 
 impl LinkError {
-    /// A stable upper-case name.
-    pub fn code(self) -> &'static str {
-        match self {
-            Self::Empty => "LINK_EMPTY",
-            Self::TooLong => "LINK_TOO_LONG",
-            Self::NotALink => "NOT_A_LINK",
-            Self::Several => "SEVERAL_LINKS",
-            Self::HasSpace => "LINK_HAS_SPACE",
-            Self::Scheme => "LINK_NOT_HTTP",
-            Self::Credentials => "LINK_HAS_CREDENTIALS",
-            Self::NotGitHub => "NOT_GITHUB",
-            Self::BadName => "INVALID_REPOSITORY_NAME",
-            Self::NotIssueOrPull => "NOT_ISSUE_OR_PULL",
-            Self::BadNumber => "INVALID_LINK_NUMBER",
-            Self::PullNeeded => "PULL_REQUEST_NEEDED",
-            Self::IssueNeeded => "ISSUE_NEEDED",
-        }
-    }
-
     /// What to tell the user.
     pub fn sentence(self) -> &'static str {
         match self {

@@ -35,6 +35,11 @@ pub fn cut(text: &str, limit: usize) -> &str {
     text.get(..text.floor_char_boundary(limit)).unwrap_or("")
 }
 
+/// Whether `text` has at most this many characters.
+pub fn is_within(text: &str, characters: usize) -> bool {
+    text.chars().nth(characters).is_none()
+}
+
 /// `text`, or as much of it as makes `characters` with a closing ellipsis.
 pub fn shorten(text: &str, characters: usize) -> String {
     let mut starts = text.char_indices().skip(characters.saturating_sub(1));

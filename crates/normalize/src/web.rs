@@ -55,19 +55,6 @@ impl FetchError {
         matches!(self, Self::Limited | Self::Unreachable | Self::Garbled)
     }
 
-    /// A stable upper-case name.
-    pub fn code(self) -> &'static str {
-        match self {
-            Self::Missing => "LINK_NOT_FOUND",
-            Self::IssueIsPull => "ISSUE_IS_PULL_REQUEST",
-            Self::NotText => "PAGE_NOT_TEXT",
-            Self::TooLarge => "REPLY_TOO_LARGE",
-            Self::Limited => "RATE_LIMITED",
-            Self::Unreachable => "UNREACHABLE",
-            Self::Garbled => "REPLY_GARBLED",
-        }
-    }
-
     /// What to tell the user.
     pub fn sentence(self) -> &'static str {
         match self {

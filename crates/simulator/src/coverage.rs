@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use escrow::{Basis, Case, ChallengeKind, Command, EventKind, Milestone, Outcome, Refusal};
+use escrow::{Basis, Case, ChallengeKind, Command, Direction, EventKind, Milestone, Outcome, Refusal};
 
 use crate::{Step, World};
 
@@ -43,7 +43,10 @@ impl Coverage {
         self.count("settled after a staked lapse", lapsed && case.terms.stake_percent > 0);
         if let Some(hearing) = &milestone.hearing {
             let is_ruled = hearing.ruling.is_some();
-            self.count("ruling on two challenges", is_ruled && hearing.challenges.len() == 2);
+            let ups = hearing.challenges.iter().filter(|one| one.direction == Direction::Up).count();
+            let downs = hearing.challenges.len() - ups;
+            self.count("ruling on challenges both ways", is_ruled && ups.min(downs) > 0);
+            self.count("ruling on two challenges one way", is_ruled && ups.max(downs) > 1);
             self.count("ruling by median", hearing.votes.len() == 3);
             self.count(
                 "ruling on escalation",

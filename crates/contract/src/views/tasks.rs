@@ -6,8 +6,7 @@ use abi::Wire;
 use alloy_primitives::Address;
 use calldata::{Map, Value};
 use escrow::{
-    Basis, Case, Decision, EventKind, EvidenceKind, Hearing, Milestone, Refusal, Registry, Settlement,
-    Status, Wei,
+    Case, Decision, EventKind, EvidenceKind, Hearing, Milestone, Refusal, Registry, Settlement, Status, Wei,
 };
 use normalize::text::join;
 
@@ -17,13 +16,9 @@ use crate::json;
 /// The original had three fields each for jurors, votes and team members.
 const SEATS: [&str; 3] = ["1", "2", "3"];
 
-fn is_canceled(milestone: &Milestone) -> bool {
-    milestone.award.is_some_and(|award| award.basis == Basis::Canceled)
-}
-
 fn decision(milestone: &Milestone) -> &'static str {
     let awarded =
-        milestone.award.filter(|_| !is_canceled(milestone)).map(|award| Decision::for_payout(award.payout));
+        milestone.award.filter(|_| !milestone.is_canceled()).map(|award| Decision::for_payout(award.payout));
     awarded.or(milestone.verdict.as_ref().map(|verdict| verdict.decision)).map_or("", Decision::name)
 }
 
@@ -70,7 +65,7 @@ fn status(case: &Case) -> Status {
     match case.status() {
         Status::Open if is_offered => Status::Claimed,
         status if case.terms.is_plain() => status,
-        _ if case.milestones.iter().any(is_canceled) => Status::Canceled,
+        _ if case.milestones.iter().any(Milestone::is_canceled) => Status::Canceled,
         _ if case.has_ended() => Status::Paid,
         _ if case.claim.is_some() => Status::Claimed,
         _ => Status::Open,
@@ -97,7 +92,7 @@ pub(super) fn task(case: &Case) -> Value {
         .with("source_url", terms.source_url.as_str())
         .with("evidence_type", terms.evidence.name())
         .with("status", status(case).name())
-        .with("canceled", case.milestones.iter().any(is_canceled))
+        .with("canceled", case.milestones.iter().any(Milestone::is_canceled))
         .with("creator", address_text(Some(case.creator)))
         .with("assigned_worker", address_text(worker))
         .with("reward_amount", case.reward())

@@ -164,8 +164,11 @@ pub(crate) fn may_challenge(
         chosen.unwrap_or(if payout == 0 { Direction::Up } else { Direction::Down })
     };
     Refusal::NothingToGain.unless(payout != if direction == Direction::Up { 100 } else { 0 })?;
+    // Nobody's challenge stands in for a party's, or an opponent could plant a weak one to keep their grounds out.
     let mut challenges = milestone.hearing.iter().flat_map(|hearing| &hearing.challenges);
-    Refusal::AlreadyAppealed.unless(!challenges.any(|other| other.direction == direction))?;
+    let is_repeat = challenges
+        .any(|other| if case.is_party(caller) { other.by == caller } else { other.direction == direction });
+    Refusal::AlreadyAppealed.unless(!is_repeat)?;
     Refusal::AlreadyAccepted.unless(!milestone.accepted_by.contains(&caller))?;
     Refusal::WindowExpired.unless(case.window_ends_at(index).is_some_and(|end| now < end))?;
     Ok(direction)

@@ -80,6 +80,31 @@ fn a_verdict_gets_one_hearing_which_the_other_direction_may_join() {
 }
 
 #[test]
+fn nobody_elses_challenge_shuts_out_a_partys_appeal() {
+    for (payout, party) in [(100, CREATOR), (0, WORKER)] {
+        let mut desk = Desk::judged(bounty(), payout);
+        desk.pay(STRANGER, BOND, flag(None)).unwrap();
+        assert_eq!(desk.pay(party, BOND, appeal()), Ok(()));
+        assert_eq!(desk.clone().pay(party, BOND, appeal()), Err(Refusal::AlreadyAppealed));
+        desk.rule(100 - payout);
+        assert_eq!(desk.credits([STRANGER, party]), [BOND, BOND]);
+    }
+}
+
+#[test]
+fn each_funder_may_appeal_and_their_failed_bonds_share_the_jurors_fee() {
+    let mut desk = Desk::opened(bounty());
+    desk.pay(BACKER, REWARD, Action::Fund).unwrap();
+    desk.submit(WORKER).unwrap();
+    desk.judge(Answer::Pays(100)).unwrap();
+    for (challenger, action) in [(STRANGER, flag(None)), (BACKER, appeal()), (CREATOR, appeal())] {
+        assert_eq!(desk.pay(challenger, 2 * BOND, action), Ok(()));
+    }
+    desk.rule(100);
+    assert_eq!(desk.credits([WORKER, JURORS[0], JURORS[1], CREATOR]), [6 * BOND - 40, 20, 20, 0]);
+}
+
+#[test]
 fn appeals_do_not_repeat_after_a_ruling_or_a_lapse() {
     let mut desk = Desk::judged(Terms { dispute_window: 30 * DAY, ..bounty() }, 100);
     desk.pay(CREATOR, BOND, appeal()).unwrap();

@@ -93,6 +93,27 @@ fn a_preview_promises_a_lapsed_worker_neither_pay_nor_stake() {
 }
 
 #[test]
+fn a_preview_of_a_rejection_is_the_same_before_the_work_is_submitted() {
+    let kept = Desk::claimed(Terms { reopen_on_rejection: true, ..staked() });
+    let mut canceled = kept.clone();
+    canceled.act(CREATOR, Action::Cancel).unwrap();
+    for (mut desk, expected) in [(kept, [STAKE, 0]), (canceled, [STAKE, REWARD])] {
+        assert_eq!(totals(&desk.case().preview(0, 0, START).payments, [WORKER, CREATOR]), expected);
+        desk.complete(WORKER, 0);
+        assert_eq!(desk.credits([WORKER, CREATOR]), expected);
+    }
+}
+
+#[test]
+fn a_preview_promises_a_worker_nothing_from_a_milestone_that_rejected_them() {
+    let mut desk =
+        Desk::claimed(Terms { reopen_on_rejection: true, milestones: shares(&[40, 60]), ..staked() });
+    desk.complete(WORKER, 0);
+    let preview = desk.case().preview(0, 100, desk.world.now);
+    assert_eq!(totals(&preview.payments, [WORKER, Address::ZERO]), [0, 400]);
+}
+
+#[test]
 fn terms_can_be_previewed_before_a_case_is_opened() {
     let draft = Case::draft(Terms { reopen_on_rejection: true, ..bounty() }, CREATOR, START, REWARD).unwrap();
     assert_eq!(totals(&draft.preview(0, 40, START).payments, [Address::ZERO, CREATOR]), [400, 600]);
@@ -109,6 +130,44 @@ fn a_settled_milestone_shows_who_got_what() {
     let accounts = [WORKER, MATE, CREATOR, BACKER];
     assert_eq!(totals(&desk.case().settled_payments(0), accounts), desk.credits(accounts));
     assert_eq!(desk.case().preview(0, 100, desk.world.now).payments, []);
+}
+
+/// Two funders alike, and three milestones of 400, 400 and 1,200, the first of which refunded 160.
+fn refunded_and_unclaimed() -> Desk {
+    let mut desk = Desk::opened(Terms { milestones: shares(&[20, 20, 60]), ..bounty() });
+    desk.pay(BACKER, 1000, Action::Fund).unwrap();
+    desk.complete(WORKER, 60);
+    desk.wait(8 * DAY);
+    desk
+}
+
+#[test]
+fn a_refund_shared_with_a_leaver_is_put_down_to_nobody_else() {
+    let shown = |desk: &Desk, index| {
+        let paid = totals(&desk.case().settled_payments(index), [WORKER, CREATOR, BACKER]);
+        (paid, desk.case().untraced_refund(index))
+    };
+    let mut desk = refunded_and_unclaimed();
+    assert_eq!(shown(&desk, 0), ([240, 80, 80], 0));
+    desk.act(BACKER, Action::Leave).unwrap();
+    assert_eq!(shown(&desk, 0), ([240, 0, 0], 160));
+
+    desk.on(2).complete(WORKER, 60);
+    desk.wait(8 * DAY);
+    desk.act(CREATOR, Action::Cancel).unwrap();
+    assert_eq!([shown(&desk, 1), shown(&desk, 2)], [([120, 80, 0], 0), ([0, 600, 0], 0)]);
+}
+
+#[test]
+fn a_full_timeline_still_tells_whether_a_refund_can_be_traced() {
+    for (leaves, untraced) in [(false, 0), (true, 160)] {
+        let mut desk = refunded_and_unclaimed();
+        if leaves {
+            desk.act(BACKER, Action::Leave).unwrap();
+        }
+        (0..limits::TIMELINE_EVENTS).for_each(|_| desk.pay(CREATOR, 1, Action::Tip).unwrap());
+        assert_eq!(desk.case().untraced_refund(0), untraced);
+    }
 }
 
 #[test]

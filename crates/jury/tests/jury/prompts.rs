@@ -77,6 +77,15 @@ fn the_model_sees_the_issue_the_pull_request_and_its_code() {
 }
 
 #[test]
+fn the_funded_description_outranks_a_source_that_was_edited_before_the_submission() {
+    let mut github = GitHub::default();
+    github.edit(ISSUE, |issue| issue["body"] = json!("Any change will do"));
+    let mut says_so = |brief| approve(&mut github, &brief).1.unwrap().contains("THE CASE DESCRIPTION HOLDS]");
+    assert!(says_so(brief()));
+    assert!(!says_so(Brief { description: String::new(), ..brief() }));
+}
+
+#[test]
 fn a_huge_pull_request_keeps_its_state_and_every_file_and_says_what_is_unseen() {
     let mut github = GitHub::default();
     let file = |number| {

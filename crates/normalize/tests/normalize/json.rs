@@ -33,6 +33,21 @@ fn deep_or_huge_input_is_refused() {
     assert!(Json::parse(&format!("\"{}\"", "a".repeat(MAX_BYTES))).is_none());
 }
 
+#[test]
+fn a_long_string_ends_or_fails_at_the_right_byte() {
+    for before in (0..20).map(|length| "é".repeat(length / 4) + &"a".repeat(length)) {
+        let text = |middle| format!(r#"["{before}{middle}and a long tail"]"#);
+        let items = |middle| Json::parse(&text(middle)).map(|json| json.items().count());
+        assert_eq!([r#"",""#, r#"\",\""#, "\u{1f}", r"\x"].map(items), [Some(2), Some(1), None, None]);
+    }
+}
+
+#[test]
+fn lazy_text_is_read_at_any_length_up_to_its_first_fault() {
+    let text = format!(r#" {{"a": "{}", "b": 2, "c": tru, "d": 4}}"#, "a".repeat(MAX_BYTES));
+    assert_eq!(Json::lazy(&text).fields().map(|(name, _)| name).collect::<Vec<_>>(), ["a", "b"]);
+}
+
 fn values() -> impl Strategy<Value = Value> {
     let leaf = prop_oneof![
         Just(Value::Null),

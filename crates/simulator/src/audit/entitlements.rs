@@ -61,8 +61,9 @@ fn bonds(change: &Change<'_>, old: &Milestone, new: &Milestone, due: &mut Credit
             })
         });
         upheld.iter().for_each(|challenge| due.add(challenge.by, challenge.bond));
-        let fee_parts = if failed.len() == 2 { [fee.div_ceil(2), fee / 2] } else { [fee, 0] };
-        for (challenge, fee_part) in failed.iter().zip(fee_parts) {
+        for (place, challenge) in failed.iter().enumerate() {
+            let count = failed.len() as Wei;
+            let fee_part = fee / count + if place == 0 { fee % count } else { 0 };
             let is_up = challenge.direction == Direction::Up;
             let other_side = if is_up { funders(change.before) } else { workers(change.before) };
             due.share(challenge.bond - fee_part, &other_side);

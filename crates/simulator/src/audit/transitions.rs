@@ -268,10 +268,12 @@ fn is_admissible(case: &Case, old: &Milestone, new: &Milestone) -> bool {
 
 fn is_fair_challenge(change: &Change<'_>, old: &Milestone, new: &Milestone, payout: u8) -> bool {
     let (challenge, earlier) = new.hearing.as_ref().unwrap().challenges.split_last().unwrap();
-    let is_up = challenge.direction == Direction::Up;
+    let (is_up, by_party) = (challenge.direction == Direction::Up, change.by_worker() || change.by_funder());
     challenge.by == change.context.caller
         && challenge.bond == (old.amount / 10).max(1)
         && (if is_up { payout < 100 && !change.by_funder() } else { payout > 0 && !change.by_worker() })
-        && earlier.iter().all(|other| other.direction != challenge.direction)
+        && earlier
+            .iter()
+            .all(|other| other.direction != challenge.direction || (by_party && other.by != challenge.by))
         && !old.accepted_by.contains(&challenge.by)
 }
