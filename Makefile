@@ -6,6 +6,11 @@ VENV := $(shell bash -c 'source scripts/env.sh && echo "$$PROOFWORKS_TOOLS"')/ve
 
 WASM_CRATES := app sandbox-worker contract loader
 PLAYWRIGHT := npx playwright test --config
+# Builds the standard library for size and without panic messages, which the site never shows. Cargo calls these
+# options unstable; scripts/setup.sh pins a version in which they work.
+SMALL_STD := RUSTC_BOOTSTRAP=1 CARGO_UNSTABLE_BUILD_STD=std,panic_abort \
+	CARGO_UNSTABLE_BUILD_STD_FEATURES=optimize_for_size \
+	CARGO_UNSTABLE_PANIC_IMMEDIATE_ABORT=true CARGO_PROFILE_WEB_PANIC=immediate-abort
 
 .NOTPARALLEL:
 .PHONY: help dev build site package test lint lint-rust lint-web lint-scripts debug-build \
@@ -21,7 +26,9 @@ build: site ## Build dist/, dist/contract.wasm and target/release/proofworks
 	cargo build --locked --release --package proofworks
 
 site: need-rust need-trunk need-wasm-opt ## Build dist/ alone
-	trunk build --offline --locked --release
+	@# Trunk builds offline, and fetches the workspace's dependencies but not the standard library's.
+	$(SMALL_STD) cargo fetch --locked --target wasm32-unknown-unknown
+	$(SMALL_STD) trunk build --offline --locked --release
 
 package: need-rust ## Pack the command-line tool into target/package/
 	cargo build --locked --release --package proofworks

@@ -13,7 +13,7 @@ jobs:
   fund:
     if: github.event.label.name == 'bounty'
     runs-on: ubuntu-latest
-    # Two runs for one issue must take turns, or neither would see the other's case.
+    # Two runs for one issue take turns, or both could pay and comment before one cancels its case.
     concurrency: bounty-${{ github.event.issue.number }}
     steps:
       - uses: OWNER/proofworks/action@COMMIT

@@ -1,25 +1,10 @@
 import type { Page } from "@playwright/test";
-import { arriveAt, linkTo, rows, statusLine } from "./frame.ts";
-import { GEN, read, unsigned } from "./harness/escrow.ts";
-import { type ChainNode, expect, expectAccessible, test } from "./harness/index.ts";
+import { numbered, openCases } from "./cases.ts";
+import { arriveAt, rows } from "./frame.ts";
+import { GEN } from "./harness/escrow.ts";
+import { expect, expectAccessible, test } from "./harness/index.ts";
 import * as steps from "./steps.ts";
 import { button, field, goTo, panel } from "./steps.ts";
-
-const FUNDER = `0x${"c0".repeat(20)}`;
-
-/** Opens a case for each title, the first for 1 GEN, the second for 2, and so on. */
-async function open(node: ChainNode, titles: string[]): Promise<void> {
-  const before = Number(await read(node, "get_task_count"));
-  for (const [at, title] of titles.entries()) {
-    const terms = [title, "", "The proof text must say done", "TEXT_SUBMISSION", 0, ""];
-    await node.call("sandbox_sendAs", unsigned(FUNDER, "create_task", terms, GEN * BigInt(at + 1)));
-  }
-  await expect.poll(() => read(node, "get_task_count")).toBe(before + titles.length);
-}
-
-function numbered(count: number): string[] {
-  return Array.from({ length: count }, (_, at) => `${at % 2 ? "Even" : "Odd"} task ${at + 1}`);
-}
 
 async function expectFit(page: Page): Promise<void> {
   const overflow = () =>
@@ -32,7 +17,7 @@ test("the frame paints before the app arrives, and says so if it never does", as
   const given = new Promise<void>((resolve) => {
     giveUp = resolve;
   });
-  await page.route(/proofworks-app.*\.wasm$/, (route) => given.then(() => route.abort()));
+  await page.route(/app_bg\.wasm$/, (route) => given.then(() => route.abort()));
   await page.goto("./", { waitUntil: "commit" });
   await expect(page.getByRole("img", { name: "ProofWorks" })).toBeVisible();
   await expect(page.getByText("Starting the terminal")).toBeVisible();
@@ -72,7 +57,7 @@ for (const viewport of [
 
 test("search, filters, sort and page are in the URL", async ({ page, startNode }) => {
   const node = await startNode();
-  await open(node, [...numbered(70), "100% & more + #tags"]);
+  await openCases(node, [...numbered(70), "100% & more + #tags"]);
   await arriveAt(page, node);
   await expect(page.getByText("71 cases")).toBeVisible();
   await expect(rows(page)).toHaveCount(30);
@@ -90,11 +75,35 @@ test("search, filters, sort and page are in the URL", async ({ page, startNode }
 
   await field(page, "Search cases").fill("100% & more + #t");
   await expect(rows(page)).toHaveCount(1);
+  await expect(page).toHaveURL(/q=100/);
   await page.reload();
   await expect(field(page, "Search cases")).toHaveValue("100% & more + #t");
   await field(page, "Status").selectOption("Ended");
   await button(page, "Clear search and filters").click();
   await expect(rows(page)).toHaveCount(30);
+});
+
+test("fast typing changes the URL once, and Back returns to what was typed", async ({ page }) => {
+  await page.clock.install();
+  await page.goto("./");
+  await expect(rows(page).first()).toBeVisible();
+  await page.clock.pauseAt(Date.now() + 60_000);
+  const visited: string[] = [];
+  page.on("framenavigated", (frame) => visited.push(new URL(frame.url()).search));
+  await field(page, "Search cases").pressSequentially("  #2");
+  await expect(rows(page)).toHaveCount(1);
+  await rows(page).click();
+  await expect(page).toHaveURL(/case\/2$/);
+  await page.clock.resume();
+  await expect(page.getByTestId("status")).toBeVisible();
+  expect(visited).toEqual(["?q=++%232", ""]);
+  await page.goBack();
+  await expect(field(page, "Search cases")).toHaveValue("  #2");
+
+  await field(page, "Search cases").fill("never saved");
+  await page.goForward();
+  await expect(page.getByTestId("status")).toBeVisible();
+  await expect(page).toHaveURL(/case\/2$/);
 });
 
 test("the keyboard reaches cases, screens, accounts and commands", async ({ page }) => {
@@ -128,87 +137,6 @@ test("the keyboard reaches cases, screens, accounts and commands", async ({ page
   await press("1", "Control+k");
   await expect(page.getByRole("dialog", { name: "Commands" })).toBeVisible();
   await expect(page).toHaveURL(/settings$/);
-});
-
-test("under a rate limit no case vanishes, and the page says that it is stale", async ({
-  page,
-  startNode,
-}) => {
-  const node = await startNode();
-  await open(node, numbered(3));
-  await arriveAt(page, node);
-  await expect
-    .poll(() => page.evaluate(async () => (await (await caches.open("proofworks")).keys()).length))
-    .toBe(1);
-  await open(node, ["Opened meanwhile"]);
-  await node.call("sandbox_setFaults", [{ fault: "429", times: 1000, retryAfter: 3 }]);
-  await page.reload();
-  await expect(page.getByText(/Stale: what you see is from .* limiting requests/)).toBeVisible();
-  await expect(rows(page)).toHaveCount(3);
-  await expectAccessible(page);
-
-  await node.call("sandbox_setFaults", []);
-  await expect(rows(page)).toHaveCount(4);
-  await expect(page.getByText("Stale:")).toBeHidden();
-});
-
-test("cases that could not be read yet are counted", async ({ page, startNode }) => {
-  const node = await startNode();
-  await open(node, numbered(65));
-  const changes = Buffer.from("get_changes").toString("hex");
-  await page.route(node.rpc, (route) =>
-    route.request().postData()?.includes(changes) ? route.abort() : route.continue(),
-  );
-  await page.goto(linkTo(node));
-  await expect(page.getByText("60 cases; 5 more not read yet")).toBeVisible();
-  await expect(page.getByText("Stale:")).toBeVisible();
-  await page.unroute(node.rpc);
-  await expect(page.getByText("65 cases", { exact: true })).toBeVisible();
-});
-
-test("a node that cannot be reached, and a device that goes offline, are reported", async ({
-  page,
-  context,
-  startNode,
-}) => {
-  const node = await startNode();
-  await node.call("sandbox_setFaults", [{ fault: "502", times: 1000 }]);
-  await page.goto(linkTo(node));
-  await expect(panel(page, "Docket")).toContainText("The node could not be reached: HTTP 502");
-  await expectAccessible(page);
-  await node.call("sandbox_setFaults", []);
-  await expect(page.getByText("The docket is empty")).toBeVisible();
-  await expectAccessible(page);
-
-  await context.setOffline(true);
-  await expect(statusLine(page)).toContainText("This device is offline");
-  await context.setOffline(false);
-  await expect(statusLine(page)).toContainText("live");
-});
-
-test("an idle tab asks once a minute, and a hidden one never", async ({ page, startNode }) => {
-  const node = await startNode();
-  await page.clock.install();
-  await arriveAt(page, node);
-  await page.waitForLoadState("networkidle");
-  let [sent, answered] = [0, 0];
-  page.on("request", () => sent++);
-  page.on("requestfinished", () => answered++);
-  const requestsIn = async (minutes: number): Promise<number> => {
-    const before = sent;
-    for (let step = 0; step < minutes * 6; step++) {
-      await page.clock.runFor(10_000);
-      await expect.poll(() => answered, { intervals: [20] }).toBeGreaterThanOrEqual(sent);
-    }
-    return sent - before;
-  };
-  const idle = await requestsIn(5);
-  expect(idle).toBeGreaterThan(0);
-  expect(idle).toBeLessThan(10);
-  await page.evaluate(() => Object.defineProperty(document, "hidden", { value: true }));
-  // A round that began just before the tab was hidden may still be reported.
-  expect(await requestsIn(1)).toBeLessThanOrEqual(1);
-  expect(await requestsIn(5)).toBe(0);
 });
 
 test("only what is still in escrow is advertised", async ({ page }) => {
@@ -255,7 +183,9 @@ test("the guide follows the first visit, and what waits for the user is listed a
   const expectStep = (name: string): Promise<void> =>
     expect(guide.locator("[aria-current]")).toContainText(name);
   await expectStep("Fund a case");
-  await button(guide, "Take me there").click();
+  await steps.sealCase(page, { evidence: "A web page" });
+  await expectStep("Fund a case");
+  await button(guide, "Fill in the example").click();
   const id = await steps.confirmCase(page);
   await expectStep("Deliver the work");
   await button(guide, "Take me there").click();

@@ -35,6 +35,30 @@ test.beforeEach(async ({ page }) => {
   opening = await balance(page);
 });
 
+/** The lines of the acting account's CSV. */
+async function exported(page: Page): Promise<string[]> {
+  await goTo(page, "Account");
+  const download = page.waitForEvent("download");
+  await button(page, "Export as CSV").click();
+  return readFileSync(await (await download).path(), "utf8")
+    .trim()
+    .split("\r\n");
+}
+
+/** Expects these cells in the acting account's row for a case. */
+async function expectExported(
+  page: Page,
+  id: number,
+  cells: Record<string, string>,
+): Promise<void> {
+  const [names, ...rows] = (await exported(page)).map((line) => line.split(","));
+  const row = rows.find(([first]) => first === String(id)) ?? [];
+  expect(Object.fromEntries(names.map((name, at) => [name, row[at]]))).toMatchObject({
+    ...cells,
+    missing: "",
+  });
+}
+
 function milestone(page: Page, title: string): ReturnType<Page["locator"]> {
   return panel(page, "Milestones").getByRole("link", { name: title });
 }
@@ -111,7 +135,7 @@ test("an appeal overturns a verdict, which stays in view and is not confused wit
   await actAs(page, "Worker");
   await submitText(page, "finished");
   await judge(page, "REJECT");
-  await expect(await openAction(page, "Appeal")).toContainText("a bond of 1 GEN");
+  await expect(await openAction(page, "Appeal")).toContainText(/a bond of 1 GEN.*fee of 0.2 GEN/);
   await expectAccessible(page);
   await act(page, "Appeal", { Grounds: "Finished means done." });
   await expectStatus(page, "APPEALED");
@@ -122,6 +146,9 @@ test("an appeal overturns a verdict, which stays in view and is not confused wit
   const hearing = page.getByRole("article").filter({ hasText: "Finished means done." });
   await expect(hearing.getByRole("region", { name: "Verdict" })).toContainText("REJECT");
   await expect(hearing.getByRole("region", { name: "Evidence" })).toContainText("finished");
+  await expect(hearing).toContainText(/Criteria.*Next step.*Those who vote share 0.2 GEN/);
+  await button(hearing, "Cast vote").click();
+  await expect(button(hearing, "0%")).toBeFocused();
   await button(hearing, "100%").click();
   await expect(hearing).toContainText("9.8 GEN pay to worker");
   await field(hearing, "Reason").fill("Same meaning.");
@@ -141,11 +168,16 @@ test("an appeal overturns a verdict, which stays in view and is not confused wit
   await expect(panel(page, "Who gets what")).toContainText("by the jurors' ruling");
   await expectAccessible(page);
   await expectGain(page, "Worker", opening, "9.8");
+  await expectExported(page, id, { bond_paid_gen: "1", bond_received_gen: "1", net_gen: "9.8" });
   await expectGain(page, "Juror 1", opening, "0.1");
+  await expectExported(page, id, { role: "juror", juror_fee_gen: "0.1", net_gen: "0.1" });
 });
 
 test("a claim that lapses forfeits its stake, as the worker was warned", async ({ page }) => {
-  await sealCase(page, { reward: "10", more: () => field(page, "Stake (%)").fill("20") });
+  const id = await sealCase(page, {
+    reward: "10",
+    more: () => field(page, "Stake (%)").fill("20"),
+  });
   await actAs(page, "Worker");
   await expect(await openAction(page, "Claim case")).toContainText("a stake of 2 GEN. You lose it");
   await act(page, "Claim case");
@@ -155,7 +187,9 @@ test("a claim that lapses forfeits its stake, as the worker was warned", async (
   await act(page, "Release claim");
   await expectStatus(page, "OPEN");
   await expectGain(page, "Creator", opening, "-9");
+  await expectExported(page, id, { funded_gen: "10", stake_received_gen: "1", net_gen: "-9" });
   await expectGain(page, "Worker", opening, "-2");
+  await expectExported(page, id, { role: "other", stake_paid_gen: "2", net_gen: "-2" });
 });
 
 test("a team shares the pay and a tip, and the account shows and exports it", async ({ page }) => {
@@ -181,13 +215,12 @@ test("a team shares the pay and a tip, and the account shows and exports it", as
   ).toContainText("3 GEN");
   await expect(page.getByRole("img", { name: "GEN in escrow over time" })).toBeVisible();
   await expectAccessible(page);
-  const download = page.waitForEvent("download");
-  await button(page, "Export as CSV").click();
-  const rows = readFileSync(await (await download).path(), "utf8")
-    .trim()
-    .split("\r\n");
+  await expect(panel(page, "Leaderboard")).toContainText("Completed");
+  const rows = await exported(page);
   expect(rows).toHaveLength(2);
-  expect(rows[1]).toMatch(/^\d+,"'=1\+1",1,"",worker,PAID,.*Z,100,100,10,7,0$/);
+  expect(rows[1]).toMatch(
+    /^\d+,"'=1\+1",1,"",worker,PAID,.*Z,100,100,10,7,0,0,0,0,0,0,0,0,0.35,7.35,$/,
+  );
 });
 
 test("a co-funder can join a case and leave it", async ({ page }) => {
@@ -225,7 +258,7 @@ test("work that gets no verdict can go to the jurors, be reset, or be refunded",
   await sealCase(page);
   await actAs(page, "Worker");
   await submitText(page);
-  await expect(panel(page, "Next step")).toContainText(/Take to the jurors.*It opens on/);
+  await expect(panel(page, "Next step")).toContainText(/Take to the jurors.*You can from/);
   await moveClock(page, "+7 days");
   await expect(button(page, "Take to the jurors")).toBeVisible();
   await actAs(page, "Creator");

@@ -13,6 +13,7 @@ import {
   fillCase,
   goTo,
   judge,
+  openAction,
   panel,
   sealCase,
   settled,
@@ -156,7 +157,7 @@ test("what the checker cannot check is left to a model or to the user, who can a
   };
   await rule("Revise", "Add the violets");
   await expectStatus(page, "NEEDS REVISION");
-  await expect(panel(page, "Verdict")).toContainText("Add the violets");
+  await expect(panel(page, "Next step")).toContainText(/Add the violets.*one of the 2 revisions/);
   await act(page, "Submit revision", { "Proof text": "Roses are red, violets are blue" });
   await rule("60%", "It rhymes with nothing");
   await expectStatus(page, "PARTIAL");
@@ -183,9 +184,14 @@ test("markup, right-to-left text and long words break nothing on a phone", async
   await confirmCase(page);
   await expect(page.getByRole("heading", { level: 1 })).toHaveText(title);
   await actAs(page, "Worker");
-  await submitText(page, `${markup} ${"م".repeat(300)}`);
+  await submitText(page, `${markup} \u202eevil ${"م".repeat(300)}`);
+  await expect(panel(page, "Evidence")).toContainText("\ufffdevil");
+  await expect(panel(page, "Description")).toContainText("\ufffd<img");
   await judge(page, "REJECT");
+  await openAction(page, "Appeal");
+  await page.evaluate(() => scrollTo(0, document.body.scrollHeight));
   await act(page, "Appeal", { Grounds: title });
+  await expect(page.locator("[data-situation]")).toBeInViewport();
   await expectFitOnPhone(page);
   await goTo(page, "Jury");
   await expect(page.getByRole("article").filter({ hasText: "WWWW" })).toBeVisible();
@@ -198,6 +204,8 @@ test("markup, right-to-left text and long words break nothing on a phone", async
 test("a case or an account that does not exist says so", async ({ page }) => {
   await page.goto("./case/9999");
   await expect(page.getByRole("main")).toContainText("There is no case with this number.");
+  await expect(page).toHaveTitle(/^Case #9999/);
+  await expect(page.getByRole("link", { name: "Back to the docket" })).toBeVisible();
   await page.goto("./account/0x12");
   await expect(page.getByRole("main")).toContainText("An address is 0x followed by 40");
 });
@@ -231,6 +239,8 @@ test("an outsider flags a huge case from a phone, and a lost node hides nothing"
   await expect(form.getByRole("alert")).toContainText("could not be reached", { timeout: 120_000 });
   await expect(field(form, "Worker's share (%)")).toHaveValue("90");
   await expectStatus(page, "APPEALED");
+  await page.reload();
+  await expect(page.getByRole("list", { name: "Cases" })).toContainText("Say done");
 });
 
 test("twenty milestones and every further term outlast a reload, and are sealed as typed", async ({
@@ -251,6 +261,9 @@ test("twenty milestones and every further term outlast a reload, and are sealed 
   };
   await fillCase(page, { reward: "9.5", evidence: "A pull request", milestones, more });
   await expect(button(page, "Add a milestone")).toBeDisabled();
+  await button(page, "Seal new case").click();
+  await expect(field(page, "Milestone 1 share")).toHaveAccessibleDescription(/whole number/);
+  await expect(panel(page, "Milestones")).not.toContainText("must add up");
   await field(page, "Shares are in").selectOption("GEN");
   await field(page, "Deadline (optional)").fill("2099-03-31");
   await button(page, "Seal new case").click();

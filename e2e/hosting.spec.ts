@@ -25,6 +25,28 @@ for (const hosting of ["vercel", "pages"] as const) {
       ).toEqual([]);
     });
 
+    test("the URL follows each change to the docket's search", async ({ page }) => {
+      await page.goto("./");
+      for (const words of ["a", "add"]) {
+        await field(page, "Search cases").fill(words);
+        await expect(page).toHaveURL((url) => url.search === `?q=${words}`);
+      }
+      await page.reload();
+      await expect(field(page, "Search cases")).toHaveValue("add");
+    });
+
+    test("the docket can be reloaded after a key has led to it", async ({ page }) => {
+      await page.goto("./wire");
+      await expect(page.getByRole("link", { name: "Wire" })).toHaveAttribute(
+        "aria-current",
+        "page",
+      );
+      await page.keyboard.press("1");
+      await expect(field(page, "Search cases")).toBeVisible();
+      await page.reload();
+      await expect(field(page, "Search cases")).toBeVisible();
+    });
+
     test("an issue is read through the proxy only where there is one", async ({
       page,
       site,
@@ -40,8 +62,11 @@ for (const hosting of ["vercel", "pages"] as const) {
   });
 }
 
-test("only files with a hash in their name are cached for good", async ({ page, request }) => {
-  const loaded = page.waitForResponse(/proofworks-app.*\.wasm$/);
+test("only the first load's files with a hash in their path are cached for good", async ({
+  page,
+  request,
+}) => {
+  const loaded = page.waitForResponse(/app_bg\.wasm$/);
   await page.goto("./");
   expect((await loaded).headers()).toMatchObject({
     "content-type": "application/wasm",
@@ -54,7 +79,9 @@ test("only files with a hash in their name are cached for good", async ({ page, 
       undefined,
     ]);
   }
-  expect((await request.get("./missing.wasm")).status()).toBe(404);
+  // An old tab may ask for a part of a build that a rollback will bring back.
+  const missing = await request.get("./app-0123456789abcdef/split_case.wasm");
+  expect([missing.status(), missing.headers()["cache-control"]]).toEqual([404, undefined]);
 });
 
 test("the site carries the committed contract", () => {

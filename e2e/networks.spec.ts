@@ -119,6 +119,9 @@ test("settings take a node as it is pasted, and explain what they refuse", async
 }) => {
   const node = await startNode("--samples");
   await page.goto("./settings");
+  await field(page, "Network").selectOption("Local node");
+  await expect(panel(page, "Network")).toContainText(/Run proofworks node first.*:4000\/api/);
+  await expect(button(page, "Copy a link to this contract")).toBeHidden();
   await field(page, "Network").selectOption("Custom RPC");
   const [rpc, contract] = [field(page, "RPC address"), field(page, "Contract address")];
   const refusals = {
@@ -144,6 +147,7 @@ test("settings take a node as it is pasted, and explain what they refuse", async
   await goTo(page, "Settings");
   await expect(rpc).toHaveValue(node.rpc);
   await expect(panel(page, "Network")).toContainText(node.contract);
+  await expect(button(page, "Copy a link to this contract")).toBeVisible();
   await expect(page.getByText("A link pointed this tab at")).toBeHidden();
 });
 

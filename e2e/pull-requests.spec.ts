@@ -141,7 +141,7 @@ test("an issue fills the form, and its case takes only the worker's own pull req
     title: "Retry",
     files: [{ filename: "src/net.rs", patch: PATCH }],
   };
-  const link = github.pull(pull);
+  github.pull(pull);
   await startWith(page, github);
   await goTo(page, "New case");
   await field(page, "Title").fill("My own title");
@@ -175,7 +175,7 @@ test("an issue fills the form, and its case takes only the worker's own pull req
   await expectStatus(page, "OPEN");
 
   const report = page.getByRole("group", { name: "What the jury sees" });
-  await box.fill(link);
+  await box.fill("#4");
   await button(page, "Check before submitting").click();
   await expect(report).toContainText("fail Its description names the worker");
   await expect(report).toContainText("+    retry();");
@@ -223,15 +223,34 @@ test("jurors see the diff that was judged, and are told when the evidence has ch
   await expect(hearing).toContainText("The evidence has changed since the verdict");
 });
 
-test("a link to the form can name the issue to fund", async ({ page, github }) => {
-  const issue = github.issue({
-    repo: "octo/app",
-    number: 3,
-    title: "Retry",
-    body: "- [ ] Retries",
-  });
+test("a link to the form names the issue, which can be read again, and is not funded twice unawares", async ({
+  page,
+  github,
+}) => {
+  const post = { repo: "octo/app", number: 3, title: "Retry", body: "- [ ] Retries" };
+  const issue = github.issue(post);
+  const form = `./new?issue=${encodeURIComponent(issue)}`;
+  github.on("/repos/octo/app/issues/3", { status: 502 });
   await startWith(page, github);
-  await page.goto(`./new?issue=${encodeURIComponent(issue)}`);
+  await page.goto(form);
+  const again = button(page, "Read the issue again");
+  await expect(again).toBeVisible();
+  await page.reload();
+  await expect(again).toBeVisible();
+  github.issue(post);
+  await again.click();
   await expect(field(page, "Title")).toHaveValue("Retry");
   await expect(field(page, "Criteria")).toHaveValue("- Retries");
+  await field(page, "Reward (GEN)").fill("1");
+  const id = await confirmCase(page);
+
+  await actAs(page, "Worker");
+  await page.goto(form);
+  await expect(field(page, "Title")).toHaveValue("Retry");
+  await field(page, "Reward (GEN)").fill("1");
+  await button(page, "Seal new case").click();
+  await expect(page.getByRole("dialog")).toContainText(`Case #${id} already funds this work.`);
+  await expectAccessible(page);
+  await page.getByRole("link", { name: `Case #${id}` }).click();
+  await expect(button(page, "Add funds")).toBeVisible();
 });

@@ -60,6 +60,11 @@ for (const [moment, fault] of [
     await expect(transactions.locator("h3 .tag")).toHaveText(["done"]);
     await expect(page.getByTestId("balance")).toHaveText("99 GEN");
     expect(await read(node, "get_task_count")).toBe(1);
+
+    // The reload left the form filled in.
+    await steps.goTo(page, "New case");
+    await button(page, "Seal new case").click();
+    await expect(page.getByRole("dialog")).toContainText("Case #1 already funds this work.");
   });
 }
 

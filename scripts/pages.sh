@@ -27,5 +27,8 @@ if ! grep -qF "<base href=\"$base\">" "$output/index.html"; then
   exit 1
 fi
 
+# Published from a branch, GitHub Pages would otherwise drop the script whose name starts with an underscore.
+touch "$output/.nojekyll"
+
 # Static hosts answer unknown paths with 404.html, which is how deep links reach the app.
 cp "$output/index.html" "$output/404.html"

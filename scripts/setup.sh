@@ -12,6 +12,7 @@ source scripts/env.sh
 RUST=1.96.0
 BINARYEN=121
 TRUNK=0.21.14
+WASM_SPLIT=0.2.4
 RUFF=0.16.9
 
 has() { command -v "$1" >/dev/null; }
@@ -49,20 +50,21 @@ install_program() {
   fi
 }
 
-# cargo_install PROGRAM CRATE VERSION
+# cargo_install PROGRAM CRATE VERSION [OPTION...]
 cargo_install() {
   [[ $("$1" --version 2>/dev/null) == "$1 $3"* ]] && return
+  [[ $(cargo install --list --root "$PROOFWORKS_TOOLS/cargo") == *"$2 v$3:"* ]] && return
   # These tools run for seconds, so light optimisation saves more time than it costs.
   CARGO_PROFILE_RELEASE_OPT_LEVEL=1 CARGO_PROFILE_RELEASE_LTO=false \
-    cargo install --locked --root "$PROOFWORKS_TOOLS/cargo" "$2" --version "$3" --bin "$1"
+    cargo install --locked --root "$PROOFWORKS_TOOLS/cargo" "$2" --version "$3" --bin "$1" "${@:4}"
 }
 
 setup_rust() {
   local toolchain=$PROOFWORKS_TOOLS/toolchain
-  [[ $("$toolchain/bin/rustc" --version 2>/dev/null) == "rustc $RUST "* ]] && return
+  [[ $("$toolchain/bin/rustc" --version 2>/dev/null) == "rustc $RUST "* && -d $toolchain/lib/rustlib/src ]] && return
   rm -rf "$toolchain"
   if has micromamba; then
-    conda_install toolchain "rust=$RUST" "rust-std-wasm32-unknown-unknown=$RUST" \
+    conda_install toolchain "rust=$RUST" "rust-src=$RUST" "rust-std-wasm32-unknown-unknown=$RUST" \
       "trunk=$TRUNK" "binaryen=$BINARYEN"
     return
   fi
@@ -70,7 +72,7 @@ setup_rust() {
   has rustup || curl --proto '=https' --tlsv1.2 -sSf https://sh.rustup.rs |
     sh -s -- -y --no-modify-path --default-toolchain none
   rustup toolchain install "$RUST" --no-self-update --profile minimal \
-    --component clippy,rustfmt --target wasm32-unknown-unknown ||
+    --component clippy,rust-src,rustfmt --target wasm32-unknown-unknown ||
     fail "rustup could not download Rust $RUST. Install micromamba to get it from conda-forge."
   ln -s "$(rustup run "$RUST" rustc --print sysroot)" "$toolchain"
 }
@@ -80,6 +82,7 @@ setup_trunk() {
   bindgen=$(sed -n '/^name = "wasm-bindgen"$/{n;s/version = "\(.*\)"/\1/p;}' Cargo.lock)
   cargo_install trunk trunk "$TRUNK"
   cargo_install wasm-bindgen wasm-bindgen-cli "$bindgen"
+  cargo_install wasm-split-cli wasm_split_cli_support "$WASM_SPLIT" --features build-binary
 }
 
 setup_wasm_opt() {

@@ -8,23 +8,19 @@ mod docket;
 mod frame;
 mod jury;
 mod new_case;
+mod on_demand;
 mod session;
 mod settings;
 mod ui;
 mod wire;
 
 use leptos::prelude::*;
-use leptos_router::components::{Route, Router, Routes};
+use leptos_router::components::{FlatRoutes, Route, Router};
 use leptos_router::path;
 
-use crate::account::AccountScreen;
-use crate::case::CaseScreen;
 use crate::docket::Docket;
 use crate::frame::{Frame, NotFound};
-use crate::jury::JuryScreen;
-use crate::new_case::NewCaseScreen;
-use crate::settings::Settings;
-use crate::wire::Wire;
+use crate::on_demand::Screen;
 
 fn main() {
     if let Some(placeholder) = browser::find("#boot") {
@@ -35,19 +31,21 @@ fn main() {
 
 #[component]
 fn App() -> impl IntoView {
-    provide_context(session::Session::open());
+    let session = session::Session::open();
+    provide_context(session);
+    on_demand::fetch_ahead(session);
     view! {
         <Router base=browser::base_path()>
             <Frame>
-                <Routes fallback=NotFound>
+                <FlatRoutes fallback=NotFound>
                     <Route path=path!("/") view=Docket />
-                    <Route path=path!("/new") view=NewCaseScreen />
-                    <Route path=path!("/case/:id") view=CaseScreen />
-                    <Route path=path!("/jury") view=JuryScreen />
-                    <Route path=path!("/account/:address?") view=AccountScreen />
-                    <Route path=path!("/wire") view=Wire />
-                    <Route path=path!("/settings") view=Settings />
-                </Routes>
+                    <Route path=path!("/new") view=Screen::NewCase.route() />
+                    <Route path=path!("/case/:id") view=Screen::Case.route() />
+                    <Route path=path!("/jury") view=Screen::Jury.route() />
+                    <Route path=path!("/account/:address?") view=Screen::Account.route() />
+                    <Route path=path!("/wire") view=Screen::Wire.route() />
+                    <Route path=path!("/settings") view=Screen::Settings.route() />
+                </FlatRoutes>
             </Frame>
         </Router>
     }

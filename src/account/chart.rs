@@ -3,9 +3,9 @@
 use escrow::{Score, Summary, Time, Wei};
 use leptos::prelude::*;
 
-use crate::case::parts::{folded, lines, paragraph, payout_tone};
 use crate::ui::Tone;
 use crate::ui::format::{brief_gen, exact_gen, moment};
+use crate::ui::parts::{folded, lines, paragraph, payout_tone};
 
 const ESCROW_COLUMNS: u64 = 32;
 const SCORE_COLUMNS: usize = 30;
@@ -46,7 +46,7 @@ fn chart(name: &'static str, top: String, span: (Time, Time), columns: Vec<Colum
 pub(super) fn scores(scores: &[Score]) -> AnyView {
     let scores = &scores[scores.len().saturating_sub(SCORE_COLUMNS)..];
     let Some((first, last)) = scores.first().zip(scores.last()) else {
-        return paragraph("dim", "No work of this account has been judged and settled yet.");
+        return paragraph("dim", "No work that this account submitted has been judged and settled yet.");
     };
     let column = |score: &Score| Column {
         percent: score.score.min(100),

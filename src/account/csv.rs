@@ -1,42 +1,45 @@
 //! An account's history as CSV: one row for each milestone of each case that it took part in.
 
 use alloy_primitives::Address;
-use escrow::{Case, CaseId, Purpose, Time, Wei};
+use escrow::{Case, CaseId, Time};
 use leptos::prelude::untrack;
 use normalize::format_gen;
 
+use super::statement::Statement;
 use crate::browser::download;
 use crate::session::Session;
 
 const CASES_A_REQUEST: usize = 20;
 /// Starts with a byte order mark, without which Excel does not read UTF-8.
 const HEADER: &str = "\u{feff}case,title,milestone,milestone_title,role,status,opened_utc,settled_utc,\
-                      score,payout_percent,milestone_gen,paid_to_account_gen,refunded_to_account_gen\r\n";
+                      score,payout_percent,milestone_gen,paid_to_account_gen,refunded_to_account_gen,\
+                      funded_gen,stake_paid_gen,stake_received_gen,bond_paid_gen,bond_received_gen,\
+                      juror_fee_gen,tips_paid_gen,tips_received_gen,net_gen,missing\r\n";
 
 pub(super) async fn export(session: Session, account: Address, ids: Vec<CaseId>) -> Result<(), String> {
     let contract = untrack(|| session.deployment()).ok_or("No contract is set for this network.")?;
     let mut text = HEADER.to_owned();
     for ids in ids.chunks(CASES_A_REQUEST) {
         for case in contract.cases(ids).await.map_err(|error| error.to_string())?.0 {
-            text.extend((0..case.milestones.len()).map(|index| row(&case, index, account)));
+            let statement = Statement::of(&case, account);
+            text.extend((0..case.milestones.len()).map(|index| row(&case, index, account, &statement)));
         }
     }
     download(&format!("proofworks-{account}.csv"), &text);
     Ok(())
 }
 
-fn row(case: &Case, index: usize, account: Address) -> String {
-    let (milestone, payments) = (&case.milestones[index], case.settled_payments(index));
-    let received = |purpose: Purpose| {
-        let own = payments.iter().filter(|payment| (payment.to, payment.purpose) == (account, purpose));
-        format_gen(own.map(|payment| payment.amount).sum::<Wei>())
-    };
+fn row(case: &Case, index: usize, account: Address, statement: &Statement) -> String {
+    let (milestone, line) = (&case.milestones[index], &statement.lines[index]);
+    let settled = case.milestones.iter().filter_map(|milestone| milestone.settlement.as_ref());
+    let mut payees = settled.flat_map(|settlement| settlement.payees.clone()).chain(case.payees());
     let role = match account {
         _ if account == case.creator => "creator",
         _ if case.is_funder(account) => "funder",
         _ if case.shown_worker() == Some(account) => "worker",
         _ if case.jurors.contains(&account) => "juror",
-        _ => "team",
+        _ if payees.any(|member| member.address == account) => "team",
+        _ => "other",
     };
     let number = |number: Option<u8>| number.map(|number| number.to_string()).unwrap_or_default();
     let cells = [
@@ -51,8 +54,9 @@ fn row(case: &Case, index: usize, account: Address) -> String {
         number(milestone.verdict.as_ref().map(|verdict| verdict.score)),
         number(milestone.award.map(|award| award.payout)),
         format_gen(milestone.amount),
-        received(Purpose::Pay),
-        received(Purpose::Refund),
+        line.amounts().map(format_gen).join(","),
+        format!("{}{}", if line.net() < 0 { "-" } else { "" }, format_gen(line.net().unsigned_abs())),
+        statement.missing.join(" "),
     ];
     cells.join(",") + "\r\n"
 }

@@ -2,6 +2,7 @@
 
 mod chart;
 mod csv;
+mod statement;
 
 use alloy_primitives::Address;
 use escrow::{Account, Leader, Summary};
@@ -9,9 +10,9 @@ use leptos::prelude::*;
 use leptos_router::hooks::use_params_map;
 
 use crate::browser::href;
-use crate::case::parts::{Fact, amount, facts, figures, live, notice, paragraph, who};
 use crate::docket::CaseRows;
-use crate::session::{Connection, Session, use_session};
+use crate::session::{Connection, Entry, Session, use_session};
+use crate::ui::parts::{Fact, amount, facts, figures, live, notice, paragraph, who};
 use crate::ui::{Amount, Button, CopyButton, Empty, Failure, Loading, Panel, Title, Tone, when_loaded};
 
 const LISTED_CASES: usize = 10;
@@ -114,11 +115,19 @@ fn reputation(account: Account) -> AnyView {
 
 fn cases(session: Session, address: Address, all: &[Summary]) -> AnyView {
     let own: Vec<&Summary> = all.iter().filter(|case| case.involves(address)).collect();
-    if own.is_empty() {
+    // The docket does not list a case under someone who only flagged or tipped it, or whose claim ended.
+    let mut ids: Vec<_> = own.iter().map(|case| case.id).collect();
+    let contract = session.contract.get_untracked();
+    for Entry { record, subject, .. } in session.history.read_untracked().iter() {
+        let is_own = (record.from, record.contract) == (address, contract) && record.result().is_ok();
+        ids.extend(subject.case.filter(|_| is_own));
+    }
+    ids.sort_unstable();
+    ids.dedup();
+    if ids.is_empty() {
         return paragraph("dim", "This account has no part in any case yet.");
     }
-    let (ids, is_exporting): (Vec<_>, _) =
-        (own.iter().rev().map(|case| case.id).collect(), RwSignal::new(false));
+    let is_exporting = RwSignal::new(false);
     let export = move || {
         let ids = ids.clone();
         is_exporting.set(true);
@@ -131,9 +140,9 @@ fn cases(session: Session, address: Address, all: &[Summary]) -> AnyView {
     let more = (own.len() > LISTED_CASES).then(
         || view! { <a href=href(&format!("/?q={address}"))>{format!("All {} in the docket", own.len())}</a> },
     );
-    let cases = own.into_iter().take(LISTED_CASES).cloned().collect();
+    let cases: Vec<_> = own.into_iter().take(LISTED_CASES).cloned().collect();
     view! {
-        <CaseRows cases />
+        {(!cases.is_empty()).then(|| view! { <CaseRows cases /> })}
         <div class="row"><Button on_press=export disabled=is_exporting>"Export as CSV"</Button>{more}</div>
     }
     .into_any()
@@ -155,7 +164,7 @@ fn leaderboard(leaders: Vec<Leader>) -> AnyView {
     };
     view! {
         <table class="leaders">
-            <thead><tr><th>"No."</th><th>"Worker"</th><th>"Earned"</th><th>"Cases"</th></tr></thead>
+            <thead><tr><th>"No."</th><th>"Worker"</th><th>"Earned"</th><th>"Completed"</th></tr></thead>
             <tbody>{leaders.into_iter().zip(1..).map(row).collect_view()}</tbody>
         </table>
         {paragraph("hint", "Ranked by pay from other people's cases. Tips do not count.")}

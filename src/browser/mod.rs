@@ -5,6 +5,8 @@ pub(crate) mod lock;
 pub(crate) mod storage;
 
 use leptos::prelude::{document, window};
+use leptos_router::NavigateOptions;
+use leptos_router::hooks::use_navigate;
 use wasm_bindgen::{JsCast, JsValue};
 use web_sys::{Blob, HtmlAnchorElement, HtmlElement, Url};
 
@@ -22,6 +24,13 @@ pub(crate) fn base_path() -> String {
 /// The link to a path of this site, such as `/case/3`. Every `href` goes through here.
 pub(crate) fn href(path: &str) -> String {
     base_path() + path
+}
+
+/// Goes to a path of this site. Left to resolve it, the router would drop the slash that ends a sub-path, and
+/// a reload would then leave the site's folder.
+pub(crate) fn use_go() -> impl Fn(&str, NavigateOptions) {
+    let navigate = use_navigate();
+    move |path, options| navigate(&href(path), NavigateOptions { resolve: false, ..options })
 }
 
 /// Loads a path of this site afresh, which starts a new session.

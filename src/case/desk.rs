@@ -4,14 +4,19 @@ use alloy_primitives::Address;
 use escrow::{Action, ActionKind, Case, CaseId, Command, Offer, Time, Wei};
 use leptos::prelude::*;
 
-use super::parts::live;
-use super::typed::{forget, kept};
-use crate::browser::{focus_in_place, sleep, spawn};
+use crate::browser::{focus, sleep, spawn};
 use crate::session::{Load, Order, Ruling, Session, Setback, use_session};
+use crate::ui::kept::{forget, kept};
+use crate::ui::parts::live;
 use crate::ui::{Failure, Loading};
 
 /// Reads a case and keeps it up to date. `show` runs once, so that what is open or focused in it stays so.
-pub(crate) fn with_case(id: CaseId, show: impl Fn(Memo<Case>) -> AnyView + Send + 'static) -> AnyView {
+/// Until then, `meanwhile` frames the notice that it is loading or has failed.
+pub(crate) fn with_case(
+    id: CaseId,
+    meanwhile: fn(CaseId, AnyView) -> AnyView,
+    show: fn(Memo<Case>) -> AnyView,
+) -> AnyView {
     let session = use_session();
     let reading = session.read(move |contract| async move { contract.case(id).await });
     let read = move || if let Load::Ready(case) = reading.get() { Some(case) } else { None };
@@ -21,8 +26,8 @@ pub(crate) fn with_case(id: CaseId, show: impl Fn(Memo<Case>) -> AnyView + Send 
         Load::Ready(_) => Load::Ready(()),
     });
     live(move || match (phase.get(), untrack(read)) {
-        (Load::Failed(reason), _) => view! { <Failure reason /> }.into_any(),
-        (_, None) => view! { <Loading what="the case" /> }.into_any(),
+        (Load::Failed(reason), _) => meanwhile(id, view! { <Failure reason /> }.into_any()),
+        (_, None) => meanwhile(id, view! { <Loading what="the case" /> }.into_any()),
         (_, Some(first)) => {
             let case = Memo::new(move |_| {
                 let case = read().unwrap_or_else(|| first.clone());
@@ -139,7 +144,7 @@ impl Desk {
                     self.finished.notify();
                     // The button that had the focus is gone.
                     sleep(0).await;
-                    focus_in_place(&format!("[data-situation='{case}']"));
+                    focus(&format!("[data-situation='{case}']"));
                 }
                 Err(setback) => {
                     self.setback.set((!setback.message.is_empty()).then_some((offer.kind, setback)))

@@ -3,8 +3,9 @@
 use leptos::prelude::*;
 use normalize::{Diff, File, Seen};
 
-use super::parts::paragraph;
 use crate::ui::format::counted;
+use crate::ui::parts::paragraph;
+use crate::ui::stranger::unmasked;
 
 /// A longer diff starts with its files folded.
 const UNFOLDED_LINES: usize = 300;
@@ -68,13 +69,6 @@ fn numbered(patch: &str) -> Vec<(Option<u64>, &str)> {
     patch.lines().map(number).zip(patch.lines()).collect()
 }
 
-/// Shows the characters that would reorder or hide code where the judge, too, sees a mark.
-fn unmasked(text: &str) -> String {
-    text.chars()
-        .map(|c| if jury::fence::is_unprintable(c) { char::REPLACEMENT_CHARACTER } else { c })
-        .collect()
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -84,10 +78,5 @@ mod tests {
         let patch = "@@ -3,2 +7,2 @@ fn a\n same\n-old\n+new\n\\ No newline\n@@ -9 +20 @@\n+x";
         let numbers: Vec<_> = numbered(patch).into_iter().map(|(number, _)| number).collect();
         assert_eq!(numbers, [None, Some(7), None, Some(8), None, None, Some(20)]);
-    }
-
-    #[test]
-    fn code_cannot_be_reordered_unseen() {
-        assert_eq!(unmasked("a\u{202e}b\tשלום"), "a\u{fffd}b\tשלום");
     }
 }

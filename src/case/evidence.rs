@@ -9,9 +9,10 @@ use normalize::{GITHUB_API, Reply};
 use super::desk::Desk;
 use super::diff::diff;
 use super::markdown::markdown;
-use super::parts::{Fact, bare_link, facts, folded, lines, live, notice, paragraph, who};
 use crate::browser::spawn;
 use crate::session::Session;
+use crate::ui::parts::{Fact, facts, folded, lines, live, notice, paragraph, who};
+use crate::ui::stranger::{bare_link, prose, unmasked};
 use crate::ui::{Button, Loading, Panel, Tag, Tone};
 
 /// A look at the evidence, which is free and changes nothing.
@@ -89,7 +90,7 @@ fn submission(session: Session, brief: Brief, digest: Option<B256>, is_juror: Me
     match brief.pin.as_ref().map(|pin| &pin.pull) {
         Some(Some(pull)) => {
             let short = |commit: &str| commit.chars().take(7).collect::<String>();
-            list.push(("Title", paragraph("prose", &pull.title)));
+            list.push(("Title", prose("", &pull.title)));
             list.push((
                 "Pinned",
                 format!("{}...{}; later commits are not judged", short(&pull.base), short(&pull.head))
@@ -103,7 +104,7 @@ fn submission(session: Session, brief: Brief, digest: Option<B256>, is_juror: Me
     }
     if !brief.proof_text.is_empty() {
         let name = if brief.evidence == EvidenceKind::Text { "Proof text" } else { "Note" };
-        list.push((name, paragraph("prose bright", &brief.proof_text)));
+        list.push((name, prose("bright", &brief.proof_text)));
     }
     let look = match brief.evidence {
         _ if !is_ours => None,
@@ -178,13 +179,13 @@ fn contents(evidence: &Evidence) -> AnyView {
     let mut list: Vec<Fact> = Vec::new();
     list.extend(evidence.state.map(|state| ("State now", state.phrase().into_any())));
     list.extend(evidence.checks.as_ref().map(|checks| {
-        ("Checks now", paragraph("prose", format!("{}\n{}", checks.state().phrase(), checks.failures).trim()))
+        ("Checks now", prose("", format!("{}\n{}", checks.state().phrase(), checks.failures).trim()))
     }));
     let issue = evidence
         .pin
         .issue
         .as_ref()
-        .map(|issue| folded(format!("Issue: {}", issue.title), markdown(&issue.body)));
+        .map(|issue| folded(format!("Issue: {}", unmasked(&issue.title)), markdown(&issue.body)));
     let pull = evidence.pin.pull.as_ref().filter(|pull| !pull.description.is_empty());
     view! {
         {evidence.has_moved_on.then(|| notice(Tone::Warn, moved.into()))}

@@ -4,8 +4,9 @@ use alloy_primitives::Address;
 use escrow::{Case, Challenge, ChallengeKind, Decision, Direction, Hearing};
 use leptos::prelude::*;
 
-use super::parts::{amount, gauge, paragraph, payout_tone, who};
 use super::verdict::{banner, section};
+use crate::ui::parts::{amount, gauge, paragraph, payout_tone, who};
+use crate::ui::stranger::prose;
 use crate::ui::{Panel, Tag, Tone};
 
 pub(super) fn panel(case: &Case, index: usize) -> Option<AnyView> {
@@ -50,7 +51,7 @@ fn challenge(hearing: &Hearing, challenge: &Challenge) -> AnyView {
                 <Tag tone=Tone::Warn text=challenge.kind.name() />" "{who(challenge.by)}" "{aim}
                 {(challenge.bond > 0).then(|| view! { ", on a bond of "{amount(challenge.bond)} })}" "{result}
             </p>
-            <blockquote class="prose bright">{challenge.grounds.clone()}</blockquote>
+            <blockquote>{prose("bright", &challenge.grounds)}</blockquote>
         </li>
     }
     .into_any()
@@ -63,6 +64,6 @@ fn vote(hearing: &Hearing, juror: Address) -> AnyView {
         None if hearing.closed_at.is_some() => (Tone::Dim, "no vote".into()),
         None => (Tone::Dim, "yet to vote".into()),
     };
-    let reason = vote.map(|vote| view! { <blockquote class="prose">{vote.reason.clone()}</blockquote> });
+    let reason = vote.map(|vote| view! { <blockquote>{prose("", &vote.reason)}</blockquote> });
     view! { <li><p>{who(juror)}" "<Tag tone text /></p>{reason}</li> }.into_any()
 }

@@ -4,9 +4,9 @@ use calldata::Value;
 use escrow::CaseId;
 use leptos::prelude::*;
 
-use super::parts::live;
 use crate::browser::json_string;
 use crate::session::use_session;
+use crate::ui::parts::live;
 use crate::ui::{CopyButton, when_loaded};
 
 /// It is read only once it is opened.

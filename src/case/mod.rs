@@ -8,13 +8,11 @@ mod hearing;
 mod manifest;
 pub(crate) mod markdown;
 mod next_step;
-pub(crate) mod parts;
 pub(crate) mod payouts;
 mod progress;
 mod situation;
 pub(crate) mod terms;
 mod timeline;
-pub(crate) mod typed;
 mod verdict;
 mod wording;
 
@@ -24,15 +22,36 @@ use leptos_router::hooks::{use_params_map, use_query_map};
 
 use self::desk::Desk;
 pub(crate) use self::desk::with_case;
-use self::parts::live;
+use crate::browser::href;
+use crate::docket::CaseRows;
 use crate::frame::NotFound;
-use crate::ui::Panel;
+use crate::session::use_session;
+use crate::ui::parts::live;
+use crate::ui::{Panel, Title};
 
 #[component]
 pub(crate) fn CaseScreen() -> impl IntoView {
     let parameters = use_params_map();
     let id = Memo::new(move |_| parameters.read().get("id")?.parse::<CaseId>().ok());
-    live(move || id.get().map_or_else(|| view! { <NotFound /> }.into_any(), |id| with_case(id, screen)))
+    live(move || {
+        id.get().map_or_else(|| view! { <NotFound /> }.into_any(), |id| with_case(id, unread, screen))
+    })
+}
+
+/// What is known of a case that has not been read: its number, and its row if the docket has one.
+fn unread(id: CaseId, state: AnyView) -> AnyView {
+    let session = use_session();
+    let row = move || {
+        let summary = session.docket.read().rows().iter().find(|row| row.id == id).cloned()?;
+        Some(view! { <CaseRows cases=vec![summary] /> })
+    };
+    view! {
+        <Title text=format!("Case #{id}") />
+        {live(row)}
+        {state}
+        <p><a href=href("/")>"Back to the docket"</a></p>
+    }
+    .into_any()
 }
 
 fn screen(case: Memo<Case>) -> AnyView {
@@ -107,8 +126,8 @@ pub(crate) fn hearing_file(case: Memo<Case>, index: usize) -> AnyView {
         <div class="case-body">
             <div class="stack">{findings(desk)}</div>
             <div class="stack">
-                {next_step::panel(desk)}
                 {desk.draw(|case, index, _| terms::criteria_panel(case, index))}
+                {next_step::panel(desk)}
                 {terms::description_panel(&case.read())}
             </div>
         </div>

@@ -6,11 +6,11 @@ use leptos::prelude::*;
 
 use super::desk::Desk;
 use super::forms;
-use super::parts::{facts, folded, live, paragraph};
 use super::situation::situation;
 use crate::session::Actor;
 use crate::ui::format::moment;
-use crate::ui::{Button, Dialog, Look, Panel};
+use crate::ui::parts::{button, facts, folded, live, paragraph, row};
+use crate::ui::{Dialog, Look, Panel};
 
 /// The actions that move a case on. Where several are open, the first is the next step.
 const STEPS: [Kind; 7] =
@@ -77,31 +77,19 @@ fn actions(desk: Desk, Choices { account, step, others, hand_over }: Choices) ->
         None => forms::form(desk, offer, account),
         Some(_) => {
             let act_as = hand_over.map(|actor| {
-                view! {
-                    <Button look=Look::Primary on_press=move || desk.session.act_as(actor)>
-                        {format!("Act as {}", actor.name())}
-                    </Button>
-                }
+                button(Look::Primary, format!("Act as {}", actor.name()), move || desk.session.act_as(actor))
             });
-            view! {
-                <div class="row">
-                    {act_as}
-                    <p class="dim">{format!("{}: {}", label(offer), reason(offer))}</p>
-                </div>
-            }
-            .into_any()
+            row(vec![act_as.into_any(), paragraph("dim", format!("{}: {}", label(offer), reason(offer)))])
         }
     });
     let (open, refused): (Vec<Offer>, Vec<Offer>) =
         others.into_iter().partition(|offer| offer.refusal.is_none());
-    let button = move |offer: &Offer| {
-        let (kind, label) = (offer.kind, label(*offer));
-        view! { <Button on_press=move || desk.opened.set(Some(kind))>{label}</Button> }
-    };
+    let opener =
+        move |&offer: &Offer| button(Look::Plain, label(offer), move || desk.opened.set(Some(offer.kind)));
     let buttons = (!open.is_empty()).then(|| {
         view! {
             <div class="row" role="group" aria-label="Other actions">
-                {open.iter().map(button).collect_view()}
+                {open.iter().map(opener).collect_view()}
             </div>
         }
     });
@@ -129,6 +117,6 @@ fn actions(desk: Desk, Choices { account, step, others, hand_over }: Choices) ->
 }
 
 fn reason(offer: Offer) -> String {
-    let opens = offer.opens_at.map(|at| format!(" It opens on {}.", moment(at)));
+    let opens = offer.opens_at.map(|at| format!(" You can from {}.", moment(at)));
     format!("{}{}", offer.refusal.map_or("", escrow::Refusal::sentence), opens.unwrap_or_default())
 }

@@ -4,8 +4,8 @@ use alloy_primitives::Address;
 use escrow::{Basis, Case, Payment, Preview, Purpose, Stage, Time, limits};
 use leptos::prelude::*;
 
-use super::parts::{amount, folded, lines, paragraph, payout_tone, who};
 use crate::ui::Bar;
+use crate::ui::parts::{amount, folded, lines, paragraph, payout_tone, who};
 
 fn purpose(purpose: Purpose) -> &'static str {
     match purpose {
@@ -86,6 +86,9 @@ pub(super) fn who_gets_what(case: &Case, index: usize, now: Time) -> AnyView {
     let milestone = &case.milestones[index];
     let fees = (milestone.fees > 0)
         .then(|| view! { <p>{amount(milestone.fees)}<span class="dim">" went to the jurors"</span></p> });
+    let untraced = Some(case.untraced_refund(index)).filter(|refund| *refund > 0).map(|refund| {
+        view! { <p>{amount(refund)}<span class="dim">" refund, shared with a funder who has since left"</span></p> }
+    });
     let content = match (milestone.stage(), milestone.award) {
         (Stage::Settled, Some(award)) => view! {
             {paragraph("dim", format!("Settled at {}%, {}.", award.payout, basis(award.basis)))}
@@ -108,5 +111,5 @@ pub(super) fn who_gets_what(case: &Case, index: usize, now: Time) -> AnyView {
         _ => view! { {paragraph("dim", "If the verdict is a payout of:")}{outcomes(case, index, now)} }
             .into_any(),
     };
-    view! { <div class="stack tight">{content}{fees}</div> }.into_any()
+    view! { <div class="stack tight">{content}{untraced}{fees}</div> }.into_any()
 }

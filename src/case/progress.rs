@@ -3,10 +3,10 @@
 use escrow::{Case, Milestone, Stage, percent_down};
 use leptos::prelude::*;
 
-use super::parts::{amount, figures, gauge, payout_tone};
 use crate::browser::href;
 use crate::session::use_session;
 use crate::ui::format::brief_gen;
+use crate::ui::parts::{amount, figures, gauge, payout_tone};
 use crate::ui::{Amount, StatusTag, TimeLeft, Title, Tone};
 
 pub(super) fn heading(case: &Case) -> AnyView {
@@ -42,9 +42,10 @@ pub(super) fn heading(case: &Case) -> AnyView {
 
 pub(super) fn track(case: &Case, index: usize) -> AnyView {
     let milestone = &case.milestones[index];
+    let had_worker = milestone.settlement.as_ref().is_some_and(|settlement| !settlement.payees.is_empty());
     let steps = [
         ("Funded", true),
-        ("Claimed", case.claim.is_some() || milestone.submission.is_some()),
+        ("Claimed", case.claim.is_some() || had_worker || milestone.submission.is_some()),
         ("Submitted", milestone.submission.is_some()),
         (
             "Judged",

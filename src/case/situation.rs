@@ -3,10 +3,11 @@
 use escrow::{Case, Stage, Time};
 use leptos::prelude::*;
 
-use super::parts::{amount, notice, who};
 use super::payouts::basis;
 use crate::browser::href;
 use crate::ui::format::{exact_gen, moment};
+use crate::ui::parts::{amount, notice, who};
+use crate::ui::stranger::prose;
 use crate::ui::{TimeLeft, Tone};
 
 pub(super) fn situation(case: &Case, index: usize, now: Time) -> AnyView {
@@ -46,7 +47,10 @@ pub(super) fn situation(case: &Case, index: usize, now: Time) -> AnyView {
         }
         Stage::Settled => settled(case, index),
     };
-    view! { <p>{sentence}</p>{warnings(case, index, now)} }.into_any()
+    let request = milestone.verdict.as_ref().filter(|_| milestone.stage() == Stage::Revising);
+    let request =
+        request.map(|verdict| view! { <blockquote>{prose("warn", &verdict.required_revision)}</blockquote> });
+    view! { <p>{sentence}</p>{request}{warnings(case, index, now)} }.into_any()
 }
 
 fn before_delivery(case: &Case, index: usize, now: Time, left: Option<AnyView>) -> AnyView {

@@ -4,10 +4,11 @@ use escrow::{Case, EvidenceKind, Grading, Member, SourceKind, Terms};
 use leptos::prelude::*;
 
 use super::markdown::markdown;
-use super::parts::{Fact, amount, bare_link, facts, lines, who};
 use crate::session::use_session;
 use crate::ui::Panel;
 use crate::ui::format::{duration, moment};
+use crate::ui::parts::{Fact, amount, facts, lines, who};
+use crate::ui::stranger::{bare_link, unmasked};
 
 pub(crate) fn evidence_name(kind: EvidenceKind) -> &'static str {
     match kind {
@@ -27,7 +28,7 @@ pub(crate) fn grading_name(grading: Grading) -> &'static str {
 
 /// Criteria numbered as a verdict's findings are, and shown letter for letter as the judge gets them.
 pub(crate) fn criteria(text: &str) -> AnyView {
-    let item = |criterion: String| view! { <li class="prose">{criterion}</li> };
+    let item = |criterion: String| view! { <li class="prose">{unmasked(&criterion)}</li> };
     view! { <ol class="criteria">{jury::split_criteria(text).into_iter().map(item).collect_view()}</ol> }
         .into_any()
 }

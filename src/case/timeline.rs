@@ -3,8 +3,8 @@
 use escrow::{Case, Event, EventKind};
 use leptos::prelude::*;
 
-use super::parts::{folded, who};
 use crate::ui::Moment;
+use crate::ui::parts::{folded, who};
 
 const SHOWN: usize = 8;
 

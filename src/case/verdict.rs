@@ -3,8 +3,9 @@
 use escrow::{Basis, Case, Decision, EventKind, Finding, Lens, Met, Milestone, Reading, Stage, Verdict};
 use leptos::prelude::*;
 
-use super::parts::{Fact, facts, folded, gauge, lines, live, notice, paragraph, payout_tone};
 use crate::session::use_session;
+use crate::ui::parts::{Fact, facts, folded, gauge, lines, live, notice, paragraph, payout_tone};
+use crate::ui::stranger::prose;
 use crate::ui::{Panel, Tag, Tone};
 use crate::wire::Votes;
 
@@ -82,14 +83,14 @@ fn body(verdict: &Verdict, votes: Option<AnyView>) -> AnyView {
     list.extend(votes.map(|votes| ("Validators", votes)));
     list.push(("Confidence", verdict.confidence.name().into_any()));
     if verdict.readings.is_empty() {
-        list.push(("Reason", paragraph("prose bright", unlabelled(&verdict.reason))));
+        list.push(("Reason", prose("bright", unlabelled(&verdict.reason))));
     }
     if !verdict.required_revision.is_empty() {
-        list.push(("To revise", paragraph("prose warn", &verdict.required_revision)));
+        list.push(("To revise", prose("warn", &verdict.required_revision)));
     }
     let is_new = |missing: &&String| verdict.findings.iter().all(|finding| finding.criterion != **missing);
     let missing: Vec<_> =
-        verdict.missing_requirements.iter().filter(is_new).map(|text| paragraph("prose", text)).collect();
+        verdict.missing_requirements.iter().filter(is_new).map(|text| prose("", text)).collect();
     if !missing.is_empty() {
         list.push(("Missing", lines(missing)));
     }
@@ -130,9 +131,9 @@ fn finding(finding: &Finding) -> AnyView {
         <li class="finding">
             <Tag tone text=finding.met.name() />
             <div>
-                {paragraph("prose bright", &finding.criterion)}
-                {paragraph("prose dim", &finding.note)}
-                {paragraph("prose info", &finding.file)}
+                {prose("bright", &finding.criterion)}
+                {prose("dim", &finding.note)}
+                {prose("info", &finding.file)}
             </div>
         </li>
     }
@@ -146,7 +147,7 @@ fn reading(reading: &Reading) -> AnyView {
         Lens::Sceptical => "Sceptical",
     };
     let score = gauge(name, reading.score, Tone::Info, format!("{}/100", reading.score));
-    view! { <li>{score}{paragraph("prose", unlabelled(&reading.reason))}</li> }.into_any()
+    view! { <li>{score}{prose("", unlabelled(&reading.reason))}</li> }.into_any()
 }
 
 /// Votes belong to a transaction, which the contract does not know. Only the browser that sent it can show them.

@@ -1,10 +1,10 @@
 //! What each action is called, what it does, and what it can cost. Whether it is allowed is the escrow's word.
 
 use alloy_primitives::Address;
-use escrow::{ActionKind as Kind, Case, Offer, Time, limits};
+use escrow::{ActionKind as Kind, Case, EvidenceKind, Offer, Time, limits, percent_down};
 
 use crate::session::Judge;
-use crate::ui::format::{counted, exact_gen, moment};
+use crate::ui::format::{exact_gen, moment};
 
 /// An action as one account faces it.
 pub(super) struct Wording {
@@ -24,10 +24,11 @@ pub(super) fn wording(
 ) -> Wording {
     let milestone = &case.milestones[index];
     let value = exact_gen(offer.value);
-    let revisions =
-        counted(case.terms.max_revisions.saturating_sub(milestone.revisions_used).into(), "revision");
+    let revision = revision_used(case.terms.max_revisions.saturating_sub(milestone.revisions_used));
+    let fee = exact_gen(percent_down(milestone.held(), limits::JUROR_FEE_PERCENT));
     let bond = format!(
-        "This takes a bond of {value}. You lose it if the jurors rule and the payout does not move your way."
+        "This takes a bond of {value}. You lose it if the jurors rule and the payout does not move your way. \
+         If it does, their fee of {fee} can come out of the reward."
     );
     let says = |label, effect: &str| Wording { label, effect: effect.into(), warning: None };
     let warns = |label, effect: &str, warning| Wording { warning, ..says(label, effect) };
@@ -64,11 +65,17 @@ pub(super) fn wording(
             Some("A tip cannot be taken back.".into()),
         ),
         Kind::Submit => says("Submit proof", ""),
-        Kind::Resubmit => says("Submit revision", &format!("This uses one of the {revisions} left.")),
+        Kind::Resubmit if case.terms.evidence == EvidenceKind::Pull => {
+            says("Submit revision", &format!("Push your changes first. This uses {revision}."))
+        }
+        Kind::Resubmit => says("Submit revision", &format!("This uses {revision}.")),
         Kind::Evaluate if *judge == Judge::Checker => says(
             "Run offline checker",
             "The sandbox's validators each check the criteria literally. The checker is not AI.",
         ),
+        Kind::Evaluate if *judge == Judge::Unknown => {
+            says("Have it judged", "A verdict needs the validators' agreement.")
+        }
         Kind::Evaluate => says(
             "Run AI jury",
             "Each validator reads the evidence and asks a model. A verdict needs their agreement.",
@@ -76,7 +83,10 @@ pub(super) fn wording(
         Kind::Finalize => finalize(case, index, account, now),
         Kind::Vote => says(
             "Cast vote",
-            "Two equal votes rule; three different ones give the middle one. A vote is final.",
+            &format!(
+                "Two equal votes rule; three different ones give the middle one. A vote is final. \
+                 Those who vote share {fee}, whichever side wins."
+            ),
         ),
         Kind::Appeal => warns("Appeal", "Takes the verdict to the case's three jurors.", Some(bond)),
         Kind::Flag => warns(
@@ -92,14 +102,13 @@ pub(super) fn wording(
                     "Your claim's time has run out. Withdrawing can end the claim, and forfeit any stake."
                         .into()
                 }
-                false => format!("This uses one of the {revisions} left, and gives you no more time."),
+                false => format!("This uses {revision}, and gives you no more time."),
             }),
         ),
         Kind::Escalate => says(
             "Take to the jurors",
             &format!(
-                "No verdict has come. The jurors rule instead, without a bond, for {}% of the milestone.",
-                limits::JUROR_FEE_PERCENT
+                "No verdict has come. The jurors rule instead, without a bond, for {fee} of the reward."
             ),
         ),
         Kind::Reset => warns(
@@ -123,6 +132,10 @@ pub(super) fn wording(
             ),
         ),
     }
+}
+
+fn revision_used(left: u8) -> String {
+    if left == 1 { "the last revision".into() } else { format!("one of the {left} revisions left") }
 }
 
 fn cancel(case: &Case, account: Address, now: Time) -> Wording {

@@ -1,16 +1,19 @@
 //! The docket: every case, searched and sorted in memory, and drawn a page at a time.
 
 mod finder;
+mod query;
 mod rows;
 mod search;
 
 use leptos::prelude::*;
 
 use self::finder::Finder;
+use self::query::Query;
 pub(crate) use self::rows::CaseRows;
 use crate::browser::href;
 use crate::session::{Connection, Session, use_session};
 use crate::ui::format::counted;
+use crate::ui::parts::live;
 use crate::ui::{Button, Empty, Failure, Loading, Panel, Title};
 
 const PAGE_ROWS: usize = 30;
@@ -18,13 +21,13 @@ const PAGE_ROWS: usize = 30;
 #[component]
 pub(crate) fn Docket() -> impl IntoView {
     let session = use_session();
-    let finder = Finder::from_url();
+    let query = Query::from_url();
     let haystacks =
         Memo::new(move |_| session.docket.read().rows().iter().map(search::haystack).collect::<Vec<_>>());
     let found =
-        Memo::new(move |_| finder.search(session).run(session.docket.read().rows(), &haystacks.read()));
+        Memo::new(move |_| query.search(session).run(session.docket.read().rows(), &haystacks.read()));
     let pages = move || found.read().len().div_ceil(PAGE_ROWS).max(1);
-    let page = move || finder.page().min(pages());
+    let page = move || query.page().min(pages());
     let shown = Memo::new(move |_| {
         let (skipped, found) = ((page() - 1) * PAGE_ROWS, found.read());
         let docket = session.docket.read();
@@ -37,27 +40,27 @@ pub(crate) fn Docket() -> impl IntoView {
     });
 
     let list = move || match shown.get() {
-        cases if cases.is_empty() => nothing(session, finder),
+        cases if cases.is_empty() => nothing(session, query),
         cases => view! { <CaseRows cases /> }.into_any(),
     };
     let has_pages = Memo::new(move |_| pages() > 1);
     let pager = move || {
         view! {
             <nav class="row" aria-label="Pages">
-                <Button disabled=Signal::derive(move || page() == 1) on_press=move || finder.turn_to(page() - 1)>"Previous"</Button>
-                <span>{move || format!("{} / {}", page(), pages())}</span>
-                <Button disabled=Signal::derive(move || page() == pages()) on_press=move || finder.turn_to(page() + 1)>"Next"</Button>
+                <Button disabled=Signal::derive(move || page() == 1) on_press=move || query.turn_to(page() - 1)>"Previous"</Button>
+                <span>{live(move || format!("{} / {}", page(), pages()))}</span>
+                <Button disabled=Signal::derive(move || page() == pages()) on_press=move || query.turn_to(page() + 1)>"Next"</Button>
             </nav>
         }
     };
     view! {
         <Title text="Docket" unseen=true />
         <Panel title="Docket">
-            {finder.view()}
-            {list}
+            <Finder query />
+            {live(list)}
             <div class="row spread">
-                <p class="dim" role="status">{move || tally(session, found.read().len())}</p>
-                {move || has_pages.get().then(pager)}
+                <p class="dim" role="status">{live(move || tally(session, found.read().len()))}</p>
+                {live(move || has_pages.get().then(pager))}
             </div>
         </Panel>
     }
@@ -78,12 +81,12 @@ fn tally(session: Session, matching: usize) -> String {
     }
 }
 
-fn nothing(session: Session, finder: Finder) -> AnyView {
+fn nothing(session: Session, query: Query) -> AnyView {
     if !session.docket.read().rows().is_empty() {
         return view! {
             <Empty>
                 <p>"No case matches."</p>
-                <Button on_press=move || finder.clear()>"Clear search and filters"</Button>
+                <Button on_press=move || query.clear()>"Clear search and filters"</Button>
             </Empty>
         }
         .into_any();

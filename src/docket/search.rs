@@ -60,6 +60,12 @@ impl Search {
         let repository = self.repository.trim().to_lowercase();
         let repository = repository.rsplit("github.com/").next().unwrap_or_default().trim_end_matches('/');
         let status = Status::from_name(&self.status);
+        let has_ended = [ACTIVE, CLOSED].contains(&self.status.as_str()).then(|| self.status == CLOSED);
+        let is_shown: fn(&Summary, Option<Address>, Time) -> bool = match self.show.as_str() {
+            "mine" => |case, account, _| account.is_some_and(|account| case.involves(account)),
+            "needs" => |case, account, now| account.is_some_and(|account| case.needs(account, now)),
+            _ => |_, _, _| true,
+        };
 
         let matches = |(case, haystack): &(&Summary, &String)| {
             let has = |term: &Term| match term {
@@ -67,40 +73,32 @@ impl Search {
                 Term::Party(address) => case.involves(*address),
                 Term::Text(text) => haystack.contains(text.as_str()),
             };
-            let in_status = match self.status.as_str() {
-                ACTIVE => !case.status.is_final(),
-                CLOSED => case.status.is_final(),
-                _ => status.is_none_or(|status| status == case.status),
-            };
-            let is_shown = match self.show.as_str() {
-                "mine" => self.account.is_some_and(|account| case.involves(account)),
-                "needs" => self.account.is_some_and(|account| case.needs(account, self.now)),
-                _ => true,
-            };
-            in_status
-                && is_shown
+            status.is_none_or(|status| status == case.status)
+                && has_ended.is_none_or(|has_ended| has_ended == case.status.is_final())
+                && is_shown(case, self.account, self.now)
                 && worth(case) >= self.least
-                && case.repository.contains(repository)
+                && (repository.is_empty() || case.repository.contains(repository))
                 && source
                     .as_ref()
                     .is_none_or(|(name, end)| case.repository == *name && case.source_url.ends_with(end))
                 && terms.iter().all(has)
         };
         let found = cases.iter().zip(haystacks).enumerate().filter(|(_, pair)| matches(pair));
-        let mut ranked: Vec<_> = found.map(|(at, (case, _))| (Reverse(self.rank(case)), at)).collect();
+        let rank = self.ranking();
+        let mut ranked: Vec<_> = found.map(|(at, (case, _))| (Reverse(rank(case)), at)).collect();
         ranked.sort_unstable();
         ranked.into_iter().map(|(_, at)| at).collect()
     }
 
     /// Higher comes first; ties stay newest first.
-    fn rank(&self, case: &Summary) -> u128 {
+    fn ranking(&self) -> fn(&Summary) -> u128 {
         match self.sort.as_str() {
-            "oldest" => u128::from(!case.id),
-            "updated" => case.updated_at.into(),
-            "reward" => worth(case),
-            "due" => case.due.map_or(0, |due| u128::from(!due) + 1),
-            "score" => case.score.map_or(0, |score| u128::from(score) + 1),
-            _ => 0,
+            "oldest" => |case| u128::from(!case.id),
+            "updated" => |case| case.updated_at.into(),
+            "reward" => worth,
+            "due" => |case| case.due.map_or(0, |due| u128::from(!due) + 1),
+            "score" => |case| case.score.map_or(0, |score| u128::from(score) + 1),
+            _ => |_| 0,
         }
     }
 }

@@ -6,6 +6,7 @@ use leptos::prelude::*;
 use crate::browser::href;
 use crate::session::{Actor, Session, use_session};
 use crate::ui::format::{brief_gen, short_address};
+use crate::ui::parts::{button, live};
 use crate::ui::{Amount, Button, Look};
 
 #[component]
@@ -31,12 +32,12 @@ pub(super) fn Actors() -> impl IntoView {
                 <span class="label dim" aria-hidden="true">"ACTING AS"</span>
                 <div class="switch" role="group" aria-label="Acting as">{own.into_iter().map(choice).collect_view()}</div>
             </div>
-            {move || session.account().map(|address| purse(session, address))}
+            {live(move || session.account().map(|address| purse(session, address)))}
         }
         .into_any(),
     }
     };
-    view! { <section class="actors row spread" aria-label="Acting account">{content}</section> }
+    view! { <section class="actors row spread" aria-label="Acting account">{live(content)}</section> }
 }
 
 fn welcome(session: Session) -> AnyView {
@@ -46,8 +47,8 @@ fn welcome(session: Session) -> AnyView {
     };
     view! {
         <div class="row">
-            <Button look=Look::Primary on_press=move || session.attempt(session.use_burners())>"Use free burners"</Button>
-            <Button on_press=connect>"Connect wallet"</Button>
+            {button(Look::Primary, "Use free burners", move || session.attempt(session.use_burners()))}
+            {button(Look::Plain, "Connect wallet", connect)}
         </div>
         <p class="label dim">"Reading needs no account."</p>
     }
@@ -73,16 +74,16 @@ fn purse(session: Session, address: Address) -> AnyView {
     let top_up = move || {
         let is_low = funds.get()?.balance < normalize::WEI_PER_GEN;
         is_low.then(|| match session.has_faucet() {
-            true => view! { <Button on_press=move || session.attempt(session.fund(vec![address]))>"Get test GEN"</Button> }.into_any(),
+            true => button(Look::Plain, "Get test GEN", move || session.attempt(session.fund(vec![address]))),
             false => view! { <a href=client::Network::TESTNET_FAUCET target="_blank" rel="noreferrer">"Testnet faucet"</a> }.into_any(),
         })
     };
     view! {
         <div class="row">
             <a class="address" href=href("/account") title=address.to_string()>{short_address(address)}</a>
-            <span><span class="dim">"balance "</span><span data-testid="balance">{balance}</span></span>
-            {withdraw}
-            {top_up}
+            <span><span class="dim">"balance "</span><span data-testid="balance">{live(balance)}</span></span>
+            {live(withdraw)}
+            {live(top_up)}
         </div>
     }
     .into_any()

@@ -5,37 +5,36 @@ use leptos::prelude::*;
 use crate::browser::{href, restart_at};
 use crate::session::{Connection, Place, Session, use_session};
 use crate::ui::format::{exact_gen, moment};
-use crate::ui::{Button, Look, Notice, Tone};
+use crate::ui::parts::{button, live};
+use crate::ui::{Look, Notice, Tone};
 
 #[component]
 pub(super) fn Banners() -> impl IntoView {
     let session = use_session();
     let banners: [fn(Session) -> Option<AnyView>; 6] =
         [alert, unfamiliar, stale, shortfall, wrong_chain, outdated];
-    banners.into_iter().map(|banner| move || banner(session)).collect_view()
+    banners.into_iter().map(|banner| live(move || banner(session))).collect_view()
 }
 
-fn banner(tone: Tone, text: String, actions: AnyView) -> AnyView {
+fn banner(tone: Tone, text: String, actions: Vec<AnyView>) -> AnyView {
     view! { <Notice tone><div class="row spread"><p>{text}</p><div class="row">{actions}</div></div></Notice> }.into_any()
 }
 
 fn alert(session: Session) -> Option<AnyView> {
-    let dismiss =
-        view! { <Button look=Look::Quiet on_press=move || session.alert.set(None)>"Dismiss"</Button> };
-    Some(banner(Tone::Bad, session.alert.get()?, dismiss.into_any()))
+    let dismiss = button(Look::Quiet, "Dismiss", move || session.alert.set(None));
+    Some(banner(Tone::Bad, session.alert.get()?, vec![dismiss]))
 }
 
 fn unfamiliar(session: Session) -> Option<AnyView> {
     (!session.is_familiar.get()).then(|| {
+        let trust = move || session.attempt(async move { session.trust_place() });
         let leave = || {
             Place::forget_link();
             restart_at("/");
         };
-        let actions = view! {
-            <Button on_press=move || session.attempt(async move { session.trust_place() })>"Trust this link"</Button>
-            <Button on_press=leave>"Leave it"</Button>
-        };
-        banner(Tone::Warn, session.place.warning(), actions.into_any())
+        let actions =
+            vec![button(Look::Plain, "Trust this link", trust), button(Look::Plain, "Leave it", leave)];
+        banner(Tone::Warn, session.place.warning(), actions)
     })
 }
 
@@ -43,8 +42,8 @@ fn stale(session: Session) -> Option<AnyView> {
     let Connection::Stale(reason) = session.connection.get() else { return None };
     // With nothing to show, the screen itself gives the reason.
     let since = session.docket.with(|docket| docket.overview().map(|_| moment(docket.synced_at())))?;
-    let retry = view! { <Button on_press=move || session.refresh()>"Retry now"</Button> };
-    Some(banner(Tone::Warn, format!("Stale: what you see is from {since}. {reason}"), retry.into_any()))
+    let retry = button(Look::Plain, "Retry now", move || session.refresh());
+    Some(banner(Tone::Warn, format!("Stale: what you see is from {since}. {reason}"), vec![retry]))
 }
 
 fn shortfall(session: Session) -> Option<AnyView> {
@@ -56,14 +55,14 @@ fn shortfall(session: Session) -> Option<AnyView> {
         .filter(|overview| overview.balance < overview.registry.owed())?;
     let (holds, owes) = (exact_gen(overview.balance), exact_gen(overview.registry.owed()));
     let text = format!("This contract holds {holds} but owes {owes}, so the rewards shown may not be paid.");
-    Some(banner(Tone::Bad, text, ().into_any()))
+    Some(banner(Tone::Bad, text, Vec::new()))
 }
 
 fn wrong_chain(session: Session) -> Option<AnyView> {
     session.wallet_is_elsewhere().then(|| {
-        let switch = view! { <Button on_press=move || session.attempt(session.switch_wallet_chain())>"Switch the wallet"</Button> };
-        let text = format!("The wallet is on another chain than {}.", session.place.network().name);
-        banner(Tone::Warn, text, switch.into_any())
+        let switch =
+            button(Look::Plain, "Switch the wallet", move || session.attempt(session.switch_wallet_chain()));
+        banner(Tone::Warn, "The wallet is on another chain than this network's.".into(), vec![switch])
     })
 }
 
@@ -73,6 +72,6 @@ fn outdated(session: Session) -> Option<AnyView> {
     Some(banner(
         Tone::Info,
         text.into(),
-        view! { <a href=href("/settings#sandbox")>"Open its settings"</a> }.into_any(),
+        vec![view! { <a href=href("/settings#sandbox")>"Open its settings"</a> }.into_any()],
     ))
 }

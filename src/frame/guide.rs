@@ -1,10 +1,11 @@
 //! A checklist through the first visit. It reads its progress from the docket, so a reload cannot confuse it.
 
-use escrow::{CaseId, Status};
+use escrow::{CaseId, EvidenceKind, Status};
 use leptos::prelude::*;
 
 use crate::session::{Actor, Judge, Session, use_session};
-use crate::ui::{Button, Look, Panel};
+use crate::ui::parts::{button, live};
+use crate::ui::{Look, Panel};
 
 const CREATOR: Actor = Actor::Burner(0);
 const WORKER: Actor = Actor::Burner(1);
@@ -24,7 +25,7 @@ pub(super) fn Guide() -> impl IntoView {
             && session.actor.get() != Some(Actor::Wallet);
         (suits && session.preferences.guide.get()).then(|| progress(session))
     });
-    move || progress.get().map(|(step, case)| panel(session, step, case))
+    live(move || progress.get().map(|(step, case)| panel(session, step, case)))
 }
 
 /// The place in [`STEPS`] of the next step, and the case that it concerns.
@@ -37,7 +38,9 @@ fn progress(session: Session) -> (usize, Option<CaseId>) {
         docket
             .rows()
             .iter()
-            .find(|case| case.creator == creator && statuses.contains(&case.status))
+            // The advice is about the example, and would be wrong for a pull request.
+            .filter(|case| case.creator == creator && case.evidence == EvidenceKind::Text)
+            .find(|case| statuses.contains(&case.status))
             .map(|case| case.id)
     };
     if newest(&[Status::Paid, Status::PartiallyPaid]).is_some() {
@@ -52,14 +55,15 @@ fn progress(session: Session) -> (usize, Option<CaseId>) {
 }
 
 fn panel(session: Session, step: usize, case: Option<CaseId>) -> AnyView {
-    let by_checker = session.judge() == Judge::Checker;
+    let judge = session.judge();
     let (advice, actor) = match (step, case) {
         (0, _) => ("Start with the free burners above: five test accounts, made in this browser.", None),
         (1, _) => ("As Creator, seal a case for 1 GEN whose proof text must say done.", Some(CREATOR)),
         (2, _) => ("As Worker, submit the word done.", Some(WORKER)),
-        (3, _) if by_checker => {
+        (3, _) if judge == Judge::Checker => {
             ("Run the offline checker. Five validators must reach the same verdict.", Some(WORKER))
         }
+        (3, _) if judge == Judge::Unknown => ("Have the work judged.", Some(WORKER)),
         (3, _) => ("Run the AI jury. The validators must reach the same verdict.", Some(WORKER)),
         (4, _) => ("As Creator, finalize the payout. The Worker's balance rises by itself.", Some(CREATOR)),
         (5, None) => ("The Worker is paid. As Creator, seal a second case to try a refund.", Some(CREATOR)),
@@ -86,7 +90,8 @@ fn panel(session: Session, step: usize, case: Option<CaseId>) -> AnyView {
             session.act_as(actor);
             session.go(&case.map_or(EXAMPLE.into(), |id| format!("/case/{id}")));
         };
-        view! { <Button on_press=press>"Take me there"</Button> }
+        let words = if case.is_some() { "Take me there" } else { "Fill in the example" };
+        button(Look::Plain, words, press)
     });
     view! {
         <Panel title="First visit" class="guide">
@@ -94,7 +99,7 @@ fn panel(session: Session, step: usize, case: Option<CaseId>) -> AnyView {
             <div class="row">
                 <p>{advice}</p>
                 {go}
-                <Button look=Look::Quiet on_press=move || session.preferences.guide.set(false)>"Hide guide"</Button>
+                {button(Look::Quiet, "Hide guide", move || session.preferences.guide.set(false))}
             </div>
         </Panel>
     }

@@ -8,7 +8,8 @@ use super::SCREENS;
 use super::palette::Palette;
 use crate::browser::{find, focus, listen, sleep, spawn};
 use crate::session::{Session, use_session};
-use crate::ui::{Button, Dialog};
+use crate::ui::parts::{button, live};
+use crate::ui::{Dialog, Look};
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Overlay {
@@ -101,16 +102,16 @@ pub(super) fn overlays(overlay: RwSignal<Option<Overlay>>) -> impl IntoView {
     let line = |(keys, meaning): (&'static str, &'static str)| {
         view! { <dt>{keys.split(' ').map(|key| view! { <kbd>{key}</kbd>" " }).collect_view()}</dt><dd>{meaning}</dd> }
     };
-    move || {
+    live(move || {
         overlay.get().map(|open| match open {
             Overlay::Palette => view! { <Palette on_close=close /> }.into_any(),
             Overlay::Help => view! {
                 <Dialog title="Keys" on_close=close>
                     <dl class="facts">{KEYS.into_iter().map(line).collect_view()}</dl>
-                    <div class="row"><Button on_press=close>"Close"</Button></div>
+                    <div class="row">{button(Look::Plain, "Close", close)}</div>
                 </Dialog>
             }
             .into_any(),
         })
-    }
+    })
 }

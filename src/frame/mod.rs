@@ -10,10 +10,11 @@ mod palette;
 mod status;
 
 use leptos::prelude::*;
-use leptos_router::hooks::{use_location, use_navigate};
+use leptos_router::hooks::use_location;
 
-use crate::browser::{base_path, find, focus, focus_in_place, href};
+use crate::browser::{base_path, find, focus, focus_in_place, href, use_go};
 use crate::session::use_session;
+use crate::ui::parts::live;
 use crate::ui::{Empty, Panel, Title};
 
 /// The menu. A screen's place in it is its key.
@@ -41,7 +42,7 @@ pub(crate) fn Frame(children: Children) -> impl IntoView {
             focus_in_place("main");
         }
     });
-    let navigate = use_navigate();
+    let navigate = use_go();
     Effect::new(move || {
         if let Some(path) = session.destination.get() {
             navigate(&path, Default::default());
@@ -65,7 +66,7 @@ pub(crate) fn Frame(children: Children) -> impl IntoView {
                 <main class="stack" tabindex="-1">{children()}</main>
                 <aside class="rail stack" aria-label="What to do next">
                     <guide::Guide />
-                    {move || on_docket.get().then(needs::Needs)}
+                    {live(move || on_docket.get().then(needs::Needs))}
                 </aside>
             </div>
         </div>

@@ -6,6 +6,7 @@ use web_sys::{Notification, NotificationOptions};
 
 use crate::browser::{href, listen};
 use crate::session::{Actor, Connection, Session, use_session};
+use crate::ui::parts::live;
 use crate::ui::{Panel, TimeLeft};
 
 const LISTED: usize = 5;
@@ -69,7 +70,7 @@ pub(super) fn Needs() -> impl IntoView {
             </li>
         }
     };
-    move || {
+    live(move || {
         let all = all.get();
         let more = (all.len() > LISTED)
             .then(|| view! { <li><a href=href("/?show=needs&sort=due")>"See the rest"</a></li> });
@@ -80,7 +81,7 @@ pub(super) fn Needs() -> impl IntoView {
                 </Panel>
             }
         })
-    }
+    })
 }
 
 /// With notifications on, tells a user who is looking elsewhere when a case starts to wait for them.

@@ -6,6 +6,7 @@ use super::SCREENS;
 use crate::browser::{copy, spawn};
 use crate::session::{Actor, Session, use_session};
 use crate::ui::Dialog;
+use crate::ui::parts::live;
 
 const LISTED: usize = 9;
 
@@ -123,9 +124,9 @@ pub(super) fn Palette(#[prop(into)] on_close: UnsyncCallback<()>) -> impl IntoVi
                 }
             />
             <ul id="commands" class="plain" role="listbox" aria-label="Commands" hidden=is_empty>
-                {move || found.get().into_iter().enumerate().map(option).collect_view()}
+                {live(move || found.get().into_iter().enumerate().map(option).collect_view())}
             </ul>
-            {move || is_empty().then(|| view! { <p class="dim" role="status">"Nothing matches."</p> })}
+            {live(move || is_empty().then(|| view! { <p class="dim" role="status">"Nothing matches."</p> }))}
         </Dialog>
     }
 }

@@ -7,22 +7,27 @@ use super::keys::Overlay;
 use crate::browser::href;
 use crate::session::{Connection, Session, use_session};
 use crate::ui::format::{moment, short_address};
-use crate::ui::{Button, Look, Tone};
+use crate::ui::parts::{button, live, paragraph};
+use crate::ui::{Look, Tone};
 
 #[component]
 pub(super) fn StatusLine(overlay: RwSignal<Option<Overlay>>) -> impl IntoView {
     let session = use_session();
     let activity = Memo::new(move |_| activity(session));
+    let details = move || {
+        let contract = session.contract.get().map(|own| format!("contract {}", short_address(own)));
+        let judge = Some(format!("judge: {}", session.judge().name()));
+        let known = [contract, judge, Some(moment(session.now()))].into_iter().flatten();
+        known.map(|text| paragraph("detail", text)).collect_view()
+    };
     view! {
         <footer class="status-line">
             <a class="network" href=href("/settings") title=session.place.describe()>{session.place.network().name}</a>
-            <p class=move || format!("activity {}", activity.read().0.class()) role="status">{move || activity.get().1}</p>
-            <p class="detail">{move || session.contract.get().map_or("no contract".into(), |own| format!("contract {}", short_address(own)))}</p>
-            <p class="detail">{move || format!("judge: {}", session.judge().name())}</p>
-            <p class="detail">{move || moment(session.now())}</p>
+            <p class=move || format!("activity {}", activity.read().0.class()) role="status">{live(move || activity.get().1)}</p>
+            {live(details)}
             <span class="keys">
-                <Button look=Look::Quiet on_press=move || overlay.set(Some(Overlay::Palette))>": commands"</Button>
-                <Button look=Look::Quiet on_press=move || overlay.set(Some(Overlay::Help))>"? keys"</Button>
+                {button(Look::Quiet, ": commands", move || overlay.set(Some(Overlay::Palette)))}
+                {button(Look::Quiet, "? keys", move || overlay.set(Some(Overlay::Help)))}
             </span>
         </footer>
     }

@@ -4,10 +4,10 @@ use escrow::{Case, CaseId, Status, Summary};
 use leptos::prelude::*;
 
 use crate::browser::href;
-use crate::case::parts::live;
 use crate::case::{hearing_file, with_case};
 use crate::docket::CaseRows;
 use crate::session::{Connection, Session, use_session};
+use crate::ui::parts::live;
 use crate::ui::{Amount, Empty, Failure, Loading, Panel, Title};
 
 /// Each one costs requests to the node and to GitHub, so any more are only listed.
@@ -54,7 +54,7 @@ pub(crate) fn JuryScreen() -> impl IntoView {
         }))}
         <For
             each=move || opened.get() key=|id| *id
-            children=|id| view! { <div class="stack">{with_case(id, file)}</div> }
+            children=|id| view! { <div class="stack">{with_case(id, |_, state| state, file)}</div> }
         />
         {live(others)}
     }

@@ -7,9 +7,9 @@ use super::draft::Draft;
 use super::import::Import;
 use super::read::Problems;
 use crate::case::markdown::markdown;
-use crate::case::parts::{folded, live, paragraph};
 use crate::case::terms::evidence_name;
 use crate::session::{Judge, Session};
+use crate::ui::parts::{folded, live, paragraph, problem};
 use crate::ui::{Field, Panel, Select, choices};
 
 /// What every panel needs. The draft is large, so closures reach it through a handle.
@@ -20,8 +20,13 @@ pub(super) struct Fields {
     pub(super) problems: Memo<Problems>,
 }
 
-pub(super) fn select(label: &'static str, value: RwSignal<String>, options: &[(&str, &str)]) -> AnyView {
-    view! { <Select label options=choices(options) value on_change=move |chosen| value.set(chosen) /> }
+pub(super) fn select(
+    label: &'static str,
+    value: RwSignal<String>,
+    options: &[(&str, &str)],
+    hint: &'static str,
+) -> AnyView {
+    view! { <Select label hint options=choices(options) value on_change=move |chosen| value.set(chosen) /> }
         .into_any()
 }
 
@@ -32,9 +37,7 @@ impl Fields {
 
     /// For a problem whose part has no text box to show it.
     pub(super) fn remark(self, part: Part) -> AnyView {
-        live(move || {
-            self.problems.read().of(part).map(|text| view! { <p class="problem" role="alert">{text}</p> })
-        })
+        problem(self.problem(part))
     }
 
     /// Draws `part` while the draft meets a condition.
@@ -69,7 +72,7 @@ impl Fields {
                         placeholder="github.com/owner/repo/issues/12"
                         hint="Paste an issue, and the form fills itself in."
                     />
-                    {select("Source type", source, &sources)}
+                    {select("Source type", source, &sources, "")}
                 </div>
                 {import.view()}
                 <Field label="Title" value=title problem=self.problem(Part::Title) />
@@ -117,8 +120,11 @@ impl Fields {
                 label="Reward (GEN)" value=reward problem=self.problem(Part::Reward)
                 keyboard="decimal" placeholder="1.5"
             />
-            <div>{select("Evidence", evidence, &kinds)}{self.remark(Part::Evidence)}</div>
-            <Field label="Deadline (optional)" value=deadline problem=self.problem(Part::Deadline) kind="date" />
+            <div>{select("Evidence", evidence, &kinds, "What the worker hands in.")}{self.remark(Part::Evidence)}</div>
+            <Field
+                label="Deadline (optional)" value=deadline problem=self.problem(Part::Deadline) kind="date"
+                hint="The end of that day, in your time zone."
+            />
         }
         .into_any()
     }

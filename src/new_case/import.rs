@@ -6,9 +6,9 @@ use normalize::{Draft as Drafted, Fetcher, draft_from_issue, parse_issue};
 
 use super::draft::Draft;
 use crate::browser::{sleep, spawn};
-use crate::case::parts::{live, notice, paragraph};
 use crate::session::Session;
-use crate::ui::{Button, Loading, Tone};
+use crate::ui::parts::{button, live, notice, paragraph, row};
+use crate::ui::{Loading, Look, Tone};
 
 /// A link that is being typed is not fetched until the typing stops.
 const PAUSE_MS: u32 = 350;
@@ -30,19 +30,28 @@ pub(super) struct Import {
     /// The title, description and criteria.
     fields: [RwSignal<String>; 3],
     state: RwSignal<State>,
+    /// Reads the same issue again.
+    retry: Trigger,
     /// The text that the last import wrote, which the next may replace.
     written: StoredValue<[String; 3]>,
 }
 
 impl Import {
-    /// `is_new` is false when the link was there before the page loaded, and has been imported already.
+    /// `is_new` is false when the link comes from a kept draft, which is read again only if it filled nothing in.
     pub(super) fn follow(session: Session, draft: Draft, is_new: bool) -> Self {
         let fields = [draft.title, draft.description, draft.criteria];
-        let import = Self { fields, state: RwSignal::default(), written: StoredValue::default() };
+        let is_new = is_new || fields.iter().all(|field| field.read_untracked().is_empty());
+        let import = Self {
+            fields,
+            state: RwSignal::default(),
+            retry: Trigger::new(),
+            written: StoredValue::default(),
+        };
         let issue = Memo::new(move |_| {
             parse_issue(&draft.link.read()).ok().filter(|_| draft.source_kind() == SourceKind::Issue)
         });
         Effect::new(move |earlier: Option<()>| {
+            import.retry.track();
             import.state.set(State::Idle);
             let Some(wanted) = issue.get().filter(|_| is_new || earlier.is_some()) else { return };
             import.state.set(State::Reading);
@@ -100,13 +109,10 @@ impl Import {
                 let differs = pairs.iter().any(|(field, text)| field.read() != *text);
                 let replace = move || pairs.iter().for_each(|(field, text)| field.set(text.clone()));
                 Some(match (differs, drafted.from_checklist) {
-                    (true, _) => view! {
-                        <div class="row">
-                            <p class="dim">"The issue is read, and your own words are kept."</p>
-                            <Button on_press=replace>"Use the issue's text"</Button>
-                        </div>
-                    }
-                    .into_any(),
+                    (true, _) => row(vec![
+                        paragraph("dim", "The issue is read, and your own words are kept."),
+                        button(Look::Plain, "Use the issue's text", replace),
+                    ]),
                     (false, true) => paragraph(
                         "good",
                         "Filled in from the issue. The criteria come from its checklist: read them over.",
@@ -117,8 +123,11 @@ impl Import {
                     ),
                 })
             }
-            _ => None,
+            State::Failed(_) => {
+                Some(row(vec![button(Look::Plain, "Read the issue again", move || self.retry.notify())]))
+            }
+            State::Idle => None,
         };
-        view! { {live(report)}{live(move || self.warning())} }.into_any()
+        view! { {live(move || self.warning())}{live(report)} }.into_any()
     }
 }

@@ -7,8 +7,8 @@ use leptos::prelude::*;
 use super::draft::{Draft, IN_GEN, IN_PERCENT, Row};
 use super::fields::{Fields, select};
 use crate::browser::{focus, sleep, spawn};
-use crate::case::parts::live;
 use crate::ui::format::exact_gen;
+use crate::ui::parts::live;
 use crate::ui::{Button, Field, Look, Panel};
 
 impl Fields {
@@ -34,7 +34,7 @@ impl Fields {
             }
         };
         let units = move || {
-            let choice = select("Shares are in", share_unit, &[(IN_PERCENT, "Percent"), (IN_GEN, "GEN")]);
+            let choice = select("Shares are in", share_unit, &[(IN_PERCENT, "Percent"), (IN_GEN, "GEN")], "");
             view! { <div class="row">{choice}<p class="dim">{live(move || self.total())}</p></div> }
         };
         let has_rows = Memo::new(move |_| row_count.get() > 0);

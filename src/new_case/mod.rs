@@ -6,21 +6,21 @@ mod import;
 mod milestones;
 mod more_terms;
 mod read;
+mod sealing;
 mod summary;
 
-use escrow::{Case, Command, SourceKind, Terms};
+use escrow::{SourceKind, Terms};
 use leptos::prelude::*;
 use leptos_router::hooks::use_query_map;
 
 use self::draft::Draft;
 use self::fields::Fields;
 use self::import::Import;
-use crate::browser::storage::Store;
+use self::sealing::Sealing;
 use crate::browser::{find, sleep, spawn};
-use crate::case::parts::{live, notice};
-use crate::session::{Order, Session, use_session};
-use crate::ui::format::exact_gen;
-use crate::ui::{Button, Dialog, Form, Look, Panel, Question, Title, Tone};
+use crate::session::use_session;
+use crate::ui::parts::live;
+use crate::ui::{Button, Form, Look, Panel, Question, Title};
 
 /// The example is kept apart, so that following the guide costs nobody their own draft.
 const DRAFT: &str = "draft.new-case";
@@ -34,16 +34,6 @@ pub(crate) fn NewCaseScreen() -> impl IntoView {
         let (is_example, issue) = asked.get();
         untrack(|| screen(is_example, issue))
     })
-}
-
-/// The last step: a case that has passed every check, on its way to being funded.
-#[derive(Clone, Copy)]
-struct Sealing {
-    session: Session,
-    key: &'static str,
-    case: RwSignal<Option<Case>>,
-    is_busy: RwSignal<bool>,
-    failure: RwSignal<Option<String>>,
 }
 
 fn screen(is_example: bool, issue: Option<String>) -> AnyView {
@@ -69,19 +59,7 @@ fn screen(is_example: bool, issue: Option<String>) -> AnyView {
             move |_| if tries.get() > 0 { read().err().unwrap_or_default() } else { Default::default() },
         );
     let fields = Fields { session, draft, problems };
-    let sealing = Sealing {
-        session,
-        key,
-        case: RwSignal::new(None),
-        is_busy: RwSignal::new(false),
-        failure: RwSignal::new(None),
-    };
-    // The summary is of one creator's case.
-    Effect::new(move || {
-        session.account();
-        sealing.case.set(None);
-        sealing.failure.set(None);
-    });
+    let sealing = Sealing::new(session, key);
     let review = move || {
         *tries.write() += 1;
         sealing.failure.set(None);
@@ -92,13 +70,7 @@ fn screen(is_example: bool, issue: Option<String>) -> AnyView {
         }
     };
     let clear = move || {
-        let question = Question {
-            title: "Clear the form?".into(),
-            text: "Everything in it is erased.".into(),
-            yes: "Clear".into(),
-            danger: true,
-            ..Default::default()
-        };
+        let question = Question::destructive("Clear the form?", "Everything in it is erased.", "Clear");
         spawn(async move {
             if session.confirm(question).await && tries.try_set(0).is_none() {
                 draft.read_value().clear();
@@ -149,62 +121,4 @@ async fn reveal_problem() {
     sleep(0).await;
     find("details:has(.problem)").map(|fold| fold.set_attribute("open", ""));
     find("main .problem").inspect(|problem| problem.scroll_into_view_with_bool(false));
-}
-
-impl Sealing {
-    fn report(self) -> AnyView {
-        let waiting = move || {
-            view! {
-                <p class="dim cursor" role="status" aria-busy="true">"Waiting for the validators"</p>
-            }
-        };
-        view! {
-            {live(move || self.failure.get().map(|why| notice(Tone::Bad, why)))}
-            {live(move || self.is_busy.get().then(waiting))}
-        }
-        .into_any()
-    }
-
-    fn dialog(self, case: Case, import: Import) -> AnyView {
-        let (summary, label) = (summary::summary(&case), format!("Fund {}", exact_gen(case.reward())));
-        let close = move || self.case.set(None);
-        view! {
-            <Dialog title="Seal this case?" on_close=close>
-                {summary}
-                {live(move || import.warning())}
-                <div class="stack tight dialog-foot">
-                    {self.report()}
-                    <div class="row">
-                        <Button on_press=close>"Back"</Button>
-                        <Button look=Look::Primary disabled=self.is_busy on_press=move || self.fund(&case)>
-                            {label}
-                        </Button>
-                    </div>
-                </div>
-            </Dialog>
-        }
-        .into_any()
-    }
-
-    fn fund(self, case: &Case) {
-        let order =
-            Order::new(Command::Open { terms: case.terms.clone(), reward: case.reward() }, case.reward());
-        self.is_busy.set(true);
-        self.failure.set(None);
-        spawn(async move {
-            let outcome = self.session.perform(order).await;
-            let is_on_screen = self.is_busy.try_set(false).is_none();
-            match outcome {
-                Ok(id) => {
-                    Store::Tab.remove(self.key);
-                    if is_on_screen {
-                        self.session.go(&id.as_u64().map_or("/".into(), |id| format!("/case/{id}")));
-                    }
-                }
-                Err(setback) => {
-                    drop(self.failure.try_set(Some(setback.message).filter(|why| !why.is_empty())))
-                }
-            }
-        });
-    }
 }

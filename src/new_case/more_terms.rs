@@ -5,10 +5,10 @@ use leptos::prelude::*;
 
 use super::draft::Draft;
 use super::fields::{Fields, select};
-use crate::case::parts::live;
 use crate::case::terms::grading_name;
 use crate::session::Actor;
-use crate::ui::{Button, Field, Look, Toggle};
+use crate::ui::parts::{button, live};
+use crate::ui::{Field, Look, Toggle};
 
 const WORKER: Actor = Actor::Burner(1);
 
@@ -42,7 +42,12 @@ impl Fields {
                 Part::DisputeWindow,
                 "How long a verdict can be appealed.",
             ),
-            select("Grading", draft.grading, &gradings),
+            select(
+                "Grading",
+                draft.grading,
+                &gradings,
+                "A verdict can ask for a revision. Graded work is paid by its score.",
+            ),
             self.when(Draft::is_graded, |_, draft| {
                 let hint = "Adds points for a worker whose recent scores are high.";
                 toggle("Track-record bonus", draft.track_record_bonus, hint)
@@ -85,11 +90,7 @@ impl Fields {
     fn assignee(self, value: RwSignal<String>) -> AnyView {
         let use_burner = move || {
             let (_, address) = self.session.own_accounts().into_iter().find(|(actor, _)| *actor == WORKER)?;
-            Some(view! {
-                <Button look=Look::Quiet on_press=move || value.set(address.to_string())>
-                    "Assign the Worker burner"
-                </Button>
-            })
+            Some(button(Look::Quiet, "Assign the Worker burner", move || value.set(address.to_string())))
         };
         view! {
             <div>
@@ -108,11 +109,7 @@ impl Fields {
         let use_burners = move || {
             let burners: Vec<String> =
                 self.session.burner_jurors()?.iter().map(ToString::to_string).collect();
-            Some(view! {
-                <Button look=Look::Quiet on_press=move || value.set(burners.join("\n"))>
-                    "Name the burner Jurors"
-                </Button>
-            })
+            Some(button(Look::Quiet, "Name the burner Jurors", move || value.set(burners.join("\n"))))
         };
         view! {
             <div>

@@ -2,13 +2,13 @@
 
 use alloy_primitives::Address;
 use escrow::limits::{DAY, HOUR};
-use escrow::{Case, EvidenceKind, Field, Grading, MilestoneTerms, Refusal, SourceKind, Terms, Time};
+use escrow::{Case, EvidenceKind, Field, Grading, MilestoneTerms, SourceKind, Terms, Time};
 use leptos::prelude::*;
 use normalize::text::trim;
-use normalize::{parse_address, parse_gen, parse_issue, parse_pull, parse_web_url};
+use normalize::{parse_issue, parse_pull, parse_web_url};
 
 use super::draft::{Draft, IN_GEN, Row};
-use crate::case::typed::{large_number, whole_number, words};
+use crate::ui::typed::{address, addresses, amount, large_number, whole_number};
 
 /// Where a field has several problems, the first is the one to show.
 #[derive(Clone, Default, PartialEq)]
@@ -26,15 +26,6 @@ impl Problems {
             T::default()
         })
     }
-}
-
-fn amount(text: &str) -> Result<u128, String> {
-    parse_gen(text).map_err(|error| error.sentence().into())
-}
-
-fn address(text: &str) -> Result<Address, String> {
-    let address = parse_address(text).map_err(|error| error.sentence())?;
-    if address.is_zero() { Err(Refusal::InvalidAddress.sentence().into()) } else { Ok(address) }
 }
 
 /// The last second of a `2027-03-31` in the user's zone.
@@ -106,7 +97,7 @@ impl Draft {
                 false => problems.take(Field::ClaimLength, seconds(self.claim_days, DAY)),
             },
             dispute_window: problems.take(Field::DisputeWindow, seconds(self.window_hours, HOUR)),
-            named_jurors: problems.take(Field::Jurors, words(&jurors).into_iter().map(address).collect()),
+            named_jurors: problems.take(Field::Jurors, addresses(&jurors)),
             must_be_merged: takes_pull && self.must_be_merged.get(),
             checks_must_pass: takes_pull && self.checks_must_pass.get(),
             prove_authorship: self.prove_authorship.get(),
@@ -118,7 +109,11 @@ impl Draft {
                 Case::draft(terms, creator, now, reward).map_err(|_| problems)
             }
             checked => {
-                let refusals = checked.err().unwrap_or_default();
+                let mut refusals = checked.err().unwrap_or_default();
+                // Shares that could not be read have no sum to find fault with.
+                if problems.0.iter().any(|(field, _)| matches!(field, Field::MilestoneShare(_))) {
+                    refusals.retain(|(field, _)| *field != Field::Milestones);
+                }
                 problems
                     .0
                     .extend(refusals.into_iter().map(|(field, refusal)| (field, refusal.sentence().into())));

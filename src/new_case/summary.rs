@@ -3,9 +3,10 @@
 use escrow::Case;
 use leptos::prelude::*;
 
-use crate::case::parts::{amount, folded, paragraph};
 use crate::case::payouts::outcomes;
 use crate::case::terms::{criteria, terms};
+use crate::ui::parts::{amount, folded, paragraph};
+use crate::ui::stranger::prose;
 
 pub(super) fn summary(case: &Case) -> AnyView {
     let now = case.created_at;
@@ -33,7 +34,7 @@ pub(super) fn summary(case: &Case) -> AnyView {
     };
     view! {
         <div class="stack tight">
-            {paragraph("prose bright", &case.terms.title)}
+            {prose("bright", &case.terms.title)}
             <p class="sum">{amount(case.reward())}<span class="dim">" goes into escrow"</span></p>
             {(!case.terms.criteria.is_empty()).then(|| criteria(&case.terms.criteria))}
             {parts}

@@ -1,9 +1,11 @@
 //! Who is acting, and what this browser's accounts hold.
 
 use alloy_primitives::Address;
-use client::Account;
+use client::{Account, Contract};
+use futures_util::future::{OptionFuture, join};
 use leptos::prelude::*;
 
+use super::burners::ALLOWANCE;
 use super::{ROLES, Session};
 use crate::browser::storage::Store;
 
@@ -40,6 +42,14 @@ pub(crate) struct Funds {
     pub(crate) balance: u128,
     /// What the contract owes it, and a withdrawal would send.
     pub(crate) credit: u128,
+}
+
+/// What one request said of this browser's accounts.
+pub(super) struct Holdings {
+    accounts: Vec<(Actor, Address)>,
+    balances: Vec<u128>,
+    /// `None` if they were not asked for.
+    credits: Option<Vec<u128>>,
 }
 
 impl Session {
@@ -81,6 +91,50 @@ impl Session {
     /// The balance and credit of one of this browser's accounts, once they have been read.
     pub(crate) fn funds_of(self, address: Address) -> Option<Funds> {
         self.funds.read().iter().find(|funds| funds.address == address).copied()
+    }
+
+    pub(super) async fn look_up_funds(self, contract: Option<&Contract>) -> client::Result<Holdings> {
+        let accounts = untrack(|| if self.is_read_only() { Vec::new() } else { self.own_accounts() });
+        let addresses: Vec<Address> = accounts.iter().map(|(_, address)| *address).collect();
+        let contract = contract.filter(|_| self.progress.read_value().expects_credit);
+        let credits = OptionFuture::from(contract.map(|contract| contract.credits(&addresses)));
+        let (balances, credits) = join(self.client().balances(&addresses), credits).await;
+        Ok(Holdings { accounts, balances: balances?, credits: credits.transpose()? })
+    }
+
+    /// Shows the funds, once new burners have their GEN and any credit that the overview points to is read.
+    pub(super) async fn take_funds(
+        self,
+        holdings: Holdings,
+        contract: Option<&Contract>,
+    ) -> client::Result<()> {
+        let Holdings { accounts, mut balances, credits } = holdings;
+        let addresses: Vec<Address> = accounts.iter().map(|(_, address)| *address).collect();
+        let burners = &addresses[..accounts.iter().filter(|(actor, _)| *actor != Actor::Wallet).count()];
+        let are_new = self.progress.read_value().funded != burners
+            && balances[..burners.len()].iter().all(|wei| *wei == 0);
+        if are_new && untrack(|| self.has_faucet() && !self.is_read_only()) {
+            let client = self.client();
+            client.gather();
+            let (funded, after) = join(client.faucet(burners, ALLOWANCE), client.balances(&addresses)).await;
+            funded?;
+            self.progress.write_value().funded = burners.to_vec();
+            balances = after?;
+        }
+
+        let owed = self.docket.read_untracked().overview().map_or(0, |overview| overview.registry.credits);
+        let credits = match (credits, contract) {
+            (Some(credits), _) => credits,
+            (None, Some(contract)) if owed > 0 => contract.credits(&addresses).await?,
+            (None, _) => vec![0; addresses.len()],
+        };
+        // This browser's own credit is soon withdrawn. That of others may stay for good.
+        self.progress.write_value().expects_credit =
+            credits.iter().fold(owed, |rest, own| rest.saturating_sub(*own)) > 0;
+        let funds = addresses.into_iter().zip(balances).zip(credits);
+        self.funds
+            .set(funds.map(|((address, balance), credit)| Funds { address, balance, credit }).collect());
+        Ok(())
     }
 
     pub(super) fn signer(self, actor: Actor) -> Option<Account> {

@@ -5,7 +5,7 @@ use client::{Record, State, Until};
 use escrow::{ActionKind, CaseId};
 use leptos::prelude::*;
 
-use super::Session;
+use super::{Session, load_signer};
 use crate::browser::spawn;
 use crate::browser::storage::Store;
 
@@ -138,22 +138,33 @@ impl Session {
     }
 
     /// Follows every transaction without an outcome that nothing in this tab is following. Of those that only
-    /// await finalization, it looks once at the oldest few, since each look is a request.
+    /// await finalization, it looks once at the oldest few, if the node's limits leave room.
     pub(crate) fn resume_history(self, looks: usize) {
         let history = self.history.read_untracked();
-        let looks = if self.place.is_in_browser() { usize::MAX } else { looks };
+        let looks = match looks {
+            _ if self.place.is_in_browser() => usize::MAX,
+            _ if self.client().has_room_to_spare() => looks,
+            _ => 0,
+        };
         let unfinalized =
             history.iter().rev().filter(|entry| !entry.is_waiting() && !entry.record.is_final());
         for entry in history.iter().filter(|entry| entry.is_waiting()).chain(unfinalized.take(looks)) {
             if let Some(following) = Following::start(self, &entry.record) {
-                spawn(self.resume(entry.record.clone(), following));
+                let record = entry.record.clone();
+                spawn(async move {
+                    if let Ok(signer) = load_signer().await {
+                        (signer.resume)(self, record, following).await;
+                    }
+                });
             }
         }
     }
 
-    async fn resume(self, record: Record, _following: Following) {
+    pub(super) async fn resume(self, record: Record, _following: Following) {
         // The tab that signs holds this lock until it has sent, and its copy is newer than ours.
-        drop(self.lock_for_sending(record.from).await);
+        if !record.stage.is_decided() {
+            drop(self.lock_for_sending(record.from).await);
+        }
         let Some(Entry { mut record, subject, .. }) = Entry::load(&self.history_key(&record)) else { return };
         let (client, save) = (self.client(), |record: &Record| self.save_entry(record, &subject));
         if record.state() == State::Waiting {
@@ -164,8 +175,11 @@ impl Session {
             }
         } else if self.place.is_in_browser() {
             let _ = client.follow(&mut record, Until::Final, &save).await;
-        } else if client.step(&mut record).await.is_ok() {
-            let _ = save(&record);
+        } else {
+            client.gather();
+            if client.step(&mut record).await.is_ok() {
+                let _ = save(&record);
+            }
         }
     }
 }

@@ -12,6 +12,8 @@ mod place;
 mod preferences;
 mod reading;
 mod sandbox;
+mod schedule;
+mod signer;
 mod sync;
 mod transport;
 mod wallet;
@@ -33,6 +35,7 @@ use self::preferences::Preferences;
 pub(crate) use self::reading::{Load, Reading};
 use self::sandbox::Sandbox;
 pub(crate) use self::sandbox::{GITHUB_ADDRESS, Judge, Note};
+pub(crate) use self::signer::load_signer;
 pub(crate) use self::sync::Connection;
 pub(crate) use self::transport::fetch;
 use self::transport::{Link, SandboxWorker};
@@ -53,6 +56,8 @@ pub(crate) struct State {
     pub(crate) node: RwSignal<Option<Node>>,
     pub(crate) contract: Memo<Option<Address>>,
     pub(crate) sandbox: RwSignal<Option<Sandbox>>,
+    /// Until a node that is not a public one has said whether it is `proofworks node`.
+    may_be_sandbox: RwSignal<bool>,
     pub(crate) connection: RwSignal<Connection>,
     /// Every case's summary, newest first, and the contract's overview.
     pub(crate) docket: RwSignal<Docket>,
@@ -116,6 +121,7 @@ impl Session {
             node: RwSignal::new(None),
             contract: Memo::new(move |_| named.or(sandbox.read().as_ref().map(|sandbox| sandbox.contract))),
             sandbox,
+            may_be_sandbox: RwSignal::new(matches!(place.network.as_str(), "localnet" | "custom")),
             connection: RwSignal::new(Connection::Opening),
             docket: RwSignal::default(),
             actor,
@@ -192,9 +198,13 @@ impl Session {
 
     /// Says something on the status line for a few seconds.
     pub(crate) fn announce(self, text: String) {
+        self.announce_for(text, 4000);
+    }
+
+    fn announce_for(self, text: String, milliseconds: u32) {
         self.announcement.set(Some(text.clone()));
         spawn(async move {
-            sleep(4000).await;
+            sleep(milliseconds).await;
             self.announcement.update(|shown| drop(shown.take_if(|shown| *shown == text)));
         });
     }

@@ -2,11 +2,11 @@
 
 use alloy_primitives::Address;
 use client::{Account, Error, Quote, Record, Until, Write};
-use escrow::{Command, Wei};
+use escrow::{ActionKind, Command, Wei};
 use leptos::prelude::*;
 
 use super::history::Following;
-use super::{Actor, Note, Session, Subject};
+use super::{Actor, Note, Session, Subject, load_signer};
 use crate::browser::{json_string, lock};
 use crate::ui::Question;
 use crate::ui::format::exact_gen;
@@ -65,7 +65,7 @@ impl Session {
         let (actor, account) = self.acting_signer()?;
         let credit = || untrack(|| self.funds_of(account.address())).map_or(0, |funds| funds.credit);
         let credit_before = credit();
-        let outcome = Box::pin(self.perform_as(&account, order)).await;
+        let outcome = self.perform_with_signer(account.clone(), order).await;
         if actor == Actor::Wallet && credit() > credit_before {
             self.attempt(self.withdraw());
         }
@@ -87,13 +87,21 @@ impl Session {
         signer.ok_or_else(|| "Choose an account first: use the free burners, or connect a wallet.".into())
     }
 
+    pub(super) async fn perform_with_signer(
+        self,
+        account: Account,
+        order: Order,
+    ) -> Result<calldata::Value, Setback> {
+        (load_signer().await.map_err(String::from)?.perform)(self, account, order).await
+    }
+
     pub(super) async fn perform_as(
         self,
         account: &Account,
         order: Order,
     ) -> Result<calldata::Value, Setback> {
         let Order { command, value, ruling } = order;
-        let write = self.prepare(&command, value).await?;
+        let write = self.prepare(account.address(), &command, value).await?;
         let mut subject = Subject::of(&command);
         let only_sender =
             if ruling.is_some() { Some(self.lock_for_sending(account.address()).await?) } else { None };
@@ -110,6 +118,7 @@ impl Session {
             (subject.judge, notes) = self.sandbox_notes(id).await.unwrap_or_default();
             let _ = self.save_entry(&record, &subject);
         }
+        self.progress.write_value().expects_credit |= subject.action.is_some_and(usually_credits);
         self.catch_up().await;
         if record.pays_out && record.state() == client::State::Waiting {
             return Ok(calldata::Value::Null);
@@ -117,12 +126,14 @@ impl Session {
         record.result().cloned().map_err(|error| Setback { notes, ..error.into() })
     }
 
-    async fn prepare(self, command: &Command, value: Wei) -> Result<Write, Setback> {
+    async fn prepare(self, from: Address, command: &Command, value: Wei) -> Result<Write, Setback> {
         self.vouch_for_place().await?;
-        // New burners may be getting their GEN in a round that is under way.
-        self.round(false).await;
-        let contract = untrack(|| self.deployment())
-            .ok_or("No contract is set for this network. Enter one in Settings.".to_owned())?;
+        // New burners may be getting their GEN in a round that is under way. Any other round can wait for room alone.
+        let has_funds = untrack(|| self.funds_of(from)).is_some_and(|funds| funds.balance > 0);
+        if !has_funds || self.client().has_room_to_spare() {
+            self.round(false).await;
+        }
+        let contract = untrack(|| self.deployment().ok_or_else(|| self.why_no_deployment()))?;
         Ok(contract.write(command, value).await?)
     }
 
@@ -176,6 +187,7 @@ impl Session {
         let (client, save) = (self.client(), |record: &Record| self.save_entry(record, subject));
         let only_sender = self.lock_for_sending(quote.from).await?;
         self.load_history();
+        self.history.read_untracked().iter().for_each(|entry| client.note_nonce(&entry.record));
         let is_the_same = |record: &Record| (record.from, &record.label) == (quote.from, &quote.write.label);
         if untrack(|| self.is_undecided(is_the_same)) {
             return Err(format!("{} is already under way. Follow it on the wire.", quote.write.label).into());
@@ -193,7 +205,7 @@ impl Session {
         let keep = |record: &Record| save(record).or(Ok(()));
         while let Err(error) = client.follow(&mut record, Until::Decided, &keep).await {
             self.fall_behind(&error);
-            client.sleep(RETRY_MS).await;
+            client.rest(RETRY_MS).await;
         }
         Ok(record)
     }
@@ -214,6 +226,11 @@ impl Session {
     pub(super) fn is_undecided(self, matches: impl Fn(&Record) -> bool) -> bool {
         self.history.read().iter().any(|entry| !entry.record.stage.is_decided() && matches(&entry.record))
     }
+}
+
+/// Only a guess, which saves a request when it is right.
+fn usually_credits(action: ActionKind) -> bool {
+    matches!(action, ActionKind::Finalize | ActionKind::Cancel | ActionKind::Leave | ActionKind::RefundStuck)
 }
 
 impl Subject {

@@ -41,11 +41,8 @@ impl Session {
             self.changed.track();
             let Some(contract) = self.deployment() else {
                 return show(match self.connection.get() {
-                    Connection::Stale(reason) => Load::Failed(reason),
-                    Connection::NoContract => {
-                        Load::Failed("No contract is set for this network. Enter one in Settings.".into())
-                    }
-                    _ => Load::Loading,
+                    Connection::Opening | Connection::Live => Load::Loading,
+                    Connection::Stale(_) | Connection::NoContract => Load::Failed(self.why_no_deployment()),
                 });
             };
             *latest.write_value() += 1;
@@ -62,7 +59,22 @@ impl Session {
                 }
             });
         });
+        // A read that waits to be repeated has nothing to show but why.
+        Effect::new(move || match self.connection.get() {
+            Connection::Stale(reason) if reading.with_untracked(|shown| *shown == Load::Loading) => {
+                show(Load::Failed(reason))
+            }
+            _ => {}
+        });
         reading
+    }
+
+    /// A node that cannot be reached may have a contract of its own to name.
+    pub(super) fn why_no_deployment(self) -> String {
+        match self.connection.get() {
+            Connection::Stale(reason) => reason,
+            _ => "No contract is set for this network. Enter one in Settings.".into(),
+        }
     }
 
     /// The contract, once its address is known.

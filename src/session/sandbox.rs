@@ -14,6 +14,8 @@ pub(crate) const GITHUB_ADDRESS: &str = "github";
 /// Who decides a verdict.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Judge {
+    /// The node has yet to say whether it is a sandbox.
+    Unknown,
     /// A network's validators, each with its own model.
     Validators,
     /// The sandbox's offline checker, which is not AI.
@@ -25,6 +27,7 @@ pub(crate) enum Judge {
 impl Judge {
     pub(crate) fn name(&self) -> String {
         match self {
+            Self::Unknown => "not known yet".into(),
             Self::Validators => "AI validators".into(),
             Self::Checker => "offline checker".into(),
             Self::Model { name, .. } => format!("model {name}"),
@@ -54,6 +57,7 @@ impl Session {
         match &*self.sandbox.read() {
             Some(sandbox) => sandbox.judge.clone(),
             None if self.place.is_in_browser() => Judge::Checker,
+            None if self.may_be_sandbox.get() => Judge::Unknown,
             None => Judge::Validators,
         }
     }
@@ -105,6 +109,15 @@ impl Session {
         let jurors: Vec<String> =
             burners.iter().flat_map(|own| own.jurors()).map(|juror| format!(r#""{juror}""#)).collect();
         jurors.join(",")
+    }
+
+    /// Asks once whether the node is `proofworks node`.
+    pub(super) async fn probe(self) -> client::Result<()> {
+        if self.may_be_sandbox.get_untracked() {
+            self.read_sandbox().await?;
+            self.may_be_sandbox.set(false);
+        }
+        Ok(())
     }
 
     /// Finds out whether the node is a sandbox, and how that stands.

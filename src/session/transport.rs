@@ -14,7 +14,7 @@ use crate::browser::{self, listen, property};
 
 /// A request with no answer by then counts as failed, and the client decides whether to repeat it.
 const TIME_LIMIT_MS: u32 = 60_000;
-/// A pause this long is polling, which a hidden tab does not do.
+/// A hidden tab makes only the first few looks at a transaction, whose pauses are shorter than this.
 const POLLING_MS: u64 = 3000;
 
 /// Sends a request, and gives the reply whatever its status.
@@ -55,8 +55,12 @@ impl Transport for Link {
     }
 
     fn sleep(&self, millis: u64) -> Pending<'_, ()> {
+        Box::pin(browser::sleep(millis.min(i32::MAX as u64) as u32))
+    }
+
+    fn rest(&self, millis: u64) -> Pending<'_, ()> {
         Box::pin(async move {
-            browser::sleep(millis.min(i32::MAX as u64) as u32).await;
+            self.sleep(millis).await;
             while millis >= POLLING_MS && browser::is_hidden() {
                 browser::sleep(500).await;
             }

@@ -1,11 +1,11 @@
 //! Settling only credits an account. This turns credit into balance.
 
 use alloy_primitives::Address;
-use client::Account;
+use client::{Account, State};
 use escrow::{Command, Wei};
 use leptos::prelude::*;
 
-use super::{Actor, Order, Session, Setback, Subject};
+use super::{Actor, Order, Session, Setback, Subject, load_signer};
 use crate::browser::spawn;
 
 impl Session {
@@ -15,7 +15,7 @@ impl Session {
 
     /// Withdraws the acting account's credit.
     pub(crate) async fn withdraw(self) -> Result<(), String> {
-        match self.perform_as(&self.acting_signer()?.1, Order::new(Command::Withdraw, 0)).await {
+        match self.perform_with_signer(self.acting_signer()?.1, Order::new(Command::Withdraw, 0)).await {
             Err(Setback { message, .. }) if !message.is_empty() => Err(message),
             _ => Ok(()),
         }
@@ -36,8 +36,13 @@ impl Session {
             if let Some(account) = burner.filter(|_| is_new).and_then(|burner| self.signer(burner)) {
                 self.progress.write_value().withdrawals.push(owed);
                 spawn(async move {
-                    if self.withdraw_unasked(&account, owed.1).await.is_err_and(|error| error.is_transient())
-                    {
+                    let may_work_later = match load_signer().await {
+                        Ok(signer) => (signer.withdraw_unasked)(self, account, owed.1)
+                            .await
+                            .is_err_and(|error| error.is_transient()),
+                        Err(_) => true,
+                    };
+                    if may_work_later {
                         self.progress.write_value().withdrawals.retain(|tried| *tried != owed);
                     }
                 });
@@ -45,13 +50,27 @@ impl Session {
         }
     }
 
-    async fn withdraw_unasked(self, account: &Account, credit: Wei) -> client::Result<()> {
+    pub(super) async fn withdraw_unasked(self, account: &Account, credit: Wei) -> client::Result<()> {
         let Some(contract) = untrack(|| self.deployment()) else { return Ok(()) };
         let quote =
             self.client().quote(account.address(), contract.write(&Command::Withdraw, 0).await?).await?;
         // Nobody is asked, so it must not cost more than it brings. The frame's button remains.
-        if quote.fee() < credit && self.send(account, &quote, &Subject::default(), None).await.is_ok() {
-            self.refresh();
+        if quote.fee() >= credit {
+            return Ok(());
+        }
+        match self.send(account, &quote, &Subject::default(), None).await {
+            // Until it is finalized, a free withdrawal changes nothing but the credit, so there is nothing to read.
+            Ok(record) if record.state() == State::Waiting && record.fee + record.gas == 0 => {
+                self.funds
+                    .write()
+                    .iter_mut()
+                    .filter(|own| own.address == record.from)
+                    .for_each(|own| own.credit = 0);
+                self.progress.write_value().withdrawals.retain(|(tried, _)| *tried != record.from);
+                self.resume_history(0);
+            }
+            Ok(_) => self.refresh(),
+            Err(_) => {}
         }
         Ok(())
     }

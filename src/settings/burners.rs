@@ -1,3 +1,5 @@
+//! The burners: their balances, and exporting, importing and replacing their keys.
+
 use alloy_primitives::Address;
 use leptos::prelude::*;
 
@@ -5,7 +7,8 @@ use super::Report;
 use crate::browser::download;
 use crate::session::{Actor, Burners, Session, use_session};
 use crate::ui::format::short_address;
-use crate::ui::{Amount, Button, CopyButton, Field, Form, Look, Notice, Panel, Question, Tone};
+use crate::ui::parts::{button, live, notice, row};
+use crate::ui::{Amount, Button, CopyButton, Field, Form, Look, Panel, Question, Tone};
 
 const FILE_NAME: &str = "proofworks-burners.json";
 
@@ -24,17 +27,14 @@ pub(super) fn BurnerPanel() -> impl IntoView {
             download(FILE_NAME, &text);
         }
     };
-    let keys = move || {
-        view! {
-            <Button on_press=export>"Export keys"</Button>
-            <Button look=Look::Danger on_press=renew>"Make new burners"</Button>
-        }
-    };
-    let content = move || {
-        match (own.get(), Burners::load()) {
-        (_, Err(why)) => view! { <Notice tone=Tone::Bad>{why}</Notice><div class="row">{keys()}</div> }.into_any(),
+    let keys =
+        move || [button(Look::Plain, "Export keys", export), button(Look::Danger, "Make new burners", renew)];
+    let content = move || match (own.get(), Burners::load()) {
+        (_, Err(why)) => vec![notice(Tone::Bad, why), row(keys().into())],
         (own, _) if own.is_empty() => {
-            view! { <div class="row"><Button on_press=move || session.attempt(session.use_burners())>"Make burners"</Button></div> }.into_any()
+            vec![row(vec![button(Look::Plain, "Make burners", move || {
+                session.attempt(session.use_burners())
+            })])]
         }
         (own, _) => {
             let addresses: Vec<Address> = own.iter().map(|(_, address)| *address).collect();
@@ -42,13 +42,13 @@ pub(super) fn BurnerPanel() -> impl IntoView {
                 let funded = session.fund(addresses.clone());
                 report.on(async move { funded.await.map(|()| "The faucet has paid each burner.".into()) });
             };
-            view! {
-                <ul class="burners plain stack tight">{own.into_iter().map(|own| line(session, own)).collect_view()}</ul>
-                <div class="row"><Button on_press=fund disabled=report.is_busy>"Top up"</Button>{keys()}</div>
-            }
-            .into_any()
+            let top_up = report.button("Top up", fund);
+            let lines: Vec<_> = own.into_iter().map(|own| line(session, own)).collect();
+            vec![
+                view! { <ul class="burners plain stack tight">{lines}</ul> }.into_any(),
+                row([top_up].into_iter().chain(keys()).collect()),
+            ]
         }
-    }
     };
 
     let (pasted, problem) = (RwSignal::new(String::new()), RwSignal::new(None));
@@ -68,13 +68,17 @@ pub(super) fn BurnerPanel() -> impl IntoView {
     view! {
         <Panel title="Burners">
             <p class="hint">
-                "Five keys kept unencrypted in this browser, for test networks. Clearing the site's data erases them, so export any that matter."
+                "Five keys kept unencrypted in this browser, for test networks. \
+                    Clearing the site's data erases them, so export any that matter."
             </p>
-            {content}
+            {live(content)}
             <details>
                 <summary>"Import keys"</summary>
                 <Form name="Import keys" on_submit=import>
-                    <Field label="Exported keys" value=pasted problem rows=3 hint=format!("Paste the contents of {FILE_NAME}.") />
+                    <Field
+                        label="Exported keys" value=pasted problem rows=3
+                        hint=format!("Paste the contents of {FILE_NAME}.")
+                    />
                     <div class="row"><Button>"Import"</Button></div>
                 </Form>
             </details>
@@ -93,7 +97,7 @@ fn line(session: Session, (actor, address): (Actor, Address)) -> AnyView {
                 <span class="address" title=address.to_string()>{short_address(address)}</span>
                 <CopyButton text=address.to_string() label="Copy" />
             </span>
-            {balance}
+            {live(balance)}
         </li>
     }
     .into_any()
@@ -103,15 +107,12 @@ fn line(session: Session, (actor, address): (Actor, Address)) -> AnyView {
 async fn replace(session: Session, burners: Burners) -> Result<String, String> {
     let present = Burners::stored();
     if present.as_ref().is_some_and(|present| *present != burners.export()) {
-        let question = Question {
-            title: "Replace your burners?".into(),
-            text: "Whatever the present keys hold, and their part in any case, on every network, stays with those keys. \
-                   They are downloaded as a file first, which you can import to get them back."
-                .into(),
-            yes: "Download and replace".into(),
-            danger: true,
-            ..Question::default()
-        };
+        let question = Question::destructive(
+            "Replace your burners?",
+            "Whatever the present keys hold, and their part in any case, on every network, stays with those keys. \
+             They are downloaded as a file first, which you can import to get them back.",
+            "Download and replace",
+        );
         if !session.confirm(question).await {
             return Ok(String::new());
         }

@@ -6,9 +6,11 @@ use leptos::prelude::*;
 
 use super::Report;
 use crate::browser::{href, restart_at};
-use crate::case::typed::kept;
 use crate::session::{Place, Session, Setback, Subject, fetch, use_session};
 use crate::ui::format::counted;
+use crate::ui::kept::kept;
+use crate::ui::parts::{button, live};
+use crate::ui::typed::addresses;
 use crate::ui::{Button, Field, Form, Look, Panel, Question};
 
 #[component]
@@ -30,6 +32,8 @@ pub(super) fn DeployPanel() -> impl IntoView {
         }
     };
     let unfinished = Memo::new(move |_| unfinished(session).filter(|_| !report.is_busy.get()));
+    let resume = move |address| button(Look::Primary, "Resume the deployment", move || start(Some(address)));
+    let label = move || if report.is_busy.get() { "Deploying…" } else { "Deploy a contract" };
     view! {
         <Panel title="Deploy">
             <Form name="Deploy" on_submit=move || start(None)>
@@ -39,10 +43,8 @@ pub(super) fn DeployPanel() -> impl IntoView {
                     hint="Three or more addresses, one to a line. Empty means your burner Jurors, which suits a demo only."
                 />
                 <div class="row">
-                    {move || unfinished.get().map(|address| view! {
-                        <Button look=Look::Primary on_press=move || start(Some(address))>"Resume the deployment"</Button>
-                    })}
-                    <Button disabled=report.is_busy>{move || if report.is_busy.get() { "Deploying…" } else { "Deploy a contract" }}</Button>
+                    {live(move || unfinished.get().map(resume))}
+                    <Button disabled=report.is_busy>{live(label)}</Button>
                 </div>
             </Form>
             {report.view()}
@@ -51,9 +53,7 @@ pub(super) fn DeployPanel() -> impl IntoView {
 }
 
 fn roster(session: Session, typed: &str) -> Result<Vec<Address>, String> {
-    let words = typed.split(|c: char| c.is_whitespace() || c == ',').filter(|word| !word.is_empty());
-    let read = |word| normalize::parse_address(word).map_err(|error| format!("{word}: {error}"));
-    let jurors = words.map(read).collect::<Result<Vec<_>, _>>()?;
+    let jurors = addresses(typed)?;
     let jurors = if jurors.is_empty() { session.burner_jurors().unwrap_or_default() } else { jurors };
     escrow::valid_roster(jurors).map_err(|refusal| refusal.sentence().into())
 }

@@ -1,3 +1,5 @@
+//! How the terminal looks, and whether it notifies.
+
 use leptos::prelude::*;
 use wasm_bindgen_futures::JsFuture;
 use web_sys::Notification;

@@ -7,11 +7,13 @@ mod network;
 mod sandbox;
 mod wallet;
 
+use futures_util::future::LocalBoxFuture;
 use leptos::prelude::*;
 
 use crate::browser::spawn;
 use crate::session::use_session;
-use crate::ui::{Notice, Title, Tone};
+use crate::ui::parts::{live, notice};
+use crate::ui::{Button, Title, Tone};
 
 #[component]
 pub(crate) fn Settings() -> impl IntoView {
@@ -23,7 +25,7 @@ pub(crate) fn Settings() -> impl IntoView {
         <div class="columns">
             <div class="stack">
                 <network::NetworkPanel />
-                {move || has_sandbox.get().then(sandbox::SandboxPanel)}
+                {live(move || has_sandbox.get().then(sandbox::SandboxPanel))}
                 {(!session.place.is_in_browser()).then(deploy::DeployPanel)}
             </div>
             <div class="stack">
@@ -45,6 +47,10 @@ struct Report {
 impl Report {
     /// Runs a task, one at a time. An empty sentence reports nothing.
     fn on(self, task: impl Future<Output = Result<String, String>> + 'static) {
+        self.run(Box::pin(task));
+    }
+
+    fn run(self, task: LocalBoxFuture<'static, Result<String, String>>) {
         if self.is_busy.get_untracked() {
             return;
         }
@@ -56,13 +62,19 @@ impl Report {
         });
     }
 
-    fn view(self) -> impl IntoView {
-        move || {
+    /// A button that waits for the task under way.
+    fn button(self, label: impl Into<String>, on_press: impl Fn() + 'static) -> AnyView {
+        let label = label.into();
+        view! { <Button on_press disabled=self.is_busy>{label}</Button> }.into_any()
+    }
+
+    fn view(self) -> AnyView {
+        live(move || {
             let (tone, text) = match self.outcome.get()? {
                 Ok(text) => (Tone::Good, text),
                 Err(text) => (Tone::Bad, text),
             };
-            (!text.is_empty()).then(|| view! { <Notice tone>{text}</Notice> })
-        }
+            (!text.is_empty()).then(|| notice(tone, text))
+        })
     }
 }

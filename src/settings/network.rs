@@ -1,9 +1,12 @@
+//! Choosing a network and a contract.
+
 use client::Network;
 use leptos::prelude::*;
 
 use super::Report;
 use crate::browser::{href, restart_at};
 use crate::session::{Fault, Place, use_session};
+use crate::ui::parts::{button, facts, live, paragraph};
 use crate::ui::{Button, CopyButton, Field, Form, Look, Panel, Select};
 
 #[component]
@@ -43,47 +46,53 @@ pub(super) fn NetworkPanel() -> impl IntoView {
     let mut others = Place::saved();
     others
         .retain(|place| *place != session.place && *place != Place::original() && !place.contract.is_empty());
-    let other = move |place: Place| {
-        let name = place.describe();
-        view! { <li><Button look=Look::Quiet on_press=move || move_to(place.clone())>{name}</Button></li> }
+    let other = move |name: String, place: Place| button(Look::Quiet, name, move || move_to(place.clone()));
+    let mut others: Vec<_> = others.into_iter().map(|place| other(place.describe(), place)).collect();
+    others.push(other("Read the original ProofWorks on Studionet".into(), Place::original()));
+    let others: Vec<_> = others.into_iter().map(|other| view! { <li>{other}</li> }).collect();
+
+    let node = move || match session.node.get() {
+        _ if session.place.is_in_browser() => "a sandbox in this browser".into(),
+        Some(node) => format!("{}, chain {}", node.describe(), node.chain_id),
+        None => "not reached yet".to_owned(),
     };
+    let in_use = move || {
+        paragraph("long", session.contract.get().map_or("none".into(), |address| address.to_string()))
+    };
+    let whereabouts = move || match network.read().as_str() {
+        "custom" => view! {
+            <Field label="RPC address" value=rpc problem=rpc_problem keyboard="url" placeholder="https://" />
+        }
+        .into_any(),
+        "localnet" => paragraph(
+            "hint",
+            format!("Run proofworks node first. It is looked for at {}.", Network::localnet().rpc),
+        ),
+        _ => ().into_any(),
+    };
+    let contract_field = move || {
+        view! {
+            <Field
+                label="Contract address" value=contract problem=contract_problem placeholder="0x"
+                hint="Leave it empty to deploy one, or where proofworks node names its own."
+            />
+        }
+    };
+    // Whoever opened a link to the sandbox in this browser would get their own.
+    let link = (!session.place.is_in_browser()).then(|| {
+        view! { <CopyButton text=session.place.link_to(&href("/")) label="Copy a link to this contract" /> }
+    });
     view! {
         <Panel title="Network">
-            <dl class="facts">
-                <dt>"Node"</dt>
-                <dd>{move || match session.node.get() {
-                    _ if session.place.is_in_browser() => "a sandbox in this browser".into(),
-                    Some(node) => format!("{}, chain {}", node.describe(), node.chain_id),
-                    None => "not reached yet".to_owned(),
-                }}</dd>
-                <dt>"Contract"</dt>
-                <dd class="long">{move || session.contract.get().map_or("none".into(), |address| address.to_string())}</dd>
-            </dl>
+            {facts(vec![("Node", live(node)), ("Contract", live(in_use))])}
             <Form name="Network" on_submit=submit>
                 <Select label="Network" options value=network on_change=choose />
-                {move || (*network.read() == "custom").then(|| view! {
-                    <Field label="RPC address" value=rpc problem=rpc_problem keyboard="url" placeholder="https://" />
-                })}
-                {move || (*network.read() != "sandbox").then(|| view! {
-                    <Field
-                        label="Contract address" value=contract problem=contract_problem placeholder="0x"
-                        hint="Leave it empty to deploy one, or where proofworks node names its own."
-                    />
-                })}
-                <div class="row">
-                    <Button>"Connect"</Button>
-                    <CopyButton text=session.place.link_to(&href("/")) label="Copy a link to this contract" />
-                </div>
+                {live(whereabouts)}
+                {live(move || (*network.read() != "sandbox").then(contract_field))}
+                <div class="row"><Button>"Connect"</Button>{link}</div>
             </Form>
             {report.view()}
-            <ul class="places plain" aria-label="Other contracts">
-                {others.into_iter().map(other).collect_view()}
-                <li>
-                    <Button look=Look::Quiet on_press=move || move_to(Place::original())>
-                        "Read the original ProofWorks on Studionet"
-                    </Button>
-                </li>
-            </ul>
+            <ul class="places plain" aria-label="Other contracts">{others}</ul>
         </Panel>
     }
 }

@@ -1,3 +1,5 @@
+//! A sandbox's judge, its GitHub and its clock.
+
 use leptos::prelude::*;
 
 use super::Report;
@@ -5,6 +7,7 @@ use crate::browser::storage::Store;
 use crate::browser::{json_string, restart_at};
 use crate::session::{GITHUB_ADDRESS, Judge, Session, parse_endpoint, use_session};
 use crate::ui::format::moment;
+use crate::ui::parts::{button, live, row};
 use crate::ui::{Button, Field, Form, Look, Panel, Question};
 
 #[component]
@@ -64,20 +67,23 @@ fn model(session: Session) -> AnyView {
             "The offline checker judges. It is not AI, and decides only what can be checked literally.".into()
         }
     };
+    let back_to_checker =
+        move || button(Look::Plain, "Use the offline checker", move || set_judge("null".into()));
     view! {
         <Form name="Model" on_submit=submit>
-            <p>{present}</p>
+            <p>{live(present)}</p>
             <Field
                 label="Model address" value=url problem=url_problem keyboard="url" placeholder="http://localhost:11434/v1"
                 hint="Any OpenAI-compatible server: Ollama, llama.cpp or a hosted one."
             />
             <Field label="Model name" value=name problem=name_problem />
-            <Field label="API key" value=key kind="password" hint="Optional. The sandbox keeps it, and sends it only to that address. Enter it again with each change." />
+            <Field
+                label="API key" value=key kind="password"
+                hint="Optional. The sandbox keeps it, and sends it only to that address. Enter it again with each change."
+            />
             <div class="row">
                 <Button disabled=report.is_busy>"Use this model"</Button>
-                {move || matches!(judge.get(), Judge::Model { .. }).then(|| view! {
-                    <Button on_press=move || set_judge("null".into())>"Use the offline checker"</Button>
-                })}
+                {live(move || matches!(judge.get(), Judge::Model { .. }).then(back_to_checker))}
             </div>
             {report.view()}
         </Form>
@@ -127,17 +133,12 @@ fn clock(session: Session) -> AnyView {
                 Ok(String::new())
             });
         };
-        view! { <Button on_press=press disabled=report.is_busy>{name}</Button> }
+        report.button(name, press)
     };
     let reset = move || {
         report.on(async move {
-            let question = Question {
-                title: "Reset the sandbox?".into(),
-                text: "Its cases, balances, clock and transactions are erased. Your burner keys stay.".into(),
-                yes: "Reset".into(),
-                danger: true,
-                ..Question::default()
-            };
+            let text = "Its cases, balances, clock and transactions are erased. Your burner keys stay.";
+            let question = Question::destructive("Reset the sandbox?", text, "Reset");
             if session.confirm(question).await {
                 session.reset_sandbox().await?;
                 restart_at("/");
@@ -147,11 +148,11 @@ fn clock(session: Session) -> AnyView {
     };
     view! {
         <div class="stack tight">
-            <p><span class="bright">"Clock "</span><time data-testid="clock">{move || moment(session.now())}</time></p>
-            <div class="row">{[("+1 hour", 1), ("+1 day", 24), ("+7 days", 168)].into_iter().map(jump).collect_view()}</div>
+            <p><span class="bright">"Clock "</span><time data-testid="clock">{live(move || moment(session.now()))}</time></p>
+            {row([("+1 hour", 1), ("+1 day", 24), ("+7 days", 168)].map(jump).into())}
             <p class="hint">"Move it forward to let a dispute window, a claim or a deadline run out."</p>
         </div>
-        <div class="row"><Button look=Look::Danger on_press=reset>"Reset sandbox"</Button></div>
+        {row(vec![button(Look::Danger, "Reset sandbox", reset)])}
         {report.view()}
     }
     .into_any()

@@ -1,8 +1,11 @@
+//! Connecting a wallet.
+
 use leptos::prelude::*;
 
 use super::Report;
 use crate::session::{Offered, use_session};
-use crate::ui::{Button, Panel};
+use crate::ui::parts::{button, facts, live, paragraph, row};
+use crate::ui::{Look, Panel};
 
 #[component]
 pub(super) fn WalletPanel() -> impl IntoView {
@@ -14,27 +17,26 @@ pub(super) fn WalletPanel() -> impl IntoView {
             let connected = session.connect_wallet(wallet.clone());
             report.on(async move { connected.await.map(|()| String::new()) });
         };
-        view! { <Button on_press=press disabled=report.is_busy>{name}</Button> }
+        report.button(name, press)
     };
-    let content = move || {
-        match (session.wallet.get(), session.wallets.get()) {
-        _ if session.place.is_in_browser() => {
-            view! { <p class="dim">"A wallet cannot reach a sandbox inside the page. Choose another network, such as a local node."</p> }.into_any()
-        }
-        (Some(connected), _) => view! {
-            <dl class="facts">
-                <dt>"Wallet"</dt><dd>{connected.wallet.name}</dd>
-                <dt>"Account"</dt><dd class="long">{connected.address.to_string()}</dd>
-                <dt>"Chain"</dt><dd>{connected.chain_id.map_or("unknown".into(), |id| id.to_string())}</dd>
-            </dl>
-            <div class="row"><Button on_press=move || session.disconnect_wallet()>"Disconnect"</Button></div>
-        }
+    let content = move || match (session.wallet.get(), session.wallets.get()) {
+        _ if session.place.is_in_browser() => paragraph(
+            "dim",
+            "A wallet cannot reach a sandbox inside the page. Under Network, choose another, such as Local node.",
+        ),
+        (Some(connected), _) => vec![
+            facts(vec![
+                ("Wallet", connected.wallet.name.into_any()),
+                ("Account", paragraph("long", connected.address.to_string())),
+                ("Chain", connected.chain_id.map_or("unknown".into(), |id| id.to_string()).into_any()),
+            ]),
+            row(vec![button(Look::Plain, "Disconnect", move || session.disconnect_wallet())]),
+        ]
         .into_any(),
         (None, offered) if offered.is_empty() => {
-            view! { <p class="dim">"No wallet was found. Install one, such as MetaMask or Rabby, and reload."</p> }.into_any()
+            paragraph("dim", "No wallet was found. Install one, such as MetaMask or Rabby, and reload.")
         }
-        (None, offered) => view! { <div class="row">{offered.into_iter().map(offer).collect_view()}</div> }.into_any(),
-    }
+        (None, offered) => row(offered.into_iter().map(offer).collect()),
     };
-    view! { <div id="wallet"><Panel title="Wallet">{content}{report.view()}</Panel></div> }
+    view! { <div id="wallet"><Panel title="Wallet">{live(content)}{report.view()}</Panel></div> }
 }

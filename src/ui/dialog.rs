@@ -2,7 +2,8 @@ use futures_channel::oneshot;
 use leptos::html;
 use leptos::prelude::*;
 
-use super::{Button, Look};
+use super::Look;
+use super::parts::{button, facts, paragraph, row};
 
 /// A modal box, open for as long as it is rendered. The browser traps the focus and gives it back.
 #[component]
@@ -47,6 +48,13 @@ pub(crate) struct Question {
     pub(crate) danger: bool,
 }
 
+impl Question {
+    /// Asks before something is destroyed.
+    pub(crate) fn destructive(title: &str, text: &str, yes: &str) -> Self {
+        Self { title: title.into(), text: text.into(), facts: Vec::new(), yes: yes.into(), danger: true }
+    }
+}
+
 /// The questions that await an answer, shown one at a time.
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Questions(RwSignal<Vec<(Question, oneshot::Sender<bool>)>>);
@@ -69,17 +77,19 @@ impl Questions {
         move || self.0.read().first().map(|(question, _)| self.dialog(question.clone()))
     }
 
-    fn dialog(self, Question { title, text, facts, yes, danger }: Question) -> AnyView {
-        let fact = |(name, value)| view! { <dt>{name}</dt> <dd class="bright">{value}</dd> };
-        let look = if danger { Look::Danger } else { Look::Primary };
+    fn dialog(self, question: Question) -> AnyView {
+        let figures: Vec<_> =
+            question.facts.into_iter().map(|(name, value)| (name, paragraph("bright", value))).collect();
+        let look = if question.danger { Look::Danger } else { Look::Primary };
+        let answers = vec![
+            button(Look::Plain, "Back", move || self.answer(false)),
+            button(look, question.yes, move || self.answer(true)),
+        ];
         view! {
-            <Dialog title on_close=move || self.answer(false)>
-                <p class="prose">{text}</p>
-                {(!facts.is_empty()).then(|| view! { <dl class="facts">{facts.into_iter().map(fact).collect_view()}</dl> })}
-                <div class="row">
-                    <Button on_press=move || self.answer(false)>"Back"</Button>
-                    <Button look on_press=move || self.answer(true)>{yes}</Button>
-                </div>
+            <Dialog title=question.title on_close=move || self.answer(false)>
+                {paragraph("prose", question.text)}
+                {(!figures.is_empty()).then(|| facts(figures))}
+                {row(answers)}
             </Dialog>
         }
         .into_any()

@@ -2,9 +2,15 @@ use std::sync::atomic::{AtomicU32, Ordering};
 
 use leptos::prelude::*;
 
+use super::parts;
+
 fn unique_id() -> String {
     static NEXT: AtomicU32 = AtomicU32::new(0);
     format!("field-{}", NEXT.fetch_add(1, Ordering::Relaxed))
+}
+
+fn note(hint: String) -> Option<AnyView> {
+    (!hint.is_empty()).then(|| parts::paragraph("hint", hint))
 }
 
 /// A labelled text box, with its hint and any problem right under it. It never alters what was typed.
@@ -55,8 +61,8 @@ pub(crate) fn Field(
             <label for=id>{label}</label>
             {control}
             <div id=notes>
-                {move || problem.get().map(|text| view! { <p class="problem" role="alert">{text}</p> })}
-                {(!hint.is_empty()).then(|| view! { <p class="hint">{hint}</p> })}
+                {parts::problem(problem)}
+                {note(hint)}
             </div>
         </div>
     }
@@ -83,7 +89,7 @@ pub(crate) fn Select(
             <select id=id class="control" on:change=move |event| on_change.run((event_target_value(&event),))>
                 {options.into_iter().map(option).collect_view()}
             </select>
-            {(!hint.is_empty()).then(|| view! { <p class="hint">{hint}</p> })}
+            {note(hint)}
         </div>
     }
 }

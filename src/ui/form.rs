@@ -16,7 +16,9 @@ pub(crate) fn Form(
         on_submit.run(());
         spawn(async move {
             sleep(0).await;
-            focus(&format!("form[aria-label='{name}'] [aria-invalid=true]"));
+            focus(&format!(
+                "form[aria-label='{name}'] :is([aria-invalid=true], fieldset:has(.problem) button)"
+            ));
         });
     };
     view! { <form class="stack" aria-label=name novalidate on:submit=submit>{children()}</form> }

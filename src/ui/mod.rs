@@ -1,13 +1,17 @@
-//! Components that every screen shares. Their styles, and layout classes such as `stack`, `row`, `columns`,
-//! `facts` and `prose`, are in style/ui.css.
+//! Components that every screen shares. Buttons and fields are styled in style/controls.css, and the rest,
+//! with layout classes such as `stack`, `row` and `columns`, in style/ui.css.
 
 mod button;
 mod dialog;
 mod field;
 mod form;
 pub(crate) mod format;
+pub(crate) mod kept;
 mod panel;
+pub(crate) mod parts;
 mod states;
+pub(crate) mod stranger;
+pub(crate) mod typed;
 mod values;
 
 pub(crate) use button::{Button, CopyButton, Look};

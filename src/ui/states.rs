@@ -2,6 +2,7 @@
 
 use leptos::prelude::*;
 
+use super::parts::{busy, live};
 use super::{Button, Tone};
 use crate::session::{Load, Reading, use_session};
 
@@ -10,7 +11,7 @@ pub(crate) fn Loading(
     /// Completes "Reading ...", such as "the docket".
     what: &'static str,
 ) -> impl IntoView {
-    view! { <p class="dim cursor" role="status" aria-busy="true">"Reading " {what}</p> }
+    busy(format!("Reading {what}"))
 }
 
 /// Says that there is nothing, and what to do about it.
@@ -44,10 +45,9 @@ pub(crate) fn when_loaded<T: Clone + Send + Sync + 'static>(
     what: &'static str,
     show: impl Fn(T) -> AnyView + Send + 'static,
 ) -> AnyView {
-    (move || match reading.get() {
+    live(move || match reading.get() {
         Load::Loading => view! { <Loading what /> }.into_any(),
         Load::Failed(reason) => view! { <Failure reason /> }.into_any(),
         Load::Ready(value) => untrack(|| show(value)),
     })
-    .into_any()
 }

@@ -7,7 +7,8 @@ use leptos::prelude::*;
 pub(crate) use self::transaction::Votes;
 use crate::session::use_session;
 use crate::ui::format::counted;
-use crate::ui::{Button, Empty, Panel, Question, Title};
+use crate::ui::parts::{button, live};
+use crate::ui::{Empty, Look, Panel, Question, Title};
 
 const PAGE_ROWS: usize = 25;
 const LOOKS_ON_OPENING: usize = 8;
@@ -24,17 +25,13 @@ pub(crate) fn Wire() -> impl IntoView {
     let item = move |key| {
         let entry =
             Memo::new(move |_| session.history.read().iter().find(|entry| entry.record.key == key).cloned());
-        view! { <li class="stack tight">{move || entry.get().map(|entry| transaction::view(session, entry))}</li> }
+        let content = live(move || entry.get().map(|entry| transaction::view(session, entry)));
+        view! { <li class="stack tight">{content}</li> }
     };
     let clear = move || {
         session.attempt(async move {
-            let question = Question {
-                title: "Clear finished transactions?".into(),
-                text: "They leave this list only. The chain keeps them, and unfinished ones stay.".into(),
-                yes: "Clear".into(),
-                danger: true,
-                ..Question::default()
-            };
+            let text = "They leave this list only. The chain keeps them, and unfinished ones stay.";
+            let question = Question::destructive("Clear finished transactions?", text, "Clear");
             if session.confirm(question).await {
                 session.clear_history();
             }
@@ -42,8 +39,8 @@ pub(crate) fn Wire() -> impl IntoView {
         });
     };
     let count = move || session.history.read().len();
-    let content = move || {
-        match keys.get() {
+    let older = move || button(Look::Plain, "Show older", move || *listed.write() += PAGE_ROWS);
+    let content = move || match keys.get() {
         keys if keys.is_empty() => view! {
             <Empty>
                 <p class="cursor">"Nothing has been sent from this browser on this network."</p>
@@ -52,22 +49,21 @@ pub(crate) fn Wire() -> impl IntoView {
         }
         .into_any(),
         keys => view! {
-            <ol class="wire plain stack tight" aria-label="Transactions">{keys.into_iter().map(item).collect_view()}</ol>
+            <ol class="wire plain stack tight" aria-label="Transactions">
+                {keys.into_iter().map(item).collect_view()}
+            </ol>
             <div class="row spread">
-                <p class="dim">{move || counted(count(), "transaction")}</p>
+                <p class="dim">{live(move || counted(count(), "transaction"))}</p>
                 <div class="row">
-                    {move || (count() > listed.get()).then(|| view! {
-                        <Button on_press=move || *listed.write() += PAGE_ROWS>"Show older"</Button>
-                    })}
-                    <Button on_press=clear>"Clear finished"</Button>
+                    {live(move || (count() > listed.get()).then(older))}
+                    {button(Look::Plain, "Clear finished", clear)}
                 </div>
             </div>
         }
         .into_any(),
-    }
     };
     view! {
         <Title text="Wire" unseen=true />
-        <Panel title="Wire">{content}</Panel>
+        <Panel title="Wire">{live(content)}</Panel>
     }
 }

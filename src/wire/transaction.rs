@@ -1,10 +1,13 @@
+//! One transaction: its outcome, stages, votes and transfers.
+
 use client::{B256, Ballot, FailureKind, Record, Stage, State, Transfer, Vote};
 use leptos::prelude::*;
 
 use crate::browser::href;
 use crate::session::{Entry, Session};
 use crate::ui::format::short_address;
-use crate::ui::{AddressLink, Amount, Moment, Tag, Tone};
+use crate::ui::parts::{amount, facts, who};
+use crate::ui::{Moment, Tag, Tone};
 
 pub(super) fn view(session: Session, Entry { record, subject, .. }: Entry) -> AnyView {
     let (tone, word, note) = outcome(&record);
@@ -15,23 +18,18 @@ pub(super) fn view(session: Session, Entry { record, subject, .. }: Entry) -> An
         .filter(|_| !record.pays_out && !record.deploys);
     let case = subject.case.or(opened).filter(|_| record.contract == session.contract.get());
 
-    let fact = |name: &'static str, value: AnyView| view! { <dt>{name}</dt><dd>{value}</dd> };
-    let mut facts = vec![fact("From", view! { <AddressLink address=record.from /> }.into_any())];
+    let mut list = vec![("From", who(record.from))];
     for (name, wei) in [("Value", record.value), ("Fee deposit", record.fee)] {
-        facts.extend((wei > 0).then(|| fact(name, view! { <Amount wei /> }.into_any())));
+        list.extend((wei > 0).then(|| (name, amount(wei))));
     }
-    facts.push(fact("Stages", stages(&record)));
+    list.push(("Stages", stages(&record)));
     if !record.votes.is_empty() {
-        facts.push(fact("Votes", view! { <Votes votes=record.votes.clone() /> }.into_any()));
+        list.push(("Votes", view! { <Votes votes=record.votes.clone() /> }.into_any()));
     }
-    facts.extend(record.transfers.iter().map(|sent| fact("Transfer", transfer(session, *sent))));
-    facts.extend(
-        record
-            .contract
-            .filter(|_| record.deploys)
-            .map(|address| fact("Contract", address.to_string().into_any())),
-    );
-    facts.extend(record.id.or(record.hash).map(|id| fact("Id", explorer_link(session, id))));
+    list.extend(record.transfers.iter().map(|sent| ("Transfer", transfer(session, *sent))));
+    let deployed = record.contract.filter(|_| record.deploys);
+    list.extend(deployed.map(|address| ("Contract", address.to_string().into_any())));
+    list.extend(record.id.or(record.hash).map(|id| ("Id", explorer_link(session, id))));
 
     let label = view! { <bdi>{record.label}</bdi> };
     let label = match case {
@@ -47,7 +45,7 @@ pub(super) fn view(session: Session, Entry { record, subject, .. }: Entry) -> An
             <span class="dim"><Moment at=record.created_at /></span>
         </div>
         {note.map(|note| view! { <p class=format!("prose {}", tone.class())>{note}</p> })}
-        <dl class="facts">{facts}</dl>
+        {facts(list)}
     }
     .into_any()
 }
@@ -113,7 +111,7 @@ fn transfer(session: Session, Transfer { to, value, id, stage }: Transfer) -> An
         _ => (Tone::Info, "pending"),
     };
     view! {
-        <p><Amount wei=value />" to "<AddressLink address=to />" "<Tag tone text /></p>
+        <p>{amount(value)}" to "{who(to)}" "<Tag tone text /></p>
         {id.map(|id| explorer_link(session, id))}
     }
     .into_any()

@@ -1,4 +1,4 @@
-//! The commands about accounts and the deployment as a whole.
+//! The commands about accounts.
 
 use anyhow::Result;
 use client::Address;
@@ -7,11 +7,10 @@ use normalize::{parse_address, parse_gen};
 use serde_json::{Value, json};
 
 use crate::paint::{amount, bar};
-use crate::sender::Sender;
 use crate::session::Session;
 use crate::table::Table;
 use crate::view::{self, wei};
-use crate::{output, text, when};
+use crate::{output, perform};
 
 #[derive(clap::Subcommand)]
 pub(crate) enum Command {
@@ -25,8 +24,6 @@ pub(crate) enum Command {
     },
     /// List the workers who have earned the most
     Leaders,
-    /// Show the node, the contract and what is in escrow
-    Status,
     /// Get test GEN from a Studio or a sandbox node
     Faucet {
         /// How much, in GEN
@@ -36,50 +33,16 @@ pub(crate) enum Command {
         #[arg(long, value_name = "ADDRESS", value_parser = parse_address)]
         to: Option<Address>,
     },
-    /// Change the settings for future cases, as the contract's owner
-    #[command(subcommand)]
-    Owner(Owner),
-}
-
-#[derive(clap::Subcommand)]
-pub(crate) enum Owner {
-    /// Set the jurors from whom new cases' are seated
-    Roster {
-        #[arg(required = true, value_name = "ADDRESS", value_delimiter = ',', value_parser = parse_address)]
-        jurors: Vec<Address>,
-    },
-    /// Set who gets half of each forfeited stake
-    Treasury {
-        #[arg(value_parser = parse_address)]
-        address: Address,
-    },
-    /// Hand the contract over to another owner
-    Transfer {
-        #[arg(value_parser = parse_address)]
-        address: Address,
-    },
 }
 
 pub(crate) async fn run(session: &Session, command: Command) -> Result<()> {
     let or_mine = |address: Option<Address>| address.map_or_else(|| session.source()?.address(), Ok);
-    let command = match command {
-        Command::Account { address } => return account(session, or_mine(address)?).await,
-        Command::Leaders => return leaders(session).await,
-        Command::Status => return status(session).await,
-        Command::Faucet { amount, to } => return faucet(session, or_mine(to)?, amount).await,
-        Command::Withdraw => escrow::Command::Withdraw,
-        Command::Owner(Owner::Roster { jurors }) => {
-            jurors.iter().filter(|_| !session.options.yes).for_each(|juror| note!("Juror {juror}"));
-            escrow::Command::SetRoster(jurors)
-        }
-        Command::Owner(Owner::Treasury { address }) => escrow::Command::SetTreasury(address),
-        Command::Owner(Owner::Transfer { address }) => escrow::Command::TransferOwnership(address),
-    };
-    Sender::of(session)?.perform(&session.contract().await?, &command, 0).await?.print(
-        session,
-        Value::Null,
-        "Done.",
-    )
+    match command {
+        Command::Account { address } => account(session, or_mine(address)?).await,
+        Command::Leaders => leaders(session).await,
+        Command::Faucet { amount, to } => faucet(session, or_mine(to)?, amount).await,
+        Command::Withdraw => perform::alone(session, &escrow::Command::Withdraw).await,
+    }
 }
 
 pub(crate) fn describe(address: Address, balance: Wei, account: &escrow::Account) -> Value {
@@ -164,45 +127,6 @@ async fn leaders(session: &Session) -> Result<()> {
         ]);
     }
     table.print_or("Nobody has been paid yet.");
-    Ok(())
-}
-
-async fn status(session: &Session) -> Result<()> {
-    let (contract, node, network) =
-        (session.contract().await?, session.client.node().await?, session.client.network());
-    let overview = contract.overview().await?;
-    let registry = &overview.registry;
-    if output::is_json() {
-        return output::json(&json!({
-            "network": network.id,
-            "node": node.describe(),
-            "chain_id": node.chain_id,
-            "now": overview.now,
-            "contract": view::address(contract.address()),
-            "version": overview.version,
-            "cases": registry.case_count,
-            "in_escrow": wei(registry.active_escrow),
-            "deposits": wei(registry.deposits),
-            "credits": wei(registry.credits),
-            "balance": wei(overview.balance),
-            "owner": view::address(registry.owner),
-            "treasury": view::address(registry.treasury),
-            "roster": view::addresses(&registry.roster),
-        }));
-    }
-    out!("Network   {}, chain {} ({})", network.name, node.chain_id, node.describe());
-    out!("Time      {}", when::stamp(overview.now));
-    out!("Contract  {} ({})", contract.address(), text::line(&overview.version));
-    out!("Cases     {}, holding {}", registry.case_count, amount(registry.active_escrow));
-    if !contract.is_original().await? {
-        out!(
-            "Also owed {} in stakes and bonds, {} in credit",
-            amount(registry.deposits),
-            amount(registry.credits)
-        );
-        out!("Owner     {}\nTreasury  {}", registry.owner, registry.treasury);
-        registry.roster.iter().for_each(|juror| out!("Juror     {juror}"));
-    }
     Ok(())
 }
 

@@ -1,17 +1,16 @@
-//! `proofworks check` and `proofworks manifest`: what a worker needs before submitting.
+//! `proofworks check`: work held against a case's rules, for free.
 
 use anyhow::{Context, Result};
-use client::{Address, Contract};
-use escrow::{Case, EvidenceKind, Proof, Time};
-use jury::{Preview, Standing};
+use client::Address;
+use escrow::{Case, Proof};
+use jury::Preview;
 use serde_json::{Value, json};
 
-use crate::act::{Evidence, Part, Whole};
-use crate::exit::Exit;
+use crate::act::{Evidence, Part};
 use crate::perform::as_meant;
 use crate::session::{Session, case_now};
 use crate::web::Github;
-use crate::{output, text, view};
+use crate::{facts, output, text, view};
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
@@ -77,37 +76,10 @@ pub(crate) async fn run(session: &Session, args: Args) -> Result<()> {
     if let Some(dossier) = checked.preview.dossier.as_ref().filter(|_| args.full) {
         out!("{}\n", text::block(dossier.text()));
     }
-    for fact in &checked.preview.facts {
-        let advice = fact.advice().map(|advice| format!(": {advice}")).unwrap_or_default();
-        out!("{:<5} {}{advice}", fact.standing.name().to_uppercase(), fact.kind.label());
-        if let (Some(escrow::Refusal::AuthorshipMissing), Some(me)) = (fact.refusal, me) {
-            out!("      {}", normalize::authorship_line(me));
-        }
-    }
     match checked.is_as_judged {
         Some(true) => out!("This is the evidence that was judged."),
         Some(false) => out!("The evidence has changed since it was judged."),
         None => {}
     }
-    match checked.preview.standing() {
-        Standing::Fail => Err(Exit::Refused.because("This would not be accepted as it is.")),
-        _ => Ok(()),
-    }
-}
-
-/// The case, and how `worker` should deliver it.
-pub(crate) fn manifest(contract: &Contract, case: &Case, worker: Option<Address>, now: Time) -> Value {
-    let names_worker = case.terms.prove_authorship && case.terms.evidence == EvidenceKind::Pull;
-    let delivery = json!({
-        "contract": view::address(contract.address()),
-        "requires_url": case.terms.evidence != EvidenceKind::Text,
-        "authorship_line": worker.filter(|_| names_worker).map(normalize::authorship_line),
-    });
-    view::merged(view::case(case, worker, now), delivery)
-}
-
-pub(crate) async fn print_manifest(session: &Session, args: Whole) -> Result<()> {
-    let contract = session.contract().await?;
-    let (case, now) = case_now(&contract, args.case).await?;
-    output::json(&manifest(&contract, &case, session.me()?, now))
+    facts::print(&checked.preview, me)
 }

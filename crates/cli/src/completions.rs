@@ -5,6 +5,7 @@ use clap_complete::Shell;
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
+    #[arg(ignore_case = true)]
     shell: Shell,
 }
 

@@ -72,8 +72,8 @@ async fn vote(session: &Session, Part { case: id, milestone }: Part, action: Act
     let case = contract.case(id).await?;
     let index = case.index_of(milestone)?;
     // If all have voted, or there is no hearing, the contract gives the refusal.
-    let votes = case.milestones[index].hearing.as_ref().map_or(&[][..], |hearing| &hearing.votes);
-    let juror = case.jurors.iter().find(|juror| votes.iter().all(|vote| vote.juror != **juror));
+    let hearing = case.milestones[index].open_hearing();
+    let juror = case.jurors.iter().find(|juror| hearing.is_some_and(|hearing| !hearing.has_voted(**juror)));
     let juror = juror.or(case.jurors.first()).context("This case has no jurors.")?;
 
     let data = abi::call(&escrow::Command::Act { case: id, milestone, action }).encode(MethodKey::Legacy);

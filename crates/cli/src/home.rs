@@ -1,11 +1,14 @@
 //! The directory in which keys, transaction records and caches are kept.
 
-use std::fs::{self, File};
+use std::fs::{self, File, TryLockError};
 use std::io::{ErrorKind, Write};
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
 use anyhow::{Context, Result};
 use tempfile::{NamedTempFile, PersistError};
+
+use crate::progress;
 
 /// `PROOFWORKS_HOME`, or `proofworks` in the platform's data directory.
 pub(crate) fn root() -> Result<PathBuf> {
@@ -48,8 +51,28 @@ pub(crate) fn create(path: &Path, text: &str) -> Result<()> {
         .with_context(|| format!("{} cannot be created", path.display()))
 }
 
+/// Waits for an account's lock, which is held until the file is dropped or the process dies.
+pub(crate) async fn lock(path: &Path) -> Result<File> {
+    let opened = path.parent().map_or(Ok(()), make_directory).and_then(|()| File::create(path));
+    let file = opened.with_context(|| format!("{} cannot be written", path.display()))?;
+    for tries in 0.. {
+        match file.try_lock() {
+            Ok(()) => break,
+            Err(TryLockError::WouldBlock) if tries == 10 => {
+                progress::note("Waiting for another command that uses this account.")
+            }
+            Err(TryLockError::WouldBlock) => {}
+            Err(TryLockError::Error(error)) => {
+                return Err(error).with_context(|| format!("{} cannot be locked", path.display()));
+            }
+        }
+        tokio::time::sleep(Duration::from_millis(200)).await;
+    }
+    Ok(file)
+}
+
 /// Makes a directory and its parents, for their owner only.
-pub(crate) fn make_directory(path: &Path) -> std::io::Result<()> {
+fn make_directory(path: &Path) -> std::io::Result<()> {
     let mut builder = fs::DirBuilder::new();
     #[cfg(unix)]
     std::os::unix::fs::DirBuilderExt::mode(&mut builder, 0o700);

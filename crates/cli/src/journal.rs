@@ -1,10 +1,9 @@
 //! Each transaction's record, on disk from before it is sent.
 
-use std::fs::{self, File, TryLockError};
+use std::fs::{self, File};
 use std::path::PathBuf;
-use std::time::Duration;
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use client::{Address, Record};
 
 use crate::session::Session;
@@ -69,24 +68,7 @@ impl Journal {
     }
 
     /// Takes this account's turn to send, so that two commands never sign with one nonce.
-    /// The turn ends when the file is dropped or the process dies.
     pub(crate) async fn turn(&self, account: Address) -> Result<File> {
-        let path = self.0.join(format!("{account:x}.lock"));
-        let opened = home::make_directory(&self.0).and_then(|()| File::create(&path));
-        let file = opened.with_context(|| format!("{} cannot be written", path.display()))?;
-        for tries in 0.. {
-            match file.try_lock() {
-                Ok(()) => break,
-                Err(TryLockError::WouldBlock) if tries == 10 => {
-                    progress::note("Waiting for another command that uses this account.")
-                }
-                Err(TryLockError::WouldBlock) => {}
-                Err(TryLockError::Error(error)) => {
-                    return Err(error).context("The account's turn cannot be taken");
-                }
-            }
-            tokio::time::sleep(Duration::from_millis(200)).await;
-        }
-        Ok(file)
+        home::lock(&self.0.join(format!("{account:x}.lock"))).await
     }
 }

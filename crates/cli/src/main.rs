@@ -14,6 +14,7 @@ mod demo;
 mod deploy;
 mod evidence;
 mod exit;
+mod facts;
 mod help;
 mod home;
 mod journal;
@@ -23,9 +24,11 @@ mod key;
 mod keystore;
 mod link;
 mod list;
+mod manifest;
 mod mcp;
 mod node;
 mod open;
+mod owner;
 mod paint;
 mod perform;
 mod preview;
@@ -33,6 +36,7 @@ mod progress;
 mod sender;
 mod session;
 mod show;
+mod status;
 mod table;
 mod terms;
 mod text;
@@ -91,6 +95,11 @@ enum Command {
     Act(act::Command),
     #[command(flatten)]
     Account(account::Command),
+    /// Show the node, the contract and what is in escrow
+    Status,
+    /// Change the settings for future cases, as the contract's owner
+    #[command(subcommand)]
+    Owner(owner::Command),
     /// Serve an agent over MCP on stdio
     Mcp(mcp::Args),
     /// Keep cases moving: judge, finalize and release whatever is due
@@ -122,12 +131,14 @@ async fn run(Cli { command, mut options, .. }: Cli, matches: &ArgMatches) -> any
         Command::Show(args) => show::run(&session.await?, args).await,
         Command::Watch(args) => watch::run(&session.await?, args).await,
         Command::Preview(args) => preview::run(&session.await?, args).await,
-        Command::Manifest(args) => check::print_manifest(&session.await?, args).await,
+        Command::Manifest(args) => manifest::run(&session.await?, args).await,
         Command::Wire(args) => wire::run(&session.await?, args).await,
         Command::Open(args) => open::run(&session.await?, *args).await,
         Command::Check(args) => check::run(&session.await?, args).await,
         Command::Act(command) => act::run(&session.await?, command).await,
         Command::Account(command) => account::run(&session.await?, command).await,
+        Command::Status => status::run(&session.await?).await,
+        Command::Owner(command) => owner::run(&session.await?, command).await,
         Command::Mcp(args) => mcp::run(&session.await?, args).await,
         Command::Keeper(args) => keeper::run(&session.await?, args).await,
         Command::Deploy(args) => deploy::run(&session.await?, args).await,

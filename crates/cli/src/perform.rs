@@ -103,6 +103,12 @@ impl Sender {
     }
 }
 
+/// Carries out a command that concerns no case, and prints the result.
+pub(crate) async fn alone(session: &Session, command: &Command) -> Result<()> {
+    let performed = Sender::of(session)?.perform(&session.contract().await?, command, 0).await?;
+    performed.print(session, Value::Null, "Done.")
+}
+
 pub(crate) struct Step {
     pub(crate) case: CaseId,
     pub(crate) milestone: Option<u32>,

@@ -205,7 +205,7 @@ impl Sender {
         }
         let progress = self.shows_progress.then(|| Progress::start(&record.label));
         let show = |record: &Record| match (&progress, record.stage) {
-            (Some(progress), Stage::Accepted) if record.pays_out => {
+            (Some(progress), Stage::Accepted) if record.pays_out && until == Until::Done => {
                 progress.set("accepted; it is paid when finalized")
             }
             (Some(progress), stage) => progress.set(&stage.name().to_lowercase()),

@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use alloy_primitives::{hex, keccak256};
 use anyhow::{Context, Result, bail};
-use client::{Address, Client, Contract, Docket, Error, Http, Network};
+use client::{Address, Client, Contract, Docket, Error, Http, Network, Wait};
 use escrow::{Case, CaseId, Time};
 use serde_json::Value;
 
@@ -88,10 +88,14 @@ pub(crate) struct Session {
 impl Session {
     pub(crate) async fn open(options: Options) -> Result<Self> {
         let client = Client::new(Rc::new(Http::new()?), options.network()?);
-        client.on_wait(|error, millis| {
-            if let Error::RateLimited { .. } = error {
-                progress::note(&format!("The node is limiting requests. Waiting {} s.", millis / 1000));
+        client.on_wait(|cause, millis| match (cause, millis / 1000) {
+            (Wait::Room, seconds) => {
+                progress::note(&format!("Waiting {seconds} s to stay within the node's request limit."));
             }
+            (Wait::Retry(Error::RateLimited { .. }), seconds) => {
+                progress::note(&format!("The node is limiting requests. Waiting {seconds} s."));
+            }
+            (Wait::Retry(_), _) => {}
         });
         let node = match client.node().await {
             Err(Error::Transport(cause)) if client.network().id == "localnet" => {

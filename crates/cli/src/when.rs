@@ -2,7 +2,7 @@
 
 use std::time::{Duration, UNIX_EPOCH};
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result, bail, ensure};
 use escrow::Time;
 use escrow::limits::{DAY, HOUR, LATEST_DEADLINE};
 use toml::value::{Datetime, Offset};
@@ -25,8 +25,9 @@ impl Deadline {
 
 /// Reads `36h`, `7 days` or `1w 2d` as seconds.
 pub(crate) fn parse_duration(text: &str) -> Result<u64> {
-    let parsed = humantime::parse_duration(text.trim())
-        .or_else(|_| humantime::parse_duration(&text.trim().to_lowercase()));
+    let mut units = text.split(|c: char| !c.is_ascii_alphabetic());
+    ensure!(units.all(|unit| unit != "M"), "M could mean minutes or months. Write min or months.");
+    let parsed = humantime::parse_duration(&text.trim().to_lowercase());
     Ok(parsed.ok().context("Give a length of time with its unit, like 36h or 7d.")?.as_secs())
 }
 
@@ -84,7 +85,7 @@ mod tests {
         assert_eq!(parse_deadline(&stamp(1_801_396_800)).unwrap(), noon);
         assert_eq!(parse_deadline("2027-01-31").unwrap(), Deadline::At(1_801_439_999));
         assert_eq!(parse_deadline("2 Weeks").unwrap(), Deadline::In(14 * DAY));
-        for ambiguous in ["2027-01-31T12:00:00", "01/02/2027", "14", "2027-02-30", ""] {
+        for ambiguous in ["2027-01-31T12:00:00", "01/02/2027", "14", "3M", "2027-02-30", ""] {
             assert!(parse_deadline(ambiguous).is_err(), "{ambiguous}");
         }
         assert_eq!(stamp(1_801_396_800), "2027-01-31 12:00 UTC");

@@ -8,6 +8,7 @@ use alloy_signer::SignerSync;
 use alloy_signer_local::PrivateKeySigner;
 
 use crate::json::{Json, quoted};
+use crate::jsonrpc::count;
 use crate::{Client, Error, Pending, Result};
 
 /// EIP-1193's code for a request that the user turned down.
@@ -155,5 +156,5 @@ async fn first_account(wallet: &dyn Wallet, method: &str) -> Result<Option<Addre
 }
 
 async fn wallet_chain(wallet: &dyn Wallet) -> Result<u64> {
-    crate::node::count(Ok(wallet.request("eth_chainId", "[]".into()).await?))
+    count(Ok(wallet.request("eth_chainId", "[]".into()).await?))
 }

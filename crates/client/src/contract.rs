@@ -1,4 +1,4 @@
-//! One ProofWorks deployment: typed reads, and commands as writes.
+//! One ProofWorks deployment, and its typed reads.
 
 use std::cell::Cell;
 use std::rc::Rc;
@@ -6,9 +6,9 @@ use std::rc::Rc;
 use abi::{Overview, Query, Wire, query};
 use alloy_primitives::Address;
 use calldata::{Call, Value};
-use escrow::{Action, ActionKind, Case, CaseId, Command, Leader, Score, Summary, Wei};
+use escrow::{Case, CaseId, Leader, Score, Summary, Wei};
 
-use crate::{Client, Error, Finality, Result, Write, original};
+use crate::{Client, Error, Result, original};
 
 /// A deployment of this product, or of the original ProofWorks, which it can only read.
 #[derive(Clone)]
@@ -80,6 +80,12 @@ impl Contract {
         }
     }
 
+    /// What the contract owes each address, in one request.
+    pub async fn credits(&self, addresses: &[Address]) -> Result<Vec<Wei>> {
+        let calls: Vec<Call> = addresses.iter().map(|address| query::credit(*address).call).collect();
+        self.client.read_all(self.address, &calls).await?.into_iter().map(|credit| decode(&credit?)).collect()
+    }
+
     /// A worker's latest scores, oldest first. An original keeps none.
     pub async fn scores(&self, address: Address) -> Result<Vec<Score>> {
         if self.is_original().await? {
@@ -94,27 +100,12 @@ impl Contract {
         if self.is_original().await? { Ok(Vec::new()) } else { self.read(&query::leaderboard()).await }
     }
 
-    /// The write that carries out `command` with `value` wei, to pass to [`Client::quote`].
-    pub async fn write(&self, command: &Command, value: Wei) -> Result<Write> {
-        if self.is_original().await? {
-            return Err(Error::Unsupported(
-                "This is an original ProofWorks deployment, which can only be read here.",
-            ));
-        }
-        let consults = matches!(
-            command,
-            Command::Act { action: Action::Submit(_) | Action::Resubmit(_) | Action::Evaluate, .. }
-        );
-        let call = Write::call(self.address, abi::call(command));
-        Ok(Write { label: label(command), value, pays_out: command.transfers(), consults, ..call })
-    }
-
     /// The overview and the results of `calls`, in one request. An original has no such views, and gives `None`.
     pub(crate) async fn with_overview(&self, mut calls: Vec<Call>) -> Result<(Overview, Option<Vec<Value>>)> {
         let mut failure = None;
         if self.is_original.get() != Some(true) {
             calls.insert(0, query::overview().call);
-            let mut results = self.client.read_all(self.address, &calls, Finality::Accepted).await?;
+            let mut results = self.client.read_all(self.address, &calls).await?;
             match results.remove(0) {
                 Ok(value) => {
                     let overview: Overview = decode(&value)?;
@@ -152,45 +143,4 @@ fn decode_case(value: &Value) -> Result<Case> {
         && case.milestones.len() == case.terms.milestones.len()
         && !case.funders.is_empty();
     if is_whole { Ok(case) } else { Err(Error::decode("a whole case", "")) }
-}
-
-fn label(command: &Command) -> String {
-    let (case, milestone, action) = match command {
-        Command::Open { terms, .. } => return format!("Open “{}”", terms.title),
-        Command::Act { case, milestone, action } => (case, milestone, action),
-        Command::Withdraw => return "Withdraw".into(),
-        Command::SetRoster(_) => return "Set the juror roster".into(),
-        Command::SetTreasury(treasury) => return format!("Set the treasury to {treasury}"),
-        Command::TransferOwnership(owner) => return format!("Hand the contract over to {owner}"),
-    };
-    let verb = match action.kind() {
-        ActionKind::Claim => "Claim",
-        ActionKind::Fund => "Fund",
-        ActionKind::Leave => "Leave",
-        ActionKind::SetTeam => "Set the team of",
-        ActionKind::Release => "Release",
-        ActionKind::Cancel => "Cancel",
-        ActionKind::Tip => "Tip",
-        ActionKind::Submit => "Submit to",
-        ActionKind::Resubmit => "Resubmit to",
-        ActionKind::Evaluate => "Judge",
-        ActionKind::Finalize => "Finalize",
-        ActionKind::Vote => "Vote on",
-        ActionKind::Appeal => "Appeal",
-        ActionKind::Flag => "Flag",
-        ActionKind::WithdrawSubmission => "Withdraw the submission to",
-        ActionKind::Escalate => "Escalate",
-        ActionKind::Reset => "Reset",
-        ActionKind::RefundStuck => "Refund",
-        ActionKind::Agree if *action == (Action::Agree { payout: None }) => "Retract the offer on",
-        ActionKind::Agree => "Offer to settle",
-    };
-    let mut label = format!("{verb} case {case}");
-    if let Some(number) = milestone {
-        label += &format!(", milestone {number}");
-    }
-    if let Action::Vote { payout, .. } | Action::Agree { payout: Some(payout) } = action {
-        label += &format!(" at {payout}%");
-    }
-    label
 }

@@ -2,7 +2,7 @@
 
 use alloy_consensus::transaction::RlpEcdsaEncodableTx;
 use alloy_consensus::{SignableTransaction, TxEip1559, TxLegacy};
-use alloy_primitives::{Address, B256, Bytes, TxKind, U256, hex};
+use alloy_primitives::{Address, Bytes, TxKind, U256, hex};
 use alloy_sol_types::SolCall;
 
 use crate::{Fees, Generation, Key, Kind, Node, Result, solidity};
@@ -80,17 +80,6 @@ impl Submission<'_> {
                 };
                 solidity::addTransaction_2Call { params }.abi_encode()
             }
-        }
-    }
-}
-
-/// The call that appeals a consensus round. v0.6 names the decision appealed against.
-pub fn appeal(id: B256, decision: Option<u64>) -> Vec<u8> {
-    match decision {
-        None => solidity::submitAppealCall { id }.abi_encode(),
-        Some(decision) => {
-            let arguments = (id, U256::from(decision), Fees::none().distribution());
-            solidity::topUpAndSubmitAppealCall::new(arguments).abi_encode()
         }
     }
 }

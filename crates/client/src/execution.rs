@@ -8,22 +8,15 @@ use escrow::Refusal;
 
 use crate::envelope::{self, Flag};
 use crate::json::Json;
-use crate::rpc::{Answer, Request};
+use crate::jsonrpc::{Answer, Request};
 use crate::{Client, Error, Generation, Kind, Node, Reason, Result};
 
 /// A Studio cannot parse a read whose calldata is this long.
 const STUDIO_READ_LIMIT: usize = 253;
 
-/// Which state a read sees.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Finality {
-    Accepted,
-    Finalized,
-}
-
 #[derive(Clone, Copy)]
 pub(crate) enum Run {
-    Read(Finality),
+    Read,
     Write { from: Address, value: u128 },
 }
 
@@ -33,19 +26,15 @@ impl Run {
         let calldata = calldata(node, call);
         let is_long = node.kind == Kind::Studio && calldata.len() >= STUDIO_READ_LIMIT;
         let (kind, from, value) = match self {
-            Self::Read(_) => (if is_long { "write" } else { "read" }, Address::ZERO, 0),
+            Self::Read => (if is_long { "write" } else { "read" }, Address::ZERO, 0),
             Self::Write { from, value } => ("write", from, value),
-        };
-        let (variant, status) = match self {
-            Self::Read(Finality::Finalized) => ("latest-final", "finalized"),
-            _ => ("latest-nonfinal", "accepted"),
         };
         let data = hex::encode(envelope::payload(None, &calldata, Flag::Zero));
         let mut fields = format!(
-            r#""type":"{kind}","to":"{to}","from":"{from}","data":"0x{data}","transaction_hash_variant":"{variant}""#
+            r#""type":"{kind}","to":"{to}","from":"{from}","data":"0x{data}","transaction_hash_variant":"latest-nonfinal""#
         );
         if node.kind == Kind::Testnet {
-            fields += &format!(r#","status":"{status}""#);
+            fields += r#","status":"accepted""#;
         }
         if value > 0 {
             fields += &format!(r#","value":"{value:#x}""#);
@@ -61,20 +50,15 @@ impl Run {
 impl Client {
     /// Calls one view on the accepted state.
     pub async fn read(&self, contract: Address, call: &Call) -> Result<Value> {
-        self.read_all(contract, std::slice::from_ref(call), Finality::Accepted).await?.remove(0)
+        self.read_all(contract, std::slice::from_ref(call)).await?.remove(0)
     }
 
     /// Calls many views in as few requests as the node allows. The inner errors are the
     /// contract's; if any call goes unanswered the whole read fails.
-    pub async fn read_all(
-        &self,
-        contract: Address,
-        calls: &[Call],
-        finality: Finality,
-    ) -> Result<Vec<Result<Value>>> {
+    pub async fn read_all(&self, contract: Address, calls: &[Call]) -> Result<Vec<Result<Value>>> {
         let node = self.node().await?;
         let requests: Vec<Request> =
-            calls.iter().map(|call| Run::Read(finality).request(&node, contract, call)).collect();
+            calls.iter().map(|call| Run::Read.request(&node, contract, call)).collect();
         Ok(self.batch(&requests).await?.into_iter().map(returned).collect())
     }
 }

@@ -81,11 +81,6 @@ impl Prices {
 }
 
 impl Fees {
-    /// No fees at all.
-    pub fn none() -> Self {
-        Self { rotations: vec![0], ..Self::default() }
-    }
-
     /// The budgets for one call, with the deposit by Studio's formula. `payee` adds the message
     /// budget for a transfer. `None` if the prices overflow.
     pub fn plan(prices: &Prices, consults: bool, payee: Option<Address>) -> Option<Self> {

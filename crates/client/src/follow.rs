@@ -3,10 +3,14 @@
 use alloy_primitives::{Address, B256};
 use calldata::Value;
 
-use crate::{Client, Error, Failure, FailureKind, Kind, Record, Result, Save, Stage, State, Transfer, Vote};
+use crate::{
+    Client, Error, Failure, FailureKind, Kind, Record, Result, Save, Stage, State, Transfer, Vote, Wait,
+};
 
-/// The pauses between looks, in milliseconds. The last repeats, within Studio's 30 requests a minute.
+/// The pauses between looks, in milliseconds. The last repeats.
 const PACE: [u64; 6] = [150, 600, 1500, 3000, 5000, 8000];
+/// Where requests are counted by the minute.
+const LIMITED_PACE: [u64; 6] = [1000, 3000, 4000, 5000, 6000, 8000];
 /// The sandbox has no limit and answers at once.
 const SANDBOX_PACE: [u64; 6] = [20, 40, 60, 100, 250, 500];
 /// A testnet finalizes after half an hour.
@@ -51,23 +55,31 @@ impl Client {
     /// `Ok` does not mean success: see [`Record::state`]. `Err` means that the node could not be
     /// asked, and says nothing of the transaction; call this again later.
     pub async fn follow(&self, record: &mut Record, until: Until, save: Save<'_>) -> Result<()> {
-        let pace = if self.network().id == "sandbox" { SANDBOX_PACE } else { PACE };
         let mut looks = 0;
         let mut millis = 0;
         while !until.is_met_by(record) {
+            let is_limited = self.0.usage.is_limited();
+            if let Some(seconds) = self.seconds_to_finality(record).filter(|_| is_limited) {
+                millis = seconds.saturating_mul(1000).min(LONG_WAIT).max(millis);
+            }
             if millis > 0 {
-                self.sleep(millis).await;
+                self.rest(millis).await;
             }
             let before = record.clone();
             let step = self.step(record).await;
             if *record != before {
                 save(record).map_err(Error::Storage)?;
             }
+            let pace = match self.network().id {
+                "sandbox" => SANDBOX_PACE,
+                _ if is_limited => LIMITED_PACE,
+                _ => PACE,
+            };
             millis = pace[looks.min(pace.len() - 1)];
             looks += 1;
             match step {
                 Err(error @ Error::RateLimited { retry_after }) if retry_after <= self.0.patience.get() => {
-                    self.pause(&error, retry_after * 1000).await;
+                    self.pause(Wait::Retry(&error), retry_after * 1000).await;
                 }
                 step => step?,
             }
@@ -88,7 +100,7 @@ impl Client {
         let fetched = if is_adrift { self.locate(&node, record).await? } else { None };
         let Some(id) = record.id.filter(|_| !record.is_final()) else { return Ok(()) };
         let report = match node.kind {
-            Kind::Studio => self.studio_report(id, record.stage, fetched).await,
+            Kind::Studio => self.studio_report(id, record, fetched).await,
             Kind::Testnet => self.testnet_report(&node, id, record).await.map(Some),
         };
         match report {
@@ -102,6 +114,13 @@ impl Client {
             Err(error) => return Err(error),
         }
         Ok(())
+    }
+
+    /// How soon an accepted transaction is sure to be due for finalization, on a node that states its window.
+    pub(crate) fn seconds_to_finality(&self, record: &Record) -> Option<u64> {
+        let accepted = record.trail.last().filter(|step| step.stage == Stage::Accepted)?;
+        let due = (accepted.at + 1).saturating_add(self.0.finality_window.get()?);
+        Some(due.saturating_sub(self.now()))
     }
 
     /// A record for a transaction that was sent elsewhere, to pass to [`Client::follow`].

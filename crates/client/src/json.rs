@@ -1,30 +1,24 @@
-//! A lazy view of JSON text. Nodes send amounts as bare integers above 2^64, which a
-//! `serde_json::Value` would round, so numbers are read from their own digits.
+//! A node's JSON, read lazily. Amounts come as bare integers above 2^64, so numbers are read from their own digits.
 
-use std::collections::BTreeMap;
 use std::str::FromStr;
 
 use alloy_primitives::hex;
-use serde_json::value::RawValue;
+use normalize::json::Json as Reader;
 
-/// One JSON value. Anything absent or malformed reads as null.
+/// The text of one JSON value. Anything absent or malformed reads as null.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Json<'a>(pub(crate) &'a str);
 
 /// The fields of an object, split once.
-pub(crate) struct Fields<'a>(BTreeMap<String, &'a RawValue>);
+pub(crate) struct Fields<'a>(pub(crate) Vec<(&'a str, Json<'a>)>);
 
 impl<'a> Fields<'a> {
     pub(crate) fn get(&self, key: &str) -> Json<'a> {
-        Json(self.0.get(key).map_or("null", |raw| raw.get()))
+        self.find(key).unwrap_or(Json("null"))
     }
 
-    pub(crate) fn has(&self, key: &str) -> bool {
-        self.0.contains_key(key)
-    }
-
-    pub(crate) fn iter(&self) -> impl Iterator<Item = (&str, Json<'a>)> {
-        self.0.iter().map(|(key, raw)| (key.as_str(), Json(raw.get())))
+    pub(crate) fn find(&self, key: &str) -> Option<Json<'a>> {
+        self.0.iter().find(|(name, _)| *name == key).map(|(_, value)| *value)
     }
 }
 
@@ -34,7 +28,7 @@ impl<'a> Json<'a> {
     }
 
     pub(crate) fn fields(self) -> Fields<'a> {
-        Fields(serde_json::from_str(self.0).unwrap_or_default())
+        Fields(Reader::lazy(self.0).fields().map(|(name, value)| (name, Json(value.raw()))).collect())
     }
 
     pub(crate) fn get(self, key: &str) -> Self {
@@ -42,12 +36,11 @@ impl<'a> Json<'a> {
     }
 
     pub(crate) fn items(self) -> Vec<Self> {
-        let items: Vec<&RawValue> = serde_json::from_str(self.0).unwrap_or_default();
-        items.into_iter().map(|raw| Json(raw.get())).collect()
+        Reader::lazy(self.0).items().map(|item| Json(item.raw())).collect()
     }
 
     pub(crate) fn text(self) -> Option<String> {
-        serde_json::from_str(self.0).ok()
+        Reader::parse(self.0)?.text()
     }
 
     /// The digits of a number or the inside of a string that needs no escapes.
@@ -79,5 +72,9 @@ impl<'a> Json<'a> {
 
 /// `text` as a JSON string.
 pub(crate) fn quoted(text: &str) -> String {
-    serde_json::to_string(text).unwrap_or_default()
+    let escaped = |c| match c {
+        '"' | '\\' | ..' ' => format!("\\u{:04x}", u32::from(c)),
+        c => c.into(),
+    };
+    format!(r#""{}""#, text.chars().map(escaped).collect::<String>())
 }

@@ -17,6 +17,8 @@
 //! ```
 
 mod account;
+mod command;
+mod connection;
 mod contract;
 mod deploy;
 mod docket;
@@ -25,14 +27,20 @@ mod error;
 mod execution;
 mod fees;
 mod follow;
+mod funds;
+mod gather;
 #[cfg(feature = "native")]
 mod http;
 mod json;
+mod jsonrpc;
+mod locate;
 mod network;
 mod node;
 mod original;
+mod pace;
+mod postage;
 mod record;
-mod rpc;
+mod retry;
 mod saved;
 mod send;
 mod solidity;
@@ -43,17 +51,17 @@ mod write;
 
 pub use account::{Account, Key, Wallet, WalletError};
 pub use alloy_primitives::{Address, B256};
+pub use connection::{Client, Wait};
 pub use contract::Contract;
 pub use deploy::Deployment;
 pub use docket::{Cursor, Docket, Update};
 pub use error::{Error, Reason, Result};
-pub use execution::Finality;
 pub use fees::{Allocation, Fees, Prices};
 pub use follow::Until;
 #[cfg(feature = "native")]
 pub use http::Http;
 pub use network::{Consensus, Network};
-pub use node::{Client, Generation, Kind, Node};
+pub use node::{Generation, Kind, Node};
 pub use record::{Ballot, Failure, FailureKind, Record, Stage, State, Step, Transfer, Vote};
 pub use send::Save;
 pub use transport::{Pending, Reply, Transport};

@@ -12,7 +12,7 @@ use escrow::{
 };
 
 use crate::json::Json;
-use crate::{Contract, Error, Finality, Result};
+use crate::{Contract, Error, Result};
 
 /// What stands in an original's [`Overview::version`].
 pub(crate) const VERSION: &str = "original";
@@ -23,7 +23,7 @@ impl Contract {
     pub(crate) async fn original_overview(&self) -> Result<Option<Overview>> {
         let calls = ["get_task_count", "get_escrow_summary", "get_version"]
             .map(|method| Call::new(method, Vec::new()));
-        let results = self.client().read_all(self.address(), &calls, Finality::Accepted).await?;
+        let results = self.client().read_all(self.address(), &calls).await?;
         let [Ok(count), Ok(totals), Err(_)] = results.as_slice() else { return Ok(None) };
         let totals = View(totals);
         let (total_escrowed, active_escrow) = (totals.wei("total_escrowed"), totals.wei("active_escrow"));
@@ -73,7 +73,7 @@ impl Contract {
     }
 
     async fn values(&self, calls: &[Call]) -> Result<Vec<Value>> {
-        self.client().read_all(self.address(), calls, Finality::Accepted).await?.into_iter().collect()
+        self.client().read_all(self.address(), calls).await?.into_iter().collect()
     }
 }
 

@@ -46,9 +46,6 @@ sol! {
     function addTransaction(address sender, address recipient, uint256 validators, uint256 maxRotations, bytes payload, uint256 validUntil);
     function addTransaction(Params params);
 
-    function submitAppeal(bytes32 id);
-    function topUpAndSubmitAppeal(bytes32 id, uint256 decisionId, Distribution fees);
-
     event NewTransaction(bytes32 indexed id, address indexed recipient, address indexed activator);
     event CreatedTransaction(bytes32 indexed id, uint256 slot);
 
@@ -77,12 +74,10 @@ mod tests {
         let Ok(abis) = std::fs::read_to_string(path) else {
             return eprintln!("skipped: ../shared is not there");
         };
-        let selectors: [&[u8]; 16] = [
+        let selectors: [&[u8]; 14] = [
             &addTransaction_0Call::SELECTOR,
             &addTransaction_1Call::SELECTOR,
             &addTransaction_2Call::SELECTOR,
-            &submitAppealCall::SELECTOR,
-            &topUpAndSubmitAppealCall::SELECTOR,
             &NewTransaction::SIGNATURE_HASH.0,
             &CreatedTransaction::SIGNATURE_HASH.0,
             &GENPerTimeUnitCall::SELECTOR,

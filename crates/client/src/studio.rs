@@ -4,21 +4,22 @@ use alloy_primitives::B256;
 
 use crate::follow::Report;
 use crate::json::Json;
-use crate::rpc::Request;
-use crate::{Ballot, Client, Error, Result, Stage, Transfer, Vote, execution};
+use crate::jsonrpc::Request;
+use crate::{Ballot, Client, Error, Record, Result, Stage, Transfer, Vote, execution};
 
 impl Client {
     /// `None` while nothing has changed. The full reply can carry the contract's whole state, so
-    /// unless it is already `fetched` it is asked for only when the status has moved.
+    /// unless it is already `fetched` it is asked for only when the status has moved or is due to.
     pub(crate) async fn studio_report(
         &self,
         id: B256,
-        known: Stage,
+        record: &Record,
         fetched: Option<String>,
     ) -> Result<Option<Report>> {
-        if fetched.is_none() && known != Stage::Finalized {
+        let is_due = record.stage == Stage::Finalized || self.seconds_to_finality(record) == Some(0);
+        if fetched.is_none() && !is_due {
             let stage = stage_in(&self.request(status_of(id)).await?);
-            if stage == known {
+            if stage == record.stage {
                 return Ok(None);
             }
             if !stage.is_decided() {
@@ -110,10 +111,11 @@ fn read(transaction: Json<'_>) -> Result<Report> {
     Ok(Report {
         stage,
         // A node that leaves the consensus out has no run to show either, which reads as unknown.
-        agreed: matches!(result.as_str(), "AGREE" | "MAJORITYAGREE") || !fields.has("consensus_data"),
+        agreed: matches!(result.as_str(), "AGREE" | "MAJORITYAGREE")
+            || fields.find("consensus_data").is_none(),
         run: execution::in_receipt(leader),
         recipient,
-        votes: consensus.get("votes").fields().iter().filter_map(vote).collect(),
+        votes: consensus.get("votes").fields().0.into_iter().filter_map(vote).collect(),
         transfers: leader.get("pending_transactions").items().into_iter().filter_map(transfer).collect(),
     })
 }

@@ -6,8 +6,8 @@ use calldata::Value;
 
 use crate::follow::Report;
 use crate::json::Json;
+use crate::jsonrpc::Request;
 use crate::node::eth_call;
-use crate::rpc::Request;
 use crate::{
     Ballot, Client, Error, Generation, Node, Record, Result, Stage, Transfer, Vote, execution, solidity,
 };

@@ -26,6 +26,11 @@ pub trait Transport {
 
     fn sleep(&self, millis: u64) -> Pending<'_, ()>;
 
+    /// The pause between two looks at a transaction. It may last longer while nobody is watching.
+    fn rest(&self, millis: u64) -> Pending<'_, ()> {
+        self.sleep(millis)
+    }
+
     /// The wall clock, in Unix seconds.
     fn now(&self) -> u64;
 }

@@ -4,11 +4,18 @@ use alloy_primitives::Address;
 use alloy_sol_types::SolCall;
 use calldata::{Call, Value};
 
+use crate::envelope::{self, Flag, LIFETIME, ROTATIONS, Submission};
 use crate::execution::{self, Run};
+use crate::funds::balance_of;
 use crate::json::Json;
-use crate::node::{amount, balance_of, eth_call};
-use crate::rpc::{Answer, Request};
+use crate::jsonrpc::{Answer, Request, amount};
+use crate::node::eth_call;
+use crate::pace::Load;
+use crate::postage::{Postage, Pricing};
 use crate::{Client, Error, Fees, Generation, Kind, Node, Prices, Result, solidity};
+
+/// The least that a write takes: its quote, its sending, one look at it, and reading its effect.
+const WHOLE_WRITE: Load = Load { requests: 4, runs: 1 };
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Target {
@@ -47,6 +54,21 @@ impl Write {
     pub fn labelled(self, label: impl Into<String>) -> Self {
         Self { label: label.into(), ..self }
     }
+
+    /// The data of the EVM transaction that carries it.
+    pub(crate) fn consensus_call(&self, node: &Node, sender: Address, fees: &Fees, now: u64) -> Vec<u8> {
+        let flag = if node.generation == Generation::V06 { Flag::Empty } else { Flag::Zero };
+        let payload = |code, call: &Call| envelope::payload(code, &execution::calldata(node, call), flag);
+        let (recipient, payload) = match &self.target {
+            Target::Call { contract, call } => (*contract, payload(None, call)),
+            Target::Deploy { code, args } => {
+                (Address::ZERO, payload(Some(code), &Call::constructor(args.clone())))
+            }
+        };
+        let (valid_until, value) = (now + LIFETIME, self.value);
+        Submission { sender, recipient, rotations: ROTATIONS, valid_until, value, fees, payload: &payload }
+            .encode(node)
+    }
 }
 
 /// A write that passed its dry run, with its price.
@@ -59,6 +81,7 @@ pub struct Quote {
     /// The sender's balance, in wei.
     pub balance: u128,
     pub(crate) fees: Fees,
+    pub(crate) postage: Option<Postage>,
 }
 
 impl Quote {
@@ -81,14 +104,27 @@ impl Client {
     /// Dry-runs `write` and prices it. Nothing is signed, and a refusal costs nothing.
     pub async fn quote(&self, from: Address, write: Write) -> Result<Quote> {
         let node = self.node().await?;
+        // Before the dry run and the prices, so that neither grows old in a wait.
+        self.make_room(WHOLE_WRITE).await?;
         let mut requests = vec![balance_of(from)];
         if let Target::Call { contract, call } = &write.target {
             requests.push(Run::Write { from, value: write.value }.request(&node, *contract, call));
         }
         let first_price = requests.len();
         requests.extend(price_requests(&node));
+        let first_postage = requests.len();
+        // Only here does the transaction not depend on the prices.
+        let is_known = (node.kind, node.generation) == (Kind::Studio, Generation::Legacy);
+        if is_known && matches!(write.target, Target::Call { .. }) {
+            let data = write.consensus_call(&node, from, &Fees::default(), self.now());
+            requests.extend(Postage::requests(&node, from, write.value, &data, Pricing::Flat));
+        }
 
-        let mut answers = self.batch(&requests).await?;
+        // The dry run of a judging waits for a model, and must not hold up other reads.
+        let mut answers = self.batch_alone(&requests).await?;
+        let postage = answers.split_off(first_postage).try_into().ok();
+        let postage =
+            postage.and_then(|answers| Postage::read(&node, answers, Pricing::Flat, self.now()).ok());
         let prices = prices(&node, answers.split_off(first_price))?;
         let balance = amount(answers.remove(0))?;
         // Before the dry run's verdict, since a node may fail that for want of funds.
@@ -96,7 +132,7 @@ impl Client {
         let preview = answers.pop().map_or(Ok(Value::Null), execution::returned)?;
 
         let fees = self.fees(&node, &prices, from, &write).await?;
-        let quote = Quote { from, write, preview, balance, fees };
+        let quote = Quote { from, write, preview, balance, fees, postage };
         afford(quote.total(), balance)?;
         Ok(quote)
     }

@@ -9,6 +9,7 @@ mod consensus;
 mod judge;
 mod kind;
 mod ledger;
+mod model;
 #[cfg(feature = "native")]
 pub mod native;
 mod node;
@@ -21,8 +22,8 @@ mod web;
 mod world;
 
 pub use consensus::{Leader, Round, Seat, VALIDATORS};
-pub use judge::Model;
 pub use kind::Kind;
+pub use model::Model;
 pub use node::{Config, Node, OpenError};
 pub use rpc::Reply;
 pub use vm::{Dialect, Event, Outcome, Prompt, Transfer};

@@ -1,9 +1,10 @@
 //! Where a contract's web requests may go.
 
+use normalize::GITHUB_API;
+
 use crate::samples;
 use crate::world::{Peer, Request, Response, World};
 
-const GITHUB: &str = "https://api.github.com";
 const MAX_REDIRECTS: usize = 10;
 
 /// The operator's choices about contracts' web requests.
@@ -19,8 +20,8 @@ impl WebPolicy {
     /// The URL to request in place of `url`, and who is behind it.
     fn route(&self, url: &str) -> Result<(String, Peer), String> {
         let url = normalize::parse_web_url(url).map_err(|error| error.to_string())?;
-        if let Some(path) = url.strip_prefix(GITHUB).filter(|path| path.starts_with('/')) {
-            let base = self.github.as_deref().unwrap_or(GITHUB).trim_end_matches('/');
+        if let Some(path) = url.strip_prefix(GITHUB_API).filter(|path| path.starts_with('/')) {
+            let base = self.github.as_deref().unwrap_or(GITHUB_API).trim_end_matches('/');
             return Ok((format!("{base}{path}"), Peer::Trusted));
         }
         if self.allow_private {
@@ -49,7 +50,7 @@ impl WebPolicy {
             let on_github =
                 self.github.as_ref().and_then(|base| location.strip_prefix(base.trim_end_matches('/')));
             request.url = match on_github.filter(|path| path.starts_with('/')) {
-                Some(path) => format!("{GITHUB}{path}"),
+                Some(path) => format!("{GITHUB_API}{path}"),
                 None => location.clone(),
             };
             if response.status <= 303 {

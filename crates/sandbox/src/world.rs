@@ -4,7 +4,7 @@ use std::any::Any;
 
 pub use futures_util::future::LocalBoxFuture;
 
-use crate::judge::Model;
+use crate::model::Model;
 
 /// The most that is read of a reply from the web or a model.
 pub const MAX_RESPONSE: usize = 16 << 20;

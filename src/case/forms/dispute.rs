@@ -4,8 +4,8 @@ use escrow::{Action, ActionKind, Direction};
 use leptos::prelude::*;
 
 use super::{Sheet, chosen_payout, payout_choice};
-use crate::case::parts::live;
 use crate::case::payouts::payments_by_side;
+use crate::ui::parts::live;
 use crate::ui::{Field, Select, choices};
 
 pub(super) fn challenge(sheet: Sheet) -> AnyView {

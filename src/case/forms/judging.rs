@@ -5,8 +5,8 @@ use leptos::prelude::*;
 
 use super::{Sheet, chosen_payout, payout_choice};
 use crate::browser::href;
-use crate::case::parts::live;
 use crate::session::{Ruling, Setback};
+use crate::ui::parts::{button, live};
 use crate::ui::{Button, Field, Form, Look};
 
 /// Whether the judge gave no answer, as the offline checker does for what it cannot check.
@@ -25,9 +25,7 @@ pub(super) fn form(sheet: Sheet) -> AnyView {
             {is_unchecked.get().then(|| view! {
                 <a class="button" href=href("/settings#sandbox")>"Connect a model"</a>
             })}
-            <Button look on_press=move || is_ruling.set(!is_ruling.get_untracked())>
-                "Rule as the validators"
-            </Button>
+            {button(look, "Rule as the validators", move || is_ruling.set(!is_ruling.get_untracked()))}
         }
     };
     let ways_on = desk.session.is_sandbox().then(|| live(ways_on));

@@ -11,9 +11,9 @@ use escrow::{Action, ActionKind as Kind, Offer, Preview, Wei};
 use leptos::prelude::*;
 
 use super::desk::Desk;
-use super::parts::{live, paragraph};
 use super::payouts::payments;
 use super::wording::{Wording, wording};
+use crate::ui::parts::{busy, button, live, paragraph, problem};
 use crate::ui::{Button, Form, Look, Notice, Tone};
 
 /// An open action, as the acting account faces it.
@@ -142,7 +142,7 @@ impl Sheet {
         let look = if gives_up { Look::Danger } else { Look::Primary };
         let is_busy = Signal::derive(move || desk.is_busy());
         let back = (desk.opened.get() == Some(offer.kind))
-            .then(|| view! { <Button on_press=move || desk.opened.set(None)>"Back"</Button> });
+            .then(|| button(Look::Plain, "Back", move || desk.opened.set(None)));
         let on_submit = move || {
             was_tried.set(true);
             untrack(&submit);
@@ -157,11 +157,7 @@ impl Sheet {
                     {back}
                     <Button look disabled=is_busy>{label}</Button>
                     {beside}
-                    <span role="status">
-                        {live(move || is_busy.get().then(|| view! {
-                            <span class="dim cursor" aria-busy="true">"Waiting for the validators"</span>
-                        }))}
-                    </span>
+                    {live(move || is_busy.get().then(|| busy("Waiting for the validators")))}
                 </div>
             </Form>
         }
@@ -169,7 +165,7 @@ impl Sheet {
     }
 }
 
-/// A choice among the payouts that validators and jurors can give, after any `more`. Nothing is chosen at first.
+/// A choice among the payouts that validators and jurors can give, then any `more`. Nothing is chosen at first.
 fn payout_choice(label: &'static str, entry: Entry<Option<u8>>, more: Option<(&str, &str)>) -> AnyView {
     let payouts = escrow::limits::PAYOUTS.iter().map(|payout| (payout.to_string(), format!("{payout}%")));
     let choice = |(value, words): (String, String)| {
@@ -189,7 +185,7 @@ fn payout_choice(label: &'static str, entry: Entry<Option<u8>>, more: Option<(&s
         <fieldset class="field">
             <legend class="bright">{label}</legend>
             <div class="switch">{choices}</div>
-            {live(move || entry.problem.get().map(|text| view! { <p class="problem" role="alert">{text}</p> }))}
+            {problem(entry.problem)}
         </fieldset>
     }
     .into_any()

@@ -4,16 +4,16 @@ use escrow::{Action, ActionKind, Refusal};
 use leptos::prelude::*;
 
 use super::Sheet;
-use crate::case::parts::{live, paragraph};
 use crate::case::payouts::payments;
 use crate::case::terms::team;
-use crate::case::typed::whole_number;
 use crate::ui::format::exact_gen;
-use crate::ui::{Button, Field};
+use crate::ui::parts::{button, live, paragraph};
+use crate::ui::typed::{self, whole_number};
+use crate::ui::{Field, Look};
 
 pub(super) fn gift(sheet: Sheet) -> AnyView {
     let (least, is_tip) = (sheet.offer.value, sheet.offer.kind == ActionKind::Tip);
-    let read = move |text: &str| match normalize::parse_gen(text).map_err(|error| error.sentence())? {
+    let read = move |text: &str| match typed::amount(text)? {
         wei if wei >= least => Ok(wei),
         0 => Err("The amount must be more than 0.".into()),
         _ => Err(format!("Add at least {}.", exact_gen(least))),
@@ -55,10 +55,7 @@ pub(super) fn agreement(sheet: Sheet) -> AnyView {
         Some(payments(&desk.with(|case, index| case.preview_agreement(index, payout, now))))
     };
     let retract = proposals.iter().any(|proposal| proposal.by == account).then(|| {
-        view! {
-            <Button on_press=move || sheet.send(Action::Agree { payout: None })>"Take my offer back"</Button>
-        }
-        .into_any()
+        button(Look::Plain, "Take my offer back", move || sheet.send(Action::Agree { payout: None }))
     });
     let fields = view! {
         {latest}

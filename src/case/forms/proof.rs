@@ -2,16 +2,23 @@
 
 use escrow::{Action, ActionKind, EvidenceKind, Proof, Refusal};
 use leptos::prelude::*;
+use normalize::text::{parse_decimal, trim};
 use normalize::{authorship_line, parse_issue, parse_pull, parse_web_url};
 
 use super::Sheet;
 use crate::case::evidence::{Check, PAGE_NOTE};
-use crate::ui::{Button, CopyButton, Field};
+use crate::ui::parts::button;
+use crate::ui::{CopyButton, Field, Look};
 
 /// The canonical link. The parser says more exactly than the contract would what is wrong with one.
-fn read_link(kind: EvidenceKind, text: &str) -> Result<String, String> {
+/// Where the pull request has to be in one `repository`, its number is enough.
+fn read_link(kind: EvidenceKind, repository: Option<&str>, text: &str) -> Result<String, String> {
+    let number = parse_decimal(trim(text).trim_start_matches('#'));
     let link = match kind {
-        EvidenceKind::Pull => parse_pull(text).map(|pull| pull.html_url()),
+        EvidenceKind::Pull => {
+            let short = repository.zip(number).map(|(repository, number)| format!("{repository}#{number}"));
+            parse_pull(short.as_deref().unwrap_or(text)).map(|pull| pull.html_url())
+        }
         EvidenceKind::Issue => parse_issue(text).map(|issue| issue.html_url()),
         EvidenceKind::Url => parse_web_url(text),
         EvidenceKind::Text => Ok(String::new()),
@@ -25,7 +32,12 @@ pub(super) fn form(sheet: Sheet) -> AnyView {
         let earlier = case.milestones[index].submission.as_ref().map(|submission| submission.proof.clone());
         (case.terms.evidence, case.terms.prove_authorship, earlier.unwrap_or_default())
     });
-    let link = sheet.entry("link", &earlier.url, Box::new(move |text| read_link(kind, text)));
+    let repository = desk.with(|case, _| case.terms.source.is_on_github().then(|| case.summary().repository));
+    let pull_hint =
+        repository.as_ref().map(|name| format!("A link, or its number in {name}. ")).unwrap_or_default()
+            + "Submitting pins its commits. Later pushes are not judged.";
+    let link =
+        sheet.entry("link", &earlier.url, Box::new(move |text| read_link(kind, repository.as_deref(), text)));
     let read_text = move |text: &str| match kind
         .read(&Proof { url: link.value().unwrap_or_default(), text: text.into() })
     {
@@ -46,11 +58,7 @@ pub(super) fn form(sheet: Sheet) -> AnyView {
             let field = view! { <Field label="Proof text" value=text.text problem=text.problem rows=3 /> };
             return sheet.frame(field.into_any(), None, Box::new(submit));
         }
-        EvidenceKind::Pull => (
-            "Pull request link",
-            "github.com/owner/repo/pull/12",
-            "Submitting pins its commits. Later pushes are not judged.",
-        ),
+        EvidenceKind::Pull => ("Pull request link", "github.com/owner/repo/pull/12", pull_hint.as_str()),
         EvidenceKind::Issue => (
             "Issue link",
             "github.com/owner/repo/issues/12",
@@ -70,6 +78,7 @@ pub(super) fn form(sheet: Sheet) -> AnyView {
             </div>
         }
     });
+    let hint = hint.to_owned();
     let fields = view! {
         {line}
         <Field label value=link.text problem=link.problem keyboard="url" placeholder hint />
@@ -84,11 +93,25 @@ pub(super) fn form(sheet: Sheet) -> AnyView {
     });
     let run_check = move || {
         was_tried.set(true);
-        untrack(|| {
-            proof().map(|proof| check.run(desk.with(|case, index| case.brief(index, account, &proof))))
-        });
+        if let Some(proof) = untrack(proof) {
+            check.run(untrack(|| desk.with(|case, index| case.brief(index, account, &proof))));
+        }
     };
-    let check_button = (kind != EvidenceKind::Url)
-        .then(|| view! { <Button on_press=run_check>"Check before submitting"</Button> }.into_any());
+    let check_button =
+        (kind != EvidenceKind::Url).then(|| button(Look::Plain, "Check before submitting", run_check));
     view! { {sheet.frame(fields.into_any(), check_button, Box::new(submit))}{check.view(None)} }.into_any()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_number_names_a_pull_request_only_where_the_repository_is_fixed() {
+        for text in ["20", " #20 ", "octo/app#20"] {
+            let link = read_link(EvidenceKind::Pull, Some("octo/app"), text);
+            assert_eq!(link.as_deref(), Ok("https://github.com/octo/app/pull/20"));
+        }
+        assert!(read_link(EvidenceKind::Pull, None, "#20").is_err());
+    }
 }

@@ -3,13 +3,12 @@
 use alloy_primitives::Address;
 use escrow::{Action, Member, check_team};
 use leptos::prelude::*;
-use normalize::parse_address;
 
 use super::Sheet;
-use crate::case::parts::{live, paragraph};
 use crate::case::terms::team;
-use crate::case::typed::{whole_number, words};
-use crate::ui::{Button, Field};
+use crate::ui::parts::{button, live, paragraph};
+use crate::ui::typed::{self, whole_number, words};
+use crate::ui::{Field, Look};
 
 fn write(members: &[Member]) -> String {
     members.iter().map(|member| format!("{} {}\n", member.address, member.percent)).collect()
@@ -18,11 +17,14 @@ fn write(members: &[Member]) -> String {
 fn read(text: &str, jurors: &[Address]) -> Result<Vec<Member>, String> {
     let mut members = Vec::new();
     for (number, line) in (1..).zip(text.lines()) {
-        let member = match words(line)[..] {
+        let member = |address, percent| {
+            Ok(Member { address: typed::address(address)?, percent: whole_number(percent)? })
+        };
+        let member: Result<_, String> = match words(line)[..] {
             [] => continue,
-            [address, percent] | [address, percent, "%"] => parse_address(address)
-                .map_err(|error| error.sentence().to_owned())
-                .and_then(|address| Ok(Member { address, percent: whole_number(percent)? })),
+            // An address is never as short as a percentage.
+            [first, second] if first.len() < second.len() => member(second, first),
+            [address, percent] => member(address, percent),
             _ => Err("Write an address, then its share as a whole percentage.".into()),
         };
         members.push(member.map_err(|why| format!("Line {number}: {why}"))?);
@@ -46,12 +48,8 @@ pub(super) fn form(sheet: Sheet) -> AnyView {
         })
     };
     // The worker's own split is what shows first, so that a proposal is never signed unseen.
-    let adopt = (is_worker && !proposal.is_empty()).then(|| {
-        view! {
-            <Button on_press=move || members.text.set(proposal.clone())>"Fill in the proposal"</Button>
-        }
-        .into_any()
-    });
+    let adopt = (is_worker && !proposal.is_empty())
+        .then(|| button(Look::Plain, "Fill in the proposal", move || members.text.set(proposal.clone())));
     let fields = view! {
         <Field
             label="Members" value=members.text problem=members.problem rows=4
@@ -70,17 +68,28 @@ mod tests {
     fn a_team_reads_the_same_however_it_is_separated() {
         let [first, second] = [1, 2].map(Address::repeat_byte);
         let team = vec![Member { address: first, percent: 70 }, Member { address: second, percent: 30 }];
-        for text in [write(&team), format!("\u{feff}{first},70%\r\n\r\n {second}:\t30 %")] {
-            assert_eq!(read(&text, &[]), Ok(team.clone()));
+        for text in [
+            write(&team),
+            format!("\u{feff}{first},70%\r\n\r\n {second}:\t30 %"),
+            format!("\"{first}\",\"70.00%\"\n\"{second}\",\"30.00%\""),
+            format!("- {first} - 70\n- {second} - 30"),
+            format!("| {first} | 70 |\n| {second} | 30 |"),
+            format!("70% {first}\n30% {second}"),
+        ] {
+            assert_eq!(read(&text, &[]), Ok(team.clone()), "{text}");
         }
     }
 
     #[test]
     fn a_bad_line_is_named() {
         let address = Address::repeat_byte(1);
-        for bad in
-            ["0x12 50".to_owned(), format!("{address} 33,5"), format!("{address} 33.5"), address.to_string()]
-        {
+        for bad in [
+            "0x12 50".to_owned(),
+            format!("{address} 33,5"),
+            format!("{address} 33.5"),
+            format!("{address} -50"),
+            address.to_string(),
+        ] {
             assert!(read(&format!("{address} 50\n{bad}"), &[]).unwrap_err().starts_with("Line 2: "));
         }
     }

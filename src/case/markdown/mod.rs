@@ -6,16 +6,16 @@ use escrow::limits::DESCRIPTION_CHARS;
 use leptos::prelude::*;
 
 use self::parse::{Block, Span};
-use super::parts::outside_link;
+use crate::ui::stranger::{outside_link, unmasked};
 
 pub(crate) fn markdown(text: &str) -> AnyView {
-    let text: String = text.chars().take(DESCRIPTION_CHARS).collect();
+    let text = unmasked(&text.chars().take(DESCRIPTION_CHARS).collect::<String>());
     let blocks: Vec<AnyView> = parse::blocks(&text).into_iter().map(block).collect();
     view! { <div class="markdown">{blocks}</div> }.into_any()
 }
 
 /// One line or paragraph, without block marks.
-pub(crate) fn inline(text: &str) -> Vec<AnyView> {
+fn inline(text: &str) -> Vec<AnyView> {
     parse::spans(text).into_iter().map(span).collect()
 }
 

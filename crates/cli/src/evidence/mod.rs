@@ -9,8 +9,8 @@ use jury::{Fact, Standing};
 use normalize::{Kind, LinkError, Reference};
 
 use crate::exit::Exit;
-use crate::output;
 use crate::web::{Github, get};
+use crate::{facts, output};
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
@@ -56,11 +56,8 @@ pub(crate) async fn run(args: Args) -> anyhow::Result<()> {
     if output::is_json() {
         return output::json(&report::to_json(&brief, &preview));
     }
-    report::print(&brief, &preview);
-    match preview.standing() {
-        Standing::Fail => Err(Exit::Refused.because("This would not be accepted as it is.")),
-        _ => Ok(()),
-    }
+    report::print(&preview);
+    facts::print(&preview, args.worker)
 }
 
 fn brief_from_flags(args: &Args) -> anyhow::Result<Brief> {

@@ -1,7 +1,7 @@
 //! A preview, written out for programs and for people.
 
 use escrow::Brief;
-use jury::{Evidence, Fact, FactKind, Preview, Standing};
+use jury::{Evidence, Fact, Preview};
 use normalize::{CheckState, File, Seen, authorship_line};
 use serde_json::{Value, json};
 
@@ -74,8 +74,8 @@ fn file_json(file: &File) -> Value {
     })
 }
 
-/// What the jury reads, and then the facts, so that they stay on the screen.
-pub(super) fn print(brief: &Brief, preview: &Preview) {
+/// What the jury reads, and the files that it does not see whole.
+pub(super) fn print(preview: &Preview) {
     if let Some(dossier) = &preview.dossier {
         out!("{}", text::block(dossier.text()));
         out!("Digest  {}", dossier.digest());
@@ -83,14 +83,5 @@ pub(super) fn print(brief: &Brief, preview: &Preview) {
     let files = preview.evidence.iter().flat_map(|evidence| &evidence.diff).flat_map(|diff| &diff.files);
     for file in files.filter(|file| file.seen != Seen::Whole) {
         out!("UNSEEN  {}: {}", text::line(&file.path), file.seen.phrase());
-    }
-    for fact in &preview.facts {
-        out!("{:<6}  {}", fact.standing.name().to_uppercase(), fact.kind.label());
-        if let Some(advice) = fact.advice() {
-            out!("        {advice}");
-        }
-        if (fact.kind, fact.standing) == (FactKind::Authorship, Standing::Fail) {
-            out!("        {}", authorship_line(brief.worker));
-        }
     }
 }

@@ -12,7 +12,7 @@ use crate::perform::Step;
 use crate::sender::Sender;
 use crate::session::{Session, case_now, parse_case};
 use crate::web::Github;
-use crate::{account, check, list, view};
+use crate::{account, check, list, manifest, view};
 
 const MOST_ROWS: usize = 100;
 
@@ -198,7 +198,7 @@ impl Agent {
 
     async fn manifest(&self, id: CaseId) -> Result<Value> {
         let (case, now) = case_now(&self.contract, id).await?;
-        Ok(check::manifest(&self.contract, &case, self.address(), now))
+        Ok(manifest::manifest(&self.contract, &case, self.address(), now))
     }
 
     async fn account(&self) -> Result<Value> {

@@ -1,5 +1,6 @@
 //! What stands between a user and a mistake.
 
+use std::fs::File;
 use std::io::Write;
 use std::process::Stdio;
 
@@ -215,9 +216,42 @@ fn once_funds_an_issue_once_even_after_a_kill_on_another_machine() {
     assert_eq!(world.json(OTHER, &line(url))["created"], true);
 }
 
+const ONCE: &str =
+    "open --once --issue acme/widget#7 --title Fix --description It --criteria Done --reward 2 --yes --json";
+
+#[test]
+fn once_funds_an_issue_once_when_runs_overlap_on_one_machine() {
+    let world = World::new();
+    let runs = [(); 2].map(|()| world.command(CREATOR, ONCE).stdout(Stdio::piped()).spawn().unwrap());
+    let created = runs.map(|run| stdout(run.wait_with_output().unwrap()).contains(r#""created":true"#));
+    assert_ne!(created[0], created[1]);
+    assert_eq!((world.json(OTHER, "status")["cases"].take(), world.balance(CREATOR)), (json!(1), 98 * GEN));
+}
+
+#[test]
+fn once_takes_its_case_back_when_a_run_on_another_machine_got_in_first() {
+    let world = World::new();
+    // Holding the account's turn stops the later run between its last look and its payment.
+    world.json(CREATOR, "list");
+    let chain = world.home.path().join("chains").read_dir().unwrap().next().unwrap().unwrap().path();
+    std::fs::create_dir(chain.join("wire")).unwrap();
+    let turn = File::create(chain.join(format!("wire/{:x}.lock", CREATOR.key().address()))).unwrap();
+    turn.lock().unwrap();
+    let later = world.when_it_says(world.command(CREATOR, ONCE), "Waiting for another command", || {
+        let elsewhere = tempfile::tempdir().unwrap();
+        stdout(world.command(CREATOR, ONCE).env("PROOFWORKS_HOME", elsewhere.path()).output().unwrap());
+        turn.unlock().unwrap();
+    });
+
+    let later: Value = serde_json::from_str(&later).unwrap();
+    assert_eq!((&later["id"], &later["created"]), (&json!(1), &json!(false)));
+    assert_eq!([world.status(1), world.status(2)], ["OPEN", "CANCELED"]);
+    assert_eq!(world.balance(CREATOR), 98 * GEN);
+}
+
 #[test]
 fn completions_name_the_commands() {
-    for shell in ["bash", "zsh", "fish"] {
+    for shell in ["bash", "zsh", "fish", "PowerShell"] {
         assert!(stdout(proofworks().args(["completions", shell]).output().unwrap()).contains("keeper"));
     }
 }

@@ -159,11 +159,16 @@ impl World {
     }
 
     /// Starts the command, lets transactions run once it has said `cue` on stderr, and gives what it prints.
-    pub(crate) fn resume(&self, mut command: Command, cue: &str) -> String {
+    pub(crate) fn resume(&self, command: Command, cue: &str) -> String {
+        self.when_it_says(command, cue, || drop(self.rpc("sandbox_pause", "false")))
+    }
+
+    /// Starts the command, does `then` once it has said `cue` on stderr, and gives what it prints.
+    pub(crate) fn when_it_says(&self, mut command: Command, cue: &str, then: impl FnOnce()) -> String {
         let mut child = command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
         let mut lines = BufReader::new(child.stderr.take().unwrap()).lines();
         assert!(lines.any(|line| line.unwrap().contains(cue)), "it never said {cue}");
-        self.rpc("sandbox_pause", "false");
+        then();
         stdout(child.wait_with_output().unwrap())
     }
 }

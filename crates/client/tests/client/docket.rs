@@ -102,18 +102,18 @@ async fn rows_show_after_two_requests_and_later_only_changes_are_read() {
     let (ledger, mock, contract) = serve(Ledger::of(5000, START));
     let mut docket = Docket::default();
     assert!(docket.apply(contract.fetch(docket.cursor()).await.unwrap()));
-    assert_eq!((mock.posts.get(), docket.rows()[0].id, docket.missing()), (2, 5000, 4940));
+    assert_eq!((mock.posts(), docket.rows()[0].id, docket.missing()), (2, 5000, 4940));
 
     // One case that is loaded and one that is not change while the rest is paged in.
     ledger.borrow_mut().pay(4999);
     ledger.borrow_mut().pay(3);
     contract.sync(&mut docket).await.unwrap();
-    assert_eq!((mock.posts.get(), docket.rows()), (4, &ledger.borrow().newest_first()[..]));
+    assert_eq!((mock.posts(), docket.rows()), (4, &ledger.borrow().newest_first()[..]));
 
     let mut docket = Docket::load(&docket.save()).unwrap();
     ledger.borrow_mut().pay(77);
     contract.sync(&mut docket).await.unwrap();
-    assert_eq!((mock.posts.get(), docket.rows()), (5, &ledger.borrow().newest_first()[..]));
+    assert_eq!((mock.posts(), docket.rows()), (5, &ledger.borrow().newest_first()[..]));
 }
 
 #[tokio::test]

@@ -3,85 +3,11 @@
 use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 
-use alloy_primitives::{hex, keccak256};
-use base64::Engine;
-use base64::engine::general_purpose::STANDARD;
-use calldata::Call;
 use client::*;
 use serde_json::json;
 
-use crate::mock::{self, CONTRACT, Fault, Mock, error, forget, http, ok};
-
-const NEW_TRANSACTION: &str = "0xdab9102861c7483a187584d6371d88316f005af507982ccf95c110879f3ed5a5";
-const SEND: &str = "eth_sendRawTransaction";
-
-struct Chain {
-    /// The hash of each distinct transaction that arrived.
-    taken: RefCell<Vec<String>>,
-    status: Cell<&'static str>,
-    returns: RefCell<calldata::Value>,
-    reverts: Cell<bool>,
-}
-
-fn studio() -> (Rc<Chain>, Rc<Mock>) {
-    let chain = Rc::new(Chain {
-        taken: RefCell::default(),
-        status: Cell::new("ACCEPTED"),
-        returns: RefCell::default(),
-        reverts: Cell::new(false),
-    });
-    let state = chain.clone();
-    let mock = Mock::new(move |method, params| {
-        let mut taken = state.taken.borrow_mut();
-        let is_known = taken.iter().any(|hash| params[0] == *hash);
-        match method {
-            "gen_call" => ok("00"),
-            "eth_getTransactionCount" => ok(format!("{:#x}", taken.len())),
-            SEND => {
-                let hash = keccak256(hex::decode(params[0].as_str().unwrap()).unwrap()).to_string();
-                if !taken.contains(&hash) {
-                    taken.push(hash.clone());
-                }
-                ok(hash)
-            }
-            "eth_getTransactionReceipt" if !is_known => ok(()),
-            "eth_getTransactionReceipt" if state.reverts.get() => {
-                ok(json!({ "status": "0x0", "revertReason": "FeesDistributionMissing" }))
-            }
-            "eth_getTransactionReceipt" => {
-                ok(json!({ "status": "0x1", "logs": [{ "topics": [NEW_TRANSACTION, params[0]] }] }))
-            }
-            "gen_getTransactionStatus" => ok(state.status.get()),
-            "eth_getTransactionByHash" if !is_known => error(-32001, "Transaction not found"),
-            "eth_getTransactionByHash" => {
-                let result = STANDARD.encode([vec![0], calldata::encode(&state.returns.borrow())].concat());
-                let transfers = [json!({ "address": CONTRACT.to_string(), "value": 5 })];
-                let leader = json!({ "execution_result": "SUCCESS", "result": result, "pending_transactions": transfers });
-                ok(
-                    json!({ "status": state.status.get(), "result_name": "MAJORITY_AGREE", "consensus_data": { "leader_receipt": [leader] } }),
-                )
-            }
-            _ => mock::legacy_studio(method),
-        }
-    });
-    (chain, mock)
-}
-
-fn key() -> Account {
-    Account::Key(Key::from_bytes(&[7; 32]).unwrap())
-}
-
-fn ping() -> Call {
-    Call::new("ping", Vec::new())
-}
-
-async fn quote(client: &Client, account: &Account) -> Quote {
-    client.quote(account.address(), Write { value: 5, ..Write::call(CONTRACT, ping()) }).await.unwrap()
-}
-
-async fn submit(client: &Client) -> Record {
-    client.submit(&key(), &quote(client, &key()).await, &forget).await.unwrap()
-}
+use crate::mock::{self, CONTRACT, Fault, Mock, error, forget, http};
+use crate::studio::{SEND, key, ping, quote, studio, submit};
 
 fn failure(record: &Record) -> &Failure {
     let State::Failed(failure) = record.state() else { panic!("{record:?}") };
@@ -108,9 +34,9 @@ async fn an_absurd_retry_delay_is_reported_and_not_waited_for() {
     let client = mock.client();
     mock.fail("gen_call", http(429, Some(u64::MAX), ""));
     assert_eq!(client.read(CONTRACT, &ping()).await, Err(Error::RateLimited { retry_after: u64::MAX }));
-    let posts = mock.posts.get();
+    let posts = mock.posts();
     assert!(matches!(client.read(CONTRACT, &ping()).await, Err(Error::RateLimited { .. })));
-    assert_eq!((mock.posts.get(), mock.elapsed()), (posts, 0));
+    assert_eq!((mock.posts(), mock.elapsed()), (posts, 0));
 }
 
 #[tokio::test]
@@ -126,13 +52,20 @@ async fn an_outage_and_a_reply_that_is_not_json_rpc_are_different_errors() {
 }
 
 #[tokio::test]
+async fn a_reply_that_was_cut_short_gives_no_amount() {
+    let mock = studio().1;
+    mock.fail("eth_getBalance", http(200, None, r#"{"jsonrpc":"2.0","id":1,"result":12"#));
+    assert!(matches!(mock.client().balance(CONTRACT).await, Err(Error::Decode { .. })));
+}
+
+#[tokio::test]
 async fn a_batch_shrinks_to_a_nodes_cap() {
     let mock = studio().1;
     let too_large = r#"{"jsonrpc":"2.0","id":null,"error":{"code":-32600,"message":"batch too large"}}"#;
     mock.fail("gen_call", http(200, None, too_large));
-    let values = mock.client().read_all(CONTRACT, &vec![ping(); 20], Finality::Accepted).await.unwrap();
+    let values = mock.client().read_all(CONTRACT, &vec![ping(); 20]).await.unwrap();
     assert_eq!(values, vec![Ok(calldata::Value::Null); 20]);
-    assert_eq!(mock.posts.get(), 4);
+    assert_eq!(mock.posts(), 4);
 }
 
 #[tokio::test]

@@ -5,5 +5,7 @@ mod faults;
 mod mock;
 mod nodes;
 mod original;
+mod pacing;
 mod replies;
 mod requests;
+mod studio;

@@ -29,7 +29,8 @@ pub(crate) struct Mock {
     /// Each waits for a request with the method that it names.
     faults: RefCell<VecDeque<(&'static str, Fault)>>,
     millis: Cell<u64>,
-    pub(crate) posts: Cell<usize>,
+    /// The millisecond at which each request came, and its text.
+    pub(crate) posted: RefCell<Vec<(u64, String)>>,
     calls: RefCell<Vec<(String, Value)>>,
 }
 
@@ -39,7 +40,7 @@ impl Mock {
             handler: RefCell::new(Box::new(handler)),
             faults: RefCell::default(),
             millis: Cell::new(0),
-            posts: Cell::new(0),
+            posted: RefCell::default(),
             calls: RefCell::default(),
         })
     }
@@ -55,6 +56,10 @@ impl Mock {
 
     pub(crate) fn pass(&self, seconds: u64) {
         self.millis.set(self.millis.get() + seconds * 1000);
+    }
+
+    pub(crate) fn posts(&self) -> usize {
+        self.posted.borrow().len()
     }
 
     pub(crate) fn elapsed(&self) -> u64 {
@@ -81,8 +86,8 @@ impl Mock {
     }
 
     fn exchange(&self, body: &str) -> Result<Reply, String> {
-        self.posts.set(self.posts.get() + 1);
-        assert!(self.posts.get() < 5000, "the client never stops asking");
+        self.posted.borrow_mut().push((self.millis.get(), body.into()));
+        assert!(self.posts() < 5000, "the client never stops asking");
         let fault = self.faults.borrow_mut().pop_front_if(|(method, _)| body.contains(*method));
         let fault = match fault {
             Some((_, Fault::Reply(reply))) => return Ok(reply),
@@ -108,8 +113,11 @@ impl Transport for Mock {
     }
 
     fn sleep(&self, millis: u64) -> Pending<'_, ()> {
-        self.millis.set(self.millis.get() + millis);
-        Box::pin(std::future::ready(()))
+        let end = self.millis.get() + millis;
+        Box::pin(async move {
+            tokio::task::yield_now().await;
+            self.millis.set(self.millis.get().max(end));
+        })
     }
 
     fn now(&self) -> u64 {

@@ -98,7 +98,7 @@ async fn an_originals_docket_comes_in_batches_and_cannot_be_written_to() {
     let statuses: Vec<Status> = docket.rows().iter().map(|row| row.status).collect();
     use Status::*;
     assert_eq!(statuses, [PartiallyPaid, Claimed, Approved, Canceled, PartiallyPaid, Refunded, Paid]);
-    assert_eq!((docket.rows()[0].reward, docket.rows()[0].milestones, mock.posts.get()), (10 * GEN, 3, 5));
+    assert_eq!((docket.rows()[0].reward, docket.rows()[0].milestones, mock.posts()), (10 * GEN, 3, 5));
 
     // Only the two open tasks are read again, beside the totals.
     let before = mock.calls("gen_call").len();

@@ -53,10 +53,8 @@ fn one() -> u64 {
 struct Log(VecDeque<u64>);
 
 impl Log {
-    /// The seconds until the allowance has room, if it has none now.
-    fn wait(&self, (limit, seconds): Allowance, now_ms: u64) -> Option<u64> {
-        let frees_at = self.0[self.0.len().checked_sub(limit)?] + seconds * 1000;
-        (frees_at > now_ms).then(|| (frees_at - now_ms).div_ceil(1000))
+    fn is_full(&self, (limit, seconds): Allowance, now_ms: u64) -> bool {
+        self.0.len().checked_sub(limit).is_some_and(|oldest| self.0[oldest] + seconds * 1000 > now_ms)
     }
 
     fn push(&mut self, now_ms: u64, keep: usize) {
@@ -80,7 +78,7 @@ impl Gate {
     }
 
     pub(super) fn traffic(&self) -> Value {
-        json!({ "requests": self.requests, "limited": self.limited })
+        json!({ "requests": self.requests, "limited": self.limited, "hasLimits": self.kind != Kind::Sandbox })
     }
 
     /// Counts an HTTP request. One that holds only control methods is never counted or spoiled.
@@ -112,10 +110,11 @@ impl Gate {
             Kind::Sandbox | Kind::Testnet => return None,
         };
         let log = self.logs.entry(bucket.into()).or_default();
-        for ((limit, seconds), window) in STUDIO.into_iter().rev() {
-            if let Some(wait) = log.wait((limit * factor, seconds), now_ms) {
+        for ((limit, seconds), window) in STUDIO {
+            if log.is_full((limit * factor, seconds), now_ms) {
                 self.limited += 1;
-                return Some(limited(limit * factor, window, wait));
+                // Studio names the whole window, however soon it will have room.
+                return Some(limited(limit * factor, window, seconds));
             }
         }
         log.push(now_ms, STUDIO[2].0.0 * factor);
@@ -145,10 +144,10 @@ impl Gate {
 
     fn admit(&mut self, class: String, allowance: Allowance, now_ms: u64) -> Result<(), Error> {
         let log = self.logs.entry(class).or_default();
-        if let Some(seconds) = log.wait(allowance, now_ms) {
+        if log.is_full(allowance, now_ms) {
             self.limited += 1;
             return Err(
-                Error::new(-32005, "Rate limit exceeded").with(json!({ "retry_after_seconds": seconds }))
+                Error::new(-32005, "Rate limit exceeded").with(json!({ "retry_after_seconds": allowance.1 }))
             );
         }
         log.push(now_ms, allowance.0);
@@ -158,8 +157,10 @@ impl Gate {
 
 /// Whether a v0.6 Studio counts a method against its larger allowance.
 fn is_polling(method: &str) -> bool {
-    let runs_or_sends = ["gen_call", "gen_getContract", "sim_estimate", "sim_fund", "eth_send"];
-    !runs_or_sends.iter().any(|prefix| method.starts_with(prefix))
+    let exact =
+        ["eth_chainId", "eth_gasPrice", "eth_estimateGas", "eth_blockNumber", "eth_maxPriorityFeePerGas"];
+    let starts = ["eth_get", "sim_get", "net_", "gen_getTransactionStatus", "gen_getContractCode"];
+    exact.contains(&method) || starts.iter().any(|start| method.starts_with(start))
 }
 
 fn limited(limit: usize, window: &str, seconds: u64) -> Fault {
@@ -183,10 +184,10 @@ mod tests {
     fn a_studio_allows_30_requests_in_any_minute_and_500_in_any_hour() {
         let mut gate = Gate::new(Kind::LegacyStudio);
         (0..30).for_each(|second| assert_eq!(wait(&mut gate, &["eth_chainId"], second * 1000), None));
-        assert_eq!(wait(&mut gate, &["eth_chainId"], 45_000), Some(15));
+        assert_eq!(wait(&mut gate, &["eth_chainId"], 45_000), Some(60));
         assert_eq!(wait(&mut gate, &["sandbox_info"], 45_000), None);
         (30..500).for_each(|turn| assert_eq!(wait(&mut gate, &["gen_call"], turn * 3000), None));
-        assert_eq!(wait(&mut gate, &["gen_call"], 1_600_000), Some(2000));
+        assert_eq!(wait(&mut gate, &["gen_call"], 1_600_000), Some(3600));
     }
 
     #[test]
@@ -194,6 +195,7 @@ mod tests {
         let mut gate = Gate::new(Kind::Studio);
         (0..30).for_each(|_| assert_eq!(wait(&mut gate, &["gen_call"], 0), None));
         assert_eq!(wait(&mut gate, &["eth_getBalance", "gen_call"], 0), Some(60));
+        assert_eq!(wait(&mut gate, &["eth_call"], 0), Some(60));
         (0..300).for_each(|_| assert_eq!(wait(&mut gate, &["eth_getBalance"], 0), None));
         assert_eq!(wait(&mut gate, &["eth_getBalance"], 0), Some(60));
     }

@@ -1,13 +1,10 @@
-//! Small pieces that the panels of a case are made of.
+//! Small pieces that panels are made of. Each is compiled once, however many screens use it.
 
 use alloy_primitives::Address;
 use escrow::Wei;
 use leptos::prelude::*;
 
-use crate::ui::{AddressLink, Amount, Bar, Notice, Tone};
-
-/// The sandbox's sample cases name a repository that is not on GitHub, where anyone could take the name.
-const SAMPLE_OWNER: &str = "https://github.com/proofworks-example/";
+use super::{AddressLink, Amount, Bar, Button, Look, Notice, Tone};
 
 /// A line of a `facts` list.
 pub(crate) type Fact = (&'static str, AnyView);
@@ -40,6 +37,27 @@ pub(crate) fn amount(wei: Wei) -> AnyView {
 
 pub(crate) fn paragraph(class: &'static str, text: impl Into<String>) -> AnyView {
     view! { <p class=class>{text.into()}</p> }.into_any()
+}
+
+/// What is wrong with a field or a group of them, while something is.
+pub(crate) fn problem(text: Signal<Option<String>>) -> AnyView {
+    live(move || text.get().map(|text| view! { <p class="problem" role="alert">{text}</p> }))
+}
+
+/// Says what is being waited for.
+pub(crate) fn busy(text: impl Into<String>) -> AnyView {
+    view! { <p class="dim cursor" role="status" aria-busy="true">{text.into()}</p> }.into_any()
+}
+
+pub(crate) fn row(items: Vec<AnyView>) -> AnyView {
+    view! { <div class="row">{items}</div> }.into_any()
+}
+
+pub(crate) fn button(look: Look, label: impl Into<String>, on_press: impl Fn() + 'static) -> AnyView {
+    fn erased(look: Look, label: String, on_press: Box<dyn Fn()>) -> AnyView {
+        view! { <Button look on_press>{label}</Button> }.into_any()
+    }
+    erased(look, label.into(), Box::new(on_press))
 }
 
 pub(crate) fn notice(tone: Tone, text: String) -> AnyView {
@@ -75,20 +93,4 @@ pub(crate) fn payout_tone(payout: u8) -> Tone {
         100 => Tone::Good,
         _ => Tone::Warn,
     }
-}
-
-/// A link to another site. A case from an older contract can hold any text as its link, and that stays text.
-pub(crate) fn outside_link(url: &str, words: &str) -> AnyView {
-    let words = words.to_owned();
-    match normalize::parse_web_url(url) {
-        Ok(url) if !url.starts_with(SAMPLE_OWNER) => {
-            view! { <a href=url.clone() title=url target="_blank" rel="noreferrer nofollow">{words}</a> }
-                .into_any()
-        }
-        _ => words.into_any(),
-    }
-}
-
-pub(crate) fn bare_link(url: &str) -> AnyView {
-    outside_link(url, url.strip_prefix("https://").unwrap_or(url))
 }

@@ -1,0 +1,57 @@
+import type { Page } from "@playwright/test";
+import { arriveAt, statusLine } from "./frame.ts";
+import { type ChainNode, expect, test } from "./harness/index.ts";
+import * as steps from "./steps.ts";
+
+/** The methods of each request that the node counts, from now on. */
+function watch(page: Page, node: ChainNode): string[][] {
+  const requests: string[][] = [];
+  page.on("request", (request) => {
+    if (request.url() !== node.rpc || request.method() !== "POST") return;
+    const methods = [request.postDataJSON()].flat().map(({ method }) => method);
+    if (!methods[0].startsWith("sandbox_")) requests.push(methods);
+  });
+  return requests;
+}
+
+test("one request after a write brings the docket, the funds and the case", async ({
+  page,
+  startNode,
+}) => {
+  const node = await startNode("--kind", "legacy-studio", "--no-rate-limits");
+  await arriveAt(page, node);
+  await steps.useBurners(page);
+  await steps.sealCase(page);
+  await steps.actAs(page, "Worker");
+  const requests = watch(page, node);
+  await steps.submitText(page);
+  await steps.expectStatus(page, "SUBMITTED");
+
+  const isLook = (methods: string[]): boolean =>
+    /TransactionByHash|TransactionStatus/.test(`${methods}`);
+  const sent = requests.findIndex((methods) => methods.includes("eth_sendRawTransaction"));
+  expect(requests.slice(sent + 1).filter((methods) => !isLook(methods))).toEqual([
+    ["gen_call", "gen_call", ...Array(5).fill("eth_getBalance"), "gen_call"],
+  ]);
+});
+
+test("near a Studio's limit the app waits, says so, and is never refused", async ({
+  page,
+  startNode,
+}) => {
+  const node = await startNode("--kind", "legacy-studio");
+  await arriveAt(page, node);
+  const waiting = statusLine(page).getByText(/Waiting up to \d+ s to stay within/);
+  // Coming online starts a round, which runs the contract twice.
+  await expect(async () => {
+    await page.evaluate(() => dispatchEvent(new Event("online")));
+    expect(await waiting.isVisible()).toBe(true);
+  }).toPass({ intervals: [100] });
+  await expect(page.getByText("Stale:")).toBeHidden();
+
+  // What was asked for goes ahead even if the user turns to another tab meanwhile.
+  await page.evaluate(() => Object.defineProperty(document, "hidden", { value: true }));
+  await page.waitForResponse(node.rpc, { timeout: 90_000 });
+  await expect(statusLine(page)).toContainText("live");
+  expect(await node.call("sandbox_traffic")).toMatchObject({ limited: 0 });
+});
