@@ -1,53 +1,76 @@
 import { execFileSync } from "node:child_process";
-import { readFileSync, statSync } from "node:fs";
-import { extname, join } from "node:path";
+import { readdirSync, readFileSync, statSync } from "node:fs";
+import { dirname, extname, join } from "node:path";
 import { brotliCompressSync } from "node:zlib";
-import { expect } from "@playwright/test";
+import { type Browser, expect } from "@playwright/test";
 import { fromRoot, siteFolder } from "../e2e/harness/paths.ts";
-import { baselineScript, report, test, whole } from "./fixtures.ts";
+import { baselineScript, inNewProfile, report, test, whole } from "./fixtures.ts";
 
 function brotliKilobytes(bytes: Buffer): number {
   return Math.min(bytes.length, brotliCompressSync(bytes).length) / 1000;
 }
 
-test("first load", async ({ page, app, chainOf, relayTo }) => {
-  const { query } = await relayTo(await chainOf(1000));
-  const files = new Set<string>();
-  page.on("request", (request) => {
-    if (request.url().startsWith(app))
-      files.add(new URL(request.url()).pathname.slice(1) || "index.html");
+/** The site's files, but for the sandbox's, that a new profile asks for until `selector` shows. */
+function filesFor(browser: Browser, url: string, selector: string): Promise<string[]> {
+  return inNewProfile(browser, async (page) => {
+    const files = new Set<string>();
+    page.on("request", (request) => {
+      const { origin, pathname } = new URL(request.url());
+      if (url.startsWith(origin) && !pathname.startsWith("/sandbox-worker"))
+        files.add(extname(pathname) ? pathname : "index.html");
+    });
+    await page.goto(url);
+    await expect(page.locator(selector).first()).toBeVisible();
+    await page.waitForLoadState("networkidle");
+    return [...files];
   });
+}
+
+function kilobytesOf(files: string[]): number {
+  return files.reduce(
+    (sum, file) => sum + brotliKilobytes(readFileSync(join(siteFolder, file))),
+    0,
+  );
+}
+
+test("first load", async ({ browser, app, chainOf, relayTo }) => {
+  const { query } = await relayTo(await chainOf(1000));
+  const onNode = await filesFor(browser, app + query, "[data-row]");
+  const files = [...new Set([...onNode, ...(await filesFor(browser, app, "[data-row]"))])];
+  const total = kilobytesOf(files);
+  const byType = ["wasm", "woff2", "js", "html", "svg"].map(
+    (type) => `${type} ${whole(kilobytesOf(files.filter((file) => file.endsWith(type))))}`,
+  );
+  report({
+    measure: "First load with brotli, without the sandbox",
+    target: "at most 300 KB, ideally 150",
+    result: `${whole(total)} KB (${byType.join(", ")})`,
+    baseline: `${whole(brotliKilobytes(baselineScript()))} KB for the baseline's script alone`,
+    holds: total <= 300,
+  });
+
+  const forCase = await filesFor(browser, `${app}case/1${query}`, "[data-testid=status]");
+  const folder = dirname(files.find((file) => file.endsWith(".wasm")) ?? "");
+  const parts = readdirSync(join(siteFolder, folder)).map((name) => join(folder, name));
+  report({
+    measure: "The same from a link to a case, and with every part",
+    target: "none",
+    result: `${whole(kilobytesOf(forCase))} KB and ${whole(kilobytesOf([...new Set([...files, ...parts])]))} KB`,
+    baseline: `${whole(total)} KB for the docket`,
+  });
+});
+
+test("first paint", async ({ page, app }) => {
   let paintedFirst = false;
-  await page.route("**/*.wasm", async (route) => {
+  await page.route("**/app_bg.wasm", async (route) => {
     const painted = page.waitForFunction(
       () => performance.getEntriesByName("first-contentful-paint").length,
     );
     paintedFirst = await painted.then(Boolean, () => false);
     await route.continue();
   });
-  await page.goto(app + query, { waitUntil: "commit" });
+  await page.goto(app, { waitUntil: "commit" });
   await expect(page.locator("[data-row]").first()).toBeVisible();
-  await page.waitForLoadState("networkidle");
-
-  const byType = new Map<string, number>();
-  for (const file of files) {
-    const type = extname(file).slice(1);
-    byType.set(
-      type,
-      (byType.get(type) ?? 0) + brotliKilobytes(readFileSync(join(siteFolder, file))),
-    );
-  }
-  const total = [...byType.values()].reduce((sum, size) => sum + size);
-  const parts = [...byType]
-    .sort(([, a], [, b]) => b - a)
-    .map(([type, size]) => `${type} ${whole(size)}`);
-  report({
-    measure: "First load with brotli, without the sandbox",
-    target: "at most 300 KB, ideally 150",
-    result: `${whole(total)} KB (${parts.join(", ")})`,
-    baseline: `${whole(brotliKilobytes(baselineScript()))} KB for the baseline's script alone`,
-    holds: total <= 300,
-  });
   report({
     measure: "The frame paints while the wasm is held back",
     target: "yes",

@@ -6,7 +6,8 @@ export interface Row {
   target: string;
   result: string;
   baseline: string;
-  holds: boolean;
+  /** Left out of a row that has no target. */
+  holds?: boolean;
 }
 
 /** Prints every reported row as one Markdown table. A missed target is a row, not a failure. */
@@ -23,9 +24,8 @@ export default class Table implements Reporter {
     console.log(`\n${cpus().length} x ${cpus()[0].model}, load ${loadavg()[1].toFixed(1)}\n`);
     console.log("| Measure | Target | Result | Baseline | Holds |\n|---|---|---|---|---|");
     for (const { measure, target, result, baseline, holds } of this.#rows) {
-      console.log(
-        `| ${measure} | ${target} | ${result} | ${baseline} | ${holds ? "yes" : "**no**"} |`,
-      );
+      const verdict = holds === undefined ? "" : holds ? "yes" : "**no**";
+      console.log(`| ${measure} | ${target} | ${result} | ${baseline} | ${verdict} |`);
     }
   }
 }

@@ -1,6 +1,6 @@
 import { expect, type Page } from "@playwright/test";
 import { launchNode } from "../e2e/harness/node.ts";
-import { button, payThenRefund, useBurners } from "../e2e/steps.ts";
+import { balance, button, payThenRefund, useBurners, wei } from "../e2e/steps.ts";
 import { report, test } from "./fixtures.ts";
 
 const STEP_SECONDS = 5;
@@ -55,12 +55,14 @@ for (const kind of ["legacy-studio", "studio"]) {
       const start = performance.now();
       await arrive(page, app + (await relayTo(node)).query);
       await payThenRefund(page);
+      // The last thing to happen is that the refund arrives. The Creator had 100 GEN and paid 1.
+      await expect.poll(() => balance(page)).toBeGreaterThan(wei("98.5"));
       const seconds = Math.round((performance.now() - start) / 1000);
       const { requests, limited } = await node.call<Record<string, number>>("sandbox_traffic");
       report({
         measure: `The walkthrough with no pause to read, on \`--kind ${kind}\``,
         target: "no request refused",
-        result: `${limited} of ${requests} refused, in ${seconds} s`,
+        result: `${requests} requests, ${limited} refused, in ${seconds} s`,
         baseline: "Studio allows 30 a minute",
         holds: limited === 0,
       });
