@@ -4,7 +4,7 @@
 use alloy_primitives::Address;
 use escrow::{
     Basis, Case, Challenge, ChallengeKind, Claim, Direction, Event, EventKind as Kind, Hearing, Milestone,
-    Payment, Purpose, Settlement, Vote, Wei, limits,
+    Payment, Purpose, Settlement, Vote, Wei, limits, tip_payments,
 };
 
 /// One milestone's sums. What belongs to the whole case is on the first milestone's line.
@@ -161,8 +161,7 @@ impl Statement {
             line.stake_received += if held.is_none() && !is_forfeited { stake } else { 0 };
         }
         if is_forfeited {
-            let share = |to, amount| Payment { to, amount, purpose: Purpose::StakeForfeited };
-            self.receive(0, &[share(case.creator, stake / 2), share(case.treasury, stake - stake / 2)]);
+            self.receive(0, &case.forfeit_payments(stake));
         }
     }
 
@@ -223,12 +222,7 @@ impl Statement {
         }
         match teams.first() {
             Some(&team) if teams.iter().all(|other| *other == team) => {
-                // Tips are shared as pay is.
-                let mut tipped = case.clone();
-                tipped.milestones[0].settlement =
-                    Some(Settlement { at: 0, paid: case.tips, refunded: 0, payees: team.clone() });
-                let as_tip = |payment| Payment { purpose: Purpose::Tip, ..payment };
-                self.receive(0, &tipped.settled_payments(0).into_iter().map(as_tip).collect::<Vec<_>>());
+                self.receive(0, &tip_payments(team, case.tips))
             }
             _ if teams.iter().copied().flatten().any(|member| member.address == self.account) => {
                 self.lacks("tips")

@@ -1,7 +1,7 @@
 //! What each action is called, what it does, and what it can cost. Whether it is allowed is the escrow's word.
 
 use alloy_primitives::Address;
-use escrow::{ActionKind as Kind, Case, EvidenceKind, Offer, Time, limits, percent_down};
+use escrow::{ActionKind as Kind, Case, EvidenceKind, Offer, Time};
 
 use crate::session::Judge;
 use crate::ui::format::{exact_gen, moment};
@@ -25,7 +25,7 @@ pub(super) fn wording(
     let milestone = &case.milestones[index];
     let value = exact_gen(offer.value);
     let revision = revision_used(case.terms.max_revisions.saturating_sub(milestone.revisions_used));
-    let fee = exact_gen(percent_down(milestone.held(), limits::JUROR_FEE_PERCENT));
+    let fee = exact_gen(milestone.juror_fee());
     let bond = format!(
         "This takes a bond of {value}. You lose it if the jurors rule and the payout does not move your way. \
          If it does, their fee of {fee} can come out of the reward."

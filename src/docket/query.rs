@@ -8,6 +8,7 @@ use web_sys::UrlSearchParams;
 use super::search::Search;
 use crate::browser::{base_path, sleep, spawn, use_go};
 use crate::session::Session;
+use crate::ui::typed;
 
 /// Typing reaches the URL after this pause. Changing the URL costs more than searching and drawing do, and Safari
 /// throws if it changes too often.
@@ -131,11 +132,7 @@ impl Query {
 
     pub(super) fn least_wei(self) -> Result<u128, String> {
         let text = self.least.read();
-        if text.trim().is_empty() {
-            Ok(0)
-        } else {
-            normalize::parse_gen(&text).map_err(|error| error.to_string())
-        }
+        if text.trim().is_empty() { Ok(0) } else { typed::amount(&text) }
     }
 
     pub(super) fn search(self, session: Session) -> Search {

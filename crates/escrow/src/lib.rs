@@ -34,7 +34,7 @@ pub use hearing::{Challenge, ChallengeKind, Direction, Hearing, Vote};
 pub use milestone::{Award, Basis, Milestone, Proof, Proposal, Rejection, Settlement, Stage, Submission};
 pub use money::{Payment, Purpose, percent_down};
 pub use offers::Offer;
-pub use preview::Preview;
+pub use preview::{Preview, tip_payments};
 pub use refusal::Refusal;
 pub use store::{Account, Leader, PullUse, Registry, Score, Store};
 pub use summary::{Status, Summary};

@@ -154,6 +154,11 @@ impl Milestone {
         percent_down(self.amount, limits::BOND_PERCENT).max(1)
     }
 
+    /// What the jurors who vote share, if they rule.
+    pub fn juror_fee(&self) -> Wei {
+        percent_down(self.held(), limits::JUROR_FEE_PERCENT)
+    }
+
     /// When the wait for a verdict began: at submission, or again when a hearing on it lapsed.
     pub fn stuck_since(&self) -> Option<Time> {
         let submitted = self.submission.as_ref()?.at;

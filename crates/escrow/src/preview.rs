@@ -7,7 +7,8 @@ use alloy_primitives::Address;
 
 use crate::effects::Effects;
 use crate::{
-    Basis, Case, Claim, Context, EventKind, Payment, Proof, Purpose, Stage, Submission, Time, Vote, Wei,
+    Basis, Case, Claim, Context, EventKind, Member, Payment, Proof, Purpose, Stage, Submission, Time, Vote,
+    Wei,
 };
 
 /// What one outcome of a milestone would credit, including any stake, bonds and jurors' fee that it frees.
@@ -17,6 +18,13 @@ pub struct Preview {
     pub payments: Vec<Payment>,
     /// The milestone would open to other workers, and its money stay in escrow.
     pub reopens: bool,
+}
+
+/// How a tip to this team is shared.
+pub fn tip_payments(team: &[Member], tip: Wei) -> Vec<Payment> {
+    let mut effects = Effects::default();
+    effects.pay_members(team, tip, Purpose::Tip);
+    effects.payments
 }
 
 impl Case {

@@ -5,7 +5,7 @@ use alloc::vec::Vec;
 
 use super::{Turn, guards};
 use crate::effects::Effects;
-use crate::money::{apportion, percent_down};
+use crate::money::apportion;
 use crate::{
     Basis, Case, Challenge, ChallengeKind, Direction, EventKind, Hearing, Milestone, Purpose, Refusal, Time,
     Vote, limits, read_reason,
@@ -72,7 +72,7 @@ impl Case {
     pub(crate) fn rule(&mut self, index: usize, payout: u8, now: Time, effects: &mut Effects) {
         let payees = self.payees();
         let milestone = &mut self.milestones[index];
-        let fee = percent_down(milestone.held(), limits::JUROR_FEE_PERCENT);
+        let fee = milestone.juror_fee();
         let Some(hearing) = &mut milestone.hearing else { return };
         (hearing.closed_at, hearing.ruling) = (Some(now), Some(payout));
 

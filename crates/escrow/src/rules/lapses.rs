@@ -1,7 +1,7 @@
 //! What time alone does to a case. Reads and writes both go through here.
 
 use crate::effects::{Effects, Tally};
-use crate::{Basis, Case, EventKind, Hearing, Purpose, Time};
+use crate::{Basis, Case, EventKind, Hearing, Payment, Purpose, Time, Wei};
 
 impl Case {
     /// The case as it stands now, with overdue revisions and hearings lapsed.
@@ -28,12 +28,18 @@ impl Case {
     }
 
     /// The creator gets half of a forfeited stake, rounded down, and the treasury the rest.
+    pub fn forfeit_payments(&self, stake: Wei) -> [Payment; 2] {
+        let share = |to, amount| Payment { to, amount, purpose: Purpose::StakeForfeited };
+        [share(self.creator, stake / 2), share(self.treasury, stake - stake / 2)]
+    }
+
     pub(crate) fn lapse_claim(&mut self, now: Time, effects: &mut Effects) {
         if let Some(claim) = self.claim.as_mut().filter(|claim| !claim.excused) {
             let stake = core::mem::take(&mut claim.stake);
-            effects.pay(self.creator, stake / 2, Purpose::StakeForfeited);
-            effects.pay(self.treasury, stake - stake / 2, Purpose::StakeForfeited);
             effects.tally(claim.worker, Tally::ClaimLapsed);
+            for Payment { to, amount, purpose } in self.forfeit_payments(stake) {
+                effects.pay(to, amount, purpose);
+            }
         }
         self.log(EventKind::ClaimLapsed, now, self.worker(), None);
         self.end_claim(now, effects);
