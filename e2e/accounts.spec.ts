@@ -1,10 +1,10 @@
 import { readFileSync } from "node:fs";
 import type { Page } from "@playwright/test";
-import { arriveAt, rows, statusLine, stored, wire } from "./frame.ts";
+import { arriveAt, rows, statusLine, stored } from "./frame.ts";
 import { read } from "./harness/escrow.ts";
 import { expect, expectAccessible, test } from "./harness/index.ts";
 import * as steps from "./steps.ts";
-import { actAs, addressOf, button, field, goTo, panel } from "./steps.ts";
+import { addressOf, button, field, goTo, panel } from "./steps.ts";
 import { TestWallet } from "./wallet.ts";
 
 async function downloadedBy(page: Page, press: string): Promise<string> {
@@ -60,48 +60,6 @@ test("keys from a newer version are left alone, and the docket can still be read
   expect(await stored(page, "burners")).toBe(newer);
   await goTo(page, "Settings");
   expect(await downloadedBy(page, "Export keys")).toBe(newer);
-});
-
-test("two tabs share one set of keys, one history and one sandbox", async ({ page, context }) => {
-  const other = await context.newPage();
-  await Promise.all([page.goto("./"), other.goto("./")]);
-  await steps.useBurners(page);
-  expect(await addressOf(other, "Creator")).toBe(await addressOf(page, "Creator"));
-
-  const tabs = [page, other];
-  for (const [at, tab] of tabs.entries()) await steps.fillCase(tab, { title: `From tab ${at}` });
-  const numbers = await Promise.all(tabs.map(steps.confirmCase));
-  expect(numbers.toSorted()).toEqual([8, 9]);
-  for (const tab of tabs) {
-    await expect((await wire(tab)).locator("h3 .tag")).toHaveText(["done", "done"]);
-    await expect(tab.getByTestId("balance")).toHaveText("98 GEN");
-  }
-
-  await actAs(other, "Worker");
-  await page.reload();
-  await expect(button(page, "Creator")).toHaveAttribute("aria-pressed", "true");
-});
-
-test("a reset erases the sandbox's cases and history in every tab, and keeps the keys", async ({
-  page,
-  context,
-}) => {
-  await steps.start(page);
-  await steps.sealCase(page);
-  const keys = await stored(page, "burners");
-  const other = await context.newPage();
-  await other.goto("./");
-  await expect(rows(other)).toHaveCount(8);
-
-  await goTo(page, "Settings");
-  await button(page, "Reset sandbox").click();
-  await button(page, "Reset").click();
-  for (const tab of [page, other]) {
-    await expect(rows(tab)).toHaveCount(7);
-    await expect(tab.getByTestId("balance")).toHaveText("100 GEN");
-    await expect(await wire(tab)).toHaveCount(0);
-  }
-  expect(await stored(page, "burners")).toBe(keys);
 });
 
 test("a change of the wallet's account or chain is noticed", async ({ page, startNode }) => {

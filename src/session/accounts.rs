@@ -1,12 +1,13 @@
 //! Who is acting, and what this browser's accounts hold.
 
 use alloy_primitives::Address;
-use client::{Account, Contract};
+use client::{Account, Contract, Error};
 use futures_util::future::{OptionFuture, join};
 use leptos::prelude::*;
 
 use super::burners::ALLOWANCE;
 use super::{ROLES, Session};
+use crate::browser::lock;
 use crate::browser::storage::Store;
 
 const CHOSEN: &str = "actor";
@@ -111,15 +112,9 @@ impl Session {
         let Holdings { accounts, mut balances, credits } = holdings;
         let addresses: Vec<Address> = accounts.iter().map(|(_, address)| *address).collect();
         let burners = &addresses[..accounts.iter().filter(|(actor, _)| *actor != Actor::Wallet).count()];
-        let are_new = self.progress.read_value().funded != burners
-            && balances[..burners.len()].iter().all(|wei| *wei == 0);
+        let are_new = self.progress.read_value().funded != burners && are_empty(&balances[..burners.len()]);
         if are_new && untrack(|| self.has_faucet() && !self.is_read_only()) {
-            let client = self.client();
-            client.gather();
-            let (funded, after) = join(client.faucet(burners, ALLOWANCE), client.balances(&addresses)).await;
-            funded?;
-            self.progress.write_value().funded = burners.to_vec();
-            balances = after?;
+            balances = self.fund_new_burners(burners, &addresses).await?;
         }
 
         let owed = self.docket.read_untracked().overview().map_or(0, |overview| overview.registry.credits);
@@ -137,6 +132,22 @@ impl Session {
         Ok(())
     }
 
+    /// Has the faucet pay the burners, unless another tab has. Gives the balances of `all`, which they lead.
+    async fn fund_new_burners(self, burners: &[Address], all: &[Address]) -> client::Result<Vec<u128>> {
+        let client = self.client();
+        let _only_tab =
+            lock::acquire(&format!("faucet.{}", self.place.scope())).await.map_err(Error::Storage)?;
+        let balances = client.balances(all).await?;
+        if !are_empty(&balances[..burners.len()]) {
+            return Ok(balances);
+        }
+        client.gather();
+        let (funded, balances) = join(client.faucet(burners, ALLOWANCE), client.balances(all)).await;
+        funded?;
+        self.progress.write_value().funded = burners.to_vec();
+        balances
+    }
+
     pub(super) fn signer(self, actor: Actor) -> Option<Account> {
         match actor {
             Actor::Burner(role) => {
@@ -145,4 +156,8 @@ impl Session {
             Actor::Wallet => self.wallet.read_untracked().as_ref().map(|wallet| wallet.account()),
         }
     }
+}
+
+fn are_empty(balances: &[u128]) -> bool {
+    balances.iter().all(|wei| *wei == 0)
 }

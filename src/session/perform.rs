@@ -184,8 +184,20 @@ impl Session {
         subject: &Subject,
         ruling: Option<Ruling>,
     ) -> Result<Record, Setback> {
-        let (client, save) = (self.client(), |record: &Record| self.save_entry(record, subject));
         let only_sender = self.lock_for_sending(quote.from).await?;
+        self.send_holding(only_sender, account, quote, subject, ruling).await
+    }
+
+    /// As [`Session::send`], for a caller that took the lock for sending before it quoted.
+    pub(super) async fn send_holding(
+        self,
+        only_sender: lock::Held,
+        account: &Account,
+        quote: &Quote,
+        subject: &Subject,
+        ruling: Option<Ruling>,
+    ) -> Result<Record, Setback> {
+        let (client, save) = (self.client(), |record: &Record| self.save_entry(record, subject));
         self.load_history();
         self.history.read_untracked().iter().for_each(|entry| client.note_nonce(&entry.record));
         let is_the_same = |record: &Record| (record.from, &record.label) == (quote.from, &quote.write.label);

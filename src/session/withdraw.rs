@@ -1,7 +1,7 @@
 //! Settling only credits an account. This turns credit into balance.
 
 use alloy_primitives::Address;
-use client::{Account, State};
+use client::{Account, Error, State};
 use escrow::{Command, Wei};
 use leptos::prelude::*;
 
@@ -52,13 +52,19 @@ impl Session {
 
     pub(super) async fn withdraw_unasked(self, account: &Account, credit: Wei) -> client::Result<()> {
         let Some(contract) = untrack(|| self.deployment()) else { return Ok(()) };
+        // Every tab sees the credit. For all but the first, a withdrawal is under way or the dry run refuses.
+        let only_sender = self.lock_for_sending(account.address()).await.map_err(Error::Storage)?;
+        self.load_history();
+        if untrack(|| self.is_withdrawing(account.address())) {
+            return Ok(());
+        }
         let quote =
             self.client().quote(account.address(), contract.write(&Command::Withdraw, 0).await?).await?;
         // Nobody is asked, so it must not cost more than it brings. The frame's button remains.
         if quote.fee() >= credit {
             return Ok(());
         }
-        match self.send(account, &quote, &Subject::default(), None).await {
+        match self.send_holding(only_sender, account, &quote, &Subject::default(), None).await {
             // Until it is finalized, a free withdrawal changes nothing but the credit, so there is nothing to read.
             Ok(record) if record.state() == State::Waiting && record.fee + record.gas == 0 => {
                 self.funds
