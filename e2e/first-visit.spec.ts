@@ -1,4 +1,5 @@
 import type { Page } from "@playwright/test";
+import { startOn } from "./frame.ts";
 import { expect, expectAccessible, test } from "./harness/index.ts";
 import {
   act,
@@ -18,7 +19,6 @@ import {
   sealCase,
   settled,
   start,
-  startOn,
   submitText,
   tryAction,
   walkthrough,

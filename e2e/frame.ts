@@ -2,7 +2,7 @@
 
 import type { Locator, Page } from "@playwright/test";
 import { type ChainNode, expect } from "./harness/index.ts";
-import { button, goTo } from "./steps.ts";
+import { button, goTo, useBurners } from "./steps.ts";
 
 export function linkTo(node: Pick<ChainNode, "rpc" | "contract">): string {
   return `./?rpc=${encodeURIComponent(node.rpc)}&contract=${node.contract}`;
@@ -13,6 +13,12 @@ export async function arriveAt(page: Page, node: ChainNode): Promise<void> {
   await page.goto(linkTo(node));
   await button(page, "Trust this link").click();
   await expect(statusLine(page)).toContainText("live");
+}
+
+/** Opens the app on a node, acting as Creator. */
+export async function startOn(page: Page, node: ChainNode): Promise<void> {
+  await arriveAt(page, node);
+  await useBurners(page);
 }
 
 export function statusLine(page: Page): Locator {

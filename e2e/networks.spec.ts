@@ -1,6 +1,6 @@
 import { existsSync, readFileSync } from "node:fs";
 import type { Page } from "@playwright/test";
-import { arriveAt, linkTo, rows, statusLine, wire } from "./frame.ts";
+import { linkTo, rows, startOn, statusLine, wire } from "./frame.ts";
 import { read } from "./harness/escrow.ts";
 import { expect, expectAccessible, test } from "./harness/index.ts";
 import { fromRoot } from "./harness/paths.ts";
@@ -19,8 +19,7 @@ for (const kind of ["legacy-studio", "studio", "testnet"]) {
 
   test(`burners pay one case and refund another on a ${kind} node`, async ({ page, startNode }) => {
     const node = await startNode(...options);
-    await arriveAt(page, node);
-    await steps.useBurners(page);
+    await startOn(page, node);
     await steps.payThenRefund(page);
     await expectAllDone(page, 8);
     expect(await node.call("eth_getBalance", node.contract, "latest")).toBe("0x0");
@@ -32,8 +31,7 @@ for (const kind of ["legacy-studio", "studio", "testnet"]) {
   }) => {
     const node = await startNode(...options);
     const wallet = await TestWallet.inject(page, node);
-    await arriveAt(page, node);
-    await steps.useBurners(page);
+    await startOn(page, node);
     await goTo(page, "Settings");
     await button(page, "Connect Test Wallet").click();
     await steps.payThenRefund(page, { creator: "Wallet", worker: "Worker" });
@@ -53,8 +51,7 @@ test("the fee is shown before signing, and backing out sends nothing", async ({
   startNode,
 }) => {
   const node = await startNode("--kind", "studio");
-  await arriveAt(page, node);
-  await steps.useBurners(page);
+  await startOn(page, node);
   await steps.fillCase(page);
   await button(page, "Seal new case").click();
   await button(page, "Fund 1 GEN").click();
@@ -157,8 +154,7 @@ for (const kind of ["studio", "testnet"]) {
     startNode,
   }) => {
     const node = await startNode("--kind", kind, "--no-rate-limits");
-    await arriveAt(page, node);
-    await steps.useBurners(page);
+    await startOn(page, node);
     await goTo(page, "Settings");
     await node.call("sandbox_pause", true);
     await button(page, "Deploy a contract").click();

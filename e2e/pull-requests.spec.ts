@@ -1,4 +1,5 @@
 import type { Page } from "@playwright/test";
+import { startOn } from "./frame.ts";
 import { expect, expectAccessible, type GitHub, test } from "./harness/index.ts";
 import {
   act,
@@ -16,7 +17,6 @@ import {
   panel,
   sealCase,
   start,
-  startOn,
   submitText,
   tryAction,
   useGitHub,

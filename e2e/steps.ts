@@ -1,7 +1,7 @@
 // What a user does in the app, one step to a function. Each step ends once its effect is on screen.
 
 import type { Locator, Page } from "@playwright/test";
-import { type ChainNode, expect } from "./harness/index.ts";
+import { expect } from "./harness/index.ts";
 
 /** A name on the "Acting as" switch. */
 export type Actor = "Creator" | "Worker" | "Juror 1" | "Juror 2" | "Juror 3" | "Wallet";
@@ -208,13 +208,6 @@ export async function walkthrough(page: Page): Promise<{ paid: number; canceled:
 /** Opens the app on the sandbox in the browser, acting as Creator. */
 export async function start(page: Page): Promise<void> {
   await page.goto("./");
-  await useBurners(page);
-}
-
-/** Opens the app on a node, acting as Creator. */
-export async function startOn(page: Page, node: ChainNode): Promise<void> {
-  await page.goto(`./?rpc=${node.rpc}&contract=${node.contract}`);
-  await button(page, "Trust this link").click();
   await useBurners(page);
 }
 

@@ -1,5 +1,5 @@
 import type { BrowserContext, Page } from "@playwright/test";
-import { arriveAt, rows, statusLine, stored, wire } from "./frame.ts";
+import { arriveAt, rows, startOn, statusLine, stored, wire } from "./frame.ts";
 import { type ChainNode, expect, test } from "./harness/index.ts";
 import * as steps from "./steps.ts";
 import { actAs, addressOf, button, goTo } from "./steps.ts";
@@ -95,7 +95,7 @@ test("two tabs that both see a burner's credit withdraw it once", async ({
   startNode,
 }) => {
   const node = await startNode();
-  await steps.startOn(page, node);
+  await startOn(page, node);
   const tabs = [page, await anotherTab(context)];
   await steps.sealCase(page);
 

@@ -1,5 +1,5 @@
 import type { Page } from "@playwright/test";
-import { arriveAt, statusLine } from "./frame.ts";
+import { arriveAt, startOn, statusLine } from "./frame.ts";
 import { type ChainNode, expect, test } from "./harness/index.ts";
 import * as steps from "./steps.ts";
 
@@ -19,8 +19,7 @@ test("one request after a write brings the docket, the funds and the case", asyn
   startNode,
 }) => {
   const node = await startNode("--kind", "legacy-studio", "--no-rate-limits");
-  await arriveAt(page, node);
-  await steps.useBurners(page);
+  await startOn(page, node);
   await steps.sealCase(page);
   await steps.actAs(page, "Worker");
   const requests = watch(page, node);

@@ -1,4 +1,4 @@
-import { arriveAt, statusLine, wire } from "./frame.ts";
+import { startOn, statusLine, wire } from "./frame.ts";
 import { read, unsigned } from "./harness/escrow.ts";
 import { expect, expectAccessible, test } from "./harness/index.ts";
 import * as steps from "./steps.ts";
@@ -9,8 +9,7 @@ test("429s, 502s and lost replies neither lose nor double a transaction", async 
   startNode,
 }) => {
   const node = await startNode("--kind", "legacy-studio", "--no-rate-limits");
-  await arriveAt(page, node);
-  await steps.useBurners(page);
+  await startOn(page, node);
   const faults = ["drop", "502", "429"];
   for (const [earlier, fault] of faults.entries()) {
     const methods = ["eth_sendRawTransaction", "eth_getTransactionReceipt", "gen_call"];
@@ -34,8 +33,7 @@ for (const [moment, fault] of [
     startNode,
   }) => {
     const node = await startNode();
-    await arriveAt(page, node);
-    await steps.useBurners(page);
+    await startOn(page, node);
     await node.call("sandbox_pause", true);
     await node.call("sandbox_setFaults", [
       { fault, method: "eth_sendRawTransaction", times: 1000 },
@@ -73,8 +71,7 @@ test("an accepted transaction that the contract refused is shown as a failure", 
   startNode,
 }) => {
   const node = await startNode();
-  await arriveAt(page, node);
-  await steps.useBurners(page);
+  await startOn(page, node);
   const creator = await steps.addressOf(page, "Creator");
   const id = await steps.sealCase(page);
 
@@ -97,8 +94,7 @@ test("a finalized transaction on which the validators disagreed is shown as a fa
   startNode,
 }) => {
   const node = await startNode();
-  await arriveAt(page, node);
-  await steps.useBurners(page);
+  await startOn(page, node);
   await steps.sealCase(page);
   await actAs(page, "Worker");
   await steps.submitText(page, "not what was asked");
@@ -121,8 +117,7 @@ test("a payout is under way until it is finalized, and then shows its transfer",
   startNode,
 }) => {
   const node = await startNode("--finality-ms", "600000");
-  await arriveAt(page, node);
-  await steps.useBurners(page);
+  await startOn(page, node);
   await steps.sealCase(page);
   await steps.cancelAndRefund(page);
   const withdrawal = (await wire(page)).filter({ hasText: "Withdraw" });
