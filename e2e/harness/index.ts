@@ -3,6 +3,7 @@ import { test as base, expect, type Page } from "@playwright/test";
 import { watchForOffences } from "./browser.ts";
 import { type HostedFunction, launchFunction } from "./functions.ts";
 import { GitHub } from "./github.ts";
+import { addJitter } from "./jitter.ts";
 import { type Model, startModel } from "./model.ts";
 import { type ChainNode, launchNode } from "./node.ts";
 import { forward, type Server, serve } from "./server.ts";
@@ -76,8 +77,10 @@ export const test = base.extend<Fixtures>({
     expect(offences, "what the page must never do").toEqual([]);
   },
 
-  context: async ({ context, offences }, use) => {
+  context: async ({ context, offences }, use, { title, repeatEachIndex }) => {
     await watchForOffences(context, offences);
+    const seed = process.env.JITTER_SEED;
+    if (seed) await addJitter(context, `${seed} ${repeatEachIndex} ${title}`);
     await use(context);
   },
 });
