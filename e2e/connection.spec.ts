@@ -14,9 +14,11 @@ test("under a rate limit no case vanishes, and the page says that it is stale", 
   await expect
     .poll(() => page.evaluate(async () => (await (await caches.open("proofworks")).keys()).length))
     .toBe(1);
+  // A page that stayed open could still read the next case.
+  await page.goto("./icon.svg");
   await openCases(node, ["Opened meanwhile"]);
   await node.call("sandbox_setFaults", [{ fault: "429", times: 1000, retryAfter: 3 }]);
-  await page.reload();
+  await page.goto(linkTo(node));
   await expect(page.getByText(/Stale: what you see is from .* limiting requests/)).toBeVisible();
   await expect(rows(page)).toHaveCount(3);
   await expectAccessible(page);
@@ -81,12 +83,11 @@ test("until a node answers, the app claims neither an AI judge nor a missing con
 
 test("an idle tab asks once a minute, and a hidden one never", async ({ page, startNode }) => {
   const node = await startNode();
+  let [sent, answered] = [0, 0];
+  page.on("request", (request) => request.url() === node.rpc && sent++);
+  page.on("requestfinished", (request) => request.url() === node.rpc && answered++);
   await page.clock.install();
   await arriveAt(page, node);
-  await page.waitForLoadState("networkidle");
-  let [sent, answered] = [0, 0];
-  page.on("request", () => sent++);
-  page.on("requestfinished", () => answered++);
   const requestsIn = async (minutes: number): Promise<number> => {
     const before = sent;
     for (let step = 0; step < minutes * 6; step++) {
@@ -95,6 +96,8 @@ test("an idle tab asks once a minute, and a hidden one never", async ({ page, st
     }
     return sent - before;
   };
+  // The rounds that arriving began end first.
+  await requestsIn(1);
   const idle = await requestsIn(5);
   expect(idle).toBeGreaterThan(0);
   expect(idle).toBeLessThan(10);

@@ -37,8 +37,7 @@ for (const kind of ["legacy-studio", "studio", "testnet"]) {
     await steps.payThenRefund(page, { creator: "Wallet", worker: "Worker" });
 
     // The refund is withdrawn as part of the same action.
-    const sign = button(page, "Sign and send");
-    await page.addLocatorHandler(sign, () => sign.click());
+    await steps.keepAgreeing(page, button(page, "Sign and send"));
     await expectAllDone(page, 8);
     expect(wallet.signatures).toBe(5);
     expect(wallet.calls).toContain("wallet_addEthereumChain");
@@ -163,8 +162,7 @@ for (const kind of ["studio", "testnet"]) {
     await page.reload();
     await node.call("sandbox_pause", false);
 
-    const agree = button(page.getByRole("dialog"), "Deploy");
-    await page.addLocatorHandler(agree, () => agree.click());
+    await steps.keepAgreeing(page, button(page.getByRole("dialog"), "Deploy"));
     await button(page, "Resume the deployment").click();
     await expect(page.getByText("The docket is empty")).toBeVisible({ timeout: 120_000 });
     expect(await steps.sealCase(page)).toBe(1);

@@ -41,10 +41,16 @@ export function field(within: Page | Locator, label: string): Locator {
   return within.getByLabel(label, { exact: true }).and(within.locator("input, textarea, select"));
 }
 
+/** From now on, presses a dialog's button whenever it shows. */
+export async function keepAgreeing(page: Page, agree: Locator): Promise<void> {
+  // The next dialog may open with the same button before this one is seen to close.
+  await page.addLocatorHandler(agree, () => agree.click(), { noWaitAfter: true });
+}
+
 /** Runs `step`, and agrees to the fee if the network asks for one meanwhile. */
 async function signing(page: Page, step: () => Promise<void>): Promise<void> {
   const sign = button(page, "Sign and send");
-  await page.addLocatorHandler(sign, () => sign.click());
+  await keepAgreeing(page, sign);
   try {
     await step();
   } finally {
