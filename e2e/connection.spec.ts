@@ -57,7 +57,9 @@ test("a node that cannot be reached, and a device that goes offline, are reporte
   await expectAccessible(page);
 
   await context.setOffline(true);
-  await expect(statusLine(page)).toContainText("This device is offline");
+  await expect(statusLine(page)).toContainText(/this device is offline/i);
+  // The cause is still named once requests have failed.
+  await expect(statusLine(page)).toContainText("could not be reached: this device is offline");
   await context.setOffline(false);
   await expect(statusLine(page)).toContainText("live");
 });

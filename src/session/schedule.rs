@@ -24,6 +24,8 @@ impl Session {
         listen(&window(), "offline", move |_| {
             if !self.place.is_in_browser() {
                 self.connection.set(Connection::Stale("This device is offline.".into()));
+                // A round under way may still report success, and a node on this device stays within reach.
+                self.refresh();
             }
         });
         listen(&document(), "visibilitychange", move |_| {

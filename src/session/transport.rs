@@ -7,6 +7,7 @@ use client::{Pending, Reply, Transport};
 use futures_channel::oneshot;
 use gloo_net::http::Request;
 use js_sys::Array;
+use leptos::prelude::window;
 use wasm_bindgen::JsValue;
 use web_sys::{AbortSignal, Worker};
 
@@ -28,8 +29,17 @@ pub(crate) async fn fetch(url: &str, json: Option<String>) -> Result<gloo_net::h
         None => Request::get(url).abort_signal(Some(&signal)).build(),
     };
     let response = async { request.ok()?.send().await.ok() }.await;
-    response
-        .ok_or_else(|| if signal.aborted() { "it took too long" } else { "the connection failed" }.to_owned())
+    response.ok_or_else(|| why_failed(&signal).to_owned())
+}
+
+fn why_failed(signal: &AbortSignal) -> &'static str {
+    if !window().navigator().on_line() {
+        "this device is offline"
+    } else if signal.aborted() {
+        "it took too long"
+    } else {
+        "the connection failed"
+    }
 }
 
 pub(crate) async fn fetch_text(url: &str, json: Option<String>) -> Result<Reply, String> {
