@@ -1,8 +1,15 @@
+import type { Page } from "@playwright/test";
 import { numbered, openCases } from "./cases.ts";
 import { arriveAt, linkTo, rows, statusLine } from "./frame.ts";
 import { expect, expectAccessible, test } from "./harness/index.ts";
 import * as steps from "./steps.ts";
 import { button, panel } from "./steps.ts";
+
+async function expectDocketCached(page: Page): Promise<void> {
+  await expect
+    .poll(() => page.evaluate(async () => (await (await caches.open("proofworks")).keys()).length))
+    .toBe(1);
+}
 
 test("under a rate limit no case vanishes, and the page says that it is stale", async ({
   page,
@@ -11,9 +18,7 @@ test("under a rate limit no case vanishes, and the page says that it is stale", 
   const node = await startNode();
   await openCases(node, numbered(3));
   await arriveAt(page, node);
-  await expect
-    .poll(() => page.evaluate(async () => (await (await caches.open("proofworks")).keys()).length))
-    .toBe(1);
+  await expectDocketCached(page);
   // A page that stayed open could still read the next case.
   await page.goto("./icon.svg");
   await openCases(node, ["Opened meanwhile"]);
@@ -85,21 +90,29 @@ test("until a node answers, the app claims neither an AI judge nor a missing con
 
 test("an idle tab asks once a minute, and a hidden one never", async ({ page, startNode }) => {
   const node = await startNode();
-  let [sent, answered] = [0, 0];
-  page.on("request", (request) => request.url() === node.rpc && sent++);
-  page.on("requestfinished", (request) => request.url() === node.rpc && answered++);
   await page.clock.install();
   await arriveAt(page, node);
+  await expectDocketCached(page);
+  // Kept in the page, so that the clock cannot run ahead of a request that has only just begun.
+  const requests = await page.evaluateHandle((rpc) => {
+    const [begun, send] = [[] as Promise<Response>[], fetch];
+    window.fetch = (request, options) => {
+      const reply = send(request, options);
+      if (request instanceof Request && request.url === rpc) begun.push(reply);
+      return reply;
+    };
+    return begun;
+  }, node.rpc);
   const requestsIn = async (minutes: number): Promise<number> => {
-    const before = sent;
+    let answered = 0;
     for (let step = 0; step < minutes * 6; step++) {
       await page.clock.runFor(10_000);
-      await expect.poll(() => answered, { intervals: [20] }).toBeGreaterThanOrEqual(sent);
+      answered += await requests.evaluate(async (all) => (await Promise.all(all.splice(0))).length);
     }
-    return sent - before;
+    return answered;
   };
   // The rounds that arriving began end first.
-  await requestsIn(1);
+  await expect.poll(() => requestsIn(1)).toBeGreaterThan(0);
   const idle = await requestsIn(5);
   expect(idle).toBeGreaterThan(0);
   expect(idle).toBeLessThan(10);

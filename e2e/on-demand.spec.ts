@@ -1,20 +1,16 @@
-import type { Page } from "@playwright/test";
+import { readdirSync } from "node:fs";
 import { rows, wire } from "./frame.ts";
 import { expect, expectAccessible, test } from "./harness/index.ts";
+import { siteFolder } from "./harness/paths.ts";
 import * as steps from "./steps.ts";
 import { button, field, goTo } from "./steps.ts";
 
 const PART = /\/(split|chunk)_\w+\.wasm$/;
 const MISSING = "Part of the app could not be downloaded";
 
-function partsAskedFor(page: Page): string[] {
-  const parts: string[] = [];
-  page.on("request", (request) => parts.push(...(PART.exec(request.url())?.slice(0, 1) ?? [])));
-  return parts;
-}
-
 test("the docket loads without the other screens or the signer", async ({ page }) => {
-  const parts = partsAskedFor(page);
+  const parts: string[] = [];
+  page.on("request", (request) => PART.test(request.url()) && parts.push(request.url()));
   const first = page.waitForResponse(/app_bg\.wasm$/);
   await page.goto("./");
   await expect(rows(page).first()).toBeVisible();
@@ -31,12 +27,11 @@ test("after the visitor's first move, the whole first visit works without the si
 }) => {
   await page.goto("./");
   await expect(rows(page).first()).toBeVisible();
-  const parts = partsAskedFor(page);
+  const files = readdirSync(siteFolder, { encoding: "utf8", recursive: true });
   const finished = new Set<string>();
   page.on("requestfinished", (request) => PART.test(request.url()) && finished.add(request.url()));
   await page.mouse.move(200, 200);
-  await expect.poll(() => parts).toContain("/split_signer.wasm");
-  await expect.poll(() => finished.size === parts.length).toBe(true);
+  await expect.poll(() => finished.size).toBe(files.filter((file) => PART.test(file)).length);
 
   await page.route(PART, (route) => route.abort());
   await steps.useBurners(page);
