@@ -1,19 +1,9 @@
-import { readFileSync } from "node:fs";
-import type { Page } from "@playwright/test";
 import { arriveAt, rows, statusLine, stored } from "./frame.ts";
 import { read } from "./harness/escrow.ts";
 import { expect, expectAccessible, test } from "./harness/index.ts";
 import * as steps from "./steps.ts";
-import { addressOf, button, field, goTo, panel } from "./steps.ts";
+import { addressOf, button, downloadedBy, field, goTo, panel } from "./steps.ts";
 import { TestWallet } from "./wallet.ts";
-
-async function downloadedBy(page: Page, press: string): Promise<string> {
-  const [download] = await Promise.all([
-    page.waitForEvent("download"),
-    button(page, press).click(),
-  ]);
-  return readFileSync(await download.path(), "utf8");
-}
 
 test("burners are never replaced without asking, and an export brings them back", async ({
   page,

@@ -3,7 +3,7 @@
 import { GEN, read, unsigned } from "./harness/escrow.ts";
 import { type ChainNode, expect } from "./harness/index.ts";
 
-const FUNDER = `0x${"c0".repeat(20)}`;
+export const FUNDER = `0x${"c0".repeat(20)}`;
 
 /** Opens a case for each title, the first for 1 GEN, the second for 2, and so on. */
 export async function openCases(node: ChainNode, titles: string[]): Promise<void> {

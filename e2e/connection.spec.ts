@@ -1,7 +1,7 @@
 import type { Page } from "@playwright/test";
-import { numbered, openCases } from "./cases.ts";
+import { FUNDER, numbered, openCases } from "./cases.ts";
 import { arriveAt, linkTo, rows, statusLine } from "./frame.ts";
-import { expect, expectAccessible, test } from "./harness/index.ts";
+import { type ChainNode, expect, expectAccessible, test } from "./harness/index.ts";
 import * as steps from "./steps.ts";
 import { button, panel } from "./steps.ts";
 
@@ -9,6 +9,14 @@ async function expectDocketCached(page: Page): Promise<void> {
   await expect
     .poll(() => page.evaluate(async () => (await (await caches.open("proofworks")).keys()).length))
     .toBe(1);
+}
+
+/** Fails the requests that update the docket, and no others. */
+async function cutOffChanges(page: Page, node: ChainNode): Promise<void> {
+  const changes = Buffer.from("get_changes").toString("hex");
+  await page.route(node.rpc, (route) =>
+    route.request().postData()?.includes(changes) ? route.abort() : route.continue(),
+  );
 }
 
 test("under a rate limit no case vanishes, and the page says that it is stale", async ({
@@ -36,10 +44,7 @@ test("under a rate limit no case vanishes, and the page says that it is stale", 
 test("cases that could not be read yet are counted", async ({ page, startNode }) => {
   const node = await startNode();
   await openCases(node, numbered(65));
-  const changes = Buffer.from("get_changes").toString("hex");
-  await page.route(node.rpc, (route) =>
-    route.request().postData()?.includes(changes) ? route.abort() : route.continue(),
-  );
+  await cutOffChanges(page, node);
   await page.goto(linkTo(node));
   await expect(page.getByText("60 cases; 5 more not read yet")).toBeVisible();
   await expect(page.getByText("Stale:")).toBeVisible();
@@ -86,6 +91,32 @@ test("until a node answers, the app claims neither an AI judge nor a missing con
   await expect(page.getByRole("main").getByRole("alert")).toContainText("could not be reached");
   await page.unroute(node.rpc);
   await expect(statusLine(page)).toContainText("judge: offline checker");
+});
+
+test("a case can be funded while the saved docket is still being read", async ({ page }) => {
+  await steps.start(page);
+  await page.addInitScript(() => {
+    Cache.prototype.match = () => new Promise(() => {});
+  });
+  await page.goto("./new?example");
+  expect(await steps.confirmCase(page)).toBe(8);
+});
+
+test("an export holds the cases that are newer than the docket on screen, or is refused", async ({
+  page,
+  startNode,
+}) => {
+  const node = await startNode();
+  await openCases(node, numbered(2));
+  await page.goto(linkTo(node).replace("./", `./account/${FUNDER}`));
+  await expect(rows(page)).toHaveCount(2);
+  await expectDocketCached(page);
+  await openCases(node, ["Opened meanwhile"]);
+  expect(await steps.downloadedBy(page, "Export as CSV")).toContain("Opened meanwhile");
+
+  await cutOffChanges(page, node);
+  await button(page, "Export as CSV").click();
+  await expect(page.getByText(/^Nothing was exported\. .*could not be reached/)).toBeVisible();
 });
 
 test("an idle tab asks once a minute, and a hidden one never", async ({ page, startNode }) => {

@@ -1,4 +1,3 @@
-import { readFileSync } from "node:fs";
 import type { Page } from "@playwright/test";
 import { expect, expectAccessible, test } from "./harness/index.ts";
 import {
@@ -8,6 +7,7 @@ import {
   balance,
   button,
   confirmCase,
+  downloadedBy,
   expectGain,
   expectStatus,
   field,
@@ -38,11 +38,7 @@ test.beforeEach(async ({ page }) => {
 /** The lines of the acting account's CSV. */
 async function exported(page: Page): Promise<string[]> {
   await goTo(page, "Account");
-  const download = page.waitForEvent("download");
-  await button(page, "Export as CSV").click();
-  return readFileSync(await (await download).path(), "utf8")
-    .trim()
-    .split("\r\n");
+  return (await downloadedBy(page, "Export as CSV")).trim().split("\r\n");
 }
 
 /** Expects these cells in the acting account's row for a case. */

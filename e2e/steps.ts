@@ -1,5 +1,6 @@
 // What a user does in the app, one step to a function. Each step ends once its effect is on screen.
 
+import { readFileSync } from "node:fs";
 import type { Locator, Page } from "@playwright/test";
 import { expect } from "./harness/index.ts";
 
@@ -74,6 +75,15 @@ export async function goTo(page: Page, screen: string): Promise<void> {
     .getByRole("navigation", { name: "Screens" })
     .getByRole("link", { name: screen })
     .click();
+}
+
+/** Presses a button, and gives the text of the file that it saves. */
+export async function downloadedBy(page: Page, press: string): Promise<string> {
+  const [download] = await Promise.all([
+    page.waitForEvent("download"),
+    button(page, press).click(),
+  ]);
+  return readFileSync(await download.path(), "utf8");
 }
 
 /** The acting account's balance in wei. */

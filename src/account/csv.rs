@@ -1,13 +1,13 @@
 //! An account's history as CSV: one row for each milestone of each case that it took part in.
 
 use alloy_primitives::Address;
-use escrow::{Case, CaseId, Time};
-use leptos::prelude::untrack;
+use escrow::{Case, CaseId, Summary, Time};
+use leptos::prelude::*;
 use normalize::format_gen;
 
 use super::statement::Statement;
 use crate::browser::download;
-use crate::session::Session;
+use crate::session::{Entry, Session};
 
 const CASES_A_REQUEST: usize = 20;
 /// Starts with a byte order mark, without which Excel does not read UTF-8.
@@ -16,8 +16,23 @@ const HEADER: &str = "\u{feff}case,title,milestone,milestone_title,role,status,o
                       funded_gen,stake_paid_gen,stake_received_gen,bond_paid_gen,bond_received_gen,\
                       juror_fee_gen,tips_paid_gen,tips_received_gen,net_gen,missing\r\n";
 
-pub(super) async fn export(session: Session, account: Address, ids: Vec<CaseId>) -> Result<(), String> {
-    let contract = untrack(|| session.deployment()).ok_or("No contract is set for this network.")?;
+/// The cases that an export covers.
+pub(super) fn case_ids(session: Session, account: Address, all: &[Summary]) -> Vec<CaseId> {
+    let mut ids: Vec<_> = all.iter().filter(|case| case.involves(account)).map(|case| case.id).collect();
+    // The docket does not list a case under someone who only flagged or tipped it, or whose claim ended.
+    let contract = session.contract.get_untracked();
+    for Entry { record, subject, .. } in session.history.read_untracked().iter() {
+        let is_own = (record.from, record.contract) == (account, contract) && record.result().is_ok();
+        ids.extend(subject.case.filter(|_| is_own));
+    }
+    ids.sort_unstable();
+    ids.dedup();
+    ids
+}
+
+pub(super) async fn export(session: Session, account: Address) -> Result<(), String> {
+    let contract = session.fully_read().await?;
+    let ids = case_ids(session, account, session.docket.read_untracked().rows());
     let mut text = HEADER.to_owned();
     for ids in ids.chunks(CASES_A_REQUEST) {
         for case in contract.cases(ids).await.map_err(|error| error.to_string())?.0 {

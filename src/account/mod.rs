@@ -11,7 +11,7 @@ use leptos_router::hooks::use_params_map;
 
 use crate::browser::href;
 use crate::docket::CaseRows;
-use crate::session::{Connection, Entry, Session, use_session};
+use crate::session::{Connection, Session, use_session};
 use crate::ui::parts::{Fact, amount, facts, figures, live, notice, paragraph, who};
 use crate::ui::{Amount, Button, CopyButton, Empty, Failure, Loading, Panel, Title, Tone, when_loaded};
 
@@ -115,26 +115,16 @@ fn reputation(account: Account) -> AnyView {
 
 fn cases(session: Session, address: Address, all: &[Summary]) -> AnyView {
     let own: Vec<&Summary> = all.iter().filter(|case| case.involves(address)).collect();
-    // The docket does not list a case under someone who only flagged or tipped it, or whose claim ended.
-    let mut ids: Vec<_> = own.iter().map(|case| case.id).collect();
-    let contract = session.contract.get_untracked();
-    for Entry { record, subject, .. } in session.history.read_untracked().iter() {
-        let is_own = (record.from, record.contract) == (address, contract) && record.result().is_ok();
-        ids.extend(subject.case.filter(|_| is_own));
-    }
-    ids.sort_unstable();
-    ids.dedup();
-    if ids.is_empty() {
+    if csv::case_ids(session, address, all).is_empty() {
         return paragraph("dim", "This account has no part in any case yet.");
     }
     let is_exporting = RwSignal::new(false);
     let export = move || {
-        let ids = ids.clone();
         is_exporting.set(true);
         session.attempt(async move {
-            let outcome = csv::export(session, address, ids).await;
+            let outcome = csv::export(session, address).await;
             is_exporting.try_set(false);
-            outcome
+            outcome.map_err(|why| format!("Nothing was exported. {why}"))
         });
     };
     let more = (own.len() > LISTED_CASES).then(

@@ -71,12 +71,25 @@ impl Session {
         }
     }
 
-    /// Waits for any round that is under way. Unless this is a `poll`, it then runs only if one is still wanted.
+    /// The contract, once the docket holds all that it does: the one on screen may be saved, or a minute old.
+    pub(crate) async fn fully_read(self) -> Result<Contract, String> {
+        self.catch_up().await;
+        if let Connection::Stale(reason) = self.connection.get_untracked() {
+            return Err(reason);
+        }
+        if self.progress.read_value().was_behind {
+            return Err("The docket is still being read. Try again in a minute.".into());
+        }
+        untrack(|| self.deployment().ok_or_else(|| self.why_no_deployment()))
+    }
+
+    /// Waits for any round that is under way. Unless this is a `poll`, it then runs only if one is still wanted,
+    /// or if the first has yet to begin.
     pub(super) async fn round(self, poll: bool) {
         let turn = self.progress.read_value().turn.clone();
         let _turn = turn.lock().await;
         let is_wanted = std::mem::take(&mut self.progress.write_value().is_wanted);
-        if is_wanted || poll {
+        if is_wanted || poll || self.connection.get_untracked() == Connection::Opening {
             self.progress.write_value().began_at = wall_clock();
             if let Err(error) = self.synchronise(is_wanted).await {
                 self.fall_behind(&error);
