@@ -4,6 +4,7 @@ import { balance, button, payThenRefund, useBurners, wei } from "../e2e/steps.ts
 import { report, test } from "./fixtures.ts";
 
 const STEP_SECONDS = 5;
+const HOUR = 3600;
 
 async function arrive(page: Page, link: string): Promise<void> {
   await page.goto(link);
@@ -11,13 +12,13 @@ async function arrive(page: Page, link: string): Promise<void> {
   await useBurners(page);
 }
 
-/** Runs the page's clock on by an hour, letting each request finish before the next step. */
-async function requestsInAnHour(page: Page): Promise<number> {
+/** Runs the page's clock on by this many seconds, letting each request finish before the next step. */
+async function requestsIn(page: Page, seconds: number): Promise<number> {
   let [sent, settled] = [0, 0];
   page.on("request", () => sent++);
   page.on("requestfinished", () => settled++);
   page.on("requestfailed", () => settled++);
-  for (let second = 0; second < 3600; second += STEP_SECONDS) {
+  for (let second = 0; second < seconds; second += STEP_SECONDS) {
     await page.clock.runFor(STEP_SECONDS * 1000);
     await expect.poll(() => settled >= sent, { intervals: [10] }).toBe(true);
   }
@@ -30,15 +31,19 @@ test("an idle tab", async ({ page, app, chainOf, relayTo }) => {
   await arrive(page, app + relay.query);
   await expect(page.getByText(/^1000 cases$/)).toBeVisible();
 
-  const idle = await requestsInAnHour(page);
+  let idle = await requestsIn(page, HOUR);
   await page.evaluate(() => {
     Object.defineProperties(document, {
       hidden: { value: true },
       visibilityState: { value: "hidden" },
     });
-    document.dispatchEvent(new Event("visibilitychange"));
   });
-  const hidden = await requestsInAnHour(page);
+  // A round that began while the tab was visible may only now be sent.
+  idle += await requestsIn(page, STEP_SECONDS);
+  const [hidden] = await Promise.all([
+    requestsIn(page, HOUR),
+    page.evaluate(() => document.dispatchEvent(new Event("visibilitychange"))),
+  ]);
   report({
     measure: "Requests in an hour, idle and hidden",
     target: "under 120, and none",
