@@ -95,6 +95,23 @@ test("bad input gets its message beside the field, and nothing typed is lost", a
   await expect(field(page, "Stake (%)")).toHaveAccessibleDescription(/0 to 100 percent/);
 });
 
+test("a field that the user has moved to keeps the focus", async ({ page }) => {
+  await start(page);
+  await fillCase(page, { title: " " });
+  const reward = field(page, "Reward (GEN)");
+  for (const name of ["Seal new case", "Split into milestones"]) {
+    await button(page, name).focus();
+    await reward.evaluate(async (input) => {
+      (document.activeElement as HTMLElement).click();
+      input.focus();
+      // The app moves the focus on a timer, which is due before the second of these.
+      await new Promise((resume) => setTimeout(resume));
+      await new Promise((resume) => setTimeout(resume));
+    });
+    await expect(reward).toBeFocused();
+  }
+});
+
 test("amounts stay exact to the wei, and a decimal comma is read as one", async ({ page }) => {
   await start(page);
   const before = await balance(page);

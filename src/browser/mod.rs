@@ -69,6 +69,18 @@ pub(crate) fn focus(selector: &str) -> bool {
     find(selector).is_some_and(|element| element.focus().is_ok())
 }
 
+/// Like [`focus`], once the page shows what has just changed. A field that the user entered meanwhile keeps it.
+pub(crate) fn focus_when_drawn(selector: String) {
+    let entered = || find(":focus:is(input, textarea, select)");
+    let before = entered();
+    spawn(async move {
+        sleep(0).await;
+        if entered().is_none() || entered() == before {
+            focus(&selector);
+        }
+    });
+}
+
 /// Offers text to the user as a file.
 pub(crate) fn download(file_name: &str, text: &str) {
     let offer = || -> Result<(), JsValue> {

@@ -4,7 +4,7 @@ use alloy_primitives::Address;
 use escrow::{Action, ActionKind, Case, CaseId, Command, Offer, Time, Wei};
 use leptos::prelude::*;
 
-use crate::browser::{focus, sleep, spawn};
+use crate::browser::{focus_when_drawn, spawn};
 use crate::session::{Load, Order, Ruling, Session, Setback, use_session};
 use crate::ui::kept::{forget, kept};
 use crate::ui::parts::live;
@@ -143,8 +143,7 @@ impl Desk {
                     self.opened.set(None);
                     self.finished.notify();
                     // The button that had the focus is gone.
-                    sleep(0).await;
-                    focus(&format!("[data-situation='{case}']"));
+                    focus_when_drawn(format!("[data-situation='{case}']"));
                 }
                 Err(setback) => {
                     self.setback.set((!setback.message.is_empty()).then_some((offer.kind, setback)))

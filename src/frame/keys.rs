@@ -6,7 +6,7 @@ use web_sys::{HtmlElement, KeyboardEvent};
 
 use super::SCREENS;
 use super::palette::Palette;
-use crate::browser::{find, focus, listen, sleep, spawn};
+use crate::browser::{find, focus, focus_when_drawn, listen};
 use crate::session::{Session, use_session};
 use crate::ui::parts::{button, live};
 use crate::ui::{Dialog, Look};
@@ -81,10 +81,7 @@ fn step_through_rows(step: i32) {
 fn search(session: Session) {
     if !focus("#search") {
         session.go("/");
-        spawn(async {
-            sleep(0).await;
-            focus("#search");
-        });
+        focus_when_drawn("#search".into());
     }
 }
 

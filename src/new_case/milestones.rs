@@ -6,7 +6,7 @@ use leptos::prelude::*;
 
 use super::draft::{Draft, IN_GEN, IN_PERCENT, Row};
 use super::fields::{Fields, select};
-use crate::browser::{focus, sleep, spawn};
+use crate::browser::{focus, focus_when_drawn};
 use crate::ui::format::exact_gen;
 use crate::ui::parts::live;
 use crate::ui::{Button, Field, Look, Panel};
@@ -17,10 +17,7 @@ impl Fields {
         let add = move || {
             let first_new = row_count.get_untracked() + 1;
             self.draft.read_value().add_row();
-            spawn(async move {
-                sleep(0).await;
-                focus(&format!(".milestone-rows > :nth-child({first_new}) input"));
-            });
+            focus_when_drawn(format!(".milestone-rows > :nth-child({first_new}) input"));
         };
         let rows = move || {
             let rows = self.draft.read_value().rows().to_vec();

@@ -1,6 +1,6 @@
 use leptos::prelude::*;
 
-use crate::browser::{focus, sleep, spawn};
+use crate::browser::focus_when_drawn;
 
 /// A stack of fields that Enter, or a `Button` without `on_press`, submits. If that leaves a field with a
 /// problem, the focus moves to it.
@@ -14,12 +14,9 @@ pub(crate) fn Form(
     let submit = move |event: leptos::ev::SubmitEvent| {
         event.prevent_default();
         on_submit.run(());
-        spawn(async move {
-            sleep(0).await;
-            focus(&format!(
-                "form[aria-label='{name}'] :is([aria-invalid=true], fieldset:has(.problem) button)"
-            ));
-        });
+        focus_when_drawn(format!(
+            "form[aria-label='{name}'] :is([aria-invalid=true], fieldset:has(.problem) button)"
+        ));
     };
     view! { <form class="stack" aria-label=name novalidate on:submit=submit>{children()}</form> }
 }
