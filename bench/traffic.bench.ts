@@ -1,10 +1,9 @@
-import { expect, type Page } from "@playwright/test";
+import { expect, type Page, type Request } from "@playwright/test";
 import { launchNode } from "../e2e/harness/node.ts";
 import { balance, button, payThenRefund, useBurners, wei } from "../e2e/steps.ts";
 import { report, test } from "./fixtures.ts";
 
 const STEP_SECONDS = 5;
-const HOUR = 3600;
 
 async function arrive(page: Page, link: string): Promise<void> {
   await page.goto(link);
@@ -12,38 +11,43 @@ async function arrive(page: Page, link: string): Promise<void> {
   await useBurners(page);
 }
 
-/** Runs the page's clock on by this many seconds, letting each request finish before the next step. */
-async function requestsIn(page: Page, seconds: number): Promise<number> {
-  let [sent, settled] = [0, 0];
-  page.on("request", () => sent++);
-  page.on("requestfinished", () => settled++);
-  page.on("requestfailed", () => settled++);
-  for (let second = 0; second < seconds; second += STEP_SECONDS) {
-    await page.clock.runFor(STEP_SECONDS * 1000);
-    await expect.poll(() => settled >= sent, { intervals: [10] }).toBe(true);
-  }
-  return sent;
+/** Gives a function that runs the page's clock on by an hour and counts the requests sent meanwhile. */
+function watchRequests(page: Page): () => Promise<number> {
+  const open = new Set<Request>();
+  let sent = 0;
+  page.on("request", (request) => {
+    open.add(request);
+    sent++;
+  });
+  page.on("requestfinished", (request) => open.delete(request));
+  page.on("requestfailed", (request) => open.delete(request));
+  return async () => {
+    const before = sent;
+    for (let second = 0; second < 3600; second += STEP_SECONDS) {
+      await page.clock.runFor(STEP_SECONDS * 1000);
+      // A request that the clock ran ahead of would time out, and be sent again.
+      await expect.poll(() => open.size, { intervals: [10] }).toBe(0);
+    }
+    return sent - before;
+  };
 }
 
 test("an idle tab", async ({ page, app, chainOf, relayTo }) => {
   const relay = await relayTo(await chainOf(1000));
+  const requestsInAnHour = watchRequests(page);
   await page.clock.install();
   await arrive(page, app + relay.query);
   await expect(page.getByText(/^1000 cases$/)).toBeVisible();
 
-  let idle = await requestsIn(page, HOUR);
+  const idle = await requestsInAnHour();
   await page.evaluate(() => {
     Object.defineProperties(document, {
       hidden: { value: true },
       visibilityState: { value: "hidden" },
     });
+    document.dispatchEvent(new Event("visibilitychange"));
   });
-  // A round that began while the tab was visible may only now be sent.
-  idle += await requestsIn(page, STEP_SECONDS);
-  const [hidden] = await Promise.all([
-    requestsIn(page, HOUR),
-    page.evaluate(() => document.dispatchEvent(new Event("visibilitychange"))),
-  ]);
+  const hidden = await requestsInAnHour();
   report({
     measure: "Requests in an hour, idle and hidden",
     target: "under 120, and none",
