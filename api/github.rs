@@ -5,7 +5,7 @@
 
 use std::{env, time::Duration};
 
-use normalize::{GITHUB_API, Kind, LinkError, Reference, parse_reference};
+use normalize::{GITHUB_API, LinkError, Reference, ReferenceKind, parse_reference};
 use reqwest::header::{self, HeaderMap, HeaderValue};
 use reqwest::{Client, Method, StatusCode, Url, redirect};
 use serde_json::{Value, json};
@@ -108,7 +108,7 @@ struct Place {
 
 impl From<&Reference> for Place {
     fn from(reference: &Reference) -> Self {
-        let kind = if reference.kind == Kind::Pull { "pulls" } else { "issues" };
+        let kind = if reference.kind == ReferenceKind::Pull { "pulls" } else { "issues" };
         Self {
             repository: format!("/repos/{}", reference.repository()),
             post: format!("/{kind}/{}", reference.number),

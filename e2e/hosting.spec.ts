@@ -85,7 +85,7 @@ test("only the first load's files with a hash in their path are cached for good"
 });
 
 test("the site carries the committed contract", () => {
-  const [served, committed] = [siteFolder, fromRoot("crates/artifacts")].map((folder) =>
+  const [served, committed] = [siteFolder, fromRoot("crates/onchain/artifacts")].map((folder) =>
     readFileSync(`${folder}/contract.wasm`),
   );
   expect(served.equals(committed)).toBe(true);

@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Rebuilds the committed .wasm files in crates/artifacts. With --check, fails if they are stale instead.
+# Rebuilds the committed .wasm files in crates/onchain/artifacts. With --check, fails if they are stale instead.
 #
 # The check compares a digest of the sources and the modules, not a rebuild: compilers on different machines
 # need not give the same bytes.
@@ -9,27 +9,27 @@ cd "$(dirname "$0")/.."
 source scripts/env.sh
 
 modules=(contract loader)
-stamp=crates/artifacts/built-from.txt
+stamp=crates/onchain/artifacts/built-from.txt
 max_contract_bytes=200000
 
 digest() {
   local packages crates
   packages=$(cargo tree --locked --quiet --target wasm32-unknown-unknown --edges normal,no-proc-macro \
     --prefix none "${modules[@]/#/--package=proofworks-}" | awk 'NF { print $1, $2 }' | LC_ALL=C sort -u)
-  crates=$(awk 'sub(/^proofworks-/, "", $1) { print "crates/" $1 "/src" }' <<<"$packages")
+  crates=$(awk 'sub(/^proofworks-/, "", $1) { print "crates/*/" $1 "/src" }' <<<"$packages")
   {
     echo "$packages"
     # shellcheck disable=SC2086 # One folder for each line.
-    find $crates crates/artifacts/*.wasm scripts/contract.sh -type f | LC_ALL=C sort | git hash-object --stdin-paths
+    find $crates crates/onchain/artifacts/*.wasm scripts/contract.sh -type f | LC_ALL=C sort | git hash-object --stdin-paths
   } | git hash-object --stdin
 }
 
 if [[ ${1:-} == --check ]]; then
   if [[ $(digest) != "$(cat $stamp)" ]]; then
-    echo "crates/artifacts is older than its sources. Run scripts/contract.sh and commit the result." >&2
+    echo "crates/onchain/artifacts is older than its sources. Run scripts/contract.sh and commit the result." >&2
     exit 1
   fi
-  if (($(wc -c <crates/artifacts/contract.wasm) > max_contract_bytes)); then
+  if (($(wc -c <crates/onchain/artifacts/contract.wasm) > max_contract_bytes)); then
     echo "contract.wasm is over its limit of $max_contract_bytes bytes." >&2
     exit 1
   fi
@@ -41,7 +41,7 @@ for module in "${modules[@]}"; do
   # Executor v0.2 loads only these features. This also fails if a saturating float cast has crept in.
   wasm-opt --mvp-features --enable-bulk-memory --enable-sign-ext --enable-mutable-globals --enable-multivalue \
     -Oz --converge "${CARGO_TARGET_DIR:-target}/wasm32-unknown-unknown/contract/$module.wasm" \
-    -o "crates/artifacts/$module.wasm"
+    -o "crates/onchain/artifacts/$module.wasm"
 done
 digest >$stamp
-wc -c crates/artifacts/*.wasm
+wc -c crates/onchain/artifacts/*.wasm

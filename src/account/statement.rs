@@ -3,8 +3,8 @@
 
 use alloy_primitives::Address;
 use escrow::{
-    Basis, Case, Challenge, ChallengeKind, Claim, Direction, Event, EventKind as Kind, Hearing, Milestone,
-    Payment, Purpose, Settlement, Vote, Wei, limits, tip_payments,
+    Basis, Case, Challenge, ChallengeKind, Claim, Direction, Event, EventKind, Hearing, Milestone, Payment,
+    Purpose, Settlement, Vote, Wei, limits, tip_payments,
 };
 
 /// One milestone's sums. What belongs to the whole case is on the first milestone's line.
@@ -54,7 +54,7 @@ pub(super) struct Statement {
     pub(super) missing: Vec<&'static str>,
 }
 
-fn has(events: &[Event], kinds: &[Kind]) -> bool {
+fn has(events: &[Event], kinds: &[EventKind]) -> bool {
     events.iter().any(|event| kinds.contains(&event.kind))
 }
 
@@ -110,18 +110,20 @@ impl Statement {
             let (before, after) = (&case.timeline[..at], &case.timeline[at + 1..]);
             let index = event.milestone.map_or(0, |number| number as usize - 1);
             match event.kind {
-                Kind::Claimed => {
+                EventKind::Claimed => {
                     past.claim = event.by.map(|worker| Claim::new(worker, event.at, event.at, 0));
                     self.stake(case, &past, after);
                 }
                 // Its bonds and fee followed from a reward and funders that the case has forgotten.
-                Kind::Ruled if has(after, &[Kind::FunderLeft]) => {}
-                Kind::Ruled => self.ruling(case, &mut past, index, before, after),
-                Kind::Settled => {
+                EventKind::Ruled if has(after, &[EventKind::FunderLeft]) => {}
+                EventKind::Ruled => self.ruling(case, &mut past, index, before, after),
+                EventKind::Settled => {
                     past.milestones[index].settlement = case.milestones[index].settlement.clone()
                 }
                 // The leaver took a part of what was left, and shares and bonds were different before.
-                Kind::FunderLeft if has(before, &[Kind::Challenged, Kind::Settled]) => self.lacks("funding"),
+                EventKind::FunderLeft if has(before, &[EventKind::Challenged, EventKind::Settled]) => {
+                    self.lacks("funding")
+                }
                 _ => {}
             }
         }
@@ -137,21 +139,21 @@ impl Statement {
 
     /// The stake of the claim that `past` has just been given. `after` is all that happened since.
     fn stake(&mut self, case: &Case, past: &Case, after: &[Event]) {
-        let during = after.split(|event| event.kind == Kind::Claimed).next().unwrap_or_default();
+        let during = after.split(|event| event.kind == EventKind::Claimed).next().unwrap_or_default();
         let held = case.claim.as_ref().filter(|_| during.len() == after.len());
         let is_excused = |event: &Event| {
             let award = event.milestone.and_then(|number| case.milestones[number as usize - 1].award);
             let is_stuck = award.is_some_and(|award| award.basis == Basis::Stuck);
-            event.kind == Kind::Reset || (event.kind == Kind::Settled && is_stuck)
+            event.kind == EventKind::Reset || (event.kind == EventKind::Settled && is_stuck)
         };
-        let is_forfeited = has(during, &[Kind::ClaimLapsed]) && !during.iter().any(is_excused);
+        let is_forfeited = has(during, &[EventKind::ClaimLapsed]) && !during.iter().any(is_excused);
         let is_worker = past.worker() == Some(self.account);
         let gains = is_forfeited && [case.creator, case.treasury].contains(&self.account);
         if case.terms.stake_percent == 0 || !(is_worker || gains) {
             return;
         }
         // A stake is a part of the reward at the time, which the case forgets when the reward changes.
-        if held.is_none() && has(after, &[Kind::Funded, Kind::FunderLeft]) {
+        if held.is_none() && has(after, &[EventKind::Funded, EventKind::FunderLeft]) {
             return self.lacks("stake");
         }
         let stake = held.map_or(past.required_stake(), |claim| claim.stake);
@@ -175,7 +177,7 @@ impl Statement {
         let own = |events: &[Event]| -> Vec<Event> {
             events.iter().filter(|event| event.milestone == Some(index as u32 + 1)).copied().collect()
         };
-        let hearing = match has(&own(after), &[Kind::Reopened]) {
+        let hearing = match has(&own(after), &[EventKind::Reopened]) {
             true => erased_hearing(past, index, &own(before)),
             false => milestone.hearing.clone(),
         };
@@ -207,8 +209,8 @@ impl Statement {
             let settlement =
                 event.milestone.and_then(|number| case.milestones[number as usize - 1].settlement.as_ref());
             match event.kind {
-                Kind::Settled => latest = settlement.filter(|one| !one.payees.is_empty()).or(latest),
-                Kind::Tipped => {
+                EventKind::Settled => latest = settlement.filter(|one| !one.payees.is_empty()).or(latest),
+                EventKind::Tipped => {
                     givers.extend(event.by);
                     teams.extend(latest.map(|one| &one.payees));
                 }
@@ -236,23 +238,26 @@ impl Statement {
 /// that ruling. `None` if an outsider took part, since nothing says which way they wanted the payout to move.
 fn erased_hearing(past: &Case, index: usize, events: &[Event]) -> Option<Hearing> {
     let is_part = |event: &Event| {
-        matches!(event.kind, Kind::Challenged | Kind::Voted | Kind::Proposed | Kind::Accepted)
+        matches!(
+            event.kind,
+            EventKind::Challenged | EventKind::Voted | EventKind::Proposed | EventKind::Accepted
+        )
     };
     let (earlier, during) = events.split_at(events.iter().rposition(|event| !is_part(event))? + 1);
-    let is_escalation = earlier.last()?.kind == Kind::Submitted;
+    let is_escalation = earlier.last()?.kind == EventKind::Submitted;
     let (mut challenges, mut votes) = (Vec::new(), Vec::new());
     for event in during {
         let by = event.by?;
         match event.kind {
-            Kind::Voted => votes.push(Vote { juror: by, payout: 0, reason: String::new() }),
-            Kind::Challenged if past.is_party(by) => challenges.push(Challenge {
+            EventKind::Voted => votes.push(Vote { juror: by, payout: 0, reason: String::new() }),
+            EventKind::Challenged if past.is_party(by) => challenges.push(Challenge {
                 by,
                 kind: if is_escalation { ChallengeKind::Escalation } else { ChallengeKind::Appeal },
                 direction: if past.is_funder(by) { Direction::Down } else { Direction::Up },
                 grounds: String::new(),
                 bond: if is_escalation { 0 } else { past.milestones[index].bond() },
             }),
-            Kind::Challenged => return None,
+            EventKind::Challenged => return None,
             _ => {}
         }
     }
@@ -314,8 +319,8 @@ mod tests {
                 }
                 checked += usize::from(gain != 0);
                 // Several tips, or the refunds of a cancellation, were each rounded in other sums than here.
-                let tips = case.timeline.iter().filter(|event| event.kind == Kind::Tipped).count();
-                let is_shared = case.funders.len() > 1 && has(&case.timeline, &[Kind::Canceled]);
+                let tips = case.timeline.iter().filter(|event| event.kind == EventKind::Tipped).count();
+                let is_shared = case.funders.len() > 1 && has(&case.timeline, &[EventKind::Canceled]);
                 let slack = tips.saturating_sub(1) * limits::TEAM_MEMBERS
                     + usize::from(is_shared) * case.funders.len() * (case.milestones.len() - 1);
                 let net: i128 = statement.lines.iter().map(Line::net).sum();

@@ -2,13 +2,13 @@
 
 use alloy_primitives::B256;
 use escrow::{Brief, EvidenceKind, SourceKind};
-use jury::{Evidence, Preview, Standing};
+use judge::{Evidence, Preview, Standing};
 use leptos::prelude::*;
 use normalize::{GITHUB_API, Reply};
 
-use super::desk::Desk;
 use super::diff::diff;
 use super::markdown::markdown;
+use super::state::CaseView;
 use crate::browser::spawn;
 use crate::session::Session;
 use crate::ui::parts::{Fact, facts, folded, lines, live, notice, paragraph, who};
@@ -42,7 +42,7 @@ impl Check {
             }
         };
         spawn(async move {
-            let preview = normalize::replay(fetch, |web| jury::preview(web, &brief)).await;
+            let preview = normalize::replay(fetch, |web| judge::preview(web, &brief)).await;
             self.result.try_set(Some((brief, preview)));
             self.is_running.try_set(false);
         });
@@ -64,20 +64,20 @@ impl Check {
 pub(super) const PAGE_NOTE: &str =
     "Validators fetch web pages themselves, as text. To see one as they do, run: proofworks evidence LINK";
 
-pub(super) fn panel(desk: Desk) -> AnyView {
+pub(super) fn panel(shown: CaseView) -> AnyView {
     let submitted = Memo::new(move |_| {
-        desk.with(|case, index| {
+        shown.with(|case, index| {
             let digest = case.milestones[index].verdict.as_ref().map(|verdict| verdict.digest);
             Some((case.submitted_brief(index)?, digest))
         })
     });
     let is_juror = Memo::new(move |_| {
-        let is_seated = |juror| desk.session.actor_for(juror).is_some();
-        desk.with(|case, index| {
+        let is_seated = |juror| shown.session.actor_for(juror).is_some();
+        shown.with(|case, index| {
             case.milestones[index].open_hearing().is_some() && case.jurors.iter().copied().any(is_seated)
         })
     });
-    live(move || submitted.get().map(|(brief, digest)| submission(desk.session, brief, digest, is_juror)))
+    live(move || submitted.get().map(|(brief, digest)| submission(shown.session, brief, digest, is_juror)))
 }
 
 fn submission(session: Session, brief: Brief, digest: Option<B256>, is_juror: Memo<bool>) -> AnyView {
@@ -131,7 +131,7 @@ fn submission(session: Session, brief: Brief, digest: Option<B256>, is_juror: Me
 }
 
 fn report(brief: &Brief, preview: &Preview, digest: Option<B256>) -> AnyView {
-    let fact = |fact: &jury::Fact| {
+    let fact = |fact: &judge::Fact| {
         let tone = match fact.standing {
             Standing::Pass => Tone::Good,
             Standing::Fail => Tone::Bad,
@@ -156,7 +156,7 @@ fn report(brief: &Brief, preview: &Preview, digest: Option<B256>) -> AnyView {
         )),
         None => None,
     };
-    let exact = |dossier: &jury::Dossier| {
+    let exact = |dossier: &judge::Dossier| {
         folded(
             "The exact text that the judge reads",
             view! { <pre class="verbatim">{dossier.text().to_owned()}</pre> }.into_any(),

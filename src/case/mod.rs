@@ -1,6 +1,5 @@
 //! One case: where it stands, what may be done with it, its verdict, its evidence and who gets what.
 
-mod desk;
 mod diff;
 mod evidence;
 mod forms;
@@ -11,6 +10,7 @@ mod next_step;
 pub(crate) mod payouts;
 mod progress;
 mod situation;
+mod state;
 pub(crate) mod terms;
 mod timeline;
 mod verdict;
@@ -20,8 +20,8 @@ use escrow::{Case, CaseId, Milestone, Stage};
 use leptos::prelude::*;
 use leptos_router::hooks::{use_params_map, use_query_map};
 
-use self::desk::Desk;
-pub(crate) use self::desk::with_case;
+use self::state::CaseView;
+pub(crate) use self::state::with_case;
 use crate::browser::href;
 use crate::docket::CaseRows;
 use crate::frame::NotFound;
@@ -64,22 +64,22 @@ fn screen(case: Memo<Case>) -> AnyView {
         let (case, asked) = (case.read(), query.read().get("m").and_then(|number| number.parse().ok()));
         case.index_of(asked).unwrap_or(liveliest.min(case.milestones.len() - 1))
     });
-    let desk = Desk::new(case, index);
+    let shown = CaseView::new(case, index);
     // An original deployment has rules of its own, which this app's previews and actions do not follow.
-    let is_ours = !desk.session.is_read_only();
+    let is_ours = !shown.session.is_read_only();
     let milestones = (!first.terms.is_plain()).then(|| {
         view! { <Panel title="Milestones">{live(move || progress::milestones(&case.read(), index))}</Panel> }
     });
     let payouts =
-        is_ours.then(|| view! { <Panel title="Who gets what">{desk.draw(payouts::who_gets_what)}</Panel> });
-    let terms = desk.draw(|case, _, _| terms::terms(case));
+        is_ours.then(|| view! { <Panel title="Who gets what">{shown.draw(payouts::who_gets_what)}</Panel> });
+    let terms = shown.draw(|case, _, _| terms::terms(case));
     let timeline = (!first.timeline.is_empty()).then(
-        || view! { <Panel title="Timeline">{desk.draw(|case, _, _| timeline::timeline(case))}</Panel> },
+        || view! { <Panel title="Timeline">{shown.draw(|case, _, _| timeline::timeline(case))}</Panel> },
     );
     // They come first until there is work to read instead.
     let criteria = move |while_open: bool| {
         live(move || {
-            desk.with(|case, index| {
+            shown.with(|case, index| {
                 let is_open = case.milestones[index].stage() == Stage::Open;
                 (is_open == while_open).then(|| terms::criteria_panel(case, index))
             })
@@ -87,20 +87,20 @@ fn screen(case: Memo<Case>) -> AnyView {
     };
     let id = first.id;
     view! {
-        {desk.draw(|case, _, _| progress::heading(case))}
+        {shown.draw(|case, _, _| progress::heading(case))}
         {milestones}
-        {desk.draw(|case, index, _| progress::track(case, index))}
+        {shown.draw(|case, index, _| progress::track(case, index))}
         <div class="case-body">
             <div class="stack">
                 {criteria(true)}
-                {is_ours.then(|| next_step::panel(desk))}
-                {findings(desk)}
+                {is_ours.then(|| next_step::panel(shown))}
+                {findings(shown)}
                 {criteria(false)}
                 {terms::description_panel(&first)}
             </div>
             <div class="stack">
                 {payouts}
-                <Panel title="Parties">{desk.draw(|case, _, _| terms::people(case))}</Panel>
+                <Panel title="Parties">{shown.draw(|case, _, _| terms::people(case))}</Panel>
                 <Panel title="Terms">{terms}{manifest::manifest(id)}</Panel>
             </div>
             {timeline}
@@ -110,24 +110,24 @@ fn screen(case: Memo<Case>) -> AnyView {
 }
 
 /// The hearing, the verdict and the evidence: the latest word first.
-fn findings(desk: Desk) -> AnyView {
+fn findings(shown: CaseView) -> AnyView {
     view! {
-        {desk.draw(|case, index, _| hearing::panel(case, index).into_any())}
-        {desk.draw(|case, index, _| verdict::panel(case, index))}
-        {evidence::panel(desk)}
+        {shown.draw(|case, index, _| hearing::panel(case, index).into_any())}
+        {shown.draw(|case, index, _| verdict::panel(case, index))}
+        {evidence::panel(shown)}
     }
     .into_any()
 }
 
 /// All that a juror needs to vote on one milestone.
 pub(crate) fn hearing_file(case: Memo<Case>, index: usize) -> AnyView {
-    let desk = Desk::new(case, Memo::new(move |_| index.min(case.read().milestones.len() - 1)));
+    let shown = CaseView::new(case, Memo::new(move |_| index.min(case.read().milestones.len() - 1)));
     view! {
         <div class="case-body">
-            <div class="stack">{findings(desk)}</div>
+            <div class="stack">{findings(shown)}</div>
             <div class="stack">
-                {desk.draw(|case, index, _| terms::criteria_panel(case, index))}
-                {next_step::panel(desk)}
+                {shown.draw(|case, index, _| terms::criteria_panel(case, index))}
+                {next_step::panel(shown)}
                 {terms::description_panel(&case.read())}
             </div>
         </div>

@@ -1,20 +1,27 @@
 //! The actions on a case: the one that moves it on, then the others that are open, then those that are not.
 
 use alloy_primitives::Address;
-use escrow::{ActionKind as Kind, Offer};
+use escrow::{ActionKind, Offer};
 use leptos::prelude::*;
 
-use super::desk::Desk;
 use super::forms;
 use super::situation::situation;
+use super::state::CaseView;
 use crate::session::Actor;
 use crate::ui::format::moment;
 use crate::ui::parts::{button, facts, folded, live, paragraph, row};
 use crate::ui::{Dialog, Look, Panel};
 
 /// The actions that move a case on. Where several are open, the first is the next step.
-const STEPS: [Kind; 7] =
-    [Kind::Release, Kind::Vote, Kind::Resubmit, Kind::Finalize, Kind::Evaluate, Kind::Submit, Kind::Claim];
+const STEPS: [ActionKind; 7] = [
+    ActionKind::Release,
+    ActionKind::Vote,
+    ActionKind::Resubmit,
+    ActionKind::Finalize,
+    ActionKind::Evaluate,
+    ActionKind::Submit,
+    ActionKind::Claim,
+];
 
 fn first_step(offers: &[Offer], suits: impl Fn(&Offer) -> bool) -> Option<Offer> {
     STEPS.iter().find_map(|kind| offers.iter().find(|offer| offer.kind == *kind && suits(offer))).copied()
@@ -36,48 +43,49 @@ struct Choices {
 }
 
 impl Choices {
-    fn of(desk: Desk) -> Option<Self> {
-        let account = desk.session.account()?;
-        let mut others = desk.offers(account);
-        let step = open_step(&others).or_else(|| first_step(&others, |offer| offer.kind != Kind::Release));
+    fn of(shown: CaseView) -> Option<Self> {
+        let account = shown.session.account()?;
+        let mut others = shown.offers(account);
+        let step =
+            open_step(&others).or_else(|| first_step(&others, |offer| offer.kind != ActionKind::Release));
         others.retain(|offer| Some(*offer) != step);
         let is_blocked = step.is_some_and(|step| step.refusal.is_some());
         let can_move =
-            |(_, other): &(Actor, Address)| is_blocked && open_step(&desk.offers(*other)).is_some();
-        let hand_over = desk.session.own_accounts().into_iter().find(can_move).map(|(actor, _)| actor);
+            |(_, other): &(Actor, Address)| is_blocked && open_step(&shown.offers(*other)).is_some();
+        let hand_over = shown.session.own_accounts().into_iter().find(can_move).map(|(actor, _)| actor);
         Some(Self { account, step, others, hand_over })
     }
 }
 
-pub(super) fn panel(desk: Desk) -> AnyView {
-    let session = desk.session;
-    let choices = Memo::new(move |_| Choices::of(desk));
+pub(super) fn panel(shown: CaseView) -> AnyView {
+    let session = shown.session;
+    let choices = Memo::new(move |_| Choices::of(shown));
     let actions = move || {
-        desk.finished.track();
+        shown.finished.track();
         session.sandbox.track();
-        desk.track();
+        shown.track();
         match choices.get() {
-            Some(choices) => untrack(|| actions(desk, choices)),
+            Some(choices) => untrack(|| actions(shown, choices)),
             None => paragraph("hint", "To act on this case, choose an account above."),
         }
     };
-    let id = desk.case.read_untracked().id.to_string();
+    let id = shown.case.read_untracked().id.to_string();
     view! {
         <Panel title="Next step" class="next-step">
-            <div class="stack tight situation" tabindex="-1" data-situation=id>{desk.draw(situation)}</div>
+            <div class="stack tight situation" tabindex="-1" data-situation=id>{shown.draw(situation)}</div>
             {live(actions)}
         </Panel>
     }
     .into_any()
 }
 
-fn actions(desk: Desk, Choices { account, step, others, hand_over }: Choices) -> AnyView {
-    let label = move |offer| untrack(|| forms::words(desk, offer, account).label);
+fn actions(shown: CaseView, Choices { account, step, others, hand_over }: Choices) -> AnyView {
+    let label = move |offer| untrack(|| forms::words(shown, offer, account).label);
     let step_view = step.map(|offer| match offer.refusal {
-        None => forms::form(desk, offer, account),
+        None => forms::form(shown, offer, account),
         Some(_) => {
             let act_as = hand_over.map(|actor| {
-                button(Look::Primary, format!("Act as {}", actor.name()), move || desk.session.act_as(actor))
+                button(Look::Primary, format!("Act as {}", actor.name()), move || shown.session.act_as(actor))
             });
             row(vec![act_as.into_any(), paragraph("dim", format!("{}: {}", label(offer), reason(offer)))])
         }
@@ -85,7 +93,7 @@ fn actions(desk: Desk, Choices { account, step, others, hand_over }: Choices) ->
     let (open, refused): (Vec<Offer>, Vec<Offer>) =
         others.into_iter().partition(|offer| offer.refusal.is_none());
     let opener =
-        move |&offer: &Offer| button(Look::Plain, label(offer), move || desk.opened.set(Some(offer.kind)));
+        move |&offer: &Offer| button(Look::Plain, label(offer), move || shown.opened.set(Some(offer.kind)));
     let buttons = (!open.is_empty()).then(|| {
         view! {
             <div class="row" role="group" aria-label="Other actions">
@@ -98,13 +106,13 @@ fn actions(desk: Desk, Choices { account, step, others, hand_over }: Choices) ->
         folded(format!("Not open to you ({})", refused.len()), facts(reasons))
     });
     // A failure can change the case, and take with it the form that would have shown why.
-    let with_form: Vec<Kind> =
+    let with_form: Vec<ActionKind> =
         open.iter().chain(&step).filter(|offer| offer.refusal.is_none()).map(|offer| offer.kind).collect();
-    let stray = forms::setback(desk, move |kind| !with_form.contains(&kind));
+    let stray = forms::setback(shown, move |kind| !with_form.contains(&kind));
     let dialog = move || {
-        let offer = *open.iter().find(|offer| desk.opened.get() == Some(offer.kind))?;
-        let form = untrack(|| forms::form(desk, offer, account));
-        Some(view! { <Dialog title=label(offer) on_close=move || desk.opened.set(None)>{form}</Dialog> })
+        let offer = *open.iter().find(|offer| shown.opened.get() == Some(offer.kind))?;
+        let form = untrack(|| forms::form(shown, offer, account));
+        Some(view! { <Dialog title=label(offer) on_close=move || shown.opened.set(None)>{form}</Dialog> })
     };
     let has_more = buttons.is_some() || refused.is_some();
     view! {

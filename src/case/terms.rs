@@ -29,7 +29,7 @@ pub(crate) fn grading_name(grading: Grading) -> &'static str {
 /// Criteria numbered as a verdict's findings are, and shown letter for letter as the judge gets them.
 pub(crate) fn criteria(text: &str) -> AnyView {
     let item = |criterion: String| view! { <li class="prose">{unmasked(&criterion)}</li> };
-    view! { <ol class="criteria">{jury::split_criteria(text).into_iter().map(item).collect_view()}</ol> }
+    view! { <ol class="criteria">{judge::split_criteria(text).into_iter().map(item).collect_view()}</ol> }
         .into_any()
 }
 

@@ -10,7 +10,7 @@ use crate::ui::{Panel, Tag, Tone};
 use crate::wire::Votes;
 
 fn unlabelled(reason: &str) -> &str {
-    let labels = [checker::LABEL, checker::HAND_LABEL, jury::FACT_LABEL];
+    let labels = [checker::LABEL, checker::HAND_LABEL, judge::FACT_LABEL];
     labels.into_iter().find_map(|label| reason.strip_prefix(label)).unwrap_or(reason)
 }
 
@@ -20,7 +20,7 @@ fn author(reason: &str, payout: u8, is_sandbox: bool) -> &'static str {
         "" => "AI validators",
         checker::LABEL if is_sandbox => "The offline checker (not AI)",
         checker::HAND_LABEL if is_sandbox => "By hand, in the sandbox (not AI)",
-        jury::FACT_LABEL if payout == 0 => "The contract's own code (not AI)",
+        judge::FACT_LABEL if payout == 0 => "The contract's own code (not AI)",
         _ => "The validators",
     }
 }
@@ -173,7 +173,7 @@ mod tests {
 
     #[test]
     fn only_a_models_verdict_is_called_ai() {
-        for label in [checker::LABEL, checker::HAND_LABEL, jury::FACT_LABEL] {
+        for label in [checker::LABEL, checker::HAND_LABEL, judge::FACT_LABEL] {
             let reason = format!("{label}fine");
             assert!(author(&reason, 0, true).ends_with("(not AI)"));
             assert_eq!(unlabelled(&reason), "fine");
@@ -183,7 +183,7 @@ mod tests {
 
     #[test]
     fn a_model_cannot_pass_its_approval_off_as_checked_by_code() {
-        for label in [checker::LABEL, checker::HAND_LABEL, jury::FACT_LABEL] {
+        for label in [checker::LABEL, checker::HAND_LABEL, judge::FACT_LABEL] {
             assert_eq!(author(&format!("{label}fine"), 100, false), "The validators");
         }
     }

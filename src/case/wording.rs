@@ -1,7 +1,7 @@
 //! What each action is called, what it does, and what it can cost. Whether it is allowed is the escrow's word.
 
 use alloy_primitives::Address;
-use escrow::{ActionKind as Kind, Case, EvidenceKind, Offer, Time};
+use escrow::{ActionKind, Case, EvidenceKind, Offer, Time};
 
 use crate::session::Judge;
 use crate::ui::format::{exact_gen, moment};
@@ -33,7 +33,7 @@ pub(super) fn wording(
     let says = |label, effect: &str| Wording { label, effect: effect.into(), warning: None };
     let warns = |label, effect: &str, warning| Wording { warning, ..says(label, effect) };
     match offer.kind {
-        Kind::Claim => warns(
+        ActionKind::Claim => warns(
             "Claim case",
             &format!("Holds the case for you until {}.", moment(case.claim_expiry(now))),
             (offer.value > 0).then(|| {
@@ -42,59 +42,59 @@ pub(super) fn wording(
                 )
             }),
         ),
-        Kind::Fund => warns(
+        ActionKind::Fund => warns(
             "Add funds",
             "Raises the reward. Any refund is shared in proportion to what each funder put in.",
             (account != case.creator)
                 .then(|| "You can take your funds back only while the case is unclaimed.".into()),
         ),
-        Kind::Leave => {
+        ActionKind::Leave => {
             says("Take funds back", "Returns your part of what is in escrow. The reward shrinks by as much.")
         }
-        Kind::SetTeam if case.worker() == Some(account) => {
+        ActionKind::SetTeam if case.worker() == Some(account) => {
             says("Set team", "Shares your pay, and any tips, among these accounts.")
         }
-        Kind::SetTeam => {
+        ActionKind::SetTeam => {
             says("Propose team", "Suggests how to share the pay. It binds nobody until the worker sets it.")
         }
-        Kind::Release => says("Release claim", "Ends the lapsed claim, so that the case can move on."),
-        Kind::Cancel => cancel(case, account, now),
-        Kind::Tip => warns(
+        ActionKind::Release => says("Release claim", "Ends the lapsed claim, so that the case can move on."),
+        ActionKind::Cancel => cancel(case, account, now),
+        ActionKind::Tip => warns(
             "Send tip",
             "Goes to those who did the work, by their shares.",
             Some("A tip cannot be taken back.".into()),
         ),
-        Kind::Submit => says("Submit proof", ""),
-        Kind::Resubmit if case.terms.evidence == EvidenceKind::Pull => {
+        ActionKind::Submit => says("Submit proof", ""),
+        ActionKind::Resubmit if case.terms.evidence == EvidenceKind::Pull => {
             says("Submit revision", &format!("Push your changes first. This uses {revision}."))
         }
-        Kind::Resubmit => says("Submit revision", &format!("This uses {revision}.")),
-        Kind::Evaluate if *judge == Judge::Checker => says(
+        ActionKind::Resubmit => says("Submit revision", &format!("This uses {revision}.")),
+        ActionKind::Evaluate if *judge == Judge::Checker => says(
             "Run offline checker",
             "The sandbox's validators each check the criteria literally. The checker is not AI.",
         ),
-        Kind::Evaluate if *judge == Judge::Unknown => {
+        ActionKind::Evaluate if *judge == Judge::Unknown => {
             says("Have it judged", "A verdict needs the validators' agreement.")
         }
-        Kind::Evaluate => says(
+        ActionKind::Evaluate => says(
             "Run AI jury",
             "Each validator reads the evidence and asks a model. A verdict needs their agreement.",
         ),
-        Kind::Finalize => finalize(case, index, account, now),
-        Kind::Vote => says(
+        ActionKind::Finalize => finalize(case, index, account, now),
+        ActionKind::Vote => says(
             "Cast vote",
             &format!(
                 "Two equal votes rule; three different ones give the middle one. A vote is final. \
                  Those who vote share {fee}, whichever side wins."
             ),
         ),
-        Kind::Appeal => warns("Appeal", "Takes the verdict to the case's three jurors.", Some(bond)),
-        Kind::Flag => warns(
+        ActionKind::Appeal => warns("Appeal", "Takes the verdict to the case's three jurors.", Some(bond)),
+        ActionKind::Flag => warns(
             "Flag verdict",
             "Takes the verdict to the case's three jurors, though you are no party to it.",
             Some(bond),
         ),
-        Kind::WithdrawSubmission => warns(
+        ActionKind::WithdrawSubmission => warns(
             "Withdraw submission",
             "Takes the work back unjudged, so that you can submit again.",
             Some(match case.claim.as_ref().is_some_and(|claim| now > claim.expires_at) {
@@ -105,18 +105,18 @@ pub(super) fn wording(
                 false => format!("This uses {revision}, and gives you no more time."),
             }),
         ),
-        Kind::Escalate => says(
+        ActionKind::Escalate => says(
             "Take to the jurors",
             &format!(
                 "No verdict has come. The jurors rule instead, without a bond, for {fee} of the reward."
             ),
         ),
-        Kind::Reset => warns(
+        ActionKind::Reset => warns(
             "Reset submission",
             "No verdict has come. This renews the claim, so that the worker can submit again.",
             Some("The submitted work is cleared unjudged.".into()),
         ),
-        Kind::RefundStuck => warns(
+        ActionKind::RefundStuck => warns(
             "Refund unjudged work",
             &format!(
                 "No verdict has come. This refunds {} to the funders. The worker keeps any stake.",
@@ -124,7 +124,7 @@ pub(super) fn wording(
             ),
             Some("The worker is paid nothing for this, and that cannot be undone.".into()),
         ),
-        Kind::Agree => warns(
+        ActionKind::Agree => warns(
             "Offer to settle",
             "Settles without a jury once the worker and every funder have named the same share.",
             Some(
@@ -164,7 +164,9 @@ fn finalize(case: &Case, index: usize, account: Address, now: Time) -> Wording {
         _ => ("Finalize payout", ""),
     };
     let may_appeal = case.offers(account, now).iter().any(|offer| {
-        offer.kind == Kind::Appeal && offer.refusal.is_none() && case.index_of(offer.milestone) == Ok(index)
+        offer.kind == ActionKind::Appeal
+            && offer.refusal.is_none()
+            && case.index_of(offer.milestone) == Ok(index)
     });
     Wording {
         label,

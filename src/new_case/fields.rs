@@ -100,7 +100,7 @@ impl Fields {
             let draft = self.draft.read_value();
             let needs_judgement = |text: RwSignal<String>| {
                 let text: String = text.read().chars().take(escrow::limits::CRITERIA_CHARS).collect();
-                !jury::split_criteria(&text).iter().all(|criterion| checker::understands(criterion))
+                !judge::split_criteria(&text).iter().all(|criterion| checker::understands(criterion))
             };
             self.session.judge() == Judge::Checker
                 && draft.rows().iter().map(|row| row.criteria).chain([draft.criteria]).any(needs_judgement)

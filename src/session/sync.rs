@@ -6,7 +6,7 @@
 use std::rc::Rc;
 
 use alloy_primitives::Address;
-use client::{Contract, Docket, Error, Kind};
+use client::{Contract, Docket, Error, NodeFamily};
 use escrow::{Time, Wei};
 use futures_util::future::{OptionFuture, join};
 use futures_util::lock::Mutex;
@@ -135,8 +135,8 @@ impl Session {
         }
         self.resume_history(match node.kind {
             _ if is_wanted => 0,
-            Kind::Studio => LOOKS_IN_A_REQUEST,
-            Kind::Testnet => 1,
+            NodeFamily::Studio => LOOKS_IN_A_REQUEST,
+            NodeFamily::Testnet => 1,
         });
         match holdings {
             Some(holdings) => self.take_funds(holdings?, contract).await?,
@@ -222,6 +222,6 @@ impl Session {
     }
 
     pub(crate) fn has_faucet(self) -> bool {
-        self.is_sandbox() || self.node.get().is_some_and(|node| node.kind == Kind::Studio)
+        self.is_sandbox() || self.node.get().is_some_and(|node| node.kind == NodeFamily::Studio)
     }
 }

@@ -7,7 +7,7 @@ const SAMPLE_OWNER: &str = "https://github.com/proofworks-example/";
 
 /// Shows the characters that would reorder or hide text where the judge, too, sees a mark.
 pub(crate) fn unmasked(text: &str) -> String {
-    let mark = |c| if jury::fence::is_unprintable(c) { char::REPLACEMENT_CHARACTER } else { c };
+    let mark = |c| if judge::fence::is_unprintable(c) { char::REPLACEMENT_CHARACTER } else { c };
     text.replace("\r\n", "\n").chars().map(mark).collect()
 }
 

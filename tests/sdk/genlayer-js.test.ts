@@ -67,7 +67,7 @@ for (const [kind, chain] of [
     const [creator, worker] = [new User(node, chain), new User(node, chain)];
     const reward = 25n * GEN + 1n;
 
-    const code = readFileSync(fromRoot("crates/artifacts/contract.wasm"));
+    const code = readFileSync(fromRoot("crates/onchain/artifacts/contract.wasm"));
     const jurors = [1, 2, 3].map(() => createAccount().address);
     const args = [jurors, createAccount().address];
     const deployment = await creator.wait(await creator.client.deployContract({ code, args }));

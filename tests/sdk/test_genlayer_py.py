@@ -71,7 +71,7 @@ class StudioWithFees(unittest.TestCase):
 
     def test_a_bounty_goes_from_deployment_to_payout(self) -> None:
         creator, worker, reward = self.creator, self.worker, 25 * GEN + 1
-        code = (ROOT / "crates/artifacts/contract.wasm").read_bytes()
+        code = (ROOT / "crates/onchain/artifacts/contract.wasm").read_bytes()
         args = [[create_account().address for _ in range(3)], create_account().address]
         fees = creator.client.estimate_transaction_fees()
         deployment = creator.wait(

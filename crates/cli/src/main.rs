@@ -1,56 +1,25 @@
 //! The `proofworks` command.
 
 #[macro_use]
-mod output;
+mod render;
 
-mod account;
-mod act;
-mod arguments;
-mod budget;
-mod check;
-mod completions;
-mod control;
-mod demo;
-mod deploy;
-mod evidence;
-mod exit;
-mod facts;
-mod help;
-mod home;
-mod journal;
-mod judge;
-mod keeper;
-mod key;
-mod keystore;
-mod link;
-mod list;
-mod manifest;
+mod commands;
+mod context;
+mod input;
 mod mcp;
-mod node;
-mod open;
-mod owner;
-mod paint;
-mod perform;
-mod preview;
-mod progress;
-mod sender;
-mod session;
-mod show;
-mod status;
-mod table;
-mod terms;
-mod text;
-mod view;
-mod watch;
-mod web;
-mod when;
-mod wire;
+mod send;
 
 use std::process::ExitCode;
 
 use clap::{ArgMatches, CommandFactory, FromArgMatches, Parser, Subcommand};
 
-use crate::session::Session;
+use crate::commands::{
+    account, act, check, completions, control, demo, deploy, evidence, keeper, key, link, list, manifest,
+    measure, node, open, owner, preview, show, status, watch, wire,
+};
+use crate::context::session::{self, Session};
+use crate::input::arguments;
+use crate::render::{exit, help, output};
 
 /// Escrow for GitHub bounties and graded milestones, paid when GenLayer's validators agree.
 #[derive(Parser)]
@@ -114,7 +83,7 @@ enum Command {
     /// Print the GitHub API URL behind a pasted link
     Normalize(link::Args),
     /// Measure a model on patches with known outcomes
-    Judge(judge::Args),
+    Judge(measure::Args),
     /// Run the sandbox, a local chain with the contract deployed
     Node(node::Args),
     /// Print a completion script for a shell
@@ -145,7 +114,7 @@ async fn run(Cli { command, mut options, .. }: Cli, matches: &ArgMatches) -> any
         Command::Sandbox(command) => control::run(&session.await?, command).await,
         Command::Evidence(args) => evidence::run(args).await,
         Command::Normalize(args) => link::run(&args),
-        Command::Judge(args) => judge::run(args).await,
+        Command::Judge(args) => measure::run(args).await,
         Command::Node(args) => node::run(args).await,
         Command::Completions(args) => completions::run(&args),
     }

@@ -16,53 +16,26 @@
 //! # }
 //! ```
 
-mod account;
-mod command;
-mod connection;
-mod contract;
-mod deploy;
 mod docket;
-pub mod envelope;
 mod error;
-mod execution;
-mod fees;
-mod follow;
-mod funds;
-mod gather;
-#[cfg(feature = "native")]
-mod http;
-mod json;
-mod jsonrpc;
-mod locate;
-mod network;
-mod node;
-mod original;
-mod pace;
-mod postage;
-mod record;
-mod retry;
-mod saved;
-mod send;
-mod solidity;
-mod studio;
-mod testnet;
-mod transport;
-mod write;
+mod rpc;
+mod tx;
 
-pub use account::{Account, Key, Wallet, WalletError};
 pub use alloy_primitives::{Address, B256};
-pub use connection::{Client, Wait};
-pub use contract::Contract;
-pub use deploy::Deployment;
-pub use docket::{Cursor, Docket, Update};
+pub use docket::contract::Contract;
+pub use docket::deploy::Deployment;
+pub use docket::rows::{Cursor, Docket, Update};
 pub use error::{Error, Reason, Result};
-pub use fees::{Allocation, Fees, Prices};
-pub use follow::Until;
+pub use rpc::connection::{Client, Wait};
 #[cfg(feature = "native")]
-pub use http::Http;
-pub use network::{Consensus, Network};
-pub use node::{Generation, Kind, Node};
-pub use record::{Ballot, Failure, FailureKind, Record, Stage, State, Step, Transfer, Vote};
-pub use send::Save;
-pub use transport::{Pending, Reply, Transport};
-pub use write::{Quote, Target, Write};
+pub use rpc::http::Http;
+pub use rpc::network::{Consensus, Network};
+pub use rpc::node::{Generation, Node, NodeFamily};
+pub use rpc::transport::{Pending, Reply, Transport};
+pub use tx::account::{Account, Key, Wallet, WalletError};
+pub use tx::envelope;
+pub use tx::fees::{Allocation, Fees, Prices};
+pub use tx::follow::Until;
+pub use tx::record::{Ballot, Failure, FailureKind, Record, Stage, State, Step, Transfer, Vote};
+pub use tx::send::Save;
+pub use tx::write::{Quote, Target, Write};

@@ -3,21 +3,21 @@
 use escrow::{Action, ActionKind, Direction};
 use leptos::prelude::*;
 
-use super::{Sheet, chosen_payout, payout_choice};
+use super::{ActionForm, chosen_payout, payout_choice};
 use crate::case::payouts::payments_by_side;
 use crate::ui::parts::live;
 use crate::ui::{Field, Select, choices};
 
-pub(super) fn challenge(sheet: Sheet) -> AnyView {
-    let kind = sheet.offer.kind;
+pub(super) fn challenge(form: ActionForm) -> AnyView {
+    let kind = form.offer.kind;
     let (grounds, direction) =
-        (sheet.reason("grounds"), sheet.desk.field(kind, "direction", Direction::Down.name()));
-    let payout = sheet.desk.with(|case, index| case.milestones[index].award.map_or(0, |award| award.payout));
+        (form.reason("grounds"), form.shown.field(kind, "direction", Direction::Down.name()));
+    let payout = form.shown.with(|case, index| case.milestones[index].award.map_or(0, |award| award.payout));
     // All or nothing can move only one way.
     let has_choice = kind == ActionKind::Flag && (1..100).contains(&payout);
     let submit = move || {
         let Some(grounds) = grounds.value() else { return };
-        sheet.send(match kind {
+        form.send(match kind {
             ActionKind::Flag => Action::Flag {
                 grounds,
                 direction: Direction::from_name(&direction.get()).filter(|_| has_choice),
@@ -38,18 +38,18 @@ pub(super) fn challenge(sheet: Sheet) -> AnyView {
             hint="The jurors read this beside the evidence."
         />
     };
-    sheet.frame(fields.into_any(), None, Box::new(submit))
+    form.frame(fields.into_any(), None, Box::new(submit))
 }
 
-pub(super) fn vote(sheet: Sheet) -> AnyView {
-    let (choice, reason) = (sheet.entry("payout", "", Box::new(chosen_payout)), sheet.reason("reason"));
+pub(super) fn vote(form: ActionForm) -> AnyView {
+    let (choice, reason) = (form.entry("payout", "", Box::new(chosen_payout)), form.reason("reason"));
     let submit = move || {
         if let (Some(Some(payout)), Some(reason)) = (choice.value(), reason.value()) {
-            sheet.send(Action::Vote { payout, reason });
+            form.send(Action::Vote { payout, reason });
         }
     };
     let outcome = move || {
-        let payments = payments_by_side(&sheet.desk.case.read(), &sheet.preview(choice.value()??));
+        let payments = payments_by_side(&form.shown.case.read(), &form.preview(choice.value()??));
         Some(view! { <div><p class="dim">"If that becomes the ruling:"</p>{payments}</div> })
     };
     let fields = view! {
@@ -57,5 +57,5 @@ pub(super) fn vote(sheet: Sheet) -> AnyView {
         {live(outcome)}
         <Field label="Reason" value=reason.text problem=reason.problem rows=2 />
     };
-    sheet.frame(fields.into_any(), None, Box::new(submit))
+    form.frame(fields.into_any(), None, Box::new(submit))
 }

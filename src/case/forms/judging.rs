@@ -3,7 +3,7 @@
 use escrow::{Action, Grading, Refusal};
 use leptos::prelude::*;
 
-use super::{Sheet, chosen_payout, payout_choice};
+use super::{ActionForm, chosen_payout, payout_choice};
 use crate::browser::href;
 use crate::session::{Ruling, Setback};
 use crate::ui::parts::{button, live};
@@ -14,11 +14,11 @@ pub(super) fn is_unanswered(setback: &Setback) -> bool {
     setback.code == Refusal::ModelUnavailable.code()
 }
 
-pub(super) fn form(sheet: Sheet) -> AnyView {
-    let desk = sheet.desk;
+pub(super) fn form(form: ActionForm) -> AnyView {
+    let shown = form.shown;
     let is_ruling = RwSignal::new(false);
     let is_unchecked =
-        Memo::new(move |_| desk.setback.read().as_ref().is_some_and(|(_, setback)| is_unanswered(setback)));
+        Memo::new(move |_| shown.setback.read().as_ref().is_some_and(|(_, setback)| is_unanswered(setback)));
     let ways_on = move || {
         let look = if is_unchecked.get() { Look::Plain } else { Look::Quiet };
         view! {
@@ -28,19 +28,19 @@ pub(super) fn form(sheet: Sheet) -> AnyView {
             {button(look, "Rule as the validators", move || is_ruling.set(!is_ruling.get_untracked()))}
         }
     };
-    let ways_on = desk.session.is_sandbox().then(|| live(ways_on));
+    let ways_on = shown.session.is_sandbox().then(|| live(ways_on));
     view! {
-        {sheet.frame(().into_any(), ways_on, Box::new(move || sheet.send(Action::Evaluate)))}
-        {live(move || is_ruling.get().then(|| untrack(|| by_hand(sheet))))}
+        {form.frame(().into_any(), ways_on, Box::new(move || form.send(Action::Evaluate)))}
+        {live(move || is_ruling.get().then(|| untrack(|| by_hand(form))))}
     }
     .into_any()
 }
 
-fn by_hand(sheet: Sheet) -> AnyView {
-    let sheet = Sheet { was_tried: RwSignal::new(false), ..sheet };
-    let Sheet { desk, offer, was_tried, .. } = sheet;
-    let (choice, reason) = (sheet.entry("payout", "", Box::new(chosen_payout)), sheet.reason("reason"));
-    let revision = (desk.case.read().terms.grading == Grading::Verdict).then_some(("revise", "Revise"));
+fn by_hand(form: ActionForm) -> AnyView {
+    let form = ActionForm { was_tried: RwSignal::new(false), ..form };
+    let ActionForm { shown, offer, was_tried, .. } = form;
+    let (choice, reason) = (form.entry("payout", "", Box::new(chosen_payout)), form.reason("reason"));
+    let revision = (shown.case.read().terms.grading == Grading::Verdict).then_some(("revise", "Revise"));
     let on_submit = move || {
         was_tried.set(true);
         let ruling = match untrack(|| (choice.value(), reason.value())) {
@@ -48,7 +48,7 @@ fn by_hand(sheet: Sheet) -> AnyView {
             (Some(None), Some(request)) => Ruling::Revision { request },
             _ => return,
         };
-        desk.send(offer, Action::Evaluate, 0, Some(ruling));
+        shown.send(offer, Action::Evaluate, 0, Some(ruling));
     };
     view! {
         <div class="inset">
@@ -60,7 +60,7 @@ fn by_hand(sheet: Sheet) -> AnyView {
                 {payout_choice("Payout to the worker", choice, revision)}
                 <Field label="Reason" value=reason.text problem=reason.problem rows=2 />
                 <div class="row">
-                    <Button look=Look::Primary disabled=Signal::derive(move || desk.is_busy())>
+                    <Button look=Look::Primary disabled=Signal::derive(move || shown.is_busy())>
                         "Give this verdict"
                     </Button>
                 </div>

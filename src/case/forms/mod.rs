@@ -7,19 +7,19 @@ mod proof;
 mod team;
 
 use alloy_primitives::Address;
-use escrow::{Action, ActionKind as Kind, Offer, Preview, Wei};
+use escrow::{Action, ActionKind, Offer, Preview, Wei};
 use leptos::prelude::*;
 
-use super::desk::Desk;
 use super::payouts::payments;
+use super::state::CaseView;
 use super::wording::{Wording, wording};
 use crate::ui::parts::{busy, button, live, paragraph, problem};
 use crate::ui::{Button, Form, Look, Notice, Tone};
 
 /// An open action, as the acting account faces it.
 #[derive(Clone, Copy)]
-struct Sheet {
-    desk: Desk,
+struct ActionForm {
+    shown: CaseView,
     offer: Offer,
     account: Address,
     /// Problems stay unsaid until the first try.
@@ -49,43 +49,40 @@ impl<T: Clone + Send + Sync> Entry<T> {
     }
 }
 
-pub(super) fn words(desk: Desk, offer: Offer, account: Address) -> Wording {
-    desk.with(|case, index| wording(case, index, offer, account, &desk.session.judge(), desk.session.now()))
+pub(super) fn words(shown: CaseView, offer: Offer, account: Address) -> Wording {
+    shown
+        .with(|case, index| wording(case, index, offer, account, &shown.session.judge(), shown.session.now()))
 }
 
-pub(super) fn form(desk: Desk, offer: Offer, account: Address) -> AnyView {
-    let sheet = Sheet { desk, offer, account, was_tried: RwSignal::new(false) };
+pub(super) fn form(shown: CaseView, offer: Offer, account: Address) -> AnyView {
+    let form = ActionForm { shown, offer, account, was_tried: RwSignal::new(false) };
     match offer.kind {
-        Kind::Submit | Kind::Resubmit => proof::form(sheet),
-        Kind::Evaluate => judging::form(sheet),
-        Kind::Fund | Kind::Tip => money::gift(sheet),
-        Kind::Agree => money::agreement(sheet),
-        Kind::SetTeam => team::form(sheet),
-        Kind::Appeal | Kind::Flag | Kind::Escalate => dispute::challenge(sheet),
-        Kind::Vote => dispute::vote(sheet),
-        Kind::Finalize => {
+        ActionKind::Submit | ActionKind::Resubmit => proof::form(form),
+        ActionKind::Evaluate => judging::form(form),
+        ActionKind::Fund | ActionKind::Tip => money::gift(form),
+        ActionKind::Agree => money::agreement(form),
+        ActionKind::SetTeam => team::form(form),
+        ActionKind::Appeal | ActionKind::Flag | ActionKind::Escalate => dispute::challenge(form),
+        ActionKind::Vote => dispute::vote(form),
+        ActionKind::Finalize => {
             let payout =
-                desk.with(|case, index| case.milestones[index].award.map_or(0, |award| award.payout));
-            sheet.frame(
-                payments(&sheet.preview(payout)),
-                None,
-                Box::new(move || sheet.send(Action::Finalize)),
-            )
+                shown.with(|case, index| case.milestones[index].award.map_or(0, |award| award.payout));
+            form.frame(payments(&form.preview(payout)), None, Box::new(move || form.send(Action::Finalize)))
         }
-        Kind::Claim => sheet.plain(Action::Claim),
-        Kind::Leave => sheet.plain(Action::Leave),
-        Kind::Release => sheet.plain(Action::Release),
-        Kind::Cancel => sheet.plain(Action::Cancel),
-        Kind::WithdrawSubmission => sheet.plain(Action::WithdrawSubmission),
-        Kind::Reset => sheet.plain(Action::Reset),
-        Kind::RefundStuck => sheet.plain(Action::RefundStuck),
+        ActionKind::Claim => form.plain(Action::Claim),
+        ActionKind::Leave => form.plain(Action::Leave),
+        ActionKind::Release => form.plain(Action::Release),
+        ActionKind::Cancel => form.plain(Action::Cancel),
+        ActionKind::WithdrawSubmission => form.plain(Action::WithdrawSubmission),
+        ActionKind::Reset => form.plain(Action::Reset),
+        ActionKind::RefundStuck => form.plain(Action::RefundStuck),
     }
 }
 
 /// Why the last action failed, if it is one of those that `is_shown` picks.
-pub(super) fn setback(desk: Desk, is_shown: impl Fn(Kind) -> bool + Send + 'static) -> AnyView {
+pub(super) fn setback(shown: CaseView, is_shown: impl Fn(ActionKind) -> bool + Send + 'static) -> AnyView {
     live(move || {
-        let (_, setback) = desk.setback.get().filter(|(kind, _)| is_shown(*kind))?;
+        let (_, setback) = shown.setback.get().filter(|(kind, _)| is_shown(*kind))?;
         let notes =
             setback.notes.iter().map(|note| &note.message).filter(|note| !setback.message.contains(*note));
         let sentences: Vec<_> =
@@ -95,9 +92,9 @@ pub(super) fn setback(desk: Desk, is_shown: impl Fn(Kind) -> bool + Send + 'stat
     })
 }
 
-impl Sheet {
+impl ActionForm {
     fn entry<T: Clone + Send + Sync>(self, name: &str, initial: &str, read: Reader<T>) -> Entry<T> {
-        let text = self.desk.field(self.offer.kind, name, initial);
+        let text = self.shown.field(self.offer.kind, name, initial);
         let meaning = Signal::derive(move || read(&text.read()));
         Entry {
             text,
@@ -116,8 +113,8 @@ impl Sheet {
 
     /// Who gets what if the milestone ends with this payout.
     fn preview(self, payout: u8) -> Preview {
-        let now = untrack(|| self.desk.session.now());
-        self.desk.with(|case, index| case.preview(index, payout, now))
+        let now = untrack(|| self.shown.session.now());
+        self.shown.with(|case, index| case.preview(index, payout, now))
     }
 
     /// Sends the action with the stake or bond that it needs.
@@ -126,7 +123,7 @@ impl Sheet {
     }
 
     fn pay(self, action: Action, value: Wei) {
-        self.desk.send(self.offer, action, value, None);
+        self.shown.send(self.offer, action, value, None);
     }
 
     fn plain(self, action: Action) -> AnyView {
@@ -135,14 +132,16 @@ impl Sheet {
 
     /// `beside` holds further buttons.
     fn frame(self, fields: AnyView, beside: Option<AnyView>, submit: Box<dyn Fn()>) -> AnyView {
-        let Self { desk, offer, account, was_tried } = self;
-        let Wording { label, effect, warning } = words(desk, offer, account);
-        let gives_up =
-            matches!(offer.kind, Kind::Cancel | Kind::WithdrawSubmission | Kind::Reset | Kind::RefundStuck);
+        let Self { shown, offer, account, was_tried } = self;
+        let Wording { label, effect, warning } = words(shown, offer, account);
+        let gives_up = matches!(
+            offer.kind,
+            ActionKind::Cancel | ActionKind::WithdrawSubmission | ActionKind::Reset | ActionKind::RefundStuck
+        );
         let look = if gives_up { Look::Danger } else { Look::Primary };
-        let is_busy = Signal::derive(move || desk.is_busy());
-        let back = (desk.opened.get() == Some(offer.kind))
-            .then(|| button(Look::Plain, "Back", move || desk.opened.set(None)));
+        let is_busy = Signal::derive(move || shown.is_busy());
+        let back = (shown.opened.get() == Some(offer.kind))
+            .then(|| button(Look::Plain, "Back", move || shown.opened.set(None)));
         let on_submit = move || {
             was_tried.set(true);
             untrack(&submit);
@@ -152,7 +151,7 @@ impl Sheet {
                 {(!effect.is_empty()).then(|| paragraph("dim", effect))}
                 {fields}
                 {warning.map(|text| paragraph("caution", text))}
-                {setback(desk, move |kind| kind == offer.kind)}
+                {setback(shown, move |kind| kind == offer.kind)}
                 <div class="row">
                     {back}
                     <Button look disabled=is_busy>{label}</Button>

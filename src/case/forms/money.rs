@@ -3,7 +3,7 @@
 use escrow::{Action, ActionKind, Refusal};
 use leptos::prelude::*;
 
-use super::Sheet;
+use super::ActionForm;
 use crate::case::payouts::payments;
 use crate::case::terms::team;
 use crate::ui::format::exact_gen;
@@ -11,21 +11,21 @@ use crate::ui::parts::{button, live, paragraph};
 use crate::ui::typed::{self, whole_number};
 use crate::ui::{Field, Look};
 
-pub(super) fn gift(sheet: Sheet) -> AnyView {
-    let (least, is_tip) = (sheet.offer.value, sheet.offer.kind == ActionKind::Tip);
+pub(super) fn gift(form: ActionForm) -> AnyView {
+    let (least, is_tip) = (form.offer.value, form.offer.kind == ActionKind::Tip);
     let read = move |text: &str| match typed::amount(text)? {
         wei if wei >= least => Ok(wei),
         0 => Err("The amount must be more than 0.".into()),
         _ => Err(format!("Add at least {}.", exact_gen(least))),
     };
-    let amount = sheet.entry("amount", "", Box::new(read));
+    let amount = form.entry("amount", "", Box::new(read));
     let submit = move || {
         amount
             .value()
             .into_iter()
-            .for_each(|wei| sheet.pay(if is_tip { Action::Tip } else { Action::Fund }, wei))
+            .for_each(|wei| form.pay(if is_tip { Action::Tip } else { Action::Fund }, wei))
     };
-    let payees = sheet.desk.case.read().last_payees().filter(|_| is_tip).map(team);
+    let payees = form.shown.case.read().last_payees().filter(|_| is_tip).map(team);
     let fields = view! {
         {payees}
         <Field label="Amount (GEN)" value=amount.text problem=amount.problem keyboard="decimal" />
@@ -33,12 +33,12 @@ pub(super) fn gift(sheet: Sheet) -> AnyView {
             {live(move || amount.value().map(|wei| format!("You send {}.", exact_gen(wei))))}
         </p>
     };
-    sheet.frame(fields.into_any(), None, Box::new(submit))
+    form.frame(fields.into_any(), None, Box::new(submit))
 }
 
-pub(super) fn agreement(sheet: Sheet) -> AnyView {
-    let Sheet { desk, account, .. } = sheet;
-    let proposals = desk.with(|case, index| case.milestones[index].proposals.clone());
+pub(super) fn agreement(form: ActionForm) -> AnyView {
+    let ActionForm { shown, account, .. } = form;
+    let proposals = shown.with(|case, index| case.milestones[index].proposals.clone());
     let latest =
         proposals.last().map(|last| paragraph("dim", format!("The latest offer is {}%.", last.payout)));
     let read = |text: &str| match whole_number(text)? {
@@ -46,21 +46,21 @@ pub(super) fn agreement(sheet: Sheet) -> AnyView {
         _ => Err(Refusal::InvalidPayout.sentence().into()),
     };
     // Never filled in from an offer, which its maker could change just before this account signs.
-    let share = sheet.entry("share", "", Box::new(read));
+    let share = form.entry("share", "", Box::new(read));
     let submit = move || {
-        share.value().into_iter().for_each(|payout| sheet.send(Action::Agree { payout: Some(payout) }))
+        share.value().into_iter().for_each(|payout| form.send(Action::Agree { payout: Some(payout) }))
     };
     let outcome = move || {
-        let (payout, now) = (share.value()?, untrack(|| desk.session.now()));
-        Some(payments(&desk.with(|case, index| case.preview_agreement(index, payout, now))))
+        let (payout, now) = (share.value()?, untrack(|| shown.session.now()));
+        Some(payments(&shown.with(|case, index| case.preview_agreement(index, payout, now))))
     };
     let retract = proposals.iter().any(|proposal| proposal.by == account).then(|| {
-        button(Look::Plain, "Take my offer back", move || sheet.send(Action::Agree { payout: None }))
+        button(Look::Plain, "Take my offer back", move || form.send(Action::Agree { payout: None }))
     });
     let fields = view! {
         {latest}
         <Field label="Worker's share (%)" value=share.text problem=share.problem keyboard="numeric" />
         {live(outcome)}
     };
-    sheet.frame(fields.into_any(), retract, Box::new(submit))
+    form.frame(fields.into_any(), retract, Box::new(submit))
 }

@@ -5,7 +5,7 @@ use leptos::prelude::*;
 use normalize::text::{parse_decimal, trim};
 use normalize::{authorship_line, parse_issue, parse_pull, parse_web_url};
 
-use super::Sheet;
+use super::ActionForm;
 use crate::case::evidence::{Check, PAGE_NOTE};
 use crate::ui::parts::button;
 use crate::ui::{CopyButton, Field, Look};
@@ -26,18 +26,19 @@ fn read_link(kind: EvidenceKind, repository: Option<&str>, text: &str) -> Result
     link.map_err(|error| error.sentence().into())
 }
 
-pub(super) fn form(sheet: Sheet) -> AnyView {
-    let Sheet { desk, offer, account, was_tried } = sheet;
-    let (kind, needs_line, earlier) = desk.with(|case, index| {
+pub(super) fn form(form: ActionForm) -> AnyView {
+    let ActionForm { shown, offer, account, was_tried } = form;
+    let (kind, needs_line, earlier) = shown.with(|case, index| {
         let earlier = case.milestones[index].submission.as_ref().map(|submission| submission.proof.clone());
         (case.terms.evidence, case.terms.prove_authorship, earlier.unwrap_or_default())
     });
-    let repository = desk.with(|case, _| case.terms.source.is_on_github().then(|| case.summary().repository));
+    let repository =
+        shown.with(|case, _| case.terms.source.is_on_github().then(|| case.summary().repository));
     let pull_hint =
         repository.as_ref().map(|name| format!("A link, or its number in {name}. ")).unwrap_or_default()
             + "Submitting pins its commits. Later pushes are not judged.";
     let link =
-        sheet.entry("link", &earlier.url, Box::new(move |text| read_link(kind, repository.as_deref(), text)));
+        form.entry("link", &earlier.url, Box::new(move |text| read_link(kind, repository.as_deref(), text)));
     let read_text = move |text: &str| match kind
         .read(&Proof { url: link.value().unwrap_or_default(), text: text.into() })
     {
@@ -46,17 +47,17 @@ pub(super) fn form(sheet: Sheet) -> AnyView {
         Err(Refusal::ProofRequired | Refusal::ProofUrlRequired) => Ok(String::new()),
         Err(refusal) => Err(refusal.sentence().into()),
     };
-    let text = sheet.entry("text", &earlier.text, Box::new(read_text));
+    let text = form.entry("text", &earlier.text, Box::new(read_text));
     let proof = move || Some(Proof { url: link.value()?, text: text.value()? });
     let submit = move || {
         let action = if offer.kind == ActionKind::Submit { Action::Submit } else { Action::Resubmit };
-        proof().into_iter().for_each(|proof| sheet.send(action(proof)));
+        proof().into_iter().for_each(|proof| form.send(action(proof)));
     };
 
     let (label, placeholder, hint) = match kind {
         EvidenceKind::Text => {
             let field = view! { <Field label="Proof text" value=text.text problem=text.problem rows=3 /> };
-            return sheet.frame(field.into_any(), None, Box::new(submit));
+            return form.frame(field.into_any(), None, Box::new(submit));
         }
         EvidenceKind::Pull => ("Pull request link", "github.com/owner/repo/pull/12", pull_hint.as_str()),
         EvidenceKind::Issue => (
@@ -85,7 +86,7 @@ pub(super) fn form(sheet: Sheet) -> AnyView {
         <Field label="Note for the jury (optional)" value=text.text problem=text.problem rows=2 />
     };
 
-    let check = Check::new(desk.session);
+    let check = Check::new(shown.session);
     // A result is about the link that was checked, and no other.
     Effect::new(move || {
         let _ = (link.text.track(), text.text.track());
@@ -94,12 +95,12 @@ pub(super) fn form(sheet: Sheet) -> AnyView {
     let run_check = move || {
         was_tried.set(true);
         if let Some(proof) = untrack(proof) {
-            check.run(untrack(|| desk.with(|case, index| case.brief(index, account, &proof))));
+            check.run(untrack(|| shown.with(|case, index| case.brief(index, account, &proof))));
         }
     };
     let check_button =
         (kind != EvidenceKind::Url).then(|| button(Look::Plain, "Check before submitting", run_check));
-    view! { {sheet.frame(fields.into_any(), check_button, Box::new(submit))}{check.view(None)} }.into_any()
+    view! { {form.frame(fields.into_any(), check_button, Box::new(submit))}{check.view(None)} }.into_any()
 }
 
 #[cfg(test)]

@@ -4,7 +4,7 @@ use alloy_primitives::Address;
 use escrow::{Action, Member, check_team};
 use leptos::prelude::*;
 
-use super::Sheet;
+use super::ActionForm;
 use crate::case::terms::team;
 use crate::ui::parts::{button, live, paragraph};
 use crate::ui::typed::{self, whole_number, words};
@@ -33,15 +33,15 @@ fn read(text: &str, jurors: &[Address]) -> Result<Vec<Member>, String> {
     Ok(members)
 }
 
-pub(super) fn form(sheet: Sheet) -> AnyView {
-    let case = sheet.desk.case.get();
+pub(super) fn form(form: ActionForm) -> AnyView {
+    let case = form.shown.case.get();
     let (is_worker, jurors, proposal) =
-        (case.worker() == Some(sheet.account), case.jurors.clone(), write(&case.proposed_team));
-    let members = sheet.entry("members", &write(&case.payees()), Box::new(move |text| read(text, &jurors)));
-    let submit = move || members.value().into_iter().for_each(|members| sheet.send(Action::SetTeam(members)));
+        (case.worker() == Some(form.account), case.jurors.clone(), write(&case.proposed_team));
+    let members = form.entry("members", &write(&case.payees()), Box::new(move |text| read(text, &jurors)));
+    let submit = move || members.value().into_iter().for_each(|members| form.send(Action::SetTeam(members)));
     let shares = move || {
         let members = members.value()?;
-        let is_left_out = is_worker && members.iter().all(|member| member.address != sheet.account);
+        let is_left_out = is_worker && members.iter().all(|member| member.address != form.account);
         Some(view! {
             {team(&members)}
             {is_left_out.then(|| paragraph("caution", "You are not in this team, so you would be paid nothing."))}
@@ -57,7 +57,7 @@ pub(super) fn form(sheet: Sheet) -> AnyView {
         />
         {live(shares)}
     };
-    sheet.frame(fields.into_any(), adopt, Box::new(submit))
+    form.frame(fields.into_any(), adopt, Box::new(submit))
 }
 
 #[cfg(test)]

@@ -17,13 +17,13 @@ use serde_json::json;
 use tokio::task::LocalSet;
 
 use self::tools::Agent;
-use crate::budget::Budget;
-use crate::exit;
-use crate::keystore::Source;
-use crate::paint::amount;
-use crate::sender::Sender;
-use crate::session::Session;
-use crate::web::Github;
+use crate::context::keystore::Source;
+use crate::context::session::Session;
+use crate::context::web::Github;
+use crate::render::exit;
+use crate::render::paint::amount;
+use crate::send::budget::Budget;
+use crate::send::sender::Sender;
 
 /// A withdrawal that takes longer is reported as on its way.
 const PAYOUT_WAIT: Duration = Duration::from_secs(45);

@@ -8,11 +8,12 @@ use rmcp::schemars::{self, JsonSchema};
 use serde::Deserialize;
 use serde_json::{Value, from_value, json};
 
-use crate::perform::Step;
-use crate::sender::Sender;
-use crate::session::{Session, case_now, parse_case};
-use crate::web::Github;
-use crate::{account, check, list, manifest, view};
+use crate::commands::{account, check, list, manifest};
+use crate::context::session::{Session, case_now, parse_case};
+use crate::context::web::Github;
+use crate::render::view;
+use crate::send::perform::Step;
+use crate::send::sender::Sender;
 
 const MOST_ROWS: usize = 100;
 

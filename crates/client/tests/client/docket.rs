@@ -3,7 +3,7 @@
 use std::cell::RefCell;
 use std::rc::Rc;
 
-use abi::{Changes, Overview, Page, Wire};
+use abi::{Changes, Codec, Overview, Page};
 use alloy_primitives::hex;
 use calldata::{Call, Value};
 use client::*;

@@ -42,7 +42,7 @@ fn connect(url: &str) -> Client {
 }
 
 impl Chain {
-    async fn start(kind: sandbox::Kind) -> Self {
+    async fn start(kind: sandbox::NodeKind) -> Self {
         let config =
             sandbox::Config { kind, no_rate_limits: true, finality_ms: Some(50), ..Default::default() };
         let node = native::start(Options { config, ..Options::default() }).await.unwrap();
@@ -100,12 +100,12 @@ fn act(action: Action) -> Command {
 #[tokio::test]
 async fn each_kind_of_node_pays_a_case_once_through_faults_and_reloads() {
     let expected = [
-        (Kind::Studio, Generation::V06, false),
-        (Kind::Studio, Generation::Legacy, false),
-        (Kind::Studio, Generation::V06, true),
-        (Kind::Testnet, Generation::V06, true),
+        (NodeFamily::Studio, Generation::V06, false),
+        (NodeFamily::Studio, Generation::Legacy, false),
+        (NodeFamily::Studio, Generation::V06, true),
+        (NodeFamily::Testnet, Generation::V06, true),
     ];
-    for (kind, expected) in sandbox::Kind::ALL.into_iter().zip(expected) {
+    for (kind, expected) in sandbox::NodeKind::ALL.into_iter().zip(expected) {
         let chain = Chain::start(kind).await;
         let (client, creator, worker) = (chain.contract.client(), &chain.creator, &chain.worker);
         let submit = Action::Submit(Proof { url: String::new(), text: "done".into() });
@@ -144,7 +144,7 @@ async fn each_kind_of_node_pays_a_case_once_through_faults_and_reloads() {
 
 #[tokio::test]
 async fn on_each_kind_of_node_a_refusal_after_a_good_dry_run_is_a_failure() {
-    for kind in sandbox::Kind::ALL {
+    for kind in sandbox::NodeKind::ALL {
         let chain = Chain::start(kind).await;
         let (creator, worker) = (&chain.creator, &chain.worker);
         chain.perform(creator, open(), 20 * GEN).await;
@@ -168,7 +168,7 @@ async fn on_each_kind_of_node_a_refusal_after_a_good_dry_run_is_a_failure() {
 
 #[tokio::test]
 async fn an_upload_through_the_loader_resumes_where_it_stopped() {
-    let chain = Chain::start(sandbox::Kind::Testnet).await;
+    let chain = Chain::start(sandbox::NodeKind::Testnet).await;
     let (client, account) = (chain.contract.client(), &chain.creator);
     let deployment = Deployment {
         code: artifacts::CONTRACT,

@@ -24,9 +24,9 @@ impl Vectors {
     pub(crate) fn load(name: &str) -> Option<Self> {
         let file: Value =
             serde_json::from_str(&mock::shared(&format!("genlayer/vectors/{name}.json"))?).unwrap();
-        let kind = if name.ends_with("studionet") { Kind::Studio } else { Kind::Testnet };
+        let kind = if name.ends_with("studionet") { NodeFamily::Studio } else { NodeFamily::Testnet };
         let generation = if name.starts_with("v06") { Generation::V06 } else { Generation::Legacy };
-        let mut consensus = if kind == Kind::Studio { Consensus::STUDIO } else { Consensus::BRADBURY };
+        let mut consensus = if kind == NodeFamily::Studio { Consensus::STUDIO } else { Consensus::BRADBURY };
         if name == "legacy-bradbury" {
             consensus.main = text(&file["consensus_main"]).parse().unwrap();
             consensus.data = "0x85D7bf947A512Fc640C75327A780c90847267697".parse().unwrap();
@@ -62,11 +62,11 @@ impl Vectors {
             match (method, recorded.iter().find(matches)) {
                 ("eth_chainId", _) => ok(format!("{chain_id:#x}")),
                 // The client adds a quarter on testnets, which brings this to the SDKs' figure.
-                ("eth_estimateGas", _) if kind == Kind::Testnet => ok("0x186a00"),
+                ("eth_estimateGas", _) if kind == NodeFamily::Testnet => ok("0x186a00"),
                 (_, Some(entry)) => ok(entry["response"]["result"].clone()),
                 ("gen_call", _) if !has_reads => ok(json!({ "data": "00", "status": { "code": 0 } })),
                 ("eth_call", _) => error(3, "execution reverted"),
-                ("sim_getFinalityWindowTime", _) if kind == Kind::Testnet => {
+                ("sim_getFinalityWindowTime", _) if kind == NodeFamily::Testnet => {
                     error(-32601, "Method not found")
                 }
                 _ => mock::legacy_studio(method),
@@ -134,7 +134,7 @@ async fn every_signed_transaction_is_reproduced() {
             let mut node = vectors.node;
             let is_v06 = node.generation == Generation::V06;
             if text(&case["name"]).contains("6-argument") {
-                node.kind = Kind::Testnet;
+                node.kind = NodeFamily::Testnet;
             }
             let (write, fees) = (write_of(input), vectors.fees(case).await);
             let key = if is_v06 { MethodKey::Empty } else { MethodKey::Legacy };
@@ -272,7 +272,7 @@ async fn reads_and_dry_runs_match_the_sdks() {
                 recorded["from"] = json!(Address::ZERO.to_string());
                 client.read(CONTRACT, &call).await.unwrap()
             };
-            if vectors.node.kind == Kind::Testnet {
+            if vectors.node.kind == NodeFamily::Testnet {
                 recorded["status"] = json!("accepted");
             }
             assert_eq!((mock.calls("gen_call"), value), (vec![json!([recorded])], expected.clone()));

@@ -1,0 +1,144 @@
+//! The commands about accounts.
+
+use anyhow::Result;
+use client::Address;
+use escrow::Wei;
+use normalize::{parse_address, parse_gen};
+use serde_json::{Value, json};
+
+use crate::context::session::Session;
+use crate::render::output;
+use crate::render::paint::{amount, bar};
+use crate::render::table::Table;
+use crate::render::view::{self, wei};
+use crate::send::perform;
+
+#[derive(clap::Subcommand)]
+pub(crate) enum Command {
+    /// Move an account's credit out of the contract and into its balance
+    Withdraw,
+    /// Show an account's balance, credit, reputation and scores
+    Account {
+        /// [default: your own]
+        #[arg(value_parser = parse_address)]
+        address: Option<Address>,
+    },
+    /// List the workers who have earned the most
+    Leaders,
+    /// Get test GEN from a Studio or a sandbox node
+    Faucet {
+        /// How much, in GEN
+        #[arg(value_parser = parse_gen, default_value = "100")]
+        amount: Wei,
+        /// [default: your own account]
+        #[arg(long, value_name = "ADDRESS", value_parser = parse_address)]
+        to: Option<Address>,
+    },
+}
+
+pub(crate) async fn run(session: &Session, command: Command) -> Result<()> {
+    let or_mine = |address: Option<Address>| address.map_or_else(|| session.source()?.address(), Ok);
+    match command {
+        Command::Account { address } => account(session, or_mine(address)?).await,
+        Command::Leaders => leaders(session).await,
+        Command::Faucet { amount, to } => faucet(session, or_mine(to)?, amount).await,
+        Command::Withdraw => perform::alone(session, &escrow::Command::Withdraw).await,
+    }
+}
+
+pub(crate) fn describe(address: Address, balance: Wei, account: &escrow::Account) -> Value {
+    json!({
+        "address": view::address(address),
+        "balance": wei(balance),
+        "credit": wei(account.credit),
+        "open_claims": account.open_claims,
+        "cases_created": account.tasks_created,
+        "cases_canceled": account.tasks_canceled,
+        "cases_completed": account.tasks_completed,
+        "approved": account.tasks_approved,
+        "partial": account.tasks_partial,
+        "rejected": account.tasks_rejected,
+        "revisions_requested": account.revisions_requested,
+        "claims_lapsed": account.claims_lapsed,
+        "paid": wei(account.total_paid),
+        "refunded": wei(account.total_refunded),
+        "earned": wei(account.total_earned),
+        "tips": wei(account.total_tips),
+    })
+}
+
+async fn account(session: &Session, address: Address) -> Result<()> {
+    let contract = session.contract().await?;
+    let (balance, account) = (session.client.balance(address).await?, contract.account(address).await?);
+    let scores = if account.score_count > 0 { contract.scores(address).await? } else { Vec::new() };
+    if output::is_json() {
+        let scores = view::list(
+            &scores,
+            |score| json!({ "case": score.case, "score": score.score, "amount": wei(score.amount), "at": score.at }),
+        );
+        return output::json(&view::merged(
+            describe(address, balance, &account),
+            json!({ "scores": scores }),
+        ));
+    }
+    let escrow::Account {
+        tasks_created, tasks_canceled, tasks_completed, open_claims, claims_lapsed, ..
+    } = account;
+    out!("{address}");
+    out!("  Balance     {}", amount(balance));
+    out!("  Credit      {}{}", amount(account.credit), if account.credit > 0 { " to withdraw" } else { "" });
+    out!(
+        "  As creator  {tasks_created} opened, {tasks_canceled} canceled; {} paid, {} refunded",
+        amount(account.total_paid),
+        amount(account.total_refunded)
+    );
+    out!(
+        "  As worker   {tasks_completed} completed; {} earned, {} in tips",
+        amount(account.total_earned),
+        amount(account.total_tips)
+    );
+    out!(
+        "  Verdicts    {} approved, {} partial, {} rejected",
+        account.tasks_approved,
+        account.tasks_partial,
+        account.tasks_rejected
+    );
+    out!("  Claims      {open_claims} open, {claims_lapsed} lapsed");
+    for score in scores.iter().rev().take(10) {
+        out!("  {:<11} {}% of {}", format!("#{}", score.case), bar(score.score, 20), amount(score.amount));
+    }
+    Ok(())
+}
+
+async fn leaders(session: &Session) -> Result<()> {
+    let leaders = session.contract().await?.leaderboard().await?;
+    if output::is_json() {
+        return output::json(&view::list(
+            &leaders,
+            |leader| json!({ "address": view::address(leader.address), "earned": wei(leader.total_earned), "cases_completed": leader.tasks_completed }),
+        ));
+    }
+    let mut table = Table::new(&["RANK", "WORKER", "CASES", "EARNED"]);
+    for (rank, leader) in (1..).zip(&leaders) {
+        table.row(vec![
+            format!("{rank}"),
+            leader.address.to_string(),
+            leader.tasks_completed.to_string(),
+            amount(leader.total_earned),
+        ]);
+    }
+    table.print_or("Nobody has been paid yet.");
+    Ok(())
+}
+
+async fn faucet(session: &Session, to: Address, wanted: Wei) -> Result<()> {
+    if !session.options.dry_run {
+        session.client.faucet(&[to], wanted).await?;
+    }
+    let balance = session.client.balance(to).await?;
+    if output::is_json() {
+        return output::json(&json!({ "address": view::address(to), "balance": wei(balance) }));
+    }
+    out!("{to} holds {}.", amount(balance));
+    Ok(())
+}

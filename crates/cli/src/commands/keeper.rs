@@ -1,0 +1,182 @@
+//! `proofworks keeper`
+//!
+//! It keeps no plan: each pass works out from the chain what is due, so it can be killed at any moment.
+
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+use std::time::Duration;
+
+use anyhow::Result;
+use client::{Address, Contract};
+use escrow::{Action, ActionKind, Case, CaseId, Command, Status, Summary, Time, limits};
+use serde_json::json;
+
+use crate::context::home;
+use crate::context::session::Session;
+use crate::input::when;
+use crate::render::exit::{self, Exit};
+use crate::render::{output, text};
+use crate::send::sender::{Sender, Sent};
+
+/// The pause after an action's first failure. It doubles with each, up to a day.
+const FIRST_PAUSE: u64 = 300;
+/// Nobody's account, so the rules offer it only what anyone may do. A party's own
+/// finalize would also give up its appeal, which is not a keeper's to give.
+const STRANGER: Address = Address::ZERO;
+
+#[derive(clap::Args)]
+pub(crate) struct Args {
+    /// Make one pass and stop
+    #[arg(long)]
+    once: bool,
+    /// The time between passes
+    #[arg(long, value_name = "LENGTH", default_value = "2m", value_parser = when::parse_duration)]
+    interval: u64,
+    /// The most actions to try in one pass
+    #[arg(long, value_name = "N", default_value_t = 3)]
+    max_actions: usize,
+    /// Only cases that this account has a part in
+    #[arg(long)]
+    mine: bool,
+}
+
+struct Job {
+    case: CaseId,
+    milestone: Option<u32>,
+    action: Action,
+    /// Changes when the case does, so that new facts get a new try at once.
+    key: String,
+}
+
+/// For each job that failed: how often, and the time of its next try. On disk, so that a restart does not hammer.
+struct Pauses {
+    path: PathBuf,
+    until: BTreeMap<String, (u32, Time)>,
+}
+
+pub(crate) async fn run(session: &Session, args: Args) -> Result<()> {
+    if !session.options.yes && !session.options.dry_run {
+        let advice = "A keeper sends transactions unattended and pays their fees. Add --yes to start it, or --dry-run to see what is due.";
+        return Err(Exit::NotConfirmed.because(advice));
+    }
+    let (mut sender, contract) = (Sender::of(session)?, session.contract().await?);
+    (sender.shows_progress, sender.payout_wait) = (false, Duration::ZERO);
+    if !session.options.dry_run {
+        sender.unlock()?;
+    }
+    let path = session.directory.join(format!("keeper-1-{:x}.json", contract.address()));
+    let until = home::read(&path)?.and_then(|text| serde_json::from_str(&text).ok()).unwrap_or_default();
+    let mut pauses = Pauses { path, until };
+    loop {
+        let passed = pass(&sender, &contract, &args, &mut pauses).await;
+        if args.once || session.options.dry_run {
+            return passed;
+        }
+        let mut pause = args.interval.max(1);
+        if let Err(error) = passed {
+            if let Some(client::Error::RateLimited { retry_after }) = error.downcast_ref() {
+                pause = pause.max(*retry_after).min(limits::DAY);
+            }
+            note!("{} Next pass in {}.", text::line(&format!("{error:#}")), when::length(pause));
+        }
+        tokio::time::sleep(Duration::from_secs(pause)).await;
+    }
+}
+
+async fn pass(sender: &Sender, contract: &Contract, args: &Args, pauses: &mut Pauses) -> Result<()> {
+    let is_dry = sender.session.options.dry_run;
+    if !is_dry {
+        sender.resume().await?;
+    }
+    let docket = sender.session.docket(contract).await?;
+    let now = docket.now();
+    let is_candidate = |row: &&Summary| may_be_due(row, now) && (!args.mine || row.involves(sender.address));
+    let ids: Vec<CaseId> = docket.rows().iter().rev().filter(is_candidate).map(|row| row.id).collect();
+    pauses.until.retain(|_, (_, until)| *until + limits::DAY > now);
+
+    let mut tries_left = args.max_actions;
+    for ids in ids.chunks(8) {
+        for job in contract.cases(ids).await?.0.iter().flat_map(|case| jobs(case, now)) {
+            if pauses.until.get(&job.key).is_some_and(|(_, until)| *until > now) {
+                continue;
+            }
+            if tries_left == 0 {
+                return Ok(());
+            }
+            tries_left -= 1;
+            let command =
+                Command::Act { case: job.case, milestone: job.milestone, action: job.action.clone() };
+            let result = match sender.perform(contract, &command, 0).await {
+                // These say nothing about the job, and would fail the next one too.
+                Err(error) if matches!(Exit::of(&error), Exit::Unreachable | Exit::Account) => {
+                    return Err(error);
+                }
+                result => result.map(|performed| performed.sent),
+            };
+            report(&job, &result, now)?;
+            if result.is_err() && !is_dry {
+                pauses.lengthen(job.key, now)?;
+            }
+        }
+    }
+    Ok(())
+}
+
+/// Whether a case is worth reading. One with several milestones shows the status of only one.
+fn may_be_due(row: &Summary, now: Time) -> bool {
+    let is_overdue = row.due.is_some_and(|due| now >= due);
+    match row.status {
+        Status::Submitted => true,
+        Status::Open => false,
+        Status::Approved | Status::Partial | Status::Rejected => {
+            is_overdue || row.due.is_none() || row.milestones > 1
+        }
+        Status::Appealed => is_overdue || row.milestones > 1,
+        _ => is_overdue,
+    }
+}
+
+fn jobs(case: &Case, now: Time) -> Vec<Job> {
+    let changed_at = case.timeline.last().map_or(0, |event| event.at);
+    let job = |offer: escrow::Offer| {
+        let action = match offer.kind {
+            ActionKind::Evaluate => Action::Evaluate,
+            ActionKind::Finalize => Action::Finalize,
+            ActionKind::Release => Action::Release,
+            _ => return None,
+        };
+        let key = format!("{} {} {} {changed_at}", case.id, offer.milestone.unwrap_or(0), offer.kind.name());
+        Some(Job { case: case.id, milestone: offer.milestone, action, key })
+    };
+    case.offers(STRANGER, now).into_iter().filter(|offer| offer.refusal.is_none()).filter_map(job).collect()
+}
+
+impl Pauses {
+    fn lengthen(&mut self, key: String, now: Time) -> Result<()> {
+        let (failures, until) = self.until.entry(key).or_default();
+        *until = now + (FIRST_PAUSE << (*failures).min(10)).min(limits::DAY);
+        *failures += 1;
+        home::write(&self.path, &serde_json::to_string(&self.until)?)
+    }
+}
+
+fn report(job: &Job, result: &Result<Sent>, now: Time) -> Result<()> {
+    let (action, state) = (
+        job.action.kind().name(),
+        match result {
+            Ok(Sent::Done(_)) => "done",
+            Ok(Sent::Quoted(_)) => "due",
+            Err(_) => "waiting",
+        },
+    );
+    if output::is_json() {
+        let error = result.as_ref().err().map(exit::describe);
+        return output::json(
+            &json!({ "at": now, "case": job.case, "milestone": job.milestone, "action": action, "state": state, "error": error }),
+        );
+    }
+    let milestone = job.milestone.map(|number| format!(" milestone {number}")).unwrap_or_default();
+    let reason = result.as_ref().err().map(|error| text::line(&format!(": {error:#}"))).unwrap_or_default();
+    out!("{}  #{}{milestone} {} {state}{reason}", when::stamp(now), job.case, action.to_lowercase());
+    Ok(())
+}

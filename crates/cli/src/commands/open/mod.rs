@@ -1,0 +1,115 @@
+//! `proofworks open`
+
+mod issue;
+mod once;
+
+use std::path::PathBuf;
+
+use anyhow::{Result, ensure};
+use client::{Contract, Error, Reason};
+use escrow::{Case, Command, Summary};
+use serde_json::{Value, json};
+
+use self::once::Once;
+use crate::commands::show;
+use crate::context::session::Session;
+use crate::context::web::Github;
+use crate::input::terms::{self, Given};
+use crate::render::{output, paint, view};
+use crate::send::sender::Sender;
+
+#[derive(clap::Args)]
+pub(crate) struct Args {
+    /// A TOML file of terms, or - for standard input. Flags override it
+    #[arg(long, value_name = "FILE")]
+    terms: Option<PathBuf>,
+    /// If this account already has a case for the issue, print that one and fund nothing
+    #[arg(long)]
+    once: bool,
+    /// The issue as GitHub's API gives it, to use instead of fetching it
+    #[arg(long, value_name = "FILE")]
+    issue_json: Option<PathBuf>,
+    #[command(flatten)]
+    github: Github,
+    #[command(flatten)]
+    given: Given,
+}
+
+pub(crate) async fn run(session: &Session, args: Args) -> Result<()> {
+    let Args { terms, once, issue_json, github, mut given } = args;
+    if let Some(path) = terms {
+        given = given.or(terms::read(&path)?);
+    }
+    let (sender, contract) = (Sender::of(session)?, session.contract().await?);
+    let link = given.issue.clone();
+    ensure!(link.is_some() || !(once || issue_json.is_some()), "--once and --issue-json need an --issue.");
+    let once = match link.as_deref().filter(|_| once) {
+        Some(link) => Some(Once::begin(&sender, &contract, link).await?),
+        None => None,
+    };
+    if let Some(once) = &once
+        && let Some(case) = once.first_case().await?
+    {
+        return print_existing(&contract, &case);
+    }
+
+    if let Some(link) = link.as_deref().filter(|_| given.wants_draft()) {
+        given = given.or_draft(issue::draft(&issue::read(link, issue_json, &github).await?));
+    }
+    let now = contract.overview().await?.now;
+    let (terms, reward) = given.resolve(now)?;
+    let draft = match terms.clone().checked(sender.address, now, reward) {
+        Ok(terms) => Case::draft(terms, sender.address, now, reward)?,
+        Err(problems) => {
+            let mut sentences: Vec<&str> = problems.iter().map(|(_, refusal)| refusal.sentence()).collect();
+            sentences.dedup();
+            return Err(
+                Error::Refused(Reason { message: sentences.join(" "), ..problems[0].1.into() }).into()
+            );
+        }
+    };
+    if !session.options.yes || (session.options.dry_run && !output::is_json()) {
+        let parts = (0..draft.milestones.len())
+            .filter(|_| !draft.terms.is_plain())
+            .flat_map(|index| show::milestone(&draft, index));
+        note!("{}\n", show::terms(&draft, now).into_iter().chain(parts).collect::<Vec<_>>().join("\n"));
+    }
+
+    if let Some(once) = once.as_ref().filter(|_| !session.options.dry_run)
+        && let Some(case) = once.queued_case().await?
+    {
+        return print_existing(&contract, &case);
+    }
+    let performed =
+        sender.perform(&contract, &Command::Open { terms: draft.terms.clone(), reward }, reward).await?;
+    let id = performed.record().and_then(|record| record.result().ok()?.as_u64());
+    if let Some((once, id)) = once.as_ref().zip(id)
+        && let Some(case) = once.give_way(id).await?
+    {
+        return print_existing(&contract, &case);
+    }
+    // An interrupted run's case may be what was opened, so the chain is asked. It stands even if that fails.
+    let opened = match id {
+        Some(id) => contract.case(id).await.unwrap_or(Case { id, ..draft }),
+        None => draft,
+    };
+    let summary = opened.summary();
+    let more = view::merged(describe(&contract, &summary, id.is_some()), json!({ "id": id }));
+    performed.print(session, view::merged(more, view::draft(&opened)), &paint::headline(&summary, now))
+}
+
+fn describe(contract: &Contract, summary: &Summary, created: bool) -> Value {
+    view::merged(
+        view::summary(summary),
+        json!({ "created": created, "contract": view::address(contract.address()) }),
+    )
+}
+
+fn print_existing(contract: &Contract, case: &Summary) -> Result<()> {
+    if output::is_json() {
+        return output::json(&describe(contract, case, false));
+    }
+    note!("This account has a case for that issue already, so it is not funded again.");
+    out!("{}", paint::headline(case, contract.client().now()));
+    Ok(())
+}

@@ -1,0 +1,6 @@
+//! What a command works with: the chain, the keys, the home directory and the web.
+
+pub(crate) mod home;
+pub(crate) mod keystore;
+pub(crate) mod session;
+pub(crate) mod web;

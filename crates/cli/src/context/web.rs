@@ -1,0 +1,43 @@
+//! Reading GitHub and the web exactly as validators do.
+
+use normalize::{Replay, Reply};
+use sandbox::WebPolicy;
+use sandbox::native::Url;
+
+use crate::commands::node;
+use crate::render::text;
+
+#[derive(clap::Args)]
+pub(crate) struct Github {
+    /// Send requests for api.github.com here instead
+    #[arg(long, value_name = "BASE", env = "PROOFWORKS_GITHUB", value_parser = node::site)]
+    github: Option<Url>,
+}
+
+impl Github {
+    pub(crate) fn policy(&self, allow_private: bool) -> WebPolicy {
+        WebPolicy { github: self.github.clone().map(String::from), allow_private }
+    }
+
+    /// Runs `work`, fetching whatever public pages it asks for.
+    pub(crate) async fn replay<T>(&self, work: impl FnMut(&mut Replay) -> T) -> T {
+        let policy = self.policy(false);
+        normalize::replay(|url| get(&policy, url), work).await
+    }
+}
+
+/// Fetches as a validator does: with no token, so that nothing private looks as if it could be judged.
+pub(crate) async fn get(policy: &WebPolicy, url: String) -> Option<Reply> {
+    let response = sandbox::native::get(policy, &url).await;
+    let response =
+        response.inspect_err(|reason| note!("{}", text::line(&format!("{url}: {reason}")))).ok()?;
+    let header =
+        |name| response.headers.iter().find(|(known, _)| known == name).map(|(_, value)| value.clone());
+    if matches!(response.status, 403 | 429 | 500..) {
+        let wait = header("retry-after").and_then(|seconds| seconds.parse::<u32>().ok());
+        let wait = wait.map(|seconds| format!("; retry in {seconds} s")).unwrap_or_default();
+        note!("{}: status {}{wait}", text::line(&url), response.status);
+    }
+    let (location, content_type) = (header("location"), header("content-type"));
+    Some(Reply { status: response.status, location, content_type, body: response.body })
+}

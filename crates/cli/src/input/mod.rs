@@ -1,0 +1,5 @@
+//! Reading the command line and terms files.
+
+pub(crate) mod arguments;
+pub(crate) mod terms;
+pub(crate) mod when;

@@ -1,0 +1,13 @@
+//! Everything that is printed.
+
+#[macro_use]
+pub(crate) mod output;
+
+pub(crate) mod exit;
+pub(crate) mod facts;
+pub(crate) mod help;
+pub(crate) mod paint;
+pub(crate) mod progress;
+pub(crate) mod table;
+pub(crate) mod text;
+pub(crate) mod view;

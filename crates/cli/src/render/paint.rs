@@ -1,0 +1,58 @@
+//! Amounts, statuses and bars as they are printed. Colour only repeats what the text says.
+
+use console::{Style, style};
+use escrow::{Status, Summary, Time, Wei};
+
+use crate::input::when;
+use crate::render::text;
+
+pub(crate) fn amount(wei: Wei) -> String {
+    format!("{} GEN", normalize::format_gen(wei))
+}
+
+/// `NEEDS_REVISION` as `needs revision`.
+pub(crate) fn words(name: &str) -> String {
+    name.replace('_', " ").to_lowercase()
+}
+
+pub(crate) fn status(status: Status) -> String {
+    let colour = match status {
+        Status::Open => Style::new().cyan(),
+        Status::Approved | Status::Paid | Status::Partial | Status::PartiallyPaid => Style::new().green(),
+        Status::Rejected | Status::Appealed => Style::new().red(),
+        Status::Claimed | Status::Submitted | Status::NeedsRevision => Style::new().yellow(),
+        Status::Refunded | Status::Canceled => Style::new().dim(),
+    };
+    colour.apply_to(status.name()).to_string()
+}
+
+/// `████████░░  80`. It is full only at 100.
+pub(crate) fn bar(percent: u8, cells: usize) -> String {
+    let filled = usize::from(percent.min(100)) * cells / 100;
+    format!("{}{} {percent:>3}", style("█".repeat(filled)).green(), style("░".repeat(cells - filled)).dim())
+}
+
+/// What a case still holds, or what it was worth once it has ended.
+pub(crate) fn worth(summary: &Summary) -> Wei {
+    if summary.status.is_final() { summary.reward } else { summary.held }
+}
+
+/// `#7 CLAIMED · 5 GEN in escrow · due in 6d · Fix the parser`
+pub(crate) fn headline(summary: &Summary, now: Time) -> String {
+    let mut parts = vec![format!("#{} {}", summary.id, status(summary.status))];
+    parts.extend((summary.held > 0).then(|| format!("{} in escrow", amount(summary.held))));
+    parts.extend(
+        summary.due.map(|due| format!("{} {}", wait(summary.status, due > now), when::relative(due, now))),
+    );
+    parts.push(text::line(&summary.title));
+    parts.join(" · ")
+}
+
+fn wait(status: Status, is_ahead: bool) -> &'static str {
+    let (ahead, past) = match status {
+        Status::Approved | Status::Partial | Status::Rejected => ("appeals close", "appeals closed"),
+        Status::Appealed => ("hearing ends", "hearing ended"),
+        _ => ("due", "was due"),
+    };
+    if is_ahead { ahead } else { past }
+}

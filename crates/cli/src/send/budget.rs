@@ -1,0 +1,56 @@
+//! The limit on what an agent may spend. Its count is on disk, so a restart does not renew it.
+
+use std::cell::Cell;
+use std::path::PathBuf;
+
+use anyhow::{Context, Result, ensure};
+use client::{Address, B256, Record};
+use escrow::Wei;
+
+use crate::context::home;
+use crate::context::session::Session;
+use crate::render::paint::amount;
+
+const FORMAT: &str = "spent.1.";
+
+pub(crate) struct Budget {
+    pub(crate) limit: Wei,
+    path: PathBuf,
+    last_counted: Cell<Option<B256>>,
+}
+
+impl Budget {
+    pub(crate) fn new(session: &Session, account: Address, limit: Wei) -> Self {
+        Self {
+            limit,
+            path: session.directory.join(format!("spent-{account:x}")),
+            last_counted: Cell::new(None),
+        }
+    }
+
+    pub(crate) fn spent(&self) -> Result<Wei> {
+        let Some(text) = home::read(&self.path)? else { return Ok(0) };
+        let spent = text.trim().strip_prefix(FORMAT).and_then(|wei| wei.parse().ok());
+        spent.with_context(|| format!("{} cannot be read, so nothing may be spent.", self.path.display()))
+    }
+
+    /// Counts the most that a transaction can cost, or refuses it. Refunds are not counted back.
+    pub(crate) fn spend(&self, record: &Record) -> Result<()> {
+        let cost = record.value.saturating_add(record.fee).saturating_add(record.gas);
+        if cost == 0 || self.last_counted.get() == Some(record.key) {
+            return Ok(());
+        }
+        let spent = self.spent()?;
+        let left = self.limit.saturating_sub(spent);
+        ensure!(
+            cost <= left,
+            "Nothing was sent: this costs up to {}, and {} is left of the operator's limit of {}.",
+            amount(cost),
+            amount(left),
+            amount(self.limit)
+        );
+        home::write(&self.path, &format!("{FORMAT}{}", spent + cost))?;
+        self.last_counted.set(Some(record.key));
+        Ok(())
+    }
+}

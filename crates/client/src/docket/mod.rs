@@ -1,0 +1,7 @@
+//! A ProofWorks deployment: making one, its typed reads and writes, and the list of its cases.
+
+pub(crate) mod command;
+pub(crate) mod contract;
+pub(crate) mod deploy;
+pub(crate) mod original;
+pub(crate) mod rows;

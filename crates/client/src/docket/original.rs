@@ -1,0 +1,275 @@
+//! An original ProofWorks deployment's views, read as this product's cases.
+//!
+//! The original keeps no creation or settlement times, so those are 0.
+
+use abi::Overview;
+use alloy_primitives::{Address, B256};
+use calldata::{Call, Value};
+use escrow::{
+    Account, Award, Basis, Case, CaseId, Challenge, ChallengeKind, Claim, Confidence, Decision, Direction,
+    Event, EventKind, EvidenceKind, Funder, Hearing, Member, Milestone, MilestoneTerms, Proof, ReasonCode,
+    Registry, Settlement, SourceKind, Submission, Summary, Terms, Time, Verdict, Vote, percent_down,
+};
+
+use crate::rpc::json::Json;
+use crate::{Contract, Error, Result};
+
+/// What stands in an original's [`Overview::version`].
+pub(crate) const VERSION: &str = "original";
+const MAX_MILESTONES: u64 = 3;
+
+impl Contract {
+    /// `None` if this is not an original. This product has the same two views, and a version besides.
+    pub(crate) async fn original_overview(&self) -> Result<Option<Overview>> {
+        let calls = ["get_task_count", "get_escrow_summary", "get_version"]
+            .map(|method| Call::new(method, Vec::new()));
+        let results = self.client().read_all(self.address(), &calls).await?;
+        let [Ok(count), Ok(totals), Err(_)] = results.as_slice() else { return Ok(None) };
+        let totals = View(totals);
+        let (total_escrowed, active_escrow) = (totals.wei("total_escrowed"), totals.wei("active_escrow"));
+        Ok(count.as_u64().map(|case_count| Overview {
+            version: VERSION.into(),
+            now: self.client().now(),
+            sequence: 0,
+            balance: totals.wei("contract_balance"),
+            registry: Registry { case_count, total_escrowed, active_escrow, ..Registry::default() },
+        }))
+    }
+
+    pub(crate) async fn original_account(&self, address: Address) -> Result<Account> {
+        let call = Call::new("get_reputation", vec![address.to_string().into()]);
+        let reputation = self.client().read(self.address(), &call).await?;
+        let reputation = View(&reputation);
+        let count = |key| reputation.number(key).try_into().unwrap_or(u32::MAX);
+        Ok(Account {
+            tasks_created: count("tasks_created"),
+            tasks_canceled: count("tasks_canceled"),
+            tasks_completed: count("tasks_completed"),
+            tasks_approved: count("tasks_approved"),
+            tasks_partial: count("tasks_partial"),
+            tasks_rejected: count("tasks_rejected"),
+            revisions_requested: count("revisions_requested"),
+            total_paid: reputation.wei("total_paid"),
+            total_refunded: reputation.wei("total_refunded"),
+            total_earned: reputation.wei("total_earned"),
+            ..Account::default()
+        })
+    }
+
+    /// Two batches: the tasks, then the milestones of those that have any.
+    pub(crate) async fn original_cases(&self, ids: &[CaseId]) -> Result<Vec<Case>> {
+        let calls: Vec<Call> = ids.iter().map(|id| Call::new("get_task", vec![(*id).into()])).collect();
+        let tasks = self.values(&calls).await?;
+        let count = |task| View(task).number("milestone_count").min(MAX_MILESTONES);
+        let milestones_of = |(id, task): (&CaseId, _)| {
+            let id = *id;
+            (1..=count(task)).map(move |index| Call::new("get_milestone", vec![id.into(), index.into()]))
+        };
+        let calls: Vec<Call> = ids.iter().zip(&tasks).flat_map(milestones_of).collect();
+        let milestones = self.values(&calls).await?;
+        let mut milestones = milestones.iter().map(View);
+        let read = |task| case(View(task), milestones.by_ref().take(count(task) as usize).collect());
+        tasks.iter().map(read).collect::<Option<_>>().ok_or_else(|| Error::decode("a ProofWorks task", ""))
+    }
+
+    async fn values(&self, calls: &[Call]) -> Result<Vec<Value>> {
+        self.client().read_all(self.address(), calls).await?.into_iter().collect()
+    }
+}
+
+/// Nobody can act on an original through this client, so its cases wait for nobody.
+pub(crate) fn summary(case: &Case) -> Summary {
+    Summary { waiting_on: Vec::new(), due: None, closed_at: None, ..case.summary() }
+}
+
+/// A view's map. The original writes "unset" as zero, empty text or the zero address.
+#[derive(Clone, Copy)]
+struct View<'a>(&'a Value);
+
+impl<'a> View<'a> {
+    fn text(self, key: &str) -> &'a str {
+        self.0.get(key).and_then(Value::as_str).unwrap_or_default()
+    }
+
+    fn wei(self, key: &str) -> u128 {
+        self.0.get(key).and_then(Value::as_u128).unwrap_or_default().min(escrow::limits::DEPOSIT)
+    }
+
+    fn number(self, key: &str) -> u64 {
+        self.wei(key).min(escrow::limits::LATEST_DEADLINE.into()) as u64
+    }
+
+    fn percent(self, key: &str) -> u8 {
+        self.number(key).min(100) as u8
+    }
+
+    fn time(self, key: &str) -> Option<Time> {
+        Some(self.number(key)).filter(|time| *time > 0)
+    }
+
+    fn is(self, key: &str) -> bool {
+        self.0.get(key).and_then(Value::as_bool).unwrap_or_default()
+    }
+
+    fn address(self, key: &str) -> Option<Address> {
+        self.text(key).parse().ok().filter(|address: &Address| !address.is_zero())
+    }
+}
+
+fn case(task: View<'_>, parts: Vec<View<'_>>) -> Option<Case> {
+    let (creator, worker, reward) =
+        (task.address("creator")?, task.address("assigned_worker"), task.wei("reward_amount"));
+    let member =
+        |(address, split)| Some(Member { address: task.address(address)?, percent: task.percent(split) });
+    let team =
+        [("team_member1", "team_split1"), ("team_member2", "team_split2"), ("team_member3", "team_split3")];
+    let team: Vec<Member> = team.into_iter().filter_map(member).collect();
+
+    let mut terms = Terms {
+        title: task.text("title").into(),
+        description: task.text("description").into(),
+        criteria: task.text("acceptance_criteria").into(),
+        source: SourceKind::from_name(task.text("source_type"))?,
+        source_url: task.text("source_url").into(),
+        evidence: EvidenceKind::from_name(task.text("evidence_type"))?,
+        deadline: task.time("deadline"),
+        max_revisions: task.percent("max_revisions"),
+        stake_percent: task.percent("required_stake_percent"),
+        dispute_window: 0,
+        prove_authorship: false,
+        reopen_on_rejection: false,
+        ..Terms::default()
+    };
+    let milestones = if parts.is_empty() {
+        vec![milestone(task, task, reward, &team)]
+    } else {
+        let share = |part: &View<'_>| part.percent("payout_percent_of_task");
+        let own_terms = |part: &View<'_>| MilestoneTerms {
+            title: part.text("title").into(),
+            criteria: part.text("acceptance_criteria").into(),
+            share: share(part).into(),
+        };
+        terms.milestones = parts.iter().map(own_terms).collect();
+        parts.iter().map(|part| milestone(task, *part, percent_down(reward, share(part)), &[])).collect()
+    };
+
+    let has_ended = milestones.iter().all(|milestone| milestone.settlement.is_some());
+    let claim = |worker| Claim {
+        worker,
+        at: task.number("claimed_at"),
+        expires_at: task.time("claim_expires_at").unwrap_or(escrow::limits::LATEST_DEADLINE),
+        stake: task.wei("worker_stake"),
+        excused: false,
+        team,
+        cancel_requested: false,
+    };
+    let event = |(kind, key, by)| Some(Event { kind, at: task.time(key)?, by, milestone: None });
+    let events = [(EventKind::Claimed, "claimed_at", worker), (EventKind::Judged, "evaluated_at", None)];
+    Some(Case {
+        id: task.number("task_id"),
+        creator,
+        created_at: 0,
+        terms,
+        jurors: ["juror1", "juror2", "juror3"].into_iter().filter_map(|key| task.address(key)).collect(),
+        treasury: Address::ZERO,
+        funders: vec![Funder { address: creator, amount: reward }],
+        claim: worker.filter(|_| !has_ended).map(claim),
+        proposed_team: Vec::new(),
+        milestones,
+        tips: 0,
+        timeline: events.into_iter().filter_map(event).collect(),
+    })
+}
+
+/// `part` is one of the task's milestones, or the task itself.
+fn milestone(task: View<'_>, part: View<'_>, amount: u128, team: &[Member]) -> Milestone {
+    let (worker, at) = (task.address("assigned_worker"), task.number("evaluated_at"));
+    let proof = Proof { url: part.text("proof_url").into(), text: part.text("proof_text").into() };
+    let submitter = worker.filter(|_| proof != Proof::default());
+    let (verdict, hearing) = (verdict(part), hearing(part));
+    let is_canceled = task.is("canceled") && (part.is("canceled") || !part.is("finalized"));
+
+    let award = |payout, basis| Some(Award { payout, basis, at });
+    let award = match (&verdict, hearing.as_ref().and_then(|hearing| hearing.ruling)) {
+        _ if is_canceled => award(0, Basis::Canceled),
+        (_, Some(ruling)) => award(ruling, Basis::Jurors),
+        (Some(verdict), None) if verdict.decision != Decision::NeedsRevision => {
+            award(verdict.payout, Basis::Validators)
+        }
+        _ => None,
+    };
+    let alone = worker.map(|address| Member { address, percent: 100 });
+    let settlement = if is_canceled {
+        Some(Settlement { at: 0, paid: 0, refunded: amount, payees: Vec::new() })
+    } else {
+        let payees = if team.is_empty() { Vec::from_iter(alone) } else { team.to_vec() };
+        let (paid, refunded) = (part.wei("worker_payout"), part.wei("creator_refund"));
+        part.is("finalized").then_some(Settlement { at: 0, paid, refunded, payees })
+    };
+    Milestone {
+        amount,
+        revisions_used: part.percent("revision_count"),
+        submission: submitter.map(|worker| Submission { worker, proof, at: 0, pin: None, down_since: None }),
+        judged_at: part.time("evaluated_at").filter(|_| award.is_some()),
+        verdict,
+        award,
+        hearing,
+        settlement,
+        ..Milestone::default()
+    }
+}
+
+/// After a ruling the original overwrites the decision and payout, and keeps the validators' score and reason.
+fn verdict(part: View<'_>) -> Option<Verdict> {
+    Some(Verdict {
+        decision: Decision::from_name(part.text("decision"))?,
+        score: part.percent("score"),
+        payout: part.percent("payout_percent"),
+        confidence: Confidence::from_name(part.text("confidence")).unwrap_or(Confidence::Medium),
+        reason_code: ReasonCode::from_name(part.text("reason_code")).unwrap_or(ReasonCode::Other),
+        reason: part.text("reason").into(),
+        required_revision: part.text("required_revision").into(),
+        missing_requirements: Json(part.text("missing_requirements"))
+            .items()
+            .into_iter()
+            .filter_map(Json::text)
+            .collect(),
+        findings: Vec::new(),
+        readings: Vec::new(),
+        bonus: 0,
+        digest: B256::ZERO,
+    })
+}
+
+fn hearing(task: View<'_>) -> Option<Hearing> {
+    let by = task.address("appellant")?;
+    let (is_open, at, payout) =
+        (task.is("is_appealed"), task.number("evaluated_at"), task.percent("payout_percent"));
+    let is_worker = Some(by) == task.address("assigned_worker");
+    let challenge = Challenge {
+        by,
+        kind: if is_worker || Some(by) == task.address("creator") {
+            ChallengeKind::Appeal
+        } else {
+            ChallengeKind::Flag
+        },
+        direction: if is_worker { Direction::Up } else { Direction::Down },
+        grounds: String::new(),
+        bond: task.wei("appeal_bond"),
+    };
+    let vote = |(juror, vote)| {
+        let payout = if Decision::from_name(task.text(vote))? == Decision::Approve { 100 } else { 0 };
+        Some(Vote { juror: task.address(juror)?, payout, reason: String::new() })
+    };
+    Some(Hearing {
+        opened_at: at,
+        challenged_payout: is_open.then_some(payout),
+        challenges: vec![challenge],
+        votes: [("juror1", "vote1"), ("juror2", "vote2"), ("juror3", "vote3")]
+            .into_iter()
+            .filter_map(vote)
+            .collect(),
+        closed_at: (!is_open).then_some(at),
+        ruling: (!is_open).then_some(payout),
+    })
+}

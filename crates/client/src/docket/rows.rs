@@ -1,0 +1,259 @@
+//! Every case's summary, kept up to date with as few requests as can be.
+//!
+//! The first step brings the overview and the newest rows. Later ones bring older pages and
+//! whatever changed. A step that fails changes nothing, and [`Docket::missing`] says how many
+//! cases are not there yet, so none is ever dropped without a word.
+
+use abi::{Changes, Codec, Overview, PAGE_LIMIT, Page, query};
+use alloy_primitives::Address;
+use calldata::Map;
+use escrow::{CaseId, Summary, Time};
+
+use crate::docket::contract::decode;
+use crate::docket::original;
+use crate::tx::saved;
+use crate::{Contract, Error, Result};
+
+const FORMAT: &str = "docket.1.";
+/// Small, so that the first rows show soon.
+const FIRST_PAGE: u32 = 60;
+const PAGES_A_STEP: usize = 8;
+/// An original takes a read for each task.
+const TASKS_A_STEP: usize = 16;
+
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Docket {
+    /// Ids strictly descend.
+    rows: Vec<Summary>,
+    overview: Option<Overview>,
+    /// Every change up to this one is in `rows`.
+    sequence: u64,
+    /// Cases up to this id have not been paged in.
+    unread: CaseId,
+    /// Whether these rows are known to be of the chain that is now at this address.
+    is_verified: bool,
+    /// An original's open tasks that this round has yet to read again.
+    stale: Vec<CaseId>,
+    synced_at: Time,
+}
+
+/// What the next step needs to know of a docket, so that the docket need not be held while it runs.
+#[derive(Clone, Debug, Default)]
+pub struct Cursor {
+    /// `None` for a docket that has read nothing.
+    since: Option<u64>,
+    unread: CaseId,
+    /// A row by which to tell that a sandbox was not reset under a stored docket.
+    anchor: Option<(CaseId, Time, Address)>,
+    /// For an original: the tasks to read again, and how many there were.
+    stale: Vec<CaseId>,
+    count: u64,
+}
+
+/// What one step brought.
+#[derive(Clone, Debug)]
+pub struct Update {
+    overview: Overview,
+    starts_over: bool,
+    /// Of two rows for one case, the later stands.
+    rows: Vec<Summary>,
+    sequence: u64,
+    unread: CaseId,
+    stale: Vec<CaseId>,
+    at: Time,
+}
+
+impl Docket {
+    /// Newest first.
+    pub fn rows(&self) -> &[Summary] {
+        &self.rows
+    }
+
+    pub fn get(&self, id: CaseId) -> Option<&Summary> {
+        self.position(id).ok().map(|at| &self.rows[at])
+    }
+
+    /// `None` until the first step.
+    pub fn overview(&self) -> Option<&Overview> {
+        self.overview.as_ref()
+    }
+
+    /// How many of the contract's cases are not among the rows yet.
+    pub fn missing(&self) -> u64 {
+        self.count().saturating_sub(self.rows.len() as u64)
+    }
+
+    /// The wall clock at the last step.
+    pub fn synced_at(&self) -> Time {
+        self.synced_at
+    }
+
+    /// The chain's time at the last step. A sandbox's can be ahead of the wall clock.
+    pub fn now(&self) -> Time {
+        self.overview.as_ref().map_or(0, |overview| overview.now)
+    }
+
+    /// Whether these are the cases of an original ProofWorks deployment.
+    pub fn is_original(&self) -> bool {
+        self.overview.as_ref().is_some_and(|overview| overview.version == original::VERSION)
+    }
+
+    pub fn cursor(&self) -> Cursor {
+        let anchor = self.rows.first().filter(|_| !self.is_verified);
+        let starts_round = self.is_original() && self.stale.is_empty() && self.unread == 0;
+        let open = self.rows.iter().filter(|row| !row.status.is_final()).map(|row| row.id);
+        Cursor {
+            since: self.overview.as_ref().map(|_| self.sequence),
+            unread: self.unread,
+            anchor: anchor.map(|row| (row.id, row.created_at, row.creator)),
+            stale: if starts_round { open.collect() } else { self.stale.clone() },
+            count: self.count(),
+        }
+    }
+
+    /// Takes in a step that was fetched from this docket's cursor. Returns whether another should follow at once.
+    pub fn apply(&mut self, update: Update) -> bool {
+        if update.starts_over {
+            self.rows.clear();
+        }
+        let has_moved = update.starts_over || !update.rows.is_empty() || update.sequence > self.sequence;
+        for row in update.rows {
+            match self.position(row.id) {
+                Ok(at) => self.rows[at] = row,
+                Err(at) => self.rows.insert(at, row),
+            }
+        }
+        let is_behind = update.sequence < update.overview.sequence;
+        (self.sequence, self.unread, self.stale) = (update.sequence, update.unread, update.stale);
+        (self.overview, self.synced_at, self.is_verified) = (Some(update.overview), update.at, true);
+        has_moved && (is_behind || self.unread > 0 || !self.stale.is_empty())
+    }
+
+    /// Text for [`Docket::load`]. Keep it under the node's URL and the contract's address.
+    pub fn save(&self) -> String {
+        let map = Map::new().with("rows", self.rows.to_value()).with("overview", self.overview.to_value());
+        let map = map
+            .with("sequence", self.sequence)
+            .with("unread", self.unread)
+            .with("stale", self.stale.to_value());
+        saved::pack(FORMAT, map.with("synced_at", self.synced_at))
+    }
+
+    /// A docket is only a cache, so one that cannot be read may be replaced.
+    pub fn load(text: &str) -> Result<Self> {
+        let read = || {
+            let saved = saved::unpack(FORMAT, text)?;
+            Some(Self {
+                rows: Codec::from_value(saved.get("rows")?)?,
+                overview: Codec::from_value(saved.get("overview")?)?,
+                sequence: saved.get("sequence")?.as_u64()?,
+                unread: saved.get("unread")?.as_u64()?,
+                is_verified: false,
+                stale: Codec::from_value(saved.get("stale")?)?,
+                synced_at: saved.get("synced_at")?.as_u64()?,
+            })
+        };
+        read().ok_or_else(|| Error::Storage("The saved docket cannot be read.".into()))
+    }
+
+    fn count(&self) -> u64 {
+        self.overview.as_ref().map_or(0, |overview| overview.registry.case_count)
+    }
+
+    fn position(&self, id: CaseId) -> Result<usize, usize> {
+        self.rows.binary_search_by(|row| id.cmp(&row.id))
+    }
+}
+
+impl Contract {
+    /// Brings `docket` fully up to date. After an error it holds what had arrived.
+    pub async fn sync(&self, docket: &mut Docket) -> Result<()> {
+        while docket.apply(self.fetch(docket.cursor()).await?) {}
+        match docket.missing() {
+            0 => Ok(()),
+            missing => Err(Error::decode("the whole docket", &format!("{missing} cases are missing"))),
+        }
+    }
+
+    /// One step, for a caller that shows rows as they come:
+    /// `while docket.apply(contract.fetch(docket.cursor()).await?) { draw(&docket) }`
+    pub async fn fetch(&self, cursor: Cursor) -> Result<Update> {
+        let Some(since) = cursor.since else { return self.first_step().await };
+        let befores = (1..=cursor.unread)
+            .rev()
+            .step_by(PAGE_LIMIT as usize)
+            .take(PAGES_A_STEP)
+            .map(|id| id.saturating_add(1));
+        let mut calls = vec![query::changes(since, PAGE_LIMIT).call];
+        calls.extend(cursor.anchor.map(|(id, ..)| query::page(Some(id.saturating_add(1)), 1).call));
+        calls.extend(befores.clone().map(|before| query::page(Some(before), PAGE_LIMIT).call));
+        let (overview, values) = self.with_overview(calls).await?;
+        let Some(values) = values else { return self.original_step(overview, cursor).await };
+
+        let changes: Changes = decode(&values[0])?;
+        let mut pages = values[1..].iter().map(decode).collect::<Result<Vec<Page>>>()?;
+        let anchor = cursor
+            .anchor
+            .and_then(|_| pages.remove(0).rows.pop())
+            .map(|row| (row.id, row.created_at, row.creator));
+        if anchor != cursor.anchor || overview.sequence < since {
+            return self.first_step().await;
+        }
+
+        let (mut rows, mut unread) = (Vec::new(), cursor.unread);
+        for (page, before) in pages.into_iter().zip(befores) {
+            // After a page that came back short, the next would leave a gap.
+            if before - 1 == unread {
+                unread = unread_after(&page);
+                rows.extend(page.rows);
+            }
+        }
+        rows.extend(changes.rows);
+        Ok(Update { rows, sequence: changes.sequence, unread, ..self.update(overview, false) })
+    }
+
+    async fn first_step(&self) -> Result<Update> {
+        let (overview, values) = self.with_overview(vec![query::page(None, FIRST_PAGE).call]).await?;
+        let Some(values) = values else { return self.original_step(overview, Cursor::default()).await };
+        let page: Page = decode(&values[0])?;
+        Ok(Update {
+            sequence: page.sequence,
+            unread: unread_after(&page),
+            rows: page.rows,
+            ..self.update(overview, true)
+        })
+    }
+
+    /// An original has no list of changes, so a round reads the new tasks and every open one.
+    async fn original_step(&self, overview: Overview, mut cursor: Cursor) -> Result<Update> {
+        let count = overview.registry.case_count;
+        let starts_over =
+            cursor.since.is_none() || count < cursor.count || count - cursor.count > u64::from(PAGE_LIMIT);
+        if starts_over {
+            cursor = Cursor { unread: count, count, ..Cursor::default() };
+        }
+        let mut ids: Vec<CaseId> =
+            (cursor.count..count).rev().map(|below| below + 1).chain(cursor.stale).collect();
+        let stale = ids.split_off(ids.len().min(TASKS_A_STEP));
+        let unread = cursor.unread.saturating_sub((TASKS_A_STEP - ids.len()) as u64);
+        ids.extend((unread..cursor.unread).rev().map(|below| below + 1));
+        let rows = self.original_cases(&ids).await?.iter().map(original::summary).collect();
+        Ok(Update { rows, unread, stale, ..self.update(overview, starts_over) })
+    }
+
+    fn update(&self, overview: Overview, starts_over: bool) -> Update {
+        Update {
+            overview,
+            starts_over,
+            rows: Vec::new(),
+            sequence: 0,
+            unread: 0,
+            stale: Vec::new(),
+            at: self.client().now(),
+        }
+    }
+}
+
+fn unread_after(page: &Page) -> CaseId {
+    page.next.map_or(0, |before| before.saturating_sub(1))
+}

@@ -1,0 +1,56 @@
+//! The contract's interface, for both sides of the wire: how commands become calls and calls become commands,
+//! and how the escrow's types look as calldata.
+#![no_std]
+
+extern crate alloc;
+
+mod arguments;
+mod codec;
+mod commands;
+mod datetime;
+mod methods;
+mod originals;
+pub mod query;
+mod records;
+mod replies;
+mod requests;
+
+pub use arguments::Arguments;
+pub use codec::Codec;
+pub use commands::{call, constructor, initialize};
+pub use datetime::parse_datetime;
+pub use methods::{Access, CONSTRUCTOR, METHODS, Method, Parameter};
+pub use query::{Changes, Overview, Page, Query};
+pub use replies::{error_text, refusal_in, reply};
+pub use requests::{command, roster_and_treasury};
+
+/// What `get_version` reports. It changes when a client would have to read a deployment differently.
+pub const VERSION: &str = "proofworks-2";
+/// The most rows that one call lists or examines.
+pub const PAGE_LIMIT: u32 = 500;
+/// The most scores that one call lists.
+pub const SCORE_LIMIT: u32 = 100;
+
+#[cfg(test)]
+mod tests {
+    use alloc::format;
+
+    const REFERENCE: &str = include_str!("../../../../docs/contract.md");
+
+    #[test]
+    fn the_reference_lists_every_refusal_with_its_sentence() {
+        for refusal in escrow::Refusal::ALL {
+            let row = format!("| `{}` | {} |", refusal.code(), refusal.sentence());
+            assert!(REFERENCE.contains(&row), "docs/contract.md lacks {row}");
+        }
+    }
+
+    #[test]
+    fn the_reference_lists_every_method() {
+        for method in crate::METHODS {
+            let is_listed =
+                ["`", "("].iter().any(|end| REFERENCE.contains(&format!("`{}{end}", method.name)));
+            assert!(is_listed, "docs/contract.md lacks {}", method.name);
+        }
+    }
+}

@@ -1,0 +1,120 @@
+//! Reads a call as a command. This is the contract's side of `commands`.
+
+use alloc::string::String;
+use alloc::vec::Vec;
+
+use alloy_primitives::Address;
+use calldata::Value;
+use escrow::{Action, Command, Decision, Direction, Member, Proof, Refusal, Terms, Wei};
+use normalize::text::{parse_decimal, trim};
+
+use crate::arguments::percent;
+use crate::{Arguments, Codec, originals};
+
+/// The command that a write with these arguments and this value stands for.
+pub fn command(arguments: &Arguments, value: Wei) -> Result<Command, Refusal> {
+    Ok(match arguments.method.name {
+        "open_case" => {
+            let reward = arguments.get("reward").map_or(Some(value), Value::as_u128);
+            Command::Open { terms: terms(arguments)?, reward: reward.ok_or(Refusal::RewardRequired)? }
+        }
+        "create_task" | "create_case" | "create_milestone_case" => {
+            Command::Open { terms: originals::task_terms(arguments)?, reward: value }
+        }
+        "create_project" => originals::project(arguments)?,
+        "withdraw" => Command::Withdraw,
+        "set_roster" => Command::SetRoster(arguments.addresses("jurors")?),
+        "set_treasury" => Command::SetTreasury(arguments.address("treasury")?),
+        "transfer_ownership" => Command::TransferOwnership(arguments.address("owner")?),
+        _ => Command::Act {
+            case: arguments.case_id(),
+            milestone: arguments.milestone(),
+            action: action(arguments)?,
+        },
+    })
+}
+
+/// The arguments of the constructor and of `initialize`.
+pub fn roster_and_treasury(arguments: &Arguments) -> Result<(Vec<Address>, Address), Refusal> {
+    Ok((arguments.addresses("jurors")?, arguments.address("treasury")?))
+}
+
+/// Terms that are left out take their defaults. An unknown one is refused: it may be a misspelt safeguard.
+fn terms(arguments: &Arguments) -> Result<Terms, Refusal> {
+    let given = arguments.get("terms").and_then(Value::as_map).ok_or(Refusal::InvalidArguments)?;
+    let assignee = given.get("assignee").map_or(Some(None), Option::<Address>::from_value);
+    let assignee = assignee.ok_or(Refusal::InvalidAddress)?.filter(|assignee| !assignee.is_zero());
+    let mut merged = Terms::default().assigned_to(assignee).to_value();
+    if let Value::Map(defaults) = &mut merged {
+        for (name, value) in given.iter() {
+            Refusal::InvalidArguments.unless(defaults.get(name).is_some())?;
+            defaults.insert(name, value.clone());
+        }
+    }
+    Terms::from_value(&merged).ok_or(Refusal::InvalidArguments)
+}
+
+fn action(arguments: &Arguments) -> Result<Action, Refusal> {
+    let proof = |url, text| Ok(Proof { url: arguments.text(url)?, text: arguments.text(text)? });
+    Ok(match arguments.method.name {
+        "fund_task" => Action::Fund,
+        "leave_task" => Action::Leave,
+        "claim_task" => Action::Claim,
+        "release_expired_claim" => Action::Release,
+        "cancel_task" => Action::Cancel,
+        "register_team" => Action::SetTeam(team(arguments)?),
+        "tip_worker" => Action::Tip,
+        "submit_proof" | "submit_milestone_proof" => Action::Submit(proof("proof_url", "proof_text")?),
+        "resubmit_proof" | "resubmit_milestone_proof" => Action::Resubmit(proof("proof_url", "proof_text")?),
+        "submit_milestone_evidence" => Action::Submit(proof("evidence_url", "description")?),
+        "evaluate_task" | "evaluate_milestone" => Action::Evaluate,
+        "finalize_task" | "finalize_milestone" => Action::Finalize,
+        "withdraw_submission" => Action::WithdrawSubmission,
+        "escalate_submission" => Action::Escalate { grounds: arguments.text("grounds")? },
+        "reset_submission" | "reset_stuck_milestone" => Action::Reset,
+        "refund_submission" | "refund_stuck_milestone" => Action::RefundStuck,
+        "propose_settlement" => {
+            Action::Agree { payout: arguments.get("payout_percent").map(percent).transpose()? }
+        }
+        "appeal_verdict" => Action::Appeal { grounds: reason(arguments, "grounds")? },
+        "flag_evaluation" => {
+            Action::Flag { grounds: arguments.text("reason")?, direction: direction(arguments)? }
+        }
+        "cast_jury_vote" => Action::Vote { payout: vote(arguments)?, reason: reason(arguments, "reason")? },
+        _ => return Err(Refusal::UnknownMethod),
+    })
+}
+
+/// The original methods had no such parameter, so their callers give none.
+fn reason(arguments: &Arguments, name: &str) -> Result<String, Refusal> {
+    if arguments.get(name).is_some() { arguments.text(name) } else { Ok("None given.".into()) }
+}
+
+fn direction(arguments: &Arguments) -> Result<Option<Direction>, Refusal> {
+    let name = arguments.text("direction")?;
+    let direction = Direction::from_name(&name);
+    Refusal::InvalidArguments.unless(direction.is_some() || name.is_empty()).map(|()| direction)
+}
+
+fn vote(arguments: &Arguments) -> Result<u8, Refusal> {
+    let decision = arguments.get("decision").ok_or(Refusal::InvalidJuryDecision)?;
+    let Some(text) = decision.as_str() else { return percent(decision) };
+    match Decision::from_name(text) {
+        Some(Decision::Approve) => Ok(100),
+        Some(Decision::Reject) => Ok(0),
+        _ => parse_decimal(trim(text))
+            .and_then(|number| number.try_into().ok())
+            .ok_or(Refusal::InvalidJuryDecision),
+    }
+}
+
+fn team(arguments: &Arguments) -> Result<Vec<Member>, Refusal> {
+    let members = arguments.addresses("members")?;
+    let splits = arguments.get("splits").and_then(Value::as_array).unwrap_or_default();
+    Refusal::ArrayLengthMismatch.unless(members.len() == splits.len() || members.is_empty())?;
+    let mut team = Vec::new();
+    for (address, split) in members.into_iter().zip(splits) {
+        team.push(Member { address, percent: percent(split)? });
+    }
+    Ok(team)
+}

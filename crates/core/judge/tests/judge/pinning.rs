@@ -1,0 +1,222 @@
+use alloy_primitives::Address;
+use escrow::{Brief, EvidenceKind, Inspection, Judgement, Refusal, SourceKind};
+use judge::{inspect, preview};
+use normalize::{MAX_REQUESTS, authorship_line};
+use serde_json::json;
+
+use crate::github::{GitHub, ISSUE, PULL, compare, sha};
+use crate::{WORKER, approve, brief, manual, submitted, verdict_of};
+
+#[test]
+fn someone_elses_pull_request_is_refused() {
+    let thief = Brief { worker: Address::repeat_byte(1), ..brief() };
+    assert_eq!(inspect(&mut GitHub::default(), &thief), Inspection::Refused(Refusal::AuthorshipMissing));
+    // Submitting during an outage only puts the check off.
+    assert_eq!(
+        approve(&mut GitHub::default(), &thief),
+        (Judgement::Invalid(Refusal::AuthorshipMissing), None)
+    );
+}
+
+#[test]
+fn an_address_in_a_comment_title_issue_or_note_proves_no_authorship() {
+    let line = authorship_line(WORKER);
+    let mut github = GitHub::default();
+    github.edit(PULL, |pull| (pull["title"], pull["body"]) = (json!(line), json!(null)));
+    github.edit(ISSUE, |issue| issue["body"] = json!(line));
+    github.serve("/repos/acme/widget/issues/2/comments", json!([{ "body": line }]));
+    let brief = Brief { proof_text: line, ..brief() };
+    assert_eq!(inspect(&mut github, &brief), Inspection::Refused(Refusal::AuthorshipMissing));
+}
+
+#[test]
+fn a_maintainer_who_edits_the_address_out_changes_nothing() {
+    let mut github = GitHub::default();
+    let brief = submitted(&mut github, brief());
+    github.edit(PULL, |pull| pull["body"] = json!("Fixes #1"));
+    assert_eq!(verdict_of(approve(&mut github, &brief).0).payout, 100);
+}
+
+#[test]
+fn authorship_is_found_past_the_part_of_a_description_that_is_kept() {
+    let mut github = GitHub::default();
+    github.edit(PULL, |pull| {
+        pull["body"] = json!(format!("{}\n{}", "é".repeat(30_000), authorship_line(WORKER)))
+    });
+    let pull = submitted(&mut github, brief()).pin.unwrap().pull.unwrap();
+    assert!(pull.authored && pull.description.len() <= 4000 && pull.description.ends_with("not shown]"));
+}
+
+#[test]
+fn edits_and_pushes_after_submission_are_not_judged() {
+    let mut github = GitHub::default();
+    let brief = submitted(&mut github, brief());
+    let digest = verdict_of(approve(&mut github, &brief).0).digest;
+
+    github.edit(ISSUE, |issue| (issue["title"], issue["body"]) = (json!("EDITED"), json!("EDITED")));
+    github.edit(PULL, |pull| {
+        (pull["title"], pull["body"], pull["head"]["sha"]) =
+            (json!("EDITED"), json!("EDITED"), json!(sha('c')));
+    });
+    github.files('c', json!([{"filename": "EDITED", "patch": "+EDITED"}]));
+
+    let (judgement, prompt) = approve(&mut github, &brief);
+    let prompt = prompt.unwrap();
+    assert!(
+        !prompt.contains("EDITED") && prompt.contains("Steps to crash") && prompt.contains("+return_early()")
+    );
+    assert_eq!(verdict_of(judgement).digest, digest);
+    assert!(preview(&mut github, &brief).evidence.unwrap().has_moved_on);
+}
+
+#[test]
+fn a_pull_request_from_another_repository_is_refused() {
+    let mut github = GitHub::default();
+    github.serve("/repos/acme/other", json!({"id": 8}));
+    for (source, source_url) in [
+        (SourceKind::Issue, "https://github.com/acme/other/issues/1"),
+        (SourceKind::Issue, "https://github.com/acme/deleted/issues/1"),
+        (SourceKind::Pull, "https://github.com/acme/other/pull/1"),
+    ] {
+        let brief = Brief { source, source_url: source_url.into(), ..brief() };
+        assert_eq!(
+            inspect(&mut github, &brief),
+            Inspection::Refused(Refusal::RepositoryMismatch),
+            "{source_url}"
+        );
+    }
+}
+
+#[test]
+fn a_moved_repository_is_the_same_one_by_its_id() {
+    let mut github = GitHub::default();
+    github.redirect("/repos/acme/old", "/repositories/7");
+    github.serve("/repositories/7", json!({"id": 7}));
+    let brief = Brief { source_url: "https://github.com/acme/old/issues/1".into(), ..brief() };
+    assert_eq!(submitted(&mut github, brief).pin.unwrap().pull.unwrap().repository_id, 7);
+}
+
+#[test]
+fn a_judging_that_must_pin_through_redirects_stays_within_the_request_limit() {
+    let mut github = GitHub::default();
+    github.redirect("/repos/acme/old/issues/1", ISSUE);
+    github.redirect("/repos/acme/older/pulls/2", PULL);
+    github.check("test", Some("success"));
+    let (source_url, proof_url) =
+        ("github.com/acme/old/issues/1".into(), "github.com/acme/older/pull/2".into());
+    let brief = Brief { source_url, proof_url, checks_must_pass: true, ..brief() };
+    assert_eq!(verdict_of(approve(&mut github, &brief).0).payout, 100);
+    assert!(github.asked.len() <= MAX_REQUESTS, "{:?}", github.asked);
+}
+
+#[test]
+fn deleting_the_issue_does_not_stop_the_worker() {
+    let mut github = GitHub::default();
+    github.fail(ISSUE, 410);
+    let brief = submitted(&mut github, brief());
+    assert!(approve(&mut github, &brief).1.unwrap().contains("[THE SOURCE CAN NO LONGER BE READ]"));
+}
+
+#[test]
+fn a_missing_link_is_refused_and_an_outage_is_not() {
+    for (status, expected) in [
+        (404, Inspection::Refused(Refusal::PullNotFound)),
+        (410, Inspection::Refused(Refusal::PullNotFound)),
+        (403, Inspection::Unreachable),
+        (429, Inspection::Unreachable),
+        (502, Inspection::Unreachable),
+        (200, Inspection::Unreachable),
+    ] {
+        let mut github = GitHub::default();
+        github.fail(PULL, status);
+        assert_eq!(inspect(&mut github, &brief()), expected, "{status}");
+    }
+}
+
+#[test]
+fn a_pinned_pull_request_that_cannot_be_read_waits() {
+    for (path, status, refusal) in [
+        (PULL.into(), 404, Refusal::PullFetchFailed),
+        (PULL.into(), 403, Refusal::PullFetchFailed),
+        (compare('b'), 404, Refusal::FilesFetchFailed),
+        (compare('b'), 500, Refusal::FilesFetchFailed),
+    ] {
+        let mut github = GitHub::default();
+        let brief = submitted(&mut github, brief());
+        github.fail(&path, status);
+        assert_eq!(approve(&mut github, &brief), (Judgement::Wait(refusal), None));
+    }
+}
+
+#[test]
+fn another_repository_that_takes_over_the_name_is_not_judged() {
+    let mut github = GitHub::default();
+    let brief = submitted(&mut github, brief());
+    github.edit(PULL, |pull| pull["base"]["repo"]["id"] = json!(8));
+    assert_eq!(approve(&mut github, &brief).0, Judgement::Wait(Refusal::PullFetchFailed));
+}
+
+#[test]
+fn every_kind_of_link_is_really_fetched() {
+    let mut github = GitHub::default();
+    github.serve("https://example.org/spec", "<html><p>The specification");
+    github.serve("https://example.org/report", "<html><p>The report");
+    let page = manual(EvidenceKind::Url, "https://example.org/report");
+    let page = Brief { source: SourceKind::Url, source_url: "https://example.org/spec".into(), ..page };
+    let issue = manual(EvidenceKind::Issue, "https://github.com/acme/widget/issues/1");
+    for (brief, expected) in [
+        (page.clone(), "[SOURCE TEXT]\n| The specification\n"),
+        (page, "[SUBMITTED PAGE]\n| The report\n"),
+        (issue, "[SUBMITTED ISSUE TEXT]\n| Steps to crash\n"),
+    ] {
+        let brief = submitted(&mut github, brief);
+        assert!(approve(&mut github, &brief).1.unwrap().contains(expected), "{expected}");
+    }
+}
+
+#[test]
+fn an_issue_that_is_really_a_pull_request_is_refused() {
+    let mut github = GitHub::default();
+    github.edit(ISSUE, |issue| issue["pull_request"] = json!({}));
+    let brief = manual(EvidenceKind::Issue, "https://github.com/acme/widget/issues/1");
+    assert_eq!(inspect(&mut github, &brief), Inspection::Refused(Refusal::IssueIsPull));
+}
+
+#[test]
+fn a_missing_page_is_refused_at_submission_and_down_after_it() {
+    let (mut github, url) = (GitHub::default(), "https://example.org/report");
+    assert_eq!(
+        inspect(&mut github, &manual(EvidenceKind::Url, url)),
+        Inspection::Refused(Refusal::PageNotFound)
+    );
+    github.serve(url, "The report");
+    let brief = submitted(&mut github, manual(EvidenceKind::Url, url));
+    for status in [404, 503] {
+        github.fail(url, status);
+        assert_eq!(approve(&mut github, &brief), (Judgement::PageDown, None));
+    }
+}
+
+#[test]
+fn githubs_outage_does_not_count_against_a_page_that_it_hosts() {
+    let (mut github, url) = (GitHub::default(), "https://gist.github.com/worker/1");
+    github.fail(url, 429);
+    assert_eq!(
+        approve(&mut github, &manual(EvidenceKind::Url, url)).0,
+        Judgement::Wait(Refusal::FilesFetchFailed)
+    );
+}
+
+#[test]
+fn a_viewer_can_tell_that_a_page_changed_since_the_verdict() {
+    let (mut github, url) = (GitHub::default(), "https://example.org/report");
+    github.serve(url, "<html><script>nonce = 1</script>The report");
+    let brief = submitted(&mut github, manual(EvidenceKind::Url, url));
+    let digest = verdict_of(approve(&mut github, &brief).0).digest;
+    github.serve(url, "<html><script>nonce = 2</script>The report");
+    assert_eq!(preview(&mut github, &brief).matches(digest), Some(true));
+    github.serve(url, "<html>A better report");
+    assert_eq!(preview(&mut github, &brief).matches(digest), Some(false));
+    github.fail(url, 500);
+    assert_eq!(preview(&mut github, &brief).matches(digest), None);
+}

@@ -1,0 +1,155 @@
+//! A transaction's way from PENDING to FINALIZED, and the money that moves at each step.
+
+use alloy_primitives::{Address, B256, U256, keccak256};
+use futures_util::FutureExt;
+
+use super::{Action, Chain, Change, Decision, Transaction};
+use crate::NodeKind;
+use crate::consensus::{self, Agreement, Invocation, Leader, Oracle};
+use crate::judge::Notes;
+use crate::ledger::Pages;
+use crate::vm::{Mode, Outcome};
+
+/// How many times a leader is replaced before a transaction is UNDETERMINED, at most.
+pub(crate) const ROTATIONS: u8 = 3;
+
+const NO_MESSAGE_BUDGET: &str = "fee no_matching_allocation # external";
+
+pub(crate) fn new_contract_address(deployment: B256) -> Address {
+    Address::from_word(keccak256(deployment))
+}
+
+impl Chain {
+    /// Makes a transaction that nobody signed, and spends a nonce on it.
+    pub(crate) fn unsigned(
+        &mut self,
+        from: Address,
+        to: Address,
+        action: Action,
+        value: u128,
+        time: u64,
+    ) -> Transaction {
+        let nonce = self.nonce(from);
+        self.record(Change::Nonce { account: from, next: nonce + 1 });
+        let id = keccak256([from.as_slice(), &nonce.to_be_bytes()].concat());
+        let to = if matches!(action, Action::Deploy { .. }) { new_contract_address(id) } else { to };
+        Transaction {
+            id,
+            from,
+            to,
+            action,
+            value,
+            nonce,
+            time,
+            rotations: ROTATIONS,
+            ..Transaction::default()
+        }
+    }
+
+    /// Takes the sender's money and queues the transaction. A plain transfer is final at once.
+    pub(crate) fn submit(&mut self, transaction: Transaction) -> B256 {
+        let (id, value) = (transaction.id, U256::from(transaction.value));
+        self.debit(transaction.from, value + U256::from(transaction.deposit.wei));
+        if matches!(transaction.action, Action::Transfer) {
+            self.credit(transaction.to, value);
+        }
+        self.record(Change::Submitted(transaction));
+        id
+    }
+
+    pub(crate) fn fund(&mut self, account: Address, wei: u128, time: u64) -> B256 {
+        let transfer = self.unsigned(Address::ZERO, account, Action::Transfer, wei, time);
+        self.submit(transfer)
+    }
+
+    pub(crate) fn next_pending(&self) -> Option<&Transaction> {
+        Some(&self.records[self.pending.front()?].transaction)
+    }
+
+    pub(crate) fn invocation(&self, transaction: &Transaction, mode: Mode) -> Invocation {
+        Invocation {
+            dialect: self.dialect,
+            chain_id: self.kind.chain_id(),
+            mode,
+            view: self.view(transaction.to),
+            sender: transaction.from,
+            value: transaction.value,
+            time: transaction.time,
+            action: transaction.action.clone(),
+        }
+    }
+
+    /// Applies what the validators decided about a pending transaction.
+    pub(crate) fn decide(&mut self, id: B256, agreement: &mut Agreement, notes: Notes, at_ms: u64) {
+        let Transaction { to, value, deposit, .. } = self.records[&id].transaction.clone();
+        let accepted = agreement.accepted();
+        let run = &mut agreement.run;
+        let covered = |payee| deposit.payees.as_ref().is_none_or(|payees| payees.contains(&payee));
+        if self.kind == NodeKind::Studio && !run.transfers.iter().all(|transfer| covered(transfer.to)) {
+            run.outcome = Outcome::VmError(NO_MESSAGE_BUDGET.into());
+        }
+        let succeeded = accepted && matches!(run.outcome, Outcome::Return(_));
+        // A testnet lets the call succeed, and never makes a transfer that has no budget.
+        run.transfers.retain(|transfer| succeeded && covered(transfer.to));
+        run.events.retain(|_| succeeded);
+        let pages = if succeeded { std::mem::take(&mut run.writes) } else { Pages::new() };
+
+        let fees = (deposit.per_round.saturating_mul(agreement.rounds.len() as u128))
+            .saturating_add(deposit.per_transfer.saturating_mul(run.transfers.len() as u128));
+        let mut refund = U256::from(deposit.wei.saturating_sub(fees));
+        if succeeded || self.kind == NodeKind::LegacyStudio {
+            self.credit(to, U256::from(value));
+        } else {
+            refund += U256::from(value);
+        }
+        self.debit(to, run.transfers.iter().map(|transfer| U256::from(transfer.value)).sum());
+
+        let decision = Decision {
+            result: run.outcome.to_result_bytes().into(),
+            published: run.blocks.iter().map(|block| block.published.clone().into()).collect(),
+            rounds: agreement.rounds.clone(),
+            transfers: run.transfers.clone(),
+            refund,
+            at_ms,
+            fuel: run.fuel,
+            notes,
+        };
+        self.record(Change::Decided { id, decision, pages });
+    }
+
+    /// Finalizes, in order, the transactions decided by `decided_by_ms`, and makes their transfers.
+    pub(crate) fn finalize(&mut self, decided_by_ms: u64, time: u64) {
+        while let Some(&(id, _)) = self.unfinalized.front() {
+            let record = &self.records[&id];
+            let Some(decision) = record.decision.as_ref().filter(|it| it.at_ms <= decided_by_ms) else {
+                return;
+            };
+            let (sender, contract) = (record.transaction.from, record.transaction.to);
+            let (refund, transfers) = (decision.refund, decision.transfers.clone());
+            self.record(Change::Finalized { id });
+            self.credit(sender, refund);
+            for transfer in transfers {
+                let child = self.unsigned(contract, transfer.to, Action::Transfer, transfer.value, time);
+                self.credit(transfer.to, U256::from(transfer.value));
+                self.record(Change::Submitted(Transaction { parent: Some(id), ..child }));
+            }
+        }
+    }
+
+    /// Takes a transaction all the way to FINALIZED, with an oracle that never has to wait.
+    pub(crate) fn run_now(
+        &mut self,
+        transaction: Transaction,
+        oracle: &impl Oracle,
+        leader: &Leader,
+    ) -> Agreement {
+        let invocation = self.invocation(&transaction, Mode::Write);
+        let (time, rotations) = (transaction.time, transaction.rotations);
+        let id = self.submit(transaction);
+        let agreement = consensus::agree(&invocation, oracle, leader, rotations).now_or_never();
+        let mut agreement = agreement.expect("the oracle answers at once");
+        self.decide(id, &mut agreement, oracle.notes(), time * 1000);
+        self.finalize(u64::MAX, time);
+        agreement
+    }
+}

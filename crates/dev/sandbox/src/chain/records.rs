@@ -1,0 +1,166 @@
+//! What the chain remembers. These types are the journal's format: a change to any of them, or to the
+//! order of a variant or field, needs a new [`FORMAT`](super::FORMAT).
+
+use alloy_primitives::{Address, B256, Bytes, U256};
+use calldata::{Call, Value};
+use serde::{Deserialize, Serialize};
+
+use crate::consensus::Round;
+use crate::judge::{Notes, Ruling};
+use crate::ledger::Pages;
+use crate::vm::Transfer;
+use crate::{Dialect, NodeKind};
+
+#[derive(Clone, Serialize, Deserialize)]
+pub(crate) enum Change {
+    /// Forgets everything before it.
+    Genesis {
+        epoch: u64,
+        kind: NodeKind,
+    },
+    Home(Home),
+    Clock {
+        offset: u64,
+    },
+    Balance {
+        account: Address,
+        wei: U256,
+    },
+    Nonce {
+        account: Address,
+        next: u64,
+    },
+    Envelope(Envelope),
+    Submitted(Transaction),
+    Decided {
+        id: B256,
+        decision: Decision,
+        pages: Pages,
+    },
+    Finalized {
+        id: B256,
+    },
+}
+
+/// The ProofWorks deployment that the node made for itself.
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub(crate) struct Home {
+    pub(crate) contract: Address,
+    pub(crate) jurors: Vec<Address>,
+}
+
+/// The signed EVM transaction that carried, or failed to carry, a GenLayer one.
+#[derive(Clone, Serialize, Deserialize)]
+pub(crate) struct Envelope {
+    pub(crate) hash: B256,
+    pub(crate) from: Address,
+    pub(crate) to: Option<Address>,
+    pub(crate) nonce: u64,
+    pub(crate) block: u64,
+    pub(crate) gas_used: u64,
+    /// The transaction's id, or why the envelope was reverted.
+    pub(crate) outcome: Result<B256, String>,
+}
+
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub(crate) enum Action {
+    #[default]
+    Transfer,
+    Deploy {
+        code: Bytes,
+        calldata: Bytes,
+    },
+    Call {
+        calldata: Bytes,
+    },
+}
+
+impl Action {
+    pub(crate) fn deploy(code: &[u8], args: Vec<Value>) -> Self {
+        let calldata = Call::constructor(args).encode(Dialect::V03.method_key()).into();
+        Self::Deploy { code: Bytes::copy_from_slice(code), calldata }
+    }
+
+    pub(crate) fn call(call: &Call, dialect: Dialect) -> Self {
+        Self::Call { calldata: call.encode(dialect.method_key()).into() }
+    }
+
+    pub(crate) fn calldata(&self) -> &[u8] {
+        match self {
+            Self::Transfer => &[],
+            Self::Deploy { calldata, .. } | Self::Call { calldata } => calldata,
+        }
+    }
+}
+
+/// Fees paid up front. What is not used comes back at finalization.
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub(crate) struct Deposit {
+    pub(crate) wei: u128,
+    pub(crate) per_round: u128,
+    pub(crate) per_transfer: u128,
+    /// Whom the message budget lets the contract pay, or `None` for anyone.
+    pub(crate) payees: Option<Vec<Address>>,
+}
+
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub(crate) struct Transaction {
+    pub(crate) id: B256,
+    pub(crate) from: Address,
+    /// For a deployment, the new contract.
+    pub(crate) to: Address,
+    pub(crate) action: Action,
+    pub(crate) value: u128,
+    pub(crate) nonce: u64,
+    pub(crate) time: u64,
+    pub(crate) rotations: u8,
+    pub(crate) deposit: Deposit,
+    pub(crate) parent: Option<B256>,
+    pub(crate) ruling: Option<Ruling>,
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+pub(crate) struct Decision {
+    /// The last leader's result: a code byte, then calldata or text.
+    pub(crate) result: Bytes,
+    pub(crate) published: Vec<Bytes>,
+    /// Never empty.
+    pub(crate) rounds: Vec<Round>,
+    /// Already taken from the contract, and paid at finalization.
+    pub(crate) transfers: Vec<Transfer>,
+    /// What the sender gets back at finalization.
+    pub(crate) refund: U256,
+    pub(crate) at_ms: u64,
+    pub(crate) fuel: u64,
+    pub(crate) notes: Notes,
+}
+
+impl Decision {
+    pub(crate) fn last_round(&self) -> Round {
+        self.rounds.last().copied().unwrap_or_default()
+    }
+
+    pub(crate) fn returned(&self) -> bool {
+        self.result.first() == Some(&0)
+    }
+}
+
+/// A transaction and how far it has got.
+pub(crate) struct Record {
+    pub(crate) transaction: Transaction,
+    pub(crate) decision: Option<Decision>,
+    pub(crate) finalized: bool,
+    pub(crate) children: Vec<B256>,
+}
+
+impl Record {
+    /// The status by name and number, which both protocol generations share for these four.
+    pub(crate) fn status(&self) -> (&'static str, u8) {
+        match &self.decision {
+            _ if self.finalized => ("FINALIZED", 7),
+            None => ("PENDING", 1),
+            Some(decision) if decision.last_round().accepted() => ("ACCEPTED", 5),
+            Some(_) => ("UNDETERMINED", 6),
+        }
+    }
+}

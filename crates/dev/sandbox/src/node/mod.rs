@@ -1,0 +1,189 @@
+//! A chain joined to a clock, a network and a journal.
+
+mod home;
+
+use std::cell::{Cell, RefCell};
+
+use alloy_primitives::Address;
+
+use crate::chain::Chain;
+use crate::consensus::{self, Leader};
+use crate::judge::{Judge, Ruling, Session};
+use crate::rpc::Gate;
+use crate::vm::Mode;
+use crate::world::{Lock, Store, World};
+use crate::{NodeKind, WebPolicy};
+
+/// How a node behaves, and what a new chain starts with.
+#[derive(Clone, Debug, Default)]
+pub struct Config {
+    pub kind: NodeKind,
+    /// The roster of the node's own deployment. If empty, a new chain gets three accounts without keys.
+    pub jurors: Vec<Address>,
+    /// Whether a new chain gets the sample cases.
+    pub samples: bool,
+    /// Whether to start a new chain even though one is stored.
+    pub discard: bool,
+    pub web: WebPolicy,
+    /// Replaces the kind's wait between ACCEPTED and FINALIZED.
+    pub finality_ms: Option<u64>,
+    pub no_rate_limits: bool,
+}
+
+#[derive(Debug, thiserror::Error)]
+pub enum OpenError {
+    /// What is stored is left as it was.
+    #[error("The sandbox's saved data cannot be read: {0}.")]
+    Unreadable(String),
+    #[error(
+        "The saved chain is of the kind {0}. Start it as that kind, or choose another place for its data."
+    )]
+    OtherKind(NodeKind),
+    #[error("{0}")]
+    Failed(String),
+}
+
+/// A GenLayer node. [`handle`](Self::handle) only queues transactions: run [`work`](Self::work) after each
+/// request, in a task of its own, so that a slow model holds up no other request.
+pub struct Node {
+    pub(crate) config: Config,
+    pub(crate) world: Box<dyn World>,
+    pub(crate) store: Box<dyn Store>,
+    /// Never borrowed across an `await`.
+    pub(crate) chain: RefCell<Chain>,
+    /// Set while the chain in memory may differ from the journal, and must be read from it again.
+    stale: Cell<bool>,
+    working: Cell<bool>,
+    pub(crate) paused: Cell<bool>,
+    pub(crate) leader: RefCell<Leader>,
+    /// Goes with the next transaction sent.
+    pub(crate) ruling: RefCell<Option<Ruling>>,
+    pub(crate) gate: RefCell<Gate>,
+}
+
+impl Node {
+    /// Loads the stored chain, or starts one with the ProofWorks contract on it.
+    pub async fn open(
+        config: Config,
+        world: Box<dyn World>,
+        store: Box<dyn Store>,
+    ) -> Result<Self, OpenError> {
+        let node = Self {
+            gate: RefCell::new(Gate::new(if config.no_rate_limits {
+                NodeKind::Sandbox
+            } else {
+                config.kind
+            })),
+            stale: Cell::new(!config.discard),
+            config,
+            world,
+            store,
+            chain: RefCell::default(),
+            working: Cell::new(false),
+            paused: Cell::new(false),
+            leader: RefCell::default(),
+            ruling: RefCell::default(),
+        };
+        let guard = node.store.lock(Lock::Journal).await.map_err(OpenError::Failed)?;
+        if !node.config.discard {
+            node.catch_up().await.map_err(OpenError::Unreadable)?;
+        }
+        node.prepare()?;
+        node.save().await.map_err(OpenError::Failed)?;
+        drop(guard);
+        Ok(node)
+    }
+
+    fn prepare(&self) -> Result<(), OpenError> {
+        let (chain, config) = (&mut *self.chain.borrow_mut(), &self.config);
+        if chain.epoch == 0 {
+            return self.start_over(chain, &config.jurors, config.samples).map_err(OpenError::Failed);
+        }
+        if chain.kind != config.kind {
+            return Err(OpenError::OtherKind(chain.kind));
+        }
+        if config.jurors.is_empty() {
+            Ok(())
+        } else {
+            self.set_jurors(chain, &config.jurors).map_err(OpenError::Failed)
+        }
+    }
+
+    /// The address of the node's own ProofWorks deployment, which is the same after a reset.
+    pub fn contract(&self) -> Address {
+        self.chain.borrow().home.contract
+    }
+
+    /// Runs the queued transactions. An error means that the journal failed; they then stay queued.
+    pub async fn work(&self) -> Result<(), String> {
+        if self.chain.borrow().next_pending().is_none() || self.working.replace(true) {
+            return Ok(());
+        }
+        let result = self.run_queue().await;
+        self.working.set(false);
+        result
+    }
+
+    async fn run_queue(&self) -> Result<(), String> {
+        while !self.paused.get() && self.chain.borrow().next_pending().is_some() {
+            let _guard = self.store.lock(Lock::Execution).await?;
+            let next = self.update(|chain| {
+                let transaction = chain.next_pending()?;
+                Some((chain.epoch, chain.invocation(transaction, Mode::Write), transaction.clone()))
+            });
+            let Some((epoch, invocation, transaction)) = next.await? else { continue };
+            let session = self.session(transaction.ruling).await?;
+            let leader = self.leader.borrow().clone();
+            let mut agreement = consensus::agree(&invocation, &session, &leader, transaction.rotations).await;
+            let notes = consensus::Oracle::notes(&session);
+            let decide = |chain: &mut Chain| {
+                // A reset while the validators were out takes the transaction with it.
+                if chain.epoch == epoch {
+                    chain.decide(transaction.id, &mut agreement, notes, self.world.now_ms());
+                }
+            };
+            self.update(decide).await?;
+        }
+        Ok(())
+    }
+
+    pub(crate) async fn session(&self, ruling: Option<Ruling>) -> Result<Session<'_>, String> {
+        let judge = match ruling {
+            Some(ruling) => Judge::Hand(ruling),
+            None => self.store.model().await?.map_or(Judge::Checker, Judge::Model),
+        };
+        Ok(Session::new(&*self.world, &self.config.web, judge))
+    }
+
+    pub(crate) fn finality_ms(&self) -> u64 {
+        self.config.finality_ms.unwrap_or(self.config.kind.finality_ms())
+    }
+
+    pub(crate) fn time(&self, chain: &Chain) -> u64 {
+        chain.time(self.world.now_ms())
+    }
+
+    /// Changes the chain as it stands in the journal, and saves the change before anyone can see it.
+    pub(crate) async fn update<T>(&self, change: impl FnOnce(&mut Chain) -> T) -> Result<T, String> {
+        let _guard = self.store.lock(Lock::Journal).await?;
+        self.catch_up().await.map_err(|reason| OpenError::Unreadable(reason).to_string())?;
+        let result = change(&mut self.chain.borrow_mut());
+        self.save().await?;
+        Ok(result)
+    }
+
+    async fn catch_up(&self) -> Result<(), String> {
+        let from_start = self.stale.replace(true);
+        let records = self.store.read(from_start).await?;
+        records.iter().try_for_each(|record| self.chain.borrow_mut().replay(record))?;
+        self.stale.set(false);
+        Ok(())
+    }
+
+    async fn save(&self) -> Result<(), String> {
+        let Some((record, replaces_all)) = self.chain.borrow_mut().take_unsaved() else { return Ok(()) };
+        let saved = self.store.append(record, replaces_all).await;
+        self.stale.set(saved.is_err());
+        saved.map_err(|reason| format!("The sandbox could not save its data: {reason}."))
+    }
+}

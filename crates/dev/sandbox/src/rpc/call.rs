@@ -1,0 +1,145 @@
+//! Running a contract without a transaction: reads, dry runs and fee estimates.
+
+use alloy_primitives::{Address, Bytes, hex};
+use calldata::Value;
+use serde::Deserialize;
+use serde_json::json;
+
+use super::params::{Params, Whole};
+use super::payload::read_payload;
+use super::{Answer, Error, base64, ok, testnet};
+use crate::chain::{Action, Chain, Transaction};
+use crate::consensus::{self, Invocation, Leader, Oracle, Run};
+use crate::vm::{Mode, Outcome, root};
+use crate::{Node, NodeKind};
+
+/// Studio v0.121 cannot parse a read whose calldata is this long.
+const LEGACY_READ_LIMIT: usize = 253;
+
+#[derive(Default, Deserialize, PartialEq)]
+#[serde(rename_all = "lowercase")]
+enum Type {
+    #[default]
+    Read,
+    Write,
+    Deploy,
+}
+
+#[derive(Deserialize)]
+struct Query {
+    #[serde(default)]
+    r#type: Type,
+    to: Option<String>,
+    from: Option<Address>,
+    data: Bytes,
+    value: Option<Whole>,
+    transaction_hash_variant: Option<String>,
+    status: Option<String>,
+}
+
+impl Node {
+    pub(super) async fn gen_call(&self, params: &Params<'_>) -> Answer {
+        let run = self.simulate(params).await?;
+        let result = run.outcome.to_result_bytes();
+        let data = hex::encode(&result[1..]);
+        if self.config.kind != NodeKind::Testnet {
+            return ok(data);
+        }
+        ok(
+            json!({ "data": data, "status": { "code": 0, "message": "success" }, "stdout": "", "stderr": "", "logs": [] }),
+        )
+    }
+
+    /// Runs the query in the first parameter on the leader alone. A run that does not return is an error.
+    pub(super) async fn simulate(&self, params: &Params<'_>) -> Result<Run, Error> {
+        let invocation = self.prepare_query(&self.chain.borrow(), params.get(0)?)?;
+        self.gate.borrow_mut().admit_execution(invocation.view.contract, self.world.now_ms())?;
+        self.run_alone(&invocation).await
+    }
+
+    fn prepare_query(&self, chain: &Chain, query: Query) -> Result<Invocation, Error> {
+        let action =
+            read_payload(&query.data, query.r#type == Type::Deploy, chain.dialect).map_err(Error::invalid)?;
+        if chain.kind == NodeKind::LegacyStudio
+            && query.r#type == Type::Read
+            && action.calldata().len() >= LEGACY_READ_LIMIT
+        {
+            return Err(Error::new(-32603, "RLP string ends with superfluous bytes"));
+        }
+        let to = match query.r#type {
+            Type::Deploy => Address::ZERO,
+            _ => find_contract(chain, query.to.as_deref().unwrap_or_default())?,
+        };
+        let (from, value) = (query.from.unwrap_or_default(), query.value.unwrap_or_default().0);
+        let transaction =
+            Transaction { from, to, action, value, time: self.time(chain), ..Transaction::default() };
+        let mut invocation =
+            chain.invocation(&transaction, if query.r#type == Type::Read { Mode::Read } else { Mode::Write });
+        let is_final = match chain.kind {
+            NodeKind::Testnet => query.status.as_deref() == Some("finalized"),
+            _ => query.transaction_hash_variant.as_deref() == Some("latest-final"),
+        };
+        if is_final {
+            invocation.view = chain.finalized_view(to);
+        }
+        Ok(invocation)
+    }
+
+    async fn run_alone(&self, invocation: &Invocation) -> Result<Run, Error> {
+        let ruling = self.ruling.borrow().clone();
+        let session = self.session(ruling).await?;
+        let run = consensus::lead(invocation, &session, &Leader::Honest).await;
+        let (result, error) = (run.outcome.to_result_bytes(), Error::refused("execution failed"));
+        match run.outcome {
+            Outcome::Return(_) => Ok(run),
+            _ if self.config.kind == NodeKind::Testnet => {
+                Err(error.with(json!(hex::encode(testnet::result_map(&result)))))
+            }
+            _ => Err(error.with(json!({
+                "receipt": {
+                    "execution_result": "ERROR",
+                    "mode": "leader",
+                    "result": base64(&result),
+                    "genvm_result": { "stdout": "", "stderr": "" },
+                },
+                "sandbox": session.notes(),
+            }))),
+        }
+    }
+
+    pub(super) async fn schema(&self, contract: &str) -> Answer {
+        let invocation = {
+            let chain = &*self.chain.borrow();
+            let action = Action::call(&calldata::Call::new("#get-schema", Vec::new()), chain.dialect);
+            let to = find_contract(chain, contract)?;
+            chain.invocation(
+                &Transaction { to, action, time: self.time(chain), ..Transaction::default() },
+                Mode::Read,
+            )
+        };
+        match self.run_alone(&invocation).await?.outcome {
+            Outcome::Return(Value::Str(schema)) => serde_json::from_str(&schema).ok(),
+            _ => None,
+        }
+        .ok_or_else(|| Error::refused("The contract's schema is not JSON."))
+    }
+
+    /// The code that a contract runs, in base64.
+    pub(super) fn code(&self, contract: &str) -> Answer {
+        let chain = &*self.chain.borrow();
+        let program = root::load_program(&chain.view(find_contract(chain, contract)?), chain.dialect);
+        ok(base64(&program.map_err(Error::refused)?.code))
+    }
+}
+
+fn find_contract(chain: &Chain, text: &str) -> Result<Address, Error> {
+    let address: Address =
+        text.parse().map_err(|_| Error::invalid("The contract's address is not valid."))?;
+    // Studio v0.121 compares the text, so it finds only a checksummed address.
+    let is_misspelt = chain.kind == NodeKind::LegacyStudio && text != address.to_string();
+    if is_misspelt || !root::has_code(&chain.view(address), chain.dialect) {
+        return Err(Error::new(-32001, format!("Contract {text} not found"))
+            .with(json!({ "contract_address": text })));
+    }
+    Ok(address)
+}

@@ -1,0 +1,58 @@
+//! Lists of cases. Each looks at a bounded number of rows, however many cases there are.
+
+use alloc::vec::Vec;
+
+use abi::{Arguments, Codec};
+use calldata::{encode_array_of, encode_map_of};
+use escrow::{CaseId, Refusal, Status, Store, Summary};
+
+use crate::storage::Storage;
+
+const DEFAULT_LIMIT: u64 = 100;
+
+fn limit(arguments: &Arguments) -> u64 {
+    match arguments.number("limit") {
+        0 => DEFAULT_LIMIT,
+        limit => limit.min(abi::PAGE_LIMIT.into()),
+    }
+}
+
+/// An `abi::Page`.
+pub(super) fn page(arguments: &Arguments) -> Result<Vec<u8>, Refusal> {
+    let (status_name, account) = (arguments.text("status")?, arguments.address_if_given("account")?);
+    let status = Status::from_name(&status_name);
+    Refusal::InvalidArguments.unless(status.is_some() || status_name.is_empty())?;
+    let matches = |row: Summary| {
+        status.is_none_or(|status| row.status == status)
+            && account.is_none_or(|account| row.involves(account))
+    };
+
+    let end = Storage.registry().case_count + 1;
+    let before = Some(arguments.number("before")).filter(|before| (1..end).contains(before)).unwrap_or(end);
+    let oldest = before.saturating_sub(limit(arguments)).max(1);
+    let mut rows: Vec<Vec<u8>> = (oldest..before).rev().map(Storage::encoded_row).collect();
+    if status.is_some() || account.is_some() {
+        rows.retain(|row| Summary::from_bytes(row).is_some_and(matches));
+    }
+    let next = (oldest > 1).then_some(oldest).to_bytes();
+    Ok(encode_map_of(&[
+        ("next", &next),
+        ("rows", &encode_array_of(&rows)),
+        ("sequence", &Storage::sequence().to_bytes()),
+    ]))
+}
+
+/// An `abi::Changes`.
+pub(super) fn changes(arguments: &Arguments) -> Vec<u8> {
+    let latest = Storage::sequence();
+    let since = arguments.number("since").min(latest);
+    let reached = (since + limit(arguments)).min(latest);
+    let mut ids: Vec<CaseId> = Vec::new();
+    for id in (since..reached).map(Storage::changed_after) {
+        if let Err(position) = ids.binary_search(&id) {
+            ids.insert(position, id);
+        }
+    }
+    let rows = encode_array_of(&ids.into_iter().rev().map(Storage::encoded_row).collect::<Vec<_>>());
+    encode_map_of(&[("latest", &latest.to_bytes()), ("rows", &rows), ("sequence", &reached.to_bytes())])
+}
