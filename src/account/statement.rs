@@ -278,20 +278,20 @@ mod tests {
     use std::collections::BTreeMap;
 
     use escrow::{Command, Outcome};
-    use simulator::{Crowd, World};
+    use simulator::{RandomCallers, World};
 
     use super::*;
 
     /// After random calls: what each case really credited to each account, less what the account sent to it.
     fn play(seed: u64) -> (World, BTreeMap<(u64, Address), i128>) {
-        let (mut crowd, mut world) = (Crowd::new(seed), World::new(&Crowd::ROSTER));
+        let (mut callers, mut world) = (RandomCallers::new(seed), World::new(&RandomCallers::ROSTER));
         let mut gains = BTreeMap::new();
         for _ in 0..1000 {
-            let mut step = crowd.next(&world);
+            let mut step = callers.next(&world);
             world.now = step.now;
             let credit = |world: &World, account| world.account(account).credit as i128;
             let before: Vec<_> =
-                Crowd::everyone().into_iter().map(|one| (one, credit(&world, one))).collect();
+                RandomCallers::everyone().into_iter().map(|one| (one, credit(&world, one))).collect();
             let outcome = world.call(step.caller, step.value, &step.command, &mut step.validators);
             let ((Ok(Outcome::Opened(case)), _) | (Ok(_), Command::Act { case, .. })) =
                 (outcome, step.command)

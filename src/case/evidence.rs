@@ -2,7 +2,7 @@
 
 use alloy_primitives::B256;
 use escrow::{Brief, EvidenceKind, SourceKind};
-use judge::{Evidence, Preview, Standing};
+use judge::{Evidence, EvidencePreview, Standing};
 use leptos::prelude::*;
 use normalize::{GITHUB_API, Reply};
 
@@ -20,7 +20,7 @@ use crate::ui::{Button, Loading, Panel, Tag, Tone};
 pub(super) struct Check {
     session: Session,
     is_running: RwSignal<bool>,
-    result: RwSignal<Option<(Brief, Preview)>>,
+    result: RwSignal<Option<(Brief, EvidencePreview)>>,
 }
 
 impl Check {
@@ -130,7 +130,7 @@ fn submission(session: Session, brief: Brief, digest: Option<B256>, is_juror: Me
     view! { <Panel title="Evidence">{facts(list)}{look}</Panel> }.into_any()
 }
 
-fn report(brief: &Brief, preview: &Preview, digest: Option<B256>) -> AnyView {
+fn report(brief: &Brief, preview: &EvidencePreview, digest: Option<B256>) -> AnyView {
     let fact = |fact: &judge::Fact| {
         let tone = match fact.standing {
             Standing::Pass => Tone::Good,

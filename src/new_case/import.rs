@@ -2,7 +2,7 @@
 
 use escrow::SourceKind;
 use leptos::prelude::*;
-use normalize::{Draft as Drafted, Fetcher, draft_from_issue, parse_issue};
+use normalize::{Fetcher, IssueDraft, draft_from_issue, parse_issue};
 
 use super::draft::Draft;
 use crate::browser::{sleep, spawn};
@@ -20,7 +20,7 @@ enum State {
     Reading,
     Failed(&'static str),
     Read {
-        drafted: Drafted,
+        drafted: IssueDraft,
         is_open: bool,
     },
 }
@@ -73,12 +73,12 @@ impl Import {
         import
     }
 
-    fn pairs(self, drafted: &Drafted) -> [(RwSignal<String>, String); 3] {
-        let Drafted { title, description, criteria, .. } = drafted.clone();
+    fn pairs(self, drafted: &IssueDraft) -> [(RwSignal<String>, String); 3] {
+        let IssueDraft { title, description, criteria, .. } = drafted.clone();
         [(self.fields[0], title), (self.fields[1], description), (self.fields[2], criteria)]
     }
 
-    fn take(self, drafted: Drafted, is_open: bool) {
+    fn take(self, drafted: IssueDraft, is_open: bool) {
         for ((field, text), written) in
             self.pairs(&drafted).into_iter().zip(self.written.write_value().iter_mut())
         {

@@ -3,7 +3,7 @@
 use anyhow::{Context, Result};
 use client::Address;
 use escrow::{Case, Proof};
-use judge::Preview;
+use judge::EvidencePreview;
 use serde_json::{Value, json};
 
 use crate::commands::act::{Evidence, Part};
@@ -26,7 +26,7 @@ pub(crate) struct Args {
 }
 
 pub(crate) struct Checked {
-    preview: Preview,
+    preview: EvidencePreview,
     /// For work that has a verdict: whether its evidence still reads as it did then.
     is_as_judged: Option<bool>,
 }

@@ -3,12 +3,12 @@
 use anyhow::Result;
 use client::Address;
 use escrow::Refusal;
-use judge::{Preview, Standing};
+use judge::{EvidencePreview, Standing};
 
 use crate::render::exit::Exit;
 
 /// Prints each fact with what to do about it, and fails if one does.
-pub(crate) fn print(preview: &Preview, worker: Option<Address>) -> Result<()> {
+pub(crate) fn print(preview: &EvidencePreview, worker: Option<Address>) -> Result<()> {
     for fact in &preview.facts {
         out!("{:<6}  {}", fact.standing.name().to_uppercase(), fact.kind.label());
         if let Some(advice) = fact.advice() {

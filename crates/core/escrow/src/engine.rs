@@ -6,7 +6,7 @@ use alloc::vec::Vec;
 use alloy_primitives::Address;
 
 use crate::effects::{Effects, Tally};
-use crate::rules::Turn;
+use crate::rules::Transition;
 use crate::validate::are_distinct;
 use crate::{
     Action, Case, CaseId, Command, Context, EventKind, Funder, Milestone, Outcome, Purpose, Refusal,
@@ -181,9 +181,9 @@ fn act(
     let pulls: Vec<_> = (0..case.milestones.len()).map(|index| case.pull_in_use(index)).collect();
     let contribution = if action == Action::Fund { context.value } else { 0 };
 
-    let mut turn = Turn::new(case, index, context, store, validators);
-    let outcome = turn.play(action)?;
-    let (case, effects) = turn.finish();
+    let mut transition = Transition::new(case, index, context, store, validators);
+    let outcome = transition.play(action)?;
+    let (case, effects) = transition.finish();
 
     // However the rules above change, one case can never reach another's money.
     let paid: Wei = effects.payments.iter().map(|payment| payment.amount).sum();

@@ -6,7 +6,7 @@ use alloc::vec::Vec;
 use escrow::limits::{MISSING_REQUIREMENTS, NOTE_CHARS, REASON_CHARS};
 use escrow::{Confidence, Decision, Finding, Lens, Met, Reading, ReasonCode, Verdict};
 use normalize::json::Json;
-use normalize::text::{after, before, head, join, parse_decimal, shorten, trim};
+use normalize::text::{head, join, parse_decimal, shorten, strip_prefix_ignore_case, trim};
 
 use crate::{Dossier, Evidence, FACT_LABEL};
 
@@ -110,7 +110,9 @@ fn object(answer: &str) -> Option<Json<'_>> {
         return None;
     }
     let answer = trim(answer);
-    let code = after(answer, "```").and_then(|rest| before(after(rest, "json").unwrap_or(rest), "```"));
+    let code = answer
+        .strip_prefix("```")
+        .and_then(|rest| strip_prefix_ignore_case(rest, "json").unwrap_or(rest).strip_suffix("```"));
     Json::parse(code.unwrap_or(answer))
 }
 

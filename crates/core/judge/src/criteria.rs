@@ -4,7 +4,7 @@ use alloc::string::String;
 use alloc::vec::Vec;
 
 use escrow::limits::FINDINGS;
-use normalize::text::{after, before, is_blank, list_item, pieces, push_all, trim};
+use normalize::text::{is_blank, list_item, pieces, push_all, strip_prefix_ignore_case, trim};
 
 /// One criterion for each line or list item. No text is dropped but bullets and boxes: a heading stays with the
 /// item below it, an indented or wrapped line with the item above it, and the last item takes any surplus.
@@ -17,18 +17,19 @@ pub fn split_criteria(text: &str) -> Vec<String> {
             continue;
         }
         let item = list_item(content).filter(|_| !in_code);
-        let is_fence = after(content, "```").is_some();
+        let is_fence = content.starts_with("```");
         let is_continuation =
             in_code || is_fence || item.is_none() && line.chars().next().is_some_and(is_blank);
-        let content =
-            item.map_or(content, |item| after(item, "[ ] ").or(after(item, "[x] ")).unwrap_or(item));
+        let content = item.map_or(content, |item| {
+            item.strip_prefix("[ ] ").or(strip_prefix_ignore_case(item, "[x] ")).unwrap_or(item)
+        });
         let is_full = criteria.len() == FINDINGS;
         match criteria.last_mut() {
             Some(last) if follows_heading || is_continuation || is_full => push_all(last, &["\n", content]),
             _ => criteria.push(content.into()),
         }
         in_code ^= is_fence;
-        follows_heading = before(content, ":").is_some() || after(content, "#").is_some();
+        follows_heading = content.ends_with(':') || content.starts_with('#');
     }
     criteria
 }

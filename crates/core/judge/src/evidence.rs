@@ -12,7 +12,7 @@ use crate::pin::{Found, pin, submitted_page};
 /// The bytes of a prompt that the case's source page may take.
 const SOURCE_BUDGET: usize = 16_000;
 
-/// What a jury reads beside the case itself.
+/// What the judge reads beside the case itself.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Evidence {
     pub pin: Pin,

@@ -1,7 +1,7 @@
 //! What one validator does with a submission, and when two validators agree.
 //!
 //! [`inspect`] pins a submission. [`judge`] checks the facts in code, and only then asks a model. [`preview`] runs
-//! the same code without a model, for anyone who wants to see what a jury would.
+//! the same code without a model, for anyone who wants to see what the judge would.
 
 #![no_std]
 
@@ -29,7 +29,7 @@ pub use facts::{Fact, FactKind, Standing};
 use normalize::Fetcher;
 pub use normalize::{Reply, Web};
 pub use pin::pinned_issue;
-pub use preview::{Preview, blank_brief, preview};
+pub use preview::{EvidencePreview, blank_brief, preview};
 pub use prompt::{Dossier, GRADING_REQUEST};
 
 /// Starts the reason of a verdict that followed from a fact, for which no model was asked.

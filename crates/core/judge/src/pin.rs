@@ -3,7 +3,7 @@
 use alloc::string::String;
 
 use escrow::{Brief, EvidenceKind, Pin, PinnedIssue, PinnedPull, Refusal, SourceKind};
-use normalize::text::{excerpt, hex, same};
+use normalize::text::{eq_ignore_case, excerpt, hex};
 use normalize::{FetchError, Fetcher, PAGE_BUDGET, Pull, Reference, names_author, parse_issue, parse_pull};
 
 use crate::facts::{FactKind, Facts};
@@ -111,9 +111,9 @@ fn source(
     };
     // At any one time a name has one id. Names that differ may still be one repository, before and after a move.
     let name = source.repository();
-    let is_same = same(&name, &link.repository())
-        || same(&name, &pull.repository)
-        || same(&current_name, &pull.repository)
+    let is_same = eq_ignore_case(&name, &link.repository())
+        || eq_ignore_case(&name, &pull.repository)
+        || eq_ignore_case(&current_name, &pull.repository)
         || match fetcher.repository_id(&name) {
             Err(error) if error.is_temporary() => return Err(Refusal::IssueFetchFailed),
             id => id == Ok(pull.repository_id),

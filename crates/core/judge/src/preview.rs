@@ -1,4 +1,4 @@
-//! What a jury would see, for a worker before submitting and for a juror after the verdict.
+//! What the judge would see, for a worker before submitting and for a juror after the verdict.
 
 use alloc::string::String;
 use alloc::vec::Vec;
@@ -13,16 +13,16 @@ use crate::{Dossier, Evidence, Fact, FactKind, Standing};
 
 /// A judging up to the point at which a model would be asked.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Preview {
+pub struct EvidencePreview {
     /// Each condition that applies. Those that need the chain, such as "not paid before", are not among them.
     pub facts: Vec<Fact>,
     /// The files, patches and pages. `None` when they could not be read; the first fact says why.
     pub evidence: Option<Evidence>,
-    /// The same as the exact text that a jury reads, with its digest.
+    /// The same as the exact text that the judge reads, with its digest.
     pub dossier: Option<Dossier>,
 }
 
-impl Preview {
+impl EvidencePreview {
     /// The worst standing among the facts.
     pub fn standing(&self) -> Standing {
         let has = |standing| self.facts.iter().any(|fact| fact.standing == standing);
@@ -38,7 +38,7 @@ impl Preview {
 /// Gathers the evidence as a validator would, but goes on past a failed fact so as to show them all.
 ///
 /// A brief without a pin shows what submitting now would pin. One with the stored pin shows what was judged.
-pub fn preview(web: &mut impl Web, brief: &Brief) -> Preview {
+pub fn preview(web: &mut impl Web, brief: &Brief) -> EvidencePreview {
     let mut checked = Facts::all();
     let gathered = gather(&mut Fetcher::new(web), brief, &mut checked);
     let mut facts = alloc::vec![Fact::new(FactKind::Readable, gathered.as_ref().err().copied())];
@@ -53,7 +53,11 @@ pub fn preview(web: &mut impl Web, brief: &Brief) -> Preview {
         let standing = if evidence.changes_nothing() { Standing::Fail } else { Standing::Pass };
         facts.push(Fact { kind: FactKind::Changes, standing, refusal: None });
     }
-    Preview { facts, dossier: evidence.as_ref().map(|evidence| Dossier::new(brief, evidence)), evidence }
+    EvidencePreview {
+        facts,
+        dossier: evidence.as_ref().map(|evidence| Dossier::new(brief, evidence)),
+        evidence,
+    }
 }
 
 /// A brief for a pull request, with no text and no rules: the start for evidence that belongs to no case.

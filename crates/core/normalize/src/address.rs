@@ -4,7 +4,7 @@ use alloc::string::String;
 
 use alloy_primitives::Address;
 
-use crate::text::{after, hex, join, parse_hex_20, pieces, split, trim};
+use crate::text::{hex, join, parse_hex_20, pieces, split_ignore_case, strip_prefix_ignore_case, trim};
 
 const AUTHORSHIP_LABEL: &str = "ProofWorks worker: ";
 
@@ -27,7 +27,7 @@ impl AddressError {
     }
 }
 
-crate::error_with_sentence!(AddressError);
+crate::sentence::error_with_sentence!(AddressError);
 
 /// Reads an address. Mixed letter case must be a valid EIP-55 checksum; a single case carries none.
 pub fn parse_address(text: &str) -> Result<Address, AddressError> {
@@ -35,7 +35,7 @@ pub fn parse_address(text: &str) -> Result<Address, AddressError> {
     if text.is_empty() {
         return Err(AddressError::Empty);
     }
-    let digits = after(text, "0x").unwrap_or(text);
+    let digits = strip_prefix_ignore_case(text, "0x").unwrap_or(text);
     let address = Address::new(parse_hex_20(digits).ok_or(AddressError::Malformed)?);
     let digits = digits.as_bytes();
     let is_mixed = digits.iter().any(u8::is_ascii_lowercase) && digits.iter().any(u8::is_ascii_uppercase);
@@ -55,8 +55,8 @@ pub fn authorship_line(worker: Address) -> String {
 pub fn names_author(description: &str, worker: Address) -> bool {
     let address = join(&["0x", &hex(worker.as_slice())]);
     pieces(description, "\n").any(|line| {
-        after(trim(line), ">").is_none()
-            && split(line, &address)
+        !trim(line).starts_with('>')
+            && split_ignore_case(line, &address)
                 .is_some_and(|(_, rest)| !rest.starts_with(|c: char| c.is_ascii_hexdigit()))
     })
 }

@@ -3,7 +3,7 @@
 use alloc::format;
 use alloc::string::String;
 
-use crate::text::{after, before, is_blank, trim};
+use crate::text::{is_blank, strip_prefix_ignore_case, strip_suffix_ignore_case, trim};
 
 /// Wei in one GEN.
 pub const WEI_PER_GEN: u128 = 10_u128.pow(DECIMALS as u32);
@@ -44,7 +44,7 @@ impl AmountError {
     }
 }
 
-crate::error_with_sentence!(AmountError);
+crate::sentence::error_with_sentence!(AmountError);
 
 /// Reads an amount of GEN as wei. Zero is an amount; whether it is allowed is the caller's rule.
 ///
@@ -57,7 +57,8 @@ pub fn parse_gen(text: &str) -> Result<u128, AmountError> {
     if text.len() > MAX_LENGTH {
         return Err(AmountError::TooLarge);
     }
-    let number = trim(before(text, "GEN").or(after(text, "GEN")).unwrap_or(text));
+    let number =
+        trim(strip_suffix_ignore_case(text, "GEN").or(strip_prefix_ignore_case(text, "GEN")).unwrap_or(text));
     if number.starts_with(['-', '−', '–']) {
         return Err(AmountError::Negative);
     }

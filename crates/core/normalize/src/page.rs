@@ -3,10 +3,10 @@
 use alloc::string::String;
 
 use crate::text::{
-    CUT_NOTE, after, before, cut, excerpt, head, holds, is_blank, is_one_of, join, parse_decimal, pieces,
-    position_in, split,
+    CUT_NOTE, contains_ignore_case, cut, excerpt, head, head_ignore_case, is_blank, is_one_of_ignore_case,
+    join, parse_decimal, pieces, position_ignore_case, split, split_ignore_case, strip_prefix_ignore_case,
 };
-use crate::{FetchError, Fetcher, Reply};
+use crate::web::{FetchError, Fetcher, Reply};
 
 /// The bytes of a prompt that a submitted page may take.
 pub const PAGE_BUDGET: usize = 32_000;
@@ -27,7 +27,8 @@ impl Fetcher<'_> {
 
 /// GitHub's page for a file holds the file in a script, among counters that keep changing.
 fn raw_file_url(url: &str) -> Option<String> {
-    let (repository, file) = split(after(url, "https://github.com/")?, "/blob/")?;
+    let (repository, file) =
+        split_ignore_case(strip_prefix_ignore_case(url, "https://github.com/")?, "/blob/")?;
     (pieces(repository, "/").count() == 2)
         .then(|| join(&["https://raw.githubusercontent.com/", repository, "/", file]))
 }
@@ -36,13 +37,14 @@ fn raw_file_url(url: &str) -> Option<String> {
 pub fn read_page(reply: &Reply, budget: usize) -> Result<String, FetchError> {
     let kind = reply.content_type.as_deref().unwrap_or("");
     let bytes = reply.body.get(..MAX_SOURCE).unwrap_or(&reply.body);
-    let is_text =
-        kind.is_empty() || pieces("text json xml yaml octet-stream", " ").any(|word| holds(kind, word));
+    let is_text = kind.is_empty()
+        || pieces("text json xml yaml octet-stream", " ").any(|word| contains_ignore_case(kind, word));
     if !is_text || bytes.starts_with(b"%PDF") || bytes.iter().take(1024).any(|byte| *byte == 0) {
         return Err(FetchError::NotText);
     }
     let source = String::from_utf8_lossy(bytes);
-    let is_html = holds(kind, "html") || kind.is_empty() && holds(cut(&source, 1024), "<html");
+    let is_html = contains_ignore_case(kind, "html")
+        || kind.is_empty() && contains_ignore_case(cut(&source, 1024), "<html");
     let mut text = if is_html { text_of_html(&source) } else { source.into_owned() };
     if reply.body.len() > MAX_SOURCE {
         text.push_str(CUT_NOTE);
@@ -78,7 +80,7 @@ fn text_of_html(mut html: &str) -> String {
 
 /// Skips the tag or comment that `rest` continues. Gives the space that it stands for, and what follows it.
 fn markup<'a>(rest: &'a str, in_pre: &mut bool) -> Option<(Option<char>, &'a str)> {
-    if let Some(comment) = after(rest, "!--") {
+    if let Some(comment) = rest.strip_prefix("!--") {
         return Some((None, head(comment, "-->").1));
     }
     rest.bytes().next().filter(|first| first.is_ascii_alphabetic() || b"/!?".contains(first))?;
@@ -93,30 +95,36 @@ fn markup<'a>(rest: &'a str, in_pre: &mut bool) -> Option<(Option<char>, &'a str
         quote.is_none() && byte == b'>'
     });
     let (tag, rest) = end.and_then(|end| rest.split_at_checked(end + 1)).unwrap_or((rest, ""));
-    let closed = after(tag, "/");
+    let closed = tag.strip_prefix('/');
     let name = closed.unwrap_or(tag);
     let name = cut(name, name.bytes().take_while(u8::is_ascii_alphanumeric).count());
-    if is_one_of(name, "pre") {
+    if is_one_of_ignore_case(name, "pre") {
         *in_pre = closed.is_none();
     }
-    if closed.is_none() && is_one_of(name, UNREAD_ELEMENTS) && before(tag, "/>").is_none() {
-        return Some((None, head(head(rest, &join(&["</", name])).1, ">").1));
+    if closed.is_none() && is_one_of_ignore_case(name, UNREAD_ELEMENTS) && !tag.ends_with("/>") {
+        return Some((None, head(head_ignore_case(rest, &join(&["</", name])).1, ">").1));
     }
-    let space =
-        if is_one_of(name, BLOCK_ELEMENTS) { Some('\n') } else { is_one_of(name, "td th").then_some(' ') };
+    let space = if is_one_of_ignore_case(name, BLOCK_ELEMENTS) {
+        Some('\n')
+    } else {
+        is_one_of_ignore_case(name, "td th").then_some(' ')
+    };
     Some((space, rest))
 }
 
 /// The character for the entity that `rest` continues, and what follows it.
 fn entity(rest: &str) -> Option<(char, &str)> {
     let name = split(cut(rest, 10), ";")?.0;
-    let c = if let Some(digits) = after(name, "#x") {
+    let c = if let Some(digits) = strip_prefix_ignore_case(name, "#x") {
         // At most seven digits fit in the ten bytes.
         char::from_u32(digits.chars().try_fold(0, |code, digit| Some(code << 4 | digit.to_digit(16)?))?)?
-    } else if let Some(digits) = after(name, "#") {
+    } else if let Some(digits) = name.strip_prefix('#') {
         char::from_u32(parse_decimal(digits)?.try_into().ok()?)?
     } else {
-        let known = position_in(name, "amp lt gt quot apos nbsp lsquo rsquo ldquo rdquo ndash mdash hellip")?;
+        let known = position_ignore_case(
+            name,
+            "amp lt gt quot apos nbsp lsquo rsquo ldquo rdquo ndash mdash hellip",
+        )?;
         "&<>\"' ‘’“”–—…".chars().nth(known)?
     };
     Some((c, rest.get(name.len() + 1..)?))

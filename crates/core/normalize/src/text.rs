@@ -135,32 +135,42 @@ pub fn parse_hex_20(digits: &str) -> Option<[u8; 20]> {
     digits.next().is_none().then_some(bytes)
 }
 
-/// Whether two texts are equal but for ASCII letter case.
+/// Whether two texts are equal but for ASCII letter case, which is the only case that this module ignores.
 #[inline(never)]
-pub fn same(left: &str, right: &str) -> bool {
+pub fn eq_ignore_case(left: &str, right: &str) -> bool {
     left.len() == right.len() && left.bytes().zip(right.bytes()).all(|(a, b)| a.eq_ignore_ascii_case(&b))
 }
 
-/// What follows `prefix` in `text`, in any ASCII letter case.
-pub fn after<'a>(text: &'a str, prefix: &str) -> Option<&'a str> {
+pub fn strip_prefix_ignore_case<'a>(text: &'a str, prefix: &str) -> Option<&'a str> {
     let (start, rest) = text.split_at_checked(prefix.len())?;
-    same(start, prefix).then_some(rest)
+    eq_ignore_case(start, prefix).then_some(rest)
 }
 
-/// What precedes `suffix` in `text`, in any ASCII letter case.
-pub fn before<'a>(text: &'a str, suffix: &str) -> Option<&'a str> {
+pub fn strip_suffix_ignore_case<'a>(text: &'a str, suffix: &str) -> Option<&'a str> {
     let (rest, end) = text.split_at_checked(text.len().checked_sub(suffix.len())?)?;
-    same(end, suffix).then_some(rest)
+    eq_ignore_case(end, suffix).then_some(rest)
 }
 
-/// The text on either side of the first `separator` (a short one), in any ASCII letter case.
+/// The text on either side of the first `separator` (a short one).
 pub fn split<'a>(text: &'a str, separator: &str) -> Option<(&'a str, &'a str)> {
+    split_by(text, separator, |rest, separator| rest.strip_prefix(separator))
+}
+
+pub fn split_ignore_case<'a>(text: &'a str, separator: &str) -> Option<(&'a str, &'a str)> {
+    split_by(text, separator, strip_prefix_ignore_case)
+}
+
+fn split_by<'a>(
+    text: &'a str,
+    separator: &str,
+    strip_prefix: fn(&'a str, &str) -> Option<&'a str>,
+) -> Option<(&'a str, &'a str)> {
     let first = separator.bytes().next()?;
     for (at, byte) in text.bytes().enumerate() {
         // Letters of either case are equal in all but this bit, which makes a quick first test.
         if (byte ^ first) & !0x20 == 0
             && let Some((start, rest)) = text.split_at_checked(at)
-            && let Some(rest) = after(rest, separator)
+            && let Some(rest) = strip_prefix(rest, separator)
         {
             return Some((start, rest));
         }
@@ -173,19 +183,27 @@ pub fn head<'a>(text: &'a str, separator: &str) -> (&'a str, &'a str) {
     split(text, separator).unwrap_or((text, ""))
 }
 
-/// Whether `text` holds `part` (a short one), in any ASCII letter case.
-pub fn holds(text: &str, part: &str) -> bool {
+pub fn head_ignore_case<'a>(text: &'a str, separator: &str) -> (&'a str, &'a str) {
+    split_ignore_case(text, separator).unwrap_or((text, ""))
+}
+
+/// Whether `text` contains `part` (a short one).
+pub fn contains(text: &str, part: &str) -> bool {
     split(text, part).is_some()
 }
 
-/// Whether `word` is one of the space-separated `words`, in any ASCII letter case.
-pub fn is_one_of(word: &str, words: &str) -> bool {
-    position_in(word, words).is_some()
+pub fn contains_ignore_case(text: &str, part: &str) -> bool {
+    split_ignore_case(text, part).is_some()
 }
 
-/// Where `word` comes among the space-separated `words`, in any ASCII letter case.
-pub fn position_in(word: &str, words: &str) -> Option<usize> {
-    pieces(words, " ").position(|known| same(known, word))
+/// Whether `word` is one of the space-separated `words`.
+pub fn is_one_of_ignore_case(word: &str, words: &str) -> bool {
+    position_ignore_case(word, words).is_some()
+}
+
+/// Where `word` comes among the space-separated `words`.
+pub fn position_ignore_case(word: &str, words: &str) -> Option<usize> {
+    pieces(words, " ").position(|known| eq_ignore_case(known, word))
 }
 
 /// The pieces of `text` between separators. Nothing follows a final separator.
@@ -217,5 +235,5 @@ pub fn list_item(line: &str) -> Option<&str> {
     let line = trim(line);
     let digits = line.bytes().take_while(u8::is_ascii_digit).count();
     let (marker, item) = split(line.get(digits..)?, " ")?;
-    is_one_of(marker, if digits == 0 { "- * + •" } else { ". )" }).then(|| trim(item))
+    is_one_of_ignore_case(marker, if digits == 0 { "- * + •" } else { ". )" }).then(|| trim(item))
 }

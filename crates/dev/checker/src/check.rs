@@ -18,13 +18,13 @@ pub(crate) struct Finding {
 }
 
 /// Whether something is so, and what shows it.
-struct Seen {
+struct Observation {
     holds: bool,
     file: String,
     note: String,
 }
 
-impl Seen {
+impl Observation {
     fn new(holds: bool, note: String) -> Self {
         Self { holds, file: String::new(), note }
     }
@@ -43,26 +43,26 @@ impl Finding {
 }
 
 /// The first part that fails or, if every part holds, all of them as one.
-fn all(mut parts: Vec<Option<Seen>>) -> Option<Seen> {
+fn all(mut parts: Vec<Option<Observation>>) -> Option<Observation> {
     if let Some(at) = parts.iter().position(|part| part.as_ref().is_some_and(|seen| !seen.holds)) {
         return parts.swap_remove(at);
     }
-    parts.into_iter().collect::<Option<Vec<_>>>()?.into_iter().reduce(|first, next| Seen {
+    parts.into_iter().collect::<Option<Vec<_>>>()?.into_iter().reduce(|first, next| Observation {
         note: format!("{} {}", first.note, next.note),
         file: if first.file.is_empty() { next.file } else { first.file },
         holds: true,
     })
 }
 
-fn not(seen: Option<Seen>) -> Option<Seen> {
-    seen.map(|seen| Seen { holds: !seen.holds, ..seen })
+fn not(seen: Option<Observation>) -> Option<Observation> {
+    seen.map(|seen| Observation { holds: !seen.holds, ..seen })
 }
 
-fn check(rule: &Rule, submission: &Submission) -> Option<Seen> {
+fn check(rule: &Rule, submission: &Submission) -> Option<Observation> {
     match rule.verb {
         Verb::BeMerged => {
             let state = submission.summary(heading::STATE)?;
-            return Some(Seen::new(
+            return Some(Observation::new(
                 state == PullState::Merged.phrase(),
                 format!("The pull request is {state}."),
             ));
@@ -70,7 +70,7 @@ fn check(rule: &Rule, submission: &Submission) -> Option<Seen> {
         Verb::PassChecks => {
             let result =
                 submission.summary(heading::CHECKS).filter(|result| *result != CheckState::None.phrase())?;
-            return Some(Seen::new(
+            return Some(Observation::new(
                 result == CheckState::Passed.phrase(),
                 format!("Of the checks, {result}."),
             ));
@@ -88,7 +88,7 @@ fn check(rule: &Rule, submission: &Submission) -> Option<Seen> {
     }
 }
 
-fn look_for(object: &Object, rule: &Rule, submission: &Submission) -> Option<Seen> {
+fn look_for(object: &Object, rule: &Rule, submission: &Submission) -> Option<Observation> {
     let is_about_code = match rule.scope {
         Scope::Diff | Scope::File(_) => true,
         Scope::Pull | Scope::Work => {
@@ -113,7 +113,7 @@ fn look_for(object: &Object, rule: &Rule, submission: &Submission) -> Option<See
     seen.filter(|seen| seen.holds || !(may_mean_prose || matches!(object, Object::LooseText(_))))
 }
 
-fn in_text(phrase: &str, rule: &Rule, submission: &Submission) -> Option<Seen> {
+fn in_text(phrase: &str, rule: &Rule, submission: &Submission) -> Option<Observation> {
     let (name, text) = prose(&rule.scope, submission)?;
     let (folded, wanted) = (fold(&text), fold(phrase));
     let mut matches = whole_matches(&folded, &wanted);
@@ -133,7 +133,7 @@ fn in_text(phrase: &str, rule: &Rule, submission: &Submission) -> Option<Seen> {
         (Verb::Say, found) => (found == Occurrence::Plain, "says", "does not say"),
         (_, found) => (found != Occurrence::Absent, "contains", "does not contain"),
     };
-    Some(Seen::new(holds, format!("The {name} {} {}.", if holds { yes } else { no }, quote(phrase))))
+    Some(Observation::new(holds, format!("The {name} {} {}.", if holds { yes } else { no }, quote(phrase))))
 }
 
 /// The name and the text of what a scope means for this kind of evidence.
@@ -165,7 +165,7 @@ fn prose(scope: &Scope, submission: &Submission) -> Option<(&'static str, String
     })
 }
 
-fn in_file_list(path: &str, verb: Verb, submission: &Submission) -> Option<Seen> {
+fn in_file_list(path: &str, verb: Verb, submission: &Submission) -> Option<Observation> {
     let (status, yes, no) = match verb {
         Verb::Touch => (None, "touches", "does not touch"),
         Verb::Contain => (None, "includes", "does not include"),
@@ -179,27 +179,28 @@ fn in_file_list(path: &str, verb: Verb, submission: &Submission) -> Option<Seen>
         None => verb == Verb::Touch || file.status != "removed",
     };
     if let Some(file) = named.iter().find(fits) {
-        return Some(Seen::in_file(file, format!("The diff {yes} {}.", file.path)));
+        return Some(Observation::in_file(file, format!("The diff {yes} {}.", file.path)));
     }
     // Something that looks like a path may be meant as text, as in "adds `/api/health`".
     let is_text = verb != Verb::Touch && submission.files.iter().any(|file| file.patch.contains(path));
     let is_rename = status.is_some() && named.iter().any(|file| file.previous_path.is_some());
     (submission.lists_every_file() && !is_text && !is_rename)
-        .then(|| Seen::new(false, format!("The diff {no} {path}.")))
+        .then(|| Observation::new(false, format!("The diff {no} {path}.")))
 }
 
-fn touches_only(objects: &[Object], submission: &Submission) -> Option<Seen> {
+fn touches_only(objects: &[Object], submission: &Submission) -> Option<Observation> {
     (submission.is_pull() && submission.lists_every_file()).then_some(())?;
     let is_allowed = |path: &str| objects.iter().any(|object| path_matches(path, object.text()));
     Some(match submission.files.iter().find(|file| !file.paths().all(is_allowed)) {
-        Some(file) => {
-            Seen { holds: false, ..Seen::in_file(file, format!("The diff also touches {}.", file.path)) }
-        }
-        None => Seen::new(true, "The diff touches no other file.".into()),
+        Some(file) => Observation {
+            holds: false,
+            ..Observation::in_file(file, format!("The diff also touches {}.", file.path))
+        },
+        None => Observation::new(true, "The diff touches no other file.".into()),
     })
 }
 
-fn in_patches(phrase: &str, rule: &Rule, submission: &Submission) -> Option<Seen> {
+fn in_patches(phrase: &str, rule: &Rule, submission: &Submission) -> Option<Observation> {
     let (sign, yes, no) = match rule.verb {
         Verb::Add | Verb::Contain | Verb::Mention | Verb::Say if !rule.only => ('+', "adds", "does not add"),
         Verb::Remove => ('-', "removes", "does not remove"),
@@ -213,14 +214,15 @@ fn in_patches(phrase: &str, rule: &Rule, submission: &Submission) -> Option<Seen
     let found = files.iter().find(|file| has(file, sign));
     if let Some(file) = found.filter(|_| sign == '+' || !files.iter().any(|file| has(file, '+'))) {
         // What is removed in one place may be put back in a part that is not shown.
-        return (sign == '+' || is_all_shown)
-            .then(|| Seen::in_file(file, format!("The diff {yes} {} in {}.", quote(phrase), file.path)));
+        return (sign == '+' || is_all_shown).then(|| {
+            Observation::in_file(file, format!("The diff {yes} {} in {}.", quote(phrase), file.path))
+        });
     }
     // A diff shows only part of a file, so it cannot show that the file lacks something.
     let is_about_whole_file = within.is_some() && !matches!(rule.verb, Verb::Add | Verb::Remove);
     let shows_whole_file = !files.is_empty() && files.iter().all(|file| file.status == "added");
     (is_all_shown && (!is_about_whole_file || shows_whole_file))
-        .then(|| Seen::new(false, format!("The diff {no} {}.", quote(phrase))))
+        .then(|| Observation::new(false, format!("The diff {no} {}.", quote(phrase))))
 }
 
 fn is_named(file: &File, name: &str) -> bool {

@@ -1,7 +1,7 @@
 //! Reads a criterion as rules. Every word must be accounted for: one that is not understood may change the
 //! meaning, so it makes the whole criterion uncheckable.
 
-use normalize::text::is_one_of;
+use normalize::text::is_one_of_ignore_case;
 
 use crate::rule::{Rule, Scope, Verb};
 use crate::token::{Token, sentences};
@@ -56,7 +56,9 @@ fn without_idioms(mut tokens: &[Token]) -> Vec<Token> {
 
 fn is_heading(line: &str) -> bool {
     let mut words = line.trim_matches(['#', ':', '*', ' ']).split_whitespace();
-    words.all(|word| is_one_of(word, "acceptance criteria requirements definition of done when checklist"))
+    words.all(|word| {
+        is_one_of_ignore_case(word, "acceptance criteria requirements definition of done when checklist")
+    })
 }
 
 /// One clause, or several joined by "and" or "but". A clause without a subject keeps the one before.

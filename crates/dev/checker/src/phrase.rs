@@ -1,6 +1,6 @@
 //! Finds a phrase in a text, as whole words.
 
-use normalize::text::is_one_of;
+use normalize::text::is_one_of_ignore_case;
 
 const HEDGES: &str = "not never no nothing none neither nor cannot without almost nearly half partly partially \
                       hardly barely mostly un non far will soon be";
@@ -55,7 +55,11 @@ fn is_in_word(c: char) -> bool {
 fn is_hedged(before: &str, after: &str) -> bool {
     let clause = before.rsplit(['.', ',', ';', ':', '!', '?']).next().unwrap_or("");
     let words = clause.rsplit(|c: char| !c.is_alphanumeric() && c != '\'').filter(|word| !word.is_empty());
-    let is_hedge =
-        |word: &str| is_one_of(word, HEDGES) || word.ends_with("n't") || is_one_of(word, "isnt aint wasnt");
-    after.starts_with('?') || words.take_while(|word| !is_one_of(word, "and but")).take(4).any(is_hedge)
+    let is_hedge = |word: &str| {
+        is_one_of_ignore_case(word, HEDGES)
+            || word.ends_with("n't")
+            || is_one_of_ignore_case(word, "isnt aint wasnt")
+    };
+    after.starts_with('?')
+        || words.take_while(|word| !is_one_of_ignore_case(word, "and but")).take(4).any(is_hedge)
 }

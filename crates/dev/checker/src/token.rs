@@ -1,6 +1,6 @@
 //! Cuts a criterion into sentences of words and quoted text.
 
-use normalize::text::is_one_of;
+use normalize::text::is_one_of_ignore_case;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) enum Token {
@@ -11,7 +11,7 @@ pub(crate) enum Token {
 impl Token {
     /// Whether this is one of the space-separated words.
     pub(crate) fn is(&self, words: &str) -> bool {
-        matches!(self, Self::Word(word) if is_one_of(&word.replace('’', "'"), words))
+        matches!(self, Self::Word(word) if is_one_of_ignore_case(&word.replace('’', "'"), words))
     }
 
     pub(crate) fn text(&self) -> &str {
@@ -27,10 +27,10 @@ impl Token {
         let text = self.text();
         let is_plain = text.chars().all(|c| c.is_alphanumeric() || "/._-*@+".contains(c));
         let has_extension =
-            text.rsplit_once('.').is_some_and(|(_, extension)| is_one_of(extension, EXTENSIONS));
+            text.rsplit_once('.').is_some_and(|(_, extension)| is_one_of_ignore_case(extension, EXTENSIONS));
         is_plain
             && text.chars().any(char::is_alphabetic)
-            && (text.contains('/') || has_extension || is_one_of(text, NAMES))
+            && (text.contains('/') || has_extension || is_one_of_ignore_case(text, NAMES))
     }
 
     /// Whether it is an identifier or a code, which nobody means as a word of English.

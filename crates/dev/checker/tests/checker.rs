@@ -1,4 +1,4 @@
-//! The checker is driven through the jury's own prompt and parser.
+//! The checker is driven through the judge's own prompt and parser.
 
 use checker::{CannotCheck, HAND_LABEL, LABEL, Ruling};
 use escrow::{Brief, Decision, EvidenceKind, Grading, Pin, PinnedPull, Verdict};

@@ -4,20 +4,20 @@
 //! arithmetic, so that a fault in `escrow` does not excuse itself.
 
 mod audit;
+mod callers;
 mod coverage;
-mod crowd;
 mod exits;
 mod memory;
-mod script;
+mod validators;
 mod world;
 
 use alloy_primitives::Address;
 
+pub use callers::{RandomCallers, Step};
 pub use coverage::Coverage;
-pub use crowd::{Crowd, Step};
 pub use exits::leave_alone;
 pub use memory::Memory;
-pub use script::{Answer, Link, Script, verdict};
+pub use validators::{Answer, Link, ScriptedValidators, verdict};
 pub use world::World;
 
 pub const HOUR: u64 = 3600;

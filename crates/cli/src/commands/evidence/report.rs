@@ -1,14 +1,14 @@
 //! A preview, written out for programs and for people.
 
 use escrow::Brief;
-use judge::{Evidence, Fact, Preview};
+use judge::{Evidence, EvidencePreview, Fact};
 use normalize::{CheckState, File, Seen, authorship_line};
 use serde_json::{Value, json};
 
 use crate::render::text;
 
 /// The facts and the evidence, part by part. Nothing in it changes unless the evidence does.
-pub(super) fn to_json(brief: &Brief, preview: &Preview) -> Value {
+pub(super) fn to_json(brief: &Brief, preview: &EvidencePreview) -> Value {
     let fact = |fact: &Fact| {
         json!({
             "fact": fact.kind.name(),
@@ -75,7 +75,7 @@ fn file_json(file: &File) -> Value {
 }
 
 /// What the jury reads, and the files that it does not see whole.
-pub(super) fn print(preview: &Preview) {
+pub(super) fn print(preview: &EvidencePreview) {
     if let Some(dossier) = &preview.dossier {
         out!("{}", text::block(dossier.text()));
         out!("Digest  {}", dossier.digest());

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use anyhow::{Context, Result, bail};
-use normalize::{Draft, FetchError, Fetcher, Issue, draft_from_issue};
+use normalize::{FetchError, Fetcher, Issue, IssueDraft, draft_from_issue};
 use pulldown_cmark::{Event, OffsetIter, Options, Parser, Tag, TagEnd};
 
 use crate::context::web::Github;
@@ -35,7 +35,7 @@ pub(super) async fn read(link: &str, file: Option<PathBuf>, github: &Github) -> 
 }
 
 /// With `--yes`, the criteria are read only on the issue's page, so its author must not be able to hide any there.
-pub(super) fn draft(issue: &Issue) -> Draft {
+pub(super) fn draft(issue: &Issue) -> IssueDraft {
     let of = |body: String| draft_from_issue(&Issue { body, ..issue.clone() });
     let mut criteria = of(as_shown(&issue.body)).criteria;
     // Whether the page shows what follows depends on how it mends the HTML, so neither guess is funded.
@@ -45,7 +45,7 @@ pub(super) fn draft(issue: &Issue) -> Draft {
         );
         criteria.clear();
     }
-    Draft { criteria, ..of(without_inline_comments(&issue.body)) }
+    IssueDraft { criteria, ..of(without_inline_comments(&issue.body)) }
 }
 
 fn events(markdown: &str) -> OffsetIter<'_> {

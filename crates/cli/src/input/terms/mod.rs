@@ -5,7 +5,7 @@ mod file;
 use anyhow::{Context, Result, bail, ensure};
 use client::Address;
 use escrow::{EvidenceKind, Grading, MilestoneTerms, SourceKind, Terms, Time, Wei};
-use normalize::{Draft, ReferenceKind, clean_text, parse_address, parse_gen};
+use normalize::{IssueDraft, ReferenceKind, clean_text, parse_address, parse_gen};
 
 pub(crate) use self::file::read;
 use crate::input::when::{Deadline, parse_deadline, parse_duration};
@@ -122,7 +122,7 @@ impl Given {
         !(self.criteria.is_empty() && self.milestone.is_empty() && self.parts.is_empty())
     }
 
-    pub(crate) fn or_draft(self, draft: Draft) -> Self {
+    pub(crate) fn or_draft(self, draft: IssueDraft) -> Self {
         let criteria = if self.has_criteria() { Vec::new() } else { vec![draft.criteria] };
         self.or(Self {
             title: Some(draft.title),

@@ -2,11 +2,11 @@
 
 use alloc::vec::Vec;
 
-use super::Turn;
+use super::Transition;
 use crate::effects::{Effects, Tally};
 use crate::{Basis, Case, Claim, EventKind, Member, Purpose, Refusal, Time, check_team, limits};
 
-impl Turn<'_> {
+impl Transition<'_> {
     pub(super) fn claim(&mut self) -> Result<(), Refusal> {
         let (worker, now) = (self.context.caller, self.context.now);
         let stake = self.take_value(self.case.required_stake(), Refusal::InsufficientStake)?;

@@ -3,7 +3,7 @@
 use alloc::vec;
 use alloc::vec::Vec;
 
-use super::{Turn, guards};
+use super::{Transition, guards};
 use crate::effects::Effects;
 use crate::money::apportion;
 use crate::{
@@ -11,7 +11,7 @@ use crate::{
     Vote, limits, read_reason,
 };
 
-impl Turn<'_> {
+impl Transition<'_> {
     pub(super) fn challenge(&mut self, grounds: &str, chosen: Option<Direction>) -> Result<(), Refusal> {
         let by = self.context.caller;
         let direction = guards::may_challenge(&self.case, self.index, by, self.context.now, chosen)?;

@@ -2,11 +2,11 @@
 
 use alloc::vec::Vec;
 
-use super::Turn;
+use super::Transition;
 use crate::money::{apportion, share_down};
 use crate::{Case, EventKind, Funder, Purpose, Refusal, Wei};
 
-impl Turn<'_> {
+impl Transition<'_> {
     pub(super) fn fund(&mut self) -> Result<(), Refusal> {
         let address = self.context.caller;
         let least = self.case.minimum_contribution(address);

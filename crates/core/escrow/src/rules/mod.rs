@@ -12,7 +12,7 @@ use crate::effects::Effects;
 use crate::{Action, Case, Context, EventKind, Milestone, Outcome, Purpose, Refusal, Store, Validators, Wei};
 
 /// One action on a copy of a case. Nothing is stored until it has succeeded.
-pub(crate) struct Turn<'a> {
+pub(crate) struct Transition<'a> {
     case: Case,
     /// The milestone acted on; 0 for an action on the whole case.
     index: usize,
@@ -23,7 +23,7 @@ pub(crate) struct Turn<'a> {
     validators: &'a mut dyn Validators,
 }
 
-impl<'a> Turn<'a> {
+impl<'a> Transition<'a> {
     pub(crate) fn new(
         case: Case,
         index: usize,

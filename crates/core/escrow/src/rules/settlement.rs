@@ -4,7 +4,7 @@ use alloc::vec::Vec;
 
 use alloy_primitives::Address;
 
-use super::Turn;
+use super::Transition;
 use crate::effects::{Effects, Tally, among_funders, among_members};
 use crate::money::percent_down;
 use crate::{
@@ -12,7 +12,7 @@ use crate::{
     Settlement, Time, Wei, limits,
 };
 
-impl Turn<'_> {
+impl Transition<'_> {
     pub(super) fn finalize(&mut self) {
         let Context { caller, now, .. } = self.context;
         if self.case.finalizing_settles(self.index, caller, now) {

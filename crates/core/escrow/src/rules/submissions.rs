@@ -2,7 +2,7 @@
 
 use normalize::parse_reference;
 
-use super::Turn;
+use super::Transition;
 use crate::effects::Tally;
 use crate::ledger::track_record_bonus;
 use crate::{
@@ -10,7 +10,7 @@ use crate::{
     Submission, Verdict, limits,
 };
 
-impl Turn<'_> {
+impl Transition<'_> {
     pub(super) fn submit(&mut self, proof: &Proof) -> Result<(), Refusal> {
         if self.case.claim.is_none() {
             self.claim()?;

@@ -1,4 +1,4 @@
-use crate::desk::*;
+use crate::scenario::*;
 
 fn reopening() -> Terms {
     Terms { reopen_on_rejection: true, ..on_issue() }
@@ -12,109 +12,118 @@ fn each_payout_pays_its_share_refunds_the_rest_and_returns_the_stake() {
         (80, 800, Status::PartiallyPaid),
         (100, 1000, Status::Paid),
     ] {
-        let mut desk = Desk::judged(staked(), payout);
-        desk.settle();
-        assert_eq!((desk.status(), desk.credits([WORKER, CREATOR])), (status, [pay + STAKE, REWARD - pay]));
-        assert_eq!(desk.act(WORKER, Action::Finalize), Err(Refusal::AlreadyFinalized));
+        let mut scenario = Scenario::judged(staked(), payout);
+        scenario.settle();
+        assert_eq!(
+            (scenario.status(), scenario.credits([WORKER, CREATOR])),
+            (status, [pay + STAKE, REWARD - pay])
+        );
+        assert_eq!(scenario.act(WORKER, Action::Finalize), Err(Refusal::AlreadyFinalized));
     }
 }
 
 #[test]
 fn nothing_is_finalized_without_a_verdict() {
-    assert_eq!(Desk::submitted(bounty()).act(CREATOR, Action::Finalize), Err(Refusal::NotEvaluated));
-    let mut desk = Desk::judged(Terms { milestones: shares(&[50, 50]), ..bounty() }, 100);
-    assert_eq!(desk.on(2).act(CREATOR, Action::Finalize), Err(Refusal::MilestoneNotEvaluated));
-    assert_eq!(desk.judge(Answer::Pays(100)), Err(Refusal::MilestoneNotSubmitted));
+    assert_eq!(Scenario::submitted(bounty()).act(CREATOR, Action::Finalize), Err(Refusal::NotEvaluated));
+    let mut scenario = Scenario::judged(Terms { milestones: shares(&[50, 50]), ..bounty() }, 100);
+    assert_eq!(scenario.on(2).act(CREATOR, Action::Finalize), Err(Refusal::MilestoneNotEvaluated));
+    assert_eq!(scenario.judge(Answer::Pays(100)), Err(Refusal::MilestoneNotSubmitted));
 }
 
 #[test]
 fn a_case_with_milestones_cannot_also_be_settled_whole() {
-    let mut desk = Desk::judged(Terms { milestones: shares(&[50, 50]), ..bounty() }, 100);
+    let mut scenario = Scenario::judged(Terms { milestones: shares(&[50, 50]), ..bounty() }, 100);
     let whole = Command::Act { case: 1, milestone: None, action: Action::Finalize };
-    assert_eq!(desk.send(CREATOR, 0, whole), Err(Refusal::MilestoneIndexRequired));
+    assert_eq!(scenario.send(CREATOR, 0, whole), Err(Refusal::MilestoneIndexRequired));
 }
 
 #[test]
 fn the_winner_waits_for_the_window_even_if_the_loser_has_vanished() {
     for (payout, winner) in [(100, WORKER), (0, CREATOR)] {
-        let mut desk = Desk::judged(bounty(), payout);
-        desk.wait(DAY - 1);
-        assert_eq!(desk.act(winner, Action::Finalize), Err(Refusal::WindowActive));
-        assert_eq!(desk.act(STRANGER, Action::Finalize), Err(Refusal::WindowActive));
-        desk.wait(1);
-        desk.act(winner, Action::Finalize).unwrap();
-        assert_eq!(desk.credits([winner]), [REWARD]);
+        let mut scenario = Scenario::judged(bounty(), payout);
+        scenario.wait(DAY - 1);
+        assert_eq!(scenario.act(winner, Action::Finalize), Err(Refusal::WindowActive));
+        assert_eq!(scenario.act(STRANGER, Action::Finalize), Err(Refusal::WindowActive));
+        scenario.wait(1);
+        scenario.act(winner, Action::Finalize).unwrap();
+        assert_eq!(scenario.credits([winner]), [REWARD]);
     }
 }
 
 #[test]
 fn the_side_that_a_verdict_goes_against_can_end_the_window_at_once() {
     for (payout, loser, status) in [(100, CREATOR, Status::Paid), (0, WORKER, Status::Refunded)] {
-        let mut desk = Desk::judged(bounty(), payout);
-        desk.act(loser, Action::Finalize).unwrap();
-        assert_eq!(desk.status(), status);
+        let mut scenario = Scenario::judged(bounty(), payout);
+        scenario.act(loser, Action::Finalize).unwrap();
+        assert_eq!(scenario.status(), status);
     }
 }
 
 #[test]
 fn a_partial_verdict_ends_early_only_when_the_worker_and_every_funder_accept() {
-    let mut desk = Desk::claimed(bounty());
-    desk.pay(BACKER, REWARD, Action::Fund).unwrap();
-    desk.submit(WORKER).unwrap();
-    desk.judge(Answer::Pays(60)).unwrap();
+    let mut scenario = Scenario::claimed(bounty());
+    scenario.pay(BACKER, REWARD, Action::Fund).unwrap();
+    scenario.submit(WORKER).unwrap();
+    scenario.judge(Answer::Pays(60)).unwrap();
     for party in [CREATOR, WORKER] {
-        desk.act(party, Action::Finalize).unwrap();
-        assert_eq!(desk.act(party, Action::Finalize), Err(Refusal::WindowActive));
+        scenario.act(party, Action::Finalize).unwrap();
+        assert_eq!(scenario.act(party, Action::Finalize), Err(Refusal::WindowActive));
     }
-    assert_eq!((desk.status(), desk.case().yet_to_accept(0)), (Status::Partial, vec![BACKER]));
-    desk.act(BACKER, Action::Finalize).unwrap();
-    assert_eq!(desk.credits([WORKER, CREATOR, BACKER]), [1200, 400, 400]);
+    assert_eq!((scenario.status(), scenario.case().yet_to_accept(0)), (Status::Partial, vec![BACKER]));
+    scenario.act(BACKER, Action::Finalize).unwrap();
+    assert_eq!(scenario.credits([WORKER, CREATOR, BACKER]), [1200, 400, 400]);
 }
 
 #[test]
 fn milestones_settle_on_their_own_and_the_last_one_returns_the_stake() {
-    let mut desk = Desk::claimed(Terms { milestones: shares(&[20, 50, 30]), ..staked() });
-    desk.on(3).complete(WORKER, 0);
-    desk.on(1).complete(WORKER, 100);
-    assert_eq!((desk.status(), desk.credits([WORKER, CREATOR])), (Status::Claimed, [200, 300]));
-    desk.on(2).complete(WORKER, 60);
-    assert_eq!((desk.status(), desk.credits([WORKER, CREATOR])), (Status::PartiallyPaid, [500 + STAKE, 500]));
+    let mut scenario = Scenario::claimed(Terms { milestones: shares(&[20, 50, 30]), ..staked() });
+    scenario.on(3).complete(WORKER, 0);
+    scenario.on(1).complete(WORKER, 100);
+    assert_eq!((scenario.status(), scenario.credits([WORKER, CREATOR])), (Status::Claimed, [200, 300]));
+    scenario.on(2).complete(WORKER, 60);
+    assert_eq!(
+        (scenario.status(), scenario.credits([WORKER, CREATOR])),
+        (Status::PartiallyPaid, [500 + STAKE, 500])
+    );
 }
 
 #[test]
 fn junk_does_not_close_a_public_bounty() {
-    let mut desk = Desk::judged(reopening(), 0);
-    desk.settle();
-    assert_eq!((desk.status(), desk.case().held()), (Status::Open, REWARD));
-    desk.validators.link = Link::Commit(2);
-    desk.complete(RIVAL, 100);
-    assert_eq!(desk.credits([RIVAL, WORKER, CREATOR]), [REWARD, 0, 0]);
+    let mut scenario = Scenario::judged(reopening(), 0);
+    scenario.settle();
+    assert_eq!((scenario.status(), scenario.case().held()), (Status::Open, REWARD));
+    scenario.validators.link = Link::Commit(2);
+    scenario.complete(RIVAL, 100);
+    assert_eq!(scenario.credits([RIVAL, WORKER, CREATOR]), [REWARD, 0, 0]);
 }
 
 #[test]
 fn a_reopened_case_refuses_the_worker_and_the_commit_that_were_rejected() {
-    let mut desk = Desk::submitted(reopening());
-    desk.judge(Answer::Revision).unwrap();
-    desk.resubmit().unwrap();
-    desk.judge(Answer::Pays(0)).unwrap();
-    desk.settle();
-    assert_eq!(desk.act(WORKER, Action::Claim), Err(Refusal::WorkerRejected));
-    assert_eq!(desk.submit(WORKER), Err(Refusal::WorkerRejected));
-    assert_eq!(desk.act(RIVAL, Action::Submit(pull(99))), Err(Refusal::CommitRejected));
-    assert_eq!(desk.milestone().revisions_used, 0);
+    let mut scenario = Scenario::submitted(reopening());
+    scenario.judge(Answer::Revision).unwrap();
+    scenario.resubmit().unwrap();
+    scenario.judge(Answer::Pays(0)).unwrap();
+    scenario.settle();
+    assert_eq!(scenario.act(WORKER, Action::Claim), Err(Refusal::WorkerRejected));
+    assert_eq!(scenario.submit(WORKER), Err(Refusal::WorkerRejected));
+    assert_eq!(scenario.act(RIVAL, Action::Submit(pull(99))), Err(Refusal::CommitRejected));
+    assert_eq!(scenario.milestone().revisions_used, 0);
 }
 
 #[test]
 fn a_rejection_bars_the_worker_from_that_milestone_only() {
-    let mut desk = Desk::claimed(Terms { milestones: shares(&[50, 50]), ..reopening() });
-    desk.complete(WORKER, 0);
-    desk.validators.link = Link::Commit(2);
-    assert_eq!(desk.submit(WORKER), Err(Refusal::WorkerRejected));
-    desk.wait(8 * DAY);
-    desk.act(STRANGER, Action::Release).unwrap();
-    assert_eq!(desk.submit(WORKER), Err(Refusal::WorkerRejected));
-    desk.on(2).complete(WORKER, 100);
-    assert_eq!((desk.status(), desk.case().worker(), desk.credits([WORKER])), (Status::Open, None, [500]));
+    let mut scenario = Scenario::claimed(Terms { milestones: shares(&[50, 50]), ..reopening() });
+    scenario.complete(WORKER, 0);
+    scenario.validators.link = Link::Commit(2);
+    assert_eq!(scenario.submit(WORKER), Err(Refusal::WorkerRejected));
+    scenario.wait(8 * DAY);
+    scenario.act(STRANGER, Action::Release).unwrap();
+    assert_eq!(scenario.submit(WORKER), Err(Refusal::WorkerRejected));
+    scenario.on(2).complete(WORKER, 100);
+    assert_eq!(
+        (scenario.status(), scenario.case().worker(), scenario.credits([WORKER])),
+        (Status::Open, None, [500])
+    );
 }
 
 #[test]
@@ -122,18 +131,18 @@ fn a_rejection_refunds_when_nobody_else_could_take_the_case() {
     for terms in
         [reopening().assigned_to(Some(WORKER)), Terms { deadline: Some(START + HOUR), ..reopening() }]
     {
-        let mut desk = Desk::judged(terms, 0);
-        desk.settle();
-        assert_eq!((desk.status(), desk.credits([CREATOR])), (Status::Refunded, [REWARD]));
+        let mut scenario = Scenario::judged(terms, 0);
+        scenario.settle();
+        assert_eq!((scenario.status(), scenario.credits([CREATOR])), (Status::Refunded, [REWARD]));
     }
 }
 
 #[test]
 fn the_largest_and_the_smallest_rewards_settle_exactly() {
     for (reward, pay) in [(1, 0), (7, 4), (limits::DEPOSIT, limits::DEPOSIT / 5 * 3)] {
-        let mut desk = Desk::new();
-        desk.open(CREATOR, bounty(), reward).unwrap();
-        desk.complete(WORKER, 60);
-        assert_eq!(desk.credits([WORKER, CREATOR]), [pay, reward - pay]);
+        let mut scenario = Scenario::new();
+        scenario.open(CREATOR, bounty(), reward).unwrap();
+        scenario.complete(WORKER, 60);
+        assert_eq!(scenario.credits([WORKER, CREATOR]), [pay, reward - pay]);
     }
 }

@@ -1,7 +1,7 @@
-use crate::desk::*;
+use crate::scenario::*;
 
 fn refusal(terms: Terms) -> Refusal {
-    Desk::new().open(CREATOR, terms, REWARD).unwrap_err()
+    Scenario::new().open(CREATOR, terms, REWARD).unwrap_err()
 }
 
 fn edited(edit: impl FnOnce(&mut Terms)) -> Terms {
@@ -12,11 +12,11 @@ fn edited(edit: impl FnOnce(&mut Terms)) -> Terms {
 
 #[test]
 fn a_case_opens_with_its_reward_in_escrow_and_ids_count_from_one() {
-    let mut desk = Desk::opened(bounty());
-    assert_eq!((desk.id, desk.status(), desk.case().held()), (1, Status::Open, REWARD));
-    assert_eq!((&desk.case().jurors[..], desk.case().treasury), (&JURORS[..], TREASURY));
-    desk.open(RIVAL, bounty(), 5).unwrap();
-    assert_eq!((desk.id, desk.world.store.registry.total_escrowed), (2, REWARD + 5));
+    let mut scenario = Scenario::opened(bounty());
+    assert_eq!((scenario.id, scenario.status(), scenario.case().held()), (1, Status::Open, REWARD));
+    assert_eq!((&scenario.case().jurors[..], scenario.case().treasury), (&JURORS[..], TREASURY));
+    scenario.open(RIVAL, bounty(), 5).unwrap();
+    assert_eq!((scenario.id, scenario.world.store.registry.total_escrowed), (2, REWARD + 5));
 }
 
 #[test]
@@ -81,7 +81,7 @@ fn terms_at_their_limits_are_taken() {
         milestones: shares(&[5; 20]),
         ..bounty()
     };
-    assert_eq!(Desk::opened(terms).amounts(), [50; 20]);
+    assert_eq!(Scenario::opened(terms).amounts(), [50; 20]);
 }
 
 #[test]
@@ -118,22 +118,22 @@ fn a_form_is_told_every_problem_with_its_field() {
 
 #[test]
 fn shares_are_percentages_or_amounts_and_leave_no_dust() {
-    let mut desk = Desk::new();
-    desk.open(CREATOR, Terms { milestones: shares(&[33, 33, 34]), ..bounty() }, 101).unwrap();
-    assert_eq!(desk.amounts(), [34, 33, 34]);
-    desk.open(CREATOR, Terms { milestones: shares(&[GEN, 1, 7]), ..bounty() }, GEN + 8).unwrap();
-    assert_eq!(desk.amounts(), [GEN, 1, 7]);
+    let mut scenario = Scenario::new();
+    scenario.open(CREATOR, Terms { milestones: shares(&[33, 33, 34]), ..bounty() }, 101).unwrap();
+    assert_eq!(scenario.amounts(), [34, 33, 34]);
+    scenario.open(CREATOR, Terms { milestones: shares(&[GEN, 1, 7]), ..bounty() }, GEN + 8).unwrap();
+    assert_eq!(scenario.amounts(), [GEN, 1, 7]);
 }
 
 #[test]
 fn the_reward_must_be_real_and_in_hand() {
-    let mut desk = Desk::new();
-    assert_eq!(desk.open(CREATOR, bounty(), 0), Err(Refusal::RewardRequired));
+    let mut scenario = Scenario::new();
+    assert_eq!(scenario.open(CREATOR, bounty(), 0), Err(Refusal::RewardRequired));
     let in_halves = Terms { milestones: shares(&[50, 50]), ..bounty() };
-    assert_eq!(desk.open(CREATOR, in_halves, 1), Err(Refusal::RewardTooSmall));
+    assert_eq!(scenario.open(CREATOR, in_halves, 1), Err(Refusal::RewardTooSmall));
     let open = Command::Open { terms: bounty(), reward: REWARD };
-    assert_eq!(desk.send(CREATOR, REWARD - 1, open), Err(Refusal::InsufficientDeposit));
-    assert_eq!((desk.world.store.registry.case_count, desk.credits([CREATOR])), (0, [REWARD]));
+    assert_eq!(scenario.send(CREATOR, REWARD - 1, open), Err(Refusal::InsufficientDeposit));
+    assert_eq!((scenario.world.store.registry.case_count, scenario.credits([CREATOR])), (0, [REWARD]));
 }
 
 #[test]
@@ -145,28 +145,30 @@ fn pasted_terms_are_stored_as_clean_ones_are() {
         assignee: Some(Address::ZERO),
         ..on_issue()
     };
-    assert_eq!(Desk::opened(pasted).case().terms, Desk::opened(on_issue()).case().terms);
+    assert_eq!(Scenario::opened(pasted).case().terms, Scenario::opened(on_issue()).case().terms);
 }
 
 #[test]
 fn jurors_are_seated_in_rotation_and_never_a_party() {
-    let mut desk = Desk::new();
+    let mut scenario = Scenario::new();
     let [a, b, c] = JURORS;
-    desk.send(OWNER, 0, Command::SetRoster(vec![a, b, c, CREATOR, WORKER])).unwrap();
+    scenario.send(OWNER, 0, Command::SetRoster(vec![a, b, c, CREATOR, WORKER])).unwrap();
     let mut seated = |creator, assignee| {
-        desk.open(creator, bounty().assigned_to(assignee), REWARD).map(|()| desk.case().jurors.clone())
+        scenario
+            .open(creator, bounty().assigned_to(assignee), REWARD)
+            .map(|()| scenario.case().jurors.clone())
     };
     assert_eq!(seated(RIVAL, None), Ok(vec![a, b, c]));
     assert_eq!(seated(RIVAL, None), Ok(vec![CREATOR, WORKER, a]));
     assert_eq!(seated(CREATOR, Some(WORKER)), Ok(vec![b, c, a]));
-    assert_eq!(Desk::new().open(a, bounty(), REWARD), Err(Refusal::NotEnoughJurors));
+    assert_eq!(Scenario::new().open(a, bounty(), REWARD), Err(Refusal::NotEnoughJurors));
 }
 
 #[test]
 fn a_case_with_an_assignee_may_name_three_impartial_jurors() {
     let naming =
         |jurors: &[Address]| Terms { named_jurors: jurors.to_vec(), assignee: Some(WORKER), ..bounty() };
-    assert_eq!(Desk::opened(naming(&[RIVAL, MATE, BACKER])).case().jurors, [RIVAL, MATE, BACKER]);
+    assert_eq!(Scenario::opened(naming(&[RIVAL, MATE, BACKER])).case().jurors, [RIVAL, MATE, BACKER]);
     for third in [CREATOR, WORKER, RIVAL, Address::ZERO] {
         assert_eq!(refusal(naming(&[RIVAL, MATE, third])), Refusal::InvalidJurors);
     }
@@ -175,9 +177,10 @@ fn a_case_with_an_assignee_may_name_three_impartial_jurors() {
 
 #[test]
 fn an_action_must_name_a_case_and_a_milestone_that_exist() {
-    let mut desk = Desk::opened(Terms { milestones: shares(&[50, 50]), ..bounty() });
-    let mut evaluate =
-        |case, milestone| desk.send(WORKER, 0, Command::Act { case, milestone, action: Action::Evaluate });
+    let mut scenario = Scenario::opened(Terms { milestones: shares(&[50, 50]), ..bounty() });
+    let mut evaluate = |case, milestone| {
+        scenario.send(WORKER, 0, Command::Act { case, milestone, action: Action::Evaluate })
+    };
     assert_eq!(evaluate(0, None), Err(Refusal::TaskNotFound));
     assert_eq!(evaluate(1, None), Err(Refusal::MilestoneIndexRequired));
     assert_eq!(evaluate(1, Some(0)), Err(Refusal::InvalidMilestoneIndex));

@@ -1,4 +1,4 @@
-use crate::desk::*;
+use crate::scenario::*;
 
 fn graded() -> Terms {
     Terms { grading: Grading::Graded, track_record_bonus: true, ..bounty() }
@@ -6,14 +6,14 @@ fn graded() -> Terms {
 
 /// The bonus on a milestone of `REWARD`, after work for these payers, of these amounts and with these scores.
 fn bonus_after(terms: Terms, record: &[(u8, Wei, u8)]) -> u8 {
-    let mut desk = Desk::new();
+    let mut scenario = Scenario::new();
     for &(payer, amount, score) in record {
-        desk.open(person(10 + payer), graded(), amount).unwrap();
-        desk.complete(WORKER, score);
+        scenario.open(person(10 + payer), graded(), amount).unwrap();
+        scenario.complete(WORKER, score);
     }
-    desk.open(CREATOR, terms, REWARD).unwrap();
-    desk.complete(WORKER, 80);
-    desk.validators.judged.unwrap().bonus
+    scenario.open(CREATOR, terms, REWARD).unwrap();
+    scenario.complete(WORKER, 80);
+    scenario.validators.judged.unwrap().bonus
 }
 
 #[test]
@@ -35,62 +35,63 @@ fn tiny_projects_or_one_friend_do_not_buy_the_bonus() {
 
 #[test]
 fn outcomes_are_counted_for_both_sides_and_scores_are_kept_in_order() {
-    let mut desk = Desk::claimed(Terms { milestones: shares(&[20, 50, 30]), ..bounty() });
-    desk.submit(WORKER).unwrap();
-    desk.judge(Answer::Revision).unwrap();
-    desk.resubmit().unwrap();
-    desk.judge(Answer::Pays(100)).unwrap();
-    desk.settle();
-    desk.on(2).complete(WORKER, 60);
-    desk.on(3).complete(WORKER, 0);
-    desk.open(CREATOR, bounty(), 7).unwrap();
-    desk.act(CREATOR, Action::Cancel).unwrap();
+    let mut scenario = Scenario::claimed(Terms { milestones: shares(&[20, 50, 30]), ..bounty() });
+    scenario.submit(WORKER).unwrap();
+    scenario.judge(Answer::Revision).unwrap();
+    scenario.resubmit().unwrap();
+    scenario.judge(Answer::Pays(100)).unwrap();
+    scenario.settle();
+    scenario.on(2).complete(WORKER, 60);
+    scenario.on(3).complete(WORKER, 0);
+    scenario.open(CREATOR, bounty(), 7).unwrap();
+    scenario.act(CREATOR, Action::Cancel).unwrap();
 
-    let (worker, creator) = (desk.account(WORKER), desk.account(CREATOR));
+    let (worker, creator) = (scenario.account(WORKER), scenario.account(CREATOR));
     assert_eq!((worker.tasks_approved, worker.tasks_partial, worker.tasks_rejected), (1, 1, 1));
     assert_eq!((worker.tasks_completed, worker.revisions_requested, worker.total_earned), (1, 1, 500));
     assert_eq!((creator.tasks_created, creator.tasks_canceled), (2, 1));
     assert_eq!((creator.total_paid, creator.total_refunded), (500, 507));
-    let scores: Vec<_> = desk.world.store.scores.values().map(|score| (score.score, score.amount)).collect();
+    let scores: Vec<_> =
+        scenario.world.store.scores.values().map(|score| (score.score, score.amount)).collect();
     assert_eq!(scores, [(100, 200), (60, 500), (0, 300)]);
 }
 
 #[test]
 fn junk_does_not_count_as_completed_work_or_mark_a_team() {
-    let mut desk = Desk::claimed(bounty());
-    desk.act(WORKER, team(&[(WORKER, 50), (MATE, 50)])).unwrap();
-    desk.complete(WORKER, 0);
-    assert_eq!((desk.account(WORKER).tasks_completed, desk.account(WORKER).tasks_rejected), (0, 1));
-    assert_eq!((desk.account(MATE), &desk.world.store.leaders[..]), (Account::default(), &[][..]));
+    let mut scenario = Scenario::claimed(bounty());
+    scenario.act(WORKER, team(&[(WORKER, 50), (MATE, 50)])).unwrap();
+    scenario.complete(WORKER, 0);
+    assert_eq!((scenario.account(WORKER).tasks_completed, scenario.account(WORKER).tasks_rejected), (0, 1));
+    assert_eq!((scenario.account(MATE), &scenario.world.store.leaders[..]), (Account::default(), &[][..]));
 }
 
 #[test]
 fn paying_or_tipping_oneself_buys_no_reputation() {
-    let mut desk = Desk::claimed(bounty());
-    desk.act(WORKER, team(&[(WORKER, 1), (CREATOR, 99)])).unwrap();
-    desk.complete(WORKER, 100);
-    let creator = desk.account(CREATOR);
+    let mut scenario = Scenario::claimed(bounty());
+    scenario.act(WORKER, team(&[(WORKER, 1), (CREATOR, 99)])).unwrap();
+    scenario.complete(WORKER, 100);
+    let creator = scenario.account(CREATOR);
     assert_eq!((creator.total_earned, creator.tasks_completed, creator.tasks_approved), (0, 0, 0));
-    assert_eq!(desk.pay(WORKER, GEN, Action::Tip), Err(Refusal::CannotTipSelf));
-    desk.pay(STRANGER, GEN, Action::Tip).unwrap();
-    assert_eq!(desk.account(WORKER).total_earned, 10);
+    assert_eq!(scenario.pay(WORKER, GEN, Action::Tip), Err(Refusal::CannotTipSelf));
+    scenario.pay(STRANGER, GEN, Action::Tip).unwrap();
+    assert_eq!(scenario.account(WORKER).total_earned, 10);
 }
 
 #[test]
 fn an_agreed_split_is_not_a_score() {
-    let mut desk = Desk::claimed(graded());
-    [WORKER, CREATOR].into_iter().for_each(|party| desk.act(party, agree(100)).unwrap());
-    assert_eq!((desk.account(WORKER).score_count, desk.account(WORKER).tasks_approved), (0, 0));
+    let mut scenario = Scenario::claimed(graded());
+    [WORKER, CREATOR].into_iter().for_each(|party| scenario.act(party, agree(100)).unwrap());
+    assert_eq!((scenario.account(WORKER).score_count, scenario.account(WORKER).tasks_approved), (0, 0));
 }
 
 #[test]
 fn the_leaderboard_keeps_the_twenty_who_earned_most_however_many_tiny_cases_others_did() {
-    let mut desk = Desk::new();
+    let mut scenario = Scenario::new();
     let tiny_cases = [(WORKER, 1); 5];
     for (worker, reward) in tiny_cases.into_iter().chain((10..31).map(|n| (person(n), Wei::from(n)))) {
-        desk.open(CREATOR, bounty(), reward).unwrap();
-        desk.complete(worker, 100);
+        scenario.open(CREATOR, bounty(), reward).unwrap();
+        scenario.complete(worker, 100);
     }
-    let leaders: Vec<_> = desk.world.store.leaders.iter().map(|leader| leader.address).collect();
+    let leaders: Vec<_> = scenario.world.store.leaders.iter().map(|leader| leader.address).collect();
     assert_eq!(leaders, (11..31).rev().map(person).collect::<Vec<_>>());
 }

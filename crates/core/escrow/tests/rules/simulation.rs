@@ -5,16 +5,16 @@
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use escrow::{ActionKind, Basis, Brief, Inspection, Judgement, Validators};
-use simulator::{Coverage, Crowd, World, leave_alone, setting};
+use simulator::{Coverage, RandomCallers, World, leave_alone, setting};
 
 const QUICK_STEPS: u64 = 30_000;
 /// Each seed starts a new deployment.
 const STEPS_PER_SEED: u64 = 500;
 const STEPS_PER_EXIT: u64 = 100;
 
-struct Gone;
+struct NoValidators;
 
-impl Validators for Gone {
+impl Validators for NoValidators {
     fn inspect(&mut self, _: &Brief) -> Inspection {
         panic!("the way out needs no validator")
     }
@@ -25,17 +25,17 @@ impl Validators for Gone {
 }
 
 fn each_party_gets_out_alone(world: &World) {
-    for party in Crowd::everyone() {
+    for party in RandomCallers::everyone() {
         leave_alone(&mut world.clone(), party, &mut |world, command| {
-            let _ = world.call(party, 0, command, &mut Gone);
+            let _ = world.call(party, 0, command, &mut NoValidators);
         });
     }
 }
 
 fn run(seed: u64, coverage: &mut Coverage) {
-    let (mut crowd, mut world) = (Crowd::new(seed), World::new(&Crowd::ROSTER));
+    let (mut callers, mut world) = (RandomCallers::new(seed), World::new(&RandomCallers::ROSTER));
     for number in 1..=STEPS_PER_SEED {
-        let mut step = crowd.next(&world);
+        let mut step = callers.next(&world);
         world.now = step.now;
         let audited = catch_unwind(AssertUnwindSafe(|| {
             let result = world.call(step.caller, step.value, &step.command, &mut step.validators);

@@ -1,20 +1,20 @@
-use crate::desk::*;
+use crate::scenario::*;
 
 #[test]
 fn only_the_payee_can_turn_a_payout_into_a_transfer() {
-    let mut desk = Desk::judged(bounty(), 100);
-    desk.settle();
-    assert_eq!(desk.send(STRANGER, 0, Command::Withdraw), Err(Refusal::NothingToWithdraw));
-    assert_eq!(desk.world.balance, REWARD);
-    assert_eq!(desk.send(WORKER, 0, Command::Withdraw), Ok(Outcome::Withdrawn(REWARD)));
-    assert_eq!(desk.send(WORKER, 0, Command::Withdraw), Err(Refusal::NothingToWithdraw));
+    let mut scenario = Scenario::judged(bounty(), 100);
+    scenario.settle();
+    assert_eq!(scenario.send(STRANGER, 0, Command::Withdraw), Err(Refusal::NothingToWithdraw));
+    assert_eq!(scenario.world.balance, REWARD);
+    assert_eq!(scenario.send(WORKER, 0, Command::Withdraw), Ok(Outcome::Withdrawn(REWARD)));
+    assert_eq!(scenario.send(WORKER, 0, Command::Withdraw), Err(Refusal::NothingToWithdraw));
 }
 
 #[test]
 fn a_refused_call_with_value_succeeds_as_a_credit_and_one_without_fails() {
-    let mut desk = Desk::opened(bounty());
+    let mut scenario = Scenario::opened(bounty());
     let claim = Command::Act { case: 1, milestone: None, action: Action::Claim };
-    let mut call = |value, command| desk.world.call(CREATOR, value, command, &mut desk.validators);
+    let mut call = |value, command| scenario.world.call(CREATOR, value, command, &mut scenario.validators);
     assert_eq!(call(0, &claim), Err(Refusal::CreatorCannotClaim));
     assert_eq!(call(5, &claim), Ok(Outcome::Refused(Refusal::CreatorCannotClaim)));
     assert_eq!(call(6, &Command::Withdraw), Ok(Outcome::Refused(Refusal::NotPayable)));
@@ -23,20 +23,23 @@ fn a_refused_call_with_value_succeeds_as_a_credit_and_one_without_fails() {
 
 #[test]
 fn value_in_excess_is_credited_and_joins_no_reward_stake_or_bond() {
-    let mut desk = Desk::opened(staked());
-    desk.send(BACKER, 10 + 1, Command::Open { terms: bounty(), reward: 10 }).unwrap();
-    desk.pay(WORKER, STAKE + 2, Action::Claim).unwrap();
-    desk.submit(WORKER).unwrap();
-    desk.judge(Answer::Pays(100)).unwrap();
-    desk.pay(CREATOR, BOND + 3, appeal()).unwrap();
-    assert_eq!((desk.credits([BACKER, WORKER, CREATOR]), desk.case().deposits()), ([1, 2, 3], STAKE + BOND));
+    let mut scenario = Scenario::opened(staked());
+    scenario.send(BACKER, 10 + 1, Command::Open { terms: bounty(), reward: 10 }).unwrap();
+    scenario.pay(WORKER, STAKE + 2, Action::Claim).unwrap();
+    scenario.submit(WORKER).unwrap();
+    scenario.judge(Answer::Pays(100)).unwrap();
+    scenario.pay(CREATOR, BOND + 3, appeal()).unwrap();
+    assert_eq!(
+        (scenario.credits([BACKER, WORKER, CREATOR]), scenario.case().deposits()),
+        ([1, 2, 3], STAKE + BOND)
+    );
 }
 
 #[test]
 fn a_value_that_could_overflow_the_books_is_the_one_that_fails() {
-    let mut desk = Desk::opened(bounty());
-    assert_eq!(desk.pay(BACKER, limits::DEPOSIT + 1, Action::Fund), Err(Refusal::DepositTooLarge));
-    assert_eq!(desk.world.balance, REWARD);
+    let mut scenario = Scenario::opened(bounty());
+    assert_eq!(scenario.pay(BACKER, limits::DEPOSIT + 1, Action::Fund), Err(Refusal::DepositTooLarge));
+    assert_eq!(scenario.world.balance, REWARD);
 }
 
 #[test]

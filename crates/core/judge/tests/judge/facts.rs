@@ -89,7 +89,7 @@ fn a_preview_shows_every_fact_and_the_evidence_even_when_facts_fail() {
 }
 
 #[test]
-fn a_preview_before_submitting_is_exactly_what_the_jury_then_reads() {
+fn a_preview_before_submitting_is_exactly_what_the_judge_then_reads() {
     let mut github = GitHub::default();
     let dossier = preview(&mut github, &brief()).dossier.unwrap();
     let brief = submitted(&mut github, brief());

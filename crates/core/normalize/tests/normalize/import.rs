@@ -1,7 +1,7 @@
-use normalize::{Draft, Issue, draft_from_issue};
+use normalize::{Issue, IssueDraft, draft_from_issue};
 use serde_json::json;
 
-fn draft(title: &str, body: &str) -> Draft {
+fn draft(title: &str, body: &str) -> IssueDraft {
     draft_from_issue(&Issue::parse(&json!({"title": title, "body": body}).to_string()).unwrap())
 }
 

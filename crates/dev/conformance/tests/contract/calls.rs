@@ -7,7 +7,7 @@ use escrow::{ActionKind, Direction, Member};
 use sandbox::Transfer;
 use serde_json::json;
 
-use crate::stage::*;
+use crate::harness::*;
 
 fn every_command() -> Vec<Command> {
     let (words, proof) =
@@ -91,8 +91,8 @@ fn every_command_is_read_back_as_it_was_written_by_position_or_by_name() {
 
 #[test]
 fn the_schema_lists_every_method_and_the_contract_answers_each() {
-    for mut stage in Stage::each() {
-        let schema = stage.view(&call!("#get-schema")).unwrap();
+    for mut harness in Harness::each() {
+        let schema = harness.view(&call!("#get-schema")).unwrap();
         let schema: serde_json::Value = serde_json::from_str(schema.as_str().unwrap()).unwrap();
         assert_eq!(schema["ctor"]["params"], json!([["jurors", "array"], ["treasury", "string"]]));
         assert_eq!(
@@ -112,7 +112,7 @@ fn the_schema_lists_every_method_and_the_contract_answers_each() {
             };
             let call =
                 Call::new(method.name, entry["params"].as_array().unwrap().iter().map(sample).collect());
-            let answer = stage.write(STRANGER, &call, 0);
+            let answer = harness.write(STRANGER, &call, 0);
             assert!(answer != refused(Refusal::UnknownMethod), "{}", method.name);
             assert!(answer != refused(Refusal::InvalidArguments), "{}", method.name);
         }
@@ -121,15 +121,15 @@ fn the_schema_lists_every_method_and_the_contract_answers_each() {
 
 #[test]
 fn arguments_may_be_named_and_terms_left_out() {
-    for mut stage in Stage::each() {
+    for mut harness in Harness::each() {
         let terms = Map::new().with("title", "Say done").with("criteria", "The proof text must say done");
         let open = by_name(call!("open_case", terms.with("evidence", " text_submission ")));
-        assert_eq!(stage.write(CREATOR, &open, GEN), Ok(1u8.into()));
-        assert_eq!(stage.case(1).terms, Terms { prove_authorship: false, ..bounty() });
+        assert_eq!(harness.write(CREATOR, &open, GEN), Ok(1u8.into()));
+        assert_eq!(harness.case(1).terms, Terms { prove_authorship: false, ..bounty() });
 
         let kwargs = Map::new().with("proof_text", "done").with("proof_url", "");
-        stage.write(WORKER, &Call { kwargs, ..call!("submit_proof", 1u8) }, 0).unwrap();
-        assert_eq!(stage.case(1).status(), Status::Submitted);
+        harness.write(WORKER, &Call { kwargs, ..call!("submit_proof", 1u8) }, 0).unwrap();
+        assert_eq!(harness.case(1).status(), Status::Submitted);
     }
 }
 
@@ -164,33 +164,33 @@ fn a_bad_call_fails_without_value_and_is_credited_with_it() {
             Refusal::InvalidMaxRevisions,
         ),
     ];
-    for mut stage in Stage::each() {
-        stage.open(bounty());
+    for mut harness in Harness::each() {
+        harness.open(bounty());
         for (call, refusal) in &bad_calls {
-            assert_eq!(stage.write(WORKER, call, 0), refused(*refusal), "{call:?}");
-            let returned = stage.kit.call(WORKER, stage.contract, call, 5).returned().cloned();
+            assert_eq!(harness.write(WORKER, call, 0), refused(*refusal), "{call:?}");
+            let returned = harness.kit.call(WORKER, harness.contract, call, 5).returned().cloned();
             assert_eq!(
                 returned,
                 Some(Map::new().with("refused", refusal.code()).with("credited", 5u8).into())
             );
-            assert_eq!(stage.withdraw(WORKER), 5);
+            assert_eq!(harness.withdraw(WORKER), 5);
         }
         for (splits, refusal) in
             [(vec![], Refusal::ArrayLengthMismatch), (vec![356u32.into()], Refusal::SplitsSum)]
         {
             let splits: Vec<Value> = splits;
             assert_eq!(
-                stage.write(CREATOR, &call!("register_team", 1u8, members(), splits), 0),
+                harness.write(CREATOR, &call!("register_team", 1u8, members(), splits), 0),
                 refused(refusal)
             );
         }
-        assert_eq!((stage.balance(), stage.ask(query::overview()).sequence), (GEN, 1));
+        assert_eq!((harness.balance(), harness.ask(query::overview()).sequence), (GEN, 1));
     }
 }
 
 #[test]
 fn value_sent_to_any_method_that_takes_none_or_with_garbage_is_credited() {
-    for mut stage in Stage::each() {
+    for mut harness in Harness::each() {
         let unpayable = [
             call!("withdraw"),
             call!("get_version"),
@@ -198,39 +198,42 @@ fn value_sent_to_any_method_that_takes_none_or_with_garbage_is_credited() {
             abi::initialize(&JURORS, OWNER),
         ];
         for call in &unpayable {
-            assert_eq!(stage.write(WORKER, call, 1), refused(Refusal::NotPayable), "{call:?}");
+            assert_eq!(harness.write(WORKER, call, 1), refused(Refusal::NotPayable), "{call:?}");
         }
-        assert_eq!(stage.write(WORKER, &call!("#get-schema"), 1), refused(Refusal::UnknownMethod));
+        assert_eq!(harness.write(WORKER, &call!("#get-schema"), 1), refused(Refusal::UnknownMethod));
         let deep = [vec![0x0d; 5000], vec![0]].concat();
         for garbage in [&[][..], &[0xff; 40], b"claim_task(1)", &deep] {
             assert_eq!(
-                result(&stage.kit.call_raw(WORKER, stage.contract, garbage, 1)),
+                result(&harness.kit.call_raw(WORKER, harness.contract, garbage, 1)),
                 refused(Refusal::UnknownMethod)
             );
         }
-        assert_eq!((stage.withdraw(WORKER), stage.balance()), (9, 0));
+        assert_eq!((harness.withdraw(WORKER), harness.balance()), (9, 0));
     }
 }
 
 #[test]
 fn a_read_cannot_write() {
-    for mut stage in Stage::each() {
-        stage.open(bounty());
-        assert_eq!(stage.view(&call!("claim_task", 1u8)), refused(Refusal::ReadOnly));
+    for mut harness in Harness::each() {
+        harness.open(bounty());
+        assert_eq!(harness.view(&call!("claim_task", 1u8)), refused(Refusal::ReadOnly));
     }
 }
 
 #[test]
 fn a_third_party_who_settles_sends_no_transfer_that_could_be_lost() {
-    for mut stage in Stage::each() {
-        let id = stage.open(bounty());
-        stage.act(WORKER, id, done()).unwrap();
-        stage.act(STRANGER, id, Action::Evaluate).unwrap();
-        stage.kit.advance(DAY);
-        assert_eq!(stage.attempt(STRANGER, id, Action::Finalize).transfers, []);
-        assert_eq!(result(&stage.send(STRANGER, &Command::Withdraw, 0)), refused(Refusal::NothingToWithdraw));
+    for mut harness in Harness::each() {
+        let id = harness.open(bounty());
+        harness.act(WORKER, id, done()).unwrap();
+        harness.act(STRANGER, id, Action::Evaluate).unwrap();
+        harness.kit.advance(DAY);
+        assert_eq!(harness.attempt(STRANGER, id, Action::Finalize).transfers, []);
         assert_eq!(
-            stage.send(WORKER, &Command::Withdraw, 0).transfers,
+            result(&harness.send(STRANGER, &Command::Withdraw, 0)),
+            refused(Refusal::NothingToWithdraw)
+        );
+        assert_eq!(
+            harness.send(WORKER, &Command::Withdraw, 0).transfers,
             [Transfer { to: WORKER, value: GEN }]
         );
     }
@@ -238,25 +241,25 @@ fn a_third_party_who_settles_sends_no_transfer_that_could_be_lost() {
 
 #[test]
 fn a_transfer_that_comes_back_is_credited_again_and_nothing_more() {
-    for mut stage in Stage::each() {
-        let id = stage.open(bounty());
-        stage.act(CREATOR, id, Action::Cancel).unwrap();
-        assert_eq!(stage.withdraw(CREATOR), GEN);
-        stage.write(CREATOR, &call!("#error"), GEN).unwrap();
-        stage.write(STRANGER, &call!("#error", GEN), 0).unwrap();
-        assert_eq!((stage.credit(CREATOR), stage.credit(STRANGER)), (GEN, 0));
-        assert_eq!((stage.withdraw(CREATOR), stage.balance()), (GEN, 0));
+    for mut harness in Harness::each() {
+        let id = harness.open(bounty());
+        harness.act(CREATOR, id, Action::Cancel).unwrap();
+        assert_eq!(harness.withdraw(CREATOR), GEN);
+        harness.write(CREATOR, &call!("#error"), GEN).unwrap();
+        harness.write(STRANGER, &call!("#error", GEN), 0).unwrap();
+        assert_eq!((harness.credit(CREATOR), harness.credit(STRANGER)), (GEN, 0));
+        assert_eq!((harness.withdraw(CREATOR), harness.balance()), (GEN, 0));
     }
 }
 
 #[test]
 fn a_balance_above_what_is_owed_changes_nothing() {
-    for mut stage in Stage::each() {
-        let id = stage.open(bounty());
-        stage.kit.set_balance(stage.contract, 3 * GEN);
-        stage.act(CREATOR, id, Action::Cancel).unwrap();
-        assert_eq!(stage.withdraw(CREATOR), GEN);
-        let overview = stage.ask(query::overview());
+    for mut harness in Harness::each() {
+        let id = harness.open(bounty());
+        harness.kit.set_balance(harness.contract, 3 * GEN);
+        harness.act(CREATOR, id, Action::Cancel).unwrap();
+        assert_eq!(harness.withdraw(CREATOR), GEN);
+        let overview = harness.ask(query::overview());
         assert_eq!((overview.balance, overview.registry.owed()), (2 * GEN, 0));
     }
 }

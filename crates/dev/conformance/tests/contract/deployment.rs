@@ -2,7 +2,7 @@ use alloy_primitives::keccak256;
 use artifacts::{CONTRACT, LOADER};
 use sandbox::testkit::Testkit;
 
-use crate::stage::*;
+use crate::harness::*;
 
 #[test]
 fn the_constructor_takes_addresses_as_text_and_makes_the_deployer_the_owner() {
@@ -11,21 +11,21 @@ fn the_constructor_takes_addresses_as_text_and_makes_the_deployer_the_owner() {
         let jurors: Vec<Value> = JURORS.iter().map(|juror| juror.to_string().into()).collect();
         let contract =
             kit.deploy(CREATOR, CONTRACT, vec![jurors.into(), TREASURY.to_string().into()]).contract;
-        let mut stage = Stage { kit, contract, dialect };
+        let mut harness = Harness { kit, contract, dialect };
 
-        let overview = stage.ask(query::overview());
-        assert_eq!((overview.version.as_str(), overview.now), (abi::VERSION, stage.kit.time()));
+        let overview = harness.ask(query::overview());
+        assert_eq!((overview.version.as_str(), overview.now), (abi::VERSION, harness.kit.time()));
         let registry = overview.registry;
         assert_eq!(
             (registry.owner, registry.treasury, registry.roster),
             (CREATOR, TREASURY, JURORS.to_vec())
         );
         for caller in [CREATOR, STRANGER] {
-            let again = stage.write(caller, &abi::initialize(&JURORS, caller), 0);
+            let again = harness.write(caller, &abi::initialize(&JURORS, caller), 0);
             assert_eq!(again, refused(Refusal::AlreadyInitialized));
         }
         assert_eq!(
-            stage.write(STRANGER, &abi::constructor(&JURORS, STRANGER), 0),
+            harness.write(STRANGER, &abi::constructor(&JURORS, STRANGER), 0),
             refused(Refusal::UnknownMethod)
         );
     }
@@ -52,20 +52,20 @@ fn after_the_loader_only_its_deployer_initializes_and_early_value_is_not_lost() 
     let mut kit = Testkit::new(Dialect::V03);
     let args = vec![(CONTRACT.len() as u32).into(), keccak256(CONTRACT).as_slice().into()];
     let contract = kit.deploy(OWNER, LOADER, args).contract;
-    let mut stage = Stage { kit, contract, dialect: Dialect::V03 };
+    let mut harness = Harness { kit, contract, dialect: Dialect::V03 };
     for (offset, piece) in (0u32..).step_by(16_384).zip(CONTRACT.chunks(16_384)) {
-        stage.write(OWNER, &call!("put", offset, piece), 0).unwrap();
+        harness.write(OWNER, &call!("put", offset, piece), 0).unwrap();
     }
-    stage.write(OWNER, &call!("activate"), 0).unwrap();
+    harness.write(OWNER, &call!("activate"), 0).unwrap();
 
     let (initialize, open) =
         (abi::initialize(&JURORS, TREASURY), Command::Open { terms: bounty(), reward: GEN });
-    assert_eq!(result(&stage.send(CREATOR, &open, GEN)), refused(Refusal::NotInitialized));
+    assert_eq!(result(&harness.send(CREATOR, &open, GEN)), refused(Refusal::NotInitialized));
     for call in [&initialize, &call!("transfer_ownership", STRANGER)] {
-        assert_eq!(stage.write(STRANGER, call, 0), refused(Refusal::OnlyOwner));
+        assert_eq!(harness.write(STRANGER, call, 0), refused(Refusal::OnlyOwner));
     }
-    assert_eq!(stage.write(OWNER, &abi::initialize(&[], TREASURY), 0), refused(Refusal::InvalidRoster));
-    stage.write(OWNER, &initialize, 0).unwrap();
-    assert_eq!(stage.write(OWNER, &initialize, 0), refused(Refusal::AlreadyInitialized));
-    assert_eq!((stage.withdraw(CREATOR), stage.open(bounty())), (GEN, 1));
+    assert_eq!(harness.write(OWNER, &abi::initialize(&[], TREASURY), 0), refused(Refusal::InvalidRoster));
+    harness.write(OWNER, &initialize, 0).unwrap();
+    assert_eq!(harness.write(OWNER, &initialize, 0), refused(Refusal::AlreadyInitialized));
+    assert_eq!((harness.withdraw(CREATOR), harness.open(bounty())), (GEN, 1));
 }

@@ -3,26 +3,26 @@
 use abi::PAGE_LIMIT;
 use escrow::Summary;
 
-use crate::stage::*;
+use crate::harness::*;
 
 fn ids(rows: &[Summary]) -> Vec<CaseId> {
     rows.iter().map(|row| row.id).collect()
 }
 
-fn with_cases(mut stage: Stage, count: u32) -> Stage {
+fn with_cases(mut harness: Harness, count: u32) -> Harness {
     for _ in 0..count {
-        stage.open(bounty());
+        harness.open(bounty());
     }
-    stage
+    harness
 }
 
 #[test]
 fn pages_run_newest_first_and_end() {
-    for stage in Stage::each() {
-        assert_eq!(stage.ask(query::page(None, 3)), abi::Page::default());
-        let stage = with_cases(stage, 7);
+    for harness in Harness::each() {
+        assert_eq!(harness.ask(query::page(None, 3)), abi::Page::default());
+        let harness = with_cases(harness, 7);
         let page = |before| {
-            let page = stage.ask(query::page(before, 3));
+            let page = harness.ask(query::page(before, 3));
             (ids(&page.rows), page.next)
         };
         assert_eq!(page(None), (vec![7, 6, 5], Some(5)));
@@ -35,31 +35,35 @@ fn pages_run_newest_first_and_end() {
 
 #[test]
 fn pages_filter_by_status_and_account() {
-    for stage in Stage::each() {
-        let mut stage = with_cases(stage, 5);
-        stage.act(WORKER, 1, Action::Claim).unwrap();
-        stage.act(STRANGER, 2, Action::Claim).unwrap();
-        stage.act(WORKER, 3, done()).unwrap();
-        let filtered = |limit, status, account| stage.ask(query::filtered_page(None, limit, status, account));
+    for harness in Harness::each() {
+        let mut harness = with_cases(harness, 5);
+        harness.act(WORKER, 1, Action::Claim).unwrap();
+        harness.act(STRANGER, 2, Action::Claim).unwrap();
+        harness.act(WORKER, 3, done()).unwrap();
+        let filtered =
+            |limit, status, account| harness.ask(query::filtered_page(None, limit, status, account));
         assert_eq!(ids(&filtered(9, Some(Status::Claimed), None).rows), [2, 1]);
         assert_eq!(ids(&filtered(9, None, Some(WORKER)).rows), [3, 1]);
         assert_eq!(ids(&filtered(9, Some(Status::Claimed), Some(WORKER)).rows), [1]);
         let empty = filtered(2, None, Some(WORKER));
         assert_eq!((empty.rows.len(), empty.next), (0, Some(4)));
-        assert_eq!(stage.view(&call!("get_summaries", 0u8, 0u8, "DONE")), refused(Refusal::InvalidArguments));
+        assert_eq!(
+            harness.view(&call!("get_summaries", 0u8, 0u8, "DONE")),
+            refused(Refusal::InvalidArguments)
+        );
     }
 }
 
 #[test]
 fn changes_list_each_touched_case_once_as_it_is_now() {
-    for stage in Stage::each() {
-        let mut stage = with_cases(stage, 4);
-        stage.act(WORKER, 1, Action::Claim).unwrap();
-        stage.act(CREATOR, 3, Action::Cancel).unwrap();
-        stage.act(WORKER, 1, done()).unwrap();
-        stage.act(STRANGER, 1, Action::Claim).unwrap_err();
+    for harness in Harness::each() {
+        let mut harness = with_cases(harness, 4);
+        harness.act(WORKER, 1, Action::Claim).unwrap();
+        harness.act(CREATOR, 3, Action::Cancel).unwrap();
+        harness.act(WORKER, 1, done()).unwrap();
+        harness.act(STRANGER, 1, Action::Claim).unwrap_err();
         let changes = |since, limit| {
-            let changes = stage.ask(query::changes(since, limit));
+            let changes = harness.ask(query::changes(since, limit));
             let rows: Vec<_> = changes.rows.iter().map(|row| (row.id, row.status)).collect();
             (rows, changes.sequence, changes.latest)
         };
@@ -71,31 +75,31 @@ fn changes_list_each_touched_case_once_as_it_is_now() {
 }
 
 /// The fuel of each write in the life of a new case.
-fn fuel_of_a_life(stage: &mut Stage) -> Vec<u64> {
-    let opening = stage.send(CREATOR, &Command::Open { terms: bounty(), reward: GEN }, GEN);
+fn fuel_of_a_life(harness: &mut Harness) -> Vec<u64> {
+    let opening = harness.send(CREATOR, &Command::Open { terms: bounty(), reward: GEN }, GEN);
     let id = result(&opening).unwrap().as_u64().unwrap();
     let steps =
         [(WORKER, Action::Claim), (WORKER, done()), (WORKER, Action::Evaluate), (CREATOR, Action::Finalize)];
     let mut receipts = vec![opening];
-    receipts.extend(steps.map(|(caller, action)| stage.attempt(caller, id, action)));
-    receipts.push(stage.send(WORKER, &Command::Withdraw, 0));
+    receipts.extend(steps.map(|(caller, action)| harness.attempt(caller, id, action)));
+    receipts.push(harness.send(WORKER, &Command::Withdraw, 0));
     receipts.iter().map(|receipt| result(receipt).map(|_| receipt.fuel).unwrap()).collect()
 }
 
 #[test]
 fn a_long_docket_caps_its_lists_and_costs_a_write_no_more() {
-    let mut stage = Stage::new(Dialect::V03);
+    let mut harness = Harness::new(Dialect::V03);
     // The first life writes records that the later ones also have to read.
-    fuel_of_a_life(&mut stage);
-    let among_few = fuel_of_a_life(&mut stage);
-    let mut stage = with_cases(stage, PAGE_LIMIT + 20);
-    let among_many = fuel_of_a_life(&mut stage);
+    fuel_of_a_life(&mut harness);
+    let among_few = fuel_of_a_life(&mut harness);
+    let mut harness = with_cases(harness, PAGE_LIMIT + 20);
+    let among_many = fuel_of_a_life(&mut harness);
     println!("fuel with 2 cases: {among_few:?}; with 523: {among_many:?}");
     // Larger ids and totals take a few more bytes to encode.
     assert!(among_few.iter().zip(&among_many).all(|(few, many)| *many <= few + few / 50));
 
-    let page = stage.ask(query::page(None, u32::MAX));
+    let page = harness.ask(query::page(None, u32::MAX));
     assert_eq!((ids(&page.rows), page.next), ((24..=523).rev().collect(), Some(24)));
-    let changes = stage.ask(query::changes(10, u32::MAX));
+    let changes = harness.ask(query::changes(10, u32::MAX));
     assert_eq!((ids(&changes.rows), changes.sequence), ((3..=502).rev().collect(), 510));
 }

@@ -5,9 +5,9 @@
 
 use escrow::{ActionKind, Brief, Inspection, Judgement, Outcome, Validators};
 use sandbox::Transfer;
-use simulator::{Coverage, Crowd, Script, Step, World, leave_alone, setting};
+use simulator::{Coverage, RandomCallers, ScriptedValidators, Step, World, leave_alone, setting};
 
-use crate::stage::*;
+use crate::harness::*;
 
 const QUICK_STEPS: u64 = 1000;
 const STEPS_PER_SEED: u64 = 250;
@@ -30,7 +30,7 @@ impl Validators for Published {
     }
 }
 
-fn take(stage: &mut Stage, world: &mut World, step: &Step) -> Result<Outcome, Refusal> {
+fn take(harness: &mut Harness, world: &mut World, step: &Step) -> Result<Outcome, Refusal> {
     let Step { now, caller, value, ref command, ref validators } = *step;
     let (id, author) = match command {
         Command::Act { case, action: Action::Evaluate, .. } => {
@@ -40,11 +40,11 @@ fn take(stage: &mut Stage, world: &mut World, step: &Step) -> Result<Outcome, Re
         _ => (world.store.registry.case_count + 1, caller),
     };
     world.now = now;
-    stage.kit.set_time(now);
-    stage.serve(validators.link, author);
-    stage.answer(validators.answer);
+    harness.kit.set_time(now);
+    harness.serve(validators.link, author);
+    harness.answer(validators.answer);
 
-    let receipt = stage.send(caller, command, value);
+    let receipt = harness.send(caller, command, value);
     let expected = world.call(caller, value, command, &mut Published(receipt.published.clone()));
 
     match expected {
@@ -55,26 +55,26 @@ fn take(stage: &mut Stage, world: &mut World, step: &Step) -> Result<Outcome, Re
         Ok(Outcome::Withdrawn(value)) => vec![Transfer { to: caller, value }],
         _ => Vec::new(),
     };
-    assert_eq!((receipt.transfers, stage.balance()), (transfer, world.balance), "{step:?}");
-    assert_eq!(stage.ask(query::overview()).registry, world.store.registry, "{step:?}");
+    assert_eq!((receipt.transfers, harness.balance()), (transfer, world.balance), "{step:?}");
+    assert_eq!(harness.ask(query::overview()).registry, world.store.registry, "{step:?}");
     if let Some(case) = world.store.cases.get(&id) {
-        assert_eq!(stage.case(id), *case, "{step:?}");
+        assert_eq!(harness.case(id), *case, "{step:?}");
     }
     expected
 }
 
-fn assert_same_accounts_and_rows(stage: &Stage, world: &World) {
-    for address in Crowd::everyone() {
+fn assert_same_accounts_and_rows(harness: &Harness, world: &World) {
+    for address in RandomCallers::everyone() {
         let scores = world.store.scores.range((address, 0)..=(address, u32::MAX)).map(|(_, score)| *score);
-        assert_eq!(stage.ask(query::account(address)), world.account(address));
-        assert_eq!(stage.ask(query::scores(address, 100)), scores.collect::<Vec<_>>());
+        assert_eq!(harness.ask(query::account(address)), world.account(address));
+        assert_eq!(harness.ask(query::scores(address, 100)), scores.collect::<Vec<_>>());
     }
-    assert_eq!(stage.ask(query::leaderboard()), world.store.leaders);
+    assert_eq!(harness.ask(query::leaderboard()), world.store.leaders);
     let rows: Vec<_> = world.store.cases.values().rev().map(Case::summary).collect();
-    assert_eq!(stage.ask(query::page(None, 500)).rows, rows);
+    assert_eq!(harness.ask(query::page(None, 500)).rows, rows);
     for id in world.store.cases.keys().copied() {
         for method in ["get_task", "get_task_manifest", "get_project"] {
-            stage.view(&call!(method, id)).unwrap();
+            harness.view(&call!(method, id)).unwrap();
         }
     }
 }
@@ -85,36 +85,40 @@ pub(crate) fn run(
     seed: u64,
     coverage: &mut Coverage,
     is_enough: fn(&World) -> bool,
-) -> (Stage, World) {
-    let (mut stage, mut world) = (Stage::with_roster(dialect, &Crowd::ROSTER), World::new(&Crowd::ROSTER));
-    let mut crowd = Crowd::new(seed);
+) -> (Harness, World) {
+    let (mut harness, mut world) =
+        (Harness::with_roster(dialect, &RandomCallers::ROSTER), World::new(&RandomCallers::ROSTER));
+    let mut callers = RandomCallers::new(seed);
     for _ in 0..STEPS_PER_SEED {
-        let step = crowd.next(&world);
+        let step = callers.next(&world);
         // On the wire, an optional milestone of 0 is no milestone, and the rules would not see the same call.
         if !matches!(step.command, Command::Act { milestone: Some(0), .. }) {
-            let result = take(&mut stage, &mut world, &step);
+            let result = take(&mut harness, &mut world, &step);
             coverage.note(&world, &step, result);
         }
         if is_enough(&world) {
             break;
         }
     }
-    assert_same_accounts_and_rows(&stage, &world);
-    (stage, world)
+    assert_same_accounts_and_rows(&harness, &world);
+    (harness, world)
 }
 
-fn everyone_leaves(stage: &mut Stage, world: &mut World) {
-    for caller in Crowd::everyone() {
+fn everyone_leaves(harness: &mut Harness, world: &mut World) {
+    for caller in RandomCallers::everyone() {
         leave_alone(world, caller, &mut |world, command| {
             let (now, command) = (world.now, command.clone());
-            let _ =
-                take(stage, world, &Step { now, caller, value: 0, command, validators: Script::default() });
+            let _ = take(
+                harness,
+                world,
+                &Step { now, caller, value: 0, command, validators: ScriptedValidators::default() },
+            );
         });
     }
-    for account in Crowd::everyone() {
-        stage.withdraw(account);
+    for account in RandomCallers::everyone() {
+        harness.withdraw(account);
     }
-    assert_eq!(stage.balance(), 0, "once everyone has left, nothing stays behind");
+    assert_eq!(harness.balance(), 0, "once everyone has left, nothing stays behind");
 }
 
 fn follows_the_rules(dialect: Dialect, first_seed: u64) {
@@ -122,8 +126,8 @@ fn follows_the_rules(dialect: Dialect, first_seed: u64) {
     let mut coverage = Coverage::default();
     for seed in first_seed..first_seed + steps.div_ceil(STEPS_PER_SEED) {
         println!("seed {seed}");
-        let (mut stage, mut world) = run(dialect, seed, &mut coverage, |_| false);
-        everyone_leaves(&mut stage, &mut world);
+        let (mut harness, mut world) = run(dialect, seed, &mut coverage, |_| false);
+        everyone_leaves(&mut harness, &mut world);
     }
     coverage.require(ActionKind::NAMES.iter().map(|name| format!("action {name}")));
     coverage.require([

@@ -7,7 +7,7 @@ use alloy_primitives::{address, hex};
 use serde_json::json;
 use simulator::Link;
 
-use crate::stage::*;
+use crate::harness::*;
 
 // The accounts and the clock of the recording.
 const PAYER: Address = Address::repeat_byte(0xc1);
@@ -36,21 +36,21 @@ const DIFFERENCES: [(&str, &str); 11] = [
     ("milestone.worker_payout", "a case adds up its milestones"),
 ];
 
-struct Replay {
-    stage: Stage,
+struct Comparison {
+    harness: Harness,
     recording: serde_json::Value,
     compared: BTreeSet<String>,
     differences: BTreeSet<&'static str>,
 }
 
-impl Replay {
+impl Comparison {
     fn write(&mut self, from: Address, call: Call, value: Wei) {
-        self.stage.write(from, &call, value).unwrap_or_else(|error| panic!("{call:?}: {error}"));
+        self.harness.write(from, &call, value).unwrap_or_else(|error| panic!("{call:?}: {error}"));
     }
 
     fn compare(&mut self, name: &str) {
         let bytes = |key| hex::decode(self.recording["views"][name][key].as_str().unwrap()).unwrap();
-        let ours = self.stage.view(&Call::decode(&bytes("calldata_hex")).unwrap()).unwrap();
+        let ours = self.harness.view(&Call::decode(&bytes("calldata_hex")).unwrap()).unwrap();
         self.compare_value(name, "", &calldata::decode(&bytes("result_hex")).unwrap(), &ours);
         self.compared.insert(name.into());
     }
@@ -75,7 +75,7 @@ impl Replay {
     fn answer_as(&mut self, name: &str) {
         let verdict = self.recording["views"][name]["decoded"].clone();
         let met = if verdict["decision"] == "APPROVE" { "MET" } else { "NOT_MET" };
-        self.stage.kit.on_prompt(move |prompt, _| {
+        self.harness.kit.on_prompt(move |prompt, _| {
             let numbers = (1..9).filter(|number| prompt.text.contains(&format!("[CRITERION {number}]")));
             let mut verdict = verdict.clone();
             verdict["findings"] = numbers.map(|number| json!({"criterion": number, "met": met})).collect();
@@ -112,7 +112,7 @@ impl Replay {
     /// The recording used one pull request for every task, which would be refused here. So each task finds the
     /// link in a repository with another id.
     fn submit(&mut self, id: u8) {
-        self.stage.kit.on_web(move |request, _| {
+        self.harness.kit.on_web(move |request, _| {
             let mut response = crate::outside::web(request, Link::Commit(1), DOER);
             let body = String::from_utf8(response.body).unwrap();
             response.body = body.replace(r#""id":7"#, &format!(r#""id":{id}"#)).into();
@@ -241,10 +241,10 @@ fn milestone_case(slots: [(&str, &str, u32); 3]) -> Call {
 fn the_recorded_history_gives_the_recorded_views_but_for_the_listed_differences() {
     let Some(recording) = reference("originals/views.json") else { return };
     for dialect in Dialect::ALL {
-        let mut stage = Stage::with_roster(dialect, &PANEL);
-        stage.kit.set_time(TIME);
-        let mut replay = Replay {
-            stage,
+        let mut harness = Harness::with_roster(dialect, &PANEL);
+        harness.kit.set_time(TIME);
+        let mut replay = Comparison {
+            harness,
             recording: recording.clone(),
             compared: BTreeSet::new(),
             differences: BTreeSet::new(),
@@ -262,8 +262,10 @@ fn the_recorded_history_gives_the_recorded_views_but_for_the_listed_differences(
 
         for error in recording["errors"].as_object().unwrap().values() {
             let args = error["args"].as_array().unwrap().iter().map(|number| number.as_u64().unwrap().into());
-            let code =
-                replay.stage.view(&Call::new(error["method"].as_str().unwrap(), args.collect())).unwrap_err();
+            let code = replay
+                .harness
+                .view(&Call::new(error["method"].as_str().unwrap(), args.collect()))
+                .unwrap_err();
             assert_eq!(error["simulator_error"]["message"], format!("UserError(message='{code}')"));
         }
     }
@@ -272,7 +274,7 @@ fn the_recorded_history_gives_the_recorded_views_but_for_the_listed_differences(
 #[test]
 fn no_milestone_slot_escapes_validation() {
     let (whole, blank) = (("All", "It is done", 100), ("", "", 0));
-    for mut stage in Stage::each() {
+    for mut harness in Harness::each() {
         for (slots, refusal) in [
             ([("", "", 100_000), whole, blank], Refusal::MilestoneTitleRequired),
             ([whole, ("More", "It is done", 256), blank], Refusal::InvalidMilestoneShare),
@@ -280,21 +282,21 @@ fn no_milestone_slot_escapes_validation() {
             ([("All", "", 100), blank, blank], Refusal::MilestoneCriteriaRequired),
             ([blank; 3], Refusal::MilestoneRequired),
         ] {
-            assert_eq!(stage.write(CREATOR, &milestone_case(slots), GEN), refused(refusal));
+            assert_eq!(harness.write(CREATOR, &milestone_case(slots), GEN), refused(refusal));
         }
-        stage.write(CREATOR, &milestone_case([blank, whole, blank]), GEN).unwrap();
-        assert_eq!(stage.case(1).milestones.iter().map(|one| one.amount).collect::<Vec<_>>(), [GEN]);
+        harness.write(CREATOR, &milestone_case([blank, whole, blank]), GEN).unwrap();
+        assert_eq!(harness.case(1).milestones.iter().map(|one| one.amount).collect::<Vec<_>>(), [GEN]);
     }
 }
 
 #[test]
 fn get_milestone_ends_a_probing_script_as_the_original_did() {
-    for mut stage in Stage::each() {
-        let plain = stage.open(bounty());
-        stage
+    for mut harness in Harness::each() {
+        let plain = harness.open(bounty());
+        harness
             .write(CREATOR, &milestone_case([("A", "One", 50), ("B", "Two", 50), ("", "", 0)]), GEN)
             .unwrap();
-        let error = |id: u64, index: u8| stage.view(&call!("get_milestone", id, index)).map(drop);
+        let error = |id: u64, index: u8| harness.view(&call!("get_milestone", id, index)).map(drop);
         for (id, index) in [(plain, 1), (2, 3), (99, 1)] {
             assert_eq!(error(id, index), refused(Refusal::MilestoneNotFound));
         }

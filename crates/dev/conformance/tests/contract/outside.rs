@@ -6,7 +6,7 @@ use sandbox::{Prompt, Request, Response};
 use serde_json::json;
 use simulator::{Answer, Link};
 
-use crate::stage::*;
+use crate::harness::*;
 
 pub(crate) fn on_issue() -> Terms {
     let source_url = "https://github.com/acme/widget/issues/100".into();
@@ -67,7 +67,7 @@ pub(crate) fn model(prompt: &Prompt, answer: Answer) -> Result<String, String> {
     rule_by_hand(&prompt.text, &ruling).map_err(|why| why.to_string())
 }
 
-impl Stage {
+impl Harness {
     pub(crate) fn serve(&mut self, link: Link, author: Address) {
         self.kit.on_web(move |request, _| Ok(web(request, link, author)));
     }

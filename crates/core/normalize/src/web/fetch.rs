@@ -3,9 +3,12 @@
 use alloc::string::String;
 use alloc::vec::Vec;
 
-use crate::text::{after, cut, head, holds, join};
-use crate::url::{clean_url, is_local_url, split_authority};
-use crate::{GITHUB_API, json};
+use super::url::{clean_url, is_local_url, split_authority};
+use crate::json;
+use crate::text::{contains, cut, head, join, strip_prefix_ignore_case};
+
+/// Where every GitHub request goes. A caller with another server swaps this prefix in its [`Web`].
+pub const GITHUB_API: &str = "https://api.github.com";
 
 /// The most requests that one judging makes, redirects included.
 pub const MAX_REQUESTS: usize = 8;
@@ -69,7 +72,7 @@ impl FetchError {
     }
 }
 
-crate::error_with_sentence!(FetchError);
+crate::sentence::error_with_sentence!(FetchError);
 
 /// Makes the requests of one judging: it follows redirects, and stops at [`MAX_REQUESTS`].
 pub struct Fetcher<'a> {
@@ -110,9 +113,9 @@ impl<'a> Fetcher<'a> {
 fn redirect(from: &str, location: &str) -> Option<String> {
     let (scheme, rest) = head(from, "://");
     let (host, path) = split_authority(rest);
-    let target = if after(location, "//").is_some() {
+    let target = if location.starts_with("//") {
         join(&[scheme, ":", location])
-    } else if holds(head(location, "/").0, ":") {
+    } else if contains(head(location, "/").0, ":") {
         location.into()
     } else {
         let path = head(path, "?").0;
@@ -124,7 +127,7 @@ fn redirect(from: &str, location: &str) -> Option<String> {
         join(&[scheme, "://", host, folder, location])
     };
     let target = clean_url(&target).ok()?;
-    if after(from, GITHUB_API).is_some_and(|path| after(path, "/").is_some()) {
+    if strip_prefix_ignore_case(from, GITHUB_API).is_some_and(|path| path.starts_with('/')) {
         // Keeping only the path also suits a stand-in for GitHub, which names itself in its redirects.
         return Some(join(&[GITHUB_API, split_authority(head(&target, "://").1).1]));
     }

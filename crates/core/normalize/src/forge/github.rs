@@ -4,9 +4,10 @@
 
 use alloc::string::String;
 
+use super::reference::Reference;
 use crate::json::Json;
-use crate::text::{clean_text, decimal, head, parse_hex_20, same};
-use crate::{FetchError, Fetcher, Reference};
+use crate::text::{clean_text, decimal, eq_ignore_case, head_ignore_case, parse_hex_20};
+use crate::web::{FetchError, Fetcher};
 
 /// An issue. Its text is whole; whoever shows or stores it sets the limit.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -61,10 +62,10 @@ impl Issue {
             return Err(FetchError::IssueIsPull);
         }
         Ok(Self {
-            repository: head(&issue.text_at("repository_url"), "/repos/").1.into(),
+            repository: head_ignore_case(&issue.text_at("repository_url"), "/repos/").1.into(),
             title: clean_text(&issue.get("title").text().ok_or(FetchError::Garbled)?),
             body: clean_text(&issue.text_at("body")),
-            is_open: same(&issue.text_at("state"), "open"),
+            is_open: eq_ignore_case(&issue.text_at("state"), "open"),
         })
     }
 }
@@ -80,7 +81,7 @@ impl Pull {
         let repository = base.get("repo");
         let state = if pull.get("merged").is_true() {
             PullState::Merged
-        } else if same(&pull.text_at("state"), "closed") {
+        } else if eq_ignore_case(&pull.text_at("state"), "closed") {
             PullState::Closed
         } else if pull.get("draft").is_true() {
             PullState::Draft

@@ -3,8 +3,8 @@
 use alloc::string::String;
 use alloc::vec::Vec;
 
-use crate::Issue;
-use crate::text::{holds, join, list_item, shorten, trim};
+use super::github::Issue;
+use crate::text::{contains_ignore_case, join, list_item, shorten, strip_prefix_ignore_case, trim};
 
 const MAX_TITLE: usize = 160;
 const MAX_TEXT: usize = 7000;
@@ -18,7 +18,7 @@ const PLEDGES: [&str; 7] = ["i have ", "i've ", "i’ve ", "i am ", "i'm ", "i a
 
 /// What the form for a new case starts from. Each field is within the contract's limit.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Draft {
+pub struct IssueDraft {
     pub title: String,
     /// The issue's Markdown, without the comments that templates leave in it.
     pub description: String,
@@ -30,7 +30,7 @@ pub struct Draft {
 
 /// Takes the title and description from an issue, and criteria from its unticked boxes and from any list under
 /// a heading such as "Acceptance criteria".
-pub fn draft_from_issue(issue: &Issue) -> Draft {
+pub fn draft_from_issue(issue: &Issue) -> IssueDraft {
     let body = without_comments(&issue.body);
     let items = checklist(&body);
     let criteria = if items.is_empty() {
@@ -38,7 +38,7 @@ pub fn draft_from_issue(issue: &Issue) -> Draft {
     } else {
         items.iter().map(|item| join(&["- ", item])).collect::<Vec<_>>().join("\n")
     };
-    Draft {
+    IssueDraft {
         title: shorten(&issue.title, MAX_TITLE),
         description: shorten(trim(&body), MAX_TEXT),
         criteria: shorten(&criteria, MAX_TEXT),
@@ -71,14 +71,14 @@ fn checklist(body: &str) -> Vec<String> {
             item.extend([" ", text]);
             in_item = true;
         } else if text.starts_with('#') || text.ends_with(':') || text.ends_with("**") {
-            under_criteria = CRITERIA_HEADINGS.iter().any(|heading| holds(text, heading));
+            under_criteria = CRITERIA_HEADINGS.iter().any(|heading| contains_ignore_case(text, heading));
         }
     }
     items
 }
 
 fn is_pledge(task: &str) -> bool {
-    PLEDGES.iter().any(|opening| crate::text::after(task, opening).is_some())
+    PLEDGES.iter().any(|opening| strip_prefix_ignore_case(task, opening).is_some())
 }
 
 /// Drops HTML comments that start a line, outside code blocks. One within a line may be the issue's subject.

@@ -4,8 +4,11 @@ use alloc::string::String;
 use alloc::vec::Vec;
 
 use crate::json::Json;
-use crate::text::{before, cut, fit, hex, holds, is_one_of, join, pieces, weight};
-use crate::{FetchError, Fetcher};
+use crate::text::{
+    contains_ignore_case, cut, fit, hex, is_one_of_ignore_case, join, pieces, strip_suffix_ignore_case,
+    weight,
+};
+use crate::web::{FetchError, Fetcher};
 
 /// The most files that GitHub lists for a comparison.
 pub const MAX_FILES: usize = 300;
@@ -23,7 +26,7 @@ const NAMES_BUDGET: usize = 27_000;
 /// A shorter piece of a patch tells a reader nothing, so fewer files are shown instead.
 const SMALLEST_PIECE: usize = 1_500;
 
-/// How much of a file's patch the jury is shown.
+/// How much of a file's patch the judge is shown.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Seen {
     Whole,
@@ -58,7 +61,7 @@ pub struct File {
     /// May read zero when the patch is withheld.
     pub additions: u64,
     pub deletions: u64,
-    /// The hunks that the jury is shown, in unified format.
+    /// The hunks that the judge is shown, in unified format.
     pub patch: String,
     pub seen: Seen,
 }
@@ -198,12 +201,13 @@ fn rank(path: &str, criteria: &str) -> u8 {
     const TOOL_ENDINGS: &str = ".lock .lockb -lock.json -lock.yaml shrinkwrap.json go.sum .min.js .min.css .map \
                                 .snap .pb.go _pb2.py .g.dart .designer.cs";
     let name = pieces(path, "/").last().unwrap_or("");
-    let ends_with_any = |endings| pieces(endings, " ").any(|ending| before(name, ending).is_some());
-    if holds(criteria, name) {
+    let ends_with_any =
+        |endings| pieces(endings, " ").any(|ending| strip_suffix_ignore_case(name, ending).is_some());
+    if contains_ignore_case(criteria, name) {
         0
     } else if ends_with_any(TOOL_ENDINGS)
-        || holds(name, ".generated.")
-        || pieces(path, "/").any(|folder| is_one_of(folder, TOOL_FOLDERS))
+        || contains_ignore_case(name, ".generated.")
+        || pieces(path, "/").any(|folder| is_one_of_ignore_case(folder, TOOL_FOLDERS))
     {
         LAST_RANK
     } else if ends_with_any(".json .jsonl .csv .tsv .svg .xml .po .ipynb") {

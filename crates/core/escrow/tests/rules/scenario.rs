@@ -1,9 +1,9 @@
-//! A deployment with a cast, and short ways to act on its latest case.
+//! A deployment with named accounts, and short ways to act on its latest case.
 
 pub(crate) use alloy_primitives::Address;
 pub(crate) use escrow::*;
 pub(crate) use simulator::{Answer, DAY, GEN, HOUR, JURORS, Link, OWNER, START, TREASURY, person};
-use simulator::{Script, World};
+use simulator::{ScriptedValidators, World};
 
 pub(crate) const CREATOR: Address = person(0);
 pub(crate) const WORKER: Address = person(1);
@@ -75,41 +75,41 @@ pub(crate) fn agree(payout: u8) -> Action {
 }
 
 #[derive(Clone)]
-pub(crate) struct Desk {
+pub(crate) struct Scenario {
     pub(crate) world: World,
-    pub(crate) validators: Script,
+    pub(crate) validators: ScriptedValidators,
     /// The case and the milestone that actions go to.
     pub(crate) id: CaseId,
     number: Option<u32>,
 }
 
-impl Desk {
+impl Scenario {
     pub(crate) fn new() -> Self {
-        Self { world: World::new(&JURORS), validators: Script::default(), id: 0, number: None }
+        Self { world: World::new(&JURORS), validators: ScriptedValidators::default(), id: 0, number: None }
     }
 
     pub(crate) fn opened(terms: Terms) -> Self {
-        let mut desk = Self::new();
-        desk.open(CREATOR, terms, REWARD).unwrap();
-        desk
+        let mut scenario = Self::new();
+        scenario.open(CREATOR, terms, REWARD).unwrap();
+        scenario
     }
 
     pub(crate) fn claimed(terms: Terms) -> Self {
-        let mut desk = Self::opened(terms);
-        desk.claim(WORKER);
-        desk
+        let mut scenario = Self::opened(terms);
+        scenario.claim(WORKER);
+        scenario
     }
 
     pub(crate) fn submitted(terms: Terms) -> Self {
-        let mut desk = Self::claimed(terms);
-        desk.submit(WORKER).unwrap();
-        desk
+        let mut scenario = Self::claimed(terms);
+        scenario.submit(WORKER).unwrap();
+        scenario
     }
 
     pub(crate) fn judged(terms: Terms, payout: u8) -> Self {
-        let mut desk = Self::submitted(terms);
-        desk.judge(Answer::Pays(payout)).unwrap();
-        desk
+        let mut scenario = Self::submitted(terms);
+        scenario.judge(Answer::Pays(payout)).unwrap();
+        scenario
     }
 
     /// A refusal is an `Err` here, whether or not the call brought value.

@@ -7,7 +7,7 @@ use escrow::{
 };
 use fastrand::Rng;
 
-use crate::{Answer, DAY, GEN, HOUR, JURORS, Link, OWNER, Script, TREASURY, World, person};
+use crate::{Answer, DAY, GEN, HOUR, JURORS, Link, OWNER, ScriptedValidators, TREASURY, World, person};
 
 const LIVE_CASES: usize = 3;
 
@@ -17,10 +17,10 @@ pub struct Step {
     pub caller: Address,
     pub value: Wei,
     pub command: Command,
-    pub validators: Script,
+    pub validators: ScriptedValidators,
 }
 
-pub struct Crowd(Rng);
+pub struct RandomCallers(Rng);
 
 /// How often an action is taken when it is offered. Those that cut a case short are rare.
 fn weight(kind: ActionKind) -> usize {
@@ -36,7 +36,7 @@ fn weight(kind: ActionKind) -> usize {
     }
 }
 
-impl Crowd {
+impl RandomCallers {
     /// One juror is also a member of the public, who opens, funds and claims cases.
     pub const ROSTER: [Address; 4] = [JURORS[0], JURORS[1], JURORS[2], person(5)];
 
@@ -109,11 +109,11 @@ impl Crowd {
         self.pick(&edges) + self.0.u64(..3) - 1
     }
 
-    fn validators(&mut self) -> Script {
+    fn validators(&mut self) -> ScriptedValidators {
         let commit = Link::Commit(self.0.u8(1..4));
         let faulty = self.pick(&[Link::Unreachable, Link::Unreachable, Link::Missing, Link::Unauthored]);
         let pays = Answer::Pays(self.payout());
-        Script {
+        ScriptedValidators {
             link: self.pick(&[commit, commit, faulty]),
             answer: self.pick(&[pays, pays, pays, Answer::Revision, Answer::Outage]),
             judged: None,
@@ -258,8 +258,8 @@ impl Crowd {
 
     fn team(&mut self) -> Vec<Member> {
         let splits: [&[u8]; 6] = [&[100], &[50, 50], &[1, 99], &[33, 33, 34], &[100, 0], &[60, 60]];
-        let member = |crowd: &mut Self, percent| {
-            let address = if crowd.one_in(8) { crowd.anyone() } else { crowd.person() };
+        let member = |callers: &mut Self, percent| {
+            let address = if callers.one_in(8) { callers.anyone() } else { callers.person() };
             Member { address, percent }
         };
         self.pick(&splits).iter().map(|percent| member(self, *percent)).collect()

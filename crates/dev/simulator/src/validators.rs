@@ -27,14 +27,14 @@ pub enum Answer {
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Script {
+pub struct ScriptedValidators {
     pub link: Link,
     pub answer: Answer,
     /// The last brief that was judged.
     pub judged: Option<Brief>,
 }
 
-impl Default for Script {
+impl Default for ScriptedValidators {
     fn default() -> Self {
         Self { link: Link::Commit(1), answer: Answer::Pays(100), judged: None }
     }
@@ -58,7 +58,7 @@ pub fn verdict(decision: Decision, payout: u8) -> Verdict {
     }
 }
 
-impl Script {
+impl ScriptedValidators {
     fn pin(&self, brief: &Brief) -> Pin {
         let pull = (brief.evidence == EvidenceKind::Pull).then(|| PinnedPull {
             repository_id: 7,
@@ -78,7 +78,7 @@ fn not_found(brief: &Brief) -> Refusal {
     if brief.evidence == EvidenceKind::Url { Refusal::PageNotFound } else { Refusal::PullNotFound }
 }
 
-impl Validators for Script {
+impl Validators for ScriptedValidators {
     fn inspect(&mut self, brief: &Brief) -> Inspection {
         match self.link {
             Link::Missing => Inspection::Refused(not_found(brief)),

@@ -3,8 +3,8 @@
 use alloc::string::String;
 
 use crate::json::Json;
-use crate::text::{cut, hex, is_one_of, pieces, push_all};
-use crate::{FetchError, Fetcher};
+use crate::text::{cut, hex, is_one_of_ignore_case, pieces, push_all};
+use crate::web::{FetchError, Fetcher};
 
 /// The most failed checks that are named.
 const MAX_NAMED: u64 = 10;
@@ -66,14 +66,14 @@ impl Checks {
 
     /// The combined `state` is no use, since it is `pending` when there are no statuses, so each one is counted.
     fn count(&mut self, name: &str, result: &str) {
-        if is_one_of(result, "success") {
+        if is_one_of_ignore_case(result, "success") {
             self.passed += 1;
-        } else if is_one_of(result, "failure error timed_out startup_failure") {
+        } else if is_one_of_ignore_case(result, "failure error timed_out startup_failure") {
             self.failed += 1;
             if self.failed <= MAX_NAMED {
                 push_all(&mut self.failures, &[cut(name, 100), "\n"]);
             }
-        } else if !is_one_of(result, "neutral skipped") {
+        } else if !is_one_of_ignore_case(result, "neutral skipped") {
             // Includes cancelled runs and those awaiting approval, which say nothing about the work.
             self.pending += 1;
         }

@@ -2,10 +2,11 @@
 
 use alloc::string::String;
 
-use crate::LinkError;
-use crate::paste::bare_link;
+use super::link_error::LinkError;
+use super::paste::bare_link;
 use crate::text::{
-    after, before, head, hex, holds, is_blank, is_one_of, join, parse_decimal, pieces, push_all, same, split,
+    contains, eq_ignore_case, head, head_ignore_case, hex, is_blank, is_one_of_ignore_case, join,
+    parse_decimal, pieces, push_all, split, strip_prefix_ignore_case,
 };
 
 const MAX_URL: usize = 1000;
@@ -21,7 +22,7 @@ pub fn parse_web_url(text: &str) -> Result<String, LinkError> {
         push_escaped(&mut url, last as u8);
     }
     // A word after a bare link may be the rest of its path, and half a path leads to another page.
-    let mut rest = head(text, link).1.chars();
+    let mut rest = head_ignore_case(text, link).1.chars();
     if rest.next().is_some_and(is_blank) && rest.find(|c| !is_blank(*c)).is_some_and(|c| c != '"') {
         return Err(LinkError::HasSpace);
     }
@@ -31,22 +32,23 @@ pub fn parse_web_url(text: &str) -> Result<String, LinkError> {
 pub(crate) fn clean_url(link: &str) -> Result<String, LinkError> {
     let (scheme, rest) = split_scheme(head(link, "#").0)?;
     let (authority, path) = split_authority(rest);
-    if holds(authority, "@") {
+    if contains(authority, "@") {
         return Err(LinkError::Credentials);
     }
     let (host, port) = split(authority, ":").unwrap_or((authority, "443"));
     let is_label = |label: &str| {
         !label.is_empty() && label.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"-_".contains(&byte))
     };
-    let is_host = pieces(host, ".").all(is_label) && (holds(host, ".") || same(host, "localhost"));
+    let is_host =
+        pieces(host, ".").all(is_label) && (contains(host, ".") || eq_ignore_case(host, "localhost"));
     if !is_host || parse_decimal(port).is_none_or(|port| port > 65535) {
         return Err(LinkError::NotALink);
     }
     let mut url = join(&[scheme.unwrap_or("https://"), &authority.to_ascii_lowercase()]);
-    if after(path, "/").is_none() {
+    if !path.starts_with('/') {
         url.push('/');
     }
-    for byte in before(path, "?").unwrap_or(path).bytes() {
+    for byte in path.strip_suffix('?').unwrap_or(path).bytes() {
         if byte.is_ascii_graphic() && !b"\"<>[]\\`".contains(&byte) {
             url.push(char::from(byte));
         } else {
@@ -65,12 +67,15 @@ fn push_escaped(url: &mut String, byte: u8) {
 pub fn is_local_url(url: &str) -> bool {
     let top = pieces(host(url), ".").last().unwrap_or("");
     top.bytes().next().is_none_or(|first| first.is_ascii_digit())
-        || is_one_of(top, "localhost local internal lan home arpa")
+        || is_one_of_ignore_case(top, "localhost local internal lan home arpa")
 }
 
 /// Whether a URL from [`parse_web_url`] is served by GitHub.
 pub fn is_github_url(url: &str) -> bool {
-    is_one_of(host(url), "github.com gist.github.com raw.githubusercontent.com gist.githubusercontent.com")
+    is_one_of_ignore_case(
+        host(url),
+        "github.com gist.github.com raw.githubusercontent.com gist.githubusercontent.com",
+    )
 }
 
 fn host(url: &str) -> &str {
@@ -80,13 +85,13 @@ fn host(url: &str) -> &str {
 /// The scheme in lower case, if the link has one, and what follows it.
 pub(crate) fn split_scheme(link: &str) -> Result<(Option<&'static str>, &str), LinkError> {
     for scheme in ["https://", "http://"] {
-        if let Some(rest) = after(link, scheme) {
+        if let Some(rest) = strip_prefix_ignore_case(link, scheme) {
             return Ok((Some(scheme), rest));
         }
     }
-    let link = after(link, "//").unwrap_or(link);
+    let link = link.strip_prefix("//").unwrap_or(link);
     match split(split_authority(link).0, ":") {
-        Some((name, port)) if !holds(name, ".") && parse_decimal(port).is_none() => Err(LinkError::Scheme),
+        Some((name, port)) if !contains(name, ".") && parse_decimal(port).is_none() => Err(LinkError::Scheme),
         _ => Ok((None, link)),
     }
 }

@@ -2,11 +2,11 @@
 
 use alloc::string::String;
 
-use crate::paste::bare_link;
-use crate::text::{after, before, decimal, head, holds, is_one_of, join, parse_decimal, pieces, same, split};
-
-/// Where every GitHub request goes. A caller with another server swaps this prefix in its [`Web`](crate::Web).
-pub const GITHUB_API: &str = "https://api.github.com";
+use crate::text::{
+    contains, decimal, eq_ignore_case, head, is_one_of_ignore_case, join, parse_decimal, pieces, split,
+    strip_prefix_ignore_case, strip_suffix_ignore_case,
+};
+use crate::web::{GITHUB_API, LinkError, bare_link, split_scheme};
 
 /// What a [`Reference`] points at.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -43,51 +43,6 @@ impl Reference {
     }
 }
 
-/// Why pasted text is not the link that was asked for.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum LinkError {
-    Empty,
-    TooLong,
-    NotALink,
-    Several,
-    HasSpace,
-    Scheme,
-    Credentials,
-    NotGitHub,
-    BadName,
-    NotIssueOrPull,
-    BadNumber,
-    PullNeeded,
-    IssueNeeded,
-}
-
-impl LinkError {
-    /// What to tell the user.
-    pub fn sentence(self) -> &'static str {
-        match self {
-            Self::Empty => "Paste a link.",
-            Self::TooLong => "The link is too long: the limit is 1000 characters.",
-            Self::NotALink => "That is not a link. Copy it from the browser's address bar.",
-            Self::Several => "There are several links here. Paste only one.",
-            Self::HasSpace => "Paste the link alone, with nothing after it. Write a space in it as %20.",
-            Self::Scheme => "Only http and https links can be read.",
-            Self::Credentials => "The link holds a user name or password. Remove it: links here are public.",
-            Self::NotGitHub => "Only github.com links work here, such as github.com/owner/repo/pull/12.",
-            Self::BadName => "The owner or repository name in the link is not one that GitHub allows.",
-            Self::NotIssueOrPull => {
-                "Link to an issue or pull request, such as github.com/owner/repo/pull/12."
-            }
-            Self::BadNumber => "The link needs an issue or pull request number: a whole number from 1 up.",
-            Self::PullNeeded => "That is an issue, and a pull request is needed. Its link has /pull/ in it.",
-            Self::IssueNeeded => {
-                "That is a pull request, and an issue is needed. Its link has /issues/ in it."
-            }
-        }
-    }
-}
-
-crate::error_with_sentence!(LinkError);
-
 /// Reads a link to an issue or a pull request. `owner/repo#12` does not say which, and is read as an issue,
 /// because that endpoint answers for both.
 pub fn parse_reference(text: &str) -> Result<Reference, LinkError> {
@@ -109,45 +64,51 @@ pub fn parse_issue(text: &str) -> Result<Reference, LinkError> {
 fn parse(text: &str, shorthand: ReferenceKind) -> Result<Reference, LinkError> {
     let link = bare_link(text)?;
     let (link, fragment) = head(link, "#");
-    let (scheme, link) = crate::url::split_scheme(head(link, "?").0)?;
+    let (scheme, link) = split_scheme(head(link, "?").0)?;
     let (host, path) = head(link, "/");
-    if scheme.is_none() && !holds(host, ".") {
+    if scheme.is_none() && !contains(host, ".") {
         return match parse_decimal(fragment) {
             Some(_) if !path.is_empty() => reference(host, path, shorthand, fragment),
             _ => Err(LinkError::NotALink),
         };
     }
-    let host = before(host, ":443").unwrap_or(host);
-    let path = if is_one_of(host, "github.com www.github.com") {
+    let host = host.strip_suffix(":443").unwrap_or(host);
+    let path = if is_one_of_ignore_case(host, "github.com www.github.com") {
         path
-    } else if same(host, "api.github.com") {
-        after(path, "repos/").ok_or(LinkError::NotIssueOrPull)?
+    } else if eq_ignore_case(host, "api.github.com") {
+        strip_prefix_ignore_case(path, "repos/").ok_or(LinkError::NotIssueOrPull)?
     } else {
         return Err(LinkError::NotGitHub);
     };
     // A browser would resolve these, and show a page other than the one that is judged.
-    if holds(path, "\\") || pieces(path, "/").any(|part| is_one_of(part, ".. .%2e %2e. %2e%2e")) {
+    if contains(path, "\\")
+        || pieces(path, "/").any(|part| is_one_of_ignore_case(part, ".. .%2e %2e. %2e%2e"))
+    {
         return Err(LinkError::NotIssueOrPull);
     }
     let mut parts = pieces(path, "/").filter(|part| !part.is_empty());
     let [owner, repo, kind, number] = [(); 4].map(|()| parts.next().unwrap_or(""));
-    let kind = if is_one_of(kind, "pull pulls") {
+    let kind = if is_one_of_ignore_case(kind, "pull pulls") {
         ReferenceKind::Pull
-    } else if same(kind, "issues") {
+    } else if eq_ignore_case(kind, "issues") {
         ReferenceKind::Issue
     } else {
         return Err(LinkError::NotIssueOrPull);
     };
     let number = match split(number, ".") {
-        Some((number, format)) if is_one_of(format, "diff patch") => number,
+        Some((number, format)) if is_one_of_ignore_case(format, "diff patch") => number,
         _ => number,
     };
     reference(owner, repo, kind, number)
 }
 
 fn reference(owner: &str, repo: &str, kind: ReferenceKind, number: &str) -> Result<Reference, LinkError> {
-    let repo = before(repo, ".git").unwrap_or(repo);
-    if !is_name(owner, 39) || holds(owner, ".") || !is_name(repo, 100) || is_one_of(repo, ". ..") {
+    let repo = strip_suffix_ignore_case(repo, ".git").unwrap_or(repo);
+    if !is_name(owner, 39)
+        || contains(owner, ".")
+        || !is_name(repo, 100)
+        || is_one_of_ignore_case(repo, ". ..")
+    {
         return Err(LinkError::BadName);
     }
     // GitHub's numbers are signed 32-bit integers.

@@ -1,4 +1,4 @@
-//! A deployed contract with a cast.
+//! A deployed contract with named accounts.
 
 pub(crate) use abi::{Codec, query};
 pub(crate) use alloy_primitives::Address;
@@ -54,13 +54,13 @@ pub(crate) fn refused<T>(refusal: Refusal) -> Result<T, String> {
     Err(refusal.code().into())
 }
 
-pub(crate) struct Stage {
+pub(crate) struct Harness {
     pub(crate) kit: Testkit,
     pub(crate) contract: Address,
     pub(crate) dialect: Dialect,
 }
 
-impl Stage {
+impl Harness {
     pub(crate) fn with_roster(dialect: Dialect, roster: &[Address]) -> Self {
         let mut kit = Testkit::new(dialect);
         let receipt = kit.deploy(OWNER, artifacts::CONTRACT, abi::constructor(roster, TREASURY).args);

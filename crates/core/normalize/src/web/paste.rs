@@ -1,7 +1,7 @@
 //! Finds the one link in pasted text.
 
-use crate::LinkError;
-use crate::text::{head, holds, is_blank, split, trim};
+use super::link_error::LinkError;
+use crate::text::{contains, head, is_blank, split, trim};
 
 /// The most bytes of pasted text that are searched for a link.
 const MAX_PASTE: usize = 4000;
@@ -18,7 +18,8 @@ pub(crate) fn bare_link(text: &str) -> Result<&str, LinkError> {
     // A Markdown label can say anything; the target is where the link leads.
     let text = match split(text, "](") {
         Some((before, target)) => {
-            let label_holds_all_other_links = !holds(head(before, "[").0, "://") && !holds(target, "](");
+            let label_holds_all_other_links =
+                !contains(head(before, "[").0, "://") && !contains(target, "](");
             if !label_holds_all_other_links {
                 return Err(LinkError::Several);
             }
@@ -41,7 +42,8 @@ pub(crate) fn bare_link(text: &str) -> Result<&str, LinkError> {
 }
 
 fn looks_like_link(word: &str) -> bool {
-    split(word, "/").is_some_and(|(start, rest)| holds(start, ".") || holds(start, ":") || holds(rest, "#"))
+    split(word, "/")
+        .is_some_and(|(start, rest)| contains(start, ".") || contains(start, ":") || contains(rest, "#"))
 }
 
 fn unwrap(word: &str) -> &str {

@@ -3,7 +3,7 @@
 use alloc::string::String;
 use alloc::vec::Vec;
 
-use crate::{Reply, Web};
+use super::fetch::{Reply, Web};
 
 /// A [`Web`] that answers from the replies fetched so far, and notes the first URL that it lacks.
 #[derive(Debug, Default)]

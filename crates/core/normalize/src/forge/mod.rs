@@ -1,0 +1,13 @@
+//! What a code host says about issues, pull requests, diffs and checks. GitHub is the only host that is read.
+
+mod checks;
+mod diff;
+mod github;
+mod import;
+mod reference;
+
+pub use checks::{CheckState, Checks};
+pub use diff::{DIFF_BUDGET, Diff, File, MAX_FILES, Seen};
+pub use github::{Issue, Pull, PullState};
+pub use import::{IssueDraft, draft_from_issue};
+pub use reference::{Reference, ReferenceKind, parse_issue, parse_pull, parse_reference};
