@@ -2,7 +2,7 @@
 //!
 //! The original keeps no creation or settlement times, so those are 0.
 
-use abi::Overview;
+use abi::{Method, Overview};
 use alloy_primitives::{Address, B256};
 use calldata::{Call, Value};
 use escrow::{
@@ -21,8 +21,8 @@ const MAX_MILESTONES: u64 = 3;
 impl Contract {
     /// `None` if this is not an original. This product has the same two views, and a version besides.
     pub(crate) async fn original_overview(&self) -> Result<Option<Overview>> {
-        let calls = ["get_task_count", "get_escrow_summary", "get_version"]
-            .map(|method| Call::new(method, Vec::new()));
+        let calls = [Method::GetTaskCount, Method::GetEscrowSummary, Method::GetVersion]
+            .map(|method| method.call(Vec::new()));
         let results = self.client().read_all(self.address(), &calls).await?;
         let [Ok(count), Ok(totals), Err(_)] = results.as_slice() else { return Ok(None) };
         let totals = View(totals);
@@ -37,7 +37,7 @@ impl Contract {
     }
 
     pub(crate) async fn original_account(&self, address: Address) -> Result<Account> {
-        let call = Call::new("get_reputation", vec![address.to_string().into()]);
+        let call = Method::GetReputation.call(vec![address.to_string().into()]);
         let reputation = self.client().read(self.address(), &call).await?;
         let reputation = View(&reputation);
         let count = |key| reputation.number(key).try_into().unwrap_or(u32::MAX);
@@ -58,12 +58,12 @@ impl Contract {
 
     /// Two batches: the tasks, then the milestones of those that have any.
     pub(crate) async fn original_cases(&self, ids: &[CaseId]) -> Result<Vec<Case>> {
-        let calls: Vec<Call> = ids.iter().map(|id| Call::new("get_task", vec![(*id).into()])).collect();
+        let calls: Vec<Call> = ids.iter().map(|id| Method::GetTask.call(vec![(*id).into()])).collect();
         let tasks = self.values(&calls).await?;
         let count = |task| View(task).number("milestone_count").min(MAX_MILESTONES);
         let milestones_of = |(id, task): (&CaseId, _)| {
             let id = *id;
-            (1..=count(task)).map(move |index| Call::new("get_milestone", vec![id.into(), index.into()]))
+            (1..=count(task)).map(move |index| Method::GetMilestone.call(vec![id.into(), index.into()]))
         };
         let calls: Vec<Call> = ids.iter().zip(&tasks).flat_map(milestones_of).collect();
         let milestones = self.values(&calls).await?;

@@ -10,7 +10,7 @@ use escrow::{CaseId, Refusal};
 use crate::{Codec, Method};
 
 pub struct Arguments {
-    pub method: &'static Method,
+    pub method: Method,
     values: Map,
 }
 
@@ -26,7 +26,7 @@ pub(crate) fn percent(value: &Value) -> Result<u8, Refusal> {
 
 impl Arguments {
     /// Checks the count, names and types of the arguments, so that reading them cannot fail for that.
-    pub fn bind(method: &'static Method, call: Call) -> Result<Self, Refusal> {
+    pub fn bind(method: Method, call: Call) -> Result<Self, Refusal> {
         let Call { args, mut kwargs, .. } = call;
         let (mut positional, mut values) = (args.into_iter(), Map::new());
         for parameter in method.parameters() {

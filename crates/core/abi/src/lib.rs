@@ -19,7 +19,7 @@ pub use arguments::Arguments;
 pub use codec::Codec;
 pub use commands::{call, constructor, initialize};
 pub use datetime::parse_datetime;
-pub use methods::{Access, CONSTRUCTOR, METHODS, Method, Parameter};
+pub use methods::{Access, Method, Parameter};
 pub use query::{Changes, Overview, Page, Query};
 pub use replies::{error_text, refusal_in, reply};
 pub use requests::{command, roster_and_treasury};
@@ -47,10 +47,10 @@ mod tests {
 
     #[test]
     fn the_reference_lists_every_method() {
-        for method in crate::METHODS {
+        for method in crate::Method::ALL {
             let is_listed =
-                ["`", "("].iter().any(|end| REFERENCE.contains(&format!("`{}{end}", method.name)));
-            assert!(is_listed, "docs/contract.md lacks {}", method.name);
+                ["`", "("].iter().any(|end| REFERENCE.contains(&format!("`{}{end}", method.name())));
+            assert!(is_listed, "docs/contract.md lacks {}", method.name());
         }
     }
 }

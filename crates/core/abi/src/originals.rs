@@ -11,7 +11,7 @@ use crate::{Arguments, Method};
 
 impl Method {
     /// Whether it comes from Cascade, whose milestones count from 0 and whose errors are sentences.
-    pub fn is_cascade(&self) -> bool {
+    pub fn is_cascade(self) -> bool {
         self.parameters().next().is_some_and(|first| matches!(first.name, "project_id" | "contractor"))
     }
 }
@@ -24,7 +24,7 @@ pub(crate) fn task_terms(arguments: &Arguments) -> Result<Terms, Refusal> {
     terms.deadline = Some(arguments.number("deadline")).filter(|deadline| *deadline > 0);
     // Scripts expect a rejection to end in a refund.
     terms.reopen_on_rejection = false;
-    if arguments.method.name != "create_task" {
+    if arguments.method != Method::CreateTask {
         terms.source =
             SourceKind::from_name(&arguments.text("source_type")?).ok_or(Refusal::UnsupportedSourceType)?;
         terms.source_url = arguments.text("source_url")?;
@@ -33,7 +33,7 @@ pub(crate) fn task_terms(arguments: &Arguments) -> Result<Terms, Refusal> {
     }
     let evidence = EvidenceKind::from_name(&arguments.text("evidence_type")?);
     terms.evidence = evidence.ok_or(Refusal::UnsupportedEvidenceType)?;
-    if arguments.method.name == "create_milestone_case" {
+    if arguments.method == Method::CreateMilestoneCase {
         terms.milestones = milestone_slots(arguments)?;
     }
     Ok(terms)

@@ -9,8 +9,8 @@ use alloy_primitives::Address;
 use calldata::{Call, Value};
 use escrow::{Account, Case, CaseId, Leader, Registry, Score, Status, Summary, Time, Wei};
 
-use crate::Codec;
 use crate::codec::record_codecs;
+use crate::{Codec, Method};
 
 /// The state of a whole deployment.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -58,8 +58,8 @@ pub struct Query<T> {
 }
 
 impl<T: Codec> Query<T> {
-    fn new(method: &str, args: Vec<Value>) -> Self {
-        Self { call: Call::new(method, args), result: PhantomData }
+    fn new(method: Method, args: Vec<Value>) -> Self {
+        Self { call: method.call(args), result: PhantomData }
     }
 
     pub fn decode(&self, result: &Value) -> Option<T> {
@@ -68,12 +68,12 @@ impl<T: Codec> Query<T> {
 }
 
 pub fn overview() -> Query<Overview> {
-    Query::new("get_overview", vec![])
+    Query::new(Method::GetOverview, vec![])
 }
 
 /// The case as stored. `Case::at` brings it up to date.
 pub fn case(id: CaseId) -> Query<Case> {
-    Query::new("get_case", vec![id.into()])
+    Query::new(Method::GetCase, vec![id.into()])
 }
 
 /// Up to `limit` (at most `PAGE_LIMIT`) cases with ids below `before`, or the newest.
@@ -88,32 +88,35 @@ pub fn filtered_page(
     status: Option<Status>,
     account: Option<Address>,
 ) -> Query<Page> {
-    Query::new("get_summaries", vec![before.to_value(), limit.into(), status.to_value(), account.to_value()])
+    Query::new(
+        Method::GetSummaries,
+        vec![before.to_value(), limit.into(), status.to_value(), account.to_value()],
+    )
 }
 
 /// The cases touched by up to `limit` (at most `PAGE_LIMIT`) changes after sequence `since`.
 pub fn changes(since: u64, limit: u32) -> Query<Changes> {
-    Query::new("get_changes", vec![since.into(), limit.into()])
+    Query::new(Method::GetChanges, vec![since.into(), limit.into()])
 }
 
 pub fn account(address: Address) -> Query<Account> {
-    Query::new("get_account", vec![address.into()])
+    Query::new(Method::GetAccount, vec![address.into()])
 }
 
 pub fn credit(address: Address) -> Query<Wei> {
-    Query::new("get_credit", vec![address.into()])
+    Query::new(Method::GetCredit, vec![address.into()])
 }
 
 /// A worker's latest `count` (at most `SCORE_LIMIT`) scores, oldest first.
 pub fn scores(address: Address, count: u32) -> Query<Vec<Score>> {
-    Query::new("get_scores", vec![address.into(), count.into()])
+    Query::new(Method::GetScores, vec![address.into(), count.into()])
 }
 
 pub fn leaderboard() -> Query<Vec<Leader>> {
-    Query::new("get_leaderboard", vec![])
+    Query::new(Method::GetLeaderboard, vec![])
 }
 
 /// What an agent needs to know to work on a case. Its shape is in the contract's reference.
 pub fn manifest(id: CaseId) -> Call {
-    Call::new("get_task_manifest", vec![id.into()])
+    Method::GetTaskManifest.call(vec![id.into()])
 }

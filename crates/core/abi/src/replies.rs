@@ -23,7 +23,7 @@ pub fn refusal_in(returned: &Value) -> Option<&str> {
 }
 
 /// The text of the error with which a method fails: the refusal's code, or the sentence that Cascade used.
-pub fn error_text(method: Option<&Method>, refusal: Refusal) -> &'static str {
+pub fn error_text(method: Option<Method>, refusal: Refusal) -> &'static str {
     match refusal {
         _ if !method.is_some_and(Method::is_cascade) => refusal.code(),
         Refusal::TaskNotFound => "project not found",

@@ -9,23 +9,23 @@ use escrow::{Action, Command, Decision, Direction, Member, Proof, Refusal, Terms
 use normalize::text::{parse_decimal, trim};
 
 use crate::arguments::percent;
-use crate::{Arguments, Codec, originals};
+use crate::{Arguments, Codec, Method, originals};
 
 /// The command that a write with these arguments and this value stands for.
 pub fn command(arguments: &Arguments, value: Wei) -> Result<Command, Refusal> {
-    Ok(match arguments.method.name {
-        "open_case" => {
+    Ok(match arguments.method {
+        Method::OpenCase => {
             let reward = arguments.get("reward").map_or(Some(value), Value::as_u128);
             Command::Open { terms: terms(arguments)?, reward: reward.ok_or(Refusal::RewardRequired)? }
         }
-        "create_task" | "create_case" | "create_milestone_case" => {
+        Method::CreateTask | Method::CreateCase | Method::CreateMilestoneCase => {
             Command::Open { terms: originals::task_terms(arguments)?, reward: value }
         }
-        "create_project" => originals::project(arguments)?,
-        "withdraw" => Command::Withdraw,
-        "set_roster" => Command::SetRoster(arguments.addresses("jurors")?),
-        "set_treasury" => Command::SetTreasury(arguments.address("treasury")?),
-        "transfer_ownership" => Command::TransferOwnership(arguments.address("owner")?),
+        Method::CreateProject => originals::project(arguments)?,
+        Method::Withdraw => Command::Withdraw,
+        Method::SetRoster => Command::SetRoster(arguments.addresses("jurors")?),
+        Method::SetTreasury => Command::SetTreasury(arguments.address("treasury")?),
+        Method::TransferOwnership => Command::TransferOwnership(arguments.address("owner")?),
         _ => Command::Act {
             case: arguments.case_id(),
             milestone: arguments.milestone(),
@@ -56,31 +56,37 @@ fn terms(arguments: &Arguments) -> Result<Terms, Refusal> {
 
 fn action(arguments: &Arguments) -> Result<Action, Refusal> {
     let proof = |url, text| Ok(Proof { url: arguments.text(url)?, text: arguments.text(text)? });
-    Ok(match arguments.method.name {
-        "fund_task" => Action::Fund,
-        "leave_task" => Action::Leave,
-        "claim_task" => Action::Claim,
-        "release_expired_claim" => Action::Release,
-        "cancel_task" => Action::Cancel,
-        "register_team" => Action::SetTeam(team(arguments)?),
-        "tip_worker" => Action::Tip,
-        "submit_proof" | "submit_milestone_proof" => Action::Submit(proof("proof_url", "proof_text")?),
-        "resubmit_proof" | "resubmit_milestone_proof" => Action::Resubmit(proof("proof_url", "proof_text")?),
-        "submit_milestone_evidence" => Action::Submit(proof("evidence_url", "description")?),
-        "evaluate_task" | "evaluate_milestone" => Action::Evaluate,
-        "finalize_task" | "finalize_milestone" => Action::Finalize,
-        "withdraw_submission" => Action::WithdrawSubmission,
-        "escalate_submission" => Action::Escalate { grounds: arguments.text("grounds")? },
-        "reset_submission" | "reset_stuck_milestone" => Action::Reset,
-        "refund_submission" | "refund_stuck_milestone" => Action::RefundStuck,
-        "propose_settlement" => {
+    Ok(match arguments.method {
+        Method::FundTask => Action::Fund,
+        Method::LeaveTask => Action::Leave,
+        Method::ClaimTask => Action::Claim,
+        Method::ReleaseExpiredClaim => Action::Release,
+        Method::CancelTask => Action::Cancel,
+        Method::RegisterTeam => Action::SetTeam(team(arguments)?),
+        Method::TipWorker => Action::Tip,
+        Method::SubmitProof | Method::SubmitMilestoneProof => {
+            Action::Submit(proof("proof_url", "proof_text")?)
+        }
+        Method::ResubmitProof | Method::ResubmitMilestoneProof => {
+            Action::Resubmit(proof("proof_url", "proof_text")?)
+        }
+        Method::SubmitMilestoneEvidence => Action::Submit(proof("evidence_url", "description")?),
+        Method::EvaluateTask | Method::EvaluateMilestone => Action::Evaluate,
+        Method::FinalizeTask | Method::FinalizeMilestone => Action::Finalize,
+        Method::WithdrawSubmission => Action::WithdrawSubmission,
+        Method::EscalateSubmission => Action::Escalate { grounds: arguments.text("grounds")? },
+        Method::ResetSubmission | Method::ResetStuckMilestone => Action::Reset,
+        Method::RefundSubmission | Method::RefundStuckMilestone => Action::RefundStuck,
+        Method::ProposeSettlement => {
             Action::Agree { payout: arguments.get("payout_percent").map(percent).transpose()? }
         }
-        "appeal_verdict" => Action::Appeal { grounds: reason(arguments, "grounds")? },
-        "flag_evaluation" => {
+        Method::AppealVerdict => Action::Appeal { grounds: reason(arguments, "grounds")? },
+        Method::FlagEvaluation => {
             Action::Flag { grounds: arguments.text("reason")?, direction: direction(arguments)? }
         }
-        "cast_jury_vote" => Action::Vote { payout: vote(arguments)?, reason: reason(arguments, "reason")? },
+        Method::CastJuryVote => {
+            Action::Vote { payout: vote(arguments)?, reason: reason(arguments, "reason")? }
+        }
         _ => return Err(Refusal::UnknownMethod),
     })
 }

@@ -33,12 +33,12 @@ pub(crate) fn answer(message: &Value, data: &[u8]) -> Result<Vec<u8>, &'static s
     }
     let context = context(message);
     let is_constructor = message.get("is_init").and_then(Value::as_bool) == Some(true);
-    let method = if is_constructor { Some(&abi::CONSTRUCTOR) } else { Method::named(&call.method) };
+    let method = if is_constructor { Some(Method::Constructor) } else { Method::named(&call.method) };
     let outcome = match method {
         None if call.method == "#error" => take_back(message, context),
         None => Err(Refusal::UnknownMethod),
         Some(method) => match Arguments::bind(method, call) {
-            Ok(arguments) if method.access == Access::View && context.value == 0 => {
+            Ok(arguments) if method.access() == Access::View && context.value == 0 => {
                 let answer = views::answer(&arguments, address(message, "contract_address"), context.now);
                 return answer.map_err(|refusal| abi::error_text(Some(method), refusal));
             }
@@ -56,10 +56,10 @@ pub(crate) fn answer(message: &Value, data: &[u8]) -> Result<Vec<u8>, &'static s
 }
 
 fn write(arguments: &Arguments, context: Context) -> Result<Outcome, Refusal> {
-    match arguments.method.name {
-        "" => set_up(arguments, context),
-        _ if arguments.method.access != Access::Payable && context.value > 0 => Err(Refusal::NotPayable),
-        "initialize" => {
+    match arguments.method {
+        Method::Constructor => set_up(arguments, context),
+        _ if arguments.method.access() != Access::Payable && context.value > 0 => Err(Refusal::NotPayable),
+        Method::Initialize => {
             Refusal::AlreadyInitialized.unless(Storage::format().is_none())?;
             Refusal::OnlyOwner.unless(Storage::loader_deployer() == Some(context.caller))?;
             set_up(arguments, context)

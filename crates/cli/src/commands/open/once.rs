@@ -3,7 +3,6 @@
 use std::fs::File;
 
 use anyhow::{Result, bail, ensure};
-use calldata::Call;
 use client::{Contract, Write};
 use escrow::{Action, CaseId, Command, Summary};
 
@@ -38,7 +37,7 @@ impl<'a> Once<'a> {
     /// A contract takes transactions in order, so once one that does nothing is decided, so is that one.
     pub(super) async fn queued_case(&self) -> Result<Option<Summary>> {
         if self.contract.client().nonce(self.sender.address).await? > 0 {
-            let nothing = Write::call(self.contract.address(), Call::new("get_version", Vec::new()));
+            let nothing = Write::call(self.contract.address(), abi::Method::GetVersion.call(Vec::new()));
             self.sender.send(nothing.labelled("Wait for earlier transactions"), Ask::IfItCosts).await?;
         }
         self.first_case().await

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use abi::{Access, Arguments, METHODS, Method};
+use abi::{Access, Arguments, Method};
 use escrow::{ActionKind, Direction, Member};
 use sandbox::Transfer;
 use serde_json::json;
@@ -72,13 +72,16 @@ fn by_name(call: Call) -> Call {
 
 #[test]
 fn every_command_is_read_back_as_it_was_written_by_position_or_by_name() {
-    let mut unwritten: BTreeSet<_> =
-        METHODS.iter().filter(|method| method.access != Access::View).map(|method| method.name).collect();
+    let mut unwritten: BTreeSet<_> = Method::ALL
+        .iter()
+        .filter(|method| method.access() != Access::View)
+        .map(|method| method.name())
+        .collect();
     for command in every_command() {
         let call = abi::call(&command);
         let method = Method::named(&call.method).unwrap();
-        unwritten.remove(method.name);
-        assert_eq!(method.access == Access::Payable, command.is_payable(), "{}", method.name);
+        unwritten.remove(method.name());
+        assert_eq!(method.access() == Access::Payable, command.is_payable(), "{}", method.name());
         for dialect in Dialect::ALL {
             assert_eq!(read_back(call.clone(), dialect).as_ref(), Ok(&command));
             assert_eq!(read_back(by_name(call.clone()), dialect).as_ref(), Ok(&command));
@@ -99,22 +102,21 @@ fn the_schema_lists_every_method_and_the_contract_answers_each() {
             schema["methods"]["claim_task"],
             json!({"params": [["task_id", "int"]], "kwparams": {}, "readonly": false, "payable": true, "ret": "any"})
         );
-        assert_eq!(schema["methods"].as_object().unwrap().len(), METHODS.len());
+        assert_eq!(schema["methods"].as_object().unwrap().len(), Method::ALL.len());
 
-        for method in METHODS {
-            let entry = &schema["methods"][method.name];
-            assert_eq!(entry["readonly"], method.access == Access::View, "{}", method.name);
+        for method in Method::ALL {
+            let entry = &schema["methods"][method.name()];
+            assert_eq!(entry["readonly"], method.access() == Access::View, "{}", method.name());
             let sample = |parameter: &serde_json::Value| match parameter[1].as_str().unwrap() {
                 "string" => Value::from(""),
                 "array" => Value::Array(Vec::new()),
                 "dict" => Map::new().into(),
                 _ => 1u8.into(),
             };
-            let call =
-                Call::new(method.name, entry["params"].as_array().unwrap().iter().map(sample).collect());
+            let call = method.call(entry["params"].as_array().unwrap().iter().map(sample).collect());
             let answer = harness.write(STRANGER, &call, 0);
-            assert!(answer != refused(Refusal::UnknownMethod), "{}", method.name);
-            assert!(answer != refused(Refusal::InvalidArguments), "{}", method.name);
+            assert!(answer != refused(Refusal::UnknownMethod), "{}", method.name());
+            assert!(answer != refused(Refusal::InvalidArguments), "{}", method.name());
         }
     }
 }

@@ -6,7 +6,7 @@ mod tasks;
 
 use alloc::vec::Vec;
 
-use abi::{Arguments, Codec, Overview};
+use abi::{Arguments, Codec, Method, Overview};
 use alloy_primitives::Address;
 use calldata::Value;
 use escrow::{Refusal, Score, Store, Time, Wei};
@@ -18,31 +18,31 @@ pub(crate) fn answer(arguments: &Arguments, contract: Address, now: Time) -> Res
     let case = || Storage.case(arguments.case_id()).map(|case| case.at(now)).ok_or(Refusal::TaskNotFound);
     let account = |name| arguments.address(name).map(|address| Storage.account(address));
     let scores = |name| arguments.address(name).map(|worker| scores(worker, arguments.count("count")));
-    let value = match arguments.method.name {
-        "get_summaries" => return docket::page(arguments),
-        "get_changes" => return Ok(docket::changes(arguments)),
-        "get_case" => {
+    let value = match arguments.method {
+        Method::GetSummaries => return docket::page(arguments),
+        Method::GetChanges => return Ok(docket::changes(arguments)),
+        Method::GetCase => {
             let stored = Storage::encoded_case(arguments.case_id());
             return Refusal::TaskNotFound.unless(!stored.is_empty()).map(|()| stored);
         }
-        "get_version" => abi::VERSION.into(),
-        "get_overview" => overview(now).to_value(),
-        "get_account" => account("address")?.to_value(),
-        "get_credit" => account("address")?.credit.into(),
-        "get_scores" => scores("address")?.to_value(),
-        "get_leaderboard" => Storage.leaders().to_value(),
-        "get_task_count" | "get_project_count" => Storage.registry().case_count.into(),
-        "task_exists" => (1..=Storage.registry().case_count).contains(&arguments.case_id()).into(),
-        "get_task" => tasks::task(&case()?),
-        "get_milestone" => {
+        Method::GetVersion => abi::VERSION.into(),
+        Method::GetOverview => overview(now).to_value(),
+        Method::GetAccount => account("address")?.to_value(),
+        Method::GetCredit => account("address")?.credit.into(),
+        Method::GetScores => scores("address")?.to_value(),
+        Method::GetLeaderboard => Storage.leaders().to_value(),
+        Method::GetTaskCount | Method::GetProjectCount => Storage.registry().case_count.into(),
+        Method::TaskExists => (1..=Storage.registry().case_count).contains(&arguments.case_id()).into(),
+        Method::GetTask => tasks::task(&case()?),
+        Method::GetMilestone => {
             tasks::milestone(&case().or(Err(Refusal::MilestoneNotFound))?, arguments.milestone())?
         }
-        "get_escrow_summary" => tasks::escrow_summary(&Storage.registry()),
-        "get_reputation" => account("user")?.to_value(),
-        "get_task_manifest" => tasks::manifest(&case()?, contract),
-        "get_project" => cascade::project(&case()?),
-        "get_recent_scores" => cascade::scores(&scores("contractor")?),
-        "get_score_count" => account("contractor")?.score_count.into(),
+        Method::GetEscrowSummary => tasks::escrow_summary(&Storage.registry()),
+        Method::GetReputation => account("user")?.to_value(),
+        Method::GetTaskManifest => tasks::manifest(&case()?, contract),
+        Method::GetProject => cascade::project(&case()?),
+        Method::GetRecentScores => cascade::scores(&scores("contractor")?),
+        Method::GetScoreCount => account("contractor")?.score_count.into(),
         _ => return Err(Refusal::UnknownMethod),
     };
     Ok(calldata::encode(&value))
