@@ -45,7 +45,7 @@ impl Client {
         let Some(address) = address else {
             // Checked now, since through the loader the contract would only say so after the whole upload.
             escrow::valid_roster(jurors.to_vec())?;
-            escrow::Refusal::InvalidAddress.unless(!treasury.is_zero())?;
+            escrow::ensure(!treasury.is_zero(), escrow::Refusal::InvalidAddress)?;
             if deployment.needs_loader(&node) {
                 return step(
                     Write::deploy(loader, vec![(code.len() as u64).into(), hash.as_slice().into()]),

@@ -5,7 +5,7 @@ use alloc::vec::Vec;
 
 use alloy_primitives::Address;
 use calldata::{Call, Map, Value};
-use escrow::{CaseId, Refusal};
+use escrow::{CaseId, Refusal, ensure};
 
 use crate::{Codec, Method};
 
@@ -20,7 +20,7 @@ pub(crate) fn saturated(value: &Value) -> u64 {
 }
 
 pub(crate) fn percent(value: &Value) -> Result<u8, Refusal> {
-    Refusal::InvalidArguments.unless(matches!(value, Value::Int(_)))?;
+    ensure(matches!(value, Value::Int(_)), Refusal::InvalidArguments)?;
     Ok(saturated(value).min(u8::MAX.into()) as u8)
 }
 
@@ -41,10 +41,10 @@ impl Arguments {
                 // Addresses are declared as text, and have other forms too.
                 (_, Some(value)) => matches!(value, Value::Str(_) | Value::Address(_) | Value::Int(_)),
             };
-            Refusal::InvalidArguments.unless(fits)?;
+            ensure(fits, Refusal::InvalidArguments)?;
             values.insert(parameter.name, value.unwrap_or_default());
         }
-        Refusal::InvalidArguments.unless(positional.next().is_none() && kwargs.is_empty())?;
+        ensure(positional.next().is_none() && kwargs.is_empty(), Refusal::InvalidArguments)?;
         Ok(Self { method, values })
     }
 

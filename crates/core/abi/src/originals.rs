@@ -3,7 +3,7 @@
 use alloc::string::String;
 use alloc::vec::Vec;
 
-use escrow::{Command, EvidenceKind, Grading, MilestoneTerms, Refusal, SourceKind, Terms, Wei};
+use escrow::{Command, EvidenceKind, Grading, MilestoneTerms, Refusal, SourceKind, Terms, Wei, ensure};
 use normalize::json::Json;
 use normalize::text::{decimal, join, trim};
 
@@ -47,9 +47,9 @@ fn milestone_slots(arguments: &Arguments) -> Result<Vec<MilestoneTerms>, Refusal
         let criteria = arguments.text(&join(&[slot, "criteria"]))?;
         let percent = arguments.small(&join(&[slot, "percent"]));
         if trim(&title).is_empty() {
-            Refusal::MilestoneTitleRequired.unless(trim(&criteria).is_empty() && percent == 0)?;
+            ensure(trim(&criteria).is_empty() && percent == 0, Refusal::MilestoneTitleRequired)?;
         } else {
-            Refusal::InvalidMilestoneShare.unless(percent <= 100)?;
+            ensure(percent <= 100, Refusal::InvalidMilestoneShare)?;
             milestones.push(MilestoneTerms { title, criteria, share: percent.into() });
         }
     }
@@ -78,7 +78,7 @@ pub(crate) fn project(arguments: &Arguments) -> Result<Command, Refusal> {
         });
         reward = reward.saturating_add(share);
     }
-    Refusal::MilestoneRequired.unless(reward > 0)?;
+    ensure(reward > 0, Refusal::MilestoneRequired)?;
     Ok(Command::Open { terms, reward })
 }
 

@@ -5,7 +5,7 @@ use alloc::vec::Vec;
 
 use alloy_primitives::Address;
 use calldata::Value;
-use escrow::{Action, Command, Decision, Direction, Member, Proof, Refusal, Terms, Wei};
+use escrow::{Action, Command, Decision, Direction, Member, Proof, Refusal, Terms, Wei, ensure};
 use normalize::text::{parse_decimal, trim};
 
 use crate::arguments::percent;
@@ -47,7 +47,7 @@ fn terms(arguments: &Arguments) -> Result<Terms, Refusal> {
     let mut merged = Terms::default().assigned_to(assignee).to_value();
     if let Value::Map(defaults) = &mut merged {
         for (name, value) in given.iter() {
-            Refusal::InvalidArguments.unless(defaults.get(name).is_some())?;
+            ensure(defaults.get(name).is_some(), Refusal::InvalidArguments)?;
             defaults.insert(name, value.clone());
         }
     }
@@ -99,7 +99,8 @@ fn reason(arguments: &Arguments, name: &str) -> Result<String, Refusal> {
 fn direction(arguments: &Arguments) -> Result<Option<Direction>, Refusal> {
     let name = arguments.text("direction")?;
     let direction = Direction::from_name(&name);
-    Refusal::InvalidArguments.unless(direction.is_some() || name.is_empty()).map(|()| direction)
+    ensure(direction.is_some() || name.is_empty(), Refusal::InvalidArguments)?;
+    Ok(direction)
 }
 
 fn vote(arguments: &Arguments) -> Result<u8, Refusal> {
@@ -117,7 +118,7 @@ fn vote(arguments: &Arguments) -> Result<u8, Refusal> {
 fn team(arguments: &Arguments) -> Result<Vec<Member>, Refusal> {
     let members = arguments.addresses("members")?;
     let splits = arguments.get("splits").and_then(Value::as_array).unwrap_or_default();
-    Refusal::ArrayLengthMismatch.unless(members.len() == splits.len() || members.is_empty())?;
+    ensure(members.len() == splits.len() || members.is_empty(), Refusal::ArrayLengthMismatch)?;
     let mut team = Vec::new();
     for (address, split) in members.into_iter().zip(splits) {
         team.push(Member { address, percent: percent(split)? });

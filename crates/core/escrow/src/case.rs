@@ -8,7 +8,7 @@ use alloy_primitives::Address;
 
 use crate::money::percent_up;
 use crate::named::named_enum;
-use crate::{Brief, CaseId, Hearing, Milestone, Proof, Refusal, Stage, Terms, Time, Wei, limits};
+use crate::{Brief, CaseId, Hearing, Milestone, Proof, Refusal, Stage, Terms, Time, Wei, ensure, limits};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Funder {
@@ -212,10 +212,11 @@ impl Case {
     /// The position in `milestones` of the one with this number. `None` means the only one.
     pub fn index_of(&self, number: Option<u32>) -> Result<usize, Refusal> {
         let Some(number) = number else {
-            return Refusal::MilestoneIndexRequired.unless(self.milestones.len() == 1).map(|()| 0);
+            ensure(self.milestones.len() == 1, Refusal::MilestoneIndexRequired)?;
+            return Ok(0);
         };
-        Refusal::InvalidMilestoneIndex.unless((1..=limits::MILESTONES).contains(&(number as usize)))?;
-        Refusal::MilestoneNotFound.unless(number as usize <= self.milestones.len())?;
+        ensure((1..=limits::MILESTONES).contains(&(number as usize)), Refusal::InvalidMilestoneIndex)?;
+        ensure(number as usize <= self.milestones.len(), Refusal::MilestoneNotFound)?;
         Ok(number as usize - 1)
     }
 

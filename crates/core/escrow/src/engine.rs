@@ -10,7 +10,7 @@ use crate::rules::Transition;
 use crate::validate::are_distinct;
 use crate::{
     Action, Case, CaseId, Command, Context, EventKind, Funder, Milestone, Outcome, Purpose, Refusal,
-    Registry, Store, Terms, Time, Validators, Wei, ledger, limits,
+    Registry, Store, Terms, Time, Validators, Wei, ensure, ledger, limits,
 };
 
 /// Sets a deployment up, once.
@@ -21,7 +21,7 @@ pub fn initialize(
     treasury: Address,
 ) -> Result<(), Refusal> {
     let registry = store.registry();
-    Refusal::AlreadyInitialized.unless(registry.owner.is_zero())?;
+    ensure(registry.owner.is_zero(), Refusal::AlreadyInitialized)?;
     let roster = valid_roster(roster)?;
     store.put_registry(&Registry { owner: real(owner)?, treasury: real(treasury)?, roster, ..registry });
     Ok(())
@@ -39,14 +39,14 @@ pub fn execute(
 
 /// Turns a call down. Some networks keep the value of a failed call, so one that brought value succeeds as a credit.
 pub fn refuse(store: &mut dyn Store, context: Context, refusal: Refusal) -> Result<Outcome, Refusal> {
-    refusal.unless(context.value > 0)?;
+    ensure(context.value > 0, refusal)?;
     credit(store, context.caller, context.value)?;
     Ok(Outcome::Refused(refusal))
 }
 
 /// Books value that arrived for no case.
 pub fn credit(store: &mut dyn Store, account: Address, value: Wei) -> Result<(), Refusal> {
-    Refusal::DepositTooLarge.unless(value <= limits::DEPOSIT)?;
+    ensure(value <= limits::DEPOSIT, Refusal::DepositTooLarge)?;
     let (mut registry, mut effects) = (store.registry(), Effects::default());
     effects.pay(account, value, Purpose::Change);
     ledger::book(store, &mut registry, &effects);
@@ -60,10 +60,10 @@ fn run(
     context: Context,
     command: Command,
 ) -> Result<Outcome, Refusal> {
-    Refusal::DepositTooLarge.unless(context.value <= limits::DEPOSIT)?;
-    Refusal::NotPayable.unless(context.value == 0 || command.is_payable())?;
+    ensure(context.value <= limits::DEPOSIT, Refusal::DepositTooLarge)?;
+    ensure(context.value == 0 || command.is_payable(), Refusal::NotPayable)?;
     let mut registry = store.registry();
-    let as_owner = Refusal::OnlyOwner.unless(registry.owner == context.caller && !registry.owner.is_zero());
+    let is_owner = registry.owner == context.caller && !registry.owner.is_zero();
     let mut outcome = Outcome::Done;
     match command {
         Command::Open { terms, reward } => outcome = open(store, &mut registry, context, terms, reward)?,
@@ -72,28 +72,39 @@ fn run(
                 .map_err(|refusal| if milestone.is_some() { refusal.of_milestone() } else { refusal })?;
         }
         Command::Withdraw => outcome = withdraw(store, &mut registry, context.caller)?,
-        Command::SetRoster(roster) => registry.roster = as_owner.and(valid_roster(roster))?,
-        Command::SetTreasury(treasury) => registry.treasury = as_owner.and(real(treasury))?,
-        Command::TransferOwnership(owner) => registry.owner = as_owner.and(real(owner))?,
+        Command::SetRoster(roster) => {
+            ensure(is_owner, Refusal::OnlyOwner)?;
+            registry.roster = valid_roster(roster)?;
+        }
+        Command::SetTreasury(treasury) => {
+            ensure(is_owner, Refusal::OnlyOwner)?;
+            registry.treasury = real(treasury)?;
+        }
+        Command::TransferOwnership(owner) => {
+            ensure(is_owner, Refusal::OnlyOwner)?;
+            registry.owner = real(owner)?;
+        }
     }
     store.put_registry(&registry);
     Ok(outcome)
 }
 
 fn real(address: Address) -> Result<Address, Refusal> {
-    Refusal::InvalidAddress.unless(!address.is_zero()).map(|()| address)
+    ensure(!address.is_zero(), Refusal::InvalidAddress)?;
+    Ok(address)
 }
 
 /// The roster, if a deployment would take it.
 pub fn valid_roster(roster: Vec<Address>) -> Result<Vec<Address>, Refusal> {
     let valid = (limits::JURORS..=limits::ROSTER).contains(&roster.len()) && are_distinct(&roster);
-    Refusal::InvalidRoster.unless(valid).map(|()| roster)
+    ensure(valid, Refusal::InvalidRoster)?;
+    Ok(roster)
 }
 
 fn withdraw(store: &mut dyn Store, registry: &mut Registry, caller: Address) -> Result<Outcome, Refusal> {
     let mut account = store.account(caller);
     let amount = core::mem::take(&mut account.credit);
-    Refusal::NothingToWithdraw.unless(amount > 0)?;
+    ensure(amount > 0, Refusal::NothingToWithdraw)?;
     registry.credits -= amount;
     store.put_account(caller, &account);
     Ok(Outcome::Withdrawn(amount))
@@ -130,9 +141,9 @@ fn open(
     terms: Terms,
     reward: Wei,
 ) -> Result<Outcome, Refusal> {
-    Refusal::NotInitialized.unless(!registry.owner.is_zero())?;
+    ensure(!registry.owner.is_zero(), Refusal::NotInitialized)?;
     let mut case = Case::draft(terms, context.caller, context.now, reward)?;
-    Refusal::InsufficientDeposit.unless(context.value >= reward)?;
+    ensure(context.value >= reward, Refusal::InsufficientDeposit)?;
     if case.jurors.is_empty() {
         case.jurors = seat_jurors(registry, &case)?;
     }

@@ -35,7 +35,7 @@ pub use milestone::{Award, Basis, Milestone, Proof, Proposal, Rejection, Settlem
 pub use money::{Payment, Purpose, percent_down};
 pub use offers::Offer;
 pub use preview::{Preview, tip_payments};
-pub use refusal::Refusal;
+pub use refusal::{Refusal, ensure};
 pub use store::{Account, Leader, PullUse, Registry, Score, Store};
 pub use summary::{Status, Summary};
 pub use terms::{EvidenceKind, Grading, MilestoneTerms, SourceKind, Terms};

@@ -190,11 +190,11 @@ impl Refusal {
             other => other,
         }
     }
+}
 
-    /// `Err(self)` unless the condition holds.
-    pub fn unless(self, condition: bool) -> Result<(), Self> {
-        if condition { Ok(()) } else { Err(self) }
-    }
+/// Refuses if the condition is false.
+pub fn ensure(condition: bool, refusal: Refusal) -> Result<(), Refusal> {
+    if condition { Ok(()) } else { Err(refusal) }
 }
 
 impl fmt::Display for Refusal {

@@ -8,7 +8,7 @@ use normalize::text::is_within;
 use normalize::{clean_text, parse_issue, parse_pull, parse_web_url};
 
 use crate::money::apportion;
-use crate::{EvidenceKind, Grading, Member, Proof, Refusal, SourceKind, Terms, Time, Wei, limits};
+use crate::{EvidenceKind, Grading, Member, Proof, Refusal, SourceKind, Terms, Time, Wei, ensure, limits};
 
 /// The part of the terms that a problem belongs to. Milestones are counted from 0.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -45,7 +45,7 @@ pub(crate) fn are_distinct(addresses: &[Address]) -> bool {
 impl SourceKind {
     /// The canonical form of a source link.
     fn read(self, url: &str) -> Result<String, Refusal> {
-        Refusal::SourceUrlTooLong.unless(is_within(url, limits::URL_CHARS))?;
+        ensure(is_within(url, limits::URL_CHARS), Refusal::SourceUrlTooLong)?;
         match self {
             Self::Issue => parse_issue(url).map(|issue| issue.html_url()).or(Err(Refusal::InvalidIssueUrl)),
             Self::Pull => parse_pull(url).map(|pull| pull.html_url()).or(Err(Refusal::InvalidSourcePullUrl)),
@@ -60,9 +60,9 @@ impl EvidenceKind {
     /// The proof as it would be stored, with a canonical link.
     pub fn read(self, proof: &Proof) -> Result<Proof, Refusal> {
         let (url, text) = (clean_text(&proof.url), clean_text(&proof.text));
-        Refusal::ProofRequired.unless(!url.is_empty() || !text.is_empty())?;
-        Refusal::ProofUrlTooLong.unless(is_within(&url, limits::URL_CHARS))?;
-        Refusal::ProofTextTooLong.unless(is_within(&text, limits::PROOF_TEXT_CHARS))?;
+        ensure(!url.is_empty() || !text.is_empty(), Refusal::ProofRequired)?;
+        ensure(is_within(&url, limits::URL_CHARS), Refusal::ProofUrlTooLong)?;
+        ensure(is_within(&text, limits::PROOF_TEXT_CHARS), Refusal::ProofTextTooLong)?;
         let url = match self {
             Self::Text if url.is_empty() => url,
             _ if url.is_empty() => return Err(Refusal::ProofUrlRequired),
@@ -77,17 +77,17 @@ impl EvidenceKind {
 /// A challenge's grounds or a juror's reason, as it would be stored.
 pub fn read_reason(text: &str) -> Result<String, Refusal> {
     let reason = clean_text(text);
-    Refusal::ReasonRequired.unless(!reason.is_empty())?;
-    Refusal::ReasonTooLong.unless(is_within(&reason, limits::REASON_CHARS))?;
+    ensure(!reason.is_empty(), Refusal::ReasonRequired)?;
+    ensure(is_within(&reason, limits::REASON_CHARS), Refusal::ReasonTooLong)?;
     Ok(reason)
 }
 
 pub fn check_team(team: &[Member], jurors: &[Address]) -> Result<(), Refusal> {
-    Refusal::InvalidTeamSize.unless((1..=limits::TEAM_MEMBERS).contains(&team.len()))?;
-    Refusal::SplitsSum.unless(team.iter().map(|member| u32::from(member.percent)).sum::<u32>() == 100)?;
+    ensure((1..=limits::TEAM_MEMBERS).contains(&team.len()), Refusal::InvalidTeamSize)?;
+    ensure(team.iter().map(|member| u32::from(member.percent)).sum::<u32>() == 100, Refusal::SplitsSum)?;
     let addresses: Vec<Address> = team.iter().map(|member| member.address).collect();
-    Refusal::InvalidTeamMember.unless(are_distinct(&addresses) && team.iter().all(|one| one.percent > 0))?;
-    Refusal::JurorCannotTakePart.unless(!addresses.iter().any(|address| jurors.contains(address)))
+    ensure(are_distinct(&addresses) && team.iter().all(|one| one.percent > 0), Refusal::InvalidTeamMember)?;
+    ensure(!addresses.iter().any(|address| jurors.contains(address)), Refusal::JurorCannotTakePart)
 }
 
 #[derive(Default)]

@@ -2,7 +2,7 @@
 
 use alloc::string::String;
 
-use escrow::{Brief, EvidenceKind, Pin, PinnedPull, Refusal, SourceKind};
+use escrow::{Brief, EvidenceKind, Pin, PinnedPull, Refusal, SourceKind, ensure};
 use normalize::text::parse_hex_20;
 use normalize::{CheckState, Checks, Diff, Fetcher, Pull, PullState, parse_pull};
 
@@ -82,8 +82,11 @@ fn read_pull(
     evidence.has_moved_on = pull.head != head;
     if brief.must_be_merged {
         // Otherwise one version could be judged and paid while another was merged.
-        let merged = Refusal::NotMerged.unless(pull.state == PullState::Merged);
-        facts.check(FactKind::Merged, merged.and(Refusal::MergedOtherCommit.unless(pull.head == head)))?;
+        let merged = match pull.state {
+            PullState::Merged => ensure(pull.head == head, Refusal::MergedOtherCommit),
+            _ => Err(Refusal::NotMerged),
+        };
+        facts.check(FactKind::Merged, merged)?;
     }
     // The diff comes before the checks, which may use up the requests that are left.
     let diff = fetcher.diff(&pull.repository, [&base, &head], &brief.criteria);

@@ -22,7 +22,7 @@ use alloc::string::String;
 
 pub use consensus::{inspections_agree, is_well_formed, judgements_agree};
 pub use criteria::split_criteria;
-use escrow::{Brief, Grading, Inspection, Judgement, Refusal, Verdict};
+use escrow::{Brief, Grading, Inspection, Judgement, Refusal, Verdict, ensure};
 pub use evidence::Evidence;
 use facts::Facts;
 pub use facts::{Fact, FactKind, Standing};
@@ -83,6 +83,6 @@ pub fn deliberate(model: &mut dyn Model, brief: &Brief, evidence: &Evidence) -> 
             grade::verdict(readings, brief.bonus, dossier.digest())
         }
     };
-    Refusal::InvalidEvaluation.unless(is_well_formed(&verdict, brief))?;
+    ensure(is_well_formed(&verdict, brief), Refusal::InvalidEvaluation)?;
     Ok(verdict)
 }

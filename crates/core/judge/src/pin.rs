@@ -2,7 +2,7 @@
 
 use alloc::string::String;
 
-use escrow::{Brief, EvidenceKind, Pin, PinnedIssue, PinnedPull, Refusal, SourceKind};
+use escrow::{Brief, EvidenceKind, Pin, PinnedIssue, PinnedPull, Refusal, SourceKind, ensure};
 use normalize::text::{eq_ignore_case, excerpt, hex};
 use normalize::{FetchError, Fetcher, PAGE_BUDGET, Pull, Reference, names_author, parse_issue, parse_pull};
 
@@ -45,7 +45,7 @@ pub(crate) fn pin(fetcher: &mut Fetcher<'_>, brief: &Brief, facts: &mut Facts) -
             // An outage while reading the source must not hide what is already known to be wrong.
             let source = source(fetcher, brief, &link, &pull, facts);
             if brief.prove_authorship && source != Err(Refusal::RepositoryMismatch) {
-                facts.check(FactKind::Authorship, Refusal::AuthorshipMissing.unless(authored))?;
+                facts.check(FactKind::Authorship, ensure(authored, Refusal::AuthorshipMissing))?;
             }
             found.pin = Pin { pull: Some(pinned_pull(&pull, authored)), issue: source? };
             found.pull = Some(pull);
@@ -118,6 +118,6 @@ fn source(
             Err(error) if error.is_temporary() => return Err(Refusal::IssueFetchFailed),
             id => id == Ok(pull.repository_id),
         };
-    facts.check(FactKind::SameRepository, Refusal::RepositoryMismatch.unless(is_same))?;
+    facts.check(FactKind::SameRepository, ensure(is_same, Refusal::RepositoryMismatch))?;
     Ok(text)
 }

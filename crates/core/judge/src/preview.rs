@@ -4,7 +4,7 @@ use alloc::string::String;
 use alloc::vec::Vec;
 
 use alloy_primitives::{Address, B256};
-use escrow::{Brief, EvidenceKind, Grading, Refusal, SourceKind};
+use escrow::{Brief, EvidenceKind, Grading, Refusal, SourceKind, ensure};
 use normalize::{Fetcher, Web};
 
 use crate::evidence::gather;
@@ -45,7 +45,7 @@ pub fn preview(web: &mut impl Web, brief: &Brief) -> EvidencePreview {
     if let Some(pull) =
         brief.pin.as_ref().and_then(|pin| pin.pull.as_ref()).filter(|_| brief.prove_authorship)
     {
-        facts.push(Fact::new(FactKind::Authorship, Refusal::AuthorshipMissing.unless(pull.authored).err()));
+        facts.push(Fact::new(FactKind::Authorship, ensure(pull.authored, Refusal::AuthorshipMissing).err()));
     }
     facts.extend(checked.checked.into_iter().map(|(kind, refusal)| Fact::new(kind, refusal)));
     let evidence = gathered.ok();

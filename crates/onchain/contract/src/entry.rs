@@ -5,7 +5,7 @@ use alloc::vec::Vec;
 use abi::{Access, Arguments, Method};
 use alloy_primitives::Address;
 use calldata::{Call, Value};
-use escrow::{Context, Outcome, Refusal, Wei};
+use escrow::{Context, Outcome, Refusal, Wei, ensure};
 
 use crate::consensus::Consensus;
 use crate::storage::Storage;
@@ -60,15 +60,15 @@ fn write(arguments: &Arguments, context: Context) -> Result<Outcome, Refusal> {
         Method::Constructor => set_up(arguments, context),
         _ if arguments.method.access() != Access::Payable && context.value > 0 => Err(Refusal::NotPayable),
         Method::Initialize => {
-            Refusal::AlreadyInitialized.unless(Storage::format().is_none())?;
-            Refusal::OnlyOwner.unless(Storage::loader_deployer() == Some(context.caller))?;
+            ensure(Storage::format().is_none(), Refusal::AlreadyInitialized)?;
+            ensure(Storage::loader_deployer() == Some(context.caller), Refusal::OnlyOwner)?;
             set_up(arguments, context)
         }
         _ => {
             let command = abi::command(arguments, context.value)?;
             let outcome = escrow::execute(&mut Storage, &mut Consensus, context, command)?;
             if let Outcome::Withdrawn(amount) = outcome {
-                Refusal::TransferFailed.unless(genvm::transfer(context.caller, amount))?;
+                ensure(genvm::transfer(context.caller, amount), Refusal::TransferFailed)?;
             }
             Ok(outcome)
         }

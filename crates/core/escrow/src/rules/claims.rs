@@ -4,13 +4,13 @@ use alloc::vec::Vec;
 
 use super::Transition;
 use crate::effects::{Effects, Tally};
-use crate::{Basis, Case, Claim, EventKind, Member, Purpose, Refusal, Time, check_team, limits};
+use crate::{Basis, Case, Claim, EventKind, Member, Purpose, Refusal, Time, check_team, ensure, limits};
 
 impl Transition<'_> {
     pub(super) fn claim(&mut self) -> Result<(), Refusal> {
         let (worker, now) = (self.context.caller, self.context.now);
         let stake = self.take_value(self.case.required_stake(), Refusal::InsufficientStake)?;
-        Refusal::TooManyClaims.unless(self.store.account(worker).open_claims < limits::OPEN_CLAIMS)?;
+        ensure(self.store.account(worker).open_claims < limits::OPEN_CLAIMS, Refusal::TooManyClaims)?;
         self.case.claim = Some(Claim::new(worker, now, self.case.claim_expiry(now), stake));
         self.log_on_case(EventKind::Claimed);
         Ok(())

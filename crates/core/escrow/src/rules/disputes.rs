@@ -8,7 +8,7 @@ use crate::effects::Effects;
 use crate::money::apportion;
 use crate::{
     Basis, Case, Challenge, ChallengeKind, Direction, EventKind, Hearing, Milestone, Purpose, Refusal, Time,
-    Vote, limits, read_reason,
+    Vote, ensure, limits, read_reason,
 };
 
 impl Transition<'_> {
@@ -54,7 +54,7 @@ impl Transition<'_> {
     }
 
     pub(super) fn vote(&mut self, payout: u8, reason: &str) -> Result<(), Refusal> {
-        Refusal::InvalidJuryDecision.unless(limits::PAYOUTS.contains(&payout))?;
+        ensure(limits::PAYOUTS.contains(&payout), Refusal::InvalidJuryDecision)?;
         let vote = Vote { juror: self.context.caller, payout, reason: read_reason(reason)? };
         let hearing = self.milestone().hearing.as_mut().ok_or(Refusal::NotAppealed)?;
         hearing.votes.push(vote);

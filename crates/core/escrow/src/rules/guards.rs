@@ -2,7 +2,7 @@
 
 use alloy_primitives::Address;
 
-use crate::{ActionKind, Case, Direction, Refusal, Stage, Time, limits};
+use crate::{ActionKind, Case, Direction, Refusal, Stage, Time, ensure, limits};
 
 /// Whether the case is in a state for the action, whoever asks.
 pub(crate) fn stage_allows(case: &Case, index: usize, kind: ActionKind) -> Result<(), Refusal> {
@@ -10,21 +10,21 @@ pub(crate) fn stage_allows(case: &Case, index: usize, kind: ActionKind) -> Resul
     let idle = !case.has_ended() && !case.has_work_in_flight();
     match (kind, stage) {
         (ActionKind::Claim | ActionKind::Leave, _) => {
-            Refusal::TaskNotOpen.unless(idle && case.claim.is_none())
+            ensure(idle && case.claim.is_none(), Refusal::TaskNotOpen)
         }
         (ActionKind::Fund, _) => {
             let untouched = case.milestones.iter().all(|one| one.attempts == 0 && one.settlement.is_none());
-            Refusal::FundingClosed.unless(untouched)
+            ensure(untouched, Refusal::FundingClosed)
         }
-        (ActionKind::Release, _) => Refusal::TaskNotClaimed.unless(idle && case.claim.is_some()),
-        (ActionKind::Cancel, _) => Refusal::CannotCancel.unless(idle),
-        (ActionKind::SetTeam, _) => Refusal::InvalidStateForTeam.unless(idle),
+        (ActionKind::Release, _) => ensure(idle && case.claim.is_some(), Refusal::TaskNotClaimed),
+        (ActionKind::Cancel, _) => ensure(idle, Refusal::CannotCancel),
+        (ActionKind::SetTeam, _) => ensure(idle, Refusal::InvalidStateForTeam),
         (ActionKind::Tip, _) if case.last_payees().is_some() => Ok(()),
         (ActionKind::Tip, _) => Err(if case.has_ended() { Refusal::NoWorker } else { Refusal::NotFinalized }),
 
-        (ActionKind::Submit, _) => Refusal::NotAcceptingProof.unless(stage == Stage::Open),
-        (ActionKind::Resubmit, _) => Refusal::NotInRevision.unless(stage == Stage::Revising),
-        (ActionKind::Vote, _) => Refusal::NotAppealed.unless(stage == Stage::Heard),
+        (ActionKind::Submit, _) => ensure(stage == Stage::Open, Refusal::NotAcceptingProof),
+        (ActionKind::Resubmit, _) => ensure(stage == Stage::Revising, Refusal::NotInRevision),
+        (ActionKind::Vote, _) => ensure(stage == Stage::Heard, Refusal::NotAppealed),
         (
             ActionKind::Evaluate
             | ActionKind::WithdrawSubmission
@@ -33,24 +33,24 @@ pub(crate) fn stage_allows(case: &Case, index: usize, kind: ActionKind) -> Resul
             | ActionKind::RefundStuck,
             _,
         ) => {
-            Refusal::HearingOpen.unless(stage != Stage::Heard || case.milestones[index].award.is_some())?;
-            Refusal::NotSubmitted.unless(stage == Stage::Submitted)
+            ensure(stage != Stage::Heard || case.milestones[index].award.is_some(), Refusal::HearingOpen)?;
+            ensure(stage == Stage::Submitted, Refusal::NotSubmitted)
         }
 
         (
             ActionKind::Finalize | ActionKind::Appeal | ActionKind::Flag | ActionKind::Agree,
             Stage::Settled,
         ) => Err(Refusal::AlreadyFinalized),
-        (ActionKind::Agree, _) => Refusal::NoWorker.unless(case.claim.is_some()),
+        (ActionKind::Agree, _) => ensure(case.claim.is_some(), Refusal::NoWorker),
         (ActionKind::Finalize | ActionKind::Appeal | ActionKind::Flag, Stage::Open | Stage::Submitted) => {
             Err(Refusal::NotEvaluated)
         }
         (ActionKind::Finalize | ActionKind::Appeal | ActionKind::Flag, Stage::Revising) => {
             Err(Refusal::RevisionRequired)
         }
-        (ActionKind::Finalize, _) => Refusal::HearingOpen.unless(stage == Stage::Decided),
+        (ActionKind::Finalize, _) => ensure(stage == Stage::Decided, Refusal::HearingOpen),
         (ActionKind::Appeal | ActionKind::Flag, _) => {
-            Refusal::AlreadyAppealed.unless(case.window_ends_at(index).is_some())
+            ensure(case.window_ends_at(index).is_some(), Refusal::AlreadyAppealed)
         }
     }
 }
@@ -65,75 +65,89 @@ pub(crate) fn caller_may(
 ) -> Result<(), Refusal> {
     let milestone = &case.milestones[index];
     let is_worker = case.worker() == Some(caller);
-    let only_worker = Refusal::OnlyWorker.unless(is_worker);
-    let only_funder = Refusal::OnlyFunder.unless(case.is_funder(caller));
-    let only_parties = Refusal::OnlyParties.unless(case.is_party(caller));
-    let not_juror = Refusal::JurorCannotTakePart.unless(!case.jurors.contains(&caller));
-    let not_rejected = Refusal::WorkerRejected.unless(!milestone.has_rejected(caller));
-    let in_time = Refusal::DeadlinePassed.unless(!case.terms.is_past_deadline(now));
+    let is_creator = caller == case.creator;
+    let is_juror = case.jurors.contains(&caller);
+    let in_time = !case.terms.is_past_deadline(now);
     let has_waited = opens_at(case, index, kind).is_none_or(|opens| now >= opens);
-    let stuck = Refusal::NotStuckYet.unless(has_waited);
     let cancel_requested = case.claim.as_ref().is_some_and(|claim| claim.cancel_requested);
     match kind {
         ActionKind::Fund => {
-            let is_assignee = case.terms.assignee == Some(caller);
-            let has_seat = case.is_funder(caller) || case.funders.len() < limits::FUNDERS;
-            not_juror
-                .and(Refusal::WorkerCannotFund.unless(!is_worker && !is_assignee))
-                .and(in_time)
-                .and(Refusal::TooManyFunders.unless(has_seat))
+            ensure(!is_juror, Refusal::JurorCannotTakePart)?;
+            ensure(!is_worker && case.terms.assignee != Some(caller), Refusal::WorkerCannotFund)?;
+            ensure(in_time, Refusal::DeadlinePassed)?;
+            ensure(case.is_funder(caller) || case.funders.len() < limits::FUNDERS, Refusal::TooManyFunders)
         }
-        ActionKind::Leave => only_funder.and(Refusal::CreatorCannotLeave.unless(caller != case.creator)),
+        ActionKind::Leave => {
+            ensure(case.is_funder(caller), Refusal::OnlyFunder)?;
+            ensure(!is_creator, Refusal::CreatorCannotLeave)
+        }
         ActionKind::Claim => {
-            Refusal::CreatorCannotClaim.unless(caller != case.creator).and(may_work(case, caller, now))
+            ensure(!is_creator, Refusal::CreatorCannotClaim)?;
+            may_work(case, caller, now)
         }
-        ActionKind::Release => Refusal::ClaimNotExpired.unless(has_waited),
+        ActionKind::Release => ensure(has_waited, Refusal::ClaimNotExpired),
         ActionKind::Cancel if is_worker && cancel_requested => Ok(()),
-        ActionKind::Cancel => Refusal::OnlyCreator
-            .unless(caller == case.creator)
-            .and(Refusal::CancelAlreadyRequested.unless(!cancel_requested)),
-        ActionKind::SetTeam => Refusal::OnlyCreator.unless(is_worker || caller == case.creator),
+        ActionKind::Cancel => {
+            ensure(is_creator, Refusal::OnlyCreator)?;
+            ensure(!cancel_requested, Refusal::CancelAlreadyRequested)
+        }
+        ActionKind::SetTeam => ensure(is_worker || is_creator, Refusal::OnlyCreator),
         ActionKind::Tip => {
             let shares = case.last_payees().unwrap_or_default().iter().any(|member| member.address == caller);
-            Refusal::CannotTipSelf.unless(!shares)
+            ensure(!shares, Refusal::CannotTipSelf)
         }
         ActionKind::Submit => match &case.claim {
-            None => Refusal::CreatorCannotSubmit
-                .unless(caller != case.creator)
-                .and(may_work(case, caller, now))
-                .and(not_rejected)
-                .and(Refusal::InsufficientStake.unless(case.terms.stake_percent == 0)),
-            // A reset renews the claim even past the deadline, since the delay was not the worker's.
+            None => {
+                ensure(!is_creator, Refusal::CreatorCannotSubmit)?;
+                may_work(case, caller, now)?;
+                ensure(!milestone.has_rejected(caller), Refusal::WorkerRejected)?;
+                ensure(case.terms.stake_percent == 0, Refusal::InsufficientStake)
+            }
             Some(claim) => {
-                only_worker.and(not_rejected).and(if now <= claim.expires_at { Ok(()) } else { in_time })
+                ensure(is_worker, Refusal::OnlyWorker)?;
+                ensure(!milestone.has_rejected(caller), Refusal::WorkerRejected)?;
+                // A reset renews the claim even past the deadline, since the delay was not the worker's.
+                ensure(now <= claim.expires_at || in_time, Refusal::DeadlinePassed)
             }
         },
-        ActionKind::Resubmit => only_worker,
-        ActionKind::WithdrawSubmission => only_worker
-            .and(Refusal::MaxRevisionsReached.unless(milestone.revisions_used < case.terms.max_revisions)),
+        ActionKind::Resubmit => ensure(is_worker, Refusal::OnlyWorker),
+        ActionKind::WithdrawSubmission => {
+            ensure(is_worker, Refusal::OnlyWorker)?;
+            ensure(milestone.revisions_used < case.terms.max_revisions, Refusal::MaxRevisionsReached)
+        }
         ActionKind::Evaluate => Ok(()),
         ActionKind::Escalate => {
-            only_worker.and(Refusal::AlreadyEscalated.unless(milestone.hearing.is_none())).and(stuck)
+            ensure(is_worker, Refusal::OnlyWorker)?;
+            ensure(milestone.hearing.is_none(), Refusal::AlreadyEscalated)?;
+            ensure(has_waited, Refusal::NotStuckYet)
         }
-        ActionKind::Reset => only_funder.and(stuck),
-        // The worker may too, or a vanished payer would keep the stake locked.
-        ActionKind::RefundStuck => only_parties.and(stuck),
+        ActionKind::Reset => {
+            ensure(case.is_funder(caller), Refusal::OnlyFunder)?;
+            ensure(has_waited, Refusal::NotStuckYet)
+        }
+        ActionKind::RefundStuck => {
+            // The worker may too, or a vanished payer would keep the stake locked.
+            ensure(case.is_party(caller), Refusal::OnlyParties)?;
+            ensure(has_waited, Refusal::NotStuckYet)
+        }
         ActionKind::Finalize => {
-            Refusal::WindowActive.unless(has_waited || case.yet_to_accept(index).contains(&caller))
+            ensure(has_waited || case.yet_to_accept(index).contains(&caller), Refusal::WindowActive)
         }
         ActionKind::Appeal => {
-            Refusal::OnlyParticipants.unless(case.is_party(caller))?;
+            ensure(case.is_party(caller), Refusal::OnlyParticipants)?;
             may_challenge(case, index, caller, now, None).map(drop)
         }
         ActionKind::Flag => {
+            ensure(!is_juror, Refusal::JurorCannotTakePart)?;
             let toward = |direction| may_challenge(case, index, caller, now, direction).map(drop);
-            not_juror.and(toward(None).or_else(|refusal| toward(Some(Direction::Up)).or(Err(refusal))))
+            toward(None).or_else(|refusal| toward(Some(Direction::Up)).or(Err(refusal)))
         }
-        ActionKind::Vote => Refusal::NotJuror.unless(case.jurors.contains(&caller)).and(
-            Refusal::AlreadyVoted
-                .unless(!milestone.open_hearing().is_some_and(|open| open.has_voted(caller))),
-        ),
-        ActionKind::Agree => only_parties,
+        ActionKind::Vote => {
+            ensure(is_juror, Refusal::NotJuror)?;
+            let has_voted = milestone.open_hearing().is_some_and(|open| open.has_voted(caller));
+            ensure(!has_voted, Refusal::AlreadyVoted)
+        }
+        ActionKind::Agree => ensure(case.is_party(caller), Refusal::OnlyParties),
     }
 }
 
@@ -151,11 +165,11 @@ pub(crate) fn opens_at(case: &Case, index: usize, kind: ActionKind) -> Option<Ti
 }
 
 fn may_work(case: &Case, caller: Address, now: Time) -> Result<(), Refusal> {
-    Refusal::OnlyWorker.unless(case.terms.assignee.is_none_or(|assignee| assignee == caller))?;
-    Refusal::FunderCannotWork.unless(!case.is_funder(caller))?;
-    Refusal::JurorCannotTakePart.unless(!case.jurors.contains(&caller))?;
-    Refusal::WorkerRejected.unless(case.has_work_for(caller))?;
-    Refusal::DeadlinePassed.unless(!case.terms.is_past_deadline(now))
+    ensure(case.terms.assignee.is_none_or(|assignee| assignee == caller), Refusal::OnlyWorker)?;
+    ensure(!case.is_funder(caller), Refusal::FunderCannotWork)?;
+    ensure(!case.jurors.contains(&caller), Refusal::JurorCannotTakePart)?;
+    ensure(case.has_work_for(caller), Refusal::WorkerRejected)?;
+    ensure(!case.terms.is_past_deadline(now), Refusal::DeadlinePassed)
 }
 
 /// The direction of the caller's challenge. A party's follows from their side; an outsider may choose.
@@ -175,13 +189,13 @@ pub(crate) fn may_challenge(
     } else {
         chosen.unwrap_or(if payout == 0 { Direction::Up } else { Direction::Down })
     };
-    Refusal::NothingToGain.unless(payout != if direction == Direction::Up { 100 } else { 0 })?;
+    ensure(payout != if direction == Direction::Up { 100 } else { 0 }, Refusal::NothingToGain)?;
     // Nobody's challenge stands in for a party's, or an opponent could plant a weak one to keep their grounds out.
     let mut challenges = milestone.hearing.iter().flat_map(|hearing| &hearing.challenges);
     let is_repeat = challenges
         .any(|other| if case.is_party(caller) { other.by == caller } else { other.direction == direction });
-    Refusal::AlreadyAppealed.unless(!is_repeat)?;
-    Refusal::AlreadyAccepted.unless(!milestone.accepted_by.contains(&caller))?;
-    Refusal::WindowExpired.unless(case.window_ends_at(index).is_some_and(|end| now < end))?;
+    ensure(!is_repeat, Refusal::AlreadyAppealed)?;
+    ensure(!milestone.accepted_by.contains(&caller), Refusal::AlreadyAccepted)?;
+    ensure(case.window_ends_at(index).is_some_and(|end| now < end), Refusal::WindowExpired)?;
     Ok(direction)
 }

@@ -9,7 +9,7 @@ use crate::effects::{Effects, Tally, among_funders, among_members};
 use crate::money::percent_down;
 use crate::{
     Basis, Case, Context, EventKind, Member, Milestone, Proposal, Purpose, Refusal, Rejection, Score,
-    Settlement, Time, Wei, limits,
+    Settlement, Time, Wei, ensure, limits,
 };
 
 impl Transition<'_> {
@@ -24,7 +24,7 @@ impl Transition<'_> {
     }
 
     pub(super) fn agree(&mut self, payout: Option<u8>) -> Result<(), Refusal> {
-        Refusal::InvalidPayout.unless(payout.is_none_or(|payout| payout <= 100))?;
+        ensure(payout.is_none_or(|payout| payout <= 100), Refusal::InvalidPayout)?;
         let by = self.context.caller;
         let parties = self.case.funders.len() + 1;
         self.log_on_milestone(EventKind::Proposed);

@@ -7,7 +7,7 @@ use crate::effects::Tally;
 use crate::ledger::track_record_bonus;
 use crate::{
     Basis, Brief, Decision, EventKind, EvidenceKind, Inspection, Judgement, Outcome, Pin, Proof, Refusal,
-    Submission, Verdict, limits,
+    Submission, Verdict, ensure, limits,
 };
 
 impl Transition<'_> {
@@ -48,7 +48,8 @@ impl Transition<'_> {
                 let repository = |url| parse_reference(url).ok().map(|link| link.repository());
                 let unbound = !brief.source.is_on_github();
                 let matches = unbound || repository(&brief.source_url) == repository(&brief.proof_url);
-                Refusal::RepositoryMismatch.unless(matches).map(|()| None)
+                ensure(matches, Refusal::RepositoryMismatch)?;
+                Ok(None)
             }
         }
     }
@@ -56,12 +57,12 @@ impl Transition<'_> {
     /// The checks on a pull request that need the escrow's memory.
     fn admit(&self, pin: &Pin) -> Result<(), Refusal> {
         let Some(pull) = &pin.pull else { return Ok(()) };
-        Refusal::AuthorshipMissing.unless(pull.authored || !self.case.terms.prove_authorship)?;
+        ensure(pull.authored || !self.case.terms.prove_authorship, Refusal::AuthorshipMissing)?;
         let rejections = &self.case.milestones[self.index].rejections;
-        Refusal::CommitRejected.unless(rejections.iter().all(|rejection| rejection.commit != pull.head))?;
+        ensure(rejections.iter().all(|rejection| rejection.commit != pull.head), Refusal::CommitRejected)?;
         let wanted = self.case.pull_use(pull);
         let is_revision = self.case.pull_in_use(self.index).as_ref() == Some(&wanted);
-        Refusal::PullAlreadyUsed.unless(is_revision || !self.store.is_pull_used(&wanted))
+        ensure(is_revision || !self.store.is_pull_used(&wanted), Refusal::PullAlreadyUsed)
     }
 
     pub(super) fn withdraw_submission(&mut self) {
@@ -108,7 +109,7 @@ impl Transition<'_> {
     }
 
     fn record(&mut self, verdict: Verdict) -> Result<(), Refusal> {
-        Refusal::InvalidEvaluation.unless(limits::PAYOUTS.contains(&verdict.payout))?;
+        ensure(limits::PAYOUTS.contains(&verdict.payout), Refusal::InvalidEvaluation)?;
         let (now, worker) = (self.context.now, self.submission()?.worker);
         if verdict.decision != Decision::NeedsRevision {
             self.milestone().decide(verdict.payout, Basis::Validators, now);

@@ -4,7 +4,7 @@ use alloc::vec::Vec;
 
 use abi::{Arguments, Codec};
 use calldata::{encode_array_of, encode_map_of};
-use escrow::{CaseId, Refusal, Status, Store, Summary};
+use escrow::{CaseId, Refusal, Status, Store, Summary, ensure};
 
 use crate::storage::Storage;
 
@@ -21,7 +21,7 @@ fn limit(arguments: &Arguments) -> u64 {
 pub(super) fn page(arguments: &Arguments) -> Result<Vec<u8>, Refusal> {
     let (status_name, account) = (arguments.text("status")?, arguments.address_if_given("account")?);
     let status = Status::from_name(&status_name);
-    Refusal::InvalidArguments.unless(status.is_some() || status_name.is_empty())?;
+    ensure(status.is_some() || status_name.is_empty(), Refusal::InvalidArguments)?;
     let matches = |row: Summary| {
         status.is_none_or(|status| row.status == status)
             && account.is_none_or(|account| row.involves(account))

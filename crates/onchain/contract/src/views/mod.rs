@@ -9,7 +9,7 @@ use alloc::vec::Vec;
 use abi::{Arguments, Codec, Method, Overview};
 use alloy_primitives::Address;
 use calldata::Value;
-use escrow::{Refusal, Score, Store, Time, Wei};
+use escrow::{Refusal, Score, Store, Time, Wei, ensure};
 
 use crate::storage::Storage;
 
@@ -23,7 +23,8 @@ pub(crate) fn answer(arguments: &Arguments, contract: Address, now: Time) -> Res
         Method::GetChanges => return Ok(docket::changes(arguments)),
         Method::GetCase => {
             let stored = Storage::encoded_case(arguments.case_id());
-            return Refusal::TaskNotFound.unless(!stored.is_empty()).map(|()| stored);
+            ensure(!stored.is_empty(), Refusal::TaskNotFound)?;
+            return Ok(stored);
         }
         Method::GetVersion => abi::VERSION.into(),
         Method::GetOverview => overview(now).to_value(),

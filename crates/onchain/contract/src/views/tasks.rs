@@ -7,6 +7,7 @@ use alloy_primitives::Address;
 use calldata::{Map, Value};
 use escrow::{
     Case, Decision, EventKind, EvidenceKind, Hearing, Milestone, Refusal, Registry, Settlement, Status, Wei,
+    ensure,
 };
 use normalize::text::join;
 
@@ -140,8 +141,8 @@ fn with_team(mut task: Map, case: &Case) -> Map {
 
 /// Scripts probe for milestones, and expect none on a plain bounty and a bad index past the original's three slots.
 pub(super) fn milestone(case: &Case, number: Option<u32>) -> Result<Value, Refusal> {
-    Refusal::InvalidMilestoneIndex.unless(number <= Some(case.milestones.len().max(3) as u32))?;
-    Refusal::MilestoneNotFound.unless(!case.terms.is_plain())?;
+    ensure(number <= Some(case.milestones.len().max(3) as u32), Refusal::InvalidMilestoneIndex)?;
+    ensure(!case.terms.is_plain(), Refusal::MilestoneNotFound)?;
     case.index_of(number).map(|index| milestone_at(case, index))
 }
 
