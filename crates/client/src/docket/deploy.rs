@@ -5,8 +5,8 @@ use calldata::{Call, Value};
 
 use crate::{Account, Client, Contract, Error, Node, NodeFamily, Record, Result, Save, Until, Write};
 
-/// A testnet transaction holds about 20 KB.
-const PIECE: usize = 16 * 1024;
+/// A testnet refuses a request of about 31 KB, and a piece doubles in size as hex.
+const PIECE: usize = 12 * 1024;
 
 /// What to deploy.
 #[derive(Clone, Copy, Debug)]

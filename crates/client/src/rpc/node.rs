@@ -32,6 +32,8 @@ pub struct Node {
     pub generation: Generation,
     pub chain_id: u64,
     pub consensus: Consensus,
+    /// Whether it is a ProofWorks sandbox, of any kind, and so has the `sandbox_*` methods.
+    pub is_sandbox: bool,
 }
 
 impl Node {
@@ -86,7 +88,8 @@ fn identify(answers: &[Answer], testnet: Consensus) -> Result<Node> {
         Some(Err(error)) if !error.is_unknown_method() => Err(error.clone()),
         _ => Ok(false),
     };
-    let node = |kind, generation, consensus| Ok(Node { kind, generation, chain_id, consensus });
+    let is_sandbox = matches!(answers.get(4), Some(Ok(_)));
+    let node = |kind, generation, consensus| Ok(Node { kind, generation, chain_id, consensus, is_sandbox });
 
     if knows(2)? {
         return node(NodeFamily::Studio, Generation::V06, Consensus::STUDIO);

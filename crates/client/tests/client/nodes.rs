@@ -18,7 +18,8 @@ struct Hurried(Http);
 
 impl Transport for Hurried {
     fn post<'a>(&'a self, url: &'a str, body: String) -> Pending<'a, Result<Reply, String>> {
-        self.0.post(url, body)
+        let reply = tokio::time::timeout(std::time::Duration::from_secs(20), self.0.post(url, body));
+        Box::pin(async { reply.await.expect("the node answers") })
     }
 
     fn sleep(&self, millis: u64) -> Pending<'_, ()> {

@@ -31,7 +31,13 @@ impl Vectors {
             consensus.main = text(&file["consensus_main"]).parse().unwrap();
             consensus.data = "0x85D7bf947A512Fc640C75327A780c90847267697".parse().unwrap();
         }
-        let node = Node { kind, generation, chain_id: file["chain_id"].as_u64().unwrap(), consensus };
+        let node = Node {
+            kind,
+            generation,
+            chain_id: file["chain_id"].as_u64().unwrap(),
+            consensus,
+            is_sandbox: false,
+        };
         Some(Self { key: Key::parse(text(&file["private_key"])).unwrap(), file, node })
     }
 

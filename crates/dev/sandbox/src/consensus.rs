@@ -3,7 +3,6 @@
 //! Given the leader's outcomes, the rest of a run is the same on every node, so only the leader makes it.
 
 use std::sync::Arc;
-use std::time::{Duration, UNIX_EPOCH};
 
 use alloy_primitives::{Address, U256};
 use calldata::Value;
@@ -11,6 +10,7 @@ use futures_util::future::join_all;
 use serde::{Deserialize, Serialize};
 
 use crate::chain::Action;
+use crate::date::rfc3339;
 use crate::judge::Notes;
 use crate::ledger::{Pages, View};
 use crate::vm::{
@@ -29,10 +29,6 @@ pub(crate) fn validator(seat: usize) -> Address {
     Address::repeat_byte(0xa1 + seat as u8)
 }
 
-pub(crate) fn rfc3339(unix_seconds: u64) -> String {
-    humantime::format_rfc3339_seconds(UNIX_EPOCH + Duration::from_secs(unix_seconds)).to_string()
-}
-
 /// Who is asking the web or the model.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Seat {
@@ -49,6 +45,11 @@ pub(crate) trait Oracle {
     async fn fetch(&self, request: Request, seat: Seat) -> Result<Response, String>;
 
     async fn ask(&self, prompt: Prompt, seat: Seat) -> Result<String, String>;
+
+    /// Whether the leader's run has been given up, so that there is nothing to vote on.
+    fn has_aborted(&self) -> bool {
+        false
+    }
 
     fn notes(&self) -> Notes {
         Notes::default()
@@ -110,6 +111,12 @@ pub(crate) struct Run {
     pub(crate) fuel: u64,
 }
 
+impl Run {
+    fn without_code(outcome: Outcome, writes: Pages) -> Self {
+        Self { outcome, writes, transfers: vec![], events: vec![], blocks: vec![], fuel: 0 }
+    }
+}
+
 pub(crate) struct Block {
     pub(crate) published: Vec<u8>,
     for_validator: Vec<u8>,
@@ -139,6 +146,9 @@ pub(crate) async fn agree<O: Oracle>(
     loop {
         let number = rounds.len() as u8;
         let run = lead(call, oracle, leader.in_round(number)).await;
+        if oracle.has_aborted() {
+            return Agreement { run, rounds };
+        }
         let mut round = Round { leader: number, votes: [true; VALIDATORS] };
         for block in &run.blocks {
             let runs = if O::IS_UNIFORM { 1 } else { VALIDATORS };
@@ -158,22 +168,15 @@ pub(crate) async fn agree<O: Oracle>(
 
 pub(crate) async fn lead(call: &Invocation, oracle: &impl Oracle, leader: &Leader) -> Run {
     let mut view = call.view.clone();
-    if let Action::Deploy { code, .. } = &call.action {
+    if let Action::Deploy { code, .. } | Action::Upgrade { code } = &call.action {
         root::install_code(&mut view, call.dialect, code);
+    }
+    if matches!(call.action, Action::Upgrade { .. }) {
+        return Run::without_code(Outcome::Return(Value::Null), view.layer);
     }
     let program = match root::load_program(&view, call.dialect) {
         Ok(program) => program,
-        Err(reason) => {
-            let outcome = Outcome::invalid_contract(&reason);
-            return Run {
-                outcome,
-                writes: Pages::new(),
-                transfers: vec![],
-                events: vec![],
-                blocks: vec![],
-                fuel: 0,
-            };
-        }
+        Err(reason) => return Run::without_code(Outcome::invalid_contract(&reason), Pages::new()),
     };
     let mut frame =
         Frame::new(call.dialect, call.mode, view, call.message(0, call.action.calldata(), Value::Null));

@@ -1,6 +1,6 @@
 //! Who answers the validators' prompts, and the oracle that serves one transaction.
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::collections::HashMap;
 
 use futures_util::lock::Mutex;
@@ -48,11 +48,26 @@ pub(crate) struct Session<'a> {
     /// The validators share one fetch of each URL, since GitHub allows only 60 an hour.
     fetched: Mutex<HashMap<Request, Result<Response, String>>>,
     notes: RefCell<Notes>,
+    /// Whether a failure of the leader's model ends the run, as on a Studio, or reaches the contract.
+    outage_aborts: bool,
+    aborted: Cell<bool>,
+    prompts: Cell<u64>,
 }
 
 impl<'a> Session<'a> {
-    pub(crate) fn new(world: &'a dyn World, policy: &'a WebPolicy, judge: Judge) -> Self {
-        Self { world, policy, judge, fetched: Mutex::default(), notes: RefCell::default() }
+    pub(crate) fn new(
+        world: &'a dyn World,
+        policy: &'a WebPolicy,
+        judge: Judge,
+        outage_aborts: bool,
+    ) -> Self {
+        let (fetched, notes, aborted, prompts) = Default::default();
+        Self { world, policy, judge, fetched, notes, outage_aborts, aborted, prompts }
+    }
+
+    /// How many prompts the judge has been given.
+    pub(crate) fn prompts(&self) -> u64 {
+        self.prompts.get()
     }
 
     fn note(&self, kind: &str, message: String) {
@@ -81,7 +96,11 @@ impl Oracle for Session<'_> {
         result
     }
 
-    async fn ask(&self, prompt: Prompt, _: Seat) -> Result<String, String> {
+    async fn ask(&self, prompt: Prompt, seat: Seat) -> Result<String, String> {
+        if self.aborted.get() {
+            return Err("The run has been given up.".into());
+        }
+        self.prompts.set(self.prompts.get() + 1);
         let (judge, failure, answer) = match &self.judge {
             Judge::Checker => {
                 ("checker", "cannot_check", checker::answer(&prompt.text).map_err(|why| why.to_string()))
@@ -100,11 +119,17 @@ impl Oracle for Session<'_> {
             Judge::Model(model) => {
                 let response = self.world.http(&model.request(&prompt), Peer::Model).await;
                 let response = response.map_err(|reason| format!("The model could not be reached. {reason}"));
-                ("model", "model", response.and_then(|response| model.answer(&response)))
+                let answer = response.and_then(|response| model.answer(&response));
+                self.aborted.set(self.outage_aborts && seat == Seat::Leader && answer.is_err());
+                ("model", "model", answer)
             }
         };
         self.notes.borrow_mut().judge = Some(judge.into());
         answer.inspect_err(|reason| self.note(failure, reason.clone()))
+    }
+
+    fn has_aborted(&self) -> bool {
+        self.aborted.get()
     }
 
     fn notes(&self) -> Notes {

@@ -17,7 +17,7 @@ pub enum NodeKind {
     LegacyStudio,
     /// Studio on protocol v0.6, with fees and message budgets.
     Studio,
-    /// A v0.6 testnet node, with gas and a cap on the size of a transaction.
+    /// A v0.6 testnet node, with gas and a cap on the size of a request.
     Testnet,
 }
 
@@ -47,6 +47,16 @@ impl NodeKind {
             Self::Testnet => address!("0x0f4F0e05475723790E4a2ed0598370783C300926"),
             _ => address!("0xb7278A61aa25c888815aFC32Ad3cC52fF24fE575"),
         }
+    }
+
+    /// Whether it imitates a GenLayer Studio, with its inconveniences.
+    pub(crate) fn is_studio(self) -> bool {
+        matches!(self, Self::LegacyStudio | Self::Studio)
+    }
+
+    /// Whether a call with this value never ends, as on the GenVM that Studio v0.121 was tried with.
+    pub(crate) fn hangs_on(self, value: u128) -> bool {
+        self == Self::LegacyStudio && value > u64::MAX.into()
     }
 
     pub(crate) fn charges_fees(self) -> bool {

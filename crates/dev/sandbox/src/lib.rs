@@ -6,6 +6,7 @@
 
 mod chain;
 mod consensus;
+mod date;
 mod judge;
 mod kind;
 mod ledger;

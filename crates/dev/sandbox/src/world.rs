@@ -55,6 +55,8 @@ pub trait World {
     /// Unix time in milliseconds.
     fn now_ms(&self) -> u64;
 
+    fn sleep(&self, millis: u32) -> LocalBoxFuture<'_, ()>;
+
     /// Makes one request. A redirect is returned, unless the platform insists on following it.
     fn http<'a>(&'a self, request: &'a Request, peer: Peer) -> LocalBoxFuture<'a, Result<Response, String>>;
 }

@@ -23,6 +23,10 @@ impl World for Browser {
         js_sys::Date::now() as u64
     }
 
+    fn sleep(&self, millis: u32) -> LocalBoxFuture<'_, ()> {
+        gloo_timers::future::TimeoutFuture::new(millis).boxed_local()
+    }
+
     fn http<'a>(&'a self, request: &'a Request, peer: Peer) -> LocalBoxFuture<'a, Result<Response, String>> {
         async move {
             // A browser does not say whether a request failed or was forbidden.

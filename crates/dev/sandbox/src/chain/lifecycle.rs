@@ -1,5 +1,7 @@
 //! A transaction's way from PENDING to FINALIZED, and the money that moves at each step.
 
+use std::collections::HashSet;
+
 use alloy_primitives::{Address, B256, U256, keccak256};
 use futures_util::FutureExt;
 
@@ -62,8 +64,15 @@ impl Chain {
         self.submit(transfer)
     }
 
-    pub(crate) fn next_pending(&self) -> Option<&Transaction> {
-        Some(&self.records[self.pending.front()?].transaction)
+    /// The oldest pending transaction that can run. One that `is_stuck` holds up its contract's later ones.
+    pub(crate) fn next_pending(&self, is_stuck: impl Fn(&Transaction) -> bool) -> Option<&Transaction> {
+        let mut held_up = HashSet::new();
+        self.pending.iter().map(|id| &self.records[id].transaction).find(|transaction| {
+            if is_stuck(transaction) {
+                held_up.insert(transaction.to);
+            }
+            !held_up.contains(&transaction.to)
+        })
     }
 
     pub(crate) fn invocation(&self, transaction: &Transaction, mode: Mode) -> Invocation {

@@ -10,7 +10,9 @@ use std::rc::Rc;
 use alloy_primitives::{Address, B256, U256};
 
 pub(crate) use self::lifecycle::{ROTATIONS, new_contract_address};
-pub(crate) use self::records::{Action, Change, Decision, Deposit, Envelope, Home, Record, Transaction};
+pub(crate) use self::records::{
+    Action, Change, Contents, Decision, Deposit, Envelope, Home, Record, Transaction,
+};
 use crate::ledger::{Ledger, Pages, View};
 use crate::{Dialect, NodeKind};
 
@@ -31,6 +33,8 @@ pub(crate) struct Chain {
     ledger: Rc<RefCell<Ledger>>,
     nonces: HashMap<Address, u64>,
     pub(crate) envelopes: HashMap<B256, Envelope>,
+    /// By the hash of the envelope.
+    pub(crate) contents: HashMap<B256, Contents>,
     pub(crate) records: HashMap<B256, Record>,
     /// Transactions waiting to run, oldest first.
     pending: VecDeque<B256>,
@@ -59,8 +63,9 @@ impl Chain {
             Change::Balance { account, wei } => drop(self.ledger.borrow_mut().balances.insert(account, wei)),
             Change::Nonce { account, next } => drop(self.nonces.insert(account, next)),
             Change::Envelope(envelope) => drop(self.envelopes.insert(envelope.hash, envelope)),
+            Change::Contents { envelope, contents } => drop(self.contents.insert(envelope, contents)),
             Change::Submitted(transaction) => {
-                let id = transaction.id;
+                let (id, block) = (transaction.id, self.height() + 1);
                 let finalized = matches!(transaction.action, Action::Transfer);
                 if !finalized {
                     self.pending.push_back(id);
@@ -69,8 +74,10 @@ impl Chain {
                     parent.children.push(id);
                 }
                 self.latest_time = self.latest_time.max(transaction.time);
-                self.records
-                    .insert(id, Record { transaction, decision: None, finalized, children: Vec::new() });
+                self.records.insert(
+                    id,
+                    Record { transaction, block, decision: None, finalized, children: Vec::new() },
+                );
             }
             Change::Decided { id, decision, pages } => {
                 let Some(record) = self.records.get_mut(&id) else { return };
@@ -127,6 +134,14 @@ impl Chain {
 
     pub(crate) fn nonce(&self, account: Address) -> u64 {
         self.nonces.get(&account).copied().unwrap_or(0)
+    }
+
+    /// An account's next nonce as it stood at the end of a block.
+    pub(crate) fn nonce_at(&self, account: Address, block: u64) -> u64 {
+        let signed = self.envelopes.values().map(|it| (it.from, it.nonce, it.block));
+        let all = self.records.values().map(|it| (it.transaction.from, it.transaction.nonce, it.block));
+        let later = signed.chain(all).filter(|&(from, _, spent_in)| from == account && spent_in > block);
+        later.map(|(_, nonce, _)| nonce).min().unwrap_or(self.nonce(account))
     }
 
     pub(crate) fn balance(&self, account: Address) -> U256 {

@@ -1,5 +1,5 @@
-//! What the chain remembers. These types are the journal's format: a change to any of them, or to the
-//! order of a variant or field, needs a new [`FORMAT`](super::FORMAT).
+//! What the chain remembers. These types are the journal's format: a variant may be added at the end of an
+//! enum, and any other change needs a new format number.
 
 use alloy_primitives::{Address, B256, Bytes, U256};
 use calldata::{Call, Value};
@@ -40,6 +40,11 @@ pub(crate) enum Change {
     Finalized {
         id: B256,
     },
+    /// Follows its envelope. Older journals have none.
+    Contents {
+        envelope: B256,
+        contents: Contents,
+    },
 }
 
 /// The ProofWorks deployment that the node made for itself.
@@ -62,6 +67,13 @@ pub(crate) struct Envelope {
     pub(crate) outcome: Result<B256, String>,
 }
 
+/// What an envelope carried.
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub(crate) struct Contents {
+    pub(crate) input: Bytes,
+    pub(crate) value: U256,
+}
+
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub(crate) enum Action {
     #[default]
@@ -72,6 +84,10 @@ pub(crate) enum Action {
     },
     Call {
         calldata: Bytes,
+    },
+    /// A Studio's replacement of a contract's code, which the contract has no say in.
+    Upgrade {
+        code: Bytes,
     },
 }
 
@@ -87,7 +103,7 @@ impl Action {
 
     pub(crate) fn calldata(&self) -> &[u8] {
         match self {
-            Self::Transfer => &[],
+            Self::Transfer | Self::Upgrade { .. } => &[],
             Self::Deploy { calldata, .. } | Self::Call { calldata } => calldata,
         }
     }
@@ -148,6 +164,7 @@ impl Decision {
 /// A transaction and how far it has got.
 pub(crate) struct Record {
     pub(crate) transaction: Transaction,
+    pub(crate) block: u64,
     pub(crate) decision: Option<Decision>,
     pub(crate) finalized: bool,
     pub(crate) children: Vec<B256>,

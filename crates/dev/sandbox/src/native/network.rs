@@ -62,6 +62,10 @@ impl World for Network {
         UNIX_EPOCH.elapsed().unwrap_or_default().as_millis() as u64
     }
 
+    fn sleep(&self, millis: u32) -> LocalBoxFuture<'_, ()> {
+        tokio::time::sleep(Duration::from_millis(millis.into())).boxed_local()
+    }
+
     fn http<'a>(&'a self, request: &'a Request, peer: Peer) -> LocalBoxFuture<'a, Result<Response, String>> {
         self.send(request, peer).boxed_local()
     }

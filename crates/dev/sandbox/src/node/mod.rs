@@ -3,16 +3,26 @@
 mod home;
 
 use std::cell::{Cell, RefCell};
+use std::collections::HashMap;
 
-use alloy_primitives::Address;
+use alloy_primitives::{Address, B256};
 
-use crate::chain::Chain;
-use crate::consensus::{self, Leader};
-use crate::judge::{Judge, Ruling, Session};
+use crate::chain::{Chain, Transaction};
+use crate::consensus::{self, Leader, Oracle};
+use crate::judge::{Judge, Notes, Ruling, Session};
 use crate::rpc::Gate;
 use crate::vm::Mode;
 use crate::world::{Lock, Store, World};
 use crate::{NodeKind, WebPolicy};
+
+/// How long a transaction stays PENDING after its leader's model has failed.
+const RETRY_MS: u64 = 1000;
+
+/// Why a transaction went back to PENDING, and when it may run again.
+pub(crate) struct Outage {
+    pub(crate) notes: Notes,
+    retry_at_ms: u64,
+}
 
 /// How a node behaves, and what a new chain starts with.
 #[derive(Clone, Debug, Default)]
@@ -58,6 +68,8 @@ pub struct Node {
     pub(crate) leader: RefCell<Leader>,
     /// Goes with the next transaction sent.
     pub(crate) ruling: RefCell<Option<Ruling>>,
+    /// By the id of the transaction that met it.
+    pub(crate) outages: RefCell<HashMap<B256, Outage>>,
     pub(crate) gate: RefCell<Gate>,
 }
 
@@ -83,6 +95,7 @@ impl Node {
             paused: Cell::new(false),
             leader: RefCell::default(),
             ruling: RefCell::default(),
+            outages: RefCell::default(),
         };
         let guard = node.store.lock(Lock::Journal).await.map_err(OpenError::Failed)?;
         if !node.config.discard {
@@ -116,7 +129,7 @@ impl Node {
 
     /// Runs the queued transactions. An error means that the journal failed; they then stay queued.
     pub async fn work(&self) -> Result<(), String> {
-        if self.chain.borrow().next_pending().is_none() || self.working.replace(true) {
+        if self.next_to_run(&self.chain.borrow()).is_none() || self.working.replace(true) {
             return Ok(());
         }
         let result = self.run_queue().await;
@@ -124,18 +137,32 @@ impl Node {
         result
     }
 
+    fn next_to_run<'a>(&self, chain: &'a Chain) -> Option<&'a Transaction> {
+        let (outages, now_ms) = (self.outages.borrow(), self.world.now_ms());
+        chain.next_pending(|transaction| {
+            chain.kind.hangs_on(transaction.value)
+                || outages.get(&transaction.id).is_some_and(|outage| now_ms < outage.retry_at_ms)
+        })
+    }
+
     async fn run_queue(&self) -> Result<(), String> {
-        while !self.paused.get() && self.chain.borrow().next_pending().is_some() {
+        while !self.paused.get() && self.next_to_run(&self.chain.borrow()).is_some() {
             let _guard = self.store.lock(Lock::Execution).await?;
             let next = self.update(|chain| {
-                let transaction = chain.next_pending()?;
+                let transaction = self.next_to_run(chain)?;
                 Some((chain.epoch, chain.invocation(transaction, Mode::Write), transaction.clone()))
             });
             let Some((epoch, invocation, transaction)) = next.await? else { continue };
             let session = self.session(transaction.ruling).await?;
             let leader = self.leader.borrow().clone();
             let mut agreement = consensus::agree(&invocation, &session, &leader, transaction.rotations).await;
-            let notes = consensus::Oracle::notes(&session);
+            let notes = session.notes();
+            if session.has_aborted() {
+                let retry_at_ms = self.world.now_ms() + RETRY_MS;
+                self.outages.borrow_mut().insert(transaction.id, Outage { notes, retry_at_ms });
+                continue;
+            }
+            self.outages.borrow_mut().remove(&transaction.id);
             let decide = |chain: &mut Chain| {
                 // A reset while the validators were out takes the transaction with it.
                 if chain.epoch == epoch {
@@ -152,7 +179,7 @@ impl Node {
             Some(ruling) => Judge::Hand(ruling),
             None => self.store.model().await?.map_or(Judge::Checker, Judge::Model),
         };
-        Ok(Session::new(&*self.world, &self.config.web, judge))
+        Ok(Session::new(&*self.world, &self.config.web, judge, self.config.kind.is_studio()))
     }
 
     pub(crate) fn finality_ms(&self) -> u64 {

@@ -7,14 +7,17 @@ use serde_json::json;
 
 use super::params::{Params, Whole};
 use super::payload::read_payload;
-use super::{Answer, Error, base64, ok, testnet};
+use super::{Answer, Error, base64, contract_state, ok, testnet};
 use crate::chain::{Action, Chain, Transaction};
 use crate::consensus::{self, Invocation, Leader, Oracle, Run};
+use crate::date::parse_iso8601;
 use crate::vm::{Mode, Outcome, root};
 use crate::{Node, NodeKind};
 
 /// Studio v0.121 cannot parse a read whose calldata is this long.
 const LEGACY_READ_LIMIT: usize = 253;
+/// 2024-11-26T06:42:42Z, the time that a Studio gives the dry run of a write unless it is told another.
+const STUDIO_DRY_RUN_TIME: u64 = 1_732_603_362;
 
 #[derive(Default, Deserialize, PartialEq)]
 #[serde(rename_all = "lowercase")]
@@ -35,6 +38,12 @@ struct Query {
     value: Option<Whole>,
     transaction_hash_variant: Option<String>,
     status: Option<String>,
+    sim_config: Option<SimConfig>,
+}
+
+#[derive(Deserialize)]
+struct SimConfig {
+    genvm_datetime: Option<String>,
 }
 
 impl Node {
@@ -54,7 +63,23 @@ impl Node {
     pub(super) async fn simulate(&self, params: &Params<'_>) -> Result<Run, Error> {
         let invocation = self.prepare_query(&self.chain.borrow(), params.get(0)?)?;
         self.gate.borrow_mut().admit_execution(invocation.view.contract, self.world.now_ms())?;
+        if self.config.kind.hangs_on(invocation.value) {
+            return std::future::pending().await;
+        }
         self.run_alone(&invocation).await
+    }
+
+    fn time_of_query(&self, chain: &Chain, query: &Query) -> Result<u64, Error> {
+        if !chain.kind.is_studio() {
+            return Ok(self.time(chain));
+        }
+        let config = query.sim_config.as_ref().filter(|_| !self.gate.borrow().host.strip_sim_config);
+        match config.and_then(|config| config.genvm_datetime.as_deref()) {
+            Some(text) => parse_iso8601(text)
+                .ok_or_else(|| Error::invalid(format!("Invalid sim_config.genvm_datetime: {text}"))),
+            None if query.r#type == Type::Read => Ok(self.time(chain)),
+            None => Ok(STUDIO_DRY_RUN_TIME),
+        }
     }
 
     fn prepare_query(&self, chain: &Chain, query: Query) -> Result<Invocation, Error> {
@@ -71,8 +96,8 @@ impl Node {
             _ => find_contract(chain, query.to.as_deref().unwrap_or_default())?,
         };
         let (from, value) = (query.from.unwrap_or_default(), query.value.unwrap_or_default().0);
-        let transaction =
-            Transaction { from, to, action, value, time: self.time(chain), ..Transaction::default() };
+        let time = self.time_of_query(chain, &query)?;
+        let transaction = Transaction { from, to, action, value, time, ..Transaction::default() };
         let mut invocation =
             chain.invocation(&transaction, if query.r#type == Type::Read { Mode::Read } else { Mode::Write });
         let is_final = match chain.kind {
@@ -86,9 +111,18 @@ impl Node {
     }
 
     async fn run_alone(&self, invocation: &Invocation) -> Result<Run, Error> {
+        self.gate.borrow_mut().traffic.runs += 1;
+        let run_ms = self.gate.borrow().run_ms();
+        if let Some(millis) = run_ms {
+            self.world.sleep(millis).await;
+        }
         let ruling = self.ruling.borrow().clone();
         let session = self.session(ruling).await?;
         let run = consensus::lead(invocation, &session, &Leader::Honest).await;
+        self.gate.borrow_mut().traffic.dry_run_prompts += session.prompts();
+        if session.has_aborted() {
+            return Err(Error::new(-32603, "GenVM internal error: NO_PROVIDER_FOR_PROMPT"));
+        }
         let (result, error) = (run.outcome.to_result_bytes(), Error::refused("execution failed"));
         match run.outcome {
             Outcome::Return(_) => Ok(run),
@@ -100,6 +134,7 @@ impl Node {
                     "execution_result": "ERROR",
                     "mode": "leader",
                     "result": base64(&result),
+                    "contract_state": self.config.kind.is_studio().then(|| contract_state(&invocation.view)),
                     "genvm_result": { "stdout": "", "stderr": "" },
                 },
                 "sandbox": session.notes(),

@@ -64,11 +64,13 @@ impl Node {
             "sandbox_advanceTime" => return self.advance_time(params.get(0)?).await,
             "sandbox_fund" => return self.fund(params).await,
             "sandbox_sendAs" => return self.send_as(params.get(0)?).await,
-            "sandbox_traffic" => return ok(self.gate.borrow().traffic()),
+            "sandbox_traffic" => return ok(self.gate.borrow().traffic),
             "sandbox_notes" => {
                 let chain = self.chain.borrow();
-                let decision = params.get::<Id>(0)?.find(&chain)?.decision.as_ref();
-                return ok(decision.map(|decision| decision.notes.clone()).unwrap_or_default());
+                let (record, outages) = (params.get::<Id>(0)?.find(&chain)?, self.outages.borrow());
+                let notes = (record.decision.as_ref().map(|decision| &decision.notes))
+                    .or(outages.get(&record.transaction.id).map(|outage| &outage.notes));
+                return ok(notes.cloned().unwrap_or_default());
             }
             "sandbox_sampleEvidence" => {
                 let evidence = samples::evidence(&params.get::<String>(0)?);
@@ -83,6 +85,7 @@ impl Node {
                     .map_err(Error::invalid)?;
                 let described = Model::describe(model.as_ref());
                 self.store.set_model(model).await?;
+                self.outages.take();
                 return ok(described);
             }
             "sandbox_reset" | "sandbox_seedSamples" | "sandbox_setJurors" => {
@@ -96,6 +99,9 @@ impl Node {
                 *self.leader.borrow_mut() = params.get::<Option<_>>(0)?.map_or(Ok(Leader::Honest), leader)?
             }
             "sandbox_setFaults" => self.gate.borrow_mut().faults = params.get(0)?,
+            "sandbox_setHost" => {
+                self.gate.borrow_mut().host = params.get::<Option<_>>(0)?.unwrap_or_default()
+            }
             "sandbox_pause" => self.paused.set(params.get(0)?),
             _ => return Err(Error::unknown_method(method)),
         }
@@ -123,6 +129,7 @@ impl Node {
             "sandbox_reset" => {
                 let ResetParam { samples, jurors } = params.get::<Option<_>>(0)?.unwrap_or_default();
                 self.ruling.take();
+                self.outages.take();
                 self.update(|chain| {
                     let jurors = jurors.unwrap_or_else(|| chain.home.jurors.clone());
                     self.start_over(chain, &jurors, samples.unwrap_or(self.config.samples))

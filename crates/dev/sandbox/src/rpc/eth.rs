@@ -34,15 +34,23 @@ impl Node {
             "eth_maxPriorityFeePerGas" => ok("0x0"),
             "eth_getCode" => ok("0x"),
             "eth_getBalance" => params.get(0).and_then(|account| ok(chain.balance(account))),
-            "eth_getTransactionCount" => params.get(0).and_then(|account| ok(quantity(chain.nonce(account)))),
+            "eth_getTransactionCount" => params.get(0).and_then(|account| {
+                ok(quantity(match block_number(params, 1) {
+                    Some(block) if chain.kind == NodeKind::Testnet => chain.nonce_at(account, block),
+                    _ => chain.nonce(account),
+                }))
+            }),
             "eth_estimateGas" => {
-                params.get(0).and_then(|call: EvmCall| ok(quantity(gas_needed(&call.data, chain.kind)?)))
+                params.get(0).and_then(|call: EvmCall| ok(quantity(gas_needed(&call.data, chain.kind))))
             }
             "eth_getTransactionReceipt" => params
                 .get(0)
                 .and_then(|hash: B256| ok(chain.envelopes.get(&hash).map(|it| receipt(chain, it)))),
             "eth_getBlockByNumber" => {
-                let number = params.get::<U256>(0).map_or(chain.height(), |number| number.saturating_to());
+                let number = block_number(params, 0).unwrap_or(chain.height());
+                let in_full = params.get(1).unwrap_or(false);
+                let envelopes = chain.envelopes.values().filter(|it| it.block == number);
+                let listed = |it: &Envelope| if in_full { transaction(chain, it) } else { json!(it.hash) };
                 ok((number <= chain.height()).then(|| {
                     json!({
                         "number": quantity(number),
@@ -52,13 +60,36 @@ impl Node {
                         "baseFeePerGas": quantity(price),
                         "gasLimit": quantity(BLOCK_GAS_LIMIT),
                         "gasUsed": "0x0",
-                        "transactions": [],
+                        "transactions": envelopes.map(listed).collect::<Value>(),
                     })
                 }))
             }
             _ => return None,
         })
     }
+}
+
+/// The block that a parameter names, or `None` for the latest.
+fn block_number(params: &Params<'_>, index: usize) -> Option<u64> {
+    match params.get::<String>(index).as_deref() {
+        Ok("earliest") => Some(0),
+        _ => params.get::<U256>(index).ok().map(|number| number.saturating_to()),
+    }
+}
+
+pub(super) fn transaction(chain: &Chain, envelope: &Envelope) -> Value {
+    let contents = chain.contents.get(&envelope.hash).cloned().unwrap_or_default();
+    json!({
+        "hash": envelope.hash,
+        "from": envelope.from,
+        "to": envelope.to,
+        "nonce": quantity(envelope.nonce),
+        "input": contents.input,
+        "value": contents.value,
+        "blockNumber": quantity(envelope.block),
+        "blockHash": block_hash(envelope.block),
+        "transactionIndex": "0x0",
+    })
 }
 
 fn block_hash(number: u64) -> B256 {

@@ -3,8 +3,8 @@
 use std::collections::{HashMap, VecDeque};
 
 use alloy_primitives::Address;
-use serde::Deserialize;
-use serde_json::{Value, json};
+use serde::{Deserialize, Serialize};
+use serde_json::json;
 
 use super::Error;
 use crate::NodeKind;
@@ -15,11 +15,13 @@ type Allowance = (usize, u64);
 const STUDIO: [(Allowance, &str); 3] = [((30, 60), "minute"), ((500, 3600), "hour"), ((5000, 86_400), "day")];
 const POLLING_FACTOR: usize = 10;
 const STUDIO_CALLS_PER_CONTRACT: Allowance = (20, 10);
+const STUDIO_RUN_MS: u32 = 1000;
 
 pub(super) enum Fault {
     Limited { error: Error, seconds: u64 },
     BadGateway,
     Drop,
+    Timeout,
 }
 
 #[derive(Clone, Copy, Deserialize)]
@@ -30,6 +32,8 @@ enum Trouble {
     BadGateway,
     #[serde(rename = "drop")]
     Drop,
+    #[serde(rename = "timeout")]
+    Timeout,
 }
 
 /// Spoils the next `times` requests, or the next that hold a call of `method`.
@@ -63,30 +67,61 @@ impl Log {
     }
 }
 
+/// What a node's host may switch off.
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields, rename_all = "camelCase")]
+pub(super) struct Host {
+    pub(super) strip_sim_config: bool,
+    pub(super) disable_traces: bool,
+}
+
+/// What clients have cost the node since it started.
+#[derive(Clone, Copy, Default, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub(super) struct Traffic {
+    has_limits: bool,
+    requests: u64,
+    limited: u64,
+    /// Runs of a contract without a transaction.
+    pub(super) runs: u64,
+    /// The prompts that those runs gave to the judge.
+    pub(super) dry_run_prompts: u64,
+    /// The transactions that a Studio has described in full.
+    pub(super) full_transactions: u64,
+    pub(super) reply_bytes: u64,
+}
+
+/// Whether a request holds only control methods, and so is never counted or spoiled.
+pub(super) fn is_control(methods: &[&str]) -> bool {
+    methods.iter().all(|method| method.starts_with("sandbox_"))
+}
+
 pub(crate) struct Gate {
     /// Whose limits apply.
     kind: NodeKind,
     logs: HashMap<String, Log>,
     pub(super) faults: Vec<PlannedFault>,
-    requests: u64,
-    limited: u64,
+    pub(super) host: Host,
+    pub(super) traffic: Traffic,
 }
 
 impl Gate {
     pub(crate) fn new(kind: NodeKind) -> Self {
-        Self { kind, logs: HashMap::new(), faults: Vec::new(), requests: 0, limited: 0 }
+        let traffic = Traffic { has_limits: kind != NodeKind::Sandbox, ..Traffic::default() };
+        Self { kind, logs: HashMap::new(), faults: Vec::new(), host: Host::default(), traffic }
     }
 
-    pub(super) fn traffic(&self) -> Value {
-        json!({ "requests": self.requests, "limited": self.limited, "hasLimits": self.kind != NodeKind::Sandbox })
+    /// How long it takes to run a contract without a transaction, if that is long enough to matter.
+    pub(super) fn run_ms(&self) -> Option<u32> {
+        self.kind.is_studio().then_some(STUDIO_RUN_MS)
     }
 
-    /// Counts an HTTP request. One that holds only control methods is never counted or spoiled.
+    /// Counts an HTTP request.
     pub(super) fn admit_request(&mut self, methods: &[&str], now_ms: u64) -> Option<Fault> {
-        if methods.iter().all(|method| method.starts_with("sandbox_")) {
+        if is_control(methods) {
             return None;
         }
-        self.requests += 1;
+        self.traffic.requests += 1;
         self.planned_fault(methods).or_else(|| self.studio_limit(methods, now_ms))
     }
 
@@ -100,6 +135,7 @@ impl Gate {
             Trouble::Limited => limited(STUDIO[0].0.0, STUDIO[0].1, plan.retry_after),
             Trouble::BadGateway => Fault::BadGateway,
             Trouble::Drop => Fault::Drop,
+            Trouble::Timeout => Fault::Timeout,
         })
     }
 
@@ -114,7 +150,7 @@ impl Gate {
         let log = self.logs.entry(bucket.into()).or_default();
         for ((limit, seconds), window) in STUDIO {
             if log.is_full((limit * factor, seconds), now_ms) {
-                self.limited += 1;
+                self.traffic.limited += 1;
                 // Studio names the whole window, however soon it will have room.
                 return Some(limited(limit * factor, window, seconds));
             }
@@ -147,7 +183,7 @@ impl Gate {
     fn admit(&mut self, class: String, allowance: Allowance, now_ms: u64) -> Result<(), Error> {
         let log = self.logs.entry(class).or_default();
         if log.is_full(allowance, now_ms) {
-            self.limited += 1;
+            self.traffic.limited += 1;
             return Err(
                 Error::new(-32005, "Rate limit exceeded").with(json!({ "retry_after_seconds": allowance.1 }))
             );

@@ -11,17 +11,19 @@ mod send;
 mod solidity;
 mod studio;
 mod testnet;
+mod upgrade;
 
 use serde::{Deserialize, Serialize};
 use serde_json::value::{RawValue, to_raw_value};
 use serde_json::{Value, json};
 
-use self::gate::Fault;
 pub(crate) use self::gate::Gate;
+use self::gate::{Fault, is_control};
 use self::params::Params;
 use crate::{Node, NodeKind};
 
 const MAX_BATCH: usize = 100;
+const MAX_TESTNET_REQUEST: usize = 31 * 1024;
 const BAD_GATEWAY: &str = "<html><body><h1>502 Bad Gateway</h1></body></html>";
 
 /// What a node does with one HTTP request.
@@ -102,6 +104,11 @@ fn base64(bytes: &[u8]) -> String {
     base64::Engine::encode(&base64::engine::general_purpose::STANDARD, bytes)
 }
 
+/// A contract's whole storage, its code included, as a Studio puts it in replies.
+fn contract_state(view: &crate::ledger::View) -> Value {
+    view.slots().iter().map(|(slot, bytes)| (base64(slot.as_slice()), base64(bytes))).collect()
+}
+
 #[derive(Deserialize)]
 struct Call<'a> {
     #[serde(borrow)]
@@ -144,8 +151,14 @@ impl Node {
         let calls: Vec<Option<Call>> =
             items.iter().map(|item| serde_json::from_str(item.get()).ok()).collect();
         let methods: Vec<&str> = calls.iter().flatten().map(|call| call.method.as_str()).collect();
+        if self.config.kind == NodeKind::Testnet
+            && request.len() > MAX_TESTNET_REQUEST
+            && !is_control(&methods)
+        {
+            return Reply::with_status(413, envelope(None, Err(Error::new(-32600, "request too large"))));
+        }
         let fault = self.gate.borrow_mut().admit_request(&methods, self.world.now_ms());
-        match fault {
+        let replies = match fault {
             Some(Fault::BadGateway) => return Reply::with_status(502, BAD_GATEWAY.into()),
             Some(Fault::Limited { error, seconds }) => {
                 return Reply::Sent {
@@ -154,14 +167,26 @@ impl Node {
                     body: envelope(None, Err(error)),
                 };
             }
-            Some(Fault::Drop) | None => {}
+            Some(Fault::Drop) => {
+                self.answer_all(&calls).await;
+                return Reply::Dropped;
+            }
+            Some(Fault::Timeout) => {
+                self.answer_all(&calls).await;
+                let timed_out = |id| envelope(Some(id), Err(Error::new(-32002, "request timed out")));
+                calls.iter().flatten().filter_map(|call| call.id.map(timed_out)).collect()
+            }
+            None => self.answer_all(&calls).await,
+        };
+        let body = match replies.join(",") {
+            body if body.is_empty() => return Reply::with_status(204, body),
+            body if is_batch => format!("[{body}]"),
+            body => body,
+        };
+        if !is_control(&methods) {
+            self.gate.borrow_mut().traffic.reply_bytes += body.len() as u64;
         }
-        let replies = self.answer_all(&calls).await;
-        match (fault, replies.join(",")) {
-            (Some(_), _) => Reply::Dropped,
-            (None, body) if body.is_empty() => Reply::with_status(204, body),
-            (None, body) => Reply::with_status(200, if is_batch { format!("[{body}]") } else { body }),
-        }
+        Reply::with_status(200, body)
     }
 
     async fn answer_all(&self, calls: &[Option<Call<'_>>]) -> Vec<String> {

@@ -11,7 +11,9 @@ use super::params::Params;
 use super::payload::read_payload;
 use super::solidity::{Fees, LegacyStudio, LegacyTestnet, Write, addTransactionCall};
 use super::{Answer, Error, ok};
-use crate::chain::{Action, Chain, Change, Deposit, Envelope, ROTATIONS, Transaction, new_contract_address};
+use crate::chain::{
+    Action, Chain, Change, Contents, Deposit, Envelope, ROTATIONS, Transaction, new_contract_address,
+};
 use crate::{Node, NodeKind};
 
 /// genlayer-js signs for its preset's chain, so a script written for Studionet does so here too.
@@ -19,7 +21,6 @@ const STUDIONET_CHAIN_ID: u64 = 61999;
 const STUDIO_GAS: u64 = 500_000;
 const TRANSFER_GAS: u64 = 21_000;
 const GAS_PER_BYTE: u64 = 790;
-const MAX_TESTNET_PAYLOAD: usize = 20 * 1024;
 
 /// Reads any of the three forms of `addTransaction` that this kind of node knows, as the newest.
 fn read_write(input: &[u8], value: U256, kind: NodeKind) -> Option<Write> {
@@ -50,14 +51,12 @@ pub(super) fn gas_price(kind: NodeKind) -> u128 {
     if kind == NodeKind::Testnet { GAS_PRICE } else { 0 }
 }
 
-pub(super) fn gas_needed(input: &[u8], kind: NodeKind) -> Result<u64, Error> {
-    if kind != NodeKind::Testnet {
-        return Ok(STUDIO_GAS);
+pub(super) fn gas_needed(input: &[u8], kind: NodeKind) -> u64 {
+    match kind {
+        NodeKind::Testnet if input.is_empty() => TRANSFER_GAS,
+        NodeKind::Testnet => STUDIO_GAS + GAS_PER_BYTE * input.len() as u64,
+        _ => STUDIO_GAS,
     }
-    if read_write(input, U256::ZERO, kind).is_some_and(|write| write.payload.len() > MAX_TESTNET_PAYLOAD) {
-        return Err(Error::refused("gas required exceeds the limit of one transaction"));
-    }
-    Ok(if input.is_empty() { TRANSFER_GAS } else { STUDIO_GAS + GAS_PER_BYTE * input.len() as u64 })
 }
 
 struct Signed {
@@ -83,7 +82,7 @@ impl Node {
         if chain.envelopes.contains_key(&hash) {
             return if kind == NodeKind::Testnet { Err(Error::refused("already known")) } else { Ok(()) };
         }
-        let gas_used = gas_needed(evm.input(), kind)?;
+        let gas_used = gas_needed(evm.input(), kind);
         if kind != NodeKind::LegacyStudio {
             check_admission(chain, signed)?;
         }
@@ -105,6 +104,8 @@ impl Node {
             gas_used,
             outcome,
         }));
+        let contents = Contents { input: evm.input().clone(), value: evm.value() };
+        chain.record(Change::Contents { envelope: hash, contents });
         Ok(())
     }
 

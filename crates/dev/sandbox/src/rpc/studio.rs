@@ -1,14 +1,37 @@
 //! The methods that only a Studio has, and its account of a transaction.
 
-use alloy_primitives::B256;
+use std::cmp::Reverse;
+
+use alloy_primitives::{Address, B256};
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value, json};
 
 use super::params::Params;
-use super::{Answer, Error, base64, fees, ok};
+use super::{Answer, Error, base64, contract_state, fees, ok, upgrade};
 use crate::chain::{Action, Chain, Decision, Record};
-use crate::consensus::{Round, VALIDATORS, rfc3339, validator};
+use crate::consensus::{Round, VALIDATORS, validator};
+use crate::date::rfc3339;
 use crate::{Node, NodeKind};
+
+/// What `eth_getTransactionByHash` has and a list of transactions lacks, or holds in another form.
+const NOT_IN_LISTS: [&str; 8] = [
+    "tx_id",
+    "sender",
+    "recipient",
+    "result",
+    "result_name",
+    "created_timestamp",
+    "txExecutionResult",
+    "txExecutionResultName",
+];
+
+#[derive(Clone, Copy, Deserialize, PartialEq)]
+#[serde(rename_all = "lowercase")]
+enum Side {
+    From,
+    To,
+    All,
+}
 
 /// A transaction's id, bare or as `{txId}`.
 #[derive(Deserialize)]
@@ -44,8 +67,16 @@ impl Node {
         let kind = self.config.kind;
         match method {
             "eth_getTransactionByHash" => {
-                ok(describe(params.get::<Id>(0)?.find(&self.chain.borrow())?, kind))
+                let chain = &*self.chain.borrow();
+                ok(self.describe(chain, params.get::<Id>(0)?.find(chain)?))
             }
+            "sim_getTransactionsForAddress" => {
+                self.transactions_of(params.get(0)?, params.get::<Option<_>>(1)?.unwrap_or(Side::All))
+            }
+            "gen_getContractNonce" if kind.is_studio() => {
+                ok(upgrade::contract_nonce(&self.chain.borrow(), params.get(0)?))
+            }
+            "sim_upgradeContractCode" if kind.is_studio() => self.upgrade(params).await,
             "gen_getTransactionStatus" => params.get::<Id>(0)?.status(&self.chain.borrow()),
             "gen_getContractSchema" => self.schema(&params.get::<String>(0)?).await,
             "gen_getContractCode" => self.code(&params.get::<String>(0)?),
@@ -57,6 +88,41 @@ impl Node {
             ),
             _ => Err(Error::unknown_method(method)),
         }
+    }
+
+    /// Every transaction of an account, newest first and each at its full size.
+    fn transactions_of(&self, account: Address, side: Side) -> Answer {
+        let chain = &*self.chain.borrow();
+        let is_listed = |record: &&Record| {
+            (side != Side::To && record.transaction.from == account)
+                || (side != Side::From && record.transaction.to == account)
+        };
+        let mut records: Vec<_> = chain.records.values().filter(is_listed).collect();
+        records.sort_by_key(|record| Reverse(record.block));
+        let listed = records.into_iter().map(|record| {
+            let mut described = self.describe(chain, record);
+            if let Value::Object(fields) = &mut described.rest {
+                fields.retain(|name, _| !NOT_IN_LISTS.contains(&name.as_str()));
+            }
+            described
+        });
+        ok(listed.collect::<Vec<_>>())
+    }
+
+    fn describe(&self, chain: &Chain, record: &Record) -> Described {
+        self.gate.borrow_mut().traffic.full_transactions += 1;
+        let (mut described, contract) = (describe(record, chain.kind), record.transaction.to);
+        if chain.kind.is_studio() && record.decision.is_some() {
+            // A Studio keeps the state from before the transaction. Today's stands in for it.
+            described.rest["contract_snapshot"] = json!({
+                "contract_address": contract.to_string(),
+                "states": {
+                    "accepted": contract_state(&chain.view(contract)),
+                    "finalized": contract_state(&chain.finalized_view(contract)),
+                },
+            });
+        }
+        described
     }
 }
 
@@ -72,10 +138,11 @@ fn describe(record: &Record, kind: NodeKind) -> Described {
     let (transaction, decision) = (&record.transaction, record.decision.as_ref());
     let (from, to, calldata) =
         (transaction.from.to_string(), transaction.to.to_string(), transaction.action.calldata());
-    let (r#type, data) = match transaction.action {
+    let (r#type, data) = match &transaction.action {
         Action::Transfer => (0, json!({})),
         Action::Deploy { .. } => (1, json!({ "calldata": base64(calldata), "contract_address": to })),
         Action::Call { .. } => (2, json!({ "calldata": base64(calldata) })),
+        Action::Upgrade { code } => (3, json!({ "new_code": String::from_utf8_lossy(code) })),
     };
     let (result_name, legacy_result, result) = match decision.map(|it| it.last_round().accepted()) {
         None => ("NO_MAJORITY", 5, 5),

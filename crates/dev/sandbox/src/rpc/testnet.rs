@@ -6,13 +6,13 @@ use calldata::{Map, Value};
 use serde::Deserialize;
 use serde_json::json;
 
-use super::eth::EvmCall;
+use super::eth::{self, EvmCall};
 use super::fees::{BUDGET_FLOOR, GAS_PRICE, TIME_UNIT_PRICE};
 use super::params::Params;
 use super::solidity::Views::ViewsCalls as View;
 use super::solidity::{Message, RoundData, StoredTransaction};
 use super::studio::{Id, execution_result};
-use super::{Answer, Error, ok, quantity};
+use super::{Answer, Error, ok};
 use crate::Node;
 use crate::chain::{Chain, Record};
 use crate::consensus::{VALIDATORS, validator};
@@ -34,14 +34,15 @@ impl Node {
         let chain = &*self.chain.borrow();
         match method {
             "eth_call" => ok(Bytes::from(view(chain, &params.get(0)?, self.time(chain))?)),
-            "eth_getTransactionByHash" => ok(chain.envelopes.get(&params.get::<B256>(0)?).map(|it| {
-                json!({ "hash": it.hash, "from": it.from, "to": it.to, "nonce": quantity(it.nonce), "blockNumber": quantity(it.block) })
-            })),
+            "eth_getTransactionByHash" => {
+                ok(chain.envelopes.get(&params.get::<B256>(0)?).map(|it| eth::transaction(chain, it)))
+            }
             "gen_getContractCode" => self.code(&params.get::<Account>(0)?.address),
             "gen_getTransactionStatus" => params.get::<Id>(0)?.status(chain),
-            "gen_dbg_traceTransaction" => {
+            "gen_dbg_traceTransaction" if !self.gate.borrow().host.disable_traces => {
                 let decision = params.get::<Id>(0)?.find(chain)?.decision.as_ref();
-                let result = &decision.ok_or_else(|| Error::refused("The transaction has not run yet."))?.result;
+                let result =
+                    &decision.ok_or_else(|| Error::refused("The transaction has not run yet."))?.result;
                 let data = Bytes::from(result_map(result));
                 ok(json!({ "result_code": result.first(), "return_data": data, "stdout": "", "stderr": "" }))
             }

@@ -43,6 +43,11 @@ impl World for Link {
         START_TIME * 1000 + self.outside.elapsed_ms.get()
     }
 
+    fn sleep(&self, millis: u32) -> LocalBoxFuture<'_, ()> {
+        self.outside.elapsed_ms.set(self.outside.elapsed_ms.get() + u64::from(millis));
+        ready(()).boxed_local()
+    }
+
     fn http<'a>(&'a self, request: &'a Request, _: Peer) -> LocalBoxFuture<'a, Result<Response, String>> {
         self.outside.requests.borrow_mut().push(request.clone());
         let response = self.outside.web.borrow().as_ref().and_then(|web| web(request));

@@ -2,7 +2,7 @@
 
 use alloy_consensus::{SignableTransaction, TxEnvelope, TxLegacy};
 use alloy_eips::Encodable2718;
-use alloy_primitives::{Address, B256, Bytes, U256, address, hex};
+use alloy_primitives::{Address, B256, Bytes, U256, address, hex, keccak256};
 use alloy_signer::SignerSync;
 use alloy_signer_local::PrivateKeySigner;
 use alloy_sol_types::SolValue;
@@ -236,21 +236,95 @@ fn a_testnet_names_transactions_apart_and_reports_them_through_views() {
     let trace = rig.call("gen_dbg_traceTransaction", json!([{ "txID": id, "round": 0 }]));
     let result = calldata::decode(&hex::decode(trace["return_data"].as_str().unwrap()).unwrap()).unwrap();
     assert_eq!(result.get("data"), Some(&"NOTHING_TO_WITHDRAW".into()));
+    rig.call("sandbox_setHost", json!([{ "disableTraces": true }]));
+    assert_eq!(rig.attempt("gen_dbg_traceTransaction", json!([{ "txID": id }])).unwrap_err()["code"], -32601);
 }
 
 #[test]
-fn a_testnet_has_no_faucet_mints_nothing_and_caps_a_transaction_at_20_kb() {
+fn a_testnet_has_no_faucet_mints_nothing_and_caps_a_request_at_31_kb() {
     let kind = NodeKind::Testnet;
     let rig = funded(kind);
     assert_eq!(rig.attempt("sim_fundAccount", json!([WORKER, 1])).unwrap_err()["code"], -32601);
     let write =
         |size: usize, value| transaction(&rig, kind, fee_write(&rig, vec![0; size].into(), 0, None), value);
-    assert!(send(&rig, write(20_480, DEPOSIT)).is_ok());
-    assert!(send(&rig, write(20_481, DEPOSIT)).is_err());
+    assert!(send(&rig, write(14 * 1024, DEPOSIT)).is_ok());
+    assert_eq!(send(&rig, write(16 * 1024, DEPOSIT)).unwrap_err()["message"], "request too large");
     assert!(
         send(&rig, write(1, 10 * GEN)).unwrap_err()["message"]
             .as_str()
             .unwrap()
             .contains("insufficient funds")
     );
+}
+
+#[test]
+fn a_studio_lists_an_accounts_transactions_newest_first_without_their_fees() {
+    let (rig, me) = (with_credit(NodeKind::Studio), signer().address());
+    let list = |side: Value| {
+        let listed = rig.call("sim_getTransactionsForAddress", json!([me, side]));
+        Vec::from_iter(
+            listed.as_array().unwrap().iter().map(|it| json!([it["type"], it["nonce"], it["value"]])),
+        )
+    };
+    assert_eq!(list(json!("from")), [json!([2, 1, 0]), json!([2, 0, GEN])]);
+    assert_eq!((list(json!("to")).len(), list(json!("all")).len(), list(Value::Null).len()), (1, 3, 3));
+}
+
+#[test]
+fn a_testnet_gives_past_nonces_and_the_transaction_that_spent_each() {
+    let (rig, me) = (with_credit(NodeKind::Testnet), signer().address());
+    let height: U256 = serde_json::from_value(rig.call("eth_blockNumber", json!([]))).unwrap();
+    let nonce_at = |block: u64| rig.call("eth_getTransactionCount", json!([me, format!("{block:#x}")]));
+    let block = (0..=height.to()).find(|&block| nonce_at(block) == "0x1").unwrap();
+    assert_eq!((nonce_at(block - 1), nonce_at(height.to())), (json!("0x0"), json!("0x2")));
+
+    let config = sandbox::Config { kind: NodeKind::Testnet, ..Default::default() };
+    let reopened = Rig::open(config, rig.outside.clone()).unwrap();
+    let sent =
+        &reopened.call("eth_getBlockByNumber", json!([format!("{block:#x}"), true]))["transactions"][0];
+    let input = Bytes::from(fee_write(&rig, payload(&abi::call(&open_case())), GEN, None));
+    assert_eq!(
+        json!([sent["from"], sent["nonce"], sent["input"], sent["value"]]),
+        json!([me, "0x0", input, U256::from(GEN + DEPOSIT + MESSAGE_BUDGET)])
+    );
+}
+
+#[test]
+fn a_gateway_that_times_out_has_still_carried_the_request_out() {
+    let (rig, kind) = (funded(NodeKind::Sandbox), NodeKind::Sandbox);
+    rig.call("sandbox_setFaults", json!([[{ "fault": "timeout", "method": "eth_sendRawTransaction" }]]));
+    let error = send(&rig, transaction(&rig, kind, legacy_write(&rig, &open_case()), GEN)).unwrap_err();
+    assert_eq!(error, json!({ "code": -32002, "message": "request timed out" }));
+    assert_eq!(rig.statuses(), [Status::Open]);
+}
+
+#[test]
+fn a_studio_lets_the_deployer_alone_replace_the_code() {
+    let kind = NodeKind::LegacyStudio;
+    let rig = funded(kind);
+    let constructor =
+        abi::constructor(&[1, 2, 3].map(Address::repeat_byte), CREATOR).encode(calldata::MethodKey::Legacy);
+    let payload =
+        alloy_rlp::encode([artifacts::CONTRACT, &constructor, &[0]].map(Bytes::copy_from_slice).to_vec());
+    let arguments = (signer().address(), Address::ZERO, 5u64, 3u64, Bytes::from(payload));
+    let input = [&hex!("27241a99")[..], &arguments.abi_encode_params()].concat();
+    let receipt = send(&rig, transaction(&rig, kind, input, 0)).unwrap();
+    let contract: Address = serde_json::from_value(receipt["logs"][0]["address"].clone()).unwrap();
+    rig.wait_for_finality();
+
+    let upgrade = |key: &PrivateKeySigner| {
+        let nonce = U256::from(rig.call("gen_getContractNonce", json!([contract])).as_u64().unwrap());
+        let message = keccak256((contract, nonce, keccak256("# new")).abi_encode_packed());
+        let signature = key.sign_message_sync(message.as_slice()).unwrap().to_string();
+        rig.attempt("sim_upgradeContractCode", json!([contract, "# new", signature]))
+    };
+    let read = || {
+        rig.attempt("gen_call", json!([{ "to": contract.to_string(), "data": crate::harness::payload(&abi::query::overview().call) }]))
+    };
+    let stranger = PrivateKeySigner::from_bytes(&B256::repeat_byte(0x22)).unwrap();
+    assert_eq!(upgrade(&stranger).unwrap_err()["message"], "Only contract deployer can upgrade");
+    assert!(read().is_ok());
+    let queued = upgrade(&signer()).unwrap();
+    assert_eq!(rig.call("eth_getTransactionByHash", json!([queued["transaction_hash"]]))["type"], 3);
+    assert_eq!(read().unwrap_err()["message"], "execution failed");
 }

@@ -9,4 +9,5 @@ mod loader;
 mod probe;
 mod rpc;
 mod samples;
+mod studios;
 mod vm;
