@@ -2,9 +2,10 @@
 
 use escrow::{Score, Summary, Time, Wei};
 use leptos::prelude::*;
+use workflow::format::{self, brief_gen};
 
 use crate::ui::Tone;
-use crate::ui::format::{brief_gen, exact_gen, moment};
+use crate::ui::format::moment;
 use crate::ui::parts::{folded, lines, paragraph, payout_tone};
 
 const ESCROW_COLUMNS: u64 = 32;
@@ -56,7 +57,7 @@ pub(super) fn scores(scores: &[Score]) -> AnyView {
             "Case #{}: {}% of {}, {}",
             score.case,
             score.score,
-            exact_gen(score.amount),
+            format::amount(score.amount),
             moment(score.at)
         ),
     };

@@ -2,8 +2,8 @@
 
 use leptos::prelude::*;
 use normalize::{Diff, File, Seen};
+use workflow::format::counted;
 
-use crate::ui::format::counted;
 use crate::ui::parts::paragraph;
 use crate::ui::stranger::unmasked;
 

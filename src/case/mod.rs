@@ -14,7 +14,6 @@ mod state;
 pub(crate) mod terms;
 mod timeline;
 mod verdict;
-mod wording;
 
 use escrow::{Case, CaseId, Milestone, Stage};
 use leptos::prelude::*;

@@ -1,39 +1,12 @@
 //! Who gets what. Every figure comes from the escrow's own settlement, rehearsed or done.
 
 use alloy_primitives::Address;
-use escrow::{Basis, Case, Payment, Preview, Purpose, Stage, Time, limits};
+use escrow::{Case, Payment, Preview, Stage, Time, limits};
 use leptos::prelude::*;
+use workflow::wording::{basis, purpose};
 
 use crate::ui::Bar;
 use crate::ui::parts::{amount, folded, lines, paragraph, payout_tone, who};
-
-fn purpose(purpose: Purpose) -> &'static str {
-    match purpose {
-        Purpose::Pay => "pay",
-        Purpose::Refund => "refund",
-        Purpose::StakeReturned => "stake returned",
-        Purpose::StakeForfeited => "forfeited stake",
-        Purpose::BondReturned => "bond returned",
-        Purpose::BondAwarded => "the other side's bond",
-        Purpose::JurorFee => "juror's fee",
-        Purpose::Tip => "tip",
-        Purpose::Change => "change",
-    }
-}
-
-/// Why the payout that stands is what it is.
-pub(super) fn basis(basis: Basis) -> &'static str {
-    match basis {
-        Basis::Validators => "by the verdict",
-        Basis::RevisionsExhausted => "because no revisions were left",
-        Basis::RevisionLapsed => "because the revision did not come in time",
-        Basis::NotDelivered => "because the work was not delivered",
-        Basis::Jurors => "by the jurors' ruling",
-        Basis::Agreement => "by agreement",
-        Basis::Stuck => "because no verdict came",
-        Basis::Canceled => "because the case was canceled",
-    }
-}
 
 fn payment(payment: &Payment, to: AnyView) -> AnyView {
     view! {

@@ -2,10 +2,10 @@
 
 use escrow::{Case, Milestone, Stage, percent_down};
 use leptos::prelude::*;
+use workflow::format::brief_gen;
 
 use crate::browser::href;
 use crate::session::use_session;
-use crate::ui::format::brief_gen;
 use crate::ui::parts::{amount, figures, gauge, payout_tone};
 use crate::ui::{Amount, StatusTag, TimeLeft, Title, Tone};
 

@@ -2,10 +2,11 @@
 
 use escrow::{Case, Stage, Time};
 use leptos::prelude::*;
+use workflow::format;
+use workflow::wording::basis;
 
-use super::payouts::basis;
 use crate::browser::href;
-use crate::ui::format::{exact_gen, moment};
+use crate::ui::format::moment;
 use crate::ui::parts::{amount, notice, who};
 use crate::ui::stranger::prose;
 use crate::ui::{TimeLeft, Tone};
@@ -102,7 +103,7 @@ fn warnings(case: &Case, index: usize, now: Time) -> Vec<AnyView> {
         if case.claim_has_lapsed(now) && claim.stake > 0 && !claim.excused {
             warnings.push(format!(
                 "The next action on this case forfeits the worker's stake of {}.",
-                exact_gen(claim.stake)
+                format::amount(claim.stake)
             ));
         }
         if claim.cancel_requested {

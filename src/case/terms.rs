@@ -1,30 +1,15 @@
 //! What the creator fixed: the task, its criteria and its terms.
 
-use escrow::{Case, EvidenceKind, Grading, Member, SourceKind, Terms};
+use escrow::{Case, Member, SourceKind, Terms};
 use leptos::prelude::*;
+use workflow::{format, wording};
 
 use super::markdown::markdown;
 use crate::session::use_session;
 use crate::ui::Panel;
-use crate::ui::format::{duration, moment};
+use crate::ui::format::moment;
 use crate::ui::parts::{Fact, amount, facts, lines, who};
 use crate::ui::stranger::{bare_link, unmasked};
-
-pub(crate) fn evidence_name(kind: EvidenceKind) -> &'static str {
-    match kind {
-        EvidenceKind::Pull => "A pull request",
-        EvidenceKind::Issue => "A GitHub issue",
-        EvidenceKind::Url => "A web page",
-        EvidenceKind::Text => "Text",
-    }
-}
-
-pub(crate) fn grading_name(grading: Grading) -> &'static str {
-    match grading {
-        Grading::Verdict => "One verdict",
-        Grading::Graded => "Graded, by three readings",
-    }
-}
 
 /// Criteria numbered as a verdict's findings are, and shown letter for letter as the judge gets them.
 pub(crate) fn criteria(text: &str) -> AnyView {
@@ -51,8 +36,8 @@ pub(crate) fn terms(case: &Case) -> AnyView {
     if terms.source != SourceKind::Manual || !terms.source_url.is_empty() {
         list.push(("Source", bare_link(&terms.source_url)));
     }
-    list.push(text("Evidence", evidence_name(terms.evidence).into()));
-    list.push(text("Grading", grading_name(terms.grading).into()));
+    list.push(text("Evidence", wording::evidence(terms.evidence).into()));
+    list.push(text("Grading", wording::grading(terms.grading).into()));
     list.push(text("Deadline", terms.deadline.map_or("None".into(), moment)));
     list.extend(terms.assignee.map(|assignee| ("Assigned to", who(assignee))));
     list.push(text(
@@ -64,8 +49,8 @@ pub(crate) fn terms(case: &Case) -> AnyView {
     if use_session().is_read_only() {
         return facts(list);
     }
-    list.extend(terms.assignee.is_none().then(|| text("A claim lasts", duration(terms.claim_length))));
-    list.push(text("Dispute window", duration(terms.dispute_window)));
+    list.extend(terms.assignee.is_none().then(|| text("A claim lasts", format::length(terms.claim_length))));
+    list.push(text("Dispute window", format::length(terms.dispute_window)));
     let rules = rules(terms);
     if !rules.is_empty() {
         list.push(("Rules", lines(rules)));

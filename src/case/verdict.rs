@@ -60,7 +60,7 @@ fn standing(milestone: &Milestone, verdict: &Verdict) -> Option<AnyView> {
         Basis::Jurors => {
             format!("The jurors overruled this verdict. Their payout of {}% stands.", award.payout)
         }
-        other => format!("The payout is {}%, {}.", award.payout, super::payouts::basis(other)),
+        other => format!("The payout is {}%, {}.", award.payout, workflow::wording::basis(other)),
     };
     Some(notice(Tone::Info, text))
 }

@@ -6,13 +6,13 @@ mod rows;
 mod search;
 
 use leptos::prelude::*;
+use workflow::format::counted;
 
 use self::finder::Finder;
 use self::query::Query;
 pub(crate) use self::rows::CaseRows;
 use crate::browser::href;
 use crate::session::{Connection, Session, use_session};
-use crate::ui::format::counted;
 use crate::ui::parts::live;
 use crate::ui::{Button, Empty, Failure, Loading, Panel, Title};
 

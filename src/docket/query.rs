@@ -4,11 +4,11 @@ use leptos::prelude::*;
 use leptos_router::NavigateOptions;
 use leptos_router::hooks::use_location;
 use web_sys::UrlSearchParams;
+use workflow::input;
 
 use super::search::Search;
 use crate::browser::{base_path, sleep, spawn, use_go};
 use crate::session::Session;
-use crate::ui::typed;
 
 /// Typing reaches the URL after this pause. Changing the URL costs more than searching and drawing do, and Safari
 /// throws if it changes too often.
@@ -132,7 +132,7 @@ impl Query {
 
     pub(super) fn least_wei(self) -> Result<u128, String> {
         let text = self.least.read();
-        if text.trim().is_empty() { Ok(0) } else { typed::amount(&text) }
+        if text.trim().is_empty() { Ok(0) } else { input::amount(&text) }
     }
 
     pub(super) fn search(self, session: Session) -> Search {

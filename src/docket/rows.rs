@@ -1,9 +1,9 @@
 use escrow::Summary;
 use leptos::prelude::*;
+use workflow::format::{brief_gen, counted};
 
 use super::search::worth;
 use crate::browser::href;
-use crate::ui::format::{brief_gen, counted};
 use crate::ui::{Amount, Bar, StatusTag, TimeLeft};
 
 /// Cases as the docket lists them. Each row is one link, which `j` and `k` move between.

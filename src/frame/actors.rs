@@ -2,10 +2,10 @@
 
 use alloy_primitives::Address;
 use leptos::prelude::*;
+use workflow::format::{brief_gen, short_address};
 
 use crate::browser::href;
 use crate::session::{Actor, Session, use_session};
-use crate::ui::format::{brief_gen, short_address};
 use crate::ui::parts::{button, live};
 use crate::ui::{Amount, Button, Look};
 

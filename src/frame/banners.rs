@@ -1,10 +1,11 @@
 //! Warnings that concern every screen.
 
 use leptos::prelude::*;
+use workflow::format;
 
 use crate::browser::{href, restart_at};
 use crate::session::{Connection, Place, Session, use_session};
-use crate::ui::format::{exact_gen, moment};
+use crate::ui::format::moment;
 use crate::ui::parts::{button, live};
 use crate::ui::{Look, Notice, Tone};
 
@@ -53,7 +54,7 @@ fn shortfall(session: Session) -> Option<AnyView> {
         .overview()
         .cloned()
         .filter(|overview| overview.balance < overview.registry.owed())?;
-    let (holds, owes) = (exact_gen(overview.balance), exact_gen(overview.registry.owed()));
+    let (holds, owes) = (format::amount(overview.balance), format::amount(overview.registry.owed()));
     let text = format!("This contract holds {holds} but owes {owes}, so the rewards shown may not be paid.");
     Some(banner(Tone::Bad, text, Vec::new()))
 }

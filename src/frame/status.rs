@@ -2,11 +2,12 @@
 
 use client::State;
 use leptos::prelude::*;
+use workflow::format::short_address;
 
 use super::keys::Overlay;
 use crate::browser::href;
 use crate::session::{Connection, Session, use_session};
-use crate::ui::format::{moment, short_address};
+use crate::ui::format::moment;
 use crate::ui::parts::{button, live, paragraph};
 use crate::ui::{Look, Tone};
 

@@ -2,12 +2,12 @@
 
 use escrow::{EvidenceKind, Field as Part, SourceKind};
 use leptos::prelude::*;
+use workflow::wording;
 
 use super::draft::Draft;
 use super::import::Import;
 use super::read::Problems;
 use crate::case::markdown::markdown;
-use crate::case::terms::evidence_name;
 use crate::session::{Judge, Session};
 use crate::ui::parts::{folded, live, paragraph, problem};
 use crate::ui::{Field, Panel, Select, choices};
@@ -114,7 +114,7 @@ impl Fields {
     pub(super) fn reward(self) -> AnyView {
         let Draft { reward, evidence, deadline, .. } = self.draft.get_value();
         let kinds: Vec<_> =
-            EvidenceKind::ALL.iter().map(|kind| (kind.name(), evidence_name(*kind))).collect();
+            EvidenceKind::ALL.iter().map(|kind| (kind.name(), wording::evidence(*kind))).collect();
         view! {
             <Field
                 label="Reward (GEN)" value=reward problem=self.problem(Part::Reward)

@@ -3,11 +3,11 @@
 use escrow::Field as Part;
 use escrow::limits::MILESTONES;
 use leptos::prelude::*;
+use workflow::format;
 
 use super::draft::{Draft, IN_GEN, IN_PERCENT, Row};
 use super::fields::{Fields, select};
 use crate::browser::{focus, focus_when_drawn};
-use crate::ui::format::exact_gen;
 use crate::ui::parts::live;
 use crate::ui::{Button, Field, Look, Panel};
 
@@ -56,7 +56,7 @@ impl Fields {
         let is_gen = *draft.share_unit.read() == IN_GEN;
         let total =
             draft.rows().iter().filter_map(|row| draft.share(*row).ok()).fold(0, u128::saturating_add);
-        format!("They add up to {}.", if is_gen { exact_gen(total) } else { format!("{total}%") })
+        format!("They add up to {}.", if is_gen { format::amount(total) } else { format!("{total}%") })
     }
 
     fn row(self, index: usize, row: Row) -> AnyView {

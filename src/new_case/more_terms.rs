@@ -2,10 +2,10 @@
 
 use escrow::{Field as Part, Grading};
 use leptos::prelude::*;
+use workflow::wording;
 
 use super::draft::Draft;
 use super::fields::{Fields, select};
-use crate::case::terms::grading_name;
 use crate::session::Actor;
 use crate::ui::parts::{button, live};
 use crate::ui::{Field, Look, Toggle};
@@ -24,7 +24,7 @@ impl Fields {
     pub(super) fn more_terms(self) -> AnyView {
         let draft = self.draft.get_value();
         let gradings: Vec<_> =
-            Grading::ALL.iter().map(|grading| (grading.name(), grading_name(*grading))).collect();
+            Grading::ALL.iter().map(|grading| (grading.name(), wording::grading(*grading))).collect();
         let fields = vec![
             self.assignee(draft.assignee),
             self.when(Draft::has_assignee, Self::jurors),

@@ -6,9 +6,9 @@ use escrow::{Case, EvidenceKind, Field, Grading, MilestoneTerms, SourceKind, Ter
 use leptos::prelude::*;
 use normalize::text::trim;
 use normalize::{parse_issue, parse_pull, parse_web_url};
+use workflow::input::{address, addresses, amount, small_number, whole_number};
 
 use super::draft::{Draft, IN_GEN, Row};
-use crate::ui::typed::{address, addresses, amount, large_number, whole_number};
 
 /// Where a field has several problems, the first is the one to show.
 #[derive(Clone, Default, PartialEq)]
@@ -72,7 +72,7 @@ impl Draft {
         let reward = problems.take(Field::Reward, amount(&self.reward.read()));
         let (takes_pull, is_assigned) = (self.takes_pull(), self.has_assignee());
         let seconds = |text: RwSignal<String>, unit: u64| {
-            large_number(&text.read()).map(|count| count.saturating_mul(unit))
+            whole_number(&text.read()).map(|count| count.saturating_mul(unit))
         };
         let jurors = if is_assigned { self.jurors.get() } else { String::new() };
         let terms = Terms {
@@ -90,8 +90,8 @@ impl Draft {
             },
             deadline: problems.take(Field::Deadline, end_of_day(&self.deadline.read())),
             assignee: is_assigned.then(|| problems.take(Field::Assignee, address(&self.assignee.read()))),
-            max_revisions: problems.take(Field::MaxRevisions, whole_number(&self.revisions.read())),
-            stake_percent: problems.take(Field::Stake, whole_number(&self.stake.read())),
+            max_revisions: problems.take(Field::MaxRevisions, small_number(&self.revisions.read())),
+            stake_percent: problems.take(Field::Stake, small_number(&self.stake.read())),
             claim_length: match is_assigned {
                 true => defaults.claim_length,
                 false => problems.take(Field::ClaimLength, seconds(self.claim_days, DAY)),
@@ -124,7 +124,7 @@ impl Draft {
 
     pub(super) fn share(&self, row: Row) -> Result<u128, String> {
         let text = row.share.read();
-        if *self.share_unit.read() == IN_GEN { amount(&text) } else { large_number(&text).map(u128::from) }
+        if *self.share_unit.read() == IN_GEN { amount(&text) } else { whole_number(&text).map(u128::from) }
     }
 
     fn milestones(&self, problems: &mut Problems) -> Vec<MilestoneTerms> {

@@ -2,13 +2,13 @@
 
 use escrow::{Case, Command, Summary};
 use leptos::prelude::*;
+use workflow::format;
 
 use super::import::Import;
 use super::summary::summary;
 use crate::browser::storage::Store;
 use crate::browser::{href, spawn};
 use crate::session::{Order, Session};
-use crate::ui::format::exact_gen;
 use crate::ui::parts::{busy, live, notice};
 use crate::ui::{Button, Dialog, Look, Notice, Tone};
 
@@ -44,7 +44,7 @@ impl Sealing {
     }
 
     pub(super) fn dialog(self, case: Case, import: Import) -> AnyView {
-        let (summary, label) = (summary(&case), format!("Fund {}", exact_gen(case.reward())));
+        let (summary, label) = (summary(&case), format!("Fund {}", format::amount(case.reward())));
         let new = case.summary();
         // The case that is being funded reaches the docket before this dialog closes.
         let twin = live(move || self.twin(&new).filter(|_| !self.is_busy.get()));

@@ -4,12 +4,12 @@ use alloy_primitives::Address;
 use client::{Account, Error, Quote, Record, Until, Write};
 use escrow::{ActionKind, Command, Wei};
 use leptos::prelude::*;
+use workflow::format;
 
 use super::history::Following;
 use super::{Actor, Note, Session, Subject, load_signer};
 use crate::browser::{json_string, lock};
 use crate::ui::Question;
-use crate::ui::format::exact_gen;
 
 /// The pause before following a transaction again, after the node could not be asked.
 const RETRY_MS: u64 = 5000;
@@ -168,10 +168,11 @@ impl Session {
         };
         let Some(mut question) = question.or_else(|| (quote.fee() > 0).then(plain)) else { return Ok(()) };
         if quote.fee() > 0 {
-            question
-                .facts
-                .push(("Fee deposit", format!("{}; what is not used comes back", exact_gen(quote.fee()))));
-            question.facts.push(("Leaves the account", exact_gen(quote.total())));
+            question.facts.push((
+                "Fee deposit",
+                format!("{}; what is not used comes back", format::amount(quote.fee())),
+            ));
+            question.facts.push(("Leaves the account", format::amount(quote.total())));
         }
         self.insist_on(question).await
     }

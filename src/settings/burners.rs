@@ -2,11 +2,11 @@
 
 use alloy_primitives::Address;
 use leptos::prelude::*;
+use workflow::format::short_address;
 
 use super::Report;
 use crate::browser::download;
 use crate::session::{Actor, Burners, Session, use_session};
-use crate::ui::format::short_address;
 use crate::ui::parts::{button, live, notice, row};
 use crate::ui::{Amount, Button, CopyButton, Field, Form, Look, Panel, Question, Tone};
 

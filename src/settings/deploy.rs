@@ -3,14 +3,14 @@
 use alloy_primitives::Address;
 use client::{Deployment, State};
 use leptos::prelude::*;
+use workflow::format::counted;
+use workflow::input::addresses;
 
 use super::Report;
 use crate::browser::{href, restart_at};
 use crate::session::{Place, Session, Setback, Subject, fetch, use_session};
-use crate::ui::format::counted;
 use crate::ui::kept::kept;
 use crate::ui::parts::{button, live};
-use crate::ui::typed::addresses;
 use crate::ui::{Button, Field, Form, Look, Panel, Question};
 
 #[component]

@@ -11,7 +11,6 @@ mod panel;
 pub(crate) mod parts;
 mod states;
 pub(crate) mod stranger;
-pub(crate) mod typed;
 mod values;
 
 pub(crate) use button::{Button, CopyButton, Look};

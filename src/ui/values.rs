@@ -3,8 +3,9 @@
 use alloy_primitives::Address;
 use escrow::{Status, Time, Wei};
 use leptos::prelude::*;
+use workflow::format::{self, brief_gen, short_address};
 
-use super::format::{brief_gen, duration, exact_gen, moment, short_address};
+use super::format::moment;
 use crate::browser::href;
 use crate::session::use_session;
 
@@ -76,7 +77,7 @@ pub(crate) fn Amount(
     brief: bool,
 ) -> impl IntoView {
     let digits = if brief { brief_gen(wei) } else { normalize::format_gen(wei) };
-    view! { <span class="amount" title=exact_gen(wei)>{digits} <span>" GEN"</span></span> }
+    view! { <span class="amount" title=format::amount(wei)>{digits} <span>" GEN"</span></span> }
 }
 
 /// A shortened address that links to its account, with the role if it is one of this browser's.
@@ -100,7 +101,12 @@ pub(crate) fn TimeLeft(until: Time) -> impl IntoView {
     let left = move || until.checked_sub(session.now());
     view! {
         <time title=moment(until) class=move || if left().is_none_or(|left| left < SOON) { "warn" } else { "" }>
-            {move || left().map_or("lapsed".into(), duration)}
+            {move || match left() {
+                None => "lapsed".into(),
+                // The clock on screen moves too seldom to count seconds.
+                Some(0..60) => "<1m".into(),
+                Some(left) => format::length(left),
+            }}
         </time>
     }
 }

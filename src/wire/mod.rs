@@ -3,10 +3,10 @@
 mod transaction;
 
 use leptos::prelude::*;
+use workflow::format::counted;
 
 pub(crate) use self::transaction::Votes;
 use crate::session::use_session;
-use crate::ui::format::counted;
 use crate::ui::parts::{button, live};
 use crate::ui::{Empty, Look, Panel, Question, Title};
 

@@ -2,10 +2,10 @@
 
 use client::{B256, Ballot, FailureKind, Record, Stage, State, Transfer, Vote};
 use leptos::prelude::*;
+use workflow::format::short_address;
 
 use crate::browser::href;
 use crate::session::{Entry, Session};
-use crate::ui::format::short_address;
 use crate::ui::parts::{amount, facts, who};
 use crate::ui::{Moment, Tag, Tone};
 

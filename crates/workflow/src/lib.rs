@@ -1,2 +1,9 @@
 //! What a person does with ProofWorks, once for the app, the command line, the MCP server, the keeper and the
 //! badge. Nothing here knows a browser or a terminal.
+
+#[cfg(test)]
+mod examples;
+pub mod format;
+pub mod input;
+pub mod json;
+pub mod wording;

@@ -9,10 +9,12 @@ mod team;
 use alloy_primitives::Address;
 use escrow::{Action, ActionKind, Offer, Preview, Wei};
 use leptos::prelude::*;
+use workflow::wording::{self, JudgedBy, Reader, Wording};
 
 use super::payouts::payments;
 use super::state::CaseView;
-use super::wording::{Wording, wording};
+use crate::session::Judge;
+use crate::ui::format::moment;
 use crate::ui::parts::{busy, button, live, paragraph, problem};
 use crate::ui::{Button, Form, Look, Notice, Tone};
 
@@ -26,7 +28,7 @@ struct ActionForm {
     was_tried: RwSignal<bool>,
 }
 
-type Reader<T> = Box<dyn Fn(&str) -> Result<T, String> + Send + Sync>;
+type Parser<T> = Box<dyn Fn(&str) -> Result<T, String> + Send + Sync>;
 
 /// A field, and what its text means or what is wrong with it.
 struct Entry<T: Send + Sync + 'static> {
@@ -50,8 +52,13 @@ impl<T: Clone + Send + Sync> Entry<T> {
 }
 
 pub(super) fn words(shown: CaseView, offer: Offer, account: Address) -> Wording {
-    shown
-        .with(|case, index| wording(case, index, offer, account, &shown.session.judge(), shown.session.now()))
+    let judged_by = match shown.session.judge() {
+        Judge::Unknown => JudgedBy::Unknown,
+        Judge::Checker => JudgedBy::Checker,
+        Judge::Validators | Judge::Model { .. } => JudgedBy::Models,
+    };
+    let reader = Reader { account, now: shown.session.now(), judged_by, moment };
+    shown.with(|case, index| wording::action(case, index, offer, reader))
 }
 
 pub(super) fn form(shown: CaseView, offer: Offer, account: Address) -> AnyView {
@@ -93,7 +100,7 @@ pub(super) fn setback(shown: CaseView, is_shown: impl Fn(ActionKind) -> bool + S
 }
 
 impl ActionForm {
-    fn entry<T: Clone + Send + Sync>(self, name: &str, initial: &str, read: Reader<T>) -> Entry<T> {
+    fn entry<T: Clone + Send + Sync>(self, name: &str, initial: &str, read: Parser<T>) -> Entry<T> {
         let text = self.shown.field(self.offer.kind, name, initial);
         let meaning = Signal::derive(move || read(&text.read()));
         Entry {

@@ -1,22 +1,21 @@
 //! Adding funds, tipping, and settling by agreement.
 
-use escrow::{Action, ActionKind, Refusal};
+use escrow::{Action, ActionKind};
 use leptos::prelude::*;
+use workflow::{format, input};
 
 use super::ActionForm;
 use crate::case::payouts::payments;
 use crate::case::terms::team;
-use crate::ui::format::exact_gen;
 use crate::ui::parts::{button, live, paragraph};
-use crate::ui::typed::{self, whole_number};
 use crate::ui::{Field, Look};
 
 pub(super) fn gift(form: ActionForm) -> AnyView {
     let (least, is_tip) = (form.offer.value, form.offer.kind == ActionKind::Tip);
-    let read = move |text: &str| match typed::amount(text)? {
+    let read = move |text: &str| match input::amount(text)? {
         wei if wei >= least => Ok(wei),
         0 => Err("The amount must be more than 0.".into()),
-        _ => Err(format!("Add at least {}.", exact_gen(least))),
+        _ => Err(format!("Add at least {}.", format::amount(least))),
     };
     let amount = form.entry("amount", "", Box::new(read));
     let submit = move || {
@@ -30,7 +29,7 @@ pub(super) fn gift(form: ActionForm) -> AnyView {
         {payees}
         <Field label="Amount (GEN)" value=amount.text problem=amount.problem keyboard="decimal" />
         <p class="bright" role="status">
-            {live(move || amount.value().map(|wei| format!("You send {}.", exact_gen(wei))))}
+            {live(move || amount.value().map(|wei| format!("You send {}.", format::amount(wei))))}
         </p>
     };
     form.frame(fields.into_any(), None, Box::new(submit))
@@ -41,12 +40,8 @@ pub(super) fn agreement(form: ActionForm) -> AnyView {
     let proposals = shown.with(|case, index| case.milestones[index].proposals.clone());
     let latest =
         proposals.last().map(|last| paragraph("dim", format!("The latest offer is {}%.", last.payout)));
-    let read = |text: &str| match whole_number(text)? {
-        percent @ 0..=100 => Ok(percent),
-        _ => Err(Refusal::InvalidPayout.sentence().into()),
-    };
     // Never filled in from an offer, which its maker could change just before this account signs.
-    let share = form.entry("share", "", Box::new(read));
+    let share = form.entry("share", "", Box::new(input::percent));
     let submit = move || {
         share.value().into_iter().for_each(|payout| form.send(Action::Agree { payout: Some(payout) }))
     };

@@ -2,29 +2,13 @@
 
 use escrow::{Action, ActionKind, EvidenceKind, Proof, Refusal};
 use leptos::prelude::*;
-use normalize::text::{parse_decimal, trim};
-use normalize::{authorship_line, parse_issue, parse_pull, parse_web_url};
+use normalize::authorship_line;
+use workflow::input;
 
 use super::ActionForm;
 use crate::case::evidence::{Check, PAGE_NOTE};
 use crate::ui::parts::button;
 use crate::ui::{CopyButton, Field, Look};
-
-/// The canonical link. The parser says more exactly than the contract would what is wrong with one.
-/// Where the pull request has to be in one `repository`, its number is enough.
-fn read_link(kind: EvidenceKind, repository: Option<&str>, text: &str) -> Result<String, String> {
-    let number = parse_decimal(trim(text).trim_start_matches('#'));
-    let link = match kind {
-        EvidenceKind::Pull => {
-            let short = repository.zip(number).map(|(repository, number)| format!("{repository}#{number}"));
-            parse_pull(short.as_deref().unwrap_or(text)).map(|pull| pull.html_url())
-        }
-        EvidenceKind::Issue => parse_issue(text).map(|issue| issue.html_url()),
-        EvidenceKind::Url => parse_web_url(text),
-        EvidenceKind::Text => Ok(String::new()),
-    };
-    link.map_err(|error| error.sentence().into())
-}
 
 pub(super) fn form(form: ActionForm) -> AnyView {
     let ActionForm { shown, offer, account, was_tried } = form;
@@ -32,13 +16,12 @@ pub(super) fn form(form: ActionForm) -> AnyView {
         let earlier = case.milestones[index].submission.as_ref().map(|submission| submission.proof.clone());
         (case.terms.evidence, case.terms.prove_authorship, earlier.unwrap_or_default())
     });
-    let repository =
-        shown.with(|case, _| case.terms.source.is_on_github().then(|| case.summary().repository));
-    let pull_hint =
-        repository.as_ref().map(|name| format!("A link, or its number in {name}. ")).unwrap_or_default()
-            + "Submitting pins its commits. Later pushes are not judged.";
-    let link =
-        form.entry("link", &earlier.url, Box::new(move |text| read_link(kind, repository.as_deref(), text)));
+    let case = shown.case.get();
+    let pull_hint = input::pull_repository(&case)
+        .map(|name| format!("A link, or its number in {name}. "))
+        .unwrap_or_default()
+        + "Submitting pins its commits. Later pushes are not judged.";
+    let link = form.entry("link", &earlier.url, Box::new(move |text| input::link(&case, text)));
     let read_text = move |text: &str| match kind
         .read(&Proof { url: link.value().unwrap_or_default(), text: text.into() })
     {
@@ -101,18 +84,4 @@ pub(super) fn form(form: ActionForm) -> AnyView {
     let check_button =
         (kind != EvidenceKind::Url).then(|| button(Look::Plain, "Check before submitting", run_check));
     view! { {form.frame(fields.into_any(), check_button, Box::new(submit))}{check.view(None)} }.into_any()
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn a_number_names_a_pull_request_only_where_the_repository_is_fixed() {
-        for text in ["20", " #20 ", "octo/app#20"] {
-            let link = read_link(EvidenceKind::Pull, Some("octo/app"), text);
-            assert_eq!(link.as_deref(), Ok("https://github.com/octo/app/pull/20"));
-        }
-        assert!(read_link(EvidenceKind::Pull, None, "#20").is_err());
-    }
 }

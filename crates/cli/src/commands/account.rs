@@ -4,11 +4,13 @@ use anyhow::Result;
 use client::Address;
 use escrow::Wei;
 use normalize::{parse_address, parse_gen};
-use serde_json::{Value, json};
+use serde_json::json;
+use workflow::format::amount;
+use workflow::json;
 
 use crate::context::session::Session;
 use crate::render::output;
-use crate::render::paint::{amount, bar};
+use crate::render::paint::bar;
 use crate::render::table::Table;
 use crate::render::view::{self, wei};
 use crate::send::perform;
@@ -46,40 +48,13 @@ pub(crate) async fn run(session: &Session, command: Command) -> Result<()> {
     }
 }
 
-pub(crate) fn describe(address: Address, balance: Wei, account: &escrow::Account) -> Value {
-    json!({
-        "address": view::address(address),
-        "balance": wei(balance),
-        "credit": wei(account.credit),
-        "open_claims": account.open_claims,
-        "cases_created": account.tasks_created,
-        "cases_canceled": account.tasks_canceled,
-        "cases_completed": account.tasks_completed,
-        "approved": account.tasks_approved,
-        "partial": account.tasks_partial,
-        "rejected": account.tasks_rejected,
-        "revisions_requested": account.revisions_requested,
-        "claims_lapsed": account.claims_lapsed,
-        "paid": wei(account.total_paid),
-        "refunded": wei(account.total_refunded),
-        "earned": wei(account.total_earned),
-        "tips": wei(account.total_tips),
-    })
-}
-
 async fn account(session: &Session, address: Address) -> Result<()> {
     let contract = session.contract().await?;
     let (balance, account) = (session.client.balance(address).await?, contract.account(address).await?);
     let scores = if account.score_count > 0 { contract.scores(address).await? } else { Vec::new() };
     if output::is_json() {
-        let scores = view::list(
-            &scores,
-            |score| json!({ "case": score.case, "score": score.score, "amount": wei(score.amount), "at": score.at }),
-        );
-        return output::json(&view::merged(
-            describe(address, balance, &account),
-            json!({ "scores": scores }),
-        ));
+        let scores = json!({ "scores": view::list(&scores, json::score) });
+        return output::json(&view::merged(json::account(address, balance, &account), scores));
     }
     let escrow::Account {
         tasks_created, tasks_canceled, tasks_completed, open_claims, claims_lapsed, ..
@@ -113,10 +88,7 @@ async fn account(session: &Session, address: Address) -> Result<()> {
 async fn leaders(session: &Session) -> Result<()> {
     let leaders = session.contract().await?.leaderboard().await?;
     if output::is_json() {
-        return output::json(&view::list(
-            &leaders,
-            |leader| json!({ "address": view::address(leader.address), "earned": wei(leader.total_earned), "cases_completed": leader.tasks_completed }),
-        ));
+        return output::json(&view::list(&leaders, json::leader));
     }
     let mut table = Table::new(&["RANK", "WORKER", "CASES", "EARNED"]);
     for (rank, leader) in (1..).zip(&leaders) {

@@ -3,27 +3,26 @@
 use anyhow::{Context, Result};
 use client::{Error, Reason};
 use escrow::{Action, ActionKind, CaseId, Direction, Member, Proof, Wei};
-use normalize::{parse_address, parse_gen};
 use serde_json::json;
+use workflow::{input, json};
 
 use crate::commands::show;
-use crate::context::session::{Session, case_now, parse_case};
-use crate::input::terms::parse_percent;
-use crate::render::{paint, view};
+use crate::context::session::{Session, case_now};
+use crate::render::paint;
 use crate::send::perform::Step;
 use crate::send::sender::Sender;
 
 #[derive(clap::Args)]
 pub(crate) struct Whole {
     /// The case's number
-    #[arg(value_parser = parse_case)]
+    #[arg(value_parser = input::case_number)]
     pub(crate) case: CaseId,
 }
 
 #[derive(clap::Args)]
 pub(crate) struct Part {
     /// The case's number
-    #[arg(value_parser = parse_case)]
+    #[arg(value_parser = input::case_number)]
     pub(crate) case: CaseId,
     /// Which milestone, counted from 1, if the case has several
     #[arg(long, short, value_name = "N")]
@@ -51,7 +50,7 @@ pub(crate) struct Payment {
     #[command(flatten)]
     on: Whole,
     /// How much, in GEN
-    #[arg(value_parser = parse_gen, allow_negative_numbers = true)]
+    #[arg(value_parser = input::amount, allow_negative_numbers = true)]
     amount: Wei,
 }
 
@@ -99,7 +98,7 @@ pub(crate) enum Command {
         #[command(flatten)]
         on: Part,
         /// The worker's percentage: 0, 20, 40, 60, 80 or 100
-        #[arg(value_parser = parse_percent)]
+        #[arg(value_parser = input::percent)]
         payout: u8,
         /// Why
         #[arg(long, value_name = "TEXT")]
@@ -110,7 +109,7 @@ pub(crate) enum Command {
         #[command(flatten)]
         on: Part,
         /// The worker's percentage
-        #[arg(value_parser = parse_percent, required_unless_present = "retract")]
+        #[arg(value_parser = input::percent, required_unless_present = "retract")]
         payout: Option<u8>,
         /// Take your offer back
         #[arg(long, conflicts_with = "payout")]
@@ -127,7 +126,7 @@ pub(crate) enum Command {
         #[command(flatten)]
         on: Whole,
         /// Each member, with percentages that add up to 100
-        #[arg(required = true, value_name = "ADDRESS=PERCENT", value_parser = parse_member)]
+        #[arg(required = true, value_name = "ADDRESS=PERCENT", value_parser = input::member)]
         members: Vec<Member>,
     },
     /// Cancel a case and refund it, or as the worker agree to that
@@ -214,15 +213,10 @@ pub(crate) async fn run(session: &Session, command: Command) -> Result<()> {
         }
         _ => {}
     }
-    let more = json!({ "id": id, "status": case.status().name(), "case": view::case(&case, Some(sender.address), now) });
+    let more = json!({ "id": id, "status": case.status().name(), "case": json::case(&case, Some(sender.address), now) });
     performed.print(session, more, &summary)
 }
 
 fn parse_direction(text: &str) -> Result<Direction> {
     Direction::from_name(text).context("Say up or down.")
-}
-
-fn parse_member(text: &str) -> Result<Member> {
-    let (address, percent) = text.rsplit_once(['=', ':']).context("Write a member as ADDRESS=PERCENT.")?;
-    Ok(Member { address: parse_address(address)?, percent: parse_percent(percent.trim_end_matches(','))? })
 }

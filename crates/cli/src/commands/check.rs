@@ -5,12 +5,12 @@ use client::Address;
 use escrow::{Case, Proof};
 use judge::EvidencePreview;
 use serde_json::{Value, json};
+use workflow::input;
 
 use crate::commands::act::{Evidence, Part};
 use crate::context::session::{Session, case_now};
 use crate::context::web::Github;
 use crate::render::{facts, output, text, view};
-use crate::send::perform::as_meant;
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
@@ -47,7 +47,7 @@ pub(crate) async fn check(
         (brief, case.milestones[index].verdict.as_ref())
     } else {
         let worker = worker.or(case.shown_worker()).unwrap_or_default();
-        (case.brief(index, worker, &case.terms.evidence.read(&as_meant(case, proof))?), None)
+        (case.brief(index, worker, &case.terms.evidence.read(&input::proof(case, proof))?), None)
     };
     let preview = github.replay(|web| judge::preview(web, &brief)).await;
     Ok(Checked { is_as_judged: verdict.and_then(|verdict| preview.matches(verdict.digest)), preview })

@@ -6,12 +6,11 @@ use calldata::MethodKey;
 use client::Until;
 use escrow::Action;
 use serde_json::{Value, json};
+use workflow::{format, input, json};
 
 use crate::commands::act::Part;
 use crate::commands::show;
 use crate::context::session::{Session, case_now};
-use crate::input::terms::parse_percent;
-use crate::input::when;
 use crate::render::{output, paint, view};
 
 const NO_REASON: &str = "No reason was given.";
@@ -21,13 +20,13 @@ pub(crate) enum Command {
     /// Move the node's clock forward
     Advance {
         /// Such as 36h or 7d
-        #[arg(value_parser = when::parse_duration)]
+        #[arg(value_parser = input::length)]
         length: u64,
     },
     /// Rule in the validators' place on the next transaction, which should be `evaluate`
     Rule {
         /// The worker's percentage: 0, 20, 40, 60, 80 or 100
-        #[arg(value_parser = parse_percent, required_unless_present = "revision")]
+        #[arg(value_parser = input::percent, required_unless_present = "revision")]
         payout: Option<u8>,
         /// Ask for this revision instead
         #[arg(long, value_name = "TEXT", conflicts_with = "payout")]
@@ -41,7 +40,7 @@ pub(crate) enum Command {
         #[command(flatten)]
         on: Part,
         /// The worker's percentage: 0, 20, 40, 60, 80 or 100
-        #[arg(value_parser = parse_percent)]
+        #[arg(value_parser = input::percent)]
         payout: u8,
         /// Why
         #[arg(long, value_name = "TEXT", default_value = NO_REASON)]
@@ -63,7 +62,7 @@ pub(crate) async fn run(session: &Session, command: Command) -> Result<()> {
     };
     match call(session, method, parameter).await?.as_u64() {
         time if output::is_json() => return output::json(&json!({ "now": time })),
-        Some(time) => out!("It is now {}.", when::stamp(time)),
+        Some(time) => out!("It is now {}.", format::utc(time)),
         None => out!("The next transaction will be judged so."),
     }
     Ok(())
@@ -87,7 +86,7 @@ async fn vote(session: &Session, Part { case: id, milestone }: Part, action: Act
 
     let (case, now) = case_now(&contract, id).await?;
     if output::is_json() {
-        return output::json(&view::case(&case, None, now));
+        return output::json(&json::case(&case, None, now));
     }
     out!("{}\n{}", paint::headline(&case.summary(), now), show::outcome(&case, index, now).join("\n"));
     Ok(())

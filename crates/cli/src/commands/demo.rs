@@ -10,9 +10,11 @@ use escrow::{Action, CaseId, Command, EvidenceKind, Grading, MilestoneTerms, Pro
 use normalize::WEI_PER_GEN as GEN;
 use sandbox::native::{Handle, Options};
 use serde_json::json;
+use workflow::format::amount;
+use workflow::json;
 
 use crate::commands::show;
-use crate::render::paint::{self, amount};
+use crate::render::paint;
 use crate::render::{output, view};
 
 struct Embedded(Handle);
@@ -56,7 +58,7 @@ pub(crate) async fn run() -> Result<()> {
     if output::is_json() {
         let (cases, overview) = demo.contract.cases(&ids).await?;
         return output::json(&json!({
-            "cases": view::list(&cases, |case| view::case(case, None, overview.now)),
+            "cases": view::list(&cases, |case| json::case(case, None, overview.now)),
             "balances": { "creator": view::wei(balances[0]), "worker": view::wei(balances[1]), "contract": view::wei(balances[2]) },
         }));
     }

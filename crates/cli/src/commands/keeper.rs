@@ -10,10 +10,10 @@ use anyhow::Result;
 use client::{Address, Contract};
 use escrow::{Action, ActionKind, Case, CaseId, Command, Status, Summary, Time, limits};
 use serde_json::json;
+use workflow::{format, input};
 
 use crate::context::home;
 use crate::context::session::Session;
-use crate::input::when;
 use crate::render::exit::{self, Exit};
 use crate::render::{output, text};
 use crate::send::sender::{Sender, Sent};
@@ -30,7 +30,7 @@ pub(crate) struct Args {
     #[arg(long)]
     once: bool,
     /// The time between passes
-    #[arg(long, value_name = "LENGTH", default_value = "2m", value_parser = when::parse_duration)]
+    #[arg(long, value_name = "LENGTH", default_value = "2m", value_parser = input::length)]
     interval: u64,
     /// The most actions to try in one pass
     #[arg(long, value_name = "N", default_value_t = 3)]
@@ -77,7 +77,7 @@ pub(crate) async fn run(session: &Session, args: Args) -> Result<()> {
             if let Some(client::Error::RateLimited { retry_after }) = error.downcast_ref() {
                 pause = pause.max(*retry_after).min(limits::DAY);
             }
-            note!("{} Next pass in {}.", text::line(&format!("{error:#}")), when::length(pause));
+            note!("{} Next pass in {}.", text::line(&format!("{error:#}")), format::length(pause));
         }
         tokio::time::sleep(Duration::from_secs(pause)).await;
     }
@@ -177,6 +177,6 @@ fn report(job: &Job, result: &Result<Sent>, now: Time) -> Result<()> {
     }
     let milestone = job.milestone.map(|number| format!(" milestone {number}")).unwrap_or_default();
     let reason = result.as_ref().err().map(|error| text::line(&format!(": {error:#}"))).unwrap_or_default();
-    out!("{}  #{}{milestone} {} {state}{reason}", when::stamp(now), job.case, action.to_lowercase());
+    out!("{}  #{}{milestone} {} {state}{reason}", format::utc(now), job.case, action.to_lowercase());
     Ok(())
 }

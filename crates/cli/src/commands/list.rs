@@ -5,9 +5,9 @@ use std::cmp::Reverse;
 use anyhow::{Context, Result};
 use client::{Address, Docket};
 use escrow::{Status, Summary, Time, Wei};
+use workflow::{format, json};
 
 use crate::context::session::Session;
-use crate::input::when;
 use crate::render::table::Table;
 use crate::render::{output, paint, text, view};
 
@@ -109,7 +109,7 @@ pub(crate) async fn run(session: &Session, args: Args) -> Result<()> {
         _ => {}
     }
     if output::is_json() {
-        return output::json(&view::list(&rows, |row| view::summary(row)));
+        return output::json(&view::list(&rows, |row| json::summary(row)));
     }
 
     let mut table = Table::new(&["CASE", "STATUS", "REWARD", "SCORE", "DUE", "TITLE"]);
@@ -119,9 +119,9 @@ pub(crate) async fn run(session: &Session, args: Args) -> Result<()> {
         table.row(vec![
             format!("#{}", row.id),
             paint::status(row.status) + &parts,
-            paint::amount(paint::worth(row)),
+            format::amount(paint::worth(row)),
             row.score.map(|score| paint::bar(score, 5)).unwrap_or_default(),
-            row.due.map(|due| when::relative(due, now)).unwrap_or_default(),
+            row.due.map(|due| format::relative(due, now)).unwrap_or_default(),
             text::line(&row.title),
         ]);
     }

@@ -4,6 +4,7 @@ use anyhow::Result;
 use client::{Address, Contract};
 use escrow::{Case, EvidenceKind, Time};
 use serde_json::{Value, json};
+use workflow::json;
 
 use crate::commands::act::Whole;
 use crate::context::session::{Session, case_now};
@@ -17,7 +18,7 @@ pub(crate) fn manifest(contract: &Contract, case: &Case, worker: Option<Address>
         "requires_url": case.terms.evidence != EvidenceKind::Text,
         "authorship_line": worker.filter(|_| names_worker).map(normalize::authorship_line),
     });
-    view::merged(view::case(case, worker, now), delivery)
+    view::merged(json::case(case, worker, now), delivery)
 }
 
 pub(crate) async fn run(session: &Session, args: Whole) -> Result<()> {

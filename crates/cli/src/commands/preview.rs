@@ -2,13 +2,14 @@
 
 use anyhow::{Result, ensure};
 use escrow::{Payment, limits};
-use serde_json::json;
+use workflow::format::amount;
+use workflow::json;
+use workflow::wording;
 
 use crate::commands::act::Part;
 use crate::context::session::Session;
-use crate::render::paint::{amount, words};
+use crate::render::output;
 use crate::render::table::Table;
-use crate::render::{output, view};
 
 pub(crate) async fn run(session: &Session, args: Part) -> Result<()> {
     let contract = session.contract().await?;
@@ -19,14 +20,7 @@ pub(crate) async fn run(session: &Session, args: Part) -> Result<()> {
     let index = case.index_of(args.milestone)?;
     let outcomes = limits::PAYOUTS.map(|payout| (payout, case.preview(index, payout, now)));
     if output::is_json() {
-        let payment = |payment: &Payment| {
-            let to = (!payment.to.is_zero()).then(|| view::address(payment.to));
-            json!({ "to": to, "amount": view::wei(payment.amount), "purpose": payment.purpose.name() })
-        };
-        return output::json(&view::list(
-            &outcomes,
-            |(payout, preview)| json!({ "payout": payout, "reopens": preview.reopens, "payments": view::list(&preview.payments, payment) }),
-        ));
+        return output::json(&outcomes.map(|(payout, preview)| json::outcome(payout, &preview)));
     }
 
     let mut table = Table::new(&["PAYOUT", "AMOUNT", "AS", "TO"]);
@@ -42,7 +36,7 @@ pub(crate) async fn run(session: &Session, args: Part) -> Result<()> {
         }
         for Payment { to, amount: wei, purpose } in preview.payments {
             let to = if to.is_zero() { "the worker".into() } else { to.to_string() };
-            table.row(vec![std::mem::take(&mut label), amount(wei), words(purpose.name()), to]);
+            table.row(vec![std::mem::take(&mut label), amount(wei), wording::purpose(purpose).into(), to]);
         }
     }
     table.print_or("That is settled already.");

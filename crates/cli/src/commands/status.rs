@@ -2,10 +2,9 @@
 
 use anyhow::Result;
 use serde_json::json;
+use workflow::format::{self, amount};
 
 use crate::context::session::Session;
-use crate::input::when;
-use crate::render::paint::amount;
 use crate::render::view::{self, wei};
 use crate::render::{output, text};
 
@@ -33,7 +32,7 @@ pub(crate) async fn run(session: &Session) -> Result<()> {
         }));
     }
     out!("Network   {}, chain {} ({})", network.name, node.chain_id, node.describe());
-    out!("Time      {}", when::stamp(overview.now));
+    out!("Time      {}", format::utc(overview.now));
     out!("Contract  {} ({})", contract.address(), text::line(&overview.version));
     out!("Cases     {}, holding {}", registry.case_count, amount(registry.active_escrow));
     if !contract.is_original().await? {

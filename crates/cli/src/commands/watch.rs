@@ -4,22 +4,22 @@ use std::time::Duration;
 
 use anyhow::{Result, ensure};
 use escrow::{CaseId, Refusal, Status, Summary, Time};
+use workflow::{format, input, json};
 
 use crate::commands::list::parse_status;
-use crate::context::session::{Session, parse_case};
-use crate::input::when;
-use crate::render::{output, paint, text, view};
+use crate::context::session::Session;
+use crate::render::{output, paint, text};
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
     /// One case to watch until it ends [default: the whole docket]
-    #[arg(value_parser = parse_case)]
+    #[arg(value_parser = input::case_number)]
     case: Option<CaseId>,
     /// Stop once the case has one of these statuses; fail if it ends without
     #[arg(long, value_name = "STATUS", value_delimiter = ',', value_parser = parse_status, requires = "case")]
     until: Vec<Status>,
     /// The time between looks
-    #[arg(long, value_name = "LENGTH", default_value = "30s", value_parser = when::parse_duration)]
+    #[arg(long, value_name = "LENGTH", default_value = "30s", value_parser = input::length)]
     interval: u64,
 }
 
@@ -60,8 +60,8 @@ pub(crate) async fn run(session: &Session, args: Args) -> Result<()> {
 
 fn print(row: &Summary, now: Time) -> Result<()> {
     if output::is_json() {
-        return output::json(&view::summary(row));
+        return output::json(&json::summary(row));
     }
-    out!("{}  {}", console::style(when::stamp(now)).dim(), paint::headline(row, now));
+    out!("{}  {}", console::style(format::utc(now)).dim(), paint::headline(row, now));
     Ok(())
 }

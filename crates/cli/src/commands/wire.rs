@@ -3,10 +3,9 @@
 use anyhow::{Context, Result, ensure};
 use client::{Ballot, Record, State};
 use console::style;
+use workflow::format::{self, amount};
 
 use crate::context::session::Session;
-use crate::input::when;
-use crate::render::paint::amount;
 use crate::render::table::Table;
 use crate::render::{output, text, view};
 use crate::send::journal::Journal;
@@ -75,7 +74,7 @@ pub(crate) async fn run(session: &Session, args: Args) -> Result<()> {
             String::new()
         };
         table.row(vec![
-            when::relative(record.created_at, client.now()),
+            format::relative(record.created_at, client.now()),
             record.stage.name().into(),
             result(record),
             if record.votes.is_empty() { String::new() } else { format!("{agreed}/{}", record.votes.len()) },
@@ -112,7 +111,7 @@ fn show(session: &Session, record: &Record) -> Result<()> {
         out!("  Reason    {}", text::line(&failure.message));
     }
     record.id.iter().for_each(|id| out!("  Id        {id}"));
-    record.trail.iter().for_each(|step| out!("  Stage     {}  {}", when::stamp(step.at), step.stage.name()));
+    record.trail.iter().for_each(|step| out!("  Stage     {}  {}", format::utc(step.at), step.stage.name()));
     record.votes.iter().for_each(|vote| out!("  Vote      {}  {}", vote.validator, vote.ballot.name()));
     for transfer in &record.transfers {
         out!("  Transfer  {} to {}  {}", amount(transfer.value), transfer.to, transfer.stage.name());

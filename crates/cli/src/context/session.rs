@@ -187,8 +187,3 @@ pub(crate) async fn case_now(contract: &Contract, id: CaseId) -> Result<(Case, T
     let (mut cases, overview) = contract.cases(&[id]).await?;
     Ok((cases.remove(0), overview.now))
 }
-
-/// Reads `7` or `#7`.
-pub(crate) fn parse_case(text: &str) -> Result<CaseId> {
-    text.trim().trim_start_matches('#').parse().ok().context("A case is named by its number.")
-}

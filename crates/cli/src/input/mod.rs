@@ -2,4 +2,3 @@
 
 pub(crate) mod arguments;
 pub(crate) mod terms;
-pub(crate) mod when;

@@ -15,13 +15,13 @@ use rmcp::service::RequestContext;
 use rmcp::{ErrorData, RoleServer, ServerHandler, ServiceExt};
 use serde_json::json;
 use tokio::task::LocalSet;
+use workflow::format::amount;
 
 use self::tools::Agent;
 use crate::context::keystore::Source;
 use crate::context::session::Session;
 use crate::context::web::Github;
 use crate::render::exit;
-use crate::render::paint::amount;
 use crate::send::budget::Budget;
 use crate::send::sender::Sender;
 

@@ -7,9 +7,10 @@ use rmcp::model::{JsonObject, Tool, ToolAnnotations};
 use rmcp::schemars::{self, JsonSchema};
 use serde::Deserialize;
 use serde_json::{Value, from_value, json};
+use workflow::{input, json};
 
-use crate::commands::{account, check, list, manifest};
-use crate::context::session::{Session, case_now, parse_case};
+use crate::commands::{check, list, manifest};
+use crate::context::session::{Session, case_now};
 use crate::context::web::Github;
 use crate::render::view;
 use crate::send::perform::Step;
@@ -92,7 +93,7 @@ fn as_meant(arguments: JsonObject) -> Value {
         let value = match (name.as_str(), value) {
             (_, Value::Null) => return None,
             ("case" | "milestone" | "limit", Value::String(text)) => {
-                parse_case(&text).map_or(text.into(), Value::from)
+                input::case_number(&text).map_or(text.into(), Value::from)
             }
             ("min_reward", Value::Number(number)) => number.to_string().into(),
             (_, value) => value,
@@ -194,7 +195,7 @@ impl Agent {
         rows.retain(|row| search.mine || is_available(row));
         let matches = rows.len();
         rows.truncate(search.limit.unwrap_or(20).min(MOST_ROWS));
-        Ok(json!({ "matches": matches, "cases": view::list(&rows, |row| view::summary(row)) }))
+        Ok(json!({ "matches": matches, "cases": view::list(&rows, |row| json::summary(row)) }))
     }
 
     async fn manifest(&self, id: CaseId) -> Result<Value> {
@@ -211,7 +212,7 @@ impl Agent {
             .map(|budget| anyhow::Ok(budget.limit.saturating_sub(budget.spent()?)))
             .transpose()?;
         Ok(view::merged(
-            account::describe(*address, balance, &record),
+            json::account(*address, balance, &record),
             json!({ "may_still_spend": left.map(view::wei) }),
         ))
     }

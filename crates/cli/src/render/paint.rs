@@ -2,18 +2,9 @@
 
 use console::{Style, style};
 use escrow::{Status, Summary, Time, Wei};
+use workflow::format::{self, amount};
 
-use crate::input::when;
 use crate::render::text;
-
-pub(crate) fn amount(wei: Wei) -> String {
-    format!("{} GEN", normalize::format_gen(wei))
-}
-
-/// `NEEDS_REVISION` as `needs revision`.
-pub(crate) fn words(name: &str) -> String {
-    name.replace('_', " ").to_lowercase()
-}
 
 pub(crate) fn status(status: Status) -> String {
     let colour = match status {
@@ -42,7 +33,7 @@ pub(crate) fn headline(summary: &Summary, now: Time) -> String {
     let mut parts = vec![format!("#{} {}", summary.id, status(summary.status))];
     parts.extend((summary.held > 0).then(|| format!("{} in escrow", amount(summary.held))));
     parts.extend(
-        summary.due.map(|due| format!("{} {}", wait(summary.status, due > now), when::relative(due, now))),
+        summary.due.map(|due| format!("{} {}", wait(summary.status, due > now), format::relative(due, now))),
     );
     parts.push(text::line(&summary.title));
     parts.join(" · ")

@@ -6,10 +6,10 @@ use std::path::PathBuf;
 use anyhow::{Context, Result, ensure};
 use client::{Address, B256, Record};
 use escrow::Wei;
+use workflow::format::amount;
 
 use crate::context::home;
 use crate::context::session::Session;
-use crate::render::paint::amount;
 
 const FORMAT: &str = "spent.1.";
 

@@ -2,13 +2,14 @@
 
 use anyhow::{Context, Result};
 use client::{Contract, Record, State};
-use escrow::{Action, ActionKind, Case, CaseId, Command, EvidenceKind, Offer, Payment, Proof, Time, Wei};
+use escrow::{Action, ActionKind, CaseId, Command, Offer, Wei};
 use serde_json::{Value, json};
+use workflow::format::{self, amount};
+use workflow::input;
+use workflow::wording::{Reader, before_confirming};
 
 use crate::context::session::{Session, case_now};
-use crate::input::when;
 use crate::render::exit::{self, Exit};
-use crate::render::paint::{amount, words};
 use crate::render::{output, progress, text, view};
 use crate::send::sender::{self, Ask, Sender, Sent};
 
@@ -78,12 +79,14 @@ impl Sender {
         // The rules name these by who asks and when; a user need not.
         let is_revision = offered(ActionKind::Submit).is_empty() && !offered(ActionKind::Resubmit).is_empty();
         let action = match action {
-            Action::Submit(proof) if is_revision => Action::Resubmit(as_meant(&case, proof)),
-            Action::Submit(proof) => Action::Submit(as_meant(&case, proof)),
+            Action::Submit(proof) if is_revision => Action::Resubmit(input::proof(&case, proof)),
+            Action::Submit(proof) => Action::Submit(input::proof(&case, proof)),
             action => action,
         };
         if !self.session.options.yes {
-            consequences(&case, milestone, &action, now).iter().for_each(|line| note!("{line}"));
+            before_confirming(&case, milestone, &action, Reader::in_utc(self.address, now))
+                .iter()
+                .for_each(|line| note!("{line}"));
         }
         let kind = match action.kind() {
             ActionKind::Flag if case.is_party(self.address) => ActionKind::Appeal,
@@ -98,7 +101,7 @@ impl Sender {
         let performed = self.perform(contract, &Command::Act { case: id, milestone, action }, value).await;
         match offer.and_then(|offer| offer.opens_at) {
             Some(at) if performed.as_ref().is_err_and(|error| Exit::of(error) == Exit::Refused) => performed
-                .with_context(|| format!("Not before {} ({})", when::stamp(at), when::relative(at, now))),
+                .with_context(|| format!("Not before {} ({})", format::utc(at), format::relative(at, now))),
             _ => performed,
         }
     }
@@ -115,45 +118,6 @@ pub(crate) struct Step {
     pub(crate) milestone: Option<u32>,
     pub(crate) action: Action,
     pub(crate) value: Option<Wei>,
-}
-
-/// For a case that takes text, work given where a link would go is the text.
-pub(crate) fn as_meant(case: &Case, proof: Proof) -> Proof {
-    let is_text = case.terms.evidence == EvidenceKind::Text && proof.text.is_empty();
-    if is_text { Proof { url: String::new(), text: proof.url } } else { proof }
-}
-
-/// What a user should know before confirming an action that settles a milestone, redirects its pay or gives up a right.
-fn consequences(case: &Case, milestone: Option<u32>, action: &Action, now: Time) -> Vec<String> {
-    if let Action::SetTeam(members) = action {
-        return members
-            .iter()
-            .map(|member| format!("{} gets {}% of the pay.", member.address, member.percent))
-            .collect();
-    }
-    let Ok(index) = case.index_of(milestone) else { return Vec::new() };
-    let preview = match (action, case.milestones[index].award) {
-        (Action::Finalize, Some(award)) => case.preview(index, award.payout, now),
-        (Action::Agree { payout: Some(payout) }, _) => case.preview_agreement(index, *payout, now),
-        (Action::WithdrawSubmission, _) => {
-            let is_late = case.claim.as_ref().is_some_and(|claim| now > claim.expires_at);
-            let late = " The claim's time is up, so it also lapses and any stake is lost.";
-            return vec![format!("This uses up a revision.{}", if is_late { late } else { "" })];
-        }
-        _ => return Vec::new(),
-    };
-    let payment = |payment: &Payment| {
-        format!(
-            "When it settles, {} gets {} ({}).",
-            payment.to,
-            amount(payment.amount),
-            words(payment.purpose.name())
-        )
-    };
-    let reopens = preview
-        .reopens
-        .then(|| "When it settles, it reopens to other workers and the reward stays in escrow.".to_owned());
-    preview.payments.iter().map(payment).chain(reopens).collect()
 }
 
 /// Whether it settles, frees or redirects money, even when it sends none.

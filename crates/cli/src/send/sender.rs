@@ -10,11 +10,11 @@ use client::{
 };
 use escrow::limits;
 use sandbox::native::Url;
+use workflow::format::amount;
 
 use crate::context::keystore::Source;
 use crate::context::session::Session;
 use crate::render::exit::Exit;
-use crate::render::paint::amount;
 use crate::render::progress::{self, Progress};
 use crate::render::text;
 use crate::send::budget::Budget;

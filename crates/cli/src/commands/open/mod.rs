@@ -9,6 +9,7 @@ use anyhow::{Result, ensure};
 use client::{Contract, Error, Reason};
 use escrow::{Case, Command, Summary};
 use serde_json::{Value, json};
+use workflow::json;
 
 use self::once::Once;
 use crate::commands::show;
@@ -95,12 +96,12 @@ pub(crate) async fn run(session: &Session, args: Args) -> Result<()> {
     };
     let summary = opened.summary();
     let more = view::merged(describe(&contract, &summary, id.is_some()), json!({ "id": id }));
-    performed.print(session, view::merged(more, view::draft(&opened)), &paint::headline(&summary, now))
+    performed.print(session, view::merged(more, json::draft(&opened)), &paint::headline(&summary, now))
 }
 
 fn describe(contract: &Contract, summary: &Summary, created: bool) -> Value {
     view::merged(
-        view::summary(summary),
+        json::summary(summary),
         json!({ "created": created, "contract": view::address(contract.address()) }),
     )
 }

@@ -6,12 +6,13 @@ use anyhow::Result;
 use client::Address;
 use console::style;
 use escrow::{Case, EvidenceKind, Grading, Member, Offer, Time};
+use workflow::format::{self, amount, words};
+use workflow::json;
 
 pub(crate) use self::outcome::outcome;
 use crate::commands::act::{self, Whole};
 use crate::context::session::{Session, case_now};
-use crate::input::when;
-use crate::render::paint::{self, amount, words};
+use crate::render::paint;
 use crate::render::{output, text, view};
 
 pub(crate) async fn run(session: &Session, args: Whole) -> Result<()> {
@@ -20,7 +21,7 @@ pub(crate) async fn run(session: &Session, args: Whole) -> Result<()> {
     let me = if contract.is_original().await? { None } else { session.me()? };
     if output::is_json() {
         return output::json(&view::merged(
-            view::case(&case, me, now),
+            json::case(&case, me, now),
             serde_json::json!({ "contract": view::address(contract.address()) }),
         ));
     }
@@ -120,11 +121,11 @@ pub(crate) fn terms(case: &Case, now: Time) -> Vec<String> {
             ),
         ),
         (terms.track_record_bonus, "track-record bonus".into()),
-        (terms.dispute_window > 0, format!("{} to appeal", when::length(terms.dispute_window))),
+        (terms.dispute_window > 0, format!("{} to appeal", format::length(terms.dispute_window))),
         (terms.reopen_on_rejection && terms.assignee.is_none(), "reopens on rejection".into()),
     ]);
     let claim = listed(&[
-        (terms.assignee.is_none(), format!("last {}", when::length(terms.claim_length))),
+        (terms.assignee.is_none(), format!("last {}", format::length(terms.claim_length))),
         (terms.stake_percent > 0, format!("need a stake of {}%", terms.stake_percent)),
     ]);
 
@@ -134,7 +135,7 @@ pub(crate) fn terms(case: &Case, now: Time) -> Vec<String> {
     lines.extend(
         terms
             .deadline
-            .map(|at| field("Deadline", format!("{} ({})", when::stamp(at), when::relative(at, now)))),
+            .map(|at| field("Deadline", format!("{} ({})", format::utc(at), format::relative(at, now)))),
     );
     lines.extend([field("Evidence", evidence), field("Judging", judging)]);
     lines.extend((!claim.is_empty()).then(|| field("Claims", claim)));
@@ -162,7 +163,7 @@ fn timeline(case: &Case) -> Vec<String> {
             event.milestone.filter(|_| !case.terms.is_plain()).map(|number| format!(", milestone {number}"));
         let by = event.by.map(|by| format!(" by {by:#}"));
         let what = [words(event.kind.name()), by.unwrap_or_default(), milestone.unwrap_or_default()].concat();
-        format!("  {}  {what}", style(when::stamp(event.at)).dim())
+        format!("  {}  {what}", style(format::utc(event.at)).dim())
     };
     case.timeline.iter().map(line).collect()
 }
@@ -173,7 +174,7 @@ fn actions(case: &Case, me: Address, now: Time) -> Vec<String> {
         let milestone = offer.milestone.map(|number| format!(" -m {number}")).unwrap_or_default();
         let command = format!("proofworks {} {}{milestone}", act::name_of(offer.kind), case.id);
         let remark = match offer.opens_at {
-            Some(at) => when::relative(at, now),
+            Some(at) => format::relative(at, now),
             None if offer.value > 1 => format!("needs {}", amount(offer.value)),
             None => return format!("  {command}"),
         };

@@ -1,10 +1,11 @@
 //! What was handed in for a milestone, what was decided, and by whom.
 
-use escrow::{Basis, Case, Decision, Hearing, Met, Time, Verdict};
+use escrow::{Case, Decision, Hearing, Met, Time, Verdict};
+use workflow::format::{self, amount, words};
+use workflow::wording;
 
 use super::{field, quoted};
-use crate::input::when;
-use crate::render::paint::{amount, bar, words};
+use crate::render::paint::bar;
 use crate::render::text;
 
 const BAR: usize = 20;
@@ -33,12 +34,7 @@ pub(crate) fn outcome(case: &Case, index: usize, now: Time) -> Vec<String> {
         offers.map(|offer| field("Offer", format!("{} would settle for {}%", offer.by, offer.payout))),
     );
     if let Some(award) = milestone.award {
-        let basis = match award.basis {
-            Basis::Validators => "by the verdict".into(),
-            Basis::Jurors => "by the jurors' ruling".into(),
-            Basis::Agreement => "by agreement".into(),
-            other => format!("({})", words(other.name())),
-        };
+        let basis = wording::basis(award.basis);
         lines.push(field("Payout", format!("{}% {basis}", bar(award.payout, BAR))));
     }
     if let Some(settlement) = &milestone.settlement {
@@ -92,7 +88,7 @@ fn hearing(hearing: &Hearing, now: Time) -> Vec<String> {
         (None, _) => format!(
             "open, {} of 3 votes, ends {}",
             hearing.votes.len(),
-            when::relative(hearing.lapses_at(), now)
+            format::relative(hearing.lapses_at(), now)
         ),
         (_, Some(ruling)) => format!("the jurors ruled {ruling}%"),
         (_, None) => "closed without a ruling".into(),

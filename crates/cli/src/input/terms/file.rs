@@ -8,9 +8,9 @@ use std::path::Path;
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use normalize::{parse_address, parse_gen};
 use toml::de::{DeTable, DeValue};
+use workflow::input;
 
-use super::{Given, Part, Share, lines, parse_evidence, parse_issue, parse_percent, parse_switch};
-use crate::input::when::{parse_deadline, parse_duration};
+use super::{Given, Part, Share, lines, parse_issue};
 
 /// More than twenty milestones at their longest.
 const MAX_BYTES: u64 = 1 << 20;
@@ -104,7 +104,7 @@ fn line_at(text: &str, offset: usize) -> (usize, &str) {
 
 fn set(given: &mut Given, key: &str, value: &DeValue<'_>) -> Result<()> {
     let text = || scalar(value);
-    let switch = || parse_switch(&text()?).map(Some);
+    let switch = || input::yes_or_no(&text()?).map_err(anyhow::Error::msg).map(Some);
     match key {
         "title" => given.title = Some(text()?),
         "description" => given.description = Some(text()?),
@@ -112,15 +112,15 @@ fn set(given: &mut Given, key: &str, value: &DeValue<'_>) -> Result<()> {
         "reward" => given.reward = Some(parse_gen(&text()?)?),
         "issue" => given.issue = Some(parse_issue(&text()?)?),
         "source" => given.source = Some(text()?),
-        "evidence" => given.evidence = Some(parse_evidence(&text()?)?),
-        "deadline" => given.deadline = Some(parse_deadline(&text()?)?),
+        "evidence" => given.evidence = Some(input::evidence_kind(&text()?).map_err(anyhow::Error::msg)?),
+        "deadline" => given.deadline = Some(input::deadline(&text()?).map_err(anyhow::Error::msg)?),
         "assignee" => given.assignee = Some(parse_address(&text()?)?),
         "revisions" => {
             given.revisions = Some(text()?.trim().parse().ok().context("Give a small whole number.")?)
         }
-        "stake" => given.stake = Some(parse_percent(&text()?)?),
-        "claim_length" => given.claim_length = Some(parse_duration(&text()?)?),
-        "dispute_window" => given.dispute_window = Some(parse_duration(&text()?)?),
+        "stake" => given.stake = Some(input::percent(&text()?).map_err(anyhow::Error::msg)?),
+        "claim_length" => given.claim_length = Some(input::length(&text()?).map_err(anyhow::Error::msg)?),
+        "dispute_window" => given.dispute_window = Some(input::length(&text()?).map_err(anyhow::Error::msg)?),
         "jurors" => {
             given.jurors =
                 list(value)?.join(",").split_terminator(',').map(parse_address).collect::<Result<_, _>>()?
@@ -141,7 +141,9 @@ fn set_part(part: &mut Part, key: &str, value: &DeValue<'_>) -> Result<()> {
         "title" => part.title = scalar(value)?,
         "criteria" => part.criteria = lines(&list(value)?),
         "share" | "amount" if part.share.is_some() => bail!("Give a share or an amount, not both."),
-        "share" => part.share = Some(Share::Percent(parse_percent(&scalar(value)?)?)),
+        "share" => {
+            part.share = Some(Share::Percent(input::percent(&scalar(value)?).map_err(anyhow::Error::msg)?))
+        }
         "amount" => part.share = Some(Share::Amount(parse_gen(&scalar(value)?)?)),
         _ => bail!(
             "A milestone has a title, criteria, and a share or an amount. The case's own terms go above the first [[milestone]]."

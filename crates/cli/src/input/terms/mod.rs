@@ -6,9 +6,9 @@ use anyhow::{Context, Result, bail, ensure};
 use client::Address;
 use escrow::{EvidenceKind, Grading, MilestoneTerms, SourceKind, Terms, Time, Wei};
 use normalize::{IssueDraft, ReferenceKind, clean_text, parse_address, parse_gen};
+use workflow::input::{self, Deadline};
 
 pub(crate) use self::file::read;
-use crate::input::when::{Deadline, parse_deadline, parse_duration};
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, clap::Args)]
 #[command(next_help_heading = "Terms")]
@@ -32,7 +32,7 @@ pub(crate) struct Given {
     #[arg(long, value_name = "TEXT")]
     criteria: Vec<String>,
     /// What the worker hands in: pr, issue, url or text [default: pr]
-    #[arg(long, value_name = "KIND", value_parser = parse_evidence)]
+    #[arg(long, value_name = "KIND", value_parser = input::evidence_kind)]
     evidence: Option<EvidenceKind>,
     /// A separately paid part, with its share as 40% or "2 GEN"; repeat it for each
     #[arg(long, num_args = 3, value_names = ["TITLE", "SHARE", "CRITERIA"])]
@@ -40,7 +40,7 @@ pub(crate) struct Given {
     #[arg(skip)]
     parts: Vec<Part>,
     /// A date, a time with its zone, or a length like 14d
-    #[arg(long, value_name = "WHEN", value_parser = parse_deadline)]
+    #[arg(long, value_name = "WHEN", value_parser = input::deadline)]
     deadline: Option<Deadline>,
     /// The only account that may do the work
     #[arg(long, value_name = "ADDRESS", value_parser = parse_address)]
@@ -49,34 +49,34 @@ pub(crate) struct Given {
     #[arg(long, value_name = "N")]
     revisions: Option<u8>,
     /// What a claim must put up, in percent of the reward [default: 0]
-    #[arg(long, value_name = "PERCENT", value_parser = parse_percent)]
+    #[arg(long, value_name = "PERCENT", value_parser = input::percent)]
     stake: Option<u8>,
     /// How long a claim lasts [default: 7d]
-    #[arg(long, value_name = "LENGTH", value_parser = parse_duration)]
+    #[arg(long, value_name = "LENGTH", value_parser = input::length)]
     claim_length: Option<u64>,
     /// How long a verdict can be challenged [default: 24h]
-    #[arg(long, value_name = "LENGTH", value_parser = parse_duration)]
+    #[arg(long, value_name = "LENGTH", value_parser = input::length)]
     dispute_window: Option<u64>,
     /// Three jurors of your choice, for a case with an assignee
     #[arg(long, value_name = "A,B,C", value_delimiter = ',', value_parser = parse_address)]
     jurors: Vec<Address>,
     /// Pay by the mean of three readings instead of one verdict
-    #[arg(long, value_name = "yes|no", num_args = 0..=1, require_equals = true, default_missing_value = "yes", value_parser = parse_switch)]
+    #[arg(long, value_name = "yes|no", num_args = 0..=1, require_equals = true, default_missing_value = "yes", value_parser = input::yes_or_no)]
     graded: Option<bool>,
     /// Judge the pull request only once it is merged
-    #[arg(long, value_name = "yes|no", num_args = 0..=1, require_equals = true, default_missing_value = "yes", value_parser = parse_switch)]
+    #[arg(long, value_name = "yes|no", num_args = 0..=1, require_equals = true, default_missing_value = "yes", value_parser = input::yes_or_no)]
     must_be_merged: Option<bool>,
     /// Judge the pull request only once its checks pass
-    #[arg(long, value_name = "yes|no", num_args = 0..=1, require_equals = true, default_missing_value = "yes", value_parser = parse_switch)]
+    #[arg(long, value_name = "yes|no", num_args = 0..=1, require_equals = true, default_missing_value = "yes", value_parser = input::yes_or_no)]
     checks_must_pass: Option<bool>,
     /// The pull request must name the worker's address [default: yes, unless assigned]
-    #[arg(long, value_name = "yes|no", num_args = 0..=1, require_equals = true, default_missing_value = "yes", value_parser = parse_switch)]
+    #[arg(long, value_name = "yes|no", num_args = 0..=1, require_equals = true, default_missing_value = "yes", value_parser = input::yes_or_no)]
     prove_authorship: Option<bool>,
     /// Open the case to others after a rejection [default: yes]
-    #[arg(long, value_name = "yes|no", num_args = 0..=1, require_equals = true, default_missing_value = "yes", value_parser = parse_switch)]
+    #[arg(long, value_name = "yes|no", num_args = 0..=1, require_equals = true, default_missing_value = "yes", value_parser = input::yes_or_no)]
     reopen_on_rejection: Option<bool>,
     /// Add 5 points to a graded score for a worker with a strong record
-    #[arg(long, value_name = "yes|no", num_args = 0..=1, require_equals = true, default_missing_value = "yes", value_parser = parse_switch)]
+    #[arg(long, value_name = "yes|no", num_args = 0..=1, require_equals = true, default_missing_value = "yes", value_parser = input::yes_or_no)]
     track_record_bonus: Option<bool>,
 }
 
@@ -180,7 +180,9 @@ fn lines(criteria: &[String]) -> String {
 fn parts_from_flags(words: &[String]) -> Result<Vec<Part>> {
     let part = |[title, share, criteria]: &[String; 3]| {
         let share = match share.trim().to_lowercase() {
-            share if share.ends_with('%') => Share::Percent(parse_percent(&share)?),
+            share if share.ends_with('%') => {
+                Share::Percent(input::percent(&share).map_err(anyhow::Error::msg)?)
+            }
             share if share.ends_with("gen") => Share::Amount(parse_gen(&share)?),
             _ => bail!("Give the share of \"{title}\" with its unit, like 40% or \"2 GEN\"."),
         };
@@ -219,27 +221,4 @@ fn source(link: Option<String>) -> Result<(SourceKind, String)> {
 
 fn parse_issue(text: &str) -> Result<String> {
     Ok(normalize::parse_issue(text)?.html_url())
-}
-
-pub(crate) fn parse_percent(text: &str) -> Result<u8> {
-    let number = text.trim().trim_end_matches('%').trim_end().parse().ok();
-    number.filter(|percent| *percent <= 100).context("Give a whole percentage from 0 to 100.")
-}
-
-fn parse_switch(text: &str) -> Result<bool> {
-    match text.trim().to_lowercase().as_str() {
-        "yes" | "true" | "on" => Ok(true),
-        "no" | "false" | "off" => Ok(false),
-        _ => bail!("Say yes or no."),
-    }
-}
-
-fn parse_evidence(text: &str) -> Result<EvidenceKind> {
-    match text.trim().to_lowercase().as_str() {
-        "pr" | "pull" | "pull request" => Ok(EvidenceKind::Pull),
-        "issue" => Ok(EvidenceKind::Issue),
-        "url" => Ok(EvidenceKind::Url),
-        "text" => Ok(EvidenceKind::Text),
-        name => EvidenceKind::from_name(name).context("The evidence is pr, issue, url or text."),
-    }
 }

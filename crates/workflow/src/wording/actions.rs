@@ -1,31 +1,50 @@
-//! What each action is called, what it does, and what it can cost. Whether it is allowed is the escrow's word.
+//! What each action is called, what it does, and what it can cost.
 
 use alloy_primitives::Address;
 use escrow::{ActionKind, Case, EvidenceKind, Offer, Time};
 
-use crate::session::Judge;
-use crate::ui::format::{exact_gen, moment};
+use super::stake::withdrawal_warning;
+use crate::format::{self, amount};
 
-/// An action as one account faces it.
-pub(super) struct Wording {
-    pub(super) label: &'static str,
-    pub(super) effect: String,
-    /// What the account gives up or puts at risk.
-    pub(super) warning: Option<String>,
+/// Who gives a verdict.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum JudgedBy {
+    Unknown,
+    /// The sandbox's offline checker, which is not AI.
+    Checker,
+    Models,
 }
 
-pub(super) fn wording(
-    case: &Case,
-    index: usize,
-    offer: Offer,
-    account: Address,
-    judge: &Judge,
-    now: Time,
-) -> Wording {
+/// Whom the words are for.
+#[derive(Clone, Copy)]
+pub struct Reader {
+    pub account: Address,
+    pub now: Time,
+    pub judged_by: JudgedBy,
+    /// Writes a time in the reader's zone.
+    pub moment: fn(Time) -> String,
+}
+
+impl Reader {
+    pub fn in_utc(account: Address, now: Time) -> Self {
+        Self { account, now, judged_by: JudgedBy::Unknown, moment: format::utc }
+    }
+}
+
+/// An action as one account faces it.
+pub struct Wording {
+    pub label: &'static str,
+    pub effect: String,
+    /// What the account gives up or puts at risk.
+    pub warning: Option<String>,
+}
+
+pub fn action(case: &Case, index: usize, offer: Offer, reader: Reader) -> Wording {
+    let Reader { account, now, judged_by, moment } = reader;
     let milestone = &case.milestones[index];
-    let value = exact_gen(offer.value);
+    let value = amount(offer.value);
     let revision = revision_used(case.terms.max_revisions.saturating_sub(milestone.revisions_used));
-    let fee = exact_gen(milestone.juror_fee());
+    let fee = amount(milestone.juror_fee());
     let bond = format!(
         "This takes a bond of {value}. You lose it if the jurors rule and the payout does not move your way. \
          If it does, their fee of {fee} can come out of the reward."
@@ -69,11 +88,11 @@ pub(super) fn wording(
             says("Submit revision", &format!("Push your changes first. This uses {revision}."))
         }
         ActionKind::Resubmit => says("Submit revision", &format!("This uses {revision}.")),
-        ActionKind::Evaluate if *judge == Judge::Checker => says(
+        ActionKind::Evaluate if judged_by == JudgedBy::Checker => says(
             "Run offline checker",
             "The sandbox's validators each check the criteria literally. The checker is not AI.",
         ),
-        ActionKind::Evaluate if *judge == Judge::Unknown => {
+        ActionKind::Evaluate if judged_by == JudgedBy::Unknown => {
             says("Have it judged", "A verdict needs the validators' agreement.")
         }
         ActionKind::Evaluate => says(
@@ -97,13 +116,8 @@ pub(super) fn wording(
         ActionKind::WithdrawSubmission => warns(
             "Withdraw submission",
             "Takes the work back unjudged, so that you can submit again.",
-            Some(match case.claim.as_ref().is_some_and(|claim| now > claim.expires_at) {
-                true => {
-                    "Your claim's time has run out. Withdrawing can end the claim, and forfeit any stake."
-                        .into()
-                }
-                false => format!("This uses {revision}, and gives you no more time."),
-            }),
+            withdrawal_warning(case, index, now)
+                .or_else(|| Some(format!("This uses {revision}, and gives you no more time."))),
         ),
         ActionKind::Escalate => says(
             "Take to the jurors",
@@ -120,13 +134,13 @@ pub(super) fn wording(
             "Refund unjudged work",
             &format!(
                 "No verdict has come. This refunds {} to the funders. The worker keeps any stake.",
-                exact_gen(milestone.held())
+                amount(milestone.held())
             ),
             Some("The worker is paid nothing for this, and that cannot be undone.".into()),
         ),
         ActionKind::Agree => warns(
             "Offer to settle",
-            "Settles without a jury once the worker and every funder have named the same share.",
+            "Settles without the judge or jurors once the worker and every funder have named the same share.",
             Some(
                 "If the others name this share, it is final: there is no verdict or appeal after it.".into(),
             ),
@@ -139,7 +153,7 @@ fn revision_used(left: u8) -> String {
 }
 
 fn cancel(case: &Case, account: Address, now: Time) -> Wording {
-    let refund = format!("Ends the case, and refunds {} to those who funded it.", exact_gen(case.held()));
+    let refund = format!("Ends the case, and refunds {} to those who funded it.", amount(case.held()));
     let (label, effect, warning) = match case.worker().filter(|_| !case.claim_has_lapsed(now)) {
         None => ("Cancel + refund", refund, "A canceled case cannot be reopened."),
         Some(worker) if worker == account => {

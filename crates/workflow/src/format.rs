@@ -1,0 +1,88 @@
+//! Values as short text.
+
+use std::time::{Duration, UNIX_EPOCH};
+
+use alloy_primitives::Address;
+use escrow::limits::{DAY, HOUR, LATEST_DEADLINE};
+use escrow::{Time, Wei};
+use normalize::format_gen;
+
+const MINUTE: u64 = 60;
+
+/// An exact amount with its unit: `1.5 GEN`.
+pub fn amount(wei: Wei) -> String {
+    format_gen(wei) + " GEN"
+}
+
+/// A number of GEN cut to four decimals. It is never rounded up, and an ellipsis shows that digits follow.
+pub fn brief_gen(wei: Wei) -> String {
+    let exact = format_gen(wei);
+    match exact.find('.') {
+        Some(point) if exact.len() > point + 5 => format!("{}…", &exact[..point + 5]),
+        _ => exact,
+    }
+}
+
+/// `0x1234…abCD`.
+pub fn short_address(address: Address) -> String {
+    let full = address.to_checksum(None);
+    format!("{}…{}", &full[..6], &full[38..])
+}
+
+/// A length of time in its two largest units: `3d 4h`, `12m`.
+pub fn length(seconds: u64) -> String {
+    let (large, large_unit, small, small_unit) = match seconds {
+        0..MINUTE => (seconds, 's', 0, 's'),
+        MINUTE..HOUR => (seconds / MINUTE, 'm', 0, 's'),
+        HOUR..DAY => (seconds / HOUR, 'h', seconds % HOUR / MINUTE, 'm'),
+        _ => (seconds / DAY, 'd', seconds % DAY / HOUR, 'h'),
+    };
+    if small == 0 || large >= 100 {
+        format!("{large}{large_unit}")
+    } else {
+        format!("{large}{large_unit} {small}{small_unit}")
+    }
+}
+
+/// `in 3d 4h`, `12m ago`.
+pub fn relative(time: Time, now: Time) -> String {
+    if time > now { format!("in {}", length(time - now)) } else { format!("{} ago", length(now - time)) }
+}
+
+/// `2027-01-31 18:00 UTC`.
+pub fn utc(time: Time) -> String {
+    let time = UNIX_EPOCH + Duration::from_secs(time.min(LATEST_DEADLINE));
+    let text = humantime::format_rfc3339_seconds(time).to_string();
+    format!("{} {} UTC", &text[..10], &text[11..16])
+}
+
+/// `1 case`, `2 cases`.
+pub fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
+
+/// `NEEDS_REVISION` as `needs revision`.
+pub fn words(name: &str) -> String {
+    name.replace('_', " ").to_ascii_lowercase()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_brief_amount_is_never_more_than_the_real_one() {
+        assert_eq!(brief_gen(1_500_000_000_000_000_000), "1.5");
+        assert_eq!(brief_gen(999_999_999_999_999_999), "0.9999…");
+        assert_eq!(brief_gen(100_000_000_000_000), "0.0001");
+        assert_eq!(brief_gen(1), "0.0000…");
+        assert_eq!(brief_gen(u128::MAX), "340282366920938463463.3746…");
+    }
+
+    #[test]
+    fn a_length_keeps_its_two_largest_units() {
+        let shown = [59, 60, HOUR, HOUR + 90, DAY + 59, 3 * DAY + 4 * HOUR, 400 * DAY + HOUR].map(length);
+        assert_eq!(shown, ["59s", "1m", "1h", "1h 1m", "1d", "3d 4h", "400d"]);
+        assert_eq!([relative(HOUR, 0), relative(0, DAY)], ["in 1h", "1d ago"]);
+    }
+}

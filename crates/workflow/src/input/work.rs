@@ -1,0 +1,75 @@
+//! The work that is handed in.
+
+use escrow::{Case, EvidenceKind, Proof};
+use normalize::text::{parse_decimal, trim};
+use normalize::{parse_issue, parse_pull, parse_web_url};
+
+pub fn evidence_kind(text: &str) -> Result<EvidenceKind, String> {
+    match trim(text).to_ascii_lowercase().as_str() {
+        "pr" | "pull" | "pull request" => Ok(EvidenceKind::Pull),
+        "issue" => Ok(EvidenceKind::Issue),
+        "url" => Ok(EvidenceKind::Url),
+        "text" => Ok(EvidenceKind::Text),
+        name => EvidenceKind::from_name(name).ok_or_else(|| "The evidence is pr, issue, url or text.".into()),
+    }
+}
+
+/// The repository that the case's pull request has to be in, if its source fixes one.
+pub fn pull_repository(case: &Case) -> Option<String> {
+    let is_fixed = case.terms.evidence == EvidenceKind::Pull && case.terms.source.is_on_github();
+    is_fixed.then(|| case.summary().repository)
+}
+
+/// The canonical link to work on this case, or nothing for a case that takes text. It says more exactly than the
+/// contract would what is wrong with a link. Where there is a [`pull_repository`], a number is enough.
+pub fn link(case: &Case, text: &str) -> Result<String, String> {
+    let link = match case.terms.evidence {
+        EvidenceKind::Pull => {
+            let number = parse_decimal(trim(text).trim_start_matches('#'));
+            let short = pull_repository(case).zip(number).map(|(name, number)| format!("{name}#{number}"));
+            parse_pull(short.as_deref().unwrap_or(text)).map(|pull| pull.html_url())
+        }
+        EvidenceKind::Issue => parse_issue(text).map(|issue| issue.html_url()),
+        EvidenceKind::Url => parse_web_url(text),
+        EvidenceKind::Text => Ok(String::new()),
+    };
+    link.map_err(|error| error.sentence().into())
+}
+
+/// The proof that was meant. For a case that takes text, work given where a link would go is the text.
+/// A link that cannot be read stays as it is, for the rules to refuse.
+pub fn proof(case: &Case, given: Proof) -> Proof {
+    match case.terms.evidence {
+        EvidenceKind::Text if given.text.is_empty() => Proof { url: String::new(), text: given.url },
+        EvidenceKind::Text => given,
+        _ => Proof { url: link(case, &given.url).unwrap_or(given.url), text: given.text },
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use escrow::{SourceKind, Terms};
+
+    use super::*;
+    use crate::examples::{Example, text_terms};
+
+    fn as_meant(terms: Terms, url: &str) -> Proof {
+        proof(&Example::open(terms).case(), Proof { url: url.into(), text: String::new() })
+    }
+
+    #[test]
+    fn a_number_names_a_pull_request_only_where_the_repository_is_fixed() {
+        let anywhere = Terms { evidence: EvidenceKind::Pull, ..text_terms() };
+        let source_url = "https://github.com/octo/app/issues/7".into();
+        let for_issue = Terms { source: SourceKind::Issue, source_url, ..anywhere.clone() };
+        for text in ["20", " #20 ", "octo/app#20"] {
+            assert_eq!(as_meant(for_issue.clone(), text).url, "https://github.com/octo/app/pull/20");
+        }
+        assert_eq!(as_meant(anywhere, "#20").url, "#20");
+    }
+
+    #[test]
+    fn a_case_that_takes_text_reads_the_link_as_its_text() {
+        assert_eq!(as_meant(text_terms(), "20"), Proof { url: String::new(), text: "20".into() });
+    }
+}

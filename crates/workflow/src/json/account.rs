@@ -1,0 +1,78 @@
+//! Accounts and their records.
+
+use escrow::{CaseId, Time};
+use serde::Serialize;
+
+use super::{Address, Quoted, Wei};
+
+#[derive(Serialize)]
+pub struct Account {
+    address: Address,
+    balance: Wei,
+    credit: Wei,
+    open_claims: u32,
+    cases_created: u32,
+    cases_canceled: u32,
+    cases_completed: u32,
+    approved: u32,
+    partial: u32,
+    rejected: u32,
+    revisions_requested: u32,
+    claims_lapsed: u32,
+    paid: Wei,
+    refunded: Wei,
+    earned: Wei,
+    tips: Wei,
+}
+
+pub fn account(
+    address: alloy_primitives::Address,
+    balance: escrow::Wei,
+    record: &escrow::Account,
+) -> Account {
+    Account {
+        address: Quoted(address),
+        balance: Quoted(balance),
+        credit: Quoted(record.credit),
+        open_claims: record.open_claims,
+        cases_created: record.tasks_created,
+        cases_canceled: record.tasks_canceled,
+        cases_completed: record.tasks_completed,
+        approved: record.tasks_approved,
+        partial: record.tasks_partial,
+        rejected: record.tasks_rejected,
+        revisions_requested: record.revisions_requested,
+        claims_lapsed: record.claims_lapsed,
+        paid: Quoted(record.total_paid),
+        refunded: Quoted(record.total_refunded),
+        earned: Quoted(record.total_earned),
+        tips: Quoted(record.total_tips),
+    }
+}
+
+#[derive(Serialize)]
+pub struct Score {
+    case: CaseId,
+    score: u8,
+    amount: Wei,
+    at: Time,
+}
+
+pub fn score(score: &escrow::Score) -> Score {
+    Score { case: score.case, score: score.score, amount: Quoted(score.amount), at: score.at }
+}
+
+#[derive(Serialize)]
+pub struct Leader {
+    address: Address,
+    earned: Wei,
+    cases_completed: u32,
+}
+
+pub fn leader(leader: &escrow::Leader) -> Leader {
+    Leader {
+        address: Quoted(leader.address),
+        earned: Quoted(leader.total_earned),
+        cases_completed: leader.tasks_completed,
+    }
+}

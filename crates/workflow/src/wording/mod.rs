@@ -1,0 +1,10 @@
+//! What actions and outcomes are called, and what a user is told before acting. What is allowed is the escrow's word.
+
+mod actions;
+mod confirming;
+mod names;
+mod stake;
+
+pub use self::actions::{JudgedBy, Reader, Wording, action};
+pub use self::confirming::before_confirming;
+pub use self::names::{basis, evidence, grading, purpose};
