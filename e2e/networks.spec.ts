@@ -1,10 +1,9 @@
-import { existsSync, readFileSync } from "node:fs";
 import type { Page } from "@playwright/test";
 import { linkTo, rows, startOn, statusLine, wire } from "./frame.ts";
 import { read } from "./harness/escrow.ts";
 import { expect, expectAccessible, test } from "./harness/index.ts";
-import { fromRoot } from "./harness/paths.ts";
 import { serve, withCors } from "./harness/server.ts";
+import { readShared } from "./harness/shared.ts";
 import * as steps from "./steps.ts";
 import { button, field, goTo, panel } from "./steps.ts";
 import { TestWallet } from "./wallet.ts";
@@ -178,12 +177,7 @@ for (const kind of ["studio", "testnet"]) {
 test("an original deployment is shown from its recorded views, and takes no actions", async ({
   page,
 }) => {
-  const file = fromRoot("../shared/originals/views.json");
-  test.skip(
-    !existsSync(file),
-    "the original contract's recorded views are not beside this checkout",
-  );
-  const { views, contract_address: contract } = JSON.parse(readFileSync(file, "utf8"));
+  const { views, contract_address: contract } = JSON.parse(readShared("originals/views.json"));
   // Of several recordings of one call, the last is the final state.
   const results = new Map(
     Object.values<Record<string, string>>(views).map((view) => [

@@ -1,8 +1,7 @@
 import { createHash } from "node:crypto";
-import { existsSync, readFileSync } from "node:fs";
-import { type BrowserContext, test } from "@playwright/test";
-import { fromRoot } from "./paths.ts";
+import type { BrowserContext } from "@playwright/test";
 import { encodeReply, type Handler, type Reply, type Server, serve, withCors } from "./server.ts";
+import { readShared } from "./shared.ts";
 
 export interface ChangedFile {
   filename: string;
@@ -34,11 +33,8 @@ interface Recording<Body> extends Reply {
   body: Body;
 }
 
-const RECORDINGS = fromRoot("../shared/github/recorded");
-
 function recording<Body>(name: string): Recording<Body> {
-  test.skip(!existsSync(RECORDINGS), "the recorded GitHub responses are not beside this checkout");
-  return JSON.parse(readFileSync(`${RECORDINGS}/${name}.json`, "utf8"));
+  return JSON.parse(readShared(`github/recorded/${name}.json`));
 }
 
 function sha(seed: unknown): string {

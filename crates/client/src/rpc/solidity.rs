@@ -68,12 +68,10 @@ mod tests {
 
     use super::*;
 
+    #[shared_data::required]
     #[test]
     fn selectors_are_those_of_the_official_abis() {
-        let path = concat!(env!("CARGO_MANIFEST_DIR"), "/../../../shared/genlayer/vectors/abi.json");
-        let Ok(abis) = std::fs::read_to_string(path) else {
-            return eprintln!("skipped: ../shared is not there");
-        };
+        let abis = std::fs::read_to_string(shared_data::path!("genlayer/vectors/abi.json")).unwrap();
         let selectors: [&[u8]; 14] = [
             &addTransaction_0Call::SELECTOR,
             &addTransaction_1Call::SELECTOR,

@@ -2,7 +2,6 @@
 
 use std::cell::{Cell, RefCell};
 use std::collections::VecDeque;
-use std::path::Path;
 use std::rc::Rc;
 
 use client::{Address, Client, Network, Pending, Record, Reply, Transport};
@@ -154,8 +153,6 @@ pub(crate) fn forget(_: &Record) -> Result<(), String> {
 }
 
 /// A file of reference data, which is not part of the repository.
-pub(crate) fn shared(name: &str) -> Option<String> {
-    let text =
-        std::fs::read_to_string(Path::new(env!("CARGO_MANIFEST_DIR")).join("../../../shared").join(name));
-    text.inspect_err(|_| eprintln!("skipped: ../shared/{name} is not there")).ok()
+pub(crate) fn shared(name: &str) -> String {
+    std::fs::read_to_string(shared_data::path!(name)).unwrap()
 }

@@ -52,13 +52,14 @@ fn serve(views: &Value, preferred: &str) -> (Rc<Mock>, Contract) {
     (mock.clone(), Contract::new(mock.client(), CONTRACT))
 }
 
-fn views() -> Option<Value> {
-    Some(serde_json::from_str::<Value>(&mock::shared("originals/views.json")?).unwrap()["views"].take())
+fn views() -> Value {
+    serde_json::from_str::<Value>(&mock::shared("originals/views.json")).unwrap()["views"].take()
 }
 
+#[shared_data::required]
 #[tokio::test]
 async fn every_recorded_task_and_milestone_keeps_its_status_verdict_and_money() {
-    let Some(views) = views() else { return };
+    let views = views();
     let mut seen = 0;
     for (name, view) in views.as_object().unwrap() {
         let (decoded, args) = (&view["decoded"], &view["args"]);
@@ -89,9 +90,10 @@ async fn every_recorded_task_and_milestone_keeps_its_status_verdict_and_money() 
     assert_eq!(seen, 25);
 }
 
+#[shared_data::required]
 #[tokio::test]
 async fn an_originals_docket_comes_in_batches_and_cannot_be_written_to() {
-    let Some(views) = views() else { return };
+    let views = views();
     let (mock, contract) = serve(&views, "get_task_count");
     let mut docket = Docket::default();
     contract.sync(&mut docket).await.unwrap();

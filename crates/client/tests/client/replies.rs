@@ -30,9 +30,10 @@ async fn on_studio(transaction: &str) -> Record {
     record
 }
 
+#[shared_data::required]
 #[tokio::test]
 async fn a_failed_or_undetermined_transaction_is_never_a_success() {
-    let Some(file) = mock::shared("genlayer/vectors/studio-synthetic.json") else { return };
+    let file = mock::shared("genlayer/vectors/studio-synthetic.json");
     let samples: Vec<Box<RawValue>> = serde_json::from_str(fields(&file)["samples"].get()).unwrap();
     assert_eq!(samples.len(), 10);
     for sample in samples {
@@ -64,9 +65,10 @@ async fn a_failed_or_undetermined_transaction_is_never_a_success() {
     }
 }
 
+#[shared_data::required]
 #[tokio::test]
 async fn captured_studio_transactions_read_as_successes() {
-    let Some(file) = mock::shared("genlayer/vectors/studio-captured.json") else { return };
+    let file = mock::shared("genlayer/vectors/studio-captured.json");
     let samples = fields(fields(&file)["samples"].get());
     for name in ["deploy", "write"] {
         let record = on_studio(samples[name].get()).await;
@@ -76,9 +78,10 @@ async fn captured_studio_transactions_read_as_successes() {
     }
 }
 
+#[shared_data::required]
 #[tokio::test]
 async fn a_bare_status_is_not_taken_for_success() {
-    let Some(file) = mock::shared("genlayer/vectors/node-surface.json") else { return };
+    let file = mock::shared("genlayer/vectors/node-surface.json");
     let file: Value = serde_json::from_str(&file).unwrap();
     let mut exchange = file["baseline_exchange"].as_array().unwrap().iter();
     let poll = exchange.rfind(|entry| entry["request"]["method"] == "eth_getTransactionByHash").unwrap();
@@ -90,9 +93,10 @@ async fn a_bare_status_is_not_taken_for_success() {
     );
 }
 
+#[shared_data::required]
 #[tokio::test]
 async fn a_testnets_records_give_the_outcome_and_votes() {
-    let Some(vectors) = Vectors::load("legacy-bradbury") else { return };
+    let vectors = Vectors::load("legacy-bradbury");
     let mut kinds = Vec::new();
     for case in vectors.cases().iter().filter(|case| case["sdk_call"] == "getTransaction") {
         let client = vectors.replay(case).1;
@@ -105,9 +109,10 @@ async fn a_testnets_records_give_the_outcome_and_votes() {
     assert_eq!(kinds, [None, Some(FailureKind::Crashed)]);
 }
 
+#[shared_data::required]
 #[tokio::test]
 async fn each_error_reply_is_told_apart() {
-    let Some(file) = mock::shared("genlayer/vectors/errors.json") else { return };
+    let file = mock::shared("genlayer/vectors/errors.json");
     let file: Value = serde_json::from_str(&file).unwrap();
     for sample in file["samples"].as_array().unwrap() {
         let mock =

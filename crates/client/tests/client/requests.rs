@@ -21,9 +21,9 @@ pub(crate) struct Vectors {
 }
 
 impl Vectors {
-    pub(crate) fn load(name: &str) -> Option<Self> {
+    pub(crate) fn load(name: &str) -> Self {
         let file: Value =
-            serde_json::from_str(&mock::shared(&format!("genlayer/vectors/{name}.json"))?).unwrap();
+            serde_json::from_str(&mock::shared(&format!("genlayer/vectors/{name}.json"))).unwrap();
         let kind = if name.ends_with("studionet") { NodeFamily::Studio } else { NodeFamily::Testnet };
         let generation = if name.starts_with("v06") { Generation::V06 } else { Generation::Legacy };
         let mut consensus = if kind == NodeFamily::Studio { Consensus::STUDIO } else { Consensus::BRADBURY };
@@ -38,7 +38,7 @@ impl Vectors {
             consensus,
             is_sandbox: false,
         };
-        Some(Self { key: Key::parse(text(&file["private_key"])).unwrap(), file, node })
+        Self { key: Key::parse(text(&file["private_key"])).unwrap(), file, node }
     }
 
     pub(crate) fn cases(&self) -> &[Value] {
@@ -128,10 +128,11 @@ fn write_of(input: &Value) -> Write {
     Write { value: number(&input["value"]), ..write }
 }
 
+#[shared_data::required]
 #[tokio::test]
 async fn every_signed_transaction_is_reproduced() {
     for name in FILES {
-        let Some(vectors) = Vectors::load(name) else { return };
+        let vectors = Vectors::load(name);
         let is_a_write = |case: &&Value| case.get("signed").is_some() && case["name"] != "appeal";
         let signed: Vec<&Value> = vectors.cases().iter().filter(is_a_write).collect();
         assert!(signed.len() >= 4);
@@ -181,10 +182,11 @@ async fn every_signed_transaction_is_reproduced() {
     }
 }
 
+#[shared_data::required]
 #[tokio::test]
 async fn the_client_detects_each_node_and_sends_what_its_sdk_sent() {
     for name in FILES {
-        let Some(vectors) = Vectors::load(name) else { return };
+        let vectors = Vectors::load(name);
         let queued = (name == "legacy-bradbury").then_some("queued");
         for case in
             ["write with value", "deploy wasm"].into_iter().chain(queued).map(|case| vectors.case(case))
@@ -205,9 +207,10 @@ async fn the_client_detects_each_node_and_sends_what_its_sdk_sent() {
     }
 }
 
+#[shared_data::required]
 #[tokio::test]
 async fn studio_is_asked_for_a_payouts_fees_as_the_sdk_asks() {
-    let Some(vectors) = Vectors::load("v06-studionet") else { return };
+    let vectors = Vectors::load("v06-studionet");
     let case = vectors.case("simulating a payout");
     let (mock, client) = vectors.replay(case);
     let write = Write { pays_out: true, ..write_of(&case["input"]) };
@@ -238,10 +241,11 @@ impl Wallet for Recorder {
     }
 }
 
+#[shared_data::required]
 #[tokio::test]
 async fn a_wallet_is_asked_as_the_sdk_asks_it() {
     for name in &FILES[..2] {
-        let Some(vectors) = Vectors::load(name) else { return };
+        let vectors = Vectors::load(name);
         let case = vectors.case("injected wallet");
         let client = vectors.replay(case).1;
         let wallet = Rc::new(Recorder(RefCell::default(), vectors.node.chain_id, vectors.key.address()));
@@ -256,11 +260,12 @@ async fn a_wallet_is_asked_as_the_sdk_asks_it() {
     }
 }
 
+#[shared_data::required]
 #[tokio::test]
 async fn reads_and_dry_runs_match_the_sdks() {
     let expected: calldata::Value = Map::new().with("id", 7u8).with("open", true).into();
     for name in &FILES[..3] {
-        let Some(vectors) = Vectors::load(name) else { return };
+        let vectors = Vectors::load(name);
         let reads =
             vectors.cases().iter().filter(|case| case["exchange"][0]["request"]["method"] == "gen_call");
         let mut seen = 0;

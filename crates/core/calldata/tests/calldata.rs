@@ -4,10 +4,9 @@ use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 use serde_json::Value as Json;
 
-fn vectors() -> Option<Json> {
-    let path = concat!(env!("CARGO_MANIFEST_DIR"), "/../../../../shared/genlayer/vectors/calldata.json");
-    let text = std::fs::read_to_string(path).inspect_err(|_| eprintln!("skipped: no SDK vectors")).ok()?;
-    Some(serde_json::from_str(&text).unwrap())
+fn vectors() -> Json {
+    let text = std::fs::read_to_string(shared_data::path!("genlayer/vectors/calldata.json")).unwrap();
+    serde_json::from_str(&text).unwrap()
 }
 
 fn list(json: &Json) -> impl Iterator<Item = &Json> {
@@ -40,9 +39,10 @@ fn tagged(json: &Json) -> Value {
     }
 }
 
+#[shared_data::required]
 #[test]
 fn values_and_calls_match_the_official_sdks_byte_for_byte() {
-    let Some(vectors) = vectors() else { return };
+    let vectors = vectors();
     for vector in list(&vectors["values"]) {
         let value = tagged(&vector["value"]);
         assert_eq!(encode(&value), bytes(&vector["hex"]), "{}", vector["name"]);

@@ -9,7 +9,7 @@ use serde_json::{Value, json};
 
 use crate::{ok, server};
 
-const FOLDER: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../../../../shared/github/recorded");
+const FOLDER: &str = "github/recorded";
 
 /// The recordings that no check has read yet.
 struct Unread(BTreeSet<String>);
@@ -17,7 +17,8 @@ struct Unread(BTreeSet<String>);
 impl Unread {
     fn recording(&mut self, name: &str) -> Value {
         self.0.remove(&format!("{name}.json"));
-        serde_json::from_str(&fs::read_to_string(format!("{FOLDER}/{name}.json")).unwrap()).unwrap()
+        let path = shared_data::path!(format!("{FOLDER}/{name}.json"));
+        serde_json::from_str(&fs::read_to_string(path).unwrap()).unwrap()
     }
 
     fn reply(&mut self, name: &str) -> Reply {
@@ -41,9 +42,10 @@ impl Unread {
     }
 }
 
+#[shared_data::required]
 #[test]
 fn every_recording_gives_the_right_evidence_or_the_right_error() {
-    let Ok(folder) = fs::read_dir(FOLDER) else { return eprintln!("skipped: there is no {FOLDER}") };
+    let folder = fs::read_dir(shared_data::path!(FOLDER)).unwrap();
     let names = folder.map(|entry| entry.unwrap().file_name().into_string().unwrap());
     let mut unread = Unread(names.filter(|name| name.ends_with(".json")).collect());
     for check in [issues, pulls, files, checks, errors] {

@@ -35,10 +35,8 @@ pub(crate) fn done() -> Action {
 }
 
 /// Reference data that is kept beside the repository.
-pub(crate) fn reference(path: &str) -> Option<serde_json::Value> {
-    let text = std::fs::read_to_string(format!("{}/../../../../shared/{path}", env!("CARGO_MANIFEST_DIR")));
-    let text = text.inspect_err(|_| eprintln!("skipped: ../shared/{path} is not there")).ok()?;
-    Some(serde_json::from_str(&text).unwrap())
+pub(crate) fn reference(path: &str) -> serde_json::Value {
+    serde_json::from_str(&std::fs::read_to_string(shared_data::path!(path)).unwrap()).unwrap()
 }
 
 /// The returned value, or the text of the error or the code of the returned refusal. A crash is neither.

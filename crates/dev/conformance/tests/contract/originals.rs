@@ -237,9 +237,10 @@ fn milestone_case(slots: [(&str, &str, u32); 3]) -> Call {
     call
 }
 
+#[shared_data::required]
 #[test]
 fn the_recorded_history_gives_the_recorded_views_but_for_the_listed_differences() {
-    let Some(recording) = reference("originals/views.json") else { return };
+    let recording = reference("originals/views.json");
     for dialect in Dialect::ALL {
         let mut harness = Harness::with_roster(dialect, &PANEL);
         harness.kit.set_time(TIME);

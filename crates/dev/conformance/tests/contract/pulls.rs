@@ -10,10 +10,11 @@ use simulator::{Answer, Link};
 use crate::harness::*;
 use crate::outside::{model, on_issue, path, pull};
 
+#[shared_data::required]
 #[test]
 fn a_recorded_pull_request_is_pinned_judged_on_its_diff_by_every_validator_and_paid() {
-    let Some(recorded) = reference("github/recorded/pull-small.json") else { return };
-    let files = reference("github/recorded/pull-files-small.json").unwrap()["body"].clone();
+    let recorded = reference("github/recorded/pull-small.json");
+    let files = reference("github/recorded/pull-files-small.json")["body"].clone();
     let commit = |side: &str| recorded["body"][side]["sha"].as_str().unwrap().to_string();
     let repository = "/repos/sigmavirus24/github3.py";
     let serve = |harness: &mut Harness, pull: serde_json::Value| {

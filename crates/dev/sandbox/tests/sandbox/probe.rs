@@ -15,14 +15,13 @@ struct Probe {
 }
 
 impl Probe {
-    fn deploy(dialect: Dialect) -> Option<Self> {
-        let path = concat!(env!("CARGO_MANIFEST_DIR"), "/../../../../shared/genlayer/probe/probe.wasm");
-        let code = std::fs::read(path).inspect_err(|_| eprintln!("skipped: {path} is not there")).ok()?;
+    fn deploy(dialect: Dialect) -> Self {
+        let code = std::fs::read(shared_data::path!("genlayer/probe/probe.wasm")).unwrap();
         let mut chain = Testkit::new(dialect);
         let receipt = chain.deploy(SENDER, &code, vec![5u8.into()]);
         assert_eq!(receipt.returned(), Some(&Value::Null));
         chain.on_web(|request, _| Ok(Response::new(200, format!("{} {}", request.method, request.url))));
-        Some(Self { chain, address: receipt.contract })
+        Self { chain, address: receipt.contract }
     }
 
     fn count(&self) -> Option<u64> {
@@ -43,9 +42,10 @@ fn call(method: &str) -> Call {
     Call::new(method, Vec::new())
 }
 
+#[shared_data::required]
 #[test]
 fn the_probe_gives_every_result_recorded_on_genvm() {
-    let Some(mut probe) = Probe::deploy(Dialect::V02) else { return };
+    let mut probe = Probe::deploy(Dialect::V02);
     let address = probe.address;
     let read =
         |probe: &Probe, method, key, value| probe.chain.read_raw(address, &call(method).encode(key), value);
@@ -95,9 +95,10 @@ fn the_probe_gives_every_result_recorded_on_genvm() {
     assert_eq!(probe.count(), Some(7));
 }
 
+#[shared_data::required]
 #[test]
 fn a_lying_leader_is_replaced_and_after_four_nothing_changes() {
-    let Some(mut probe) = Probe::deploy(Dialect::V02) else { return };
+    let mut probe = Probe::deploy(Dialect::V02);
     probe.chain.set_leader(Leader::Answers { text: r#"{"pass": true}"#.into(), rounds: 2 });
     let rotated = probe.claim(1000, |_| false);
     assert_eq!(
@@ -114,9 +115,10 @@ fn a_lying_leader_is_replaced_and_after_four_nothing_changes() {
     }
 }
 
+#[shared_data::required]
 #[test]
 fn the_newer_executor_publishes_a_block_error_as_calldata() {
-    let Some(mut probe) = Probe::deploy(Dialect::V03) else { return };
+    let mut probe = Probe::deploy(Dialect::V03);
     probe.chain.on_web(|_, _| Err("down".into()));
     let published = probe.claim(1000, |_| true).published.remove(0);
     assert_eq!((published[0], calldata::decode(&published[1..])), (1, Ok("web failed".into())));
