@@ -8,20 +8,15 @@ use alloy_primitives::Address;
 
 use crate::money::percent_up;
 use crate::named::named_enum;
-use crate::{Brief, CaseId, Hearing, Milestone, Proof, Refusal, Stage, Terms, Time, Wei, ensure, limits};
+use crate::{
+    Brief, CaseId, Hearing, Member, Milestone, Proof, Refusal, Stage, Terms, Time, Wei, ensure, limits,
+};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Funder {
     pub address: Address,
     /// What they put in, which is their weight in every refund.
     pub amount: Wei,
-}
-
-/// Someone who shares in the worker's pay.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Member {
-    pub address: Address,
-    pub percent: u8,
 }
 
 /// A worker's hold on a case.

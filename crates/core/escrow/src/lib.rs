@@ -27,11 +27,13 @@ mod validate;
 mod verdict;
 
 pub use brief::{Brief, Inspection, Judgement, Pin, PinnedIssue, PinnedPull, Validators};
-pub use case::{Case, Claim, Event, EventKind, Funder, Member};
+pub use case::{Case, Claim, Event, EventKind, Funder};
 pub use command::{Action, ActionKind, Command, Context, Outcome};
 pub use engine::{credit, execute, initialize, refuse, valid_roster};
 pub use hearing::{Challenge, ChallengeKind, Direction, Hearing, Vote};
-pub use milestone::{Award, Basis, Milestone, Proof, Proposal, Rejection, Settlement, Stage, Submission};
+pub use milestone::{
+    Award, Basis, Member, Milestone, Proof, Proposal, Rejection, Settlement, Stage, Submission,
+};
 pub use money::{Payment, Purpose, percent_down};
 pub use offers::Offer;
 pub use preview::{Preview, tip_payments};

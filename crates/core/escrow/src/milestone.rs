@@ -7,7 +7,14 @@ use alloy_primitives::Address;
 
 use crate::money::percent_down;
 use crate::named::named_enum;
-use crate::{Hearing, Member, Pin, Time, Verdict, Wei, limits};
+use crate::{Hearing, Pin, Time, Verdict, Wei, limits};
+
+/// Someone who shares in the worker's pay.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Member {
+    pub address: Address,
+    pub percent: u8,
+}
 
 /// What a worker hands in.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]

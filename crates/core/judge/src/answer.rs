@@ -8,7 +8,10 @@ use escrow::{Confidence, Decision, Finding, Lens, Met, Reading, ReasonCode, Verd
 use normalize::json::Json;
 use normalize::text::{head, join, parse_decimal, shorten, strip_prefix_ignore_case, trim};
 
-use crate::{Dossier, Evidence, FACT_LABEL};
+use crate::{Dossier, Evidence};
+
+/// Starts the reason of a verdict that followed from a fact, for which no model was asked.
+pub const FACT_LABEL: &str = "Checked in code: ";
 
 /// The longest answer that is read, in bytes.
 const MAX_ANSWER: usize = 64 << 10;

@@ -20,6 +20,7 @@ mod prompt;
 
 use alloc::string::String;
 
+pub use answer::FACT_LABEL;
 pub use consensus::{inspections_agree, is_well_formed, judgements_agree};
 pub use criteria::split_criteria;
 use escrow::{Brief, Grading, Inspection, Judgement, Refusal, Verdict, ensure};
@@ -31,9 +32,6 @@ pub use normalize::{Reply, Web};
 pub use pin::pinned_issue;
 pub use preview::{EvidencePreview, blank_brief, preview};
 pub use prompt::{Dossier, GRADING_REQUEST};
-
-/// Starts the reason of a verdict that followed from a fact, for which no model was asked.
-pub const FACT_LABEL: &str = "Checked in code: ";
 
 /// A language model.
 pub trait Model {

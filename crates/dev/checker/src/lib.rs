@@ -14,13 +14,8 @@ use std::fmt;
 
 use check::Finding;
 use normalize::text::shorten;
+pub use reply::{HAND_LABEL, LABEL, Ruling};
 use submission::Submission;
-
-/// Starts the reason of every verdict by the checker.
-pub const LABEL: &str = "Offline checker: ";
-
-/// Starts the reason of every verdict that the user gave in the validators' place.
-pub const HAND_LABEL: &str = "Ruled by hand: ";
 
 /// Why there is no answer. It displays as a message for the user.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -55,19 +50,6 @@ impl fmt::Display for CannotCheck {
 }
 
 impl std::error::Error for CannotCheck {}
-
-/// The user's own decision.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Ruling {
-    /// `percent` is 0, 20, 40, 60, 80 or 100. The contract refuses a verdict with any other.
-    Payout {
-        percent: u8,
-        reason: String,
-    },
-    Revision {
-        request: String,
-    },
-}
 
 /// The JSON that a model would give for a verdict or for a graded reading.
 ///

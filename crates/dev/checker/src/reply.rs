@@ -4,7 +4,25 @@ use serde_json::{Value, json};
 
 use crate::check::Finding;
 use crate::submission::Submission;
-use crate::{HAND_LABEL, LABEL, Ruling};
+
+/// Starts the reason of every verdict by the checker.
+pub const LABEL: &str = "Offline checker: ";
+
+/// Starts the reason of every verdict that the user gave in the validators' place.
+pub const HAND_LABEL: &str = "Ruled by hand: ";
+
+/// The user's own decision.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Ruling {
+    /// `percent` is 0, 20, 40, 60, 80 or 100. The contract refuses a verdict with any other.
+    Payout {
+        percent: u8,
+        reason: String,
+    },
+    Revision {
+        request: String,
+    },
+}
 
 pub(crate) fn checked(findings: &[Finding], submission: &Submission) -> String {
     let (met, total) = (findings.iter().filter(|finding| finding.is_met).count(), findings.len());

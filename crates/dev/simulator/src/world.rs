@@ -39,7 +39,7 @@ impl World {
     ) -> Result<Outcome, Refusal> {
         let context = Context { caller, now: self.now, value };
         let case = if let Command::Act { case, .. } = command { self.store.case(*case) } else { None };
-        let (registry, credits) = (self.store.registry(), self.credits());
+        let (registry, credits) = (self.store.registry(), Credits::in_store(&self.store));
         self.store.writes.clear();
 
         let result = escrow::execute(&mut self.store, validators, context, command.clone());
@@ -50,13 +50,11 @@ impl World {
         if let Ok(Outcome::Withdrawn(amount)) = result {
             self.balance = self.balance.checked_sub(amount).expect("a withdrawal is covered by the balance");
         }
-        audit::check(self, &audit::Call { context, command, result, case, registry, credits });
+        audit::check(
+            &self.store,
+            self.balance,
+            &audit::Call { context, command, result, case, registry, credits },
+        );
         result
-    }
-
-    pub(crate) fn credits(&self) -> Credits {
-        let mut credits = Credits::default();
-        self.store.accounts.iter().for_each(|(address, account)| credits.add(*address, account.credit));
-        credits
     }
 }

@@ -2,10 +2,12 @@
 
 use std::collections::HashMap;
 
+use alloy_primitives::Address;
 use judge::{Reply, Web};
 use normalize::{GITHUB_API, authorship_line};
 use serde_json::{Value, json};
 
+pub(crate) const WORKER: Address = Address::repeat_byte(0xab);
 pub(crate) const ISSUE: &str = "/repos/acme/widget/issues/1";
 pub(crate) const PULL: &str = "/repos/acme/widget/pulls/2";
 
@@ -36,7 +38,7 @@ impl Default for GitHub {
             json!({
                 "number": 2,
                 "title": "Handle empty input",
-                "body": format!("Fixes #1\r\n{}", authorship_line(crate::WORKER)),
+                "body": format!("Fixes #1\r\n{}", authorship_line(WORKER)),
                 "state": "open",
                 "user": null,
                 "base": {"sha": sha('a'), "repo": {"id": 7, "full_name": "acme/widget"}},

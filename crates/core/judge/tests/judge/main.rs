@@ -5,14 +5,11 @@ mod github;
 mod pinning;
 mod prompts;
 
-use alloy_primitives::Address;
 use escrow::{Brief, EvidenceKind, Inspection, Judgement, SourceKind, Verdict};
-use github::GitHub;
+use github::{GitHub, WORKER};
 use judge::Model;
 use proptest::test_runner::{Config, RngSeed};
 use serde_json::{Value, json};
-
-const WORKER: Address = Address::repeat_byte(0xab);
 
 fn seeded(cases: u32) -> Config {
     Config { cases, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() }

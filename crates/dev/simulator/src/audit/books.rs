@@ -5,8 +5,9 @@ use std::collections::BTreeMap;
 use alloy_primitives::Address;
 use escrow::{Case, PullUse, Registry, SourceKind, Wei};
 
-use super::{Phase, phase};
-use crate::{Memory, World};
+use super::credits::Credits;
+use super::phase::{Phase, phase};
+use crate::Memory;
 
 pub(crate) struct Holdings {
     rewards: Wei,
@@ -32,15 +33,15 @@ pub(crate) fn holdings(case: &Case) -> Holdings {
     holdings
 }
 
-pub(super) fn balance_is_what_is_owed(world: &World) {
+pub(super) fn balance_is_what_is_owed(store: &Memory, balance: Wei) {
     let (mut rewards, mut deposits, mut paid) = (0, 0, 0);
-    for case in world.store.cases.values() {
+    for case in store.cases.values() {
         let holdings = holdings(case);
         (rewards, deposits) = (rewards + holdings.rewards, deposits + holdings.deposits);
         paid += case.milestones.iter().flat_map(|one| &one.settlement).map(|done| done.paid).sum::<Wei>();
     }
-    let (credits, registry) = (world.credits().total(), &world.store.registry);
-    assert_eq!(world.balance, rewards + deposits + credits, "the balance equals what is owed");
+    let (credits, registry) = (Credits::in_store(store).total(), &store.registry);
+    assert_eq!(balance, rewards + deposits + credits, "the balance equals what is owed");
     assert_eq!(
         (registry.active_escrow, registry.deposits, registry.credits, registry.total_paid),
         (rewards, deposits, credits, paid),

@@ -3,8 +3,9 @@
 use alloy_primitives::Address;
 use escrow::{Action, Basis, Case, Direction, Member, Milestone, Wei};
 
-use super::transitions::phase_at;
-use super::{Change, Credits, Phase, part, phase};
+use super::call::Change;
+use super::credits::{Credits, part};
+use super::phase::{Phase, phase, phase_at};
 
 type Weights = Vec<(Address, u128)>;
 

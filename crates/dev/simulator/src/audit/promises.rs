@@ -2,7 +2,9 @@
 
 use escrow::{Action, ActionKind, Command, Outcome, Refusal};
 
-use super::{Call, Change, Credits, Phase, phase};
+use super::call::{Call, Change};
+use super::credits::Credits;
+use super::phase::{Phase, phase};
 
 /// What an offer cannot know: the arguments, the value, the validators' answer and the caller's other cases.
 fn is_unforeseeable(refusal: Refusal, action: &Action, is_short: bool) -> bool {

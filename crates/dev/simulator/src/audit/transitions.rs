@@ -3,49 +3,12 @@
 use alloy_primitives::Address;
 use escrow::{Action, ActionKind, Case, Direction, Milestone, Time};
 
-use super::{Change, books, holdings, part};
+use super::books::{self, holdings};
+use super::call::Change;
+use super::credits::part;
+use super::phase::Phase::{Appealed, Decided, Escalated, Open, Revising, Settled, Submitted};
+use super::phase::{phase, phase_at};
 use crate::DAY;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Phase {
-    Open,
-    Submitted,
-    /// Before the jurors, without a verdict.
-    Escalated,
-    Revising,
-    /// With the payout that stands.
-    Decided(u8),
-    Appealed(u8),
-    Settled(u8),
-}
-
-use Phase::{Appealed, Decided, Escalated, Open, Revising, Settled, Submitted};
-
-pub(crate) fn phase(milestone: &Milestone) -> Phase {
-    let is_heard = milestone.hearing.as_ref().is_some_and(|hearing| hearing.closed_at.is_none());
-    match milestone.award.map(|award| award.payout) {
-        Some(payout) if milestone.settlement.is_some() => Settled(payout),
-        Some(payout) if is_heard => Appealed(payout),
-        Some(payout) => Decided(payout),
-        None if is_heard => Escalated,
-        None if milestone.verdict.is_some() => Revising,
-        None if milestone.submission.is_some() => Submitted,
-        None => Open,
-    }
-}
-
-/// The phase that time alone has led to, and when that phase began.
-pub(super) fn phase_at(milestone: &Milestone, now: Time) -> (Phase, Time) {
-    let hearing_ends = milestone.hearing.as_ref().map(|hearing| hearing.opened_at + 7 * DAY);
-    let revision_ends = milestone.judged_at.map(|at| at + 7 * DAY);
-    match phase(milestone) {
-        Appealed(payout) if hearing_ends <= Some(now) => (Decided(payout), hearing_ends.unwrap()),
-        Escalated if hearing_ends <= Some(now) => (Submitted, hearing_ends.unwrap()),
-        Revising if revision_ends < Some(now) => (Decided(0), revision_ends.unwrap()),
-        Submitted => (Submitted, hearing_ends.unwrap_or(milestone.submission.as_ref().unwrap().at)),
-        other => (other, milestone.award.map_or(0, |award| award.at)),
-    }
-}
 
 fn is_idle(case: &Case, now: Time) -> bool {
     case.milestones.iter().all(|milestone| matches!(phase_at(milestone, now).0, Open | Settled(_)))

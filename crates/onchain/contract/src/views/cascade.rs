@@ -6,7 +6,7 @@ use abi::Codec;
 use calldata::{Map, Value};
 use escrow::{Basis, Case, Milestone, Score, Stage, Wei};
 
-use super::address_text;
+use super::address::address_text;
 use crate::json;
 
 fn released(milestone: &Milestone) -> Wei {

@@ -1,5 +1,6 @@
 //! The read-only methods.
 
+mod address;
 mod cascade;
 mod docket;
 mod tasks;
@@ -8,7 +9,6 @@ use alloc::vec::Vec;
 
 use abi::{Arguments, Codec, Method, Overview};
 use alloy_primitives::Address;
-use calldata::Value;
 use escrow::{Refusal, Score, Store, Time, Wei, ensure};
 
 use crate::storage::Storage;
@@ -65,9 +65,4 @@ fn scores(worker: Address, count: u32) -> Vec<Score> {
     (total.saturating_sub(count.min(abi::SCORE_LIMIT))..total)
         .filter_map(|at| Storage.score(worker, at))
         .collect()
-}
-
-/// The originals gave addresses as checksummed text, with the zero address for nobody.
-fn address_text(address: Option<Address>) -> Value {
-    address.unwrap_or_default().to_checksum_buffer(None).as_str().into()
 }

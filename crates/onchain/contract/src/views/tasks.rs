@@ -11,7 +11,7 @@ use escrow::{
 };
 use normalize::text::join;
 
-use super::address_text;
+use super::address::address_text;
 use crate::json;
 
 /// The original had three fields each for jurors, votes and team members.
