@@ -35,22 +35,40 @@ pub const SCORE_LIMIT: u32 = 100;
 mod tests {
     use alloc::format;
 
-    const REFERENCE: &str = include_str!("../../../../docs/contract.md");
+    use escrow::Refusal;
+
+    use crate::{Method, error_text};
+
+    const CONTRACT: &str = include_str!("../../../../docs/contract.md");
+    const ERRORS: &str = include_str!("../../../../docs/errors.md");
+    const ORIGINALS: &str = include_str!("../../../../docs/originals.md");
 
     #[test]
     fn the_reference_lists_every_refusal_with_its_sentence() {
-        for refusal in escrow::Refusal::ALL {
+        for refusal in Refusal::ALL {
             let row = format!("| `{}` | {} |", refusal.code(), refusal.sentence());
-            assert!(REFERENCE.contains(&row), "docs/contract.md lacks {row}");
+            assert!(ERRORS.contains(&row), "docs/errors.md lacks {row}");
+        }
+    }
+
+    #[test]
+    fn the_reference_lists_every_error_text_of_cascade() {
+        for &refusal in Refusal::ALL {
+            let (text, code) = (error_text(Some(Method::GetProject), refusal), refusal.code());
+            let is_its_row = |row: &str| row.starts_with(&format!("| `{text}` |")) && row.contains(code);
+            assert!(
+                text == code || ORIGINALS.lines().any(is_its_row),
+                "docs/originals.md lacks {text} for {code}"
+            );
         }
     }
 
     #[test]
     fn the_reference_lists_every_method() {
-        for method in crate::Method::ALL {
-            let is_listed =
-                ["`", "("].iter().any(|end| REFERENCE.contains(&format!("`{}{end}", method.name())));
-            assert!(is_listed, "docs/contract.md lacks {}", method.name());
+        let pages = [CONTRACT, ORIGINALS].concat();
+        for method in Method::ALL {
+            let is_listed = ["`", "("].iter().any(|end| pages.contains(&format!("`{}{end}", method.name())));
+            assert!(is_listed, "docs/contract.md and docs/originals.md lack {}", method.name());
         }
     }
 }
