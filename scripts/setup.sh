@@ -4,16 +4,19 @@
 #   scripts/setup.sh rust trunk wasm-opt node chromium linters python
 #
 # Tools go into one cache folder. They come from conda-forge where micromamba is installed, and
-# otherwise from rustup, cargo and the system's package manager.
+# otherwise from rustup, cargo, Go and the system's package manager.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 source scripts/env.sh
 
-RUST=1.96.0
+# Vercel builds the functions with rustup and not with this script, so vercel.json names the version for both.
+RUST=$(sed -n 's/.*"RUSTUP_TOOLCHAIN": "\([^"]*\)".*/\1/p' vercel.json)
 BINARYEN=121
 TRUNK=0.21.14
 WASM_SPLIT=0.2.4
 RUFF=0.16.9
+# Only for the route through Go. It builds with Go 1.18, which is what Ubuntu 22.04 has.
+ACTIONLINT=1.7.7
 
 has() { command -v "$1" >/dev/null; }
 
@@ -112,7 +115,15 @@ setup_chromium() {
 
 setup_linters() {
   has shellcheck || install_program shellcheck shellcheck shellcheck
-  has actionlint || install_program actionlint actionlint
+  if has actionlint; then
+    return
+  elif has micromamba || has brew; then
+    install_program actionlint actionlint
+  else
+    # Debian and Ubuntu have no package of it.
+    has go || install_program go go golang-go ca-certificates
+    GOBIN=$PROOFWORKS_TOOLS/programs/bin go install "github.com/rhysd/actionlint/cmd/actionlint@v$ACTIONLINT"
+  fi
 }
 
 recent_python() {

@@ -9,5 +9,5 @@ runs:
     - uses: actions/cache@v4
       with:
         path: ~/.cache/proofworks
-        key: tools-${{ runner.os }}-${{ github.job }}-${{ hashFiles('scripts/setup.sh', 'Cargo.lock') }}
+        key: tools-${{ runner.os }}-${{ github.job }}-${{ hashFiles('scripts/setup.sh', 'vercel.json', 'Cargo.lock') }}
         restore-keys: tools-${{ runner.os }}-${{ github.job }}-
