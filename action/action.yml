@@ -18,6 +18,8 @@ inputs:
     description: studionet or bradbury. Give this or rpc.
   rpc:
     description: The URL of any other node. It never appears in the comment.
+  address-manager:
+    description: With rpc on a testnet, the address of that testnet's AddressManager contract.
   label:
     description: The label that funds a bounty.
     default: bounty
@@ -67,6 +69,7 @@ runs:
         INPUT_SITE: ${{ inputs.site }}
         INPUT_NETWORK: ${{ inputs.network }}
         INPUT_RPC: ${{ inputs.rpc }}
+        INPUT_ADDRESS_MANAGER: ${{ inputs.address-manager }}
         INPUT_LABEL: ${{ inputs.label }}
         INPUT_TERMS: ${{ inputs.terms }}
         INPUT_BADGE: ${{ inputs.badge }}

@@ -62,6 +62,7 @@ function openOnce(issue) {
     contract: required("INPUT_CONTRACT"),
     network: optional("INPUT_NETWORK"),
     rpc: optional("INPUT_RPC"),
+    "address-manager": optional("INPUT_ADDRESS_MANAGER"),
     terms: optional("INPUT_TERMS"),
   };
   const flags = Object.entries(options).flatMap(([name, value]) =>

@@ -53,7 +53,10 @@ impl Deployment {
         let network = match setting("PROOFWORKS_RPC").trim() {
             "" => Network::preset(&setting("PROOFWORKS_NETWORK"))
                 .filter(|preset| *preset != Network::sandbox())?,
-            rpc => Network::custom(rpc),
+            rpc => match setting("PROOFWORKS_ADDRESS_MANAGER").trim() {
+                "" => Network::custom(rpc),
+                manager => Network::custom_testnet(rpc, Some(parse_address(manager).ok()?)),
+            },
         };
         let address = parse_address(&setting("PROOFWORKS_CONTRACT")).ok()?;
         Some(Self { network, address, docket: Docket::default(), last_read: None })

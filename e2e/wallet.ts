@@ -19,6 +19,8 @@ export class TestWallet {
   /** Every method that the page has called, oldest first. */
   readonly calls: string[] = [];
   declines = false;
+  /** Whether its RPC for the node's chain id leads to another chain, as Asimov's does for Bradbury. */
+  isOnNamesake = false;
   #current = 0;
   #isConnected = false;
   #chain: Hex = "0x1";
@@ -34,8 +36,8 @@ export class TestWallet {
     for (const { address } of wallet.accounts) {
       await node.call("sandbox_fund", address, numberToHex(100n * 10n ** 18n));
     }
-    await page.exposeFunction("askWallet", (method: string, params: Fields[]) =>
-      wallet.#answer(method, params[0]),
+    await page.exposeFunction("askWallet", (method: string, params: unknown[]) =>
+      wallet.#answer(method, params),
     );
     await page.addInitScript(() => {
       const provider = {
@@ -84,10 +86,14 @@ export class TestWallet {
     );
   }
 
-  async #answer(method: string, fields: Fields): Promise<Answer> {
+  async #answer(method: string, params: unknown[]): Promise<Answer> {
+    const fields = params[0] as Fields;
     this.calls.push(method);
     if (method === "eth_accounts") return { result: this.#isConnected ? [this.address] : [] };
     if (method === "eth_chainId") return { result: this.#chain };
+    if (method === "eth_getCode") {
+      return { result: this.isOnNamesake ? "0x" : await this.#node.call(method, ...params) };
+    }
     if (this.declines) return { error: USER_REJECTED };
     switch (method) {
       case "eth_requestAccounts":

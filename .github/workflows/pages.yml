@@ -26,6 +26,7 @@ jobs:
         env:
           PROOFWORKS_NETWORK: ${{ vars.PROOFWORKS_NETWORK }}
           PROOFWORKS_RPC: ${{ vars.PROOFWORKS_RPC }}
+          PROOFWORKS_ADDRESS_MANAGER: ${{ vars.PROOFWORKS_ADDRESS_MANAGER }}
           PROOFWORKS_CONTRACT: ${{ vars.PROOFWORKS_CONTRACT }}
       - run: scripts/pages.sh dist target/pages "$BASE_PATH"
         env:

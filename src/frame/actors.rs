@@ -75,7 +75,7 @@ fn purse(session: Session, address: Address) -> AnyView {
         let is_low = funds.get()?.balance < normalize::WEI_PER_GEN;
         is_low.then(|| match session.has_faucet() {
             true => button(Look::Plain, "Get test GEN", move || session.attempt(session.fund(vec![address]))),
-            false => view! { <a href=client::Network::TESTNET_FAUCET target="_blank" rel="noreferrer">"Testnet faucet"</a> }.into_any(),
+            false => view! { <a href=client::Network::TESTNET_FAUCET target="_blank" rel="noreferrer">"Testnet faucet (may need 0.01 ETH)"</a> }.into_any(),
         })
     };
     view! {

@@ -12,6 +12,8 @@ use crate::browser::url_encoded;
 const SAVED: &str = "places";
 /// The place that a link pointed this tab at.
 const LINKED: &str = "link";
+/// The parts of a link that name a place.
+const PARAMETERS: [&str; 4] = ["network", "rpc", "address_manager", "contract"];
 
 /// A network and a contract on it, checked and in one spelling.
 #[derive(Clone, Debug, PartialEq)]
@@ -20,6 +22,8 @@ pub(crate) struct Place {
     pub(crate) network: String,
     /// Empty unless the network is `custom`.
     pub(crate) rpc: String,
+    /// Empty unless the network is `custom` and a testnet.
+    pub(crate) address_manager: String,
     /// Empty where the sandbox names its own, or none is deployed yet.
     pub(crate) contract: String,
 }
@@ -27,11 +31,17 @@ pub(crate) struct Place {
 /// Which part of a place is wrong, with a sentence for the user.
 pub(crate) enum Fault {
     Rpc(String),
+    AddressManager(String),
     Contract(String),
 }
 
 impl Place {
-    pub(crate) fn parse(network: &str, rpc: &str, contract: &str) -> Result<Self, Fault> {
+    pub(crate) fn parse(
+        network: &str,
+        rpc: &str,
+        address_manager: &str,
+        contract: &str,
+    ) -> Result<Self, Fault> {
         let (network, rpc) = match Network::preset(network) {
             Some(preset) => (preset.id, String::new()),
             None if rpc.trim().is_empty() && network != "custom" => {
@@ -39,38 +49,40 @@ impl Place {
             }
             None => ("custom", parse_endpoint(rpc).map_err(Fault::Rpc)?),
         };
-        let contract = if network == "sandbox" || contract.trim().is_empty() {
-            String::new()
-        } else {
-            normalize::parse_address(contract)
-                .map_err(|error| Fault::Contract(error.to_string()))?
-                .to_string()
-        };
-        Ok(Self { network: network.into(), rpc, contract })
+        let address_manager = if network == "custom" { address_manager } else { "" };
+        let contract = if network == "sandbox" { "" } else { contract };
+        Ok(Self {
+            network: network.into(),
+            rpc,
+            address_manager: optional_address(address_manager).map_err(Fault::AddressManager)?,
+            contract: optional_address(contract).map_err(Fault::Contract)?,
+        })
     }
 
     fn sandbox() -> Self {
-        Self { network: "sandbox".into(), rpc: String::new(), contract: String::new() }
+        let [rpc, address_manager, contract] = Default::default();
+        Self { network: "sandbox".into(), rpc, address_manager, contract }
     }
 
     /// The original ProofWorks deployment, which is read-only.
     pub(crate) fn original() -> Self {
         Self {
             network: "studionet".into(),
-            rpc: String::new(),
             contract: Network::ORIGINAL_ON_STUDIONET.to_string(),
+            ..Self::sandbox()
         }
     }
 
     /// What whoever built the site chose.
     pub(crate) fn built_in() -> Self {
-        let [network, rpc, contract] = [
+        let [network, rpc, address_manager, contract] = [
             option_env!("PROOFWORKS_NETWORK"),
             option_env!("PROOFWORKS_RPC"),
+            option_env!("PROOFWORKS_ADDRESS_MANAGER"),
             option_env!("PROOFWORKS_CONTRACT"),
         ]
         .map(Option::unwrap_or_default);
-        Self::parse(network, rpc, contract).unwrap_or_else(|_| Self::sandbox())
+        Self::parse(network, rpc, address_manager, contract).unwrap_or_else(|_| Self::sandbox())
     }
 
     pub(crate) fn saved() -> Vec<Self> {
@@ -85,7 +97,7 @@ impl Place {
                 let _ = Store::Tab.set(LINKED, &place.query());
                 return (place, None);
             }
-            Some(Err(Fault::Rpc(why) | Fault::Contract(why))) => {
+            Some(Err(Fault::Rpc(why) | Fault::AddressManager(why) | Fault::Contract(why))) => {
                 Some(format!("This link was not followed. {why}"))
             }
             None => Store::Browser.load(SAVED).err(),
@@ -96,18 +108,18 @@ impl Place {
 
     fn in_query(query: &str) -> Option<Result<Self, Fault>> {
         let query = UrlSearchParams::new_with_str(query).ok()?;
-        let [mut network, mut rpc, contract] =
-            ["network", "rpc", "contract"].map(|name| query.get(name).unwrap_or_default());
+        let [mut network, mut rpc, mut address_manager, contract] =
+            PARAMETERS.map(|name| query.get(name).unwrap_or_default());
         if network.is_empty() && rpc.is_empty() {
             if contract.is_empty() {
                 return None;
             }
-            Self { network, rpc, .. } = Self::built_in();
+            Self { network, rpc, address_manager, .. } = Self::built_in();
             if network == "sandbox" {
                 return Some(Err(Fault::Rpc("It names a contract but no network.".into())));
             }
         }
-        Some(Self::parse(if rpc.is_empty() { &network } else { "custom" }, &rpc, &contract))
+        Some(Self::parse(if rpc.is_empty() { &network } else { "custom" }, &rpc, &address_manager, &contract))
     }
 
     /// Whether the user or the site's builder chose this place, and not only the author of a link.
@@ -118,7 +130,11 @@ impl Place {
     /// The node and the contract, in full.
     pub(crate) fn describe(&self) -> String {
         let node = if self.rpc.is_empty() { self.network().name } else { &self.rpc };
-        if self.contract.is_empty() { node.into() } else { format!("contract {} on {node}", self.contract) }
+        let node = match self.address_manager.as_str() {
+            "" => node.into(),
+            manager => format!("{node} with the AddressManager {manager}"),
+        };
+        if self.contract.is_empty() { node } else { format!("contract {} on {node}", self.contract) }
     }
 
     /// What to tell someone whom a link brought here.
@@ -145,7 +161,8 @@ impl Place {
     }
 
     pub(crate) fn network(&self) -> Network {
-        Network::preset(&self.network).unwrap_or_else(|| Network::custom(&self.rpc))
+        Network::preset(&self.network)
+            .unwrap_or_else(|| Network::custom_testnet(&self.rpc, self.address_manager.parse().ok()))
     }
 
     pub(crate) fn contract(&self) -> Option<Address> {
@@ -165,8 +182,9 @@ impl Place {
     /// A link to a page of this site (an `href`, with any query) that brings others to the same contract.
     pub(crate) fn link_to(&self, page: &str) -> String {
         let (path, query) = page.split_once('?').unwrap_or((page, ""));
-        let is_kept =
-            |pair: &&str| !matches!(pair.split('=').next(), Some("" | "network" | "rpc" | "contract"));
+        let is_kept = |pair: &&str| {
+            pair.split('=').next().is_some_and(|name| !name.is_empty() && !PARAMETERS.contains(&name))
+        };
         let kept: String = query.split('&').filter(is_kept).map(|pair| format!("{pair}&")).collect();
         format!("{}{path}?{kept}{}", window().location().origin().unwrap_or_default(), self.query())
     }
@@ -174,8 +192,17 @@ impl Place {
     pub(super) fn query(&self) -> String {
         let network = if self.rpc.is_empty() { "network" } else { "rpc" };
         let contract = if self.contract.is_empty() { "" } else { "&contract=" };
-        format!("{network}={}{contract}{}", self.scope(), self.contract)
+        let manager = if self.address_manager.is_empty() { "" } else { "&address_manager=" };
+        format!("{network}={}{manager}{}{contract}{}", self.scope(), self.address_manager, self.contract)
     }
+}
+
+/// An address in its one spelling, or nothing for nothing.
+fn optional_address(text: &str) -> Result<String, String> {
+    if text.trim().is_empty() {
+        return Ok(String::new());
+    }
+    normalize::parse_address(text).map(|address| address.to_string()).map_err(|error| error.to_string())
 }
 
 /// Reads the address of a server that the page will call: a node, a model or a stand-in for GitHub.

@@ -12,9 +12,9 @@ use crate::ui::{Button, CopyButton, Field, Form, Look, Panel, Select};
 #[component]
 pub(super) fn NetworkPanel() -> impl IntoView {
     let session = use_session();
-    let Place { network, rpc, contract } = session.place.clone();
-    let [network, rpc, contract] = [network, rpc, contract].map(RwSignal::new);
-    let (rpc_problem, contract_problem) = (RwSignal::new(None), RwSignal::new(None));
+    let Place { network, rpc, address_manager, contract } = session.place.clone();
+    let [network, rpc, manager, contract] = [network, rpc, address_manager, contract].map(RwSignal::new);
+    let problems @ [rpc_problem, manager_problem, contract_problem] = [(); 3].map(|()| RwSignal::new(None));
     let report = Report::default();
     let move_to = move |place: Place| {
         report.on(async move {
@@ -24,11 +24,13 @@ pub(super) fn NetworkPanel() -> impl IntoView {
         });
     };
     let submit = move || {
-        rpc_problem.set(None);
-        contract_problem.set(None);
-        match Place::parse(&network.get_untracked(), &rpc.get_untracked(), &contract.get_untracked()) {
+        problems.iter().for_each(|problem| problem.set(None));
+        let [network, rpc, manager, contract] =
+            [network, rpc, manager, contract].map(|it| it.get_untracked());
+        match Place::parse(&network, &rpc, &manager, &contract) {
             Ok(place) => move_to(place),
             Err(Fault::Rpc(why)) => rpc_problem.set(Some(why)),
+            Err(Fault::AddressManager(why)) => manager_problem.set(Some(why)),
             Err(Fault::Contract(why)) => contract_problem.set(Some(why)),
         }
     };
@@ -37,6 +39,7 @@ pub(super) fn NetworkPanel() -> impl IntoView {
         let known =
             Place::saved().into_iter().chain([Place::built_in()]).find(|place| place.network == chosen);
         rpc.set(known.as_ref().map(|place| place.rpc.clone()).unwrap_or_default());
+        manager.set(known.as_ref().map(|place| place.address_manager.clone()).unwrap_or_default());
         contract.set(known.map(|place| place.contract).unwrap_or_default());
         network.set(chosen);
     };
@@ -59,9 +62,14 @@ pub(super) fn NetworkPanel() -> impl IntoView {
     let in_use = move || {
         paragraph("long", session.contract.get().map_or("none".into(), |address| address.to_string()))
     };
+    let warning = move || Some(paragraph("hint", session.node.get()?.warning()?));
     let whereabouts = move || match network.read().as_str() {
         "custom" => view! {
             <Field label="RPC address" value=rpc problem=rpc_problem keyboard="url" placeholder="https://" />
+            <Field
+                label="AddressManager" value=manager problem=manager_problem placeholder="0x"
+                hint="Only for a testnet: the contract that names its consensus contracts."
+            />
         }
         .into_any(),
         "localnet" => paragraph(
@@ -85,6 +93,7 @@ pub(super) fn NetworkPanel() -> impl IntoView {
     view! {
         <Panel title="Network">
             {facts(vec![("Node", live(node)), ("Contract", live(in_use))])}
+            {live(warning)}
             <Form name="Network" on_submit=submit>
                 <Select label="Network" options value=network on_change=choose />
                 {live(whereabouts)}

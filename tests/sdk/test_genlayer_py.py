@@ -10,6 +10,7 @@ from typing import Any
 
 from genlayer_py import create_account, create_client
 from genlayer_py.chains import localnet, testnet_bradbury
+from genlayer_py.consensus.abi import ADDRESS_MANAGER_ABI
 from genlayer_py.exceptions import GenLayerError
 
 ROOT = Path(__file__).resolve().parents[2]
@@ -17,11 +18,10 @@ BINARY = ROOT / os.environ.get("PROOFWORKS_BIN", "target/debug/proofworks")
 GEN = 10**18
 FINALIZED = 7
 TASK = ["Say done", "", "The proof text must say done", "TEXT_SUBMISSION", 0, ""]
-# The SDK's preset has the addresses of an earlier phase of Bradbury.
-PHASE_3 = {
-    "consensus_main_contract": "0x0f4F0e05475723790E4a2ed0598370783C300926",
-    "consensus_data_contract": "0x2247b85b7ca7fb1Fea990b4aFAB4328D9c597f28",
-    "fee_manager_contract": "0x8E8B6194020dB1CbEf9C6c9dcFeE8FfF1e5E33c3",
+CONSENSUS = {
+    "consensus_main_contract": "ConsensusMain",
+    "consensus_data_contract": "ConsensusData",
+    "fee_manager_contract": "FeeManager",
 }
 PATIENCE = {"interval": 100, "retries": 600, "full_transaction": True}
 
@@ -127,7 +127,12 @@ class Testnet(unittest.TestCase):
         client = create_client(
             chain=testnet_bradbury, endpoint=started["rpc"], account=account
         )
-        for contract, address in PHASE_3.items():
+        info = client.provider.make_request("sandbox_info", [])["result"]
+        manager = client.w3.eth.contract(
+            address=info["addressManager"], abi=ADDRESS_MANAGER_ABI
+        )
+        for contract, name in CONSENSUS.items():
+            address = manager.functions.getAddressNonZero(name).call()
             getattr(client.chain, contract)["address"] = address
         client.provider.make_request("sandbox_fund", [account.address, 10 * GEN])
         fees = client.estimate_transaction_fees()

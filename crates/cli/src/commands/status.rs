@@ -18,6 +18,7 @@ pub(crate) async fn run(session: &Session) -> Result<()> {
             "network": network.id,
             "node": node.describe(),
             "chain_id": node.chain_id,
+            "can_replace_code": node.can_replace_code,
             "now": overview.now,
             "contract": view::address(contract.address()),
             "version": overview.version,
@@ -43,6 +44,9 @@ pub(crate) async fn run(session: &Session) -> Result<()> {
         );
         out!("Owner     {}\nTreasury  {}", registry.owner, registry.treasury);
         registry.roster.iter().for_each(|juror| out!("Juror     {juror}"));
+    }
+    if let Some(warning) = node.warning() {
+        out!("\n{warning}");
     }
     Ok(())
 }

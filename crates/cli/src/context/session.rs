@@ -23,6 +23,15 @@ pub(crate) struct Options {
     /// Any GenLayer node, in place of a named network
     #[arg(long, global = true, env = "PROOFWORKS_RPC", hide_env_values = true, value_name = "URL")]
     rpc: Option<String>,
+    /// With --rpc on a testnet: its AddressManager contract, which names its consensus contracts
+    #[arg(
+        long,
+        global = true,
+        env = "PROOFWORKS_ADDRESS_MANAGER",
+        hide_env_values = true,
+        value_name = "ADDRESS"
+    )]
+    address_manager: Option<String>,
     /// The escrow contract [default: the one last deployed from here, or a sandbox node's own]
     #[arg(long, global = true, env = "PROOFWORKS_CONTRACT", hide_env_values = true, value_name = "ADDRESS")]
     contract: Option<String>,
@@ -60,12 +69,19 @@ impl Options {
             (true, false) => self.rpc = None,
             _ => {}
         }
+        if is_flag("address_manager") && given(&self.address_manager).is_some() && given(&self.rpc).is_none()
+        {
+            bail!("--address-manager goes with --rpc. A named network has its own.");
+        }
         Ok(())
     }
 
     fn network(&self) -> Result<Network> {
         match (given(&self.rpc), given(&self.network)) {
-            (Some(rpc), _) if rpc.to_lowercase().starts_with("http") => Ok(Network::custom(rpc)),
+            (Some(rpc), _) if rpc.to_lowercase().starts_with("http") => {
+                let manager = given(&self.address_manager).map(normalize::parse_address).transpose();
+                Ok(Network::custom_testnet(rpc, manager.context("--address-manager")?))
+            }
             (Some(_), _) => bail!("--rpc takes a whole URL, like http://127.0.0.1:4000/api."),
             (None, None) => Ok(Network::localnet()),
             (None, Some(name)) => match Network::preset(name) {

@@ -6,5 +6,6 @@ mod guards;
 mod judge;
 mod keeper;
 mod mcp;
+mod networks;
 mod server;
 mod world;

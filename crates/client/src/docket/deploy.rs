@@ -86,7 +86,7 @@ impl Client {
         match code.get(received..).and_then(|rest| rest.chunks(PIECE).next()) {
             Some(piece) => {
                 let put = Call::new("put", vec![(received as u64).into(), piece.into()]);
-                step(Write::call(address, put), received / PIECE + 2, "upload")
+                step(Write::call(address, put), steps - 1 - (code.len() - received).div_ceil(PIECE), "upload")
             }
             None => step(
                 Write::call(address, Call::new("activate", Vec::new())),

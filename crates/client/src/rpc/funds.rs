@@ -30,7 +30,8 @@ impl Client {
         let requests: Vec<Request> = addresses.iter().map(fund).collect();
         match self.batch(&requests).await?.into_iter().try_for_each(|answer| answer.map(drop)) {
             Err(error) if error.is_unknown_method() => Err(Error::Unsupported(
-                "This node has no faucet. Testnet GEN comes from https://testnet-faucet.genlayer.foundation",
+                "This node has no faucet. Testnet GEN comes from https://testnet-faucet.genlayer.foundation, \
+                 which may ask for a wallet that holds 0.01 ETH.",
             )),
             done => done,
         }

@@ -1,5 +1,7 @@
 use alloy_primitives::{Address, B256, address};
 
+const BRADBURY_RPC: &str = "https://rpc.bradbury.genlayer.com";
+
 /// The EVM contracts through which a network takes transactions.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Consensus {
@@ -39,8 +41,10 @@ pub struct Network {
     /// A node that reports another chain id is refused.
     pub chain_id: Option<u64>,
     pub explorer: Option<String>,
-    /// The consensus contracts, should the node prove to be a testnet.
-    pub testnet: Consensus,
+    /// A testnet's consensus contracts, where they are known beforehand.
+    pub testnet: Option<Consensus>,
+    /// The contract that names them on any other testnet. Several share one chain, and no node says which it serves.
+    pub address_manager: Option<Address>,
 }
 
 impl Network {
@@ -58,8 +62,14 @@ impl Network {
             chain_rpc: None,
             chain_id: None,
             explorer: None,
-            testnet: Consensus::BRADBURY,
+            testnet: (rpc.trim_end_matches('/') == BRADBURY_RPC).then_some(Consensus::BRADBURY),
+            address_manager: None,
         }
+    }
+
+    /// A node that the user names, with the AddressManager of the testnet that it serves, if it is one.
+    pub fn custom_testnet(rpc: &str, address_manager: Option<Address>) -> Self {
+        Self { address_manager, ..Self::custom(rpc) }
     }
 
     /// A sandbox in this process or tab. Its transport ignores the URL.
@@ -89,7 +99,7 @@ impl Network {
             chain_rpc: Some("https://rpc.testnet-chain.genlayer.com".into()),
             chain_id: Some(4221),
             explorer: Some("https://scan.bradbury.genlayer.com".into()),
-            ..Self::custom("https://rpc.bradbury.genlayer.com")
+            ..Self::custom(BRADBURY_RPC)
         }
     }
 

@@ -49,6 +49,8 @@ sol! {
     event NewTransaction(bytes32 indexed id, address indexed recipient, address indexed activator);
     event CreatedTransaction(bytes32 indexed id, uint256 slot);
 
+    function getAddressNonZero(string name) returns (address);
+
     function GENPerTimeUnit();
     function storageUnitPrice();
     function quoteGasPrice();

@@ -9,7 +9,7 @@ use alloy_signer_local::PrivateKeySigner;
 
 use crate::rpc::json::{Json, quoted};
 use crate::rpc::jsonrpc::count;
-use crate::{Client, Error, Pending, Result};
+use crate::{Client, Error, NodeFamily, Pending, Result};
 
 /// EIP-1193's code for a request that the user turned down.
 const USER_REJECTED: i64 = 4001;
@@ -133,6 +133,24 @@ impl Client {
         self.switch_wallet(wallet).await?;
         if first_account(wallet, "eth_accounts").await? != Some(address) {
             return Err(Error::Signer(format!("The wallet is no longer on {address}. Nothing was sent.")));
+        }
+        self.check_wallets_testnet(wallet).await
+    }
+
+    /// Two testnets have one chain id, and value sent to an address that holds no code would be lost.
+    async fn check_wallets_testnet(&self, wallet: &dyn Wallet) -> Result<()> {
+        let node = self.node().await?;
+        if node.kind != NodeFamily::Testnet {
+            return Ok(());
+        }
+        let code = wallet.request("eth_getCode", format!(r#"["{}","latest"]"#, node.consensus.main)).await?;
+        if Json(&code).bytes().is_none_or(|code| code.is_empty()) {
+            return Err(Error::Signer(format!(
+                "The wallet is on another chain that also has the id {}. In the wallet, set that network's RPC to {}. \
+                 Nothing was sent.",
+                node.chain_id,
+                self.network().chain_rpc()
+            )));
         }
         Ok(())
     }

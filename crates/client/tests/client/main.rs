@@ -9,3 +9,4 @@ mod pacing;
 mod replies;
 mod requests;
 mod studio;
+mod testnets;

@@ -37,6 +37,7 @@ impl Vectors {
             chain_id: file["chain_id"].as_u64().unwrap(),
             consensus,
             is_sandbox: false,
+            can_replace_code: kind == NodeFamily::Studio,
         };
         Self { key: Key::parse(text(&file["private_key"])).unwrap(), file, node }
     }
@@ -78,7 +79,8 @@ impl Vectors {
                 _ => mock::legacy_studio(method),
             }
         });
-        let client = Client::new(mock.clone(), Network { testnet: consensus, ..Network::custom("mock") });
+        let client =
+            Client::new(mock.clone(), Network { testnet: Some(consensus), ..Network::custom("mock") });
         (mock, client)
     }
 
@@ -229,6 +231,7 @@ impl Wallet for Recorder {
     fn request<'a>(&'a self, method: &'a str, params: String) -> Pending<'a, Result<String, WalletError>> {
         let result = match method {
             "eth_chainId" => json!(format!("{:#x}", self.1)),
+            "eth_getCode" => json!("0x60"),
             "eth_sendTransaction" => {
                 self.0.borrow_mut().push(
                     json!({ "method": method, "params": serde_json::from_str::<Value>(&params).unwrap() }),

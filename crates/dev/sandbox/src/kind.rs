@@ -44,7 +44,8 @@ impl NodeKind {
     /// The address that writes are sent to.
     pub fn consensus_main(self) -> Address {
         match self {
-            Self::Testnet => address!("0x0f4F0e05475723790E4a2ed0598370783C300926"),
+            // Not Bradbury's, so that a client which assumes those fails here as it would on another testnet.
+            Self::Testnet => Address::repeat_byte(0xe1),
             _ => address!("0xb7278A61aa25c888815aFC32Ad3cC52fF24fE575"),
         }
     }

@@ -7,11 +7,12 @@ use serde_json::json;
 use super::params::{Params, Whole};
 use super::payload::call_action;
 use super::studio::Id;
+use super::testnet::ADDRESS_MANAGER;
 use super::{Answer, Error, ok};
 use crate::chain::{Change, Transaction};
 use crate::judge::Ruling;
 use crate::vm::root;
-use crate::{Leader, Lock, Model, Node, samples};
+use crate::{Leader, Lock, Model, Node, NodeKind, samples};
 
 /// The last second of the year 9998, so that the time can always be written as a date.
 const LATEST_TIME: u128 = 253_370_764_799;
@@ -115,6 +116,7 @@ impl Node {
         ok(json!({
             "contract": chain.home.contract.to_string(),
             "chainId": chain.kind.chain_id(),
+            "addressManager": (chain.kind == NodeKind::Testnet).then(|| ADDRESS_MANAGER.to_string()),
             "kind": chain.kind.name(),
             "time": self.time(chain),
             "epoch": chain.epoch,

@@ -32,7 +32,7 @@ impl Node {
             "eth_blockNumber" => ok(quantity(chain.height())),
             "eth_gasPrice" => ok(quantity(price)),
             "eth_maxPriorityFeePerGas" => ok("0x0"),
-            "eth_getCode" => ok("0x"),
+            "eth_getCode" if chain.kind != NodeKind::Testnet => ok("0x"),
             "eth_getBalance" => params.get(0).and_then(|account| ok(chain.balance(account))),
             "eth_getTransactionCount" => params.get(0).and_then(|account| {
                 ok(quantity(match block_number(params, 1) {

@@ -51,6 +51,7 @@ alloy_sol_types::sol! {
     function addTransaction(Write write);
 
     interface Views {
+        function getAddressNonZero(string name);
         function GENPerTimeUnit();
         function storageUnitPrice();
         function quoteGasPrice();

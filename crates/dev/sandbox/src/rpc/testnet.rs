@@ -1,6 +1,6 @@
 //! A v0.6 testnet node, where a transaction is followed through the consensus contracts' views.
 
-use alloy_primitives::{Address, B256, Bytes, U256, address};
+use alloy_primitives::{Address, B256, Bytes, U256};
 use alloy_sol_types::{SolInterface, SolValue};
 use calldata::{Map, Value};
 use serde::Deserialize;
@@ -13,13 +13,14 @@ use super::solidity::Views::ViewsCalls as View;
 use super::solidity::{Message, RoundData, StoredTransaction};
 use super::studio::{Id, execution_result};
 use super::{Answer, Error, ok};
-use crate::Node;
 use crate::chain::{Chain, Record};
 use crate::consensus::{VALIDATORS, validator};
+use crate::{Node, NodeKind};
 
-const CONSENSUS_DATA: Address = address!("0x2247b85b7ca7fb1Fea990b4aFAB4328D9c597f28");
-const FEE_MANAGER: Address = address!("0x8E8B6194020dB1CbEf9C6c9dcFeE8FfF1e5E33c3");
-const TRANSACTION_MANAGER: Address = address!("0x0D0bb0B33A0A781385E148286B0F12F6C085942e");
+pub(super) const ADDRESS_MANAGER: Address = Address::repeat_byte(0xe0);
+const CONSENSUS_DATA: Address = Address::repeat_byte(0xe2);
+const FEE_MANAGER: Address = Address::repeat_byte(0xe3);
+const TRANSACTION_MANAGER: Address = Address::repeat_byte(0xe4);
 
 /// The vote of a validator whose own block gave another result than the leader's.
 const NONDET_DISAGREE: u8 = 4;
@@ -34,6 +35,12 @@ impl Node {
         let chain = &*self.chain.borrow();
         match method {
             "eth_call" => ok(Bytes::from(view(chain, &params.get(0)?, self.time(chain))?)),
+            "eth_getCode" => {
+                let address: Address = params.get(0)?;
+                let has_code = address == ADDRESS_MANAGER || contracts().iter().any(|(_, it)| *it == address);
+                // The contracts are imitated, so the one byte is the EVM's invalid instruction.
+                ok(if has_code { "0xfe" } else { "0x" })
+            }
             "eth_getTransactionByHash" => {
                 ok(chain.envelopes.get(&params.get::<B256>(0)?).map(|it| eth::transaction(chain, it)))
             }
@@ -62,10 +69,25 @@ pub(super) fn result_map(result: &[u8]) -> Vec<u8> {
     calldata::encode(&Map::new().with("kind", kind).with("data", data).into())
 }
 
+/// The consensus contracts, by the names under which the AddressManager lists them.
+fn contracts() -> [(&'static str, Address); 4] {
+    [
+        ("ConsensusMain", NodeKind::Testnet.consensus_main()),
+        ("ConsensusData", CONSENSUS_DATA),
+        ("FeeManager", FEE_MANAGER),
+        ("TransactionManager", TRANSACTION_MANAGER),
+    ]
+}
+
 fn view(chain: &Chain, call: &EvmCall, time: u64) -> Result<Vec<u8>, Error> {
     let to = call.to.unwrap_or_default();
-    let record = |id| chain.records.get(&id).ok_or_else(|| Error::new(3, "execution reverted"));
+    let reverted = || Error::new(3, "execution reverted");
+    let record = |id| chain.records.get(&id).ok_or_else(reverted);
     let number = match (to, View::abi_decode(&call.data)) {
+        (ADDRESS_MANAGER, Ok(View::getAddressNonZero(call))) => {
+            let found = contracts().into_iter().find(|(name, _)| *name == call.name);
+            return Ok(found.ok_or_else(reverted)?.1.abi_encode());
+        }
         (FEE_MANAGER, Ok(View::GENPerTimeUnit(_))) => TIME_UNIT_PRICE,
         (FEE_MANAGER, Ok(View::storageUnitPrice(_) | View::quoteGasPrice(_))) => GAS_PRICE,
         (FEE_MANAGER, Ok(View::messageFeeParamsBudgetFloor(_))) => BUDGET_FLOOR,
@@ -77,9 +99,7 @@ fn view(chain: &Chain, call: &EvmCall, time: u64) -> Result<Vec<u8>, Error> {
         (TRANSACTION_MANAGER, Ok(View::getTxExecutionResult(call))) => {
             execution_result(record(call.id)?).0.into()
         }
-        (FEE_MANAGER | CONSENSUS_DATA | TRANSACTION_MANAGER, _) => {
-            return Err(Error::new(3, "execution reverted"));
-        }
+        (ADDRESS_MANAGER | FEE_MANAGER | CONSENSUS_DATA | TRANSACTION_MANAGER, _) => return Err(reverted()),
         // An address with no code returns nothing.
         _ => return Ok(Vec::new()),
     };

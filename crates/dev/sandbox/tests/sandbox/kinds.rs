@@ -2,7 +2,7 @@
 
 use alloy_consensus::{SignableTransaction, TxEnvelope, TxLegacy};
 use alloy_eips::Encodable2718;
-use alloy_primitives::{Address, B256, Bytes, U256, address, hex, keccak256};
+use alloy_primitives::{Address, B256, Bytes, U256, hex, keccak256};
 use alloy_signer::SignerSync;
 use alloy_signer_local::PrivateKeySigner;
 use alloy_sol_types::SolValue;
@@ -231,8 +231,8 @@ fn a_testnet_names_transactions_apart_and_reports_them_through_views() {
             rig.call("eth_call", json!([{ "to": to, "data": format!("{selector}{}", &id[2..]) }, "latest"]));
         serde_json::from_value::<B256>(word).unwrap()[31]
     };
-    assert_eq!(view(address!("0x2247b85b7ca7fb1Fea990b4aFAB4328D9c597f28"), "0x2b2c28f2"), 5);
-    assert_eq!(view(address!("0x0D0bb0B33A0A781385E148286B0F12F6C085942e"), "0x64f05823"), 2);
+    assert_eq!(view(Address::repeat_byte(0xe2), "0x2b2c28f2"), 5);
+    assert_eq!(view(Address::repeat_byte(0xe4), "0x64f05823"), 2);
     let trace = rig.call("gen_dbg_traceTransaction", json!([{ "txID": id, "round": 0 }]));
     let result = calldata::decode(&hex::decode(trace["return_data"].as_str().unwrap()).unwrap()).unwrap();
     assert_eq!(result.get("data"), Some(&"NOTHING_TO_WITHDRAW".into()));
