@@ -9,14 +9,17 @@ use calldata::Value;
 use futures_util::future::join_all;
 use serde::{Deserialize, Serialize};
 
-use crate::chain::Action;
 use crate::date::rfc3339;
-use crate::judge::Notes;
-use crate::ledger::{Pages, View};
-use crate::vm::{
-    self, Dialect, Event, Frame, Machine, Mode, Outcome, Program, Prompt, Stop, Transfer, map, root,
-};
-use crate::world::{Request, Response};
+use crate::operation::Operation;
+use crate::oracle::{Oracle, Role};
+use crate::vm::dialect::Dialect;
+use crate::vm::effects::{Event, Outcome, Prompt, Transfer, map};
+use crate::vm::frame::{Frame, Mode, Stop};
+use crate::vm::ledger::{Pages, View};
+use crate::vm::machine::Machine;
+use crate::vm::program::Program;
+use crate::vm::replies::{prompt_reply, web_reply};
+use crate::vm::root;
 
 /// How many validators vote. They take turns to lead, and the leader votes too.
 pub const VALIDATORS: usize = 5;
@@ -25,35 +28,8 @@ const MAX_BLOCKS: usize = 4096;
 const MAX_REQUESTS_PER_BLOCK: usize = 256;
 
 /// A validator's address. Nobody has its key.
-pub(crate) fn validator(seat: usize) -> Address {
-    Address::repeat_byte(0xa1 + seat as u8)
-}
-
-/// Who is asking the web or the model.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Seat {
-    Leader,
-    /// Numbered from 0.
-    Validator(usize),
-}
-
-/// The outside world, as a block sees it.
-pub(crate) trait Oracle {
-    /// Whether every validator would get the same replies, so that one run gives all their votes.
-    const IS_UNIFORM: bool = false;
-
-    async fn fetch(&self, request: Request, seat: Seat) -> Result<Response, String>;
-
-    async fn ask(&self, prompt: Prompt, seat: Seat) -> Result<String, String>;
-
-    /// Whether the leader's run has been given up, so that there is nothing to vote on.
-    fn has_aborted(&self) -> bool {
-        false
-    }
-
-    fn notes(&self) -> Notes {
-        Notes::default()
-    }
+pub(crate) fn validator(number: usize) -> Address {
+    Address::repeat_byte(0xa1 + number as u8)
 }
 
 /// How the leaders of a transaction's first `rounds` rounds behave. Later ones are honest.
@@ -98,7 +74,7 @@ pub(crate) struct Invocation {
     pub(crate) sender: Address,
     pub(crate) value: u128,
     pub(crate) time: u64,
-    pub(crate) action: Action,
+    pub(crate) operation: Operation,
 }
 
 /// A leader's run. Its effects count only if it returned and was accepted.
@@ -152,7 +128,7 @@ pub(crate) async fn agree<O: Oracle>(
         let mut round = Round { leader: number, votes: [true; VALIDATORS] };
         for block in &run.blocks {
             let runs = if O::IS_UNIFORM { 1 } else { VALIDATORS };
-            let votes = join_all((0..runs).map(|seat| validate(call, block, oracle, seat))).await;
+            let votes = join_all((0..runs).map(|number| validate(call, block, oracle, number))).await;
             round
                 .votes
                 .iter_mut()
@@ -168,10 +144,10 @@ pub(crate) async fn agree<O: Oracle>(
 
 pub(crate) async fn lead(call: &Invocation, oracle: &impl Oracle, leader: &Leader) -> Run {
     let mut view = call.view.clone();
-    if let Action::Deploy { code, .. } | Action::Upgrade { code } = &call.action {
+    if let Operation::Deploy { code, .. } | Operation::Upgrade { code } = &call.operation {
         root::install_code(&mut view, call.dialect, code);
     }
-    if matches!(call.action, Action::Upgrade { .. }) {
+    if matches!(call.operation, Operation::Upgrade { .. }) {
         return Run::without_code(Outcome::Return(Value::Null), view.layer);
     }
     let program = match root::load_program(&view, call.dialect) {
@@ -179,7 +155,7 @@ pub(crate) async fn lead(call: &Invocation, oracle: &impl Oracle, leader: &Leade
         Err(reason) => return Run::without_code(Outcome::invalid_contract(&reason), Pages::new()),
     };
     let mut frame =
-        Frame::new(call.dialect, call.mode, view, call.message(0, call.action.calldata(), Value::Null));
+        Frame::new(call.dialect, call.mode, view, call.message(0, call.operation.calldata(), Value::Null));
     frame.locked = root::locked_slots(&frame.view, call.dialect, call.sender);
     frame.balance =
         call.view.ledger.borrow().balance(call.view.contract).saturating_add(U256::from(call.value));
@@ -197,7 +173,7 @@ pub(crate) async fn lead(call: &Invocation, oracle: &impl Oracle, leader: &Leade
         let view = machine.frame().view.clone();
         let frame =
             Frame::new(call.dialect, Mode::Block, view.clone(), call.message(2, &for_leader, Value::Null));
-        let (outcome, fuel) = run_block(&program, frame, call.dialect, oracle, Seat::Leader, leader).await;
+        let (outcome, fuel) = run_block(&program, frame, call.dialect, oracle, Role::Leader, leader).await;
         block_fuel += fuel;
         let published = match leader {
             Leader::Publishes { bytes, .. } => bytes.clone(),
@@ -215,7 +191,7 @@ pub(crate) async fn lead(call: &Invocation, oracle: &impl Oracle, leader: &Leade
     Run { outcome, writes: frame.view.layer, transfers: frame.transfers, events: frame.events, blocks, fuel }
 }
 
-async fn validate(call: &Invocation, block: &Block, oracle: &impl Oracle, seat: usize) -> bool {
+async fn validate(call: &Invocation, block: &Block, oracle: &impl Oracle, number: usize) -> bool {
     let stage =
         map([(call.dialect.pick("leaders_result", "leader_result"), Value::Bytes(block.published.clone()))]);
     let frame = Frame::new(
@@ -225,7 +201,8 @@ async fn validate(call: &Invocation, block: &Block, oracle: &impl Oracle, seat: 
         call.message(2, &block.for_validator, stage),
     );
     let (outcome, _) =
-        run_block(&block.program, frame, call.dialect, oracle, Seat::Validator(seat), &Leader::Honest).await;
+        run_block(&block.program, frame, call.dialect, oracle, Role::Validator(number), &Leader::Honest)
+            .await;
     outcome == Outcome::Return(Value::Bool(true))
 }
 
@@ -235,19 +212,19 @@ async fn run_block(
     frame: Frame,
     dialect: Dialect,
     oracle: &impl Oracle,
-    seat: Seat,
+    role: Role,
     conduct: &Leader,
 ) -> (Outcome, u64) {
     let (mut machine, mut stop) = Machine::start(program, frame);
     for _ in 0..=MAX_REQUESTS_PER_BLOCK {
         let reply = match (stop, conduct) {
             (Stop::Done(outcome), _) => return (outcome, machine.fuel_used()),
-            (Stop::Web(request), _) => vm::web_reply(oracle.fetch(request, seat).await),
+            (Stop::Web(request), _) => web_reply(oracle.fetch(request, role).await),
             (Stop::Prompt(prompt), Leader::Answers { text, .. }) => {
-                vm::prompt_reply(Ok(text.clone()), prompt.json, dialect)
+                prompt_reply(Ok(text.clone()), prompt.json, dialect)
             }
             (Stop::Prompt(prompt @ Prompt { json, .. }), _) => {
-                vm::prompt_reply(oracle.ask(prompt, seat).await, json, dialect)
+                prompt_reply(oracle.ask(prompt, role).await, json, dialect)
             }
             (Stop::Block { .. }, _) => unreachable!("a block is forbidden to open another"),
         };
@@ -267,7 +244,7 @@ impl Invocation {
             ("stack", Value::Array(Vec::new())),
             ("chain_id", self.chain_id.into()),
             ("value", self.value.into()),
-            ("is_init", Value::Bool(matches!(self.action, Action::Deploy { .. }))),
+            ("is_init", Value::Bool(matches!(self.operation, Operation::Deploy { .. }))),
             ("datetime", rfc3339(self.time).into()),
             ("entry_kind", entry_kind.into()),
             ("entry_data", Value::Bytes(entry_data.into())),

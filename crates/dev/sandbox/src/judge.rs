@@ -6,9 +6,9 @@ use std::collections::HashMap;
 use futures_util::lock::Mutex;
 use serde::{Deserialize, Serialize};
 
-use crate::consensus::{Oracle, Seat};
 use crate::model::Model;
-use crate::vm::Prompt;
+use crate::oracle::{Note, Notes, Oracle, Role};
+use crate::vm::effects::Prompt;
 use crate::web::WebPolicy;
 use crate::world::{Peer, Request, Response, World};
 
@@ -27,21 +27,7 @@ pub(crate) enum Judge {
     Hand(Ruling),
 }
 
-/// What happened outside the contract while a transaction ran, for the user to read.
-#[derive(Clone, Default, Serialize, Deserialize)]
-pub(crate) struct Notes {
-    /// Who answered the prompts, if there were any.
-    pub(crate) judge: Option<String>,
-    pub(crate) notes: Vec<Note>,
-}
-
-#[derive(Clone, PartialEq, Serialize, Deserialize)]
-pub(crate) struct Note {
-    kind: String,
-    message: String,
-}
-
-pub(crate) struct Session<'a> {
+pub(crate) struct LiveOracle<'a> {
     world: &'a dyn World,
     policy: &'a WebPolicy,
     judge: Judge,
@@ -54,7 +40,7 @@ pub(crate) struct Session<'a> {
     prompts: Cell<u64>,
 }
 
-impl<'a> Session<'a> {
+impl<'a> LiveOracle<'a> {
     pub(crate) fn new(
         world: &'a dyn World,
         policy: &'a WebPolicy,
@@ -78,8 +64,8 @@ impl<'a> Session<'a> {
     }
 }
 
-impl Oracle for Session<'_> {
-    async fn fetch(&self, request: Request, _: Seat) -> Result<Response, String> {
+impl Oracle for LiveOracle<'_> {
+    async fn fetch(&self, request: Request, _: Role) -> Result<Response, String> {
         let mut fetched = self.fetched.lock().await;
         if let Some(known) = fetched.get(&request) {
             return known.clone();
@@ -96,7 +82,7 @@ impl Oracle for Session<'_> {
         result
     }
 
-    async fn ask(&self, prompt: Prompt, seat: Seat) -> Result<String, String> {
+    async fn ask(&self, prompt: Prompt, role: Role) -> Result<String, String> {
         if self.aborted.get() {
             return Err("The run has been given up.".into());
         }
@@ -120,7 +106,7 @@ impl Oracle for Session<'_> {
                 let response = self.world.http(&model.request(&prompt), Peer::Model).await;
                 let response = response.map_err(|reason| format!("The model could not be reached. {reason}"));
                 let answer = response.and_then(|response| model.answer(&response));
-                self.aborted.set(self.outage_aborts && seat == Seat::Leader && answer.is_err());
+                self.aborted.set(self.outage_aborts && role == Role::Leader && answer.is_err());
                 ("model", "model", answer)
             }
         };

@@ -6,7 +6,7 @@ use std::str::FromStr;
 use alloy_primitives::{Address, address};
 use serde::{Deserialize, Serialize};
 
-use crate::Dialect;
+use crate::vm::dialect::Dialect;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub enum NodeKind {

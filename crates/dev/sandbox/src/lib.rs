@@ -4,29 +4,38 @@
 //! [`Node`] serves it over GenLayer's JSON-RPC, in a browser or (with the `native` feature) over HTTP, and
 //! [`testkit`] drives it directly.
 
+mod answer;
 mod chain;
 mod consensus;
 mod date;
+mod gate;
 mod judge;
 mod kind;
-mod ledger;
 mod model;
 #[cfg(feature = "native")]
 pub mod native;
 mod node;
 mod offline;
+mod operation;
+mod oracle;
+mod own_contract;
 mod rpc;
+mod sample_repository;
 pub mod samples;
+mod store;
 pub mod testkit;
 mod vm;
 mod web;
 mod world;
 
-pub use consensus::{Leader, Round, Seat, VALIDATORS};
+pub use consensus::{Leader, Round, VALIDATORS};
 pub use kind::NodeKind;
 pub use model::Model;
 pub use node::{Config, Node, OpenError};
+pub use oracle::Role;
 pub use rpc::Reply;
-pub use vm::{Dialect, Event, Outcome, Prompt, Transfer};
+pub use store::{Lock, Store};
+pub use vm::dialect::Dialect;
+pub use vm::effects::{Event, Outcome, Prompt, Transfer};
 pub use web::{PRIVATE, WebPolicy, is_public_url};
-pub use world::{LocalBoxFuture, Lock, MAX_RESPONSE, Peer, Request, Response, Store, World};
+pub use world::{LocalBoxFuture, MAX_RESPONSE, Peer, Request, Response, World};

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
-use crate::vm::Prompt;
+use crate::vm::effects::Prompt;
 use crate::world::{Request, Response};
 
 const MAX_QUOTED_CHARS: usize = 300;

@@ -6,15 +6,18 @@ use calldata::Value;
 use escrow::Refusal;
 use futures_util::FutureExt;
 
-use crate::chain::{Chain, Transaction};
-use crate::consensus::{self, Oracle};
-use crate::judge::Notes;
-use crate::vm::Mode;
-use crate::{Leader, Outcome, Prompt, Request, Response, Seat, samples};
+use crate::chain::records::Transaction;
+use crate::chain::state::Chain;
+use crate::consensus::{self, Leader};
+use crate::oracle::{Notes, Oracle, Role};
+use crate::sample_repository;
+use crate::vm::effects::{Outcome, Prompt};
+use crate::vm::frame::Mode;
+use crate::world::{Request, Response};
 
 /// Takes a transaction to FINALIZED, and gives what it returned or why it failed.
 pub(crate) fn run(chain: &mut Chain, transaction: Transaction) -> Result<Value, String> {
-    let agreement = chain.run_now(transaction, &Offline::default(), &Leader::Honest);
+    let agreement = chain.run_now(transaction, &OfflineOracle::default(), &Leader::Honest);
     if agreement.accepted() {
         returned(agreement.run.outcome)
     } else {
@@ -23,8 +26,8 @@ pub(crate) fn run(chain: &mut Chain, transaction: Transaction) -> Result<Value, 
 }
 
 /// What [`run`] would give, without any effect.
-pub(crate) fn rehearse(chain: &Chain, transaction: &Transaction) -> Result<Value, String> {
-    let (invocation, oracle) = (chain.invocation(transaction, Mode::Write), Offline::default());
+pub(crate) fn dry_run(chain: &Chain, transaction: &Transaction) -> Result<Value, String> {
+    let (invocation, oracle) = (chain.invocation(transaction, Mode::Write), OfflineOracle::default());
     let run = consensus::lead(&invocation, &oracle, &Leader::Honest).now_or_never();
     returned(run.expect("the oracle answers at once").outcome)
 }
@@ -39,18 +42,18 @@ fn returned(outcome: Outcome) -> Result<Value, String> {
 }
 
 #[derive(Default)]
-struct Offline {
+struct OfflineOracle {
     was_asked: Cell<bool>,
 }
 
-impl Oracle for Offline {
+impl Oracle for OfflineOracle {
     const IS_UNIFORM: bool = true;
 
-    async fn fetch(&self, request: Request, _: Seat) -> Result<Response, String> {
-        samples::evidence(&request.url).ok_or_else(|| "It is not part of the samples.".into())
+    async fn fetch(&self, request: Request, _: Role) -> Result<Response, String> {
+        sample_repository::evidence(&request.url).ok_or_else(|| "It is not part of the samples.".into())
     }
 
-    async fn ask(&self, prompt: Prompt, _: Seat) -> Result<String, String> {
+    async fn ask(&self, prompt: Prompt, _: Role) -> Result<String, String> {
         self.was_asked.set(true);
         checker::answer(&prompt.text).map_err(|why| why.to_string())
     }

@@ -9,10 +9,15 @@ use alloy_primitives::{Address, B256, U256};
 use calldata::{Call, Value};
 use futures_util::FutureExt;
 
-use crate::chain::{Action, Chain, Change, Transaction};
-use crate::consensus::{self, Agreement, Oracle};
-use crate::vm::Mode;
-use crate::{Dialect, Event, Leader, Outcome, Prompt, Request, Response, Round, Seat, Transfer};
+use crate::chain::records::{Change, Transaction};
+use crate::chain::state::Chain;
+use crate::consensus::{self, Agreement, Leader, Round};
+use crate::operation::Operation;
+use crate::oracle::{Oracle, Role};
+use crate::vm::dialect::Dialect;
+use crate::vm::effects::{Event, Outcome, Prompt, Transfer};
+use crate::vm::frame::Mode;
+use crate::world::{Request, Response};
 
 /// Where the clock starts: 15 January 2027.
 pub const START_TIME: u64 = 1_800_000_000;
@@ -62,7 +67,7 @@ impl Receipt {
     }
 }
 
-type Script<Question, Answer> = Box<dyn Fn(&Question, Seat) -> Result<Answer, String>>;
+type Script<Question, Answer> = Box<dyn Fn(&Question, Role) -> Result<Answer, String>>;
 
 struct Scripts {
     web: Script<Request, Response>,
@@ -70,12 +75,12 @@ struct Scripts {
 }
 
 impl Oracle for Scripts {
-    async fn fetch(&self, request: Request, seat: Seat) -> Result<Response, String> {
-        (self.web)(&request, seat)
+    async fn fetch(&self, request: Request, role: Role) -> Result<Response, String> {
+        (self.web)(&request, role)
     }
 
-    async fn ask(&self, prompt: Prompt, seat: Seat) -> Result<String, String> {
-        (self.model)(&prompt, seat)
+    async fn ask(&self, prompt: Prompt, role: Role) -> Result<String, String> {
+        (self.model)(&prompt, role)
     }
 }
 
@@ -98,12 +103,12 @@ impl Testkit {
     }
 
     /// Answers each web request of the leader and of every validator. An error is a failed connection.
-    pub fn on_web(&mut self, web: impl Fn(&Request, Seat) -> Result<Response, String> + 'static) {
+    pub fn on_web(&mut self, web: impl Fn(&Request, Role) -> Result<Response, String> + 'static) {
         self.scripts.web = Box::new(web);
     }
 
     /// Answers each prompt of the leader and of every validator. An error is an outage.
-    pub fn on_prompt(&mut self, model: impl Fn(&Prompt, Seat) -> Result<String, String> + 'static) {
+    pub fn on_prompt(&mut self, model: impl Fn(&Prompt, Role) -> Result<String, String> + 'static) {
         self.scripts.model = Box::new(model);
     }
 
@@ -146,27 +151,27 @@ impl Testkit {
 
     /// Deploys `code` with the constructor's arguments. Its address is the receipt's `contract`.
     pub fn deploy(&mut self, from: Address, code: &[u8], args: Vec<Value>) -> Receipt {
-        self.send(from, Address::ZERO, Action::deploy(code, args), 0)
+        self.send(from, Address::ZERO, Operation::deploy(code, args), 0)
     }
 
     pub fn call(&mut self, from: Address, contract: Address, call: &Call, value: u128) -> Receipt {
-        self.send(from, contract, Action::call(call, self.chain.dialect), value)
+        self.send(from, contract, Operation::call(call, self.chain.dialect), value)
     }
 
     /// Sends any bytes as calldata.
     pub fn call_raw(&mut self, from: Address, contract: Address, calldata: &[u8], value: u128) -> Receipt {
-        self.send(from, contract, Action::Call { calldata: calldata.to_vec().into() }, value)
+        self.send(from, contract, Operation::Call { calldata: calldata.to_vec().into() }, value)
     }
 
     /// Runs a call read-only, from the zero address.
     pub fn read(&self, contract: Address, call: &Call) -> Receipt {
-        self.read_raw(contract, Action::call(call, self.chain.dialect).calldata(), 0)
+        self.read_raw(contract, Operation::call(call, self.chain.dialect).calldata(), 0)
     }
 
     /// Runs any bytes as a read-only call.
     pub fn read_raw(&self, contract: Address, calldata: &[u8], value: u128) -> Receipt {
-        let action = Action::Call { calldata: calldata.to_vec().into() };
-        let query = Transaction { to: contract, action, value, time: self.time, ..Transaction::default() };
+        let operation = Operation::Call { calldata: calldata.to_vec().into() };
+        let query = Transaction { to: contract, operation, value, time: self.time, ..Transaction::default() };
         let invocation = self.chain.invocation(&query, Mode::Read);
         let run = consensus::lead(&invocation, &self.scripts, &Leader::Honest).now_or_never();
         Receipt::new(
@@ -176,8 +181,8 @@ impl Testkit {
         )
     }
 
-    fn send(&mut self, from: Address, to: Address, action: Action, value: u128) -> Receipt {
-        let transaction = self.chain.unsigned(from, to, action, value, self.time);
+    fn send(&mut self, from: Address, to: Address, operation: Operation, value: u128) -> Receipt {
+        let transaction = self.chain.unsigned(from, to, operation, value, self.time);
         let contract = transaction.to;
         let agreement = self.chain.run_now(transaction, &self.scripts, &self.leader);
         self.chain.forget_history();

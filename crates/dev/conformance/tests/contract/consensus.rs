@@ -31,8 +31,8 @@ fn assert_nothing_comes_of(harness: &mut Harness, action: Action) -> Receipt {
 
 /// What an honest leader publishes when the model gives this payout. The validators' model is down, so it is not stored.
 fn judgement(harness: &mut Harness, payout: u8) -> Judgement {
-    let answer = move |seat| if seat == Seat::Leader { Answer::Pays(payout) } else { Answer::Outage };
-    harness.kit.on_prompt(move |prompt, seat| model(prompt, answer(seat)));
+    let answer = move |role| if role == Role::Leader { Answer::Pays(payout) } else { Answer::Outage };
+    harness.kit.on_prompt(move |prompt, role| model(prompt, answer(role)));
     Judgement::from_bytes(&assert_nothing_comes_of(harness, Action::Evaluate).published[0][1..]).unwrap()
 }
 
@@ -110,8 +110,8 @@ fn a_leader_cannot_admit_someone_elses_pull_request() {
 fn validators_one_bucket_apart_do_not_agree_and_a_majority_is_needed() {
     for mut harness in Harness::each().map(with_submitted_pull) {
         let agreeing = |harness: &mut Harness, count| {
-            harness.kit.on_prompt(move |prompt, seat| {
-                let differs = matches!(seat, Seat::Validator(number) if number >= count);
+            harness.kit.on_prompt(move |prompt, role| {
+                let differs = matches!(role, Role::Validator(number) if number >= count);
                 model(prompt, Answer::Pays(if differs { 60 } else { 80 }))
             });
         };
@@ -127,8 +127,8 @@ fn validators_one_bucket_apart_do_not_agree_and_a_majority_is_needed() {
 #[test]
 fn validators_who_saw_other_evidence_do_not_agree_even_on_the_same_payout() {
     for mut harness in Harness::each() {
-        let version = |seat| Link::Commit(if seat == Seat::Leader { 1 } else { 2 });
-        harness.kit.on_web(move |request, seat| Ok(web(request, version(seat), WORKER)));
+        let version = |role| Link::Commit(if role == Role::Leader { 1 } else { 2 });
+        harness.kit.on_web(move |request, role| Ok(web(request, version(role), WORKER)));
         harness.answer(Answer::Pays(100));
         harness.open(Terms { evidence: EvidenceKind::Url, ..bounty() });
         let page = Proof { url: "https://example.com/work".into(), text: String::new() };

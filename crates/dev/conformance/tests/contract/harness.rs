@@ -5,7 +5,7 @@ pub(crate) use alloy_primitives::Address;
 pub(crate) use calldata::{Call, Map, Value};
 pub(crate) use escrow::{Action, Case, CaseId, Command, EvidenceKind, Proof, Refusal, Status, Terms, Wei};
 use sandbox::testkit::{Receipt, Testkit};
-pub(crate) use sandbox::{Dialect, Seat};
+pub(crate) use sandbox::{Dialect, Role};
 pub(crate) use simulator::{DAY, GEN, JURORS, OWNER, TREASURY, person};
 
 pub(crate) const CREATOR: Address = person(0);

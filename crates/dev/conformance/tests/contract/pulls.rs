@@ -49,16 +49,16 @@ fn a_recorded_pull_request_is_pinned_judged_on_its_diff_by_every_validator_and_p
         serve(&mut harness, edited);
         let prompts = Rc::new(RefCell::new(Vec::new()));
         let asked = prompts.clone();
-        harness.kit.on_prompt(move |prompt, seat| {
-            asked.borrow_mut().push((seat, prompt.text.clone()));
+        harness.kit.on_prompt(move |prompt, role| {
+            asked.borrow_mut().push((role, prompt.text.clone()));
             checker::answer(&prompt.text).map_err(|why| why.to_string())
         });
         harness.act(STRANGER, id, Action::Evaluate).unwrap();
 
-        let (seats, prompts): (Vec<Seat>, Vec<String>) = prompts.take().into_iter().unzip();
+        let (roles, prompts): (Vec<Role>, Vec<String>) = prompts.take().into_iter().unzip();
         assert_eq!(
-            seats,
-            [Seat::Leader].into_iter().chain((0..VALIDATORS).map(Seat::Validator)).collect::<Vec<_>>()
+            roles,
+            [Role::Leader].into_iter().chain((0..VALIDATORS).map(Role::Validator)).collect::<Vec<_>>()
         );
         for prompt in prompts {
             assert!(prompt.contains("self.assets = [Asset(i, self) for i in release.get('assets', [])]"));

@@ -6,15 +6,18 @@ use sandbox::{LocalBoxFuture, MAX_RESPONSE, PRIVATE, Peer, Request, Response, Wo
 use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::JsFuture;
 use web_sys::{
-    AbortSignal, Headers, ReferrerPolicy, RequestCache, RequestCredentials, RequestInit, RequestRedirect,
+    AbortSignal, DedicatedWorkerGlobalScope, Headers, ReferrerPolicy, RequestCache, RequestCredentials,
+    RequestInit, RequestRedirect,
 };
-
-use super::scope;
 
 /// Any other header would need the site's consent, which most do not give.
 const SENT_HEADERS: [&str; 3] = ["accept", "authorization", "content-type"];
 const READ_HEADERS: [&str; 5] =
     ["content-type", "link", "retry-after", "x-ratelimit-remaining", "x-ratelimit-reset"];
+
+pub(super) fn scope() -> DedicatedWorkerGlobalScope {
+    js_sys::global().unchecked_into()
+}
 
 pub(super) struct Browser;
 

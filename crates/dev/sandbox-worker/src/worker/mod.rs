@@ -14,9 +14,9 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::spawn_local;
-use web_sys::{DedicatedWorkerGlobalScope, MessageEvent};
+use web_sys::MessageEvent;
 
-use self::browser::Browser;
+use self::browser::{Browser, scope};
 use self::database::Database;
 
 const FAILED: i32 = -32000;
@@ -44,10 +44,6 @@ struct Start {
     github: Option<String>,
     #[serde(default)]
     discard: bool,
-}
-
-fn scope() -> DedicatedWorkerGlobalScope {
-    js_sys::global().unchecked_into()
 }
 
 pub(crate) fn listen() {

@@ -5,12 +5,15 @@ use std::collections::HashSet;
 use alloy_primitives::{Address, B256, U256, keccak256};
 use futures_util::FutureExt;
 
-use super::{Action, Chain, Change, Decision, Transaction};
-use crate::NodeKind;
-use crate::consensus::{self, Agreement, Invocation, Leader, Oracle};
-use crate::judge::Notes;
-use crate::ledger::Pages;
-use crate::vm::{Mode, Outcome};
+use super::records::{Change, Decision, Transaction};
+use super::state::Chain;
+use crate::consensus::{self, Agreement, Invocation, Leader};
+use crate::kind::NodeKind;
+use crate::operation::Operation;
+use crate::oracle::{Notes, Oracle};
+use crate::vm::effects::Outcome;
+use crate::vm::frame::Mode;
+use crate::vm::ledger::Pages;
 
 /// How many times a leader is replaced before a transaction is UNDETERMINED, at most.
 pub(crate) const ROTATIONS: u8 = 3;
@@ -27,19 +30,19 @@ impl Chain {
         &mut self,
         from: Address,
         to: Address,
-        action: Action,
+        operation: Operation,
         value: u128,
         time: u64,
     ) -> Transaction {
         let nonce = self.nonce(from);
         self.record(Change::Nonce { account: from, next: nonce + 1 });
         let id = keccak256([from.as_slice(), &nonce.to_be_bytes()].concat());
-        let to = if matches!(action, Action::Deploy { .. }) { new_contract_address(id) } else { to };
+        let to = if matches!(operation, Operation::Deploy { .. }) { new_contract_address(id) } else { to };
         Transaction {
             id,
             from,
             to,
-            action,
+            operation,
             value,
             nonce,
             time,
@@ -52,7 +55,7 @@ impl Chain {
     pub(crate) fn submit(&mut self, transaction: Transaction) -> B256 {
         let (id, value) = (transaction.id, U256::from(transaction.value));
         self.debit(transaction.from, value + U256::from(transaction.deposit.wei));
-        if matches!(transaction.action, Action::Transfer) {
+        if matches!(transaction.operation, Operation::Transfer) {
             self.credit(transaction.to, value);
         }
         self.record(Change::Submitted(transaction));
@@ -60,7 +63,7 @@ impl Chain {
     }
 
     pub(crate) fn fund(&mut self, account: Address, wei: u128, time: u64) -> B256 {
-        let transfer = self.unsigned(Address::ZERO, account, Action::Transfer, wei, time);
+        let transfer = self.unsigned(Address::ZERO, account, Operation::Transfer, wei, time);
         self.submit(transfer)
     }
 
@@ -84,7 +87,7 @@ impl Chain {
             sender: transaction.from,
             value: transaction.value,
             time: transaction.time,
-            action: transaction.action.clone(),
+            operation: transaction.operation.clone(),
         }
     }
 
@@ -138,7 +141,7 @@ impl Chain {
             self.record(Change::Finalized { id });
             self.credit(sender, refund);
             for transfer in transfers {
-                let child = self.unsigned(contract, transfer.to, Action::Transfer, transfer.value, time);
+                let child = self.unsigned(contract, transfer.to, Operation::Transfer, transfer.value, time);
                 self.credit(transfer.to, U256::from(transfer.value));
                 self.record(Change::Submitted(Transaction { parent: Some(id), ..child }));
             }

@@ -2,14 +2,15 @@
 //! enum, and any other change needs a new format number.
 
 use alloy_primitives::{Address, B256, Bytes, U256};
-use calldata::{Call, Value};
 use serde::{Deserialize, Serialize};
 
 use crate::consensus::Round;
-use crate::judge::{Notes, Ruling};
-use crate::ledger::Pages;
-use crate::vm::Transfer;
-use crate::{Dialect, NodeKind};
+use crate::judge::Ruling;
+use crate::kind::NodeKind;
+use crate::operation::Operation;
+use crate::oracle::Notes;
+use crate::vm::effects::Transfer;
+use crate::vm::ledger::Pages;
 
 #[derive(Clone, Serialize, Deserialize)]
 pub(crate) enum Change {
@@ -18,7 +19,7 @@ pub(crate) enum Change {
         epoch: u64,
         kind: NodeKind,
     },
-    Home(Home),
+    OwnContract(OwnContract),
     Clock {
         offset: u64,
     },
@@ -49,8 +50,8 @@ pub(crate) enum Change {
 
 /// The ProofWorks deployment that the node made for itself.
 #[derive(Clone, Default, Serialize, Deserialize)]
-pub(crate) struct Home {
-    pub(crate) contract: Address,
+pub(crate) struct OwnContract {
+    pub(crate) address: Address,
     pub(crate) jurors: Vec<Address>,
 }
 
@@ -74,41 +75,6 @@ pub(crate) struct Contents {
     pub(crate) value: U256,
 }
 
-#[derive(Clone, Default, Serialize, Deserialize)]
-pub(crate) enum Action {
-    #[default]
-    Transfer,
-    Deploy {
-        code: Bytes,
-        calldata: Bytes,
-    },
-    Call {
-        calldata: Bytes,
-    },
-    /// A Studio's replacement of a contract's code, which the contract has no say in.
-    Upgrade {
-        code: Bytes,
-    },
-}
-
-impl Action {
-    pub(crate) fn deploy(code: &[u8], args: Vec<Value>) -> Self {
-        let calldata = Call::constructor(args).encode(Dialect::V03.method_key()).into();
-        Self::Deploy { code: Bytes::copy_from_slice(code), calldata }
-    }
-
-    pub(crate) fn call(call: &Call, dialect: Dialect) -> Self {
-        Self::Call { calldata: call.encode(dialect.method_key()).into() }
-    }
-
-    pub(crate) fn calldata(&self) -> &[u8] {
-        match self {
-            Self::Transfer | Self::Upgrade { .. } => &[],
-            Self::Deploy { calldata, .. } | Self::Call { calldata } => calldata,
-        }
-    }
-}
-
 /// Fees paid up front. What is not used comes back at finalization.
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub(crate) struct Deposit {
@@ -125,7 +91,7 @@ pub(crate) struct Transaction {
     pub(crate) from: Address,
     /// For a deployment, the new contract.
     pub(crate) to: Address,
-    pub(crate) action: Action,
+    pub(crate) operation: Operation,
     pub(crate) value: u128,
     pub(crate) nonce: u64,
     pub(crate) time: u64,

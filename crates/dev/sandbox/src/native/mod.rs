@@ -1,5 +1,6 @@
 //! The node on a thread of its own, with the real network, a data directory and an HTTP server.
 
+mod handle;
 mod journal;
 mod network;
 mod server;
@@ -9,16 +10,21 @@ use std::path::PathBuf;
 use std::rc::Rc;
 use std::sync::Arc;
 
-use alloy_primitives::Address;
 pub use reqwest::Url;
 use tokio::sync::{mpsc, oneshot};
 use tokio::task::{LocalSet, spawn_local};
 
+pub use self::handle::Handle;
+use self::handle::Job;
 use self::journal::Journal;
 use self::network::Network;
 pub use self::server::serve;
-use self::store::Disk;
-use crate::{Config, Model, Node, OpenError, Peer, Prompt, Reply, Request, Response, WebPolicy};
+use self::store::LocalStore;
+use crate::model::Model;
+use crate::node::{Config, Node, OpenError};
+use crate::vm::effects::Prompt;
+use crate::web::WebPolicy;
+use crate::world::{Peer, Request, Response};
 
 #[derive(Clone, Default)]
 pub struct Options {
@@ -29,43 +35,6 @@ pub struct Options {
     pub model: Option<Model>,
     /// Sites, besides those on this machine, whose pages may use the node.
     pub origins: Vec<Url>,
-}
-
-type Job = (String, oneshot::Sender<Reply>);
-
-/// A running node, which stops when its last handle is dropped.
-#[derive(Clone)]
-pub struct Handle {
-    jobs: mpsc::UnboundedSender<Job>,
-    contract: Address,
-    origins: Arc<[Url]>,
-    stopped: Arc<tokio::sync::Mutex<()>>,
-}
-
-impl Handle {
-    /// The address of the node's own ProofWorks deployment.
-    pub fn contract(&self) -> Address {
-        self.contract
-    }
-
-    /// Answers a JSON-RPC request or batch.
-    pub async fn handle(&self, request: &str) -> String {
-        self.respond(request.into()).await.into_body()
-    }
-
-    /// [`handle`](Self::handle), with what HTTP adds to it.
-    pub async fn respond(&self, request: String) -> Reply {
-        let (sender, reply) = oneshot::channel();
-        // If the node has gone, so has the sender.
-        let _ = self.jobs.send((request, sender));
-        reply.await.unwrap_or(Reply::Dropped)
-    }
-
-    /// Drops this handle, and waits until the node has let go of its data directory.
-    pub async fn stop(self) {
-        drop(self.jobs);
-        drop(self.stopped.lock().await);
-    }
 }
 
 /// Starts a node, with the ProofWorks contract deployed.
@@ -105,7 +74,7 @@ async fn open(Options { config, data, model, .. }: Options) -> Result<Node, Open
         let unusable = |error| OpenError::Failed(format!("{} cannot be used: {error}.", directory.display()));
         Journal::open(&directory).map_err(unusable)
     };
-    let store = Disk::new(data.map(open_journal).transpose()?, model);
+    let store = LocalStore::new(data.map(open_journal).transpose()?, model);
     Node::open(config, Box::new(Network::new().map_err(OpenError::Failed)?), Box::new(store)).await
 }
 

@@ -9,7 +9,8 @@ use futures_util::FutureExt;
 use reqwest::dns::{Addrs, Name, Resolve, Resolving};
 use reqwest::{Client, ClientBuilder, redirect};
 
-use crate::{LocalBoxFuture, MAX_RESPONSE, PRIVATE, Peer, Request, Response, World};
+use crate::web::PRIVATE;
+use crate::world::{LocalBoxFuture, MAX_RESPONSE, Peer, Request, Response, World};
 
 pub(super) struct Network {
     /// Connects directly, since a proxy would resolve names out of sight.

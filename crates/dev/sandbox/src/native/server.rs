@@ -15,8 +15,8 @@ use serde_json::json;
 use tokio::net::TcpListener;
 use tower_http::cors::CorsLayer;
 
-use super::Handle;
-use crate::Reply;
+use super::handle::Handle;
+use crate::rpc::Reply;
 
 const MAX_REQUEST: usize = 16 << 20;
 

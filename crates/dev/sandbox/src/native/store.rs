@@ -9,22 +9,24 @@ use futures_util::future::ready;
 use tokio::sync::Mutex;
 
 use super::journal::Journal;
-use crate::{LocalBoxFuture, Lock, Model, Store};
+use crate::model::Model;
+use crate::store::{Lock, Store};
+use crate::world::LocalBoxFuture;
 
-pub(super) struct Disk {
+pub(super) struct LocalStore {
     journal: RefCell<Option<Journal>>,
     /// Never written to disk: the operator gives it at each start.
     model: RefCell<Option<Model>>,
     locks: [Arc<Mutex<()>>; 2],
 }
 
-impl Disk {
+impl LocalStore {
     pub(super) fn new(journal: Option<Journal>, model: Option<Model>) -> Self {
         Self { journal: RefCell::new(journal), model: RefCell::new(model), locks: Default::default() }
     }
 }
 
-impl Store for Disk {
+impl Store for LocalStore {
     fn lock(&self, lock: Lock) -> LocalBoxFuture<'_, Result<Box<dyn Any>, String>> {
         self.locks[lock as usize]
             .clone()

@@ -1,18 +1,25 @@
 //! Running a contract without a transaction: reads, dry runs and fee estimates.
 
 use alloy_primitives::{Address, Bytes, hex};
-use calldata::Value;
+use calldata::{Map, Value};
 use serde::Deserialize;
 use serde_json::json;
 
 use super::params::{Params, Whole};
 use super::payload::read_payload;
-use super::{Answer, Error, base64, contract_state, ok, testnet};
-use crate::chain::{Action, Chain, Transaction};
-use crate::consensus::{self, Invocation, Leader, Oracle, Run};
+use crate::answer::{Answer, Error, base64, ok};
+use crate::chain::records::Transaction;
+use crate::chain::state::Chain;
+use crate::consensus::{self, Invocation, Leader, Run};
 use crate::date::parse_iso8601;
-use crate::vm::{Mode, Outcome, root};
-use crate::{Node, NodeKind};
+use crate::kind::NodeKind;
+use crate::node::Node;
+use crate::operation::Operation;
+use crate::oracle::Oracle;
+use crate::vm::effects::Outcome;
+use crate::vm::frame::Mode;
+use crate::vm::ledger::View;
+use crate::vm::root;
 
 /// Studio v0.121 cannot parse a read whose calldata is this long.
 const LEGACY_READ_LIMIT: usize = 253;
@@ -83,11 +90,11 @@ impl Node {
     }
 
     fn prepare_query(&self, chain: &Chain, query: Query) -> Result<Invocation, Error> {
-        let action =
+        let operation =
             read_payload(&query.data, query.r#type == Type::Deploy, chain.dialect).map_err(Error::invalid)?;
         if chain.kind == NodeKind::LegacyStudio
             && query.r#type == Type::Read
-            && action.calldata().len() >= LEGACY_READ_LIMIT
+            && operation.calldata().len() >= LEGACY_READ_LIMIT
         {
             return Err(Error::new(-32603, "RLP string ends with superfluous bytes"));
         }
@@ -97,7 +104,7 @@ impl Node {
         };
         let (from, value) = (query.from.unwrap_or_default(), query.value.unwrap_or_default().0);
         let time = self.time_of_query(chain, &query)?;
-        let transaction = Transaction { from, to, action, value, time, ..Transaction::default() };
+        let transaction = Transaction { from, to, operation, value, time, ..Transaction::default() };
         let mut invocation =
             chain.invocation(&transaction, if query.r#type == Type::Read { Mode::Read } else { Mode::Write });
         let is_final = match chain.kind {
@@ -117,17 +124,17 @@ impl Node {
             self.world.sleep(millis).await;
         }
         let ruling = self.ruling.borrow().clone();
-        let session = self.session(ruling).await?;
-        let run = consensus::lead(invocation, &session, &Leader::Honest).await;
-        self.gate.borrow_mut().traffic.dry_run_prompts += session.prompts();
-        if session.has_aborted() {
+        let oracle = self.oracle(ruling).await?;
+        let run = consensus::lead(invocation, &oracle, &Leader::Honest).await;
+        self.gate.borrow_mut().traffic.dry_run_prompts += oracle.prompts();
+        if oracle.has_aborted() {
             return Err(Error::new(-32603, "GenVM internal error: NO_PROVIDER_FOR_PROMPT"));
         }
         let (result, error) = (run.outcome.to_result_bytes(), Error::refused("execution failed"));
         match run.outcome {
             Outcome::Return(_) => Ok(run),
             _ if self.config.kind == NodeKind::Testnet => {
-                Err(error.with(json!(hex::encode(testnet::result_map(&result)))))
+                Err(error.with(json!(hex::encode(result_map(&result)))))
             }
             _ => Err(error.with(json!({
                 "receipt": {
@@ -137,7 +144,7 @@ impl Node {
                     "contract_state": self.config.kind.is_studio().then(|| contract_state(&invocation.view)),
                     "genvm_result": { "stdout": "", "stderr": "" },
                 },
-                "sandbox": session.notes(),
+                "sandbox": oracle.notes(),
             }))),
         }
     }
@@ -145,10 +152,10 @@ impl Node {
     pub(super) async fn schema(&self, contract: &str) -> Answer {
         let invocation = {
             let chain = &*self.chain.borrow();
-            let action = Action::call(&calldata::Call::new("#get-schema", Vec::new()), chain.dialect);
+            let operation = Operation::call(&calldata::Call::new("#get-schema", Vec::new()), chain.dialect);
             let to = find_contract(chain, contract)?;
             chain.invocation(
-                &Transaction { to, action, time: self.time(chain), ..Transaction::default() },
+                &Transaction { to, operation, time: self.time(chain), ..Transaction::default() },
                 Mode::Read,
             )
         };
@@ -177,4 +184,20 @@ fn find_contract(chain: &Chain, text: &str) -> Result<Address, Error> {
             .with(json!({ "contract_address": text })));
     }
     Ok(address)
+}
+
+/// A contract's whole storage, its code included, as a Studio puts it in replies.
+pub(super) fn contract_state(view: &View) -> serde_json::Value {
+    view.slots().iter().map(|(slot, bytes)| (base64(slot.as_slice()), base64(bytes))).collect()
+}
+
+/// Result bytes as a node reports them: a calldata map with the value or the message under `data`.
+pub(super) fn result_map(result: &[u8]) -> Vec<u8> {
+    let text = |bytes| Value::Str(String::from_utf8_lossy(bytes).into());
+    let (kind, data) = match result {
+        [0, value @ ..] => ("Return", calldata::decode(value).unwrap_or_default()),
+        [1, message @ ..] => ("UserError", text(message)),
+        _ => ("VMError", text(result.get(1..).unwrap_or_default())),
+    };
+    calldata::encode(&Map::new().with("kind", kind).with("data", data).into())
 }

@@ -4,15 +4,19 @@ use alloy_primitives::{Address, Bytes};
 use serde::Deserialize;
 use serde_json::json;
 
-use super::params::{Params, Whole};
-use super::payload::call_action;
-use super::studio::Id;
+use super::params::{Id, Params, Whole};
+use super::payload::call_operation;
 use super::testnet::ADDRESS_MANAGER;
-use super::{Answer, Error, ok};
-use crate::chain::{Change, Transaction};
+use crate::answer::{Answer, Error, ok};
+use crate::chain::records::{Change, Transaction};
+use crate::consensus::Leader;
 use crate::judge::Ruling;
+use crate::kind::NodeKind;
+use crate::model::Model;
+use crate::node::Node;
+use crate::store::Lock;
 use crate::vm::root;
-use crate::{Leader, Lock, Model, Node, NodeKind, samples};
+use crate::{own_contract, samples};
 
 /// The last second of the year 9998, so that the time can always be written as a date.
 const LATEST_TIME: u128 = 253_370_764_799;
@@ -90,7 +94,7 @@ impl Node {
                 return ok(described);
             }
             "sandbox_reset" | "sandbox_seedSamples" | "sandbox_setJurors" => {
-                self.rearrange(method, params).await?;
+                self.change_own_contract(method, params).await?;
                 return self.info().await;
             }
             "sandbox_ruleByHand" => {
@@ -112,29 +116,35 @@ impl Node {
     async fn info(&self) -> Answer {
         let model = self.store.model().await?;
         let chain = &*self.chain.borrow();
-        let program = root::load_program(&chain.view(chain.home.contract), chain.dialect);
+        let program = root::load_program(&chain.view(chain.own_contract.address), chain.dialect);
         ok(json!({
-            "contract": chain.home.contract.to_string(),
+            "contract": chain.own_contract.address.to_string(),
             "chainId": chain.kind.chain_id(),
             "addressManager": (chain.kind == NodeKind::Testnet).then(|| ADDRESS_MANAGER.to_string()),
             "kind": chain.kind.name(),
             "time": self.time(chain),
             "epoch": chain.epoch,
-            "jurors": chain.home.jurors.iter().map(Address::to_string).collect::<Vec<_>>(),
+            "jurors": chain.own_contract.jurors.iter().map(Address::to_string).collect::<Vec<_>>(),
             "current": program.is_ok_and(|program| program.code == artifacts::CONTRACT),
             "judge": Model::describe(model.as_ref()),
         }))
     }
 
-    async fn rearrange(&self, method: &str, params: &Params<'_>) -> Result<(), Error> {
+    async fn change_own_contract(&self, method: &str, params: &Params<'_>) -> Result<(), Error> {
         let done = match method {
             "sandbox_reset" => {
                 let ResetParam { samples, jurors } = params.get::<Option<_>>(0)?.unwrap_or_default();
                 self.ruling.take();
                 self.outages.take();
                 self.update(|chain| {
-                    let jurors = jurors.unwrap_or_else(|| chain.home.jurors.clone());
-                    self.start_over(chain, &jurors, samples.unwrap_or(self.config.samples))
+                    let jurors = jurors.unwrap_or_else(|| chain.own_contract.jurors.clone());
+                    own_contract::start_over(
+                        chain,
+                        self.config.kind,
+                        self.world.now_ms(),
+                        &jurors,
+                        samples.unwrap_or(self.config.samples),
+                    )
                 })
                 .await
             }
@@ -144,7 +154,7 @@ impl Node {
             }
             _ => {
                 let jurors: Vec<Address> = params.get(0)?;
-                self.update(|chain| self.set_jurors(chain, &jurors)).await
+                self.update(|chain| own_contract::set_jurors(chain, self.world.now_ms(), &jurors)).await
             }
         };
         done?.map_err(Error::refused)
@@ -171,8 +181,10 @@ impl Node {
 
     async fn send_as(&self, SendParam { from, to, data, value }: SendParam) -> Answer {
         let id = self.update(|chain| {
-            let (to, action) = (to.unwrap_or(chain.home.contract), call_action(data, chain.dialect));
-            let transaction = chain.unsigned(from, to, action, value.unwrap_or_default().0, self.time(chain));
+            let (to, operation) =
+                (to.unwrap_or(chain.own_contract.address), call_operation(data, chain.dialect));
+            let transaction =
+                chain.unsigned(from, to, operation, value.unwrap_or_default().0, self.time(chain));
             chain.submit(Transaction { ruling: self.ruling.take(), ..transaction })
         });
         ok(id.await?)

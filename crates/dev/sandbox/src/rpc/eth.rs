@@ -6,10 +6,13 @@ use serde_json::{Value, json};
 
 use super::params::Params;
 use super::send::{gas_needed, gas_price};
-use super::{Answer, ok, quantity};
-use crate::chain::{Action, Chain, Envelope};
+use crate::answer::{Answer, ok, quantity};
+use crate::chain::records::Envelope;
+use crate::chain::state::Chain;
 use crate::consensus::validator;
-use crate::{Node, NodeKind};
+use crate::kind::NodeKind;
+use crate::node::Node;
+use crate::operation::Operation;
 
 const NEW_TRANSACTION: B256 = b256!("0xdab9102861c7483a187584d6371d88316f005af507982ccf95c110879f3ed5a5");
 const BLOCK_GAS_LIMIT: u64 = 32_000_000;
@@ -101,7 +104,7 @@ fn receipt(chain: &Chain, envelope: &Envelope) -> Value {
     let index = if is_legacy { json!(0) } else { json!("0x0") };
     let (block_hash, block) = (block_hash(envelope.block), quantity(envelope.block));
     let transaction = envelope.outcome.as_ref().ok().map(|id| &chain.records[id].transaction);
-    let log = transaction.filter(|it| !matches!(it.action, Action::Transfer)).map(|transaction| {
+    let log = transaction.filter(|it| !matches!(it.operation, Operation::Transfer)).map(|transaction| {
         json!({
             "address": if is_legacy { transaction.to } else { chain.kind.consensus_main() }.to_string(),
             "topics": [NEW_TRANSACTION, transaction.id, transaction.to.into_word(), validator(0).into_word()],

@@ -5,10 +5,11 @@ use alloy_sol_types::SolValue;
 use serde_json::{Value, json};
 
 use super::solidity::{Allocation, Fees};
-use crate::NodeKind;
-use crate::chain::{Deposit, ROTATIONS};
+use crate::chain::lifecycle::ROTATIONS;
+use crate::chain::records::Deposit;
 use crate::consensus::VALIDATORS;
-use crate::vm::Transfer;
+use crate::kind::NodeKind;
+use crate::vm::effects::Transfer;
 
 pub(super) const TIME_UNIT_PRICE: u128 = 1;
 pub(super) const GAS_PRICE: u128 = 250_000_000;

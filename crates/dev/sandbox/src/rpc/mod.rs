@@ -4,7 +4,6 @@ mod call;
 mod control;
 mod eth;
 mod fees;
-mod gate;
 mod params;
 mod payload;
 mod send;
@@ -13,14 +12,15 @@ mod studio;
 mod testnet;
 mod upgrade;
 
-use serde::{Deserialize, Serialize};
-use serde_json::value::{RawValue, to_raw_value};
-use serde_json::{Value, json};
+use serde::Deserialize;
+use serde_json::json;
+use serde_json::value::RawValue;
 
-pub(crate) use self::gate::Gate;
-use self::gate::{Fault, is_control};
 use self::params::Params;
-use crate::{Node, NodeKind};
+use crate::answer::{Answer, Error};
+use crate::gate::{Fault, is_control};
+use crate::kind::NodeKind;
+use crate::node::Node;
 
 const MAX_BATCH: usize = 100;
 const MAX_TESTNET_REQUEST: usize = 31 * 1024;
@@ -52,63 +52,6 @@ impl Reply {
     }
 }
 
-#[derive(Debug, Serialize)]
-struct Error {
-    code: i32,
-    message: String,
-    #[serde(skip_serializing_if = "Value::is_null")]
-    data: Value,
-}
-
-impl Error {
-    fn new(code: i32, message: impl Into<String>) -> Self {
-        Self { code, message: message.into(), data: Value::Null }
-    }
-
-    fn invalid(message: impl Into<String>) -> Self {
-        Self::new(-32602, message)
-    }
-
-    fn refused(message: impl Into<String>) -> Self {
-        Self::new(-32000, message)
-    }
-
-    fn unknown_method(method: &str) -> Self {
-        Self::new(-32601, format!("Method not found: {method}"))
-    }
-
-    fn with(self, data: Value) -> Self {
-        Self { data, ..self }
-    }
-}
-
-/// A failure of the node's own store.
-impl From<String> for Error {
-    fn from(message: String) -> Self {
-        Self::new(-32603, message)
-    }
-}
-
-/// Results are kept as text, because amounts of wei do not fit `serde_json`'s numbers.
-type Answer = Result<Box<RawValue>, Error>;
-
-fn ok(result: impl Serialize) -> Answer {
-    to_raw_value(&result).map_err(|error| error.to_string().into())
-}
-
-fn quantity(number: impl std::fmt::LowerHex) -> String {
-    format!("{number:#x}")
-}
-
-fn base64(bytes: &[u8]) -> String {
-    base64::Engine::encode(&base64::engine::general_purpose::STANDARD, bytes)
-}
-
-/// A contract's whole storage, its code included, as a Studio puts it in replies.
-fn contract_state(view: &crate::ledger::View) -> Value {
-    view.slots().iter().map(|(slot, bytes)| (base64(slot.as_slice()), base64(bytes))).collect()
-}
-
 #[derive(Deserialize)]
 struct Call<'a> {
     #[serde(borrow)]
@@ -118,7 +61,7 @@ struct Call<'a> {
     params: Option<&'a RawValue>,
 }
 
-fn envelope(id: Option<&RawValue>, answer: Answer) -> String {
+fn reply_text(id: Option<&RawValue>, answer: Answer) -> String {
     let id = id.map_or("null", RawValue::get);
     match answer {
         Ok(result) => format!(r#"{{"jsonrpc":"2.0","id":{id},"result":{result}}}"#),
@@ -135,7 +78,7 @@ impl Node {
     /// [`handle`](Self::handle), with what HTTP adds to it.
     pub async fn respond(&self, request: &str) -> Reply {
         let bad_request =
-            |code, message: &str| Reply::with_status(400, envelope(None, Err(Error::new(code, message))));
+            |code, message: &str| Reply::with_status(400, reply_text(None, Err(Error::new(code, message))));
         let is_batch = request.trim_start().starts_with('[');
         let parsed = if is_batch {
             serde_json::from_str(request)
@@ -155,7 +98,7 @@ impl Node {
             && request.len() > MAX_TESTNET_REQUEST
             && !is_control(&methods)
         {
-            return Reply::with_status(413, envelope(None, Err(Error::new(-32600, "request too large"))));
+            return Reply::with_status(413, reply_text(None, Err(Error::new(-32600, "request too large"))));
         }
         let fault = self.gate.borrow_mut().admit_request(&methods, self.world.now_ms());
         let replies = match fault {
@@ -164,7 +107,7 @@ impl Node {
                 return Reply::Sent {
                     status: 429,
                     retry_after: Some(seconds),
-                    body: envelope(None, Err(error)),
+                    body: reply_text(None, Err(error)),
                 };
             }
             Some(Fault::Drop) => {
@@ -173,7 +116,7 @@ impl Node {
             }
             Some(Fault::Timeout) => {
                 self.answer_all(&calls).await;
-                let timed_out = |id| envelope(Some(id), Err(Error::new(-32002, "request timed out")));
+                let timed_out = |id| reply_text(Some(id), Err(Error::new(-32002, "request timed out")));
                 calls.iter().flatten().filter_map(|call| call.id.map(timed_out)).collect()
             }
             None => self.answer_all(&calls).await,
@@ -196,14 +139,14 @@ impl Node {
         let mut replies = Vec::new();
         for call in calls {
             let Some(call) = call else {
-                replies.push(envelope(None, Err(Error::new(-32600, "A call is an object with a method."))));
+                replies.push(reply_text(None, Err(Error::new(-32600, "A call is an object with a method."))));
                 continue;
             };
             let answer = match &current {
                 Ok(()) => self.answer(call).await,
                 Err(reason) => Err(reason.clone().into()),
             };
-            replies.extend(call.id.map(|id| envelope(Some(id), answer)));
+            replies.extend(call.id.map(|id| reply_text(Some(id), answer)));
         }
         replies
     }

@@ -1,10 +1,14 @@
 //! Reading a call's parameters.
 
+use alloy_primitives::B256;
 use serde::de::{DeserializeOwned, Error as _};
 use serde::{Deserialize, Deserializer};
+use serde_json::json;
 use serde_json::value::RawValue;
 
-use super::Error;
+use crate::answer::{Answer, Error, ok};
+use crate::chain::records::Record;
+use crate::chain::state::Chain;
 
 pub(super) struct Params<'a>(Vec<&'a RawValue>);
 
@@ -19,6 +23,35 @@ impl<'a> Params<'a> {
         let text = self.0.get(index).map_or("null", |param| param.get());
         serde_json::from_str(text)
             .map_err(|error| Error::invalid(format!("Parameter {} is wrong: {error}.", index + 1)))
+    }
+}
+
+/// A transaction's id, bare or as `{txId}`.
+#[derive(Deserialize)]
+#[serde(untagged, expecting = "expected a transaction id")]
+pub(super) enum Id {
+    Bare(B256),
+    Named {
+        #[serde(rename = "txId", alias = "txID")]
+        id: B256,
+    },
+}
+
+impl Id {
+    pub(super) fn find<'a>(&self, chain: &'a Chain) -> Result<&'a Record, Error> {
+        let (Self::Bare(id) | Self::Named { id }) = self;
+        let unknown =
+            || Error::new(-32001, format!("Transaction {id} not found")).with(json!({ "hash": id }));
+        chain.records.get(id).ok_or_else(unknown)
+    }
+
+    pub(super) fn status(&self, chain: &Chain) -> Answer {
+        let (name, code) = self.find(chain)?.status();
+        if matches!(self, Self::Bare(_)) {
+            ok(name)
+        } else {
+            ok(json!({ "status": name, "statusCode": code }))
+        }
     }
 }
 

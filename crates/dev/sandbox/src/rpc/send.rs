@@ -10,11 +10,13 @@ use super::fees::GAS_PRICE;
 use super::params::Params;
 use super::payload::read_payload;
 use super::solidity::{Fees, LegacyStudio, LegacyTestnet, Write, addTransactionCall};
-use super::{Answer, Error, ok};
-use crate::chain::{
-    Action, Chain, Change, Contents, Deposit, Envelope, ROTATIONS, Transaction, new_contract_address,
-};
-use crate::{Node, NodeKind};
+use crate::answer::{Answer, Error, ok};
+use crate::chain::lifecycle::{ROTATIONS, new_contract_address};
+use crate::chain::records::{Change, Contents, Deposit, Envelope, Transaction};
+use crate::chain::state::Chain;
+use crate::kind::NodeKind;
+use crate::node::Node;
+use crate::operation::Operation;
 
 /// genlayer-js signs for its preset's chain, so a script written for Studionet does so here too.
 const STUDIONET_CHAIN_ID: u64 = 61999;
@@ -145,11 +147,14 @@ impl Node {
         let free = Deposit { wei, ..Deposit::default() };
         let deposit =
             if kind.charges_fees() { write.fees.deposit(&write.allocations, wei, kind)? } else { free };
-        let action = read_payload(&write.payload, write.recipient.is_zero(), chain.dialect)?;
-        let to =
-            if matches!(action, Action::Deploy { .. }) { new_contract_address(id) } else { write.recipient };
+        let operation = read_payload(&write.payload, write.recipient.is_zero(), chain.dialect)?;
+        let to = if matches!(operation, Operation::Deploy { .. }) {
+            new_contract_address(id)
+        } else {
+            write.recipient
+        };
         let rotations = write.maxRotations.saturating_to::<u8>().min(ROTATIONS);
-        Ok(Transaction { to, action, value, rotations, deposit, ruling: self.ruling.take(), ..transfer })
+        Ok(Transaction { to, operation, value, rotations, deposit, ruling: self.ruling.take(), ..transfer })
     }
 }
 

@@ -2,16 +2,21 @@
 
 use std::cmp::Reverse;
 
-use alloy_primitives::{Address, B256};
+use alloy_primitives::Address;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value, json};
 
-use super::params::Params;
-use super::{Answer, Error, base64, contract_state, fees, ok, upgrade};
-use crate::chain::{Action, Chain, Decision, Record};
+use super::call::contract_state;
+use super::params::{Id, Params};
+use super::{fees, upgrade};
+use crate::answer::{Answer, Error, base64, ok};
+use crate::chain::records::{Decision, Record};
+use crate::chain::state::Chain;
 use crate::consensus::{Round, VALIDATORS, validator};
 use crate::date::rfc3339;
-use crate::{Node, NodeKind};
+use crate::kind::NodeKind;
+use crate::node::Node;
+use crate::operation::Operation;
 
 /// What `eth_getTransactionByHash` has and a list of transactions lacks, or holds in another form.
 const NOT_IN_LISTS: [&str; 8] = [
@@ -31,35 +36,6 @@ enum Side {
     From,
     To,
     All,
-}
-
-/// A transaction's id, bare or as `{txId}`.
-#[derive(Deserialize)]
-#[serde(untagged, expecting = "expected a transaction id")]
-pub(super) enum Id {
-    Bare(B256),
-    Named {
-        #[serde(rename = "txId", alias = "txID")]
-        id: B256,
-    },
-}
-
-impl Id {
-    pub(super) fn find<'a>(&self, chain: &'a Chain) -> Result<&'a Record, Error> {
-        let (Self::Bare(id) | Self::Named { id }) = self;
-        let unknown =
-            || Error::new(-32001, format!("Transaction {id} not found")).with(json!({ "hash": id }));
-        chain.records.get(id).ok_or_else(unknown)
-    }
-
-    pub(super) fn status(&self, chain: &Chain) -> Answer {
-        let (name, code) = self.find(chain)?.status();
-        if matches!(self, Self::Bare(_)) {
-            ok(name)
-        } else {
-            ok(json!({ "status": name, "statusCode": code }))
-        }
-    }
 }
 
 impl Node {
@@ -137,12 +113,12 @@ struct Described {
 fn describe(record: &Record, kind: NodeKind) -> Described {
     let (transaction, decision) = (&record.transaction, record.decision.as_ref());
     let (from, to, calldata) =
-        (transaction.from.to_string(), transaction.to.to_string(), transaction.action.calldata());
-    let (r#type, data) = match &transaction.action {
-        Action::Transfer => (0, json!({})),
-        Action::Deploy { .. } => (1, json!({ "calldata": base64(calldata), "contract_address": to })),
-        Action::Call { .. } => (2, json!({ "calldata": base64(calldata) })),
-        Action::Upgrade { code } => (3, json!({ "new_code": String::from_utf8_lossy(code) })),
+        (transaction.from.to_string(), transaction.to.to_string(), transaction.operation.calldata());
+    let (r#type, data) = match &transaction.operation {
+        Operation::Transfer => (0, json!({})),
+        Operation::Deploy { .. } => (1, json!({ "calldata": base64(calldata), "contract_address": to })),
+        Operation::Call { .. } => (2, json!({ "calldata": base64(calldata) })),
+        Operation::Upgrade { code } => (3, json!({ "new_code": String::from_utf8_lossy(code) })),
     };
     let (result_name, legacy_result, result) = match decision.map(|it| it.last_round().accepted()) {
         None => ("NO_MAJORITY", 5, 5),
@@ -195,7 +171,11 @@ pub(super) fn execution_result(record: &Record) -> (u8, &'static str) {
 /// Each validator's address and vote.
 fn ballots(round: &Round) -> impl Iterator<Item = (String, Value)> {
     let vote = |agreed| json!(if agreed { "agree" } else { "disagree" });
-    round.votes.into_iter().enumerate().map(move |(seat, agreed)| (validator(seat).to_string(), vote(agreed)))
+    round
+        .votes
+        .into_iter()
+        .enumerate()
+        .map(move |(number, agreed)| (validator(number).to_string(), vote(agreed)))
 }
 
 fn validator_receipts(round: &Round) -> Value {

@@ -2,20 +2,23 @@
 
 use alloy_primitives::{Address, B256, Bytes, U256};
 use alloy_sol_types::{SolInterface, SolValue};
-use calldata::{Map, Value};
 use serde::Deserialize;
 use serde_json::json;
 
+use super::call::result_map;
 use super::eth::{self, EvmCall};
 use super::fees::{BUDGET_FLOOR, GAS_PRICE, TIME_UNIT_PRICE};
-use super::params::Params;
+use super::params::{Id, Params};
 use super::solidity::Views::ViewsCalls as View;
 use super::solidity::{Message, RoundData, StoredTransaction};
-use super::studio::{Id, execution_result};
-use super::{Answer, Error, ok};
-use crate::chain::{Chain, Record};
+use super::studio::execution_result;
+use crate::answer::{Answer, Error, ok};
+use crate::chain::records::Record;
+use crate::chain::state::Chain;
 use crate::consensus::{VALIDATORS, validator};
-use crate::{Node, NodeKind};
+use crate::kind::NodeKind;
+use crate::node::Node;
+use crate::vm::effects::Transfer;
 
 pub(super) const ADDRESS_MANAGER: Address = Address::repeat_byte(0xe0);
 const CONSENSUS_DATA: Address = Address::repeat_byte(0xe2);
@@ -56,17 +59,6 @@ impl Node {
             _ => Err(Error::unknown_method(method)),
         }
     }
-}
-
-/// Result bytes as a node reports them: a calldata map with the value or the message under `data`.
-pub(super) fn result_map(result: &[u8]) -> Vec<u8> {
-    let text = |bytes| Value::Str(String::from_utf8_lossy(bytes).into());
-    let (kind, data) = match result {
-        [0, value @ ..] => ("Return", calldata::decode(value).unwrap_or_default()),
-        [1, message @ ..] => ("UserError", text(message)),
-        _ => ("VMError", text(result.get(1..).unwrap_or_default())),
-    };
-    calldata::encode(&Map::new().with("kind", kind).with("data", data).into())
 }
 
 /// The consensus contracts, by the names under which the AddressManager lists them.
@@ -123,11 +115,8 @@ fn stored(record: &Record, time: u64) -> StoredTransaction {
     let round = decision.last_round();
     let result = if round.accepted() { 1 } else { 2 };
     let validators: Vec<Address> = (0..VALIDATORS).map(validator).collect();
-    let message = |&crate::Transfer { to, value }| Message {
-        recipient: to,
-        value: U256::from(value),
-        ..Message::default()
-    };
+    let message =
+        |&Transfer { to, value }| Message { recipient: to, value: U256::from(value), ..Message::default() };
     StoredTransaction {
         result,
         messages: decision.transfers.iter().map(message).collect(),

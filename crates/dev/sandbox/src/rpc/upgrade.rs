@@ -4,9 +4,10 @@ use alloy_primitives::{Address, Signature, U256, keccak256};
 use serde_json::json;
 
 use super::params::Params;
-use super::{Answer, Error, ok};
-use crate::Node;
-use crate::chain::{Action, Chain};
+use crate::answer::{Answer, Error, ok};
+use crate::chain::state::Chain;
+use crate::node::Node;
+use crate::operation::Operation;
 
 /// How many transactions have gone to a contract. The deployer signs it, so that a signature works once.
 pub(super) fn contract_nonce(chain: &Chain, contract: Address) -> usize {
@@ -24,8 +25,8 @@ impl Node {
             if code.trim().is_empty() {
                 return Err(Error::invalid("Contract code cannot be empty"));
             }
-            let action = Action::Upgrade { code: code.into_bytes().into() };
-            let transaction = chain.unsigned(Address::ZERO, contract, action, 0, self.time(chain));
+            let operation = Operation::Upgrade { code: code.into_bytes().into() };
+            let transaction = chain.unsigned(Address::ZERO, contract, operation, 0, self.time(chain));
             ok(json!({ "transaction_hash": chain.submit(transaction), "message": "Upgrade queued." }))
         };
         self.update(queue).await?
@@ -39,7 +40,9 @@ fn check_deployer(chain: &Chain, contract: Address, code: &str, signature: &str)
         .map_err(|error| Error::refused(format!("Invalid signature: {error}")))?;
     let deployment = chain.records.values().find(|record| {
         let transaction = &record.transaction;
-        record.finalized && transaction.to == contract && matches!(transaction.action, Action::Deploy { .. })
+        record.finalized
+            && transaction.to == contract
+            && matches!(transaction.operation, Operation::Deploy { .. })
     });
     match deployment.map(|record| record.transaction.from) {
         None => Err(Error::new(-32001, "Contract not found")),

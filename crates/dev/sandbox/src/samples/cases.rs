@@ -4,14 +4,12 @@ use alloy_primitives::{Address, address};
 use escrow::limits::DAY;
 use escrow::{Action, CaseId, Command, EvidenceKind, Grading, MilestoneTerms, Proof, SourceKind, Terms, Wei};
 
-use super::Story;
-use super::repository::{self as repo, Issue, Pull};
+use super::story::Story;
+use crate::sample_repository::{self as repo, Issue, NEWCOMER, Pull, REGULAR};
 
 // Nobody has the keys to these.
 pub(super) const MAINTAINER: Address = address!("0x5a3b1e00c4d27f6819e0b7a45c3d92f1608e71a1");
 const SPONSOR: Address = address!("0x5a3b1e009b46e1d05f7c2a8834be60d7c19f42b2");
-pub(super) const REGULAR: Address = address!("0x5a3b1e0027f8c3b6d1904e5aa7128c0fe35d96c3");
-pub(super) const NEWCOMER: Address = address!("0x5a3b1e00e15a9047b3c86f2d40d9a17b58c203d4");
 const WRITER: Address = address!("0x5a3b1e0073d0b5e92a1f48c6e6b3057d9a4c8fe5");
 
 const TENTH: Wei = 10u128.pow(17);

@@ -3,13 +3,11 @@
 use alloy_primitives::{Address, B256, U256};
 use wasmi::{Caller, Engine, Error, Linker, TrapCode};
 
-use super::machine::{Frame, Mode};
-use super::{Dialect, requests};
+use super::dialect::Dialect;
+use super::frame::{Frame, Mode};
+use super::requests::{self, BAD_REQUEST, FORBIDDEN};
 
 pub(super) const OK: u32 = 0;
-pub(super) const BAD_REQUEST: u32 = 2;
-pub(super) const FORBIDDEN: u32 = 6;
-pub(super) const LOW_BALANCE: u32 = 7;
 const BAD_DESCRIPTOR: u32 = 8;
 const NO_REPLY: u32 = u32::MAX;
 

@@ -5,7 +5,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 use wasmi::{CompilationMode, Config, Engine, Module};
 use wasmparser::{BinaryReaderError, Parser, Payload};
 
-use super::Dialect;
+use super::dialect::Dialect;
 
 const CALL_DEPTH: usize = 1024;
 const CACHED_PROGRAMS: usize = 16;

@@ -3,7 +3,8 @@
 use calldata::Value;
 use serde_json::Value as Json;
 
-use super::{Dialect, map};
+use super::dialect::Dialect;
+use super::effects::map;
 use crate::world::Response;
 
 pub(crate) fn web_reply(response: Result<Response, String>) -> Vec<u8> {

@@ -3,10 +3,14 @@
 use alloy_primitives::{B256, U256};
 use calldata::Value;
 
-use super::imports::{BAD_REQUEST, FORBIDDEN, LOW_BALANCE};
-use super::machine::{Frame, Mode, Stop};
-use super::{Dialect, Event, Outcome, Prompt, Transfer};
+use super::dialect::Dialect;
+use super::effects::{Event, Outcome, Prompt, Transfer};
+use super::frame::{Frame, Mode, Stop};
 use crate::world::Request;
+
+pub(super) const BAD_REQUEST: u32 = 2;
+pub(super) const FORBIDDEN: u32 = 6;
+pub(super) const LOW_BALANCE: u32 = 7;
 
 const MAX_TOPICS: usize = 4;
 const MAX_EFFECTS: usize = 4096;

@@ -5,8 +5,9 @@ use std::sync::Arc;
 use alloy_primitives::{Address, B256};
 use tiny_keccak::{Hasher, Sha3};
 
-use super::{Dialect, Program};
-use crate::ledger::{View, changes_code};
+use super::dialect::Dialect;
+use super::ledger::{View, changes_code};
+use super::program::Program;
 
 /// Where v0.3's root slot holds the id of a slot to run instead of the deployed code.
 const CODE_POINTER: u32 = 5;

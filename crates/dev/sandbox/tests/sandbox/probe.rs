@@ -3,7 +3,7 @@
 use alloy_primitives::Address;
 use calldata::{Call, MethodKey, Value};
 use sandbox::testkit::{Receipt, Testkit};
-use sandbox::{Dialect, Leader, Response, Seat, Transfer};
+use sandbox::{Dialect, Leader, Response, Role, Transfer};
 
 const SENDER: Address = Address::repeat_byte(0x11);
 const URL: &str = "https://example.org/work";
@@ -28,11 +28,11 @@ impl Probe {
         self.chain.read(self.address, &call("get")).returned()?.as_u64()
     }
 
-    fn claim(&mut self, balance: u128, passes: impl Fn(Seat) -> bool + 'static) -> Receipt {
+    fn claim(&mut self, balance: u128, passes: impl Fn(Role) -> bool + 'static) -> Receipt {
         self.chain.set_balance(self.address, balance);
-        self.chain.on_prompt(move |prompt, seat| {
+        self.chain.on_prompt(move |prompt, role| {
             assert_eq!((prompt.text.as_str(), prompt.json), (format!("GET {URL}").as_str(), true));
-            Ok(format!(r#"{{"pass": {}}}"#, passes(seat)))
+            Ok(format!(r#"{{"pass": {}}}"#, passes(role)))
         });
         self.chain.call(SENDER, self.address, &Call::new("claim", vec![URL.into(), 40u8.into()]), 0)
     }
@@ -68,7 +68,7 @@ fn the_probe_gives_every_result_recorded_on_genvm() {
 
     // Two validators' models pass and three do not, so the leader's `true` is not committed.
     probe.chain.set_leader(Leader::Publishes { bytes: vec![0x00, 0x10], rounds: u8::MAX });
-    let split = probe.claim(1000, |seat| matches!(seat, Seat::Validator(0 | 1)));
+    let split = probe.claim(1000, |role| matches!(role, Role::Validator(0 | 1)));
     assert_eq!(split.rounds[0].votes, [true, true, false, false, false]);
     assert_eq!((split.accepted, split.outcome), (false, sandbox::Outcome::Return(true.into())));
     probe.chain.set_leader(Leader::Honest);

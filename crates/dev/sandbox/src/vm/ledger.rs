@@ -8,7 +8,7 @@ use std::sync::Arc;
 
 use alloy_primitives::{Address, B256, Bytes, U256};
 
-use crate::vm::Program;
+use super::program::Program;
 
 /// Slots are kept in pages, so that a write costs the same however large its slot has grown.
 const PAGE: usize = 256;

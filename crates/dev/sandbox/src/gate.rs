@@ -6,8 +6,8 @@ use alloy_primitives::Address;
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 
-use super::Error;
-use crate::NodeKind;
+use crate::answer::Error;
+use crate::kind::NodeKind;
 
 /// A number of requests in a sliding window of seconds.
 type Allowance = (usize, u64);
@@ -17,7 +17,7 @@ const POLLING_FACTOR: usize = 10;
 const STUDIO_CALLS_PER_CONTRACT: Allowance = (20, 10);
 const STUDIO_RUN_MS: u32 = 1000;
 
-pub(super) enum Fault {
+pub(crate) enum Fault {
     Limited { error: Error, seconds: u64 },
     BadGateway,
     Drop,
@@ -25,7 +25,7 @@ pub(super) enum Fault {
 }
 
 #[derive(Clone, Copy, Deserialize)]
-enum Trouble {
+enum FaultName {
     #[serde(rename = "429")]
     Limited,
     #[serde(rename = "502")]
@@ -39,8 +39,8 @@ enum Trouble {
 /// Spoils the next `times` requests, or the next that hold a call of `method`.
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields, rename_all = "camelCase")]
-pub(super) struct PlannedFault {
-    fault: Trouble,
+pub(crate) struct PlannedFault {
+    fault: FaultName,
     method: Option<String>,
     #[serde(default = "one")]
     times: u64,
@@ -70,29 +70,29 @@ impl Log {
 /// What a node's host may switch off.
 #[derive(Default, Deserialize)]
 #[serde(default, deny_unknown_fields, rename_all = "camelCase")]
-pub(super) struct Host {
-    pub(super) strip_sim_config: bool,
-    pub(super) disable_traces: bool,
+pub(crate) struct HostOptions {
+    pub(crate) strip_sim_config: bool,
+    pub(crate) disable_traces: bool,
 }
 
 /// What clients have cost the node since it started.
 #[derive(Clone, Copy, Default, Serialize)]
 #[serde(rename_all = "camelCase")]
-pub(super) struct Traffic {
+pub(crate) struct Traffic {
     has_limits: bool,
     requests: u64,
     limited: u64,
     /// Runs of a contract without a transaction.
-    pub(super) runs: u64,
+    pub(crate) runs: u64,
     /// The prompts that those runs gave to the judge.
-    pub(super) dry_run_prompts: u64,
+    pub(crate) dry_run_prompts: u64,
     /// The transactions that a Studio has described in full.
-    pub(super) full_transactions: u64,
-    pub(super) reply_bytes: u64,
+    pub(crate) full_transactions: u64,
+    pub(crate) reply_bytes: u64,
 }
 
 /// Whether a request holds only control methods, and so is never counted or spoiled.
-pub(super) fn is_control(methods: &[&str]) -> bool {
+pub(crate) fn is_control(methods: &[&str]) -> bool {
     methods.iter().all(|method| method.starts_with("sandbox_"))
 }
 
@@ -100,24 +100,24 @@ pub(crate) struct Gate {
     /// Whose limits apply.
     kind: NodeKind,
     logs: HashMap<String, Log>,
-    pub(super) faults: Vec<PlannedFault>,
-    pub(super) host: Host,
-    pub(super) traffic: Traffic,
+    pub(crate) faults: Vec<PlannedFault>,
+    pub(crate) host: HostOptions,
+    pub(crate) traffic: Traffic,
 }
 
 impl Gate {
     pub(crate) fn new(kind: NodeKind) -> Self {
         let traffic = Traffic { has_limits: kind != NodeKind::Sandbox, ..Traffic::default() };
-        Self { kind, logs: HashMap::new(), faults: Vec::new(), host: Host::default(), traffic }
+        Self { kind, logs: HashMap::new(), faults: Vec::new(), host: HostOptions::default(), traffic }
     }
 
     /// How long it takes to run a contract without a transaction, if that is long enough to matter.
-    pub(super) fn run_ms(&self) -> Option<u32> {
+    pub(crate) fn run_ms(&self) -> Option<u32> {
         self.kind.is_studio().then_some(STUDIO_RUN_MS)
     }
 
     /// Counts an HTTP request.
-    pub(super) fn admit_request(&mut self, methods: &[&str], now_ms: u64) -> Option<Fault> {
+    pub(crate) fn admit_request(&mut self, methods: &[&str], now_ms: u64) -> Option<Fault> {
         if is_control(methods) {
             return None;
         }
@@ -132,10 +132,10 @@ impl Gate {
         let plan = self.faults.iter_mut().find(applies)?;
         plan.times -= 1;
         Some(match plan.fault {
-            Trouble::Limited => limited(STUDIO[0].0.0, STUDIO[0].1, plan.retry_after),
-            Trouble::BadGateway => Fault::BadGateway,
-            Trouble::Drop => Fault::Drop,
-            Trouble::Timeout => Fault::Timeout,
+            FaultName::Limited => limited(STUDIO[0].0.0, STUDIO[0].1, plan.retry_after),
+            FaultName::BadGateway => Fault::BadGateway,
+            FaultName::Drop => Fault::Drop,
+            FaultName::Timeout => Fault::Timeout,
         })
     }
 
@@ -160,7 +160,7 @@ impl Gate {
     }
 
     /// A testnet node counts each call of a batch, by the second.
-    pub(super) fn admit_call(&mut self, method: &str, now_ms: u64) -> Result<(), Error> {
+    pub(crate) fn admit_call(&mut self, method: &str, now_ms: u64) -> Result<(), Error> {
         let classes = [("gen_call", 2), ("gen_dbg_", 2), ("gen_", 20), ("eth_", 50)];
         match classes.into_iter().find(|(prefix, _)| method.starts_with(prefix)) {
             Some((class, limit)) if self.kind == NodeKind::Testnet => {
@@ -171,7 +171,7 @@ impl Gate {
     }
 
     /// A Studio limits how often one contract is run without a transaction.
-    pub(super) fn admit_execution(&mut self, contract: Address, now_ms: u64) -> Result<(), Error> {
+    pub(crate) fn admit_execution(&mut self, contract: Address, now_ms: u64) -> Result<(), Error> {
         match self.kind {
             NodeKind::Studio | NodeKind::LegacyStudio => {
                 self.admit(contract.to_string(), STUDIO_CALLS_PER_CONTRACT, now_ms)

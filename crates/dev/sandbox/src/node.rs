@@ -1,19 +1,22 @@
 //! A chain joined to a clock, a network and a journal.
 
-mod home;
-
 use std::cell::{Cell, RefCell};
 use std::collections::HashMap;
 
 use alloy_primitives::{Address, B256};
 
-use crate::chain::{Chain, Transaction};
-use crate::consensus::{self, Leader, Oracle};
-use crate::judge::{Judge, Notes, Ruling, Session};
-use crate::rpc::Gate;
-use crate::vm::Mode;
-use crate::world::{Lock, Store, World};
-use crate::{NodeKind, WebPolicy};
+use crate::chain::records::Transaction;
+use crate::chain::state::Chain;
+use crate::consensus::{self, Leader};
+use crate::gate::Gate;
+use crate::judge::{Judge, LiveOracle, Ruling};
+use crate::kind::NodeKind;
+use crate::oracle::{Notes, Oracle};
+use crate::own_contract;
+use crate::store::{Lock, Store};
+use crate::vm::frame::Mode;
+use crate::web::WebPolicy;
+use crate::world::World;
 
 /// How long a transaction stays PENDING after its leader's model has failed.
 const RETRY_MS: u64 = 1000;
@@ -110,7 +113,14 @@ impl Node {
     fn prepare(&self) -> Result<(), OpenError> {
         let (chain, config) = (&mut *self.chain.borrow_mut(), &self.config);
         if chain.epoch == 0 {
-            return self.start_over(chain, &config.jurors, config.samples).map_err(OpenError::Failed);
+            return own_contract::start_over(
+                chain,
+                config.kind,
+                self.world.now_ms(),
+                &config.jurors,
+                config.samples,
+            )
+            .map_err(OpenError::Failed);
         }
         if chain.kind != config.kind {
             return Err(OpenError::OtherKind(chain.kind));
@@ -118,13 +128,13 @@ impl Node {
         if config.jurors.is_empty() {
             Ok(())
         } else {
-            self.set_jurors(chain, &config.jurors).map_err(OpenError::Failed)
+            own_contract::set_jurors(chain, self.world.now_ms(), &config.jurors).map_err(OpenError::Failed)
         }
     }
 
     /// The address of the node's own ProofWorks deployment, which is the same after a reset.
     pub fn contract(&self) -> Address {
-        self.chain.borrow().home.contract
+        self.chain.borrow().own_contract.address
     }
 
     /// Runs the queued transactions. An error means that the journal failed; they then stay queued.
@@ -153,11 +163,11 @@ impl Node {
                 Some((chain.epoch, chain.invocation(transaction, Mode::Write), transaction.clone()))
             });
             let Some((epoch, invocation, transaction)) = next.await? else { continue };
-            let session = self.session(transaction.ruling).await?;
+            let oracle = self.oracle(transaction.ruling).await?;
             let leader = self.leader.borrow().clone();
-            let mut agreement = consensus::agree(&invocation, &session, &leader, transaction.rotations).await;
-            let notes = session.notes();
-            if session.has_aborted() {
+            let mut agreement = consensus::agree(&invocation, &oracle, &leader, transaction.rotations).await;
+            let notes = oracle.notes();
+            if oracle.has_aborted() {
                 let retry_at_ms = self.world.now_ms() + RETRY_MS;
                 self.outages.borrow_mut().insert(transaction.id, Outage { notes, retry_at_ms });
                 continue;
@@ -174,12 +184,12 @@ impl Node {
         Ok(())
     }
 
-    pub(crate) async fn session(&self, ruling: Option<Ruling>) -> Result<Session<'_>, String> {
+    pub(crate) async fn oracle(&self, ruling: Option<Ruling>) -> Result<LiveOracle<'_>, String> {
         let judge = match ruling {
             Some(ruling) => Judge::Hand(ruling),
             None => self.store.model().await?.map_or(Judge::Checker, Judge::Model),
         };
-        Ok(Session::new(&*self.world, &self.config.web, judge, self.config.kind.is_studio()))
+        Ok(LiveOracle::new(&*self.world, &self.config.web, judge, self.config.kind.is_studio()))
     }
 
     pub(crate) fn finality_ms(&self) -> u64 {

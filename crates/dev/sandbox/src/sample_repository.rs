@@ -1,23 +1,27 @@
 //! Lantern, a log viewer that does not exist, as GitHub's API would serve it.
 
+use alloy_primitives::address;
 use alloy_primitives::{Address, hex, keccak256};
 use serde_json::{Value, json};
 
-use super::cases::{NEWCOMER, REGULAR};
-use crate::Response;
+use crate::world::Response;
+
+// Its contributors. Nobody has their keys.
+pub(crate) const REGULAR: Address = address!("0x5a3b1e0027f8c3b6d1904e5aa7128c0fe35d96c3");
+pub(crate) const NEWCOMER: Address = address!("0x5a3b1e00e15a9047b3c86f2d40d9a17b58c203d4");
 
 /// The repository of the sample cases.
 pub const REPOSITORY: &str = "proofworks-example/fictional-lantern";
 
 const API: &str = "https://api.github.com/repos/";
 
-pub(super) struct Issue {
+pub(crate) struct Issue {
     number: u64,
-    pub(super) title: &'static str,
-    pub(super) body: &'static str,
+    pub(crate) title: &'static str,
+    pub(crate) body: &'static str,
 }
 
-pub(super) struct Pull {
+pub(crate) struct Pull {
     number: u64,
     title: &'static str,
     body: &'static str,
@@ -27,43 +31,43 @@ pub(super) struct Pull {
     files: &'static [(&'static str, &'static str)],
 }
 
-pub(super) const NO_COLOR: Issue = Issue {
+pub(crate) const NO_COLOR: Issue = Issue {
     number: 12,
     title: "Respect the NO_COLOR variable",
     body: "With `NO_COLOR=1`, levels are still printed in colour, which fills CI logs with escape codes.",
 };
 
-pub(super) const EXPORT: Issue = Issue {
+pub(crate) const EXPORT: Issue = Issue {
     number: 14,
     title: "Export the filtered view as JSON and CSV",
     body: "After narrowing a log down, there is no way to hand the result to `jq` or a spreadsheet.",
 };
 
-pub(super) const ROTATION: Issue = Issue {
+pub(crate) const ROTATION: Issue = Issue {
     number: 17,
     title: "Keep following a file after it is rotated",
     body: "`lantern --follow` goes quiet once logrotate has moved the file, because it keeps the old handle.",
 };
 
-pub(super) const GZIP: Issue = Issue {
+pub(crate) const GZIP: Issue = Issue {
     number: 19,
     title: "Open gzipped logs directly",
     body: "Rotated logs end in `.gz`. Lantern should read them as a stream, without unpacking them to disk.",
 };
 
-pub(super) const EMPTY_FILE: Issue = Issue {
+pub(crate) const EMPTY_FILE: Issue = Issue {
     number: 22,
     title: "Fix the panic on an empty file",
     body: "`touch empty.log && lantern empty.log` panics with \"attempt to subtract with overflow\".",
 };
 
-pub(super) const SINCE: Issue = Issue {
+pub(crate) const SINCE: Issue = Issue {
     number: 23,
     title: "Add --since to skip old lines",
     body: "`lantern --since 15m app.log` should hide every line older than fifteen minutes.",
 };
 
-pub(super) const NO_COLOR_FIX: Pull = Pull {
+pub(crate) const NO_COLOR_FIX: Pull = Pull {
     number: 13,
     title: "Print plain text when NO_COLOR is set",
     body: "Fixes #12. An empty value counts as unset, as the convention asks.",
@@ -72,7 +76,7 @@ pub(super) const NO_COLOR_FIX: Pull = Pull {
     files: &[
         (
             "src/color.rs",
-            r#"@@ -4,3 +4,4 @@
+            r#" -4,3 +4,4 
  pub fn enabled() -> bool {
 -    stdout().is_terminal()
 +    let refused = env::var_os("NO_COLOR").is_some_and(|value| !value.is_empty());
@@ -81,7 +85,7 @@ pub(super) const NO_COLOR_FIX: Pull = Pull {
         ),
         (
             "tests/color.rs",
-            r#"@@ -0,0 +1,5 @@
+            r#" -0,0 +1,5 
 +#[test]
 +fn no_color_prints_no_escape_codes() {
 +    let output = lantern().env("NO_COLOR", "1").arg("levels.log").run();
@@ -91,7 +95,7 @@ pub(super) const NO_COLOR_FIX: Pull = Pull {
     ],
 };
 
-pub(super) const EXPORT_JSON: Pull = Pull {
+pub(crate) const EXPORT_JSON: Pull = Pull {
     number: 15,
     title: "Export as JSON lines",
     body: "The first part of #14.",
@@ -99,7 +103,7 @@ pub(super) const EXPORT_JSON: Pull = Pull {
     merged: true,
     files: &[(
         "src/export/json.rs",
-        r#"@@ -0,0 +1,4 @@
+        r#" -0,0 +1,4 
 +pub fn write(line: &Line, out: &mut impl Write) -> io::Result<()> {
 +    serde_json::to_writer(&mut *out, line)?;
 +    writeln!(out)
@@ -107,7 +111,7 @@ pub(super) const EXPORT_JSON: Pull = Pull {
     )],
 };
 
-pub(super) const EXPORT_CSV: Pull = Pull {
+pub(crate) const EXPORT_CSV: Pull = Pull {
     number: 16,
     title: "Export as CSV",
     body: "The second part of #14. Tried by hand.",
@@ -115,7 +119,7 @@ pub(super) const EXPORT_CSV: Pull = Pull {
     merged: true,
     files: &[(
         "src/export/csv.rs",
-        r#"@@ -0,0 +1,7 @@
+        r#" -0,0 +1,7 
 +pub fn write(line: &Line, out: &mut impl Write) -> io::Result<()> {
 +    writeln!(out, "{},{},{}", line.time, line.level, quote(&line.message))
 +}
@@ -126,7 +130,7 @@ pub(super) const EXPORT_CSV: Pull = Pull {
     )],
 };
 
-pub(super) const ROTATION_FIX: Pull = Pull {
+pub(crate) const ROTATION_FIX: Pull = Pull {
     number: 20,
     title: "Reopen the file when its inode changes",
     body: "Fixes #17.",
@@ -134,7 +138,7 @@ pub(super) const ROTATION_FIX: Pull = Pull {
     merged: false,
     files: &[(
         "src/follow.rs",
-        r#"@@ -31,2 +31,16 @@
+        r#" -31,2 +31,16 
      }
 +
 +    fn reopen(&mut self) -> io::Result<()> {
@@ -154,7 +158,7 @@ pub(super) const ROTATION_FIX: Pull = Pull {
     )],
 };
 
-pub(super) const EMPTY_FILE_FIX: Pull = Pull {
+pub(crate) const EMPTY_FILE_FIX: Pull = Pull {
     number: 24,
     title: "An empty file has no last line",
     body: "Fixes #22.",
@@ -162,7 +166,7 @@ pub(super) const EMPTY_FILE_FIX: Pull = Pull {
     merged: false,
     files: &[(
         "src/index.rs",
-        r#"@@ -18,4 +18,9 @@
+        r#" -18,4 +18,9 
 -    pub fn last_line(&self) -> usize {
 -        self.offsets.len() - 1
 +    pub fn last_line(&self) -> Option<usize> {
@@ -177,7 +181,7 @@ pub(super) const EMPTY_FILE_FIX: Pull = Pull {
     )],
 };
 
-pub(super) const SINCE_FIX: Pull = Pull {
+pub(crate) const SINCE_FIX: Pull = Pull {
     number: 25,
     title: "Add --since",
     body: "Fixes #23.",
@@ -185,7 +189,7 @@ pub(super) const SINCE_FIX: Pull = Pull {
     merged: false,
     files: &[(
         "src/filter.rs",
-        r#"@@ -9,3 +9,3 @@
+        r#" -9,3 +9,3 
      pub fn shows(&self, line: &Line) -> bool {
 -        line.level >= self.level
 +        line.level >= self.level && self.since.is_none_or(|since| line.time >= since)
@@ -230,7 +234,7 @@ fn commit(number: u64) -> String {
 }
 
 impl Issue {
-    pub(super) fn link(&self) -> String {
+    pub(crate) fn link(&self) -> String {
         format!("https://github.com/{REPOSITORY}/issues/{}", self.number)
     }
 
@@ -248,7 +252,7 @@ impl Issue {
 }
 
 impl Pull {
-    pub(super) fn link(&self) -> String {
+    pub(crate) fn link(&self) -> String {
         format!("https://github.com/{REPOSITORY}/pull/{}", self.number)
     }
 
@@ -270,7 +274,7 @@ impl Pull {
     fn comparison(&self) -> Value {
         let file = |&(name, patch): &(&str, &str)| {
             let count = |sign| patch.lines().filter(|line| line.starts_with(sign)).count();
-            let status = if patch.starts_with("@@ -0,0") { "added" } else { "modified" };
+            let status = if patch.starts_with(" -0,0") { "added" } else { "modified" };
             json!({ "filename": name, "status": status, "additions": count('+'), "deletions": count('-'), "patch": patch })
         };
         json!({ "files": self.files.iter().map(file).collect::<Value>() })
