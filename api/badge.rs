@@ -10,10 +10,12 @@ use std::{collections::HashMap, env};
 
 use client::{Address, Client, Contract, Docket, Http, Network};
 use escrow::{Status, Summary, Time, Wei};
-use normalize::{format_gen, parse_address};
+use normalize::parse_address;
 use reqwest::{StatusCode, Url, header};
 use tokio::{runtime::Handle, task::spawn_blocking, time::timeout};
 use vercel_runtime::{Error, Request, Response, run, service_fn};
+use workflow::search::{Barrier, Search, barrier};
+use workflow::{format, input};
 
 const TIME_LIMIT: Duration = Duration::from_secs(8);
 /// However many badges are asked for, the node is read no more often than this.
@@ -68,12 +70,12 @@ impl Deployment {
         if query.get("contract").and_then(|text| parse_address(text).ok()) != Some(self.address) {
             return Badge::blank("unknown contract");
         }
-        let case = query.get("case").and_then(|number| number.trim().parse().ok());
-        match (case, query.get("repo")) {
+        let case = query.get("case").and_then(|number| input::case_number(number).ok());
+        match (case, query.get("repo").filter(|name| !name.trim().is_empty())) {
             (None, None) => Badge::blank("name a case or repo"),
             _ if !self.refresh() => Badge::blank("unavailable"),
             (Some(id), _) => Badge::of_case(self.docket.get(id), self.docket.now()),
-            (None, Some(name)) => Badge::of_repository(&self.docket, name.trim()),
+            (None, Some(name)) => Badge::of_repository(&self.docket, name),
         }
     }
 
@@ -107,28 +109,30 @@ impl Badge {
 
     fn of_case(case: Option<&Summary>, now: Time) -> Self {
         let Some(case) = case else { return Self::blank("no such case") };
-        let status = case.status.name().to_lowercase().replace('_', " ");
-        if case.status.is_final() {
-            Self::blank(&status)
-        } else if case.status == Status::Open && !can_be_claimed(case, now) {
-            Self::blank("expired")
-        } else {
-            let colour = if case.status == Status::Open { GREEN } else { AMBER };
-            Self { message: format!("{} GEN, {status}", format_gen(case.held)), colour }
-        }
+        let status = format::words(case.status.name());
+        let (status, colour) = match (case.status, barrier(case, now)) {
+            _ if case.status.is_final() => return Self::blank(&status),
+            (Status::Open, Some(Barrier::Expired)) => return Self::blank("expired"),
+            (Status::Open, Some(Barrier::AssignedTo(_))) => ("assigned".into(), AMBER),
+            (Status::Open, None) => (status, GREEN),
+            _ => (status, AMBER),
+        };
+        Self { message: format!("{}, {status}", format::amount(case.held)), colour }
     }
 
     fn of_repository(docket: &Docket, name: &str) -> Self {
-        let open = docket.rows().iter().filter(|case| {
-            case.source.is_on_github()
-                && case.repository.eq_ignore_ascii_case(name)
-                && can_be_claimed(case, docket.now())
-        });
+        let search = Search {
+            repository: name.into(),
+            open_to: Some(Address::ZERO),
+            now: docket.now(),
+            ..Search::default()
+        };
+        let open = search.select(docket.rows()).into_iter().filter(|case| case.source.is_on_github());
         match open.fold((0, 0), |(count, held): (u64, Wei), case| (count + 1, held.saturating_add(case.held)))
         {
             (0, _) => Self::blank("none open"),
             (count, held) => {
-                Self { message: format!("{} GEN, {count} open", format_gen(held)), colour: GREEN }
+                Self { message: format!("{}, {count} open", format::amount(held)), colour: GREEN }
             }
         }
     }
@@ -157,8 +161,4 @@ impl Badge {
             )
             .body(svg)?)
     }
-}
-
-fn can_be_claimed(case: &Summary, now: Time) -> bool {
-    case.status == Status::Open && case.due.is_none_or(|due| now <= due)
 }

@@ -26,9 +26,15 @@ async function badges(
   return messages;
 }
 
-function fundIssue(node: ChainNode, issue: string, reward: bigint, deadline = 0): Promise<void> {
+function fundIssue(
+  node: ChainNode,
+  issue: string,
+  reward: bigint,
+  deadline = 0,
+  assignee = "",
+): Promise<void> {
   const source = ["GITHUB_ISSUE", `https://github.com/${issue}`, "GITHUB_PR"];
-  const args = ["<b>Title</b>", "", "It works", ...source, deadline, "", 2];
+  const args = ["<b>Title</b>", "", "It works", ...source, deadline, assignee, 2];
   return write(node, CREATOR, "create_case", args, reward);
 }
 
@@ -58,6 +64,17 @@ test("a case past its deadline is not advertised", async ({ startNode }) => {
   await fundIssue(node, "octo/widgets/issues/1", GEN, time + 7 * 86_400);
   await node.call("sandbox_advanceTime", 8 * 86_400);
   expect(await badges(node, "case=1", "repo=octo/widgets")).toEqual(["expired", "none open"]);
+});
+
+test("an assigned case is not advertised as open", async ({ startNode }) => {
+  const node = await startNode();
+  await fundIssue(node, "octo/widgets/issues/1", GEN, 0, WORKER);
+  await fundIssue(node, "octo/widgets/issues/2", 2n * GEN);
+  expect(await badges(node, "case=1", "repo=octo/widgets", "repo=octo/widget")).toEqual([
+    "1 GEN, assigned",
+    "2 GEN, 1 open",
+    "none open",
+  ]);
 });
 
 test("a request chooses neither the node nor the contract", async ({ startNode }) => {

@@ -53,8 +53,8 @@ test("a first visit pays one case and refunds another, and both stand after a re
   await page.getByText("Manifest for agents").click();
   const manifest = JSON.parse(await panel(page, "Terms").locator("pre").innerText());
   expect(manifest).toMatchObject({
-    task_id: paid,
-    acceptance_criteria: "The proof text must say done",
+    id: paid,
+    criteria: "The proof text must say done",
   });
   await expectAccessible(page);
 });

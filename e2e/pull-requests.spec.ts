@@ -132,7 +132,7 @@ test("an issue fills the form, and its case takes only the worker's own pull req
   const body = [
     "It **fails** at once. ![shot](https://example.com/x.png) [run](javascript:alert(1))",
     "<script>alert(1)</script> See https://example.com/log.",
-    "- [ ] The diff touches src/net.rs",
+    "- [ ] The diff touches src/net.rs <!-- or says hello -->",
   ].join("\n\n");
   const issue = github.issue({ repo: "octo/app", number: 3, title: "Retry on failure", body });
   const pull = {
@@ -174,7 +174,7 @@ test("an issue fills the form, and its case takes only the worker's own pull req
   await expect(box).toHaveValue(foreign);
   await expectStatus(page, "OPEN");
 
-  const report = page.getByRole("group", { name: "What the jury sees" });
+  const report = page.getByRole("group", { name: "What the judge sees" });
   await box.fill("#4");
   await button(page, "Check before submitting").click();
   await expect(report).toContainText("fail Its description names the worker");
@@ -203,7 +203,7 @@ test("jurors see the diff that was judged, and are told when the evidence has ch
   await submitPull(page, link);
   await judge(page, "REJECT");
   await act(page, "Appeal", { Grounds: "I have added the test since." });
-  const report = page.getByRole("group", { name: "What the jury sees" });
+  const report = page.getByRole("group", { name: "What the judge sees" });
   await expect(report).toContainText("exactly the evidence that was judged");
   const compared = github.requests.findLast(({ url }) => url.pathname.includes("/compare/"));
 

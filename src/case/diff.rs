@@ -1,4 +1,4 @@
-//! The patches that a jury is shown, file by file.
+//! The patches that the judge is shown, file by file.
 
 use leptos::prelude::*;
 use normalize::{Diff, File, Seen};

@@ -1,4 +1,4 @@
-//! What was handed in, and what a jury sees of it. The jury's own code gathers it, so the two cannot differ.
+//! What was handed in, and what the judge sees of it. The judge's own code gathers it, so the two cannot differ.
 
 use alloy_primitives::B256;
 use escrow::{Brief, EvidenceKind, SourceKind};
@@ -64,20 +64,22 @@ impl Check {
 pub(super) const PAGE_NOTE: &str =
     "Validators fetch web pages themselves, as text. To see one as they do, run: proofworks evidence LINK";
 
-pub(super) fn panel(shown: CaseView) -> AnyView {
+pub(super) fn panel(case_view: CaseView) -> AnyView {
     let submitted = Memo::new(move |_| {
-        shown.with(|case, index| {
+        case_view.with(|case, index| {
             let digest = case.milestones[index].verdict.as_ref().map(|verdict| verdict.digest);
             Some((case.submitted_brief(index)?, digest))
         })
     });
     let is_juror = Memo::new(move |_| {
-        let is_seated = |juror| shown.session.actor_for(juror).is_some();
-        shown.with(|case, index| {
+        let is_seated = |juror| case_view.session.actor_for(juror).is_some();
+        case_view.with(|case, index| {
             case.milestones[index].open_hearing().is_some() && case.jurors.iter().copied().any(is_seated)
         })
     });
-    live(move || submitted.get().map(|(brief, digest)| submission(shown.session, brief, digest, is_juror)))
+    live(move || {
+        submitted.get().map(|(brief, digest)| submission(case_view.session, brief, digest, is_juror))
+    })
 }
 
 fn submission(session: Session, brief: Brief, digest: Option<B256>, is_juror: Memo<bool>) -> AnyView {
@@ -120,7 +122,7 @@ fn submission(session: Session, brief: Brief, digest: Option<B256>, is_juror: Me
                 }
             });
             let label =
-                if digest.is_some() { "Read the evidence as judged" } else { "Read what the jury will see" };
+                if digest.is_some() { "Read the evidence as judged" } else { "Read what the judge will see" };
             Some(
                 view! { <div class="row"><Button on_press=run>{label}</Button></div>{check.view(digest)} }
                     .into_any(),
@@ -143,7 +145,7 @@ fn report(brief: &Brief, preview: &EvidencePreview, digest: Option<B256>) -> Any
     let comparison = match digest.map(|digest| preview.matches(digest)) {
         _ if brief.source == SourceKind::Url => Some((
             Tone::Info,
-            "The jury also reads the case's source page, which is not shown or compared here.",
+            "The judge also reads the case's source page, which is not shown or compared here.",
         )),
         Some(Some(true)) => Some((Tone::Good, "This is exactly the evidence that was judged.")),
         Some(Some(false)) => Some((
@@ -163,7 +165,7 @@ fn report(brief: &Brief, preview: &EvidencePreview, digest: Option<B256>) -> Any
         )
     };
     view! {
-        <div class="stack" role="group" aria-label="What the jury sees">
+        <div class="stack" role="group" aria-label="What the judge sees">
             {comparison.map(|(tone, text)| notice(tone, text.into()))}
             <div role="status">{lines(preview.facts.iter().map(fact).collect())}</div>
             {preview.evidence.as_ref().map(contents)}

@@ -1,10 +1,12 @@
-//! The contract's own account of a case for agents, as JSON.
+//! A case's manifest, as agents get it from the command line and the MCP server.
 
-use calldata::Value;
+use alloy_primitives::Address;
+use client::{Contract, Error};
 use escrow::CaseId;
 use leptos::prelude::*;
+use wasm_split_helpers::wasm_split;
 
-use crate::browser::json_string;
+use crate::on_demand::{Loaded, Task};
 use crate::session::use_session;
 use crate::ui::parts::live;
 use crate::ui::{CopyButton, when_loaded};
@@ -13,12 +15,10 @@ use crate::ui::{CopyButton, when_loaded};
 pub(super) fn manifest(id: CaseId) -> AnyView {
     let (session, is_wanted) = (use_session(), RwSignal::new(false));
     let content = move || {
-        let reading = is_wanted.get().then(|| {
-            session.read(move |contract| async move {
-                let manifest = contract.client().read(contract.address(), &abi::query::manifest(id)).await?;
-                Ok(json(&manifest, 0))
-            })
-        })?;
+        let account = is_wanted.get().then(|| session.account())?;
+        let reading = session.read(move |contract| async move {
+            read_as_text(contract, id, account).await.map_err(|missing| Error::Storage(missing.into()))?.await
+        });
         let show = |text: String| {
             view! { <pre class="verbatim">{text.clone()}</pre><CopyButton text label="Copy manifest" /> }
                 .into_any()
@@ -36,34 +36,15 @@ pub(super) fn manifest(id: CaseId) -> AnyView {
     .into_any()
 }
 
-/// An integer that a JSON reader might round is written as a string.
-fn json(value: &Value, depth: usize) -> String {
-    const EXACT: u128 = 1 << 53;
-    let indent = |depth| format!("\n{}", "  ".repeat(depth));
-    let nested = |open, items: Vec<String>, close| {
-        format!(
-            "{open}{}{}{}{close}",
-            indent(depth + 1),
-            items.join(&format!(",{}", indent(depth + 1))),
-            indent(depth)
-        )
-    };
-    match (value, value.as_u128()) {
-        (_, Some(number)) if number < EXACT => number.to_string(),
-        (_, Some(number)) => format!("\"{number}\""),
-        (Value::Bool(truth), _) => truth.to_string(),
-        (Value::Str(text), _) => json_string(text),
-        (Value::Address(address), _) => format!("\"{address}\""),
-        (Value::Array(items), _) => {
-            nested('[', items.iter().map(|item| json(item, depth + 1)).collect(), ']')
-        }
-        (Value::Map(map), _) => nested(
-            '{',
-            map.iter()
-                .map(|(key, item)| format!("{}: {}", json_string(key), json(item, depth + 1)))
-                .collect(),
-            '}',
-        ),
-        _ => "null".into(),
-    }
+/// It comes with the other screens, since few who follow a link to a case need the JSON writer.
+#[wasm_split(screens, fallible)]
+fn read_as_text(
+    contract: Contract,
+    id: CaseId,
+    account: Option<Address>,
+) -> Loaded<Task<client::Result<String>>> {
+    Ok(Box::pin(async move {
+        let manifest = workflow::json::manifest(&contract, id, account).await?;
+        Ok(serde_json::to_string_pretty(&manifest).expect("its keys are all text"))
+    }))
 }

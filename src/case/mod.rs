@@ -15,9 +15,10 @@ pub(crate) mod terms;
 mod timeline;
 mod verdict;
 
-use escrow::{Case, CaseId, Milestone, Stage};
+use escrow::{Case, CaseId, Stage};
 use leptos::prelude::*;
 use leptos_router::hooks::{use_params_map, use_query_map};
+use workflow::next_step::liveliest_milestone;
 
 use self::state::CaseView;
 pub(crate) use self::state::with_case;
@@ -56,29 +57,27 @@ fn unread(id: CaseId, state: AnyView) -> AnyView {
 fn screen(case: Memo<Case>) -> AnyView {
     let (query, first) = (use_query_map(), case.get());
     // Chosen once, so that settling a milestone does not take it from view.
-    let position = |suits: fn(&Milestone) -> bool| first.milestones.iter().position(suits);
-    let liveliest =
-        position(Milestone::is_in_flight).or(position(|one| one.settlement.is_none())).unwrap_or(0);
+    let liveliest = liveliest_milestone(&first);
     let index = Memo::new(move |_| {
         let (case, asked) = (case.read(), query.read().get("m").and_then(|number| number.parse().ok()));
         case.index_of(asked).unwrap_or(liveliest.min(case.milestones.len() - 1))
     });
-    let shown = CaseView::new(case, index);
+    let case_view = CaseView::new(case, index);
     // An original deployment has rules of its own, which this app's previews and actions do not follow.
-    let is_ours = !shown.session.is_read_only();
+    let is_ours = !case_view.session.is_read_only();
     let milestones = (!first.terms.is_plain()).then(|| {
         view! { <Panel title="Milestones">{live(move || progress::milestones(&case.read(), index))}</Panel> }
     });
-    let payouts =
-        is_ours.then(|| view! { <Panel title="Who gets what">{shown.draw(payouts::who_gets_what)}</Panel> });
-    let terms = shown.draw(|case, _, _| terms::terms(case));
+    let payouts = is_ours
+        .then(|| view! { <Panel title="Who gets what">{case_view.draw(payouts::who_gets_what)}</Panel> });
+    let terms = case_view.draw(|case, _, _| terms::terms(case));
     let timeline = (!first.timeline.is_empty()).then(
-        || view! { <Panel title="Timeline">{shown.draw(|case, _, _| timeline::timeline(case))}</Panel> },
+        || view! { <Panel title="Timeline">{case_view.draw(|case, _, _| timeline::timeline(case))}</Panel> },
     );
     // They come first until there is work to read instead.
     let criteria = move |while_open: bool| {
         live(move || {
-            shown.with(|case, index| {
+            case_view.with(|case, index| {
                 let is_open = case.milestones[index].stage() == Stage::Open;
                 (is_open == while_open).then(|| terms::criteria_panel(case, index))
             })
@@ -86,20 +85,20 @@ fn screen(case: Memo<Case>) -> AnyView {
     };
     let id = first.id;
     view! {
-        {shown.draw(|case, _, _| progress::heading(case))}
+        {case_view.draw(|case, _, _| progress::heading(case))}
         {milestones}
-        {shown.draw(|case, index, _| progress::track(case, index))}
+        {case_view.draw(|case, index, _| progress::track(case, index))}
         <div class="case-body">
             <div class="stack">
                 {criteria(true)}
-                {is_ours.then(|| next_step::panel(shown))}
-                {findings(shown)}
+                {is_ours.then(|| next_step::panel(case_view))}
+                {findings(case_view)}
                 {criteria(false)}
                 {terms::description_panel(&first)}
             </div>
             <div class="stack">
                 {payouts}
-                <Panel title="Parties">{shown.draw(|case, _, _| terms::people(case))}</Panel>
+                <Panel title="Parties">{case_view.draw(|case, _, _| terms::people(case))}</Panel>
                 <Panel title="Terms">{terms}{manifest::manifest(id)}</Panel>
             </div>
             {timeline}
@@ -109,24 +108,24 @@ fn screen(case: Memo<Case>) -> AnyView {
 }
 
 /// The hearing, the verdict and the evidence: the latest word first.
-fn findings(shown: CaseView) -> AnyView {
+fn findings(case_view: CaseView) -> AnyView {
     view! {
-        {shown.draw(|case, index, _| hearing::panel(case, index).into_any())}
-        {shown.draw(|case, index, _| verdict::panel(case, index))}
-        {evidence::panel(shown)}
+        {case_view.draw(|case, index, _| hearing::panel(case, index).into_any())}
+        {case_view.draw(|case, index, _| verdict::panel(case, index))}
+        {evidence::panel(case_view)}
     }
     .into_any()
 }
 
 /// All that a juror needs to vote on one milestone.
 pub(crate) fn hearing_file(case: Memo<Case>, index: usize) -> AnyView {
-    let shown = CaseView::new(case, Memo::new(move |_| index.min(case.read().milestones.len() - 1)));
+    let case_view = CaseView::new(case, Memo::new(move |_| index.min(case.read().milestones.len() - 1)));
     view! {
         <div class="case-body">
-            <div class="stack">{findings(shown)}</div>
+            <div class="stack">{findings(case_view)}</div>
             <div class="stack">
-                {shown.draw(|case, index, _| terms::criteria_panel(case, index))}
-                {next_step::panel(shown)}
+                {case_view.draw(|case, index, _| terms::criteria_panel(case, index))}
+                {next_step::panel(case_view)}
                 {terms::description_panel(&case.read())}
             </div>
         </div>

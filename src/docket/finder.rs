@@ -2,9 +2,9 @@
 
 use escrow::Status;
 use leptos::prelude::*;
+use workflow::search::StatusChoice;
 
 use super::query::Query;
-use super::search::{ACTIVE, CLOSED};
 use crate::browser::focus;
 use crate::ui::{Field, Select, choices};
 
@@ -13,8 +13,14 @@ pub(super) fn Finder(query: Query) -> impl IntoView {
     let Query { words, status, repository, least, show, sort, .. } = query;
     let is_set = |value: &RwSignal<String>| !value.read_untracked().is_empty();
     let is_open = RwSignal::new([status, repository, least, show, sort].iter().any(is_set));
-    let mut statuses = choices(&[("", "Any"), (ACTIVE, "Still running"), (CLOSED, "Ended")]);
+    let mut statuses =
+        choices(&[("", "Any"), (StatusChoice::ACTIVE, "Still running"), (StatusChoice::CLOSED, "Ended")]);
     statuses.extend(Status::NAMES.iter().map(|name| (name.to_ascii_lowercase(), name.replace('_', " "))));
+    // A link can ask for several at once.
+    let linked = status.get_untracked();
+    if linked.contains(',') {
+        statuses.push((linked.clone(), linked));
+    }
     let shows = choices(&[("", "All cases"), ("mine", "Mine"), ("needs", "Needs my action")]);
     let sorts = choices(&[
         ("", "Newest"),

@@ -3,10 +3,10 @@
 mod finder;
 mod query;
 mod rows;
-mod search;
 
 use leptos::prelude::*;
 use workflow::format::counted;
+use workflow::search::searched_text;
 
 use self::finder::Finder;
 use self::query::Query;
@@ -22,10 +22,10 @@ const PAGE_ROWS: usize = 30;
 pub(crate) fn Docket() -> impl IntoView {
     let session = use_session();
     let query = Query::from_url();
-    let haystacks =
-        Memo::new(move |_| session.docket.read().rows().iter().map(search::haystack).collect::<Vec<_>>());
+    let texts =
+        Memo::new(move |_| session.docket.read().rows().iter().map(searched_text).collect::<Vec<_>>());
     let found =
-        Memo::new(move |_| query.search(session).run(session.docket.read().rows(), &haystacks.read()));
+        Memo::new(move |_| query.search(session).positions(session.docket.read().rows(), &texts.read()));
     let pages = move || found.read().len().div_ceil(PAGE_ROWS).max(1);
     let page = move || query.page().min(pages());
     let shown = Memo::new(move |_| {

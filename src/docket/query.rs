@@ -5,8 +5,8 @@ use leptos_router::NavigateOptions;
 use leptos_router::hooks::use_location;
 use web_sys::UrlSearchParams;
 use workflow::input;
+use workflow::search::{Search, Sort, StatusChoice};
 
-use super::search::Search;
 use crate::browser::{base_path, sleep, spawn, use_go};
 use crate::session::Session;
 
@@ -135,17 +135,25 @@ impl Query {
         if text.trim().is_empty() { Ok(0) } else { input::amount(&text) }
     }
 
+    /// A parameter that makes no sense filters nothing.
     pub(super) fn search(self, session: Session) -> Search {
-        let show = self.show.get();
+        let (show, account) = (self.show.get(), session.account().unwrap_or_default());
         Search {
             words: self.words.get(),
-            status: self.status.get(),
+            statuses: self
+                .status
+                .read()
+                .split(',')
+                .filter_map(|name| StatusChoice::read(name).ok())
+                .collect(),
             repository: self.repository.get(),
             least: self.least_wei().unwrap_or(0),
+            involving: (show == "mine").then_some(account),
+            waiting_for: (show == "needs").then_some(account),
+            open_to: None,
+            sort: Sort::from_name(&self.sort.read()).unwrap_or_default(),
+            // Reading the clock searches again at each of its ticks.
             now: if show == "needs" { session.now() } else { 0 },
-            show,
-            sort: self.sort.get(),
-            account: session.account(),
         }
     }
 }

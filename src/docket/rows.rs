@@ -1,8 +1,8 @@
 use escrow::Summary;
 use leptos::prelude::*;
 use workflow::format::{brief_gen, counted};
+use workflow::search::worth;
 
-use super::search::worth;
 use crate::browser::href;
 use crate::ui::{Amount, Bar, StatusTag, TimeLeft};
 

@@ -2,11 +2,11 @@
 
 use escrow::{EvidenceKind, Field as Part, SourceKind};
 use leptos::prelude::*;
+use workflow::terms::Problems;
 use workflow::wording;
 
 use super::draft::Draft;
 use super::import::Import;
-use super::read::Problems;
 use crate::case::markdown::markdown;
 use crate::session::{Judge, Session};
 use crate::ui::parts::{folded, live, paragraph, problem};
@@ -55,7 +55,7 @@ impl Fields {
         ];
         // A link is mostly pasted whole, so its problem shows at once.
         let link_problem = Signal::derive(move || {
-            self.draft.read_value().source_url().err().or(self.problems.read().of(Part::SourceUrl))
+            self.draft.read_value().read_source().err().or(self.problems.read().of(Part::SourceUrl))
         });
         let preview = self.when(
             |draft| !draft.description.read().trim().is_empty(),

@@ -2,7 +2,8 @@
 
 use escrow::SourceKind;
 use leptos::prelude::*;
-use normalize::{Fetcher, IssueDraft, draft_from_issue, parse_issue};
+use normalize::{Fetcher, parse_issue};
+use workflow::terms::{self, CriteriaFrom, Drafted};
 
 use super::draft::Draft;
 use crate::browser::{sleep, spawn};
@@ -20,7 +21,7 @@ enum State {
     Reading,
     Failed(&'static str),
     Read {
-        drafted: IssueDraft,
+        drafted: Drafted,
         is_open: bool,
     },
 }
@@ -64,7 +65,7 @@ impl Import {
                             .await;
                     match found {
                         _ if !is_wanted() => {}
-                        Ok(found) => import.take(draft_from_issue(&found), found.is_open),
+                        Ok(found) => import.take(terms::draft(&found), found.is_open),
                         Err(error) => import.state.set(State::Failed(error.sentence())),
                     }
                 }
@@ -73,12 +74,12 @@ impl Import {
         import
     }
 
-    fn pairs(self, drafted: &IssueDraft) -> [(RwSignal<String>, String); 3] {
-        let IssueDraft { title, description, criteria, .. } = drafted.clone();
+    fn pairs(self, drafted: &Drafted) -> [(RwSignal<String>, String); 3] {
+        let Drafted { title, description, criteria, .. } = drafted.clone();
         [(self.fields[0], title), (self.fields[1], description), (self.fields[2], criteria)]
     }
 
-    fn take(self, drafted: IssueDraft, is_open: bool) {
+    fn take(self, drafted: Drafted, is_open: bool) {
         for ((field, text), written) in
             self.pairs(&drafted).into_iter().zip(self.written.write_value().iter_mut())
         {
@@ -108,16 +109,22 @@ impl Import {
                 let pairs = self.pairs(&drafted);
                 let differs = pairs.iter().any(|(field, text)| field.read() != *text);
                 let replace = move || pairs.iter().for_each(|(field, text)| field.set(text.clone()));
-                Some(match (differs, drafted.from_checklist) {
+                Some(match (differs, drafted.criteria_from) {
                     (true, _) => row(vec![
                         paragraph("dim", "The issue is read, and your own words are kept."),
                         button(Look::Plain, "Use the issue's text", replace),
                     ]),
-                    (false, true) => paragraph(
+                    (false, CriteriaFrom::Checklist) => paragraph(
                         "good",
                         "Filled in from the issue. The criteria come from its checklist: read them over.",
                     ),
-                    (false, false) => paragraph(
+                    (false, CriteriaFrom::Nowhere) => notice(
+                        Tone::Warn,
+                        "The issue's checklist follows HTML that is not closed, which may hide it. \
+                         Write the criteria here."
+                            .into(),
+                    ),
+                    (false, CriteriaFrom::Title) => paragraph(
                         "good",
                         "Filled in from the issue. It has no checklist, so write what would count as done.",
                     ),

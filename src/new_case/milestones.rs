@@ -4,6 +4,7 @@ use escrow::Field as Part;
 use escrow::limits::MILESTONES;
 use leptos::prelude::*;
 use workflow::format;
+use workflow::terms::Share;
 
 use super::draft::{Draft, IN_GEN, IN_PERCENT, Row};
 use super::fields::{Fields, select};
@@ -54,8 +55,12 @@ impl Fields {
     fn total(self) -> String {
         let draft = self.draft.read_value();
         let is_gen = *draft.share_unit.read() == IN_GEN;
-        let total =
-            draft.rows().iter().filter_map(|row| draft.share(*row).ok()).fold(0, u128::saturating_add);
+        let total = draft
+            .rows()
+            .iter()
+            .filter_map(|row| draft.share(*row).ok())
+            .map(Share::number)
+            .fold(0, u128::saturating_add);
         format!("They add up to {}.", if is_gen { format::amount(total) } else { format!("{total}%") })
     }
 

@@ -52,8 +52,9 @@ fn screen(is_example: bool, issue: Option<String>) -> AnyView {
     follow_assignee(draft);
 
     let (draft, tries) = (StoredValue::new(draft), RwSignal::new(0_u32));
-    let read =
-        move || draft.read_value().read(session.account().unwrap_or_default(), untrack(|| session.now()));
+    let read = move || {
+        draft.read_value().given().read(session.account().unwrap_or_default(), untrack(|| session.now()))
+    };
     let problems =
         Memo::new(
             move |_| if tries.get() > 0 { read().err().unwrap_or_default() } else { Default::default() },

@@ -1,32 +1,13 @@
-//! From typed text to terms. The escrow says what is allowed; the parsers say why text cannot be read.
+//! From the form's typed text to terms as given.
 
-use alloy_primitives::Address;
 use escrow::limits::{DAY, HOUR};
-use escrow::{Case, EvidenceKind, Field, Grading, MilestoneTerms, SourceKind, Terms, Time};
+use escrow::{EvidenceKind, Field, Grading, SourceKind, Time};
 use leptos::prelude::*;
 use normalize::text::trim;
-use normalize::{parse_issue, parse_pull, parse_web_url};
-use workflow::input::{address, addresses, amount, small_number, whole_number};
+use workflow::input::{self, Deadline};
+use workflow::terms::{Given, Milestone, Problems, Share, Source};
 
 use super::draft::{Draft, IN_GEN, Row};
-
-/// Where a field has several problems, the first is the one to show.
-#[derive(Clone, Default, PartialEq)]
-pub(super) struct Problems(Vec<(Field, String)>);
-
-impl Problems {
-    pub(super) fn of(&self, field: Field) -> Option<String> {
-        self.0.iter().find(|problem| problem.0 == field).map(|problem| problem.1.clone())
-    }
-
-    /// The value, or a stand-in so that the other fields can still be checked.
-    fn take<T: Default>(&mut self, field: Field, reading: Result<T, String>) -> T {
-        reading.unwrap_or_else(|problem| {
-            self.0.push((field, problem));
-            T::default()
-        })
-    }
-}
 
 /// The last second of a `2027-03-31` in the user's zone.
 fn end_of_day(date: &str) -> Result<Option<Time>, String> {
@@ -55,83 +36,64 @@ impl Draft {
         *self.grading.read() == Grading::Graded.name()
     }
 
-    pub(super) fn source_url(&self) -> Result<String, String> {
-        let link = self.link.read();
-        let url = match self.source_kind() {
-            SourceKind::Manual => Ok(String::new()),
-            SourceKind::Issue => parse_issue(&link).map(|issue| issue.html_url()),
-            SourceKind::Pull => parse_pull(&link).map(|pull| pull.html_url()),
-            SourceKind::Url => parse_web_url(&link),
-        };
-        url.map_err(|error| error.sentence().into())
+    pub(super) fn read_source(&self) -> Result<Source, String> {
+        Source::of_kind(self.source_kind(), &self.link.read())
     }
 
-    /// The case that sealing would open. A field that the form does not show counts for nothing.
-    pub(super) fn read(&self, creator: Address, now: Time) -> Result<Case, Problems> {
-        let (mut problems, defaults) = (Problems::default(), Terms::default());
-        let reward = problems.take(Field::Reward, amount(&self.reward.read()));
-        let (takes_pull, is_assigned) = (self.takes_pull(), self.has_assignee());
-        let seconds = |text: RwSignal<String>, unit: u64| {
-            whole_number(&text.read()).map(|count| count.saturating_mul(unit))
-        };
-        let jurors = if is_assigned { self.jurors.get() } else { String::new() };
-        let terms = Terms {
-            title: self.title.get(),
-            description: self.description.get(),
-            criteria: self.criteria.get(),
-            source: self.source_kind(),
-            source_url: problems.take(Field::SourceUrl, self.source_url()),
-            evidence: EvidenceKind::from_name(&self.evidence.read()).unwrap_or(defaults.evidence),
-            grading: Grading::from_name(&self.grading.read()).unwrap_or(defaults.grading),
-            milestones: if self.rows().is_empty() {
-                defaults.milestones
-            } else {
-                self.milestones(&mut problems)
-            },
-            deadline: problems.take(Field::Deadline, end_of_day(&self.deadline.read())),
-            assignee: is_assigned.then(|| problems.take(Field::Assignee, address(&self.assignee.read()))),
-            max_revisions: problems.take(Field::MaxRevisions, small_number(&self.revisions.read())),
-            stake_percent: problems.take(Field::Stake, small_number(&self.stake.read())),
-            claim_length: match is_assigned {
-                true => defaults.claim_length,
-                false => problems.take(Field::ClaimLength, seconds(self.claim_days, DAY)),
-            },
-            dispute_window: problems.take(Field::DisputeWindow, seconds(self.window_hours, HOUR)),
-            named_jurors: problems.take(Field::Jurors, addresses(&jurors)),
-            must_be_merged: takes_pull && self.must_be_merged.get(),
-            checks_must_pass: takes_pull && self.checks_must_pass.get(),
-            prove_authorship: self.prove_authorship.get(),
-            reopen_on_rejection: self.reopen_on_rejection.get(),
-            track_record_bonus: self.is_graded() && self.track_record_bonus.get(),
-        };
-        match terms.checked(creator, now, reward) {
-            Ok(terms) if problems.0.is_empty() => {
-                Case::draft(terms, creator, now, reward).map_err(|_| problems)
-            }
-            checked => {
-                let mut refusals = checked.err().unwrap_or_default();
-                // Shares that could not be read have no sum to find fault with.
-                if problems.0.iter().any(|(field, _)| matches!(field, Field::MilestoneShare(_))) {
-                    refusals.retain(|(field, _)| *field != Field::Milestones);
-                }
-                problems
-                    .0
-                    .extend(refusals.into_iter().map(|(field, refusal)| (field, refusal.sentence().into())));
-                Err(problems)
-            }
+    pub(super) fn share(&self, row: Row) -> Result<Share, String> {
+        match *self.share_unit.read() == IN_GEN {
+            true => input::amount(&row.share.read()).map(Share::Amount),
+            false => input::percent(&row.share.read()).map(Share::Percent),
         }
     }
 
-    pub(super) fn share(&self, row: Row) -> Result<u128, String> {
-        let text = row.share.read();
-        if *self.share_unit.read() == IN_GEN { amount(&text) } else { whole_number(&text).map(u128::from) }
-    }
-
-    fn milestones(&self, problems: &mut Problems) -> Vec<MilestoneTerms> {
-        let milestone = |(index, row): (usize, &Row)| {
-            let share = problems.take(Field::MilestoneShare(index), self.share(*row));
-            MilestoneTerms { title: row.title.get(), criteria: row.criteria.get(), share }
+    /// A field that the form does not show counts for nothing.
+    pub(super) fn given(&self) -> Given {
+        let mut problems = Problems::default();
+        let (takes_pull, is_assigned) = (self.takes_pull(), self.has_assignee());
+        let seconds = |text: RwSignal<String>, unit: u64| {
+            input::whole_number(&text.read()).map(|count| count.saturating_mul(unit))
         };
-        self.rows().iter().enumerate().map(milestone).collect()
+        let milestone = |(index, row): (usize, &Row)| Milestone {
+            title: row.title.get(),
+            criteria: row.criteria.get(),
+            share: problems.note(Field::MilestoneShare(index), self.share(*row)),
+        };
+        let milestones = self.rows().iter().enumerate().map(milestone).collect();
+        let (assignee, jurors, claim_length) = match is_assigned {
+            true => (
+                problems.note(Field::Assignee, input::address(&self.assignee.read())),
+                problems.note(Field::Jurors, input::addresses(&self.jurors.read())),
+                None,
+            ),
+            false => (None, None, problems.note(Field::ClaimLength, seconds(self.claim_days, DAY))),
+        };
+        Given {
+            reward: problems.note(Field::Reward, input::amount(&self.reward.read())),
+            issue: None,
+            source: problems.note(Field::SourceUrl, self.read_source()),
+            title: Some(self.title.get()),
+            description: Some(self.description.get()),
+            criteria: Some(self.criteria.get()),
+            evidence: EvidenceKind::from_name(&self.evidence.read()),
+            milestones,
+            deadline: problems
+                .note(Field::Deadline, end_of_day(&self.deadline.read()))
+                .flatten()
+                .map(Deadline::At),
+            assignee,
+            revisions: problems.note(Field::MaxRevisions, input::small_number(&self.revisions.read())),
+            stake: problems.note(Field::Stake, input::percent(&self.stake.read())),
+            claim_length,
+            dispute_window: problems.note(Field::DisputeWindow, seconds(self.window_hours, HOUR)),
+            jurors: jurors.unwrap_or_default(),
+            graded: Some(self.is_graded()),
+            must_be_merged: Some(takes_pull && self.must_be_merged.get()),
+            checks_must_pass: Some(takes_pull && self.checks_must_pass.get()),
+            prove_authorship: Some(self.prove_authorship.get()),
+            reopen_on_rejection: Some(self.reopen_on_rejection.get()),
+            track_record_bonus: Some(self.is_graded() && self.track_record_bonus.get()),
+            problems,
+        }
     }
 }

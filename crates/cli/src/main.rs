@@ -78,7 +78,7 @@ enum Command {
     /// Move a sandbox node's clock, or stand in for its validators or jurors
     #[command(subcommand)]
     Sandbox(control::Command),
-    /// Show what a jury would see, and which facts would fail, without sending anything
+    /// Show what the judge would see, and which facts would fail, without sending anything
     Evidence(evidence::Args),
     /// Print the GitHub API URL behind a pasted link
     Normalize(link::Args),

@@ -6,4 +6,7 @@ mod examples;
 pub mod format;
 pub mod input;
 pub mod json;
+pub mod next_step;
+pub mod search;
+pub mod terms;
 pub mod wording;

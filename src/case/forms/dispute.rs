@@ -11,8 +11,9 @@ use crate::ui::{Field, Select, choices};
 pub(super) fn challenge(form: ActionForm) -> AnyView {
     let kind = form.offer.kind;
     let (grounds, direction) =
-        (form.reason("grounds"), form.shown.field(kind, "direction", Direction::Down.name()));
-    let payout = form.shown.with(|case, index| case.milestones[index].award.map_or(0, |award| award.payout));
+        (form.reason("grounds"), form.case_view.field(kind, "direction", Direction::Down.name()));
+    let payout =
+        form.case_view.with(|case, index| case.milestones[index].award.map_or(0, |award| award.payout));
     // All or nothing can move only one way.
     let has_choice = kind == ActionKind::Flag && (1..100).contains(&payout);
     let submit = move || {
@@ -42,14 +43,14 @@ pub(super) fn challenge(form: ActionForm) -> AnyView {
 }
 
 pub(super) fn vote(form: ActionForm) -> AnyView {
-    let (choice, reason) = (form.entry("payout", "", Box::new(chosen_payout)), form.reason("reason"));
+    let (choice, reason) = (form.field("payout", "", Box::new(chosen_payout)), form.reason("reason"));
     let submit = move || {
         if let (Some(Some(payout)), Some(reason)) = (choice.value(), reason.value()) {
             form.send(Action::Vote { payout, reason });
         }
     };
     let outcome = move || {
-        let payments = payments_by_side(&form.shown.case.read(), &form.preview(choice.value()??));
+        let payments = payments_by_side(&form.case_view.case.read(), &form.preview(choice.value()??));
         Some(view! { <div><p class="dim">"If that becomes the ruling:"</p>{payments}</div> })
     };
     let fields = view! {

@@ -15,10 +15,11 @@ pub(super) fn is_unanswered(setback: &Setback) -> bool {
 }
 
 pub(super) fn form(form: ActionForm) -> AnyView {
-    let shown = form.shown;
+    let case_view = form.case_view;
     let is_ruling = RwSignal::new(false);
-    let is_unchecked =
-        Memo::new(move |_| shown.setback.read().as_ref().is_some_and(|(_, setback)| is_unanswered(setback)));
+    let is_unchecked = Memo::new(move |_| {
+        case_view.setback.read().as_ref().is_some_and(|(_, setback)| is_unanswered(setback))
+    });
     let ways_on = move || {
         let look = if is_unchecked.get() { Look::Plain } else { Look::Quiet };
         view! {
@@ -28,7 +29,7 @@ pub(super) fn form(form: ActionForm) -> AnyView {
             {button(look, "Rule as the validators", move || is_ruling.set(!is_ruling.get_untracked()))}
         }
     };
-    let ways_on = shown.session.is_sandbox().then(|| live(ways_on));
+    let ways_on = case_view.session.is_sandbox().then(|| live(ways_on));
     view! {
         {form.frame(().into_any(), ways_on, Box::new(move || form.send(Action::Evaluate)))}
         {live(move || is_ruling.get().then(|| untrack(|| by_hand(form))))}
@@ -38,9 +39,9 @@ pub(super) fn form(form: ActionForm) -> AnyView {
 
 fn by_hand(form: ActionForm) -> AnyView {
     let form = ActionForm { was_tried: RwSignal::new(false), ..form };
-    let ActionForm { shown, offer, was_tried, .. } = form;
-    let (choice, reason) = (form.entry("payout", "", Box::new(chosen_payout)), form.reason("reason"));
-    let revision = (shown.case.read().terms.grading == Grading::Verdict).then_some(("revise", "Revise"));
+    let ActionForm { case_view, offer, was_tried, .. } = form;
+    let (choice, reason) = (form.field("payout", "", Box::new(chosen_payout)), form.reason("reason"));
+    let revision = (case_view.case.read().terms.grading == Grading::Verdict).then_some(("revise", "Revise"));
     let on_submit = move || {
         was_tried.set(true);
         let ruling = match untrack(|| (choice.value(), reason.value())) {
@@ -48,7 +49,7 @@ fn by_hand(form: ActionForm) -> AnyView {
             (Some(None), Some(request)) => Ruling::Revision { request },
             _ => return,
         };
-        shown.send(offer, Action::Evaluate, 0, Some(ruling));
+        case_view.send(offer, Action::Evaluate, 0, Some(ruling));
     };
     view! {
         <div class="inset">
@@ -60,7 +61,7 @@ fn by_hand(form: ActionForm) -> AnyView {
                 {payout_choice("Payout to the worker", choice, revision)}
                 <Field label="Reason" value=reason.text problem=reason.problem rows=2 />
                 <div class="row">
-                    <Button look=Look::Primary disabled=Signal::derive(move || shown.is_busy())>
+                    <Button look=Look::Primary disabled=Signal::derive(move || case_view.is_busy())>
                         "Give this verdict"
                     </Button>
                 </div>

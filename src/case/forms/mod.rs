@@ -21,7 +21,7 @@ use crate::ui::{Button, Form, Look, Notice, Tone};
 /// An open action, as the acting account faces it.
 #[derive(Clone, Copy)]
 struct ActionForm {
-    shown: CaseView,
+    case_view: CaseView,
     offer: Offer,
     account: Address,
     /// Problems stay unsaid until the first try.
@@ -31,38 +31,38 @@ struct ActionForm {
 type Parser<T> = Box<dyn Fn(&str) -> Result<T, String> + Send + Sync>;
 
 /// A field, and what its text means or what is wrong with it.
-struct Entry<T: Send + Sync + 'static> {
+struct FormField<T: Send + Sync + 'static> {
     text: RwSignal<String>,
     meaning: Signal<Result<T, String>>,
     problem: Signal<Option<String>>,
 }
 
-impl<T: Send + Sync> Clone for Entry<T> {
+impl<T: Send + Sync> Clone for FormField<T> {
     fn clone(&self) -> Self {
         *self
     }
 }
 
-impl<T: Send + Sync> Copy for Entry<T> {}
+impl<T: Send + Sync> Copy for FormField<T> {}
 
-impl<T: Clone + Send + Sync> Entry<T> {
+impl<T: Clone + Send + Sync> FormField<T> {
     fn value(self) -> Option<T> {
         self.meaning.get().ok()
     }
 }
 
-pub(super) fn words(shown: CaseView, offer: Offer, account: Address) -> Wording {
-    let judged_by = match shown.session.judge() {
+pub(super) fn wording_of(case_view: CaseView, offer: Offer, account: Address) -> Wording {
+    let judged_by = match case_view.session.judge() {
         Judge::Unknown => JudgedBy::Unknown,
         Judge::Checker => JudgedBy::Checker,
         Judge::Validators | Judge::Model { .. } => JudgedBy::Models,
     };
-    let reader = Reader { account, now: shown.session.now(), judged_by, moment };
-    shown.with(|case, index| wording::action(case, index, offer, reader))
+    let reader = Reader { account, now: case_view.session.now(), judged_by, moment };
+    case_view.with(|case, index| wording::action(case, index, offer, reader))
 }
 
-pub(super) fn form(shown: CaseView, offer: Offer, account: Address) -> AnyView {
-    let form = ActionForm { shown, offer, account, was_tried: RwSignal::new(false) };
+pub(super) fn form(case_view: CaseView, offer: Offer, account: Address) -> AnyView {
+    let form = ActionForm { case_view, offer, account, was_tried: RwSignal::new(false) };
     match offer.kind {
         ActionKind::Submit | ActionKind::Resubmit => proof::form(form),
         ActionKind::Evaluate => judging::form(form),
@@ -73,7 +73,7 @@ pub(super) fn form(shown: CaseView, offer: Offer, account: Address) -> AnyView {
         ActionKind::Vote => dispute::vote(form),
         ActionKind::Finalize => {
             let payout =
-                shown.with(|case, index| case.milestones[index].award.map_or(0, |award| award.payout));
+                case_view.with(|case, index| case.milestones[index].award.map_or(0, |award| award.payout));
             form.frame(payments(&form.preview(payout)), None, Box::new(move || form.send(Action::Finalize)))
         }
         ActionKind::Claim => form.plain(Action::Claim),
@@ -87,9 +87,12 @@ pub(super) fn form(shown: CaseView, offer: Offer, account: Address) -> AnyView {
 }
 
 /// Why the last action failed, if it is one of those that `is_shown` picks.
-pub(super) fn setback(shown: CaseView, is_shown: impl Fn(ActionKind) -> bool + Send + 'static) -> AnyView {
+pub(super) fn setback(
+    case_view: CaseView,
+    is_shown: impl Fn(ActionKind) -> bool + Send + 'static,
+) -> AnyView {
     live(move || {
-        let (_, setback) = shown.setback.get().filter(|(kind, _)| is_shown(*kind))?;
+        let (_, setback) = case_view.setback.get().filter(|(kind, _)| is_shown(*kind))?;
         let notes =
             setback.notes.iter().map(|note| &note.message).filter(|note| !setback.message.contains(*note));
         let sentences: Vec<_> =
@@ -100,18 +103,18 @@ pub(super) fn setback(shown: CaseView, is_shown: impl Fn(ActionKind) -> bool + S
 }
 
 impl ActionForm {
-    fn entry<T: Clone + Send + Sync>(self, name: &str, initial: &str, read: Parser<T>) -> Entry<T> {
-        let text = self.shown.field(self.offer.kind, name, initial);
+    fn field<T: Clone + Send + Sync>(self, name: &str, initial: &str, read: Parser<T>) -> FormField<T> {
+        let text = self.case_view.field(self.offer.kind, name, initial);
         let meaning = Signal::derive(move || read(&text.read()));
-        Entry {
+        FormField {
             text,
             meaning,
             problem: Signal::derive(move || meaning.get().err().filter(|_| self.was_tried.get())),
         }
     }
 
-    fn reason(self, name: &str) -> Entry<String> {
-        self.entry(
+    fn reason(self, name: &str) -> FormField<String> {
+        self.field(
             name,
             "",
             Box::new(|text| escrow::read_reason(text).map_err(|refusal| refusal.sentence().into())),
@@ -120,8 +123,8 @@ impl ActionForm {
 
     /// Who gets what if the milestone ends with this payout.
     fn preview(self, payout: u8) -> Preview {
-        let now = untrack(|| self.shown.session.now());
-        self.shown.with(|case, index| case.preview(index, payout, now))
+        let now = untrack(|| self.case_view.session.now());
+        self.case_view.with(|case, index| case.preview(index, payout, now))
     }
 
     /// Sends the action with the stake or bond that it needs.
@@ -130,7 +133,7 @@ impl ActionForm {
     }
 
     fn pay(self, action: Action, value: Wei) {
-        self.shown.send(self.offer, action, value, None);
+        self.case_view.send(self.offer, action, value, None);
     }
 
     fn plain(self, action: Action) -> AnyView {
@@ -139,16 +142,16 @@ impl ActionForm {
 
     /// `beside` holds further buttons.
     fn frame(self, fields: AnyView, beside: Option<AnyView>, submit: Box<dyn Fn()>) -> AnyView {
-        let Self { shown, offer, account, was_tried } = self;
-        let Wording { label, effect, warning } = words(shown, offer, account);
+        let Self { case_view, offer, account, was_tried } = self;
+        let Wording { label, effect, warning } = wording_of(case_view, offer, account);
         let gives_up = matches!(
             offer.kind,
             ActionKind::Cancel | ActionKind::WithdrawSubmission | ActionKind::Reset | ActionKind::RefundStuck
         );
         let look = if gives_up { Look::Danger } else { Look::Primary };
-        let is_busy = Signal::derive(move || shown.is_busy());
-        let back = (shown.opened.get() == Some(offer.kind))
-            .then(|| button(Look::Plain, "Back", move || shown.opened.set(None)));
+        let is_busy = Signal::derive(move || case_view.is_busy());
+        let back = (case_view.opened.get() == Some(offer.kind))
+            .then(|| button(Look::Plain, "Back", move || case_view.opened.set(None)));
         let on_submit = move || {
             was_tried.set(true);
             untrack(&submit);
@@ -158,7 +161,7 @@ impl ActionForm {
                 {(!effect.is_empty()).then(|| paragraph("dim", effect))}
                 {fields}
                 {warning.map(|text| paragraph("caution", text))}
-                {setback(shown, move |kind| kind == offer.kind)}
+                {setback(case_view, move |kind| kind == offer.kind)}
                 <div class="row">
                     {back}
                     <Button look disabled=is_busy>{label}</Button>
@@ -172,14 +175,14 @@ impl ActionForm {
 }
 
 /// A choice among the payouts that validators and jurors can give, then any `more`. Nothing is chosen at first.
-fn payout_choice(label: &'static str, entry: Entry<Option<u8>>, more: Option<(&str, &str)>) -> AnyView {
+fn payout_choice(label: &'static str, field: FormField<Option<u8>>, more: Option<(&str, &str)>) -> AnyView {
     let payouts = escrow::limits::PAYOUTS.iter().map(|payout| (payout.to_string(), format!("{payout}%")));
     let choice = |(value, words): (String, String)| {
         let chosen = value.clone();
         view! {
             <button
-                type="button" class="button" on:click=move |_| entry.text.set(chosen.clone())
-                aria-pressed=move || (*entry.text.read() == value).to_string()
+                type="button" class="button" on:click=move |_| field.text.set(chosen.clone())
+                aria-pressed=move || (*field.text.read() == value).to_string()
             >
                 {words}
             </button>
@@ -191,7 +194,7 @@ fn payout_choice(label: &'static str, entry: Entry<Option<u8>>, more: Option<(&s
         <fieldset class="field">
             <legend class="bright">{label}</legend>
             <div class="switch">{choices}</div>
-            {problem(entry.problem)}
+            {problem(field.problem)}
         </fieldset>
     }
     .into_any()

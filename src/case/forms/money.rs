@@ -17,14 +17,14 @@ pub(super) fn gift(form: ActionForm) -> AnyView {
         0 => Err("The amount must be more than 0.".into()),
         _ => Err(format!("Add at least {}.", format::amount(least))),
     };
-    let amount = form.entry("amount", "", Box::new(read));
+    let amount = form.field("amount", "", Box::new(read));
     let submit = move || {
         amount
             .value()
             .into_iter()
             .for_each(|wei| form.pay(if is_tip { Action::Tip } else { Action::Fund }, wei))
     };
-    let payees = form.shown.case.read().last_payees().filter(|_| is_tip).map(team);
+    let payees = form.case_view.case.read().last_payees().filter(|_| is_tip).map(team);
     let fields = view! {
         {payees}
         <Field label="Amount (GEN)" value=amount.text problem=amount.problem keyboard="decimal" />
@@ -36,18 +36,18 @@ pub(super) fn gift(form: ActionForm) -> AnyView {
 }
 
 pub(super) fn agreement(form: ActionForm) -> AnyView {
-    let ActionForm { shown, account, .. } = form;
-    let proposals = shown.with(|case, index| case.milestones[index].proposals.clone());
+    let ActionForm { case_view, account, .. } = form;
+    let proposals = case_view.with(|case, index| case.milestones[index].proposals.clone());
     let latest =
         proposals.last().map(|last| paragraph("dim", format!("The latest offer is {}%.", last.payout)));
     // Never filled in from an offer, which its maker could change just before this account signs.
-    let share = form.entry("share", "", Box::new(input::percent));
+    let share = form.field("share", "", Box::new(input::percent));
     let submit = move || {
         share.value().into_iter().for_each(|payout| form.send(Action::Agree { payout: Some(payout) }))
     };
     let outcome = move || {
-        let (payout, now) = (share.value()?, untrack(|| shown.session.now()));
-        Some(payments(&shown.with(|case, index| case.preview_agreement(index, payout, now))))
+        let (payout, now) = (share.value()?, untrack(|| case_view.session.now()));
+        Some(payments(&case_view.with(|case, index| case.preview_agreement(index, payout, now))))
     };
     let retract = proposals.iter().any(|proposal| proposal.by == account).then(|| {
         button(Look::Plain, "Take my offer back", move || form.send(Action::Agree { payout: None }))

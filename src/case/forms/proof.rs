@@ -11,17 +11,17 @@ use crate::ui::parts::button;
 use crate::ui::{CopyButton, Field, Look};
 
 pub(super) fn form(form: ActionForm) -> AnyView {
-    let ActionForm { shown, offer, account, was_tried } = form;
-    let (kind, needs_line, earlier) = shown.with(|case, index| {
+    let ActionForm { case_view, offer, account, was_tried } = form;
+    let (kind, needs_line, earlier) = case_view.with(|case, index| {
         let earlier = case.milestones[index].submission.as_ref().map(|submission| submission.proof.clone());
         (case.terms.evidence, case.terms.prove_authorship, earlier.unwrap_or_default())
     });
-    let case = shown.case.get();
+    let case = case_view.case.get();
     let pull_hint = input::pull_repository(&case)
         .map(|name| format!("A link, or its number in {name}. "))
         .unwrap_or_default()
         + "Submitting pins its commits. Later pushes are not judged.";
-    let link = form.entry("link", &earlier.url, Box::new(move |text| input::link(&case, text)));
+    let link = form.field("link", &earlier.url, Box::new(move |text| input::link(&case, text)));
     let read_text = move |text: &str| match kind
         .read(&Proof { url: link.value().unwrap_or_default(), text: text.into() })
     {
@@ -30,7 +30,7 @@ pub(super) fn form(form: ActionForm) -> AnyView {
         Err(Refusal::ProofRequired | Refusal::ProofUrlRequired) => Ok(String::new()),
         Err(refusal) => Err(refusal.sentence().into()),
     };
-    let text = form.entry("text", &earlier.text, Box::new(read_text));
+    let text = form.field("text", &earlier.text, Box::new(read_text));
     let proof = move || Some(Proof { url: link.value()?, text: text.value()? });
     let submit = move || {
         let action = if offer.kind == ActionKind::Submit { Action::Submit } else { Action::Resubmit };
@@ -66,10 +66,10 @@ pub(super) fn form(form: ActionForm) -> AnyView {
     let fields = view! {
         {line}
         <Field label value=link.text problem=link.problem keyboard="url" placeholder hint />
-        <Field label="Note for the jury (optional)" value=text.text problem=text.problem rows=2 />
+        <Field label="Note for the judge (optional)" value=text.text problem=text.problem rows=2 />
     };
 
-    let check = Check::new(shown.session);
+    let check = Check::new(case_view.session);
     // A result is about the link that was checked, and no other.
     Effect::new(move || {
         let _ = (link.text.track(), text.text.track());
@@ -78,7 +78,7 @@ pub(super) fn form(form: ActionForm) -> AnyView {
     let run_check = move || {
         was_tried.set(true);
         if let Some(proof) = untrack(proof) {
-            check.run(untrack(|| shown.with(|case, index| case.brief(index, account, &proof))));
+            check.run(untrack(|| case_view.with(|case, index| case.brief(index, account, &proof))));
         }
     };
     let check_button =

@@ -21,10 +21,10 @@ fn read(text: &str, jurors: &[Address]) -> Result<Vec<Member>, String> {
 }
 
 pub(super) fn form(form: ActionForm) -> AnyView {
-    let case = form.shown.case.get();
+    let case = form.case_view.case.get();
     let (is_worker, jurors, proposal) =
         (case.worker() == Some(form.account), case.jurors.clone(), write(&case.proposed_team));
-    let members = form.entry("members", &write(&case.payees()), Box::new(move |text| read(text, &jurors)));
+    let members = form.field("members", &write(&case.payees()), Box::new(move |text| read(text, &jurors)));
     let submit = move || members.value().into_iter().for_each(|members| form.send(Action::SetTeam(members)));
     let shares = move || {
         let members = members.value()?;

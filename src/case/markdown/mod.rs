@@ -5,7 +5,7 @@ mod parse;
 use escrow::limits::DESCRIPTION_CHARS;
 use leptos::prelude::*;
 
-use self::parse::{Block, Span};
+use self::parse::{Block, BlockKind, Span, SpanKind};
 use crate::ui::stranger::{outside_link, unmasked};
 
 pub(crate) fn markdown(text: &str) -> AnyView {
@@ -14,36 +14,32 @@ pub(crate) fn markdown(text: &str) -> AnyView {
     view! { <div class="markdown">{blocks}</div> }.into_any()
 }
 
-/// One line or paragraph, without block marks.
-fn inline(text: &str) -> Vec<AnyView> {
-    parse::spans(text).into_iter().map(span).collect()
-}
-
-fn block(block: Block<'_>) -> AnyView {
-    match block {
-        Block::Heading(text) => view! { <h3 class="prose">{inline(text)}</h3> }.into_any(),
-        Block::Paragraph(text) => view! { <p class="prose">{inline(&text)}</p> }.into_any(),
-        Block::Quote(text) => view! { <blockquote class="prose">{inline(&text)}</blockquote> }.into_any(),
-        Block::Code(text) => view! { <pre>{text}</pre> }.into_any(),
-        Block::Rule => view! { <hr /> }.into_any(),
-        Block::Item { depth, mark, text } => view! {
+fn block(Block { kind, spans }: Block) -> AnyView {
+    let spans: Vec<AnyView> = spans.into_iter().map(span).collect();
+    match kind {
+        BlockKind::Heading => view! { <h3 class="prose">{spans}</h3> }.into_any(),
+        BlockKind::Paragraph => view! { <p class="prose">{spans}</p> }.into_any(),
+        BlockKind::Quote => view! { <blockquote class="prose">{spans}</blockquote> }.into_any(),
+        BlockKind::Verbatim(text) => view! { <pre>{text}</pre> }.into_any(),
+        BlockKind::Rule => view! { <hr /> }.into_any(),
+        BlockKind::Item { depth, mark } => view! {
             <p class="item" style=format!("margin-left:{}ch", depth.min(4) * 2)>
-                <span class="dim">{mark.to_owned()}</span>
-                <span class="prose">{inline(&text)}</span>
+                <span class="dim">{mark}</span>
+                <span class="prose">{spans}</span>
             </p>
         }
         .into_any(),
     }
 }
 
-fn span(own: Span<'_>) -> AnyView {
-    match own {
-        Span::Text(text) => text.to_owned().into_any(),
-        Span::Code(text) => view! { <code>{text.to_owned()}</code> }.into_any(),
-        Span::Strong(inner) => {
-            view! { <strong>{inner.into_iter().map(span).collect::<Vec<_>>()}</strong> }.into_any()
-        }
-        Span::Link { url, words } => outside_link(&url, if words.trim().is_empty() { &url } else { words }),
-        Span::Image { url, words } => outside_link(&url, &format!("[image: {words}]")),
-    }
+fn span(Span { kind, words, is_strong }: Span) -> AnyView {
+    // An entity such as `&#x202e;` has only now become its character.
+    let words = unmasked(&words);
+    let drawn = match kind {
+        SpanKind::Text => words.into_any(),
+        SpanKind::Code => view! { <code>{words}</code> }.into_any(),
+        SpanKind::Link(url) => outside_link(&url, if words.trim().is_empty() { &url } else { &words }),
+        SpanKind::Image(url) => outside_link(&url, &format!("[image: {words}]")),
+    };
+    if is_strong { view! { <strong>{drawn}</strong> }.into_any() } else { drawn }
 }

@@ -1,210 +1,301 @@
-//! The part of GitHub's Markdown that issues use. Whatever else there is, HTML included, stays text.
+//! Markdown as a flat list of blocks, so that no depth of nesting costs anything to draw.
+//!
+//! The judge reads the source, so no word of it may be hidden. HTML, a link that has a title or does not lead to the
+//! web, and a link's definition all stay as they were written.
 
+use std::ops::Range;
+
+use linkify::{LinkFinder, LinkKind};
 use normalize::parse_web_url;
-
-/// Emphasis and links inside one another, beyond which the marks stay text.
-const DEPTH: usize = 3;
+use pulldown_cmark::{CodeBlockKind, Event, OffsetIter, Options, Parser, Tag, TagEnd};
 
 #[derive(Debug, PartialEq)]
-pub(super) enum Block<'a> {
-    Heading(&'a str),
-    Paragraph(String),
-    Quote(String),
-    /// A code block or a table, shown as written.
-    Code(String),
+pub(super) struct Block {
+    pub(super) kind: BlockKind,
+    pub(super) spans: Vec<Span>,
+}
+
+#[derive(Debug, PartialEq)]
+pub(super) enum BlockKind {
+    Heading,
+    Paragraph,
+    Quote,
+    /// A code block or a table.
+    Verbatim(String),
     Item {
         depth: usize,
-        mark: &'a str,
-        text: String,
+        mark: String,
     },
     Rule,
 }
 
 #[derive(Debug, PartialEq)]
-pub(super) enum Span<'a> {
-    Text(&'a str),
-    Code(&'a str),
-    Strong(Vec<Span<'a>>),
-    /// `url` is http or https.
-    Link {
-        url: String,
-        words: &'a str,
-    },
+pub(super) struct Span {
+    pub(super) kind: SpanKind,
+    pub(super) words: String,
+    pub(super) is_strong: bool,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(super) enum SpanKind {
+    Text,
+    Code,
+    /// To an http or https address.
+    Link(String),
     /// Never loaded, since that would tell its host who is reading.
-    Image {
-        url: String,
-        words: &'a str,
-    },
+    Image(String),
 }
 
-pub(super) fn blocks(markdown: &str) -> Vec<Block<'_>> {
-    let (mut blocks, mut lines, mut follows_gap) = (Vec::new(), markdown.lines(), true);
-    while let Some(line) = lines.next() {
-        let text = line.trim();
-        let block = match ["```", "~~~"].into_iter().find(|fence| text.starts_with(fence)) {
-            Some(fence) if is_language(text.trim_start_matches(['`', '~']).trim()) => {
-                let is_end = |line: &str| line.starts_with(fence) && line.trim_matches(['`', '~']).is_empty();
-                let code = lines.by_ref().take_while(|line| !is_end(line.trim()));
-                blocks.push(Block::Code(code.collect::<Vec<_>>().join("\n")));
-                follows_gap = true;
-                continue;
+pub(super) fn blocks(source: &str) -> Vec<Block> {
+    let mut events =
+        Parser::new_ext(source, Options::ENABLE_TASKLISTS | Options::ENABLE_TABLES).into_offset_iter();
+    let mut page = Page { source, ..Page::default() };
+    while let Some((event, range)) = events.next() {
+        page.keep_definitions_before(if matches!(event, Event::End(_)) { range.end } else { range.start });
+        if !matches!(event, Event::Start(_)) {
+            page.read_to = page.read_to.max(range.end);
+        }
+        page.take(event, range, &mut events);
+    }
+    page.keep_definitions_before(source.len());
+    let linked =
+        |Block { kind, spans }| Block { kind, spans: spans.into_iter().flat_map(bare_links).collect() };
+    page.blocks.into_iter().map(linked).collect()
+}
+
+#[derive(Default)]
+struct Page<'a> {
+    source: &'a str,
+    /// How much of the source is accounted for.
+    read_to: usize,
+    blocks: Vec<Block>,
+    /// Whether the last block takes more text.
+    is_in_block: bool,
+    /// How many of each are open.
+    lists: usize,
+    quotes: usize,
+    emphases: usize,
+}
+
+impl Page<'_> {
+    fn take(&mut self, event: Event<'_>, range: Range<usize>, events: &mut OffsetIter<'_>) {
+        let written = &self.source[range.clone()];
+        match event {
+            Event::Start(
+                tag @ (Tag::Link { .. } | Tag::Image { .. } | Tag::CodeBlock(_) | Tag::Table(_)),
+            ) => {
+                let end = (Event::End(tag.to_end()), range.clone());
+                let inner: Vec<_> =
+                    events.take_while(|inner| *inner != end).map(|(event, _)| event).collect();
+                self.read_to = range.end;
+                self.take_whole(&tag, written, plain_words(&inner));
             }
-            _ => block(line),
-        };
-        match (blocks.last_mut().filter(|_| !follows_gap), block) {
-            _ if text.is_empty() => {}
-            (Some(Block::Paragraph(earlier) | Block::Item { text: earlier, .. }), Block::Paragraph(more))
-            | (Some(Block::Quote(earlier)), Block::Quote(more))
-            | (Some(Block::Code(earlier)), Block::Code(more)) => earlier.extend(["\n", &more]),
-            (_, block) => blocks.push(block),
+            Event::Start(Tag::Heading { .. }) => self.start(BlockKind::Heading),
+            Event::Start(Tag::Item) => {
+                let mark = written.split_whitespace().next().filter(|mark| mark.ends_with(['.', ')']));
+                self.start(BlockKind::Item { depth: self.lists - 1, mark: mark.unwrap_or("-").into() });
+            }
+            Event::TaskListMarker(is_ticked) => {
+                if let Some(Block { kind: BlockKind::Item { mark, .. }, .. }) = self.blocks.last_mut() {
+                    *mark = if is_ticked { "[x]" } else { "[ ]" }.into();
+                }
+            }
+            Event::Start(Tag::List(_)) => self.lists += 1,
+            Event::End(TagEnd::List(_)) => self.lists -= 1,
+            Event::Start(Tag::BlockQuote(_)) => (self.quotes, self.is_in_block) = (self.quotes + 1, false),
+            Event::End(TagEnd::BlockQuote(_)) => self.quotes -= 1,
+            Event::Start(Tag::Emphasis | Tag::Strong) => self.emphases += 1,
+            Event::End(TagEnd::Emphasis | TagEnd::Strong) => self.emphases -= 1,
+            Event::End(_) => self.is_in_block = false,
+            Event::Rule => self.add(BlockKind::Rule),
+            Event::Code(code) => self.push(SpanKind::Code, &code),
+            Event::SoftBreak | Event::HardBreak => self.push(SpanKind::Text, "\n"),
+            Event::Text(text) | Event::Html(text) | Event::InlineHtml(text) => {
+                self.push(SpanKind::Text, &text)
+            }
+            _ => {}
         }
-        follows_gap = text.is_empty();
     }
-    blocks
+
+    /// A link, an image, a code block or a table, with its `words` if it holds nothing else.
+    fn take_whole(&mut self, tag: &Tag<'_>, written: &str, words: Option<String>) {
+        match tag {
+            Tag::Link { dest_url, title, .. } | Tag::Image { dest_url, title, .. } => {
+                let kind = if matches!(tag, Tag::Link { .. }) { SpanKind::Link } else { SpanKind::Image };
+                match web_address(dest_url).zip(words).filter(|_| title.is_empty()) {
+                    Some((url, words)) => self.push(kind(url), &words),
+                    None => self.push(SpanKind::Text, written),
+                }
+            }
+            _ => {
+                // Only a language's name is dropped from a fence.
+                let hides_nothing = match tag {
+                    Tag::CodeBlock(CodeBlockKind::Fenced(info)) => {
+                        info.len() <= 16 && !info.contains(char::is_whitespace)
+                    }
+                    _ => matches!(tag, Tag::CodeBlock(_)),
+                };
+                let text = words.as_deref().filter(|_| hides_nothing).unwrap_or(written);
+                self.add(BlockKind::Verbatim(text.trim_end_matches('\n').into()));
+            }
+        }
+    }
+
+    /// The parser passes over `[name]: target "title"` without an event.
+    fn keep_definitions_before(&mut self, position: usize) {
+        if let Some(skipped) = self.source.get(self.read_to..position).filter(|text| text.contains("]:")) {
+            self.is_in_block = false;
+            self.push(SpanKind::Text, skipped.trim());
+            self.is_in_block = false;
+        }
+        self.read_to = self.read_to.max(position);
+    }
+
+    fn add(&mut self, kind: BlockKind) {
+        self.blocks.push(Block { kind, spans: Vec::new() });
+        self.is_in_block = false;
+    }
+
+    fn start(&mut self, kind: BlockKind) {
+        self.add(kind);
+        self.is_in_block = true;
+    }
+
+    fn push(&mut self, kind: SpanKind, words: &str) {
+        if !self.is_in_block {
+            self.start(if self.quotes > 0 { BlockKind::Quote } else { BlockKind::Paragraph });
+        }
+        let Some(Block { spans, .. }) = self.blocks.last_mut() else { return };
+        let is_strong = self.emphases > 0;
+        match spans.last_mut() {
+            Some(last) if kind == SpanKind::Text && last.kind == kind && last.is_strong == is_strong => {
+                last.words.push_str(words);
+            }
+            _ => spans.push(Span { kind, words: words.into(), is_strong }),
+        }
+    }
 }
 
-/// Only a language's name is dropped from a fence. Validators read anything more, so it must show.
-fn is_language(text: &str) -> bool {
-    text.len() <= 16 && !text.contains([' ', '`'])
+/// `None` if there is more than text, such as an image within a link.
+fn plain_words(events: &[Event<'_>]) -> Option<String> {
+    let mut words = String::new();
+    for event in events {
+        match event {
+            Event::Text(text) | Event::Code(text) => words.push_str(text),
+            Event::SoftBreak => words.push(' '),
+            Event::Start(Tag::Emphasis | Tag::Strong) | Event::End(_) => {}
+            _ => return None,
+        }
+    }
+    Some(words)
 }
 
-fn block(line: &str) -> Block<'_> {
-    let text = line.trim();
-    let (mark, rest) = text.split_once(' ').unwrap_or((text, ""));
-    let is_all =
-        |text: &str, allowed: &[u8]| !text.is_empty() && text.bytes().all(|byte| allowed.contains(&byte));
-    let item = |mark, text: &str| Block::Item {
-        depth: (line.len() - line.trim_start().len()).div_ceil(4),
-        mark,
-        text: text.trim().into(),
+fn web_address(target: &str) -> Option<String> {
+    let is_web = target.starts_with("https://") || target.starts_with("http://");
+    parse_web_url(target).ok().filter(|_| is_web && !target.contains(char::is_whitespace))
+}
+
+/// GitHub makes a link of an address in running text.
+fn bare_links(span: Span) -> Vec<Span> {
+    if span.kind != SpanKind::Text {
+        return vec![span];
+    }
+    let piece = |piece: linkify::Span<'_>| {
+        let url = piece.kind().and_then(|_| web_address(piece.as_str()));
+        Span {
+            kind: url.map_or(SpanKind::Text, SpanKind::Link),
+            words: piece.as_str().into(),
+            is_strong: span.is_strong,
+        }
     };
-    if is_all(mark, b"#") && !rest.is_empty() {
-        Block::Heading(rest)
-    } else if text.len() >= 3 && is_all(text, b"-*_=") {
-        Block::Rule
-    } else if let Some(quoted) = text.strip_prefix('>') {
-        Block::Quote(quoted.trim().into())
-    } else if text.starts_with('|') {
-        Block::Code(text.into())
-    } else if matches!(mark, "-" | "*" | "+") {
-        match rest.split_at_checked(3) {
-            Some((tick @ ("[ ]" | "[x]" | "[X]"), task)) => item(tick, task),
-            _ => item("-", rest),
-        }
-    } else if mark.strip_suffix(['.', ')']).is_some_and(|number| is_all(number, b"0123456789")) {
-        item(mark, rest)
-    } else {
-        Block::Paragraph(text.into())
-    }
-}
-
-pub(super) fn spans(text: &str) -> Vec<Span<'_>> {
-    spans_within(text, DEPTH)
-}
-
-fn spans_within(text: &str, depth: usize) -> Vec<Span<'_>> {
-    let (mut spans, mut plain_from, mut previous) = (Vec::new(), 0, ' ');
-    for (at, letter) in text.char_indices() {
-        let starts_word = !std::mem::replace(&mut previous, letter).is_alphanumeric();
-        if at >= plain_from
-            && let Some((span, rest)) = marked(&text[at..], starts_word, depth)
-        {
-            spans.extend((plain_from < at).then(|| Span::Text(&text[plain_from..at])));
-            spans.push(span);
-            plain_from = text.len() - rest.len();
-        }
-    }
-    spans.extend((plain_from < text.len()).then(|| Span::Text(&text[plain_from..])));
-    spans
-}
-
-/// The span that starts here, if one does, and the text after it.
-fn marked(text: &str, starts_word: bool, depth: usize) -> Option<(Span<'_>, &str)> {
-    let between =
-        |mark: &str| text.strip_prefix(mark)?.split_once(mark).filter(|(inner, _)| !inner.is_empty());
-    match text.as_bytes() {
-        [b'\\', escaped, ..] if escaped.is_ascii_punctuation() => Some((Span::Text(&text[1..2]), &text[2..])),
-        [b'`', ..] => between(&text[..text.len() - text.trim_start_matches('`').len()])
-            .map(|(code, rest)| (Span::Code(code), rest)),
-        [mark @ (b'*' | b'_'), next, ..] if starts_word && depth > 0 => {
-            let (inner, rest) = between(&text[..1 + usize::from(next == mark)])?;
-            let is_tight = inner.trim() == inner && !rest.starts_with(char::is_alphanumeric);
-            is_tight.then(|| (Span::Strong(spans_within(inner, depth - 1)), rest))
-        }
-        [b'!', b'[', ..] => link(&text[2..]).map(|(words, url, rest)| (Span::Image { url, words }, rest)),
-        [b'[', ..] => link(&text[1..]).map(|(words, url, rest)| (Span::Link { url, words }, rest)),
-        [b'h', ..] if starts_word && is_web(text) => {
-            let words = text.split(|c: char| c.is_whitespace() || "<>\"".contains(c)).next()?;
-            let words = words.trim_end_matches(['.', ',', ';', ':', '!', '?', ')']);
-            Some((Span::Link { url: parse_web_url(words).ok()?, words }, &text[words.len()..]))
-        }
-        _ => None,
-    }
-}
-
-/// Reads `words](target)`.
-fn link(text: &str) -> Option<(&str, String, &str)> {
-    let (words, rest) = text.split_at(text.find(['[', ']'])?);
-    let (target, rest) = rest.strip_prefix("](")?.split_once(')')?;
-    // A link with a title stays text, since validators would read words that the page hid.
-    let target = Some(target).filter(|target| is_web(target) && !target.contains(char::is_whitespace))?;
-    Some((words, parse_web_url(target).ok()?, rest))
-}
-
-fn is_web(text: &str) -> bool {
-    text.starts_with("https://") || text.starts_with("http://")
+    LinkFinder::new().kinds(&[LinkKind::Url]).spans(&span.words).map(piece).collect()
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
 
+    fn spans(text: &str) -> Vec<(SpanKind, String)> {
+        blocks(text).into_iter().flat_map(|block| block.spans).map(|span| (span.kind, span.words)).collect()
+    }
+
+    /// All the words that are drawn.
+    fn shown(text: &str) -> String {
+        let words = |block: Block| match block.kind {
+            BlockKind::Verbatim(text) => text,
+            _ => block.spans.into_iter().map(|span| span.words).collect(),
+        };
+        blocks(text).into_iter().map(words).collect::<Vec<_>>().join("|")
+    }
+
     #[test]
     fn an_issue_splits_into_its_blocks() {
-        let issue =
-            "## Bug\r\nIt fails\nat once.\n\n- [ ] fix\n  it\n  1. first\n> said\n```rs\n# x\n\n```\n---";
+        let issue = "## Bug\nIt fails\nat once.\n\n- [ ] fix\n  it\n  1. first\n> said\n```rs\n# x\n```\n---\n|a|\n|-|";
         let expected = [
-            Block::Heading("Bug"),
-            Block::Paragraph("It fails\nat once.".into()),
-            Block::Item { depth: 0, mark: "[ ]", text: "fix\nit".into() },
-            Block::Item { depth: 1, mark: "1.", text: "first".into() },
-            Block::Quote("said".into()),
-            Block::Code("# x\n".into()),
-            Block::Rule,
+            BlockKind::Heading,
+            BlockKind::Paragraph,
+            BlockKind::Item { depth: 0, mark: "[ ]".into() },
+            BlockKind::Item { depth: 1, mark: "1.".into() },
+            BlockKind::Quote,
+            BlockKind::Verbatim("# x".into()),
+            BlockKind::Rule,
+            BlockKind::Verbatim("|a|\n|-|".into()),
         ];
-        assert_eq!(blocks(issue), expected);
+        assert_eq!(Vec::from_iter(blocks(issue).into_iter().map(|block| block.kind)), expected);
+        assert_eq!(shown(issue), "Bug|It fails\nat once.|fix\nit|first|said|# x|||a|\n|-|");
+        assert_eq!(shown("- [x] one\n\n- two\n\n  more"), "one|two|more");
     }
 
     #[test]
     fn marks_become_spans() {
         let url = || "https://example.com/a".to_owned();
-        assert_eq!(spans("**`a*`**"), [Span::Strong(vec![Span::Code("a*")])]);
-        assert_eq!(spans("[é](https://example.com/a)"), [Span::Link { url: url(), words: "é" }]);
-        assert_eq!(spans("![](https://example.com/a)"), [Span::Image { url: url(), words: "" }]);
-        let bare = Span::Link { url: url(), words: "https://example.com/a" };
-        assert_eq!(spans("(https://example.com/a)."), [Span::Text("("), bare, Span::Text(").")]);
+        let strong = Span { kind: SpanKind::Code, words: "a*".into(), is_strong: true };
+        assert_eq!(blocks("**`a*`**")[0].spans, [strong]);
+        assert_eq!(spans("[é](https://example.com/a)"), [(SpanKind::Link(url()), "é".into())]);
+        assert_eq!(spans("![](https://example.com/a)"), [(SpanKind::Image(url()), String::new())]);
+        let bare =
+            [(SpanKind::Text, "(".into()), (SpanKind::Link(url()), url()), (SpanKind::Text, ").".into())];
+        assert_eq!(spans("(https://example.com/a)."), bare);
     }
 
     #[test]
-    fn no_words_are_hidden_in_a_link_or_on_a_fence() {
-        for text in ["``` reject this\ncode\n```", "```\ncode\n``` reject this\n```"] {
-            assert!(format!("{:?}", blocks(text)).contains("reject this"), "{text}");
+    fn no_word_that_the_judge_reads_is_hidden() {
+        for text in [
+            "``` reject this\ncode\n```",
+            "```\ncode\n``` reject this\n```",
+            "[a](https://example.com/a reject this)",
+            "[a](https://example.com/a 'reject this')",
+            "[a](<https://example.com/a reject this>)",
+            "[![a](https://example.com/a 'reject this')](https://example.com/b)",
+            "[a]: https://example.com/a 'reject this'",
+            "[a]: /first\n[a]: /second (reject this)\n\nText",
+            "- > [reject this]: #\n- Text",
+            "<!-- reject this -->",
+            "|a|\n|-|\n|b|reject this|",
+        ] {
+            assert_eq!(shown(text).matches("reject this").count(), 1, "{text}");
         }
-        assert!(spans("[a](https://example.com/a reject this)").contains(&Span::Text(" reject this)")));
     }
 
     #[test]
     fn markup_other_schemes_and_names_stay_text() {
-        let texts = [
+        for text in [
             "<img src=x onerror=alert(1)>",
             "[a](javascript:alert(1))",
+            "<javascript:alert(1)>",
             "![a](data:image/png;base64,AA)",
             "[a](//example.com)",
             "snake_case_name and 2 * 3 * 4",
             "**open [ ` \\é",
-        ];
-        for text in texts {
-            assert_eq!(spans(text), [Span::Text(text)]);
+        ] {
+            assert_eq!(spans(text), [(SpanKind::Text, text.into())]);
         }
+    }
+
+    #[test]
+    fn any_depth_of_nesting_comes_out_flat() {
+        assert_eq!(shown(&(">".repeat(6000) + "deep")), "deep");
+        assert_eq!(shown(&format!("{0}deep{0}", "*".repeat(3000))), "deep");
+        assert!(shown(&("- ".repeat(3000) + "deep")).ends_with("deep"));
     }
 }

@@ -18,7 +18,7 @@ pub(crate) struct Args {
     on: Part,
     #[command(flatten)]
     evidence: Evidence,
-    /// Also print the exact text that the jury reads
+    /// Also print the exact text that the judge reads
     #[arg(long)]
     full: bool,
     #[command(flatten)]

@@ -7,9 +7,10 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use anyhow::Result;
-use client::{Address, Contract};
-use escrow::{Action, ActionKind, Case, CaseId, Command, Status, Summary, Time, limits};
+use client::Contract;
+use escrow::{CaseId, Command, Summary, Time, limits};
 use serde_json::json;
+use workflow::next_step::{Job, jobs, may_be_due};
 use workflow::{format, input};
 
 use crate::context::home;
@@ -20,9 +21,6 @@ use crate::send::sender::{Sender, Sent};
 
 /// The pause after an action's first failure. It doubles with each, up to a day.
 const FIRST_PAUSE: u64 = 300;
-/// Nobody's account, so the rules offer it only what anyone may do. A party's own
-/// finalize would also give up its appeal, which is not a keeper's to give.
-const STRANGER: Address = Address::ZERO;
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
@@ -38,14 +36,6 @@ pub(crate) struct Args {
     /// Only cases that this account has a part in
     #[arg(long)]
     mine: bool,
-}
-
-struct Job {
-    case: CaseId,
-    milestone: Option<u32>,
-    action: Action,
-    /// Changes when the case does, so that new facts get a new try at once.
-    key: String,
 }
 
 /// For each job that failed: how often, and the time of its next try. On disk, so that a restart does not hammer.
@@ -120,35 +110,6 @@ async fn pass(sender: &Sender, contract: &Contract, args: &Args, pauses: &mut Pa
         }
     }
     Ok(())
-}
-
-/// Whether a case is worth reading. One with several milestones shows the status of only one.
-fn may_be_due(row: &Summary, now: Time) -> bool {
-    let is_overdue = row.due.is_some_and(|due| now >= due);
-    match row.status {
-        Status::Submitted => true,
-        Status::Open => false,
-        Status::Approved | Status::Partial | Status::Rejected => {
-            is_overdue || row.due.is_none() || row.milestones > 1
-        }
-        Status::Appealed => is_overdue || row.milestones > 1,
-        _ => is_overdue,
-    }
-}
-
-fn jobs(case: &Case, now: Time) -> Vec<Job> {
-    let changed_at = case.timeline.last().map_or(0, |event| event.at);
-    let job = |offer: escrow::Offer| {
-        let action = match offer.kind {
-            ActionKind::Evaluate => Action::Evaluate,
-            ActionKind::Finalize => Action::Finalize,
-            ActionKind::Release => Action::Release,
-            _ => return None,
-        };
-        let key = format!("{} {} {} {changed_at}", case.id, offer.milestone.unwrap_or(0), offer.kind.name());
-        Some(Job { case: case.id, milestone: offer.milestone, action, key })
-    };
-    case.offers(STRANGER, now).into_iter().filter(|offer| offer.refusal.is_none()).filter_map(job).collect()
 }
 
 impl Pauses {

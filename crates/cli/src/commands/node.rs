@@ -11,6 +11,8 @@ use sandbox::{Config, Model, NodeKind, WebPolicy};
 use serde_json::json;
 use tokio::net::TcpListener;
 
+use crate::input::site;
+
 pub(crate) const MODEL_KEY: &str = "PROOFWORKS_MODEL_KEY";
 
 #[derive(clap::Args)]
@@ -28,7 +30,7 @@ pub(crate) struct Args {
     jurors: Vec<Address>,
 
     /// Send requests for api.github.com here instead
-    #[arg(long, value_name = "BASE", value_parser = site)]
+    #[arg(long, value_name = "BASE", value_parser = site::read)]
     github: Option<Url>,
 
     /// An OpenAI-compatible server to judge with; its key goes in PROOFWORKS_MODEL_KEY [default: the offline checker]
@@ -56,17 +58,12 @@ pub(crate) struct Args {
     finality_ms: Option<u64>,
 
     /// Let pages from this site use the node, besides those on this machine
-    #[arg(long, value_name = "URL", value_parser = site)]
+    #[arg(long, value_name = "URL", value_parser = site::read)]
     allow_origin: Vec<Url>,
 
     /// Let contracts read pages on this machine and on private networks
     #[arg(long)]
     allow_private_web: bool,
-}
-
-pub(crate) fn site(text: &str) -> Result<Url, &'static str> {
-    let url = Url::parse(text.trim()).ok().filter(|url| matches!(url.scheme(), "http" | "https"));
-    url.ok_or("give an address that starts with http:// or https://")
 }
 
 pub(crate) async fn run(args: Args) -> anyhow::Result<()> {

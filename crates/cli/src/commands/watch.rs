@@ -6,7 +6,6 @@ use anyhow::{Result, ensure};
 use escrow::{CaseId, Refusal, Status, Summary, Time};
 use workflow::{format, input, json};
 
-use crate::commands::list::parse_status;
 use crate::context::session::Session;
 use crate::render::{output, paint, text};
 
@@ -16,7 +15,7 @@ pub(crate) struct Args {
     #[arg(value_parser = input::case_number)]
     case: Option<CaseId>,
     /// Stop once the case has one of these statuses; fail if it ends without
-    #[arg(long, value_name = "STATUS", value_delimiter = ',', value_parser = parse_status, requires = "case")]
+    #[arg(long, value_name = "STATUS", value_delimiter = ',', value_parser = input::status, requires = "case")]
     until: Vec<Status>,
     /// The time between looks
     #[arg(long, value_name = "LENGTH", default_value = "30s", value_parser = input::length)]

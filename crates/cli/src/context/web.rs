@@ -4,13 +4,13 @@ use normalize::{Replay, Reply};
 use sandbox::WebPolicy;
 use sandbox::native::Url;
 
-use crate::commands::node;
+use crate::input::site;
 use crate::render::text;
 
 #[derive(clap::Args)]
 pub(crate) struct Github {
     /// Send requests for api.github.com here instead
-    #[arg(long, value_name = "BASE", env = "PROOFWORKS_GITHUB", value_parser = node::site)]
+    #[arg(long, value_name = "BASE", env = "PROOFWORKS_GITHUB", value_parser = site::read)]
     github: Option<Url>,
 }
 

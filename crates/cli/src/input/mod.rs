@@ -1,4 +1,5 @@
 //! Reading the command line and terms files.
 
 pub(crate) mod arguments;
+pub(crate) mod site;
 pub(crate) mod terms;

@@ -2,15 +2,16 @@
 
 use anyhow::{Context, Result};
 use client::Contract;
-use escrow::{Action, CaseId, Command, Proof, Status};
+use escrow::{Action, CaseId, Command, Proof};
 use rmcp::model::{JsonObject, Tool, ToolAnnotations};
 use rmcp::schemars::{self, JsonSchema};
 use serde::Deserialize;
 use serde_json::{Value, from_value, json};
+use workflow::search::{Search, Sort};
 use workflow::{input, json};
 
-use crate::commands::{check, list, manifest};
-use crate::context::session::{Session, case_now};
+use crate::commands::check;
+use crate::context::session::Session;
 use crate::context::web::Github;
 use crate::render::view;
 use crate::send::perform::Step;
@@ -28,10 +29,10 @@ pub(super) struct Agent {
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
-struct Search {
-    /// Words that the title or repository must all contain.
+struct Wanted {
+    /// Words of the title or repository, #7, a party's address, or the link to a source issue.
     query: Option<String>,
-    /// Only this repository, as owner/name.
+    /// Only this repository, as owner/name or a link; or those with this in their name.
     repository: Option<String>,
     /// The least reward, in GEN, such as "1.5".
     min_reward: Option<String>,
@@ -65,7 +66,7 @@ struct Work {
     case: CaseId,
     /// Counted from 1. Needed when the case has several.
     milestone: Option<u32>,
-    /// The pull request, issue or page.
+    /// The pull request, issue or page. A pull request's number is enough if the case is from GitHub.
     #[serde(default)]
     url: String,
     /// The work itself for text evidence, or a note beside a link.
@@ -88,7 +89,7 @@ fn tool<Arguments: JsonSchema + 'static>(
 }
 
 /// Models write null for what they leave out, and do not tell `7` from `"7"`.
-fn as_meant(arguments: JsonObject) -> Value {
+fn leniently(arguments: JsonObject) -> Value {
     let read = |(name, value): (String, Value)| {
         let value = match (name.as_str(), value) {
             (_, Value::Null) => return None,
@@ -106,16 +107,16 @@ fn as_meant(arguments: JsonObject) -> Value {
 impl Agent {
     pub(super) fn tools(&self) -> Vec<Tool> {
         let mut tools = vec![
-            tool::<Search>("find_work", true, "List open cases with their rewards."),
+            tool::<Wanted>("find_work", true, "List open cases with their rewards."),
             tool::<OnCase>(
                 "get_manifest",
                 true,
-                "Read a case: criteria, evidence wanted, stake, verdicts, and the actions open to this account. If it gives an authorship_line, the pull request's description must hold that line.",
+                "Read a case: criteria, evidence wanted, stake, verdicts, where it stands, the actions open to this account and its next step. If it gives an authorship_line, the pull request's description must hold that line.",
             ),
             tool::<Work>(
                 "check_evidence",
                 true,
-                "See, for free, what the jury would read and which facts would fail. With no url or text it checks the standing submission.",
+                "See, for free, what the judge would read and which facts would fail. With no url or text it checks the standing submission.",
             ),
         ];
         if self.sender.is_some() {
@@ -132,7 +133,7 @@ impl Agent {
     }
 
     pub(super) async fn call(&self, name: &str, arguments: JsonObject) -> Result<Value> {
-        let arguments = as_meant(arguments);
+        let arguments = leniently(arguments);
         let step = |case, milestone, action| Step { case, milestone, action, value: None };
         match name {
             "find_work" => self.find_work(from_value(arguments)?).await,
@@ -174,33 +175,29 @@ impl Agent {
         self.sender.as_ref().map(|sender| sender.address)
     }
 
-    async fn find_work(&self, search: Search) -> Result<Value> {
-        let me = if search.mine { self.sender()?.address } else { self.address().unwrap_or_default() };
-        let filter = list::Args {
-            words: Vec::from_iter(search.query),
-            status: if search.mine { Vec::new() } else { vec![Status::Open] },
-            repo: search.repository,
-            min_reward: search.min_reward.as_deref().map(normalize::parse_gen).transpose()?,
-            mine: search.mine,
-            sort: list::Sort::Reward,
-            ..list::Args::default()
-        };
+    async fn find_work(&self, wanted: Wanted) -> Result<Value> {
+        let me = if wanted.mine { self.sender()?.address } else { self.address().unwrap_or_default() };
+        let least =
+            wanted.min_reward.as_deref().map(input::amount).transpose().map_err(anyhow::Error::msg)?;
         let docket = self.session.docket(&self.contract).await?;
-        let mut rows = filter.select(&docket, me, docket.now());
-        // An open case can be past its deadline, or on offer to someone else.
-        let is_available = |row: &escrow::Summary| {
-            row.due.is_none_or(|due| due > docket.now())
-                && row.waiting_on.iter().all(|assignee| *assignee == me)
+        let search = Search {
+            words: wanted.query.unwrap_or_default(),
+            repository: wanted.repository.unwrap_or_default(),
+            least: least.unwrap_or(0),
+            involving: wanted.mine.then_some(me),
+            open_to: (!wanted.mine).then_some(me),
+            sort: Sort::Reward,
+            now: docket.now(),
+            ..Search::default()
         };
-        rows.retain(|row| search.mine || is_available(row));
+        let mut rows = search.select(docket.rows());
         let matches = rows.len();
-        rows.truncate(search.limit.unwrap_or(20).min(MOST_ROWS));
+        rows.truncate(wanted.limit.unwrap_or(20).min(MOST_ROWS));
         Ok(json!({ "matches": matches, "cases": view::list(&rows, |row| json::summary(row)) }))
     }
 
     async fn manifest(&self, id: CaseId) -> Result<Value> {
-        let (case, now) = case_now(&self.contract, id).await?;
-        Ok(manifest::manifest(&self.contract, &case, self.address(), now))
+        Ok(json!(json::manifest(&self.contract, id, self.address()).await?))
     }
 
     async fn account(&self) -> Result<Value> {

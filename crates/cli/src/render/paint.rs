@@ -1,7 +1,7 @@
 //! Amounts, statuses and bars as they are printed. Colour only repeats what the text says.
 
 use console::{Style, style};
-use escrow::{Status, Summary, Time, Wei};
+use escrow::{Status, Summary, Time};
 use workflow::format::{self, amount};
 
 use crate::render::text;
@@ -21,11 +21,6 @@ pub(crate) fn status(status: Status) -> String {
 pub(crate) fn bar(percent: u8, cells: usize) -> String {
     let filled = usize::from(percent.min(100)) * cells / 100;
     format!("{}{} {percent:>3}", style("█".repeat(filled)).green(), style("░".repeat(cells - filled)).dim())
-}
-
-/// What a case still holds, or what it was worth once it has ended.
-pub(crate) fn worth(summary: &Summary) -> Wei {
-    if summary.status.is_final() { summary.reward } else { summary.held }
 }
 
 /// `#7 CLAIMED · 5 GEN in escrow · due in 6d · Fix the parser`

@@ -39,7 +39,7 @@ fn a_case_is_drafted_from_its_issue_and_a_pull_request_is_checked_before_it_is_s
     let world = World::new();
     let open = format!("open --issue {REPOSITORY}/issues/12 --reward 1");
     assert_eq!(world.json(CREATOR, &open)["title"], "Respect the NO_COLOR variable");
-    let checked = world.run(WORKER, &format!("check 1 {REPOSITORY}/pull/13"));
+    let checked = world.run(WORKER, "check 1 #13");
     let line = world.json(WORKER, "manifest 1")["authorship_line"].take();
     assert_eq!(checked.status.code(), Some(3));
     assert!(String::from_utf8_lossy(&checked.stdout).contains(line.as_str().unwrap()));
@@ -53,6 +53,23 @@ fn a_case_is_drafted_from_its_issue_and_a_pull_request_is_checked_before_it_is_s
     {
         assert_eq!(world.json(OTHER, &format!("list --repo {name}"))[0]["id"], 2, "{name}");
     }
+}
+
+#[test]
+fn input_that_the_app_takes_opens_and_delivers_a_case() {
+    let world = World::new();
+    let terms = "--issue proofworks-example/fictional-lantern#12 --reward 1 --stake 60.00%";
+    world.json(CREATOR, &format!("open {terms} --assignee {} --jurors {}", WORKER.address(), jurors()));
+    let manifest = world.json(WORKER, "manifest 1");
+    assert_eq!(manifest["named_jurors"], serde_json::json!(JURORS.map(Person::address)));
+    assert_eq!((&manifest["stake_percent"], &manifest["next_step"]["kind"]), (&60.into(), &"CLAIM".into()));
+    let shown = world.text(WORKER, "show 1");
+    assert!(shown.contains("who has not taken it up yet.\n  Claim case: proofworks claim 1\n"), "{shown}");
+
+    world.json(WORKER, "claim 1");
+    let submitted = world.json(WORKER, "submit 1 13");
+    let url = "https://github.com/proofworks-example/fictional-lantern/pull/13";
+    assert_eq!(submitted["case"]["milestones"][0]["submission"]["url"], url);
 }
 
 #[test]

@@ -46,6 +46,19 @@ fn shares<const N: usize>(output: Output, names: [&str; N]) -> [String; N] {
 }
 
 #[test]
+fn what_an_issue_hides_from_its_readers_is_no_criterion() {
+    let mut hiding = case("right", "solves");
+    hiding["issue_body"] = "- [ ] It loads <!-- or says hello -->".into();
+    let prompt = stdout(judge(&folder(hiding.to_string()), "--prompts"));
+    // The issue itself is still quoted whole, as the contract pins it.
+    assert_eq!(
+        (prompt.matches("It loads").count(), prompt.matches("says hello").count()),
+        (3, 1),
+        "{prompt}"
+    );
+}
+
+#[test]
 fn prompts_show_the_patch_and_never_the_outcome() {
     let output = stdout(judge(&folder(cases()), "--prompts"));
     let prompts: Vec<Value> = output.lines().map(|line| serde_json::from_str(line).unwrap()).collect();

@@ -1,4 +1,4 @@
-//! Numbers, amounts and switches.
+//! Numbers and amounts.
 
 use escrow::{CaseId, Wei};
 use normalize::text::{parse_decimal, trim};
@@ -35,14 +35,6 @@ pub fn amount(text: &str) -> Result<Wei, String> {
 /// `7` or `#7`.
 pub fn case_number(text: &str) -> Result<CaseId, String> {
     parse_decimal(trim(text).trim_start_matches('#')).ok_or_else(|| "A case is named by its number.".into())
-}
-
-pub fn yes_or_no(text: &str) -> Result<bool, String> {
-    match trim(text).to_ascii_lowercase().as_str() {
-        "yes" | "true" | "on" => Ok(true),
-        "no" | "false" | "off" => Ok(false),
-        _ => Err("Say yes or no.".into()),
-    }
 }
 
 #[cfg(test)]

@@ -4,16 +4,6 @@ use escrow::{Case, EvidenceKind, Proof};
 use normalize::text::{parse_decimal, trim};
 use normalize::{parse_issue, parse_pull, parse_web_url};
 
-pub fn evidence_kind(text: &str) -> Result<EvidenceKind, String> {
-    match trim(text).to_ascii_lowercase().as_str() {
-        "pr" | "pull" | "pull request" => Ok(EvidenceKind::Pull),
-        "issue" => Ok(EvidenceKind::Issue),
-        "url" => Ok(EvidenceKind::Url),
-        "text" => Ok(EvidenceKind::Text),
-        name => EvidenceKind::from_name(name).ok_or_else(|| "The evidence is pr, issue, url or text.".into()),
-    }
-}
-
 /// The repository that the case's pull request has to be in, if its source fixes one.
 pub fn pull_repository(case: &Case) -> Option<String> {
     let is_fixed = case.terms.evidence == EvidenceKind::Pull && case.terms.source.is_on_github();

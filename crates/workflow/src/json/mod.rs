@@ -4,6 +4,7 @@
 
 mod account;
 mod case;
+mod manifest;
 mod milestone;
 
 use std::fmt::Display;
@@ -12,6 +13,7 @@ use serde::{Serialize, Serializer};
 
 pub use self::account::{Account, Leader, Score, account, leader, score};
 pub use self::case::{Case, Draft, Summary, case, draft, summary};
+pub use self::manifest::{Manifest, manifest};
 pub use self::milestone::{Outcome, outcome};
 
 /// An amount, an address or a hash, written as a string.

@@ -148,6 +148,12 @@ pub fn action(case: &Case, index: usize, offer: Offer, reader: Reader) -> Wordin
     }
 }
 
+/// Why the account may not take the action, and from when it may if it only has to wait.
+pub fn why_not(offer: Offer, moment: fn(Time) -> String) -> Option<String> {
+    let opens = offer.opens_at.map(|at| format!(" You can from {}.", moment(at)));
+    Some(format!("{}{}", offer.refusal?.sentence(), opens.unwrap_or_default()))
+}
+
 fn revision_used(left: u8) -> String {
     if left == 1 { "the last revision".into() } else { format!("one of the {left} revisions left") }
 }

@@ -5,6 +5,7 @@ mod confirming;
 mod names;
 mod stake;
 
-pub use self::actions::{JudgedBy, Reader, Wording, action};
+pub use self::actions::{JudgedBy, Reader, Wording, action, why_not};
 pub use self::confirming::before_confirming;
 pub use self::names::{basis, evidence, grading, purpose};
+pub(crate) use self::stake::forfeit_warning;

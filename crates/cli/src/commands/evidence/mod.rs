@@ -1,4 +1,4 @@
-//! `proofworks evidence`: what a jury would see, and which facts would fail. It needs no chain;
+//! `proofworks evidence`: what the judge would see, and which facts would fail. It needs no chain;
 //! `proofworks check` does the same against a case.
 
 mod report;

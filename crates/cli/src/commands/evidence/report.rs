@@ -74,7 +74,7 @@ fn file_json(file: &File) -> Value {
     })
 }
 
-/// What the jury reads, and the files that it does not see whole.
+/// What the judge reads, and the files that it does not see whole.
 pub(super) fn print(preview: &EvidencePreview) {
     if let Some(dossier) = &preview.dossier {
         out!("{}", text::block(dossier.text()));

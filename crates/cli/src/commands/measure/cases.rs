@@ -1,4 +1,4 @@
-//! Patches with known outcomes, put to the jury as a case imported from their issue would be.
+//! Patches with known outcomes, put to the judge as a case imported from their issue would be.
 
 use std::collections::HashSet;
 use std::path::Path;
@@ -6,8 +6,9 @@ use std::path::Path;
 use anyhow::{Context, bail, ensure};
 use escrow::{Brief, Judgement, Pin};
 use judge::{Dossier, Evidence};
-use normalize::{Diff, Issue, clean_text, draft_from_issue};
+use normalize::{Diff, Issue, clean_text};
 use serde::Deserialize;
+use workflow::terms::{self, CriteriaFrom};
 
 use super::{patch, records};
 
@@ -53,9 +54,12 @@ impl Case {
             body: clean_text(record.issue_body.as_deref().unwrap_or("")),
             ..Issue::default()
         };
-        let files = patch::files(&record.patch);
-        ensure!(!files.is_empty(), "its patch is not a unified diff");
-        let draft = draft_from_issue(&issue);
+        let files = patch::files(&record.patch).context("its patch is not a unified diff")?;
+        let mut draft = terms::draft(&issue);
+        if draft.criteria_from == CriteriaFrom::Nowhere {
+            // Nobody is here to write criteria, so it is judged as an issue without a checklist is.
+            draft.criteria = terms::draft(&Issue { title: issue.title.clone(), ..Issue::default() }).criteria;
+        }
         let evidence = Evidence {
             pin: Pin { pull: None, issue: Some(judge::pinned_issue(&issue.title, &issue.body)) },
             diff: Some(Diff::fitted(files, &draft.criteria)),

@@ -6,7 +6,7 @@ mod once;
 use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
-use client::{Contract, Error, Reason};
+use client::Contract;
 use escrow::{Case, Command, Summary};
 use serde_json::{Value, json};
 use workflow::json;
@@ -15,7 +15,7 @@ use self::once::Once;
 use crate::commands::show;
 use crate::context::session::Session;
 use crate::context::web::Github;
-use crate::input::terms::{self, Given};
+use crate::input::terms::{self, Flags};
 use crate::render::{output, paint, view};
 use crate::send::sender::Sender;
 
@@ -33,14 +33,12 @@ pub(crate) struct Args {
     #[command(flatten)]
     github: Github,
     #[command(flatten)]
-    given: Given,
+    flags: Flags,
 }
 
 pub(crate) async fn run(session: &Session, args: Args) -> Result<()> {
-    let Args { terms, once, issue_json, github, mut given } = args;
-    if let Some(path) = terms {
-        given = given.or(terms::read(&path)?);
-    }
+    let Args { terms, once, issue_json, github, flags } = args;
+    let mut given = flags.with_file(terms.as_deref())?;
     let (sender, contract) = (Sender::of(session)?, session.contract().await?);
     let link = given.issue.clone();
     ensure!(link.is_some() || !(once || issue_json.is_some()), "--once and --issue-json need an --issue.");
@@ -58,17 +56,8 @@ pub(crate) async fn run(session: &Session, args: Args) -> Result<()> {
         given = given.or_draft(issue::draft(&issue::read(link, issue_json, &github).await?));
     }
     let now = contract.overview().await?.now;
-    let (terms, reward) = given.resolve(now)?;
-    let draft = match terms.clone().checked(sender.address, now, reward) {
-        Ok(terms) => Case::draft(terms, sender.address, now, reward)?,
-        Err(problems) => {
-            let mut sentences: Vec<&str> = problems.iter().map(|(_, refusal)| refusal.sentence()).collect();
-            sentences.dedup();
-            return Err(
-                Error::Refused(Reason { message: sentences.join(" "), ..problems[0].1.into() }).into()
-            );
-        }
-    };
+    let draft = terms::read(&given, sender.address, now)?;
+    let reward = draft.reward();
     if !session.options.yes || (session.options.dry_run && !output::is_json()) {
         let parts = (0..draft.milestones.len())
             .filter(|_| !draft.terms.is_plain())

@@ -8,6 +8,8 @@ use console::style;
 use escrow::{Case, EvidenceKind, Grading, Member, Offer, Time};
 use workflow::format::{self, amount, words};
 use workflow::json;
+use workflow::next_step::{next_step, situation};
+use workflow::wording::{self, Reader};
 
 pub(crate) use self::outcome::outcome;
 use crate::commands::act::{self, Whole};
@@ -18,7 +20,9 @@ use crate::render::{output, text, view};
 pub(crate) async fn run(session: &Session, args: Whole) -> Result<()> {
     let contract = session.contract().await?;
     let (case, now) = case_now(&contract, args.case).await?;
-    let me = if contract.is_original().await? { None } else { session.me()? };
+    // An original deployment has rules of its own.
+    let is_ours = !contract.is_original().await?;
+    let me = if is_ours { session.me()? } else { None };
     if output::is_json() {
         return output::json(&view::merged(
             json::case(&case, me, now),
@@ -38,6 +42,7 @@ pub(crate) async fn run(session: &Session, args: Whole) -> Result<()> {
         }
     }
     lines.extend(section("Timeline", timeline(&case)));
+    lines.extend(section("Next step", if is_ours { next(&case, me, now) } else { Vec::new() }));
     lines.extend(section("You can", me.map(|me| actions(&case, me, now)).unwrap_or_default()));
     out!("{}", lines.join("\n"));
     Ok(())
@@ -114,11 +119,7 @@ pub(crate) fn terms(case: &Case, now: Time) -> Vec<String> {
         (terms.grading == Grading::Graded, "graded by three readings".into()),
         (
             terms.grading == Grading::Verdict,
-            format!(
-                "one verdict, {} revision{}",
-                terms.max_revisions,
-                if terms.max_revisions == 1 { "" } else { "s" }
-            ),
+            format!("one verdict, {}", format::counted(terms.max_revisions.into(), "revision")),
         ),
         (terms.track_record_bonus, "track-record bonus".into()),
         (terms.dispute_window > 0, format!("{} to appeal", format::length(terms.dispute_window))),
@@ -168,11 +169,32 @@ fn timeline(case: &Case) -> Vec<String> {
     case.timeline.iter().map(line).collect()
 }
 
+/// Where each unsettled milestone stands, and what moves the case on for the account.
+fn next(case: &Case, me: Option<Address>, now: Time) -> Vec<String> {
+    let stands = |index: usize| {
+        let name = if case.terms.is_plain() { String::new() } else { format!("Milestone {}: ", index + 1) };
+        format!("  {name}{}", situation(case, index, now, format::utc).text(now))
+    };
+    let unsettled = (0..case.milestones.len()).filter(|index| case.milestones[*index].settlement.is_none());
+    let step = me.and_then(|me| {
+        let offer = next_step(&case.offers(me, now))?;
+        let index = case.index_of(offer.milestone).unwrap_or(0);
+        let label = wording::action(case, index, offer, Reader::in_utc(me, now)).label;
+        let how = wording::why_not(offer, format::utc).unwrap_or_else(|| command(case, offer));
+        Some(format!("  {label}: {how}"))
+    });
+    unsettled.map(stands).chain(step).collect()
+}
+
+fn command(case: &Case, offer: Offer) -> String {
+    let milestone = offer.milestone.map(|number| format!(" -m {number}")).unwrap_or_default();
+    format!("proofworks {} {}{milestone}", act::name_of(offer.kind), case.id)
+}
+
 /// What is open to the account now, or will be by waiting.
 fn actions(case: &Case, me: Address, now: Time) -> Vec<String> {
     let line = |offer: Offer| {
-        let milestone = offer.milestone.map(|number| format!(" -m {number}")).unwrap_or_default();
-        let command = format!("proofworks {} {}{milestone}", act::name_of(offer.kind), case.id);
+        let command = command(case, offer);
         let remark = match offer.opens_at {
             Some(at) => format::relative(at, now),
             None if offer.value > 1 => format!("needs {}", amount(offer.value)),

@@ -1,0 +1,162 @@
+//! A case's terms, as flags and in a file.
+
+use std::fs::File;
+use std::io::Read;
+use std::path::Path;
+
+use anyhow::{Context, Error, Result, ensure};
+use client::{Address, Reason};
+use escrow::{Case, EvidenceKind, Time, Wei};
+use workflow::input::{self, Deadline};
+use workflow::terms::{self, Given, Milestone, Share, Source};
+
+/// More than twenty milestones at their longest.
+const MAX_FILE_BYTES: u64 = 1 << 20;
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Terms")]
+pub(crate) struct Flags {
+    /// The amount to put in escrow
+    #[arg(long, value_name = "GEN", value_parser = input::amount, allow_negative_numbers = true)]
+    reward: Option<Wei>,
+    /// The GitHub issue to resolve. Its text fills in the title, description and criteria
+    #[arg(long, value_name = "URL", value_parser = Source::issue_link, conflicts_with = "source")]
+    issue: Option<String>,
+    /// A pull request, issue or web page that specifies the work
+    #[arg(long, value_name = "URL")]
+    source: Option<String>,
+    /// The case's name on the docket
+    #[arg(long)]
+    title: Option<String>,
+    /// Background for workers and validators
+    #[arg(long, value_name = "TEXT")]
+    description: Option<String>,
+    /// What the work must do; repeat it for each criterion
+    #[arg(long, value_name = "TEXT")]
+    criteria: Vec<String>,
+    /// What the worker hands in: pr, issue, url or text [default: pr]
+    #[arg(long, value_name = "KIND", value_parser = input::evidence_kind)]
+    evidence: Option<EvidenceKind>,
+    /// A separately paid part, with its share as 40% or "2 GEN"; repeat it for each
+    #[arg(long, num_args = 3, value_names = ["TITLE", "SHARE", "CRITERIA"])]
+    milestone: Vec<String>,
+    /// A date, a time with its zone, or a length like 14d
+    #[arg(long, value_name = "WHEN", value_parser = input::deadline)]
+    deadline: Option<Deadline>,
+    /// The only account that may do the work
+    #[arg(long, value_name = "ADDRESS", value_parser = input::address)]
+    assignee: Option<Address>,
+    /// How many revisions the worker gets [default: 2]
+    #[arg(long, value_name = "N", value_parser = input::small_number)]
+    revisions: Option<u8>,
+    /// What a claim must put up, in percent of the reward [default: 0]
+    #[arg(long, value_name = "PERCENT", value_parser = input::percent)]
+    stake: Option<u8>,
+    /// How long a claim lasts [default: 7d]
+    #[arg(long, value_name = "LENGTH", value_parser = input::length)]
+    claim_length: Option<u64>,
+    /// How long a verdict can be challenged [default: 24h]
+    #[arg(long, value_name = "LENGTH", value_parser = input::length)]
+    dispute_window: Option<u64>,
+    /// Three jurors of your choice, for a case with an assignee
+    #[arg(long, value_name = "A,B,C", value_delimiter = ',', value_parser = input::address)]
+    jurors: Vec<Address>,
+    /// Pay by the mean of three readings instead of one verdict
+    #[arg(long, value_name = "yes|no", num_args = 0..=1, require_equals = true, default_missing_value = "yes", value_parser = input::yes_or_no)]
+    graded: Option<bool>,
+    /// Judge the pull request only once it is merged
+    #[arg(long, value_name = "yes|no", num_args = 0..=1, require_equals = true, default_missing_value = "yes", value_parser = input::yes_or_no)]
+    must_be_merged: Option<bool>,
+    /// Judge the pull request only once its checks pass
+    #[arg(long, value_name = "yes|no", num_args = 0..=1, require_equals = true, default_missing_value = "yes", value_parser = input::yes_or_no)]
+    checks_must_pass: Option<bool>,
+    /// The pull request must name the worker's address [default: yes, unless assigned]
+    #[arg(long, value_name = "yes|no", num_args = 0..=1, require_equals = true, default_missing_value = "yes", value_parser = input::yes_or_no)]
+    prove_authorship: Option<bool>,
+    /// Open the case to others after a rejection [default: yes]
+    #[arg(long, value_name = "yes|no", num_args = 0..=1, require_equals = true, default_missing_value = "yes", value_parser = input::yes_or_no)]
+    reopen_on_rejection: Option<bool>,
+    /// Add 5 points to a graded score for a worker with a strong record
+    #[arg(long, value_name = "yes|no", num_args = 0..=1, require_equals = true, default_missing_value = "yes", value_parser = input::yes_or_no)]
+    track_record_bonus: Option<bool>,
+}
+
+impl Flags {
+    /// The flags' terms, with the file's wherever they say nothing.
+    pub(crate) fn with_file(self, file: Option<&Path>) -> Result<Given> {
+        let source = self.source.as_deref().map(Source::read).transpose();
+        let flags = Given {
+            reward: self.reward,
+            issue: self.issue,
+            source: source.map_err(Error::msg).context("The source")?,
+            title: self.title,
+            description: self.description,
+            criteria: terms::criteria_text(&self.criteria),
+            evidence: self.evidence,
+            milestones: self.milestone.as_chunks().0.iter().map(milestone).collect::<Result<_>>()?,
+            deadline: self.deadline,
+            assignee: self.assignee,
+            revisions: self.revisions,
+            stake: self.stake,
+            claim_length: self.claim_length,
+            dispute_window: self.dispute_window,
+            jurors: self.jurors,
+            graded: self.graded,
+            must_be_merged: self.must_be_merged,
+            checks_must_pass: self.checks_must_pass,
+            prove_authorship: self.prove_authorship,
+            reopen_on_rejection: self.reopen_on_rejection,
+            track_record_bonus: self.track_record_bonus,
+            ..Given::default()
+        };
+        let Some(path) = file else { return Ok(flags) };
+        Ok(flags.or(read_file(path).with_context(|| path.display().to_string())?))
+    }
+}
+
+/// The case that the terms would open. What the contract would refuse fails as its refusal does.
+pub(crate) fn read(given: &Given, creator: Address, now: Time) -> Result<Case> {
+    given.read(creator, now).map_err(|problems| match problems.refusal() {
+        Some(refusal) => {
+            client::Error::Refused(Reason { message: problems.to_string(), ..refusal.into() }).into()
+        }
+        None => problems.into(),
+    })
+}
+
+fn milestone([title, share, criteria]: &[String; 3]) -> Result<Milestone> {
+    let share =
+        Share::with_unit(share).map_err(Error::msg).with_context(|| format!("The share of \"{title}\""))?;
+    Ok(Milestone { title: title.clone(), criteria: criteria.clone(), share: Some(share) })
+}
+
+/// `-` is standard input.
+fn read_file(path: &Path) -> Result<Given> {
+    let input: Box<dyn Read> =
+        if path == "-" { Box::new(std::io::stdin()) } else { Box::new(File::open(path)?) };
+    let mut bytes = Vec::new();
+    input.take(MAX_FILE_BYTES + 1).read_to_end(&mut bytes)?;
+    decode(&bytes)
+}
+
+fn decode(bytes: &[u8]) -> Result<Given> {
+    ensure!(bytes.len() as u64 <= MAX_FILE_BYTES, "A terms file may be at most 1 MB.");
+    let (text, _, is_malformed) = encoding_rs::UTF_8.decode(bytes);
+    ensure!(!is_malformed && !text.contains('\0'), "The file is not UTF-8 text. Save it as UTF-8.");
+    terms::from_toml(&text).map_err(Error::msg)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_file_is_read_in_the_encoding_that_its_mark_names() {
+        let marked = "\u{feff}title = 'Café'";
+        let utf16: Vec<u8> = marked.encode_utf16().flat_map(u16::to_le_bytes).collect();
+        for bytes in [marked.as_bytes(), &utf16] {
+            assert_eq!(decode(bytes).unwrap().title.as_deref(), Some("Café"));
+        }
+        assert!(decode(b"title = 'Caf\xe9'").unwrap_err().to_string().contains("UTF-8"));
+    }
+}

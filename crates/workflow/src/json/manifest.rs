@@ -1,0 +1,46 @@
+//! The manifest: a case, where it stands, and how a worker should deliver it.
+
+use client::Contract;
+use escrow::{CaseId, EvidenceKind};
+use serde::Serialize;
+
+use super::case::{Case, Offer, case, offer};
+use super::{Address, Quoted};
+use crate::format;
+use crate::next_step::{liveliest_milestone, next_step, situation};
+
+#[derive(Serialize)]
+pub struct Manifest {
+    contract: Address,
+    #[serde(flatten)]
+    case: Case,
+    /// Of the milestone that the next step is about, or else of the liveliest.
+    situation: Option<String>,
+    next_step: Option<Offer>,
+    requires_url: bool,
+    authorship_line: Option<String>,
+}
+
+/// Reads a case's manifest, as `worker` is to see it.
+pub async fn manifest(
+    contract: &Contract,
+    id: CaseId,
+    worker: Option<alloy_primitives::Address>,
+) -> client::Result<Manifest> {
+    let (cases, overview) = contract.cases(&[id]).await?;
+    let (read, now) = (&cases[0], overview.now);
+    // An original deployment has rules of its own.
+    let is_ours = !contract.is_original().await?;
+    let worker = worker.filter(|_| is_ours);
+    let step = worker.and_then(|worker| next_step(&read.offers(worker, now)));
+    let index = step.and_then(|step| read.index_of(step.milestone).ok()).unwrap_or(liveliest_milestone(read));
+    let names_worker = read.terms.prove_authorship && read.terms.evidence == EvidenceKind::Pull;
+    Ok(Manifest {
+        contract: Quoted(contract.address()),
+        case: case(read, worker, now),
+        situation: is_ours.then(|| situation(read, index, now, format::utc).text(now)),
+        next_step: step.as_ref().map(offer),
+        requires_url: read.terms.evidence != EvidenceKind::Text,
+        authorship_line: worker.filter(|_| names_worker).map(normalize::authorship_line),
+    })
+}

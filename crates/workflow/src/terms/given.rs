@@ -1,0 +1,160 @@
+//! Terms as they were given. Whatever is left out takes its default when they are read.
+
+use alloy_primitives::Address;
+use escrow::{EvidenceKind, SourceKind, Wei};
+use normalize::text::trim;
+use normalize::{ReferenceKind, clean_text, parse_issue, parse_pull, parse_reference, parse_web_url};
+
+use super::issue::Drafted;
+use super::problems::Problems;
+use crate::input::{self, Deadline};
+
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Given {
+    pub reward: Option<Wei>,
+    /// The canonical link to an issue that is the source, and whose text fills in what is left out.
+    pub issue: Option<String>,
+    pub source: Option<Source>,
+    pub title: Option<String>,
+    pub description: Option<String>,
+    /// One to a line.
+    pub criteria: Option<String>,
+    pub evidence: Option<EvidenceKind>,
+    /// None for a plain bounty.
+    pub milestones: Vec<Milestone>,
+    pub deadline: Option<Deadline>,
+    pub assignee: Option<Address>,
+    pub revisions: Option<u8>,
+    /// In percent of the reward.
+    pub stake: Option<u8>,
+    pub claim_length: Option<u64>,
+    pub dispute_window: Option<u64>,
+    pub jurors: Vec<Address>,
+    pub graded: Option<bool>,
+    pub must_be_merged: Option<bool>,
+    pub checks_must_pass: Option<bool>,
+    pub prove_authorship: Option<bool>,
+    pub reopen_on_rejection: Option<bool>,
+    pub track_record_bonus: Option<bool>,
+    /// Fields that were filled in and could not be read. Terms with any open no case.
+    pub problems: Problems,
+}
+
+/// Where the task comes from.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Source {
+    pub(super) kind: SourceKind,
+    /// Canonical.
+    pub(super) url: String,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Milestone {
+    pub title: String,
+    pub criteria: String,
+    pub share: Option<Share>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Share {
+    Percent(u8),
+    Amount(Wei),
+}
+
+/// Criteria that were given one by one, as a case keeps them. `None` if there are none.
+pub fn criteria_text(criteria: &[String]) -> Option<String> {
+    let lines: Vec<String> = criteria.iter().map(|criterion| clean_text(criterion)).collect();
+    (!lines.is_empty()).then(|| lines.join("\n"))
+}
+
+impl Source {
+    /// Reads a link that has to be of this kind.
+    pub fn of_kind(kind: SourceKind, link: &str) -> Result<Self, String> {
+        let url = match kind {
+            SourceKind::Manual => Ok(String::new()),
+            SourceKind::Issue => parse_issue(link).map(|issue| issue.html_url()),
+            SourceKind::Pull => parse_pull(link).map(|pull| pull.html_url()),
+            SourceKind::Url => parse_web_url(link),
+        };
+        Ok(Self { kind, url: url.map_err(|error| error.sentence())? })
+    }
+
+    /// Reads a link to an issue, a pull request or any other page.
+    pub fn read(link: &str) -> Result<Self, String> {
+        let kind = match parse_reference(link) {
+            Ok(reference) if reference.kind == ReferenceKind::Issue => SourceKind::Issue,
+            Ok(_) => SourceKind::Pull,
+            Err(_) if trim(link).is_empty() => SourceKind::Manual,
+            Err(_) => SourceKind::Url,
+        };
+        Self::of_kind(kind, link)
+    }
+
+    /// Reads a link for [`Given::issue`].
+    pub fn issue_link(link: &str) -> Result<String, String> {
+        Ok(Self::of_kind(SourceKind::Issue, link)?.url)
+    }
+}
+
+impl Share {
+    /// Reads `40%` or `2 GEN`.
+    pub fn with_unit(text: &str) -> Result<Self, String> {
+        match trim(text).to_ascii_lowercase() {
+            share if share.ends_with('%') => input::percent(&share).map(Self::Percent),
+            share if share.ends_with("gen") => input::amount(&share).map(Self::Amount),
+            _ => Err("Give it with its unit, like 40% or \"2 GEN\".".into()),
+        }
+    }
+
+    /// The percentage, or the wei.
+    pub fn number(self) -> u128 {
+        match self {
+            Self::Percent(percent) => percent.into(),
+            Self::Amount(wei) => wei,
+        }
+    }
+}
+
+impl Given {
+    /// These terms, with `other`'s wherever they say nothing.
+    #[must_use]
+    pub fn or(mut self, other: Self) -> Self {
+        macro_rules! fill {
+            ($($field:ident)*; $($list:ident)*) => {
+                $(self.$field = self.$field.or(other.$field);)*
+                $(if self.$list.is_empty() { self.$list = other.$list; })*
+            };
+        }
+        if self.issue.is_none() && self.source.is_none() {
+            (self.issue, self.source) = (other.issue, other.source);
+        }
+        fill!(
+            reward title description criteria evidence deadline assignee revisions stake claim_length dispute_window
+            graded must_be_merged checks_must_pass prove_authorship reopen_on_rejection track_record_bonus;
+            jurors milestones
+        );
+        self.problems.unreadable.extend(other.problems.unreadable);
+        self
+    }
+
+    /// Whether the issue has to be read for what is still missing.
+    pub fn wants_draft(&self) -> bool {
+        self.issue.is_some() && (self.title.is_none() || self.description.is_none() || !self.has_criteria())
+    }
+
+    /// These terms, with the issue's text wherever they say nothing.
+    #[must_use]
+    pub fn or_draft(self, drafted: Drafted) -> Self {
+        let criteria = (!self.has_criteria()).then_some(drafted.criteria);
+        self.or(Self {
+            title: Some(drafted.title),
+            description: Some(drafted.description),
+            criteria,
+            ..Self::default()
+        })
+    }
+
+    fn has_criteria(&self) -> bool {
+        self.criteria.is_some() || !self.milestones.is_empty()
+    }
+}

@@ -1,0 +1,176 @@
+//! From terms as given to the case that they would open. Whether they are allowed is for the escrow to say.
+
+use alloy_primitives::Address;
+use escrow::{Case, Field, Grading, MilestoneTerms, SourceKind, Terms, Time, Wei};
+
+use super::given::{Given, Share};
+use super::problems::Problems;
+
+impl Given {
+    /// The case that `creator` would open now, with its terms as they would be stored and its reward.
+    pub fn read(&self, creator: Address, now: Time) -> Result<Case, Problems> {
+        let mut problems = self.problems.clone();
+        let reward = self.reward(&mut problems);
+        let terms = self.terms(now, &mut problems);
+        match terms.checked(creator, now, reward) {
+            Ok(terms) if problems.unreadable.is_empty() => {
+                Case::draft(terms, creator, now, reward).map_err(|_| problems)
+            }
+            checked => {
+                problems.refused = checked.err().unwrap_or_default();
+                // Shares that could not be read have no sum to find fault with.
+                if problems.unreadable.iter().any(|(field, _)| matches!(field, Field::MilestoneShare(_))) {
+                    problems.refused.retain(|(field, _)| *field != Field::Milestones);
+                }
+                Err(problems)
+            }
+        }
+    }
+
+    /// The sum of the milestones, if each is given as an amount.
+    fn total(&self) -> Option<Wei> {
+        let add = |sum: Wei, share| match share {
+            Some(Share::Amount(wei)) => Some(sum.saturating_add(wei)),
+            _ => None,
+        };
+        self.milestones
+            .iter()
+            .map(|milestone| milestone.share)
+            .try_fold(0, add)
+            .filter(|_| !self.milestones.is_empty())
+    }
+
+    fn reward(&self, problems: &mut Problems) -> Wei {
+        const MISSING: &str =
+            "Say how much to put in escrow: give a reward, or an amount for each milestone.";
+        if self.reward.zip(self.total()).is_some_and(|(reward, total)| reward != total) {
+            problems
+                .unreadable
+                .push((Field::Milestones, "The milestones' amounts do not add up to the reward.".into()));
+        }
+        problems.note(Field::Reward, self.reward.or(self.total()).ok_or(MISSING.into())).unwrap_or(0)
+    }
+
+    fn milestone_terms(&self, problems: &mut Problems) -> Vec<MilestoneTerms> {
+        let is_amount = |share: Share| matches!(share, Share::Amount(_));
+        let by_amount = self.milestones.iter().find_map(|milestone| milestone.share).is_some_and(is_amount);
+        let mut milestones = Vec::new();
+        for (index, given) in self.milestones.iter().enumerate() {
+            let share = match given.share {
+                Some(share) if is_amount(share) == by_amount => Ok(share.number()),
+                Some(_) => Err("Give every milestone a percentage, or every milestone an amount.".into()),
+                None => Err(format!("The milestone \"{}\" needs a share or an amount.", given.title)),
+            };
+            let share = problems.note(Field::MilestoneShare(index), share).unwrap_or(0);
+            milestones.push(MilestoneTerms {
+                title: given.title.clone(),
+                criteria: given.criteria.clone(),
+                share,
+            });
+        }
+        milestones
+    }
+
+    fn terms(&self, now: Time, problems: &mut Problems) -> Terms {
+        let base = Terms::default().assigned_to(self.assignee);
+        let (source, source_url) = match (&self.issue, &self.source) {
+            (Some(issue), _) => (SourceKind::Issue, issue.clone()),
+            (None, Some(source)) => (source.kind, source.url.clone()),
+            (None, None) => (SourceKind::Manual, String::new()),
+        };
+        Terms {
+            title: self.title.clone().unwrap_or_default(),
+            description: self.description.clone().unwrap_or_default(),
+            criteria: self.criteria.clone().unwrap_or_default(),
+            source,
+            source_url,
+            evidence: self.evidence.unwrap_or(base.evidence),
+            grading: if self.graded == Some(true) { Grading::Graded } else { Grading::Verdict },
+            milestones: if self.milestones.is_empty() {
+                base.milestones
+            } else {
+                self.milestone_terms(problems)
+            },
+            deadline: self.deadline.map(|deadline| deadline.resolve(now)),
+            assignee: self.assignee,
+            max_revisions: self.revisions.unwrap_or(base.max_revisions),
+            stake_percent: self.stake.unwrap_or(base.stake_percent),
+            claim_length: self.claim_length.unwrap_or(base.claim_length),
+            dispute_window: self.dispute_window.unwrap_or(base.dispute_window),
+            named_jurors: self.jurors.clone(),
+            must_be_merged: self.must_be_merged.unwrap_or(base.must_be_merged),
+            checks_must_pass: self.checks_must_pass.unwrap_or(base.checks_must_pass),
+            prove_authorship: self.prove_authorship.unwrap_or(base.prove_authorship),
+            reopen_on_rejection: self.reopen_on_rejection.unwrap_or(base.reopen_on_rejection),
+            track_record_bonus: self.track_record_bonus.unwrap_or(base.track_record_bonus),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use escrow::Refusal;
+    use simulator::{DAY, GEN, START};
+
+    use super::*;
+    use crate::examples::CREATOR;
+    use crate::input::{self, Deadline};
+    use crate::terms::given::Milestone;
+
+    fn given(reward: Option<Wei>, shares: &[&str]) -> Given {
+        let milestone = |share: &&str| Milestone {
+            title: "Part".into(),
+            criteria: "It is done".into(),
+            share: Share::with_unit(share).ok(),
+        };
+        let (title, criteria) = (Some(" Menu\n".into()), Some("It loads".into()));
+        Given {
+            title,
+            criteria,
+            reward,
+            milestones: shares.iter().map(milestone).collect(),
+            ..Given::default()
+        }
+    }
+
+    #[test]
+    fn shares_are_percentages_of_the_reward_or_amounts_that_make_it() {
+        let amounts = |given: Given| -> Vec<Wei> {
+            given.read(CREATOR, START).unwrap().milestones.iter().map(|milestone| milestone.amount).collect()
+        };
+        assert_eq!(amounts(given(Some(5 * GEN), &["60.00%", "40 %"])), [3 * GEN, 2 * GEN]);
+        assert_eq!(amounts(given(None, &["3 GEN", "2gen"])), [3 * GEN, 2 * GEN]);
+        assert_eq!(amounts(given(Some(GEN), &[])), [GEN]);
+    }
+
+    #[test]
+    fn terms_that_contradict_themselves_are_never_put_to_the_contract() {
+        for (given, field, expected) in [
+            (given(None, &[]), Field::Reward, "how much"),
+            (given(Some(GEN), &["3 GEN", "2 GEN"]), Field::Milestones, "do not add up"),
+            (given(Some(GEN), &["50%", "2 GEN"]), Field::MilestoneShare(1), "every milestone"),
+            (given(Some(GEN), &["50%", ""]), Field::MilestoneShare(1), "needs a share"),
+        ] {
+            let problems = given.read(CREATOR, START).unwrap_err();
+            assert_eq!(Some(problems.to_string()), problems.of(field));
+            assert!(problems.to_string().contains(expected) && problems.refusal().is_none(), "{problems}");
+        }
+    }
+
+    #[test]
+    fn an_unreadable_field_opens_no_case_and_hides_no_other_problem() {
+        let mut typed = given(Some(GEN), &[]);
+        typed.stake = typed.problems.note(Field::Stake, input::percent("half"));
+        assert!(typed.read(CREATOR, START).is_err());
+        let problems = Given { title: None, ..typed }.read(CREATOR, START).unwrap_err();
+        assert_eq!(problems.of(Field::Stake), input::percent("half").err());
+        assert_eq!(problems.of(Field::Title).as_deref(), Some(Refusal::TitleRequired.sentence()));
+    }
+
+    #[test]
+    fn a_deadline_given_as_a_length_counts_from_the_reading() {
+        let given = Given { deadline: Some(Deadline::In(DAY)), ..given(Some(GEN), &[]) };
+        let terms = given.read(CREATOR, START).unwrap().terms;
+        assert_eq!((terms.title.as_str(), terms.deadline), ("Menu", Some(START + DAY)));
+    }
+}
