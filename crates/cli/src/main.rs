@@ -97,10 +97,10 @@ async fn run(Cli { command, mut options, .. }: Cli, matches: &ArgMatches) -> any
         Command::Demo => demo::run().await,
         Command::Key(command) => key::run(&command),
         Command::List(args) => list::run(&session.await?, args).await,
-        Command::Show(args) => show::run(&session.await?, args).await,
+        Command::Show(args) => show::run(&session.await?, args.case).await,
         Command::Watch(args) => watch::run(&session.await?, args).await,
         Command::Preview(args) => preview::run(&session.await?, args).await,
-        Command::Manifest(args) => manifest::run(&session.await?, args).await,
+        Command::Manifest(args) => manifest::run(&session.await?, args.case).await,
         Command::Wire(args) => wire::run(&session.await?, args).await,
         Command::Open(args) => open::run(&session.await?, *args).await,
         Command::Check(args) => check::run(&session.await?, args).await,
@@ -116,7 +116,7 @@ async fn run(Cli { command, mut options, .. }: Cli, matches: &ArgMatches) -> any
         Command::Normalize(args) => link::run(&args),
         Command::Judge(args) => measure::run(args).await,
         Command::Node(args) => node::run(args).await,
-        Command::Completions(args) => completions::run(&args),
+        Command::Completions(args) => completions::run(&args, Cli::command()),
     }
 }
 

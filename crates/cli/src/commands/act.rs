@@ -168,17 +168,6 @@ impl Command {
     }
 }
 
-/// The command that takes an action.
-pub(crate) fn name_of(kind: ActionKind) -> String {
-    match kind {
-        ActionKind::SetTeam => "team".into(),
-        ActionKind::Resubmit => "submit".into(),
-        ActionKind::WithdrawSubmission => "unsubmit".into(),
-        ActionKind::RefundStuck => "refund".into(),
-        kind => kind.name().to_lowercase(),
-    }
-}
-
 pub(crate) async fn run(session: &Session, command: Command) -> Result<()> {
     let (sender, contract, step) = (Sender::of(session)?, session.contract().await?, command.step());
     let (id, milestone, kind) = (step.case, step.milestone, step.action.kind());

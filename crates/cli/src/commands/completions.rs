@@ -1,6 +1,5 @@
 //! `proofworks completions`
 
-use clap::CommandFactory;
 use clap_complete::Shell;
 
 #[derive(clap::Args)]
@@ -9,9 +8,9 @@ pub(crate) struct Args {
     shell: Shell,
 }
 
-pub(crate) fn run(args: &Args) -> anyhow::Result<()> {
+pub(crate) fn run(args: &Args, mut command: clap::Command) -> anyhow::Result<()> {
     let mut script = Vec::new();
-    clap_complete::generate(args.shell, &mut crate::Cli::command(), "proofworks", &mut script);
+    clap_complete::generate(args.shell, &mut command, "proofworks", &mut script);
     out!("{}", String::from_utf8(script)?.trim_end());
     Ok(())
 }

@@ -5,21 +5,20 @@ mod outcome;
 use anyhow::Result;
 use client::Address;
 use console::style;
-use escrow::{Case, EvidenceKind, Grading, Member, Offer, Time};
+use escrow::{ActionKind, Case, CaseId, EvidenceKind, Grading, Member, Offer, Time};
 use workflow::format::{self, amount, words};
 use workflow::json;
 use workflow::next_step::{next_step, situation};
 use workflow::wording::{self, Reader};
 
 pub(crate) use self::outcome::outcome;
-use crate::commands::act::{self, Whole};
 use crate::context::session::{Session, case_now};
 use crate::render::paint;
 use crate::render::{output, text, view};
 
-pub(crate) async fn run(session: &Session, args: Whole) -> Result<()> {
+pub(crate) async fn run(session: &Session, id: CaseId) -> Result<()> {
     let contract = session.contract().await?;
-    let (case, now) = case_now(&contract, args.case).await?;
+    let (case, now) = case_now(&contract, id).await?;
     // An original deployment has rules of its own.
     let is_ours = !contract.is_original().await?;
     let me = if is_ours { session.me()? } else { None };
@@ -186,9 +185,20 @@ fn next(case: &Case, me: Option<Address>, now: Time) -> Vec<String> {
     unsettled.map(stands).chain(step).collect()
 }
 
+/// The command that takes an action.
+fn command_name(kind: ActionKind) -> String {
+    match kind {
+        ActionKind::SetTeam => "team".into(),
+        ActionKind::Resubmit => "submit".into(),
+        ActionKind::WithdrawSubmission => "unsubmit".into(),
+        ActionKind::RefundStuck => "refund".into(),
+        kind => kind.name().to_lowercase(),
+    }
+}
+
 fn command(case: &Case, offer: Offer) -> String {
     let milestone = offer.milestone.map(|number| format!(" -m {number}")).unwrap_or_default();
-    format!("proofworks {} {}{milestone}", act::name_of(offer.kind), case.id)
+    format!("proofworks {} {}{milestone}", command_name(offer.kind), case.id)
 }
 
 /// What is open to the account now, or will be by waiting.
