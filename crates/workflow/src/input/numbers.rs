@@ -25,7 +25,7 @@ pub fn small_number(text: &str) -> Result<u8, String> {
 
 pub fn percent(text: &str) -> Result<u8, String> {
     let percent = small_number(text).ok().filter(|percent| *percent <= 100);
-    percent.ok_or_else(|| "Enter a whole number from 0 to 100.".into())
+    percent.ok_or_else(|| "Enter a whole number from 0 to 100 percent.".into())
 }
 
 pub fn amount(text: &str) -> Result<Wei, String> {

@@ -72,7 +72,9 @@ impl Repository {
             text.split_once("github.com").map_or(&*text, |(_, path)| path.trim_start_matches(['/', ':']));
         let mut names = path.split(['/', '#', '?']).filter(|name| !name.is_empty());
         match (names.next(), names.next()) {
-            (Some(owner), Some(name)) => Self::Exactly(format!("{owner}/{}", name.trim_end_matches(".git"))),
+            (Some(owner), Some(name)) => {
+                Self::Exactly(format!("{owner}/{}", name.strip_suffix(".git").unwrap_or(name)))
+            }
             _ => Self::Containing(path.into()),
         }
     }

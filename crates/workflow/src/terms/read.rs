@@ -46,7 +46,7 @@ impl Given {
         if self.reward.zip(self.total()).is_some_and(|(reward, total)| reward != total) {
             problems
                 .unreadable
-                .push((Field::Milestones, "The milestones' amounts do not add up to the reward.".into()));
+                .push((Field::Milestones, "The milestones' amounts must add up to the reward.".into()));
         }
         problems.note(Field::Reward, self.reward.or(self.total()).ok_or(MISSING.into())).unwrap_or(0)
     }
@@ -147,7 +147,7 @@ mod tests {
     fn terms_that_contradict_themselves_are_never_put_to_the_contract() {
         for (given, field, expected) in [
             (given(None, &[]), Field::Reward, "how much"),
-            (given(Some(GEN), &["3 GEN", "2 GEN"]), Field::Milestones, "do not add up"),
+            (given(Some(GEN), &["3 GEN", "2 GEN"]), Field::Milestones, "must add up"),
             (given(Some(GEN), &["50%", "2 GEN"]), Field::MilestoneShare(1), "every milestone"),
             (given(Some(GEN), &["50%", ""]), Field::MilestoneShare(1), "needs a share"),
         ] {
