@@ -1,10 +1,11 @@
 //! A sandbox's judge, its GitHub and its clock.
 
 use leptos::prelude::*;
+use serde_json::{Value, json};
 
 use super::Report;
+use crate::browser::restart_at;
 use crate::browser::storage::Store;
-use crate::browser::{json_string, restart_at};
 use crate::session::{GITHUB_ADDRESS, Judge, Session, parse_endpoint, use_session};
 use crate::ui::format::moment;
 use crate::ui::parts::{button, live, row};
@@ -35,11 +36,11 @@ fn model(session: Session) -> AnyView {
         }
     });
     let report = Report::default();
-    let set_judge = move |judge: String| {
+    let set_judge = move |judge: Value| {
         report.on(async move {
             // The model's key goes to the node, so a node that only a link names must be trusted first.
             session.vouch_for_place().await.map_err(|setback| setback.message)?;
-            session.steer_sandbox("sandbox_setJudge", judge).await?;
+            session.steer_sandbox("sandbox_setJudge", judge.to_string()).await?;
             Ok(format!("The judge is now the {}.", untrack(|| session.judge().name())))
         });
     };
@@ -52,12 +53,7 @@ fn model(session: Session) -> AnyView {
         if let Some(url) = url.ok().filter(|_| !name.is_empty()) {
             // Taken out of the field, or the next address would be sent this one's key.
             let key = normalize::clean_text(&std::mem::take(&mut *key.write()));
-            let key = if key.is_empty() { "null".into() } else { json_string(&key) };
-            set_judge(format!(
-                r#"{{"url":{},"model":{},"key":{key}}}"#,
-                json_string(&url),
-                json_string(&name)
-            ));
+            set_judge(json!({ "url": url, "model": name, "key": (!key.is_empty()).then_some(key) }));
         }
     };
     let present = move || match judge.get() {
@@ -68,7 +64,7 @@ fn model(session: Session) -> AnyView {
         }
     };
     let back_to_checker =
-        move || button(Look::Plain, "Use the offline checker", move || set_judge("null".into()));
+        move || button(Look::Plain, "Use the offline checker", move || set_judge(Value::Null));
     view! {
         <Form name="Model" on_submit=submit>
             <p>{live(present)}</p>
