@@ -59,6 +59,10 @@ fn a_case_is_drafted_from_its_issue_and_a_pull_request_is_checked_before_it_is_s
 fn input_that_the_app_takes_opens_and_delivers_a_case() {
     let world = World::new();
     let terms = "--issue proofworks-example/fictional-lantern#12 --reward 1 --stake 60.00%";
+    assert_eq!(
+        world.json(CREATOR, &format!("open {terms} --dry-run")).get("id"),
+        Some(&serde_json::Value::Null)
+    );
     world.json(CREATOR, &format!("open {terms} --assignee {} --jurors {}", WORKER.address(), jurors()));
     let manifest = world.json(WORKER, "manifest 1");
     assert_eq!(manifest["named_jurors"], serde_json::json!(JURORS.map(Person::address)));

@@ -8,7 +8,7 @@ use std::path::PathBuf;
 use anyhow::{Result, ensure};
 use client::Contract;
 use escrow::{Case, Command, Summary};
-use serde_json::{Value, json};
+use serde_json::json;
 use workflow::json;
 
 use self::once::Once;
@@ -84,20 +84,15 @@ pub(crate) async fn run(session: &Session, args: Args) -> Result<()> {
         None => draft,
     };
     let summary = opened.summary();
-    let more = view::merged(describe(&contract, &summary, id.is_some()), json!({ "id": id }));
-    performed.print(session, view::merged(more, json::draft(&opened)), &paint::headline(&summary, now))
-}
-
-fn describe(contract: &Contract, summary: &Summary, created: bool) -> Value {
-    view::merged(
-        json::summary(summary),
-        json!({ "created": created, "contract": view::address(contract.address()) }),
-    )
+    // A dry run has no id.
+    let more = json!({ "id": id, "created": id.is_some(), "contract": view::address(contract.address()) });
+    performed.print(session, view::merged(json::draft(&opened), more), &paint::headline(&summary, now))
 }
 
 fn print_existing(contract: &Contract, case: &Summary) -> Result<()> {
     if output::is_json() {
-        return output::json(&describe(contract, case, false));
+        let more = json!({ "created": false, "contract": view::address(contract.address()) });
+        return output::json(&view::merged(json::summary(case), more));
     }
     note!("This account has a case for that issue already, so it is not funded again.");
     out!("{}", paint::headline(case, contract.client().now()));
