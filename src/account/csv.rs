@@ -4,10 +4,11 @@ use alloy_primitives::Address;
 use escrow::{Case, CaseId, Summary, Time};
 use leptos::prelude::*;
 use normalize::format_gen;
+use workflow::outbox::Entry;
 
 use super::statement::Statement;
 use crate::browser::download;
-use crate::session::{Entry, Session};
+use crate::session::Session;
 
 const CASES_A_REQUEST: usize = 20;
 /// Starts with a byte order mark, without which Excel does not read UTF-8.

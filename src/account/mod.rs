@@ -8,10 +8,11 @@ use alloy_primitives::Address;
 use escrow::{Account, Leader, Summary};
 use leptos::prelude::*;
 use leptos_router::hooks::use_params_map;
+use workflow::sync::Connection;
 
 use crate::browser::href;
 use crate::docket::CaseRows;
-use crate::session::{Connection, Session, use_session};
+use crate::session::{Session, use_session};
 use crate::ui::parts::{Fact, amount, facts, figures, live, notice, paragraph, who};
 use crate::ui::{Amount, Button, CopyButton, Empty, Failure, Loading, Panel, Title, Tone, when_loaded};
 

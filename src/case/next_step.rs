@@ -93,7 +93,7 @@ fn actions(case_view: CaseView, Choices { account, step, others, hand_over }: Ch
     // A failure can change the case, and take with it the form that would have shown why.
     let with_form: Vec<ActionKind> =
         open.iter().chain(&step).filter(|offer| offer.refusal.is_none()).map(|offer| offer.kind).collect();
-    let stray = forms::setback(case_view, move |kind| !with_form.contains(&kind));
+    let stray = forms::failure(case_view, move |kind| !with_form.contains(&kind));
     let dialog = move || {
         let offer = *open.iter().find(|offer| case_view.opened.get() == Some(offer.kind))?;
         let form = untrack(|| forms::form(case_view, offer, account));

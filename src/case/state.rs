@@ -1,11 +1,13 @@
 //! One case on screen: its present state, the milestone in view, and the action under way.
 
 use alloy_primitives::Address;
-use escrow::{Action, ActionKind, Case, CaseId, Command, Offer, Time, Wei};
+use escrow::{Action, ActionKind, Case, CaseId, Offer, Time, Wei};
 use leptos::prelude::*;
+use workflow::outbox::{Error, Order, Step};
+use workflow::sandbox::Ruling;
 
 use crate::browser::{focus_when_drawn, spawn};
-use crate::session::{Load, Order, Ruling, Session, Setback, use_session};
+use crate::session::{Load, Session, complaint, use_session};
 use crate::ui::kept::{forget, kept};
 use crate::ui::parts::live;
 use crate::ui::{Failure, Loading};
@@ -47,7 +49,7 @@ pub(super) struct CaseView {
     /// The action whose dialog is open.
     pub(super) opened: RwSignal<Option<ActionKind>>,
     /// Why the last action had no effect.
-    pub(super) setback: RwSignal<Option<(ActionKind, Setback)>>,
+    pub(super) failure: RwSignal<Option<(ActionKind, Error)>>,
     /// Fires when an action has taken effect, and its form starts afresh.
     pub(super) finished: Trigger,
     is_sending: RwSignal<bool>,
@@ -57,7 +59,7 @@ pub(super) struct CaseView {
 
 impl CaseView {
     pub(super) fn new(case: Memo<Case>, index: Memo<usize>) -> Self {
-        let (session, opened, setback) = (use_session(), RwSignal::new(None), RwSignal::new(None));
+        let (session, opened, failure) = (use_session(), RwSignal::new(None), RwSignal::new(None));
         let overdue = Memo::new(move |_| {
             let (case, now) = (case.read(), session.now());
             (case.milestone_due(index.get()).is_some_and(|due| now > due), case.terms.is_past_deadline(now))
@@ -65,14 +67,14 @@ impl CaseView {
         Effect::new(move || {
             let _ = (index.get(), session.account());
             opened.set(None);
-            setback.set(None);
+            failure.set(None);
         });
         Self {
             session,
             case,
             index,
             opened,
-            setback,
+            failure,
             finished: Trigger::new(),
             is_sending: RwSignal::new(false),
             overdue,
@@ -126,11 +128,12 @@ impl CaseView {
             return;
         }
         let (case, drafts) = (self.case.read_untracked().id, self.draft_key(offer.kind));
-        let command = Command::Act { case, milestone: offer.milestone, action };
+        let seen = Some(Box::new(self.case.get_untracked()));
+        let step = Step { case, milestone: offer.milestone, action, value: Some(value), seen, ruling };
         self.is_sending.set(true);
-        self.setback.set(None);
+        self.failure.set(None);
         spawn(async move {
-            let outcome = self.session.perform(Order { ruling, ..Order::new(command, value) }).await;
+            let outcome = self.session.perform(Order::Act(step)).await;
             if outcome.is_ok() {
                 forget(&drafts);
             }
@@ -145,9 +148,7 @@ impl CaseView {
                     // The button that had the focus is gone.
                     focus_when_drawn(format!("[data-situation='{case}']"));
                 }
-                Err(setback) => {
-                    self.setback.set((!setback.message.is_empty()).then_some((offer.kind, setback)))
-                }
+                Err(error) => self.failure.set(complaint(&error).map(|_| (offer.kind, error))),
             }
         });
     }

@@ -7,12 +7,13 @@ mod rows;
 use leptos::prelude::*;
 use workflow::format::counted;
 use workflow::search::searched_text;
+use workflow::sync::Connection;
 
 use self::finder::Finder;
 use self::query::Query;
 pub(crate) use self::rows::CaseRows;
 use crate::browser::href;
-use crate::session::{Connection, Session, use_session};
+use crate::session::{Session, use_session};
 use crate::ui::parts::live;
 use crate::ui::{Button, Empty, Failure, Loading, Panel, Title};
 

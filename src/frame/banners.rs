@@ -2,9 +2,10 @@
 
 use leptos::prelude::*;
 use workflow::format;
+use workflow::sync::Connection;
 
 use crate::browser::{href, restart_at};
-use crate::session::{Connection, Place, Session, use_session};
+use crate::session::{Place, Session, use_session};
 use crate::ui::format::moment;
 use crate::ui::parts::{button, live};
 use crate::ui::{Look, Notice, Tone};

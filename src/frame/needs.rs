@@ -3,9 +3,10 @@
 use escrow::{CaseId, Status, Summary, Time};
 use leptos::prelude::*;
 use web_sys::{Notification, NotificationOptions};
+use workflow::sync::Connection;
 
 use crate::browser::{href, listen};
-use crate::session::{Actor, Connection, Session, use_session};
+use crate::session::{Actor, Session, use_session};
 use crate::ui::parts::live;
 use crate::ui::{Panel, TimeLeft};
 

@@ -3,10 +3,12 @@
 use client::State;
 use leptos::prelude::*;
 use workflow::format::short_address;
+use workflow::sync::Connection;
+use workflow::wording;
 
 use super::keys::Overlay;
 use crate::browser::href;
-use crate::session::{Connection, Session, use_session};
+use crate::session::{Session, use_session};
 use crate::ui::format::moment;
 use crate::ui::parts::{button, live, paragraph};
 use crate::ui::{Look, Tone};
@@ -48,13 +50,19 @@ fn activity(session: Session) -> (Tone, String) {
     ) {
         (Connection::Stale(reason), ..) => (Tone::Warn, format!("STALE · {reason}")),
         (_, Some(text), _) => (Tone::Info, text),
-        (_, _, Some(record)) => match record.state() {
-            State::Waiting => {
-                (Tone::Info, format!("{} · {}…", record.label, record.stage.name().to_ascii_lowercase()))
+        (_, _, Some(record)) => {
+            let (label, outcome) = (&record.label, wording::outcome(record));
+            match record.state() {
+                State::Waiting => {
+                    let why = wording::waiting_for(record, session.wall_clock.get()).unwrap_or_default();
+                    (Tone::Info, format!("{label} · {}… {why}", record.stage.name().to_ascii_lowercase()))
+                }
+                State::Succeeded(_) => (Tone::Good, format!("{label} · {outcome}")),
+                State::Failed(failure) => {
+                    (Tone::of_failure(failure), format!("{label} · {outcome}: {}", failure.message))
+                }
             }
-            State::Succeeded(_) => (Tone::Good, format!("{} · done", record.label)),
-            State::Failed(failure) => (Tone::Bad, format!("{} · failed: {}", record.label, failure.message)),
-        },
+        }
         (Connection::Opening, ..) if session.place.is_in_browser() => {
             (Tone::Dim, "starting the sandbox…".into())
         }

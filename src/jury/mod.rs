@@ -2,11 +2,12 @@
 
 use escrow::{Case, CaseId, Status, Summary};
 use leptos::prelude::*;
+use workflow::sync::Connection;
 
 use crate::browser::href;
 use crate::case::{hearing_file, with_case};
 use crate::docket::CaseRows;
-use crate::session::{Connection, Session, use_session};
+use crate::session::{Session, use_session};
 use crate::ui::parts::live;
 use crate::ui::{Amount, Empty, Failure, Loading, Panel, Title};
 

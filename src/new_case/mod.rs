@@ -64,9 +64,9 @@ fn screen(is_example: bool, issue: Option<String>) -> AnyView {
     let review = move || {
         *tries.write() += 1;
         sealing.failure.set(None);
-        match (untrack(read), session.acting_signer()) {
+        match (untrack(read), session.acting_actor()) {
             (Err(_), _) => spawn(reveal_problem()),
-            (_, Err(why)) => sealing.failure.set(Some(why)),
+            (_, Err(why)) => sealing.failure.set(Some(why.to_string())),
             (Ok(case), _) => sealing.case.set(Some(case)),
         }
     };

@@ -1,14 +1,15 @@
 //! The last step: confirming a case that has passed every check, and funding it.
 
-use escrow::{Case, Command, Summary};
+use escrow::{Case, Summary};
 use leptos::prelude::*;
 use workflow::format;
+use workflow::outbox::Order;
 
 use super::import::Import;
 use super::summary::summary;
 use crate::browser::storage::Store;
 use crate::browser::{href, spawn};
-use crate::session::{Order, Session};
+use crate::session::{Session, complaint};
 use crate::ui::parts::{busy, live, notice};
 use crate::ui::{Button, Dialog, Look, Notice, Tone};
 
@@ -38,7 +39,7 @@ impl Sealing {
     pub(super) fn report(self) -> AnyView {
         view! {
             {live(move || self.failure.get().map(|why| notice(Tone::Bad, why)))}
-            {live(move || self.is_busy.get().then(|| busy("Waiting for the validators")))}
+            {live(move || self.is_busy.get().then(|| busy(self.session.waiting_for(None))))}
         }
         .into_any()
     }
@@ -83,8 +84,7 @@ impl Sealing {
     }
 
     fn fund(self, case: &Case) {
-        let order =
-            Order::new(Command::Open { terms: case.terms.clone(), reward: case.reward() }, case.reward());
+        let order = Order::open(case, None);
         self.is_busy.set(true);
         self.failure.set(None);
         spawn(async move {
@@ -97,9 +97,7 @@ impl Sealing {
                         self.session.go(&id.as_u64().map_or("/".into(), |id| format!("/case/{id}")));
                     }
                 }
-                Err(setback) => {
-                    drop(self.failure.try_set(Some(setback.message).filter(|why| !why.is_empty())))
-                }
+                Err(error) => drop(self.failure.try_set(complaint(&error))),
             }
         });
     }

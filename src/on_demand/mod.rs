@@ -9,10 +9,11 @@ use std::pin::Pin;
 
 use leptos::prelude::*;
 use wasm_split_helpers::SplitLoaderError;
+use workflow::sync::Connection;
 
 pub(crate) use self::screen::Screen;
 use crate::browser::{listen, spawn};
-use crate::session::{Connection, Session, load_signer};
+use crate::session::{Session, load_signer};
 
 /// A part could not be downloaded. The next attempt to use it tries again.
 #[derive(Clone, Copy)]

@@ -1,13 +1,12 @@
 //! Who is acting, and what this browser's accounts hold.
 
 use alloy_primitives::Address;
-use client::{Account, Contract, Error};
-use futures_util::future::{OptionFuture, join};
+use client::Account;
 use leptos::prelude::*;
+use workflow::sync::Funds;
 
-use super::burners::ALLOWANCE;
 use super::{ROLES, Session};
-use crate::browser::lock;
+
 use crate::browser::storage::Store;
 
 const CHOSEN: &str = "actor";
@@ -34,23 +33,6 @@ impl Actor {
         let name = Store::Tab.get(CHOSEN).or_else(|| Store::Browser.get(CHOSEN))?;
         (0..ROLES.len()).map(Self::Burner).chain([Self::Wallet]).find(|actor| actor.name() == name)
     }
-}
-
-/// What an account holds, in wei.
-#[derive(Clone, Copy, PartialEq)]
-pub(crate) struct Funds {
-    pub(crate) address: Address,
-    pub(crate) balance: u128,
-    /// What the contract owes it, and a withdrawal would send.
-    pub(crate) credit: u128,
-}
-
-/// What one request said of this browser's accounts.
-pub(super) struct Holdings {
-    accounts: Vec<(Actor, Address)>,
-    balances: Vec<u128>,
-    /// `None` if they were not asked for.
-    credits: Option<Vec<u128>>,
 }
 
 impl Session {
@@ -94,60 +76,6 @@ impl Session {
         self.funds.read().iter().find(|funds| funds.address == address).copied()
     }
 
-    pub(super) async fn look_up_funds(self, contract: Option<&Contract>) -> client::Result<Holdings> {
-        let accounts = untrack(|| if self.is_read_only() { Vec::new() } else { self.own_accounts() });
-        let addresses: Vec<Address> = accounts.iter().map(|(_, address)| *address).collect();
-        let contract = contract.filter(|_| self.progress.read_value().expects_credit);
-        let credits = OptionFuture::from(contract.map(|contract| contract.credits(&addresses)));
-        let (balances, credits) = join(self.client().balances(&addresses), credits).await;
-        Ok(Holdings { accounts, balances: balances?, credits: credits.transpose()? })
-    }
-
-    /// Shows the funds, once new burners have their GEN and any credit that the overview points to is read.
-    pub(super) async fn take_funds(
-        self,
-        holdings: Holdings,
-        contract: Option<&Contract>,
-    ) -> client::Result<()> {
-        let Holdings { accounts, mut balances, credits } = holdings;
-        let addresses: Vec<Address> = accounts.iter().map(|(_, address)| *address).collect();
-        let burners = &addresses[..accounts.iter().filter(|(actor, _)| *actor != Actor::Wallet).count()];
-        let are_new = self.progress.read_value().funded != burners && are_empty(&balances[..burners.len()]);
-        if are_new && untrack(|| self.has_faucet() && !self.is_read_only()) {
-            balances = self.fund_new_burners(burners, &addresses).await?;
-        }
-
-        let owed = self.docket.read_untracked().overview().map_or(0, |overview| overview.registry.credits);
-        let credits = match (credits, contract) {
-            (Some(credits), _) => credits,
-            (None, Some(contract)) if owed > 0 => contract.credits(&addresses).await?,
-            (None, _) => vec![0; addresses.len()],
-        };
-        // This browser's own credit is soon withdrawn. That of others may stay for good.
-        self.progress.write_value().expects_credit =
-            credits.iter().fold(owed, |rest, own| rest.saturating_sub(*own)) > 0;
-        let funds = addresses.into_iter().zip(balances).zip(credits);
-        self.funds
-            .set(funds.map(|((address, balance), credit)| Funds { address, balance, credit }).collect());
-        Ok(())
-    }
-
-    /// Has the faucet pay the burners, unless another tab has. Gives the balances of `all`, which they lead.
-    async fn fund_new_burners(self, burners: &[Address], all: &[Address]) -> client::Result<Vec<u128>> {
-        let client = self.client();
-        let _only_tab =
-            lock::acquire(&format!("faucet.{}", self.place.scope())).await.map_err(Error::Storage)?;
-        let balances = client.balances(all).await?;
-        if !are_empty(&balances[..burners.len()]) {
-            return Ok(balances);
-        }
-        client.gather();
-        let (funded, balances) = join(client.faucet(burners, ALLOWANCE), client.balances(all)).await;
-        funded?;
-        self.progress.write_value().funded = burners.to_vec();
-        balances
-    }
-
     pub(super) fn signer(self, actor: Actor) -> Option<Account> {
         match actor {
             Actor::Burner(role) => {
@@ -156,8 +84,4 @@ impl Session {
             Actor::Wallet => self.wallet.read_untracked().as_ref().map(|wallet| wallet.account()),
         }
     }
-}
-
-fn are_empty(balances: &[u128]) -> bool {
-    balances.iter().all(|wei| *wei == 0)
 }

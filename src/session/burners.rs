@@ -3,6 +3,7 @@
 use alloy_primitives::Address;
 use client::Key;
 use leptos::prelude::*;
+use workflow::sync::ALLOWANCE;
 
 use super::{Actor, Session};
 use crate::browser::lock;
@@ -12,9 +13,6 @@ pub(super) const STORED: &str = "burners";
 
 /// The roles, in the order in which their keys are stored.
 pub(crate) const ROLES: [&str; 5] = ["Creator", "Worker", "Juror 1", "Juror 2", "Juror 3"];
-
-/// What the faucet is asked for, for each burner.
-pub(super) const ALLOWANCE: u128 = 100 * normalize::WEI_PER_GEN;
 
 /// One key for each of [`ROLES`], all different.
 #[derive(Clone)]

@@ -1,4 +1,4 @@
-//! The app's state, and everything that a screen may ask of the network. Get it with [`use_session`].
+//! The app's state, as signals over `workflow`, and the browser's side of that crate. Get it with [`use_session`].
 //!
 //! Methods that return state are reactive: a view or effect that calls them follows their changes.
 //! A session keeps its network for as long as the page lives; choosing another one reloads the page.
@@ -7,36 +7,39 @@ mod accounts;
 mod burners;
 mod github;
 mod history;
+mod outbox;
 mod perform;
 mod place;
 mod preferences;
 mod reading;
 mod sandbox;
-mod schedule;
+
 mod signer;
 mod sync;
 mod transport;
 mod wallet;
-mod withdraw;
 
 use std::rc::Rc;
 
 use alloy_primitives::Address;
-use client::{B256, Client, Contract, Docket, Node};
+use client::{Client, Contract, Docket, Node};
 use escrow::Time;
 use leptos::prelude::*;
+use workflow::outbox::Entry;
+use workflow::sandbox::Info;
+use workflow::sync::{Connection, Funds, Syncer};
 
-pub(crate) use self::accounts::{Actor, Funds};
+pub(crate) use self::accounts::Actor;
 pub(crate) use self::burners::{Burners, ROLES};
-pub(crate) use self::history::{Entry, Subject};
-pub(crate) use self::perform::{Order, Ruling, Setback};
+pub(crate) use self::outbox::Visitor;
+pub(crate) use self::perform::{complaint, stopped};
 pub(crate) use self::place::{Fault, Place, parse_endpoint};
 use self::preferences::Preferences;
 pub(crate) use self::reading::{Load, Reading};
-use self::sandbox::Sandbox;
-pub(crate) use self::sandbox::{GITHUB_ADDRESS, Judge, Note};
+
+pub(crate) use self::sandbox::{GITHUB_ADDRESS, Judge};
 pub(crate) use self::signer::load_signer;
-pub(crate) use self::sync::Connection;
+use self::signer::{Errand, run};
 pub(crate) use self::transport::fetch;
 use self::transport::{Link, SandboxWorker};
 use self::wallet::Connected;
@@ -55,9 +58,7 @@ pub(crate) struct State {
     pub(crate) is_familiar: RwSignal<bool>,
     pub(crate) node: RwSignal<Option<Node>>,
     pub(crate) contract: Memo<Option<Address>>,
-    pub(crate) sandbox: RwSignal<Option<Sandbox>>,
-    /// Until a node that is not a public one has said whether it is `proofworks node`.
-    may_be_sandbox: RwSignal<bool>,
+    pub(crate) sandbox: RwSignal<Option<Info>>,
     pub(crate) connection: RwSignal<Connection>,
     /// Every case's summary, newest first, and the contract's overview.
     pub(crate) docket: RwSignal<Docket>,
@@ -72,7 +73,6 @@ pub(crate) struct State {
 
     /// This browser's transactions on this network, newest first.
     pub(crate) history: RwSignal<Vec<Entry>>,
-    followed: StoredValue<Vec<B256>>,
 
     pub(crate) preferences: Preferences,
     pub(crate) questions: Questions,
@@ -88,7 +88,8 @@ pub(crate) struct State {
     clock_lead: RwSignal<Time>,
     /// Fires when readings may be out of date.
     changed: Trigger,
-    progress: StoredValue<sync::Progress, LocalStorage>,
+    open_reads: StoredValue<u32>,
+    syncer: StoredValue<Option<&'static Syncer>, LocalStorage>,
     client: StoredValue<Client, LocalStorage>,
     deployment: StoredValue<Option<Contract>, LocalStorage>,
     owner: Owner,
@@ -113,7 +114,7 @@ impl Session {
         let link = if place.is_in_browser() { Link::Worker(SandboxWorker::start()) } else { Link::Http };
         let (stored_burners, burner_problem) =
             Burners::load().map_or_else(|why| (None, Some(why)), |own| (own, None));
-        let (sandbox, actor) = (RwSignal::new(None::<Sandbox>), RwSignal::new(Actor::remembered()));
+        let (sandbox, actor) = (RwSignal::new(None::<Info>), RwSignal::new(Actor::remembered()));
         let (burners, wallet) = (RwSignal::new(stored_burners), RwSignal::new(None::<Connected>));
         let named = place.contract();
         let session = Self(Box::leak(Box::new(State {
@@ -121,7 +122,6 @@ impl Session {
             node: RwSignal::new(None),
             contract: Memo::new(move |_| named.or(sandbox.read().as_ref().map(|sandbox| sandbox.contract))),
             sandbox,
-            may_be_sandbox: RwSignal::new(matches!(place.network.as_str(), "localnet" | "custom")),
             connection: RwSignal::new(Connection::Opening),
             docket: RwSignal::default(),
             actor,
@@ -135,7 +135,7 @@ impl Session {
             }),
             funds: RwSignal::default(),
             history: RwSignal::default(),
-            followed: StoredValue::default(),
+
             preferences: Preferences::load(),
             questions: Questions::default(),
             alert: RwSignal::new(link_problem.or(burner_problem)),
@@ -144,12 +144,14 @@ impl Session {
             wall_clock: RwSignal::new(wall_clock()),
             clock_lead: RwSignal::new(0),
             changed: Trigger::new(),
-            progress: StoredValue::new_local(sync::Progress::default()),
+            open_reads: StoredValue::new(0),
+            syncer: StoredValue::new_local(None),
             client: StoredValue::new_local(Client::new(Rc::new(link), place.network())),
             deployment: StoredValue::new_local(None),
             owner: Owner::current().expect("a session opens inside the app"),
             place,
         })));
+        session.follow_network();
         if session.place.is_in_browser() {
             if actor.get_untracked() == Some(Actor::Wallet) {
                 actor.set(session.uses_burners.get_untracked().then_some(Actor::Burner(0)));
@@ -157,9 +159,8 @@ impl Session {
         } else {
             session.discover_wallets();
         }
-        session.load_history();
+        spawn(session.load_history());
         session.follow_other_tabs();
-        session.follow_network();
         session
     }
 
@@ -233,12 +234,10 @@ impl Session {
             match own_key(&key).unwrap_or_default() {
                 burners::STORED => self.burners.set(Burners::load().ok().flatten()),
                 accounts::USES_BURNERS => self.uses_burners.set(true),
-                key if key.starts_with(&self.history_prefix()) => {
-                    if !self.reload_entry(key) {
-                        return;
-                    }
+                key => {
+                    let name = key.strip_prefix(&self.history_prefix());
+                    return name.into_iter().for_each(|name| spawn(run(self, Errand::Reload(name.into()))));
                 }
-                _ => return,
             }
             if !browser::is_hidden() {
                 self.refresh();

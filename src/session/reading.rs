@@ -2,8 +2,9 @@
 
 use client::Contract;
 use leptos::prelude::*;
+use workflow::sync::Connection;
 
-use super::{Connection, Session};
+use super::Session;
 use crate::browser::spawn;
 
 #[derive(Clone, Debug, PartialEq)]
@@ -47,14 +48,14 @@ impl Session {
             };
             *latest.write_value() += 1;
             let (turn, result) = (latest.get_value(), read(contract));
-            self.progress.write_value().open_reads += 1;
+            *self.open_reads.write_value() += 1;
             spawn(async move {
                 let result = result.await;
-                self.progress.write_value().open_reads -= 1;
+                *self.open_reads.write_value() -= 1;
                 match result {
                     _ if latest.try_get_value() != Some(turn) => {}
                     Ok(value) => show(Load::Ready(value)),
-                    Err(error) if error.is_transient() && is_ready() => self.fall_behind(&error),
+                    Err(error) if error.is_transient() && is_ready() => self.syncer().fall_behind(&error),
                     Err(error) => show(Load::Failed(error.to_string())),
                 }
             });

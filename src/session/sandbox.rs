@@ -1,8 +1,9 @@
 //! What only a sandbox can do, in this browser or as `proofworks node`: its judge, clock and reset.
 
-use alloy_primitives::{Address, B256};
+use std::cell::RefCell;
+
 use leptos::prelude::*;
-use normalize::json::Json;
+use workflow::sandbox::{Info, Model};
 
 use super::Session;
 use crate::browser::json_string;
@@ -10,6 +11,11 @@ use crate::browser::storage::Store;
 
 /// Where the sandbox in this browser, and previews, look for GitHub's API. Absent for GitHub itself.
 pub(crate) const GITHUB_ADDRESS: &str = "github";
+
+thread_local! {
+    /// The options with which the sandbox in this browser was opened.
+    static STARTED_WITH: RefCell<String> = const { RefCell::new(String::new()) };
+}
 
 /// Who decides a verdict.
 #[derive(Clone, Debug, PartialEq)]
@@ -35,29 +41,15 @@ impl Judge {
     }
 }
 
-/// A sandbox's account of itself.
-#[derive(Clone, PartialEq)]
-pub(crate) struct Sandbox {
-    pub(crate) contract: Address,
-    pub(crate) judge: Judge,
-    /// False when its stored contract comes from another build of the app.
-    pub(crate) is_current: bool,
-}
-
-/// Why a sandbox's judging came to nothing.
-#[derive(Clone, Debug, PartialEq)]
-pub(crate) struct Note {
-    /// `cannot_check`, `model` or `web`.
-    pub(crate) kind: String,
-    pub(crate) message: String,
-}
-
 impl Session {
     pub(crate) fn judge(self) -> Judge {
-        match &*self.sandbox.read() {
-            Some(sandbox) => sandbox.judge.clone(),
+        let may_be_sandbox = matches!(self.place.network.as_str(), "localnet" | "custom")
+            && self.node.get().is_none_or(|node| node.is_sandbox);
+        match self.sandbox.get().map(|sandbox| sandbox.model) {
+            Some(Some(Model { url, name, has_key })) => Judge::Model { url, name, has_key },
+            Some(None) => Judge::Checker,
             None if self.place.is_in_browser() => Judge::Checker,
-            None if self.may_be_sandbox.get() => Judge::Unknown,
+            None if may_be_sandbox => Judge::Unknown,
             None => Judge::Validators,
         }
     }
@@ -70,7 +62,7 @@ impl Session {
     /// Calls a `sandbox_*` method of docs/sandbox.md with a JSON parameter, then reads everything again.
     pub(crate) async fn steer_sandbox(self, method: &'static str, parameter: String) -> Result<(), String> {
         self.client().call_method(method, &parameter).await.map_err(|error| error.to_string())?;
-        self.read_sandbox().await.map_err(|error| error.to_string())?;
+        self.syncer().read_sandbox().await.map_err(|error| error.to_string())?;
         self.refresh();
         Ok(())
     }
@@ -80,18 +72,18 @@ impl Session {
         let github =
             Store::Browser.get(GITHUB_ADDRESS).map_or("null".into(), |address| json_string(&address));
         let options = format!(r#"{{"jurors":[{}],"github":{github}}}"#, self.quoted_jurors().await);
-        if self.progress.read_value().started_with == options {
-            return self.read_sandbox().await;
+        if STARTED_WITH.with_borrow(|earlier| *earlier == options) {
+            return self.syncer().read_sandbox().await;
         }
-        self.take_info(&self.client().call_method("sandbox_start", &options).await?);
-        self.progress.write_value().started_with = options;
+        self.syncer().take_sandbox(Info::read(&self.client().call_method("sandbox_start", &options).await?)?);
+        STARTED_WITH.set(options);
         Ok(())
     }
 
     /// Erases the sandbox's chain, even one that cannot be read.
     pub(crate) async fn reset_sandbox(self) -> Result<(), String> {
         let jurors = self.quoted_jurors().await;
-        self.progress.write_value().started_with.clear();
+        STARTED_WITH.take();
         match self.sandbox.get_untracked() {
             Some(_) => self.steer_sandbox("sandbox_reset", format!(r#"{{"jurors":[{jurors}]}}"#)),
             None => self.steer_sandbox("sandbox_start", format!(r#"{{"jurors":[{jurors}],"discard":true}}"#)),
@@ -111,54 +103,22 @@ impl Session {
         jurors.join(",")
     }
 
-    /// Asks once whether the node is `proofworks node`.
-    pub(super) async fn probe(self) -> client::Result<()> {
-        if self.may_be_sandbox.get_untracked() {
-            self.read_sandbox().await?;
-            self.may_be_sandbox.set(false);
-        }
-        Ok(())
-    }
-
-    /// Finds out whether the node is a sandbox, and how that stands.
-    pub(super) async fn read_sandbox(self) -> client::Result<()> {
-        match self.client().call_method("sandbox_info", "").await {
-            Ok(info) => drop(self.take_info(&info)),
-            Err(error) if error.is_transient() || self.place.is_in_browser() => return Err(error),
-            Err(_) => {}
-        }
-        Ok(())
-    }
-
-    fn take_info(self, info: &str) -> Option<()> {
-        let info = Json::parse(info)?;
-        let own = info.get("judge");
-        let judge = match own.get("model").text() {
-            Some(name) => {
-                Judge::Model { url: own.get("url").text()?, name, has_key: own.get("hasKey").is_true() }
+    pub(super) fn show_sandbox(self, info: Info) {
+        // A sandbox that was reset is another chain, to which nothing that is stored applies.
+        let (scope, epoch) = (self.place.scope(), info.epoch.to_string());
+        let key = format!("epoch.{scope}");
+        if Store::Browser.get(&key).is_some_and(|known| known != epoch) {
+            for prefix in [self.history_prefix(), format!("deployment.{scope}/")] {
+                Store::Browser.keys(&prefix).iter().for_each(|key| Store::Browser.remove(key));
             }
-            None => Judge::Checker,
-        };
-        let contract = info.get("contract").text()?.parse().ok()?;
-        let sandbox = Some(Sandbox { contract, judge, is_current: info.get("current").raw() != "false" });
-        self.enter_epoch(info.get("epoch").raw());
-        self.set_clock(info.get("time").raw().parse().ok()?);
-        if *self.sandbox.read_untracked() != sandbox {
-            self.sandbox.set(sandbox);
+            self.history.write().clear();
+            self.syncer().start_over();
         }
-        Some(())
-    }
-
-    /// Who judged in this transaction (`checker`, `model` or `hand`), and what the sandbox noted.
-    pub(super) async fn sandbox_notes(self, id: B256) -> Option<(String, Vec<Note>)> {
-        let answer = self.client().call_method("sandbox_notes", &format!(r#""{id}""#)).await.ok()?;
-        let answer = Json::parse(&answer)?;
-        let note = |note: Json<'_>| {
-            Some(Note { kind: note.get("kind").text()?, message: note.get("message").text()? })
-        };
-        Some((
-            answer.get("judge").text().unwrap_or_default(),
-            answer.get("notes").items().filter_map(note).collect(),
-        ))
+        let _ = Store::Browser.set(&key, &epoch);
+        // Its clock is kept apart, so that views of the rest are not drawn again as it ticks.
+        let info = Some(Info { time: 0, ..info });
+        if *self.sandbox.read_untracked() != info {
+            self.sandbox.set(info);
+        }
     }
 }

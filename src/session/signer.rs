@@ -1,26 +1,42 @@
-//! The only way into the code that prices, signs and follows transactions, which a reader never downloads.
+//! The only way into the outbox, which a reader never downloads.
 
-use client::{Account, Record};
-use escrow::Wei;
 use wasm_split_helpers::wasm_split;
+use workflow::outbox::{Order, Result};
+use workflow::sync::Funds;
 
-use super::history::Following;
-use super::{Order, Session, Setback};
+use super::{Actor, Session};
 use crate::on_demand::{Loaded, Task};
 
+/// Work for the outbox whose result nobody waits for.
+pub(super) enum Errand {
+    LoadHistory,
+    /// Another tab has changed the transaction of this name.
+    Reload(String),
+    Resume {
+        looks: usize,
+        chain_has_changed: bool,
+    },
+    Collect(Actor, Funds),
+}
+
 pub(crate) struct Signer {
-    pub(super) perform: fn(Session, Account, Order) -> Task<Result<calldata::Value, Setback>>,
-    pub(super) withdraw_unasked: fn(Session, Account, Wei) -> Task<client::Result<()>>,
-    pub(super) resume: fn(Session, Record, Following) -> Task<()>,
+    pub(super) perform: fn(Session, Actor, Order) -> Task<Result<calldata::Value>>,
+    run: fn(Session, Errand) -> Task<()>,
 }
 
 #[wasm_split(signer, fallible)]
 pub(crate) fn load_signer() -> Loaded<Signer> {
     Ok(Signer {
-        perform: |session, account, order| Box::pin(async move { session.perform_as(&account, order).await }),
-        withdraw_unasked: |session, account, credit| {
-            Box::pin(async move { session.withdraw_unasked(&account, credit).await })
-        },
-        resume: |session, record, following| Box::pin(session.resume(record, following)),
+        perform: |session, actor, order| Box::pin(session.perform_as(actor, order)),
+        run: |session, errand| Box::pin(session.run_errand(errand)),
     })
+}
+
+/// If the outbox cannot be downloaded, a later round asks again.
+pub(super) async fn run(session: Session, errand: Errand) {
+    match (load_signer().await, errand) {
+        (Ok(signer), errand) => (signer.run)(session, errand).await,
+        (Err(_), Errand::Collect(_, funds)) => session.syncer().retry_withdrawal(funds.address),
+        (Err(_), _) => {}
+    }
 }

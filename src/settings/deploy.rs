@@ -1,14 +1,15 @@
-//! Deploying a contract of one's own. Its progress is on the chain and in the history, so it resumes anywhere.
+//! Deploying a contract of one's own. An interrupted deployment resumes in any tab.
 
 use alloy_primitives::Address;
-use client::{Deployment, State};
+use client::Deployment;
 use leptos::prelude::*;
 use workflow::format::counted;
 use workflow::input::addresses;
+use workflow::outbox::{self, Unfinished};
 
 use super::Report;
 use crate::browser::{href, restart_at};
-use crate::session::{Place, Session, Setback, Subject, fetch, use_session};
+use crate::session::{Place, Session, Visitor, fetch, stopped, use_session};
 use crate::ui::kept::kept;
 use crate::ui::parts::{button, live};
 use crate::ui::{Button, Field, Form, Look, Panel, Question};
@@ -16,27 +17,40 @@ use crate::ui::{Button, Field, Form, Look, Panel, Question};
 #[component]
 pub(super) fn DeployPanel() -> impl IntoView {
     let session = use_session();
-    // The roster is set by the last step, so it has to outlast a reload in mid-upload.
     let jurors = kept("draft.deploy.jurors".into(), "");
     let (problem, report) = (RwSignal::new(None), Report::default());
-    let start = move |earlier: Option<Address>| {
-        let roster = untrack(|| roster(session, &jurors.read()));
+    let start = move |roster: Result<Vec<Address>, String>, begun: Option<Address>| {
         problem.set(roster.clone().err());
         if let Ok(roster) = roster {
             report.on(async move {
-                deploy(session, roster, earlier)
-                    .await
-                    .map(|()| String::new())
-                    .map_err(|setback| setback.message)
+                let failure = deploy(session, roster, begun).await.err().map(|error| error.to_string());
+                // An upload takes minutes, and the user may be on another screen by now.
+                if report.is_busy.is_disposed() {
+                    session.alert.set(
+                        failure
+                            .as_ref()
+                            .filter(|why| !why.is_empty())
+                            .map(|why| format!("The deployment stopped. {why} Settings can resume it.")),
+                    );
+                }
+                failure.map_or(Ok(String::new()), Err)
             });
         }
     };
     let unfinished = Memo::new(move |_| unfinished(session).filter(|_| !report.is_busy.get()));
-    let resume = move |address| button(Look::Primary, "Resume the deployment", move || start(Some(address)));
+    let resume = move |Unfinished { jurors: stored, address, .. }| {
+        // The burners are no default here, since the deployment was begun with jurors of its own.
+        let roster = move || match addresses(&jurors.read_untracked())? {
+            typed if !typed.is_empty() => valid(typed),
+            _ if stored.is_empty() => Err("Enter this deployment's jurors again.".into()),
+            _ => Ok(stored.clone()),
+        };
+        button(Look::Primary, "Resume the deployment", move || start(roster(), address))
+    };
     let label = move || if report.is_busy.get() { "Deploying…" } else { "Deploy a contract" };
     view! {
         <Panel title="Deploy">
-            <Form name="Deploy" on_submit=move || start(None)>
+            <Form name="Deploy" on_submit=move || start(untrack(|| roster(session, &jurors.read())), None)>
                 <p>"Put a contract of your own on this network. The acting account becomes its owner and treasury."</p>
                 <Field
                     label="Jurors" value=jurors problem rows=3
@@ -55,15 +69,23 @@ pub(super) fn DeployPanel() -> impl IntoView {
 fn roster(session: Session, typed: &str) -> Result<Vec<Address>, String> {
     let jurors = addresses(typed)?;
     let jurors = if jurors.is_empty() { session.burner_jurors().unwrap_or_default() } else { jurors };
+    valid(jurors)
+}
+
+fn valid(jurors: Vec<Address>) -> Result<Vec<Address>, String> {
     escrow::valid_roster(jurors).map_err(|refusal| refusal.sentence().into())
 }
 
-/// The address of the acting account's last deployment, if the app has never been pointed at it.
-fn unfinished(session: Session) -> Option<Address> {
+fn unfinished(session: Session) -> Option<Unfinished> {
     let (history, account) = (session.history.read(), session.account()?);
-    let last = &history.iter().find(|entry| entry.record.deploys && entry.record.from == account)?.record;
-    let address = last.contract.filter(|_| matches!(last.state(), State::Succeeded(_)))?;
-    (!Place::saved().iter().any(|place| place.contract() == Some(address))).then_some(address)
+    // Format 1 stored only its transactions. Its last deployment is unfinished if the app was never pointed at it.
+    let from_format_1 = || {
+        let last = history.iter().find(|entry| entry.record.deploys && entry.record.from == account)?;
+        let address = last.record.contract.filter(|_| last.call.is_none() && last.record.result().is_ok())?;
+        let was_used = Place::saved().iter().any(|place| place.contract() == Some(address));
+        (!was_used).then(|| Unfinished::new(Vec::new(), Some(address)))
+    };
+    session.outbox().unfinished_deployment(account).ok()?.or_else(from_format_1)
 }
 
 async fn artifact(path: &str) -> Result<Vec<u8>, String> {
@@ -73,41 +95,28 @@ async fn artifact(path: &str) -> Result<Vec<u8>, String> {
         .ok_or_else(|| format!("{path} could not be loaded from this site. Try again."))
 }
 
-async fn deploy(session: Session, jurors: Vec<Address>, mut address: Option<Address>) -> Result<(), Setback> {
+async fn deploy(session: Session, jurors: Vec<Address>, begun: Option<Address>) -> outbox::Result<()> {
     session.vouch_for_place().await?;
-    let (client, (_, account)) = (session.client(), session.acting_signer()?);
-    let (code, loader) = (artifact("/contract.wasm").await?, artifact("/loader.wasm").await?);
+    let (outbox, mut visitor) = (session.outbox(), Visitor::new(session, session.acting_actor()?)?);
+    let (code, loader) = (
+        artifact("/contract.wasm").await.map_err(stopped)?,
+        artifact("/loader.wasm").await.map_err(stopped)?,
+    );
     let deployment =
-        Deployment { code: &code, loader: &loader, jurors: &jurors, treasury: account.address() };
-    let transactions = deployment.transactions(&client.node().await?);
-
+        Deployment { code: &code, loader: &loader, jurors: &jurors, treasury: visitor.account.address() };
+    let transactions = counted(deployment.transactions(&session.client().node().await?), "transaction");
     let burners = untrack(|| session.burner_jurors()).unwrap_or_default();
     let role = |juror: &Address| if burners.contains(juror) { "Burner juror" } else { "Juror" };
-    let mut agreed_fee = None;
-    while let Some(write) = client.deploy_step(&deployment, address).await? {
-        let quote = client.quote(account.address(), write).await?;
-        // Asked once for the whole upload, and again only if a step costs more.
-        if agreed_fee.is_none_or(|fee| quote.fee() > fee) {
-            let text =
-                format!("It takes {}. Any fee below is for each one.", counted(transactions, "transaction"));
-            let facts = jurors.iter().map(|juror| (role(juror), juror.to_string())).collect();
-            let question = Question {
-                title: "Deploy a contract?".into(),
-                text,
-                facts,
-                yes: "Deploy".into(),
-                danger: false,
-            };
-            session.agree_to(&quote, Some(question)).await?;
-            agreed_fee = Some(quote.fee());
-        }
-        let record = session.send(&account, &quote, &Subject::default(), None).await?;
-        record.result()?;
-        address = Some(
-            record.contract.ok_or("The node did not say where the contract is. See the wire.".to_owned())?,
-        );
-    }
-    Place { contract: address.unwrap_or_default().to_string(), ..session.place.clone() }.save()?;
+    visitor.question = Some(Question {
+        title: "Deploy a contract?".into(),
+        text: format!("It takes {transactions}. Any fee below is for each one."),
+        facts: jurors.iter().map(|juror| (role(juror), juror.to_string())).collect(),
+        yes: "Deploy".into(),
+        danger: false,
+    });
+    let deployed = outbox.deploy(&visitor, &deployment, begun).await?;
+    Place { contract: deployed.address.to_string(), ..session.place.clone() }.save().map_err(stopped)?;
+    outbox.acknowledge_deployment(deployed);
     restart_at("/");
     Ok(())
 }

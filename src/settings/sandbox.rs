@@ -39,7 +39,7 @@ fn model(session: Session) -> AnyView {
     let set_judge = move |judge: Value| {
         report.on(async move {
             // The model's key goes to the node, so a node that only a link names must be trusted first.
-            session.vouch_for_place().await.map_err(|setback| setback.message)?;
+            session.vouch_for_place().await.map_err(|error| error.to_string())?;
             session.steer_sandbox("sandbox_setJudge", judge.to_string()).await?;
             Ok(format!("The judge is now the {}.", untrack(|| session.judge().name())))
         });

@@ -21,6 +21,11 @@ pub(crate) enum Tone {
 }
 
 impl Tone {
+    pub(crate) fn of_failure(failure: &client::Failure) -> Self {
+        use client::FailureKind::{NoConsensus, Unknown};
+        if matches!(failure.kind, NoConsensus | Unknown) { Self::Warn } else { Self::Bad }
+    }
+
     pub(crate) fn class(self) -> &'static str {
         match self {
             Self::Good => "good",

@@ -16,7 +16,7 @@ const LOOKS_ON_OPENING: usize = 8;
 #[component]
 pub(crate) fn Wire() -> impl IntoView {
     let session = use_session();
-    session.resume_history(LOOKS_ON_OPENING);
+    session.resume_history(if session.client().has_room_to_spare() { LOOKS_ON_OPENING } else { 0 }, true);
     let listed = RwSignal::new(PAGE_ROWS);
     // Each entry redraws by itself, so a link keeps the focus while another transaction moves on.
     let keys = Memo::new(move |_| {
@@ -33,7 +33,7 @@ pub(crate) fn Wire() -> impl IntoView {
             let text = "They leave this list only. The chain keeps them, and unfinished ones stay.";
             let question = Question::destructive("Clear finished transactions?", text, "Clear");
             if session.confirm(question).await {
-                session.clear_history();
+                session.outbox().clear_finished().map_err(|error| error.to_string())?;
             }
             Ok(())
         });

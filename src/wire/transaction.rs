@@ -1,21 +1,25 @@
 //! One transaction: its outcome, stages, votes and transfers.
 
-use client::{B256, Ballot, FailureKind, Record, Stage, State, Transfer, Vote};
+use client::{B256, Ballot, Record, Stage, State, Transfer, Vote};
 use leptos::prelude::*;
 use workflow::format::short_address;
+use workflow::outbox::Entry;
+use workflow::wording;
 
 use crate::browser::href;
-use crate::session::{Entry, Session};
+use crate::session::Session;
 use crate::ui::parts::{amount, facts, who};
 use crate::ui::{Moment, Tag, Tone};
 
 pub(super) fn view(session: Session, Entry { record, subject, .. }: Entry) -> AnyView {
-    let (tone, word, note) = outcome(&record);
+    // Only what is under way follows the clock, so that a link in a finished one keeps the focus.
+    let now = if record.stage.is_decided() { 0 } else { session.wall_clock.get() };
+    let (word, (tone, note)) = (wording::outcome(&record), tone_and_note(&record, now));
     let opened = record
         .result()
         .ok()
         .and_then(|returned| returned.as_u64())
-        .filter(|_| !record.pays_out && !record.deploys);
+        .filter(|_| record.value > 0 && !record.deploys);
     let case = subject.case.or(opened).filter(|_| record.contract == session.contract.get());
 
     let mut list = vec![("From", who(record.from))];
@@ -50,31 +54,11 @@ pub(super) fn view(session: Session, Entry { record, subject, .. }: Entry) -> An
     .into_any()
 }
 
-/// The result, which is never read from the stage: a failure is ACCEPTED and FINALIZED too.
-fn outcome(record: &Record) -> (Tone, &'static str, Option<String>) {
+fn tone_and_note(record: &Record, now: u64) -> (Tone, Option<String>) {
     match record.state() {
-        State::Succeeded(_) => (Tone::Good, "done", None),
-        State::Failed(failure) => {
-            let (tone, word) = match failure.kind {
-                FailureKind::Refused => (Tone::Bad, "refused"),
-                FailureKind::NoConsensus => (Tone::Warn, "no consensus"),
-                FailureKind::NotSent => (Tone::Bad, "not sent"),
-                FailureKind::Unknown => (Tone::Warn, "unknown"),
-                FailureKind::Crashed | FailureKind::Undelivered => (Tone::Bad, "failed"),
-            };
-            (tone, word, Some(failure.message.clone()))
-        }
-        State::Waiting => {
-            let note = match record.stage {
-                Stage::Signing => Some("Waiting for the wallet."),
-                Stage::Signed => Some(
-                    "The node has not confirmed it yet. The same transaction is offered again, never a second one.",
-                ),
-                stage if stage.is_decided() => Some("The money arrives once the transaction is finalized."),
-                _ => None,
-            };
-            (Tone::Info, "under way", note.map(Into::into))
-        }
+        State::Succeeded(_) => (Tone::Good, None),
+        State::Failed(failure) => (Tone::of_failure(failure), Some(failure.message.clone())),
+        State::Waiting => (Tone::Info, wording::waiting_for(record, now)),
     }
 }
 

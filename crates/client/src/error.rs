@@ -1,6 +1,7 @@
 use std::fmt;
 
-use crate::Failure;
+use escrow::Refusal;
+use serde::{Deserialize, Serialize};
 
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
@@ -11,6 +12,90 @@ pub struct Reason {
     pub code: String,
     /// A sentence for the user.
     pub message: String,
+}
+
+impl Reason {
+    /// Reads a contract's error text: one of the escrow's codes, `CODE: sentence`, or free text.
+    pub fn from_text(text: &str) -> Self {
+        let is_code = |code: &str| {
+            !code.is_empty() && code.bytes().all(|byte| byte.is_ascii_uppercase() || byte == b'_')
+        };
+        let (code, message) = match text.split_once(": ") {
+            Some((code, sentence)) if is_code(code) => (code, sentence),
+            _ if is_code(text) => (text, text),
+            _ => ("", text),
+        };
+        Refusal::from_code(code)
+            .map_or_else(|| Self { code: code.into(), message: message.into() }, Self::from)
+    }
+
+    /// The escrow's refusal, if this is one.
+    pub fn refusal(&self) -> Option<Refusal> {
+        Refusal::from_code(&self.code)
+    }
+}
+
+impl From<Refusal> for Reason {
+    fn from(refusal: Refusal) -> Self {
+        Self { code: refusal.code().into(), message: refusal.sentence().into() }
+    }
+}
+
+impl From<Refusal> for Error {
+    fn from(refusal: Refusal) -> Self {
+        Self::Refused(refusal.into())
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum FailureKind {
+    /// The contract refused, by failing or by returning a refusal.
+    Refused,
+    /// The contract's run ended in a VM error.
+    Crashed,
+    /// The validators disagreed or timed out, so nothing changed.
+    NoConsensus,
+    /// It never ran.
+    NotSent,
+    /// It never ran and never can, since another transaction took its nonce. A new one is safe to send.
+    Overtaken,
+    /// The call succeeded, but its transfer did not arrive.
+    Undelivered,
+    /// It may or may not have taken effect. Check before trying again.
+    Unknown,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Failure {
+    pub kind: FailureKind,
+    /// The contract's code for a refusal, even a leader's with which the others did not agree. Otherwise empty.
+    pub code: String,
+    /// A sentence for the user.
+    pub message: String,
+}
+
+impl Failure {
+    pub(crate) fn new(kind: FailureKind, message: impl Into<String>) -> Self {
+        Self { kind, code: String::new(), message: message.into() }
+    }
+
+    /// How the contract's run ended, as a failure of its transaction.
+    pub(crate) fn of_run(error: Error) -> Self {
+        match error {
+            Error::Refused(Reason { code, message }) => Self { kind: FailureKind::Refused, code, message },
+            Error::Crashed(_) => Self::new(FailureKind::Crashed, error.to_string()),
+            _ => Self::new(FailureKind::Unknown, error.to_string()),
+        }
+    }
+}
+
+impl From<Failure> for Error {
+    fn from(failure: Failure) -> Self {
+        match failure.kind {
+            FailureKind::Refused => Self::Refused(Reason { code: failure.code, message: failure.message }),
+            _ => Self::Failed(failure),
+        }
+    }
 }
 
 /// Why a request came to nothing. `Display` gives a sentence for the user.

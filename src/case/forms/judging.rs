@@ -2,23 +2,25 @@
 
 use escrow::{Action, Grading, Refusal};
 use leptos::prelude::*;
+use workflow::outbox::Error;
+use workflow::sandbox::Ruling;
 
 use super::{ActionForm, chosen_payout, payout_choice};
 use crate::browser::href;
-use crate::session::{Ruling, Setback};
+
 use crate::ui::parts::{button, live};
 use crate::ui::{Button, Field, Form, Look};
 
 /// Whether the judge gave no answer, as the offline checker does for what it cannot check.
-pub(super) fn is_unanswered(setback: &Setback) -> bool {
-    setback.code == Refusal::ModelUnavailable.code()
+pub(super) fn is_unanswered(error: &Error) -> bool {
+    error.reason().is_some_and(|reason| reason.refusal() == Some(Refusal::ModelUnavailable))
 }
 
 pub(super) fn form(form: ActionForm) -> AnyView {
     let case_view = form.case_view;
     let is_ruling = RwSignal::new(false);
     let is_unchecked = Memo::new(move |_| {
-        case_view.setback.read().as_ref().is_some_and(|(_, setback)| is_unanswered(setback))
+        case_view.failure.read().as_ref().is_some_and(|(_, failure)| is_unanswered(failure))
     });
     let ways_on = move || {
         let look = if is_unchecked.get() { Look::Plain } else { Look::Quiet };

@@ -87,18 +87,14 @@ pub(super) fn form(case_view: CaseView, offer: Offer, account: Address) -> AnyVi
 }
 
 /// Why the last action failed, if it is one of those that `is_shown` picks.
-pub(super) fn setback(
+pub(super) fn failure(
     case_view: CaseView,
     is_shown: impl Fn(ActionKind) -> bool + Send + 'static,
 ) -> AnyView {
     live(move || {
-        let (_, setback) = case_view.setback.get().filter(|(kind, _)| is_shown(*kind))?;
-        let notes =
-            setback.notes.iter().map(|note| &note.message).filter(|note| !setback.message.contains(*note));
-        let sentences: Vec<_> =
-            [&setback.message].into_iter().chain(notes).map(|text| paragraph("prose", text)).collect();
-        let tone = if judging::is_unanswered(&setback) { Tone::Warn } else { Tone::Bad };
-        Some(view! { <Notice tone>{sentences}</Notice> })
+        let (_, error) = case_view.failure.get().filter(|(kind, _)| is_shown(*kind))?;
+        let tone = if judging::is_unanswered(&error) { Tone::Warn } else { Tone::Bad };
+        Some(view! { <Notice tone>{paragraph("prose", error.to_string())}</Notice> })
     })
 }
 
@@ -161,12 +157,12 @@ impl ActionForm {
                 {(!effect.is_empty()).then(|| paragraph("dim", effect))}
                 {fields}
                 {warning.map(|text| paragraph("caution", text))}
-                {setback(case_view, move |kind| kind == offer.kind)}
+                {failure(case_view, move |kind| kind == offer.kind)}
                 <div class="row">
                     {back}
                     <Button look disabled=is_busy>{label}</Button>
                     {beside}
-                    {live(move || is_busy.get().then(|| busy("Waiting for the validators")))}
+                    {live(move || is_busy.get().then(|| busy(case_view.session.waiting_for(Some(case_view.case.read().id)))))}
                 </div>
             </Form>
         }

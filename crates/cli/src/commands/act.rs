@@ -1,16 +1,17 @@
 //! The commands that act on a case.
 
 use anyhow::{Context, Result};
-use client::{Error, Reason};
+
 use escrow::{Action, ActionKind, CaseId, Direction, Member, Proof, Wei};
 use serde_json::json;
+use workflow::outbox::{Order, Step};
 use workflow::{input, json};
 
 use crate::commands::show;
 use crate::context::session::{Session, case_now};
+use crate::context::web::Github;
 use crate::render::paint;
-use crate::send::perform::Step;
-use crate::send::sender::Sender;
+use crate::send::operator::Operator;
 
 #[derive(clap::Args)]
 pub(crate) struct Whole {
@@ -78,7 +79,12 @@ pub(crate) enum Command {
     /// Take back a submission that has not been judged; it uses up a revision
     Unsubmit(Part),
     /// Have the validators judge a submission
-    Evaluate(Part),
+    Evaluate {
+        #[command(flatten)]
+        on: Part,
+        #[command(flatten)]
+        github: Github,
+    },
     /// Settle a verdict, or accept it if others still may appeal
     Finalize(Part),
     /// Take a verdict to the jurors, with a bond
@@ -141,8 +147,8 @@ pub(crate) enum Command {
 
 impl Command {
     fn step(self) -> Step {
-        let whole = |Whole { case }, action, value| Step { case, milestone: None, action, value };
-        let part = |Part { case, milestone }, action| Step { case, milestone, action, value: None };
+        let whole = |Whole { case }, action, value| Step { value, ..Step::new(case, None, action) };
+        let part = |Part { case, milestone }, action| Step::new(case, milestone, action);
         match self {
             Self::Claim(on) => whole(on, Action::Claim, None),
             Self::Fund(Payment { on, amount }) => whole(on, Action::Fund, Some(amount)),
@@ -153,7 +159,7 @@ impl Command {
             Self::Release(on) => whole(on, Action::Release, None),
             Self::Submit { on, evidence } => part(on, Action::Submit(evidence.proof())),
             Self::Unsubmit(on) => part(on, Action::WithdrawSubmission),
-            Self::Evaluate(on) => part(on, Action::Evaluate),
+            Self::Evaluate { on, .. } => part(on, Action::Evaluate),
             Self::Finalize(on) => part(on, Action::Finalize),
             Self::Appeal(Challenge { on, grounds }) => part(on, Action::Appeal { grounds }),
             Self::Flag { challenge: Challenge { on, grounds }, direction } => {
@@ -169,21 +175,21 @@ impl Command {
 }
 
 pub(crate) async fn run(session: &Session, command: Command) -> Result<()> {
-    let (sender, contract, step) = (Sender::of(session)?, session.contract().await?, command.step());
+    let (mut operator, contract) = (Operator::of(session)?, session.contract().await?);
+    if let Command::Evaluate { github, .. } = &command {
+        operator.github = github.clone();
+    }
+    let step = command.step();
     let (id, milestone, kind) = (step.case, step.milestone, step.action.kind());
-    let performed = sender.act(&contract, step).await.map_err(|error| match error.downcast_ref() {
-        Some(Error::Refused(reason)) if reason.message.starts_with("The offline checker") => {
-            let advice =
-                "Start the node with --model-url, or decide it yourself with `proofworks sandbox rule`.";
-            Error::Refused(Reason { message: format!("{} {advice}", reason.message), ..reason.clone() })
-                .into()
-        }
-        _ => error,
-    })?;
+    let performed = operator.perform(&contract, &Order::Act(step)).await?;
 
     // The action stands even if the case cannot be read back.
     let Ok((case, now)) = case_now(&contract, id).await else {
-        return performed.print(session, json!({ "id": id }), "Done.");
+        return operator.print(
+            performed,
+            json!({ "id": id }),
+            &format!("Sent and accepted. See how the case stands with `proofworks show {id}`."),
+        );
     };
     let mut summary = paint::headline(&case.summary(), now);
     match (kind, case.index_of(milestone)) {
@@ -202,8 +208,8 @@ pub(crate) async fn run(session: &Session, command: Command) -> Result<()> {
         }
         _ => {}
     }
-    let more = json!({ "id": id, "status": case.status().name(), "case": json::case(&case, Some(sender.address), now) });
-    performed.print(session, more, &summary)
+    let more = json!({ "id": id, "status": case.status().name(), "case": json::case(&case, Some(operator.address), now) });
+    operator.print(performed, more, &summary)
 }
 
 fn parse_direction(text: &str) -> Result<Direction> {

@@ -6,6 +6,7 @@ use calldata::MethodKey;
 use client::Until;
 use escrow::Action;
 use serde_json::{Value, json};
+use workflow::sandbox::Ruling;
 use workflow::{format, input, json};
 
 use crate::commands::act::Part;
@@ -50,21 +51,32 @@ pub(crate) enum Command {
 
 pub(crate) async fn run(session: &Session, command: Command) -> Result<()> {
     ensure!(!session.options.dry_run, "The sandbox's controls have no dry run.");
-    ensure!(!session.sandbox_info().await?.is_null(), "This needs a sandbox node: see `proofworks node`.");
-    let (method, parameter) = match command {
-        Command::Advance { length } => ("sandbox_advanceTime", json!(length)),
-        Command::Rule { payout, revision, reason } => {
-            ("sandbox_ruleByHand", json!({ "payout": payout, "revision": revision, "reason": reason }))
-        }
+    ensure!(session.client.node().await?.is_sandbox, "This needs a sandbox node: see `proofworks node`.");
+    let ruling = match command {
+        Command::Advance { length } => return advance(session, length).await,
         Command::Vote { on, payout, reason } => {
             return vote(session, on, Action::Vote { payout, reason }).await;
         }
+        Command::Rule { payout: Some(percent), reason, .. } => Ruling::Payout { percent, reason },
+        Command::Rule { revision, .. } => Ruling::Revision { request: revision.unwrap_or_default() },
     };
-    match call(session, method, parameter).await?.as_u64() {
-        time if output::is_json() => return output::json(&json!({ "now": time })),
-        Some(time) => out!("It is now {}.", format::utc(time)),
-        None => out!("The next transaction will be judged so."),
+    workflow::sandbox::rule(&session.client, Some(&ruling)).await?;
+    if output::is_json() {
+        return output::json(&json!({ "now": null }));
     }
+    out!("The next transaction will be judged so.");
+    Ok(())
+}
+
+async fn advance(session: &Session, length: u64) -> Result<()> {
+    let now = call(session, "sandbox_advanceTime", json!(length))
+        .await?
+        .as_u64()
+        .context("The node gave no time.")?;
+    if output::is_json() {
+        return output::json(&json!({ "now": now }));
+    }
+    out!("It is now {}.", format::utc(now));
     Ok(())
 }
 
@@ -81,7 +93,7 @@ async fn vote(session: &Session, Part { case: id, milestone }: Part, action: Act
     let transaction = json!({ "from": view::address(*juror), "to": view::address(contract.address()), "data": hex::encode_prefixed(data) });
     let sent = call(session, "sandbox_sendAs", transaction).await?;
     let mut record = client.track(sent.as_str().unwrap_or_default().parse()?).await?;
-    client.follow(&mut record, Until::Done, &|_| Ok(())).await?;
+    client.follow(&mut record, Until::Done, &|_| ()).await?;
     record.result()?;
 
     let (case, now) = case_now(&contract, id).await?;

@@ -148,8 +148,8 @@ impl Demo {
     ) -> Result<calldata::Value> {
         let client = self.contract.client();
         let quote = client.quote(account.address(), self.contract.write(&command, value).await?).await?;
-        let mut record = client.submit(account, &quote, &|_| Ok(())).await?;
-        client.follow(&mut record, Until::Done, &|_| Ok(())).await?;
+        let mut record = client.submit(account, &quote, None, &|_| Ok(())).await?;
+        client.follow(&mut record, Until::Done, &|_| ()).await?;
         let returned = record.result()?.clone();
         let agreed = record.votes.iter().filter(|vote| vote.ballot == client::Ballot::Agree).count();
         let moved = value + record.transfers.iter().map(|transfer| transfer.value).sum::<Wei>();

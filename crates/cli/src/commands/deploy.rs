@@ -1,17 +1,14 @@
 //! `proofworks deploy`
 
-use std::fs;
-
 use anyhow::{Context, Result};
-use client::{Address, Deployment, Record, Until};
+use client::{Address, Deployment};
 use normalize::parse_address;
 use serde_json::json;
 
-use crate::context::home;
 use crate::context::session::Session;
-use crate::render::{output, view};
+use crate::render::{output, progress, view};
+use crate::send::operator::Operator;
 use crate::send::perform::Performed;
-use crate::send::sender::{Ask, Sender, Sent};
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
@@ -27,57 +24,40 @@ pub(crate) struct Args {
 }
 
 pub(crate) async fn run(session: &Session, args: Args) -> Result<()> {
-    let (sender, client) = (Sender::of(session)?, &session.client);
-    let treasury = args.treasury.unwrap_or(sender.address);
+    let operator = Operator::of(session)?;
+    let (outbox, treasury) = (&operator.outbox, args.treasury.unwrap_or(operator.address));
     let deployment =
         Deployment { code: artifacts::CONTRACT, loader: artifacts::LOADER, jurors: &args.jurors, treasury };
-    let transactions = deployment.transactions(&client.node().await?);
-
-    // The first transaction's record leads to the address, and the chain knows the rest.
-    let path = session.directory.join(format!("deployment-{:x}", sender.address));
-    let keep_first = |record: &Record| {
-        if record.deploys {
-            home::write(&path, &record.save()).map_err(|error| format!("{error:#}"))
-        } else {
-            Ok(())
-        }
-    };
-    let mut address = None;
-    if let Some(text) = home::read(&path)?.filter(|_| !args.restart && !session.options.dry_run) {
-        let mut first = Record::load(&text).context("Add --restart to start another deployment")?;
-        sender.resume().await?;
-        sender.follow(&mut first, Until::Done).await?;
-        address = first.result().ok().and(first.contract);
-        address.iter().for_each(|address| note!("Resuming the deployment at {address}."));
-    }
-
-    let mut ask = Ask::Always;
+    let transactions = deployment.transactions(&session.client.node().await?);
     if transactions > 1 {
         note!("This node takes the code in pieces: {transactions} transactions, each with its own fee.");
     }
-    while let Some(write) = client.deploy_step(&deployment, address).await? {
-        match sender.send_noting(write, ask, &keep_first).await? {
-            Sent::Done(record) => {
-                address = Some(record.contract.context("The node did not say where the contract is.")?)
-            }
-            sent => {
-                return Performed { sent, withdrawal: None }.print(
-                    session,
-                    json!({ "transactions": transactions }),
-                    "",
-                );
-            }
-        }
-        ask = Ask::Never;
+    if session.options.dry_run {
+        let proposal = operator.explained(outbox.propose_deployment(&operator, &deployment).await).await?;
+        let quote = proposal.context("There is nothing to deploy.")?.quote;
+        return operator.print(
+            Performed::Quoted(Box::new(quote)),
+            json!({ "transactions": transactions }),
+            "",
+        );
     }
 
-    let address = address.context("Nothing was deployed.")?;
-    session.prefer_contract(address).await?;
-    fs::remove_file(&path).ok();
+    operator.explained(outbox.finish_interrupted(operator.address).await).await?;
+    let unfinished = if args.restart {
+        None
+    } else {
+        outbox.unfinished_deployment(operator.address).context("Add --restart to start another deployment")?
+    };
+    let begun = unfinished.and_then(|unfinished| unfinished.address);
+    begun.iter().for_each(|address| progress::note(&format!("Resuming the deployment at {address}.")));
+    let deployed = operator.explained(outbox.deploy(&operator, &deployment, begun).await).await?;
+    session.prefer_contract(deployed.address).await?;
     if output::is_json() {
-        return output::json(&json!({ "contract": view::address(address), "transactions": transactions }));
+        output::json(&json!({ "contract": view::address(deployed.address), "transactions": transactions }))?;
+    } else {
+        out!("{}", deployed.address);
+        note!("Deployed. Commands on this node now use it unless --contract names another.");
     }
-    out!("{address}");
-    note!("Deployed. Commands on this node now use it unless --contract names another.");
+    outbox.acknowledge_deployment(deployed);
     Ok(())
 }

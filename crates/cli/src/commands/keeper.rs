@@ -8,16 +8,19 @@ use std::time::Duration;
 
 use anyhow::Result;
 use client::Contract;
-use escrow::{CaseId, Command, Summary, Time, limits};
+use escrow::{CaseId, Summary, Time, limits};
 use serde_json::json;
 use workflow::next_step::{Job, jobs, may_be_due};
+use workflow::outbox::{Order, Step};
 use workflow::{format, input};
 
 use crate::context::home;
 use crate::context::session::Session;
+use crate::context::web::Github;
 use crate::render::exit::{self, Exit};
-use crate::render::{output, text};
-use crate::send::sender::{Sender, Sent};
+use crate::render::{output, progress, text};
+use crate::send::operator::Operator;
+use crate::send::perform::Performed;
 
 /// The pause after an action's first failure. It doubles with each, up to a day.
 const FIRST_PAUSE: u64 = 300;
@@ -36,6 +39,8 @@ pub(crate) struct Args {
     /// Only cases that this account has a part in
     #[arg(long)]
     mine: bool,
+    #[command(flatten)]
+    github: Github,
 }
 
 /// For each job that failed: how often, and the time of its next try. On disk, so that a restart does not hammer.
@@ -49,16 +54,17 @@ pub(crate) async fn run(session: &Session, args: Args) -> Result<()> {
         let advice = "A keeper sends transactions unattended and pays their fees. Add --yes to start it, or --dry-run to see what is due.";
         return Err(Exit::NotConfirmed.because(advice));
     }
-    let (mut sender, contract) = (Sender::of(session)?, session.contract().await?);
-    (sender.shows_progress, sender.payout_wait) = (false, Duration::ZERO);
+    let (mut operator, contract) = (Operator::of(session)?, session.contract().await?);
+    (operator.github, operator.payout_wait) = (args.github.clone(), Duration::ZERO);
+    progress::run_unattended();
     if !session.options.dry_run {
-        sender.unlock()?;
+        operator.unlock()?;
     }
     let path = session.directory.join(format!("keeper-1-{:x}.json", contract.address()));
     let until = home::read(&path)?.and_then(|text| serde_json::from_str(&text).ok()).unwrap_or_default();
     let mut pauses = Pauses { path, until };
     loop {
-        let passed = pass(&sender, &contract, &args, &mut pauses).await;
+        let passed = pass(&operator, &contract, &args, &mut pauses).await;
         if args.once || session.options.dry_run {
             return passed;
         }
@@ -73,14 +79,15 @@ pub(crate) async fn run(session: &Session, args: Args) -> Result<()> {
     }
 }
 
-async fn pass(sender: &Sender, contract: &Contract, args: &Args, pauses: &mut Pauses) -> Result<()> {
-    let is_dry = sender.session.options.dry_run;
+async fn pass(operator: &Operator, contract: &Contract, args: &Args, pauses: &mut Pauses) -> Result<()> {
+    let is_dry = operator.session.options.dry_run;
     if !is_dry {
-        sender.resume().await?;
+        operator.explained(operator.outbox.finish_interrupted(operator.address).await).await?;
     }
-    let docket = sender.session.docket(contract).await?;
+    let docket = operator.session.docket(contract).await?;
     let now = docket.now();
-    let is_candidate = |row: &&Summary| may_be_due(row, now) && (!args.mine || row.involves(sender.address));
+    let is_candidate =
+        |row: &&Summary| may_be_due(row, now) && (!args.mine || row.involves(operator.address));
     let ids: Vec<CaseId> = docket.rows().iter().rev().filter(is_candidate).map(|row| row.id).collect();
     pauses.until.retain(|_, (_, until)| *until + limits::DAY > now);
 
@@ -94,18 +101,19 @@ async fn pass(sender: &Sender, contract: &Contract, args: &Args, pauses: &mut Pa
                 return Ok(());
             }
             tries_left -= 1;
-            let command =
-                Command::Act { case: job.case, milestone: job.milestone, action: job.action.clone() };
-            let result = match sender.perform(contract, &command, 0).await {
+            let order = Order::Act(Step::new(job.case, job.milestone, job.action.clone()));
+            let result = match operator.perform(contract, &order).await {
                 // These say nothing about the job, and would fail the next one too.
                 Err(error) if matches!(Exit::of(&error), Exit::Unreachable | Exit::Account) => {
                     return Err(error);
                 }
-                result => result.map(|performed| performed.sent),
+                result => result,
             };
             report(&job, &result, now)?;
-            if result.is_err() && !is_dry {
-                pauses.lengthen(job.key, now)?;
+            match result {
+                Ok(performed) => operator.acknowledge(performed),
+                Err(_) if is_dry => {}
+                Err(_) => pauses.lengthen(job.key, now)?,
             }
         }
     }
@@ -121,12 +129,12 @@ impl Pauses {
     }
 }
 
-fn report(job: &Job, result: &Result<Sent>, now: Time) -> Result<()> {
+fn report(job: &Job, result: &Result<Performed>, now: Time) -> Result<()> {
     let (action, state) = (
         job.action.kind().name(),
         match result {
-            Ok(Sent::Done(_)) => "done",
-            Ok(Sent::Quoted(_)) => "due",
+            Ok(Performed::Sent { .. }) => "done",
+            Ok(Performed::Quoted(_)) => "due",
             Err(_) => "waiting",
         },
     );

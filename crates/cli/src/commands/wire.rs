@@ -4,11 +4,13 @@ use anyhow::{Context, Result, ensure};
 use client::{Ballot, Record, State};
 use console::style;
 use workflow::format::{self, amount};
+use workflow::outbox::{Entry, Outbox, Records};
+use workflow::{json, wording};
 
 use crate::context::session::Session;
 use crate::render::table::Table;
 use crate::render::{output, text, view};
-use crate::send::journal::Journal;
+use crate::send::operator;
 
 /// How many decided transactions are looked up again. Each costs requests, so older ones show their last known stage.
 const FRESH: usize = 4;
@@ -26,53 +28,35 @@ pub(crate) struct Args {
 }
 
 pub(crate) async fn run(session: &Session, args: Args) -> Result<()> {
-    let (client, journal) = (&session.client, Journal::of(session));
-    let mut records = journal.records()?;
-    records.reverse();
-    if let Some(id) = args.id.map(|id| id.trim().to_lowercase()) {
-        ensure!(id.len() >= 6, "Give at least the first six characters of the id.");
-        let mut record = match records.into_iter().find(|record| name(record).starts_with(&id)) {
-            Some(record) if args.forget && !session.options.dry_run => {
-                journal.remove(&record)?;
-                return show(session, &record);
-            }
-            Some(record) => record,
-            None => {
-                client
-                    .track(id.parse().ok().context("No transaction from here has an id that starts so.")?)
-                    .await?
-            }
-        };
-        if record.id.is_some() || !session.options.dry_run {
-            client.step(&mut record).await?;
-        }
-        return show(session, &record);
+    let (client, outbox) = (&session.client, operator::outbox(session)?);
+    let records = outbox.records()?;
+    if let Some(id) = args.id {
+        return one(session, &outbox, records, &id.trim().to_lowercase(), args.forget).await;
     }
-
+    for name in &records.damaged {
+        note!("{}", text::line(&format!("The record {name} cannot be read. It is left as it is.")));
+    }
     let mut shown = Vec::new();
-    for (place, mut record) in records.into_iter().enumerate() {
-        if place >= args.limit && record.state() != State::Waiting {
+    for (place, mut entry) in records.entries.into_iter().enumerate() {
+        if place >= args.limit && !entry.is_waiting() {
             continue;
         }
-        let is_worth_a_look = record.state() == State::Waiting || (place < FRESH && !record.is_final());
+        let is_worth_a_look = entry.is_waiting()
+            || outbox.may_have_arrived(&entry)
+            || (place < FRESH && !entry.record.is_final());
         // Looking also sends the bytes of one that never arrived, which a dry run must not.
         if is_worth_a_look && !session.options.dry_run {
-            client.step(&mut record).await?;
-            journal.save(&record).map_err(anyhow::Error::msg)?;
+            outbox.look(&mut entry).await?;
         }
-        shown.push(record);
+        shown.push(entry.record);
     }
     if output::is_json() {
-        return output::json(&view::list(&shown, |record| view::record(record, client.network())));
+        return output::json(&view::list(&shown, |record| json::transaction(record, client.network())));
     }
     let mut table = Table::new(&["SENT", "STAGE", "RESULT", "VOTES", "ID", "WHAT"]);
     for record in &shown {
         let agreed = record.votes.iter().filter(|vote| vote.ballot == Ballot::Agree).count();
-        let reason = if let State::Failed(failure) = record.state() {
-            format!(": {}", failure.message)
-        } else {
-            String::new()
-        };
+        let reason = reason(record, client.now()).map(|reason| format!(": {reason}")).unwrap_or_default();
         table.row(vec![
             format::relative(record.created_at, client.now()),
             record.stage.name().into(),
@@ -84,6 +68,38 @@ pub(crate) async fn run(session: &Session, args: Args) -> Result<()> {
     }
     table.print_or("Nothing has been sent to this node from here.");
     Ok(())
+}
+
+async fn one(session: &Session, outbox: &Outbox, records: Records, id: &str, forgets: bool) -> Result<()> {
+    ensure!(id.len() >= 6, "Give at least the first six characters of the id.");
+    let is_dry = session.options.dry_run;
+    let is_meant = |entry: &Entry| name(&entry.record).starts_with(id) || entry.name.starts_with(id);
+    if let Some(mut entry) = records.entries.into_iter().find(is_meant) {
+        if forgets && !is_dry {
+            outbox.forget(&entry.name);
+        } else if entry.record.id.is_some() || !is_dry {
+            outbox.look(&mut entry).await?;
+        }
+        return show(session, &entry.record);
+    }
+    if let Some(name) = records.damaged.iter().find(|name| name.to_lowercase().starts_with(id)) {
+        ensure!(forgets && !is_dry, "That record cannot be read. --forget removes it.");
+        outbox.forget(name);
+        note!("The record is removed.");
+        return if output::is_json() { output::json(&()) } else { Ok(()) };
+    }
+    let id = id.parse().ok().context("No transaction from here has an id that starts so.")?;
+    let mut record = session.client.track(id).await?;
+    session.client.step(&mut record).await?;
+    show(session, &record)
+}
+
+/// Why it failed, or what it waits for.
+fn reason(record: &Record, now: u64) -> Option<String> {
+    match record.state() {
+        State::Failed(failure) => Some(failure.message.clone()),
+        _ => wording::waiting_for(record, now),
+    }
 }
 
 /// Its id, or until it has one its hash.
@@ -104,11 +120,11 @@ fn result(record: &Record) -> String {
 fn show(session: &Session, record: &Record) -> Result<()> {
     let network = session.client.network();
     if output::is_json() {
-        return output::json(&view::record(record, network));
+        return output::json(&json::transaction(record, network));
     }
     out!("{} · {} · {}", record.stage.name(), result(record), text::line(&record.label));
-    if let State::Failed(failure) = record.state() {
-        out!("  Reason    {}", text::line(&failure.message));
+    if let Some(reason) = reason(record, session.client.now()) {
+        out!("  Reason    {}", text::line(&reason));
     }
     record.id.iter().for_each(|id| out!("  Id        {id}"));
     record.trail.iter().for_each(|step| out!("  Stage     {}  {}", format::utc(step.at), step.stage.name()));

@@ -51,24 +51,32 @@ pub(crate) fn create(path: &Path, text: &str) -> Result<()> {
         .with_context(|| format!("{} cannot be created", path.display()))
 }
 
-/// Waits for an account's lock, which is held until the file is dropped or the process dies.
+/// Waits for a lock, which is held until the file is dropped or the process dies.
 pub(crate) async fn lock(path: &Path) -> Result<File> {
+    let mut tries = 0;
+    loop {
+        if let Some(file) = try_lock(path)? {
+            return Ok(file);
+        }
+        tries += 1;
+        if tries == 40 {
+            progress::note("Waiting for another command that uses this account.");
+        }
+        tokio::time::sleep(Duration::from_millis(50)).await;
+    }
+}
+
+/// `None` if another process holds it.
+pub(crate) fn try_lock(path: &Path) -> Result<Option<File>> {
     let opened = path.parent().map_or(Ok(()), make_directory).and_then(|()| File::create(path));
     let file = opened.with_context(|| format!("{} cannot be written", path.display()))?;
-    for tries in 0.. {
-        match file.try_lock() {
-            Ok(()) => break,
-            Err(TryLockError::WouldBlock) if tries == 10 => {
-                progress::note("Waiting for another command that uses this account.")
-            }
-            Err(TryLockError::WouldBlock) => {}
-            Err(TryLockError::Error(error)) => {
-                return Err(error).with_context(|| format!("{} cannot be locked", path.display()));
-            }
+    match file.try_lock() {
+        Ok(()) => Ok(Some(file)),
+        Err(TryLockError::WouldBlock) => Ok(None),
+        Err(TryLockError::Error(error)) => {
+            Err(error).with_context(|| format!("{} cannot be locked", path.display()))
         }
-        tokio::time::sleep(Duration::from_millis(200)).await;
     }
-    Ok(file)
 }
 
 /// Makes a directory and its parents, for their owner only.

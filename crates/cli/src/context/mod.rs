@@ -2,5 +2,6 @@
 
 pub(crate) mod home;
 pub(crate) mod keystore;
+mod node;
 pub(crate) mod session;
 pub(crate) mod web;

@@ -1,13 +1,12 @@
 //! The chain, contract and account that a command works with.
 
 use std::path::PathBuf;
-use std::rc::Rc;
 
 use alloy_primitives::{hex, keccak256};
 use anyhow::{Context, Result, bail};
-use client::{Address, Client, Contract, Docket, Error, Http, Network, Wait};
+use client::{Address, Client, Contract, Docket, Error, Network};
 use escrow::{Case, CaseId, Time};
-use serde_json::Value;
+use workflow::{sandbox, sync};
 
 use crate::context::home;
 use crate::context::keystore::{self, Source};
@@ -104,16 +103,7 @@ pub(crate) struct Session {
 
 impl Session {
     pub(crate) async fn open(options: Options) -> Result<Self> {
-        let client = Client::new(Rc::new(Http::new()?), options.network()?);
-        client.on_wait(|cause, millis| match (cause, millis / 1000) {
-            (Wait::Room, seconds) => {
-                progress::note(&format!("Waiting {seconds} s to stay within the node's request limit."));
-            }
-            (Wait::Retry(Error::RateLimited { .. }), seconds) => {
-                progress::note(&format!("The node is limiting requests. Waiting {seconds} s."));
-            }
-            (Wait::Retry(_), _) => {}
-        });
+        let client = super::node::connect(options.network()?)?;
         let node = match client.node().await {
             Err(Error::Transport(cause)) if client.network().id == "localnet" => {
                 let advice = "Start one with `proofworks node`, or choose --network or --rpc.";
@@ -138,7 +128,7 @@ impl Session {
 
     /// Makes this the contract for later commands on this chain.
     pub(crate) async fn prefer_contract(&self, address: Address) -> Result<()> {
-        let epoch = self.sandbox_info().await.ok().and_then(|info| info["epoch"].as_u64());
+        let epoch = sandbox::info(&self.client).await.ok().flatten().map(|info| info.epoch);
         let epoch = epoch.map(|epoch| format!(" {epoch}")).unwrap_or_default();
         home::write(&self.directory.join("contract"), &format!("{address}{epoch}"))
     }
@@ -149,21 +139,13 @@ impl Session {
         let mut words = kept.split_whitespace();
         let (deployed, epoch) = (words.next(), words.next().and_then(|epoch| epoch.parse().ok()));
         let info =
-            if deployed.is_some() && epoch.is_none() { Value::Null } else { self.sandbox_info().await? };
+            if deployed.is_some() && epoch.is_none() { None } else { sandbox::info(&self.client).await? };
         // A sandbox that has started over no longer has what was deployed on it.
-        if let Some(deployed) = deployed.filter(|_| epoch == info["epoch"].as_u64()) {
+        if let Some(deployed) = deployed.filter(|_| epoch == info.as_ref().map(|info| info.epoch)) {
             return normalize::parse_address(deployed).with_context(|| path.display().to_string());
         }
-        let address = info["contract"].as_str().and_then(|address| address.parse().ok());
-        address.context("Name the contract with --contract, or make one with `proofworks deploy`.")
-    }
-
-    /// Null on any other node.
-    pub(crate) async fn sandbox_info(&self) -> Result<Value> {
-        match self.client.call_method("sandbox_info", "").await {
-            Err(error) if error.is_transient() => Err(error.into()),
-            info => Ok(serde_json::from_str(&info.unwrap_or_default()).unwrap_or_default()),
-        }
+        info.map(|info| info.contract)
+            .context("Name the contract with --contract, or make one with `proofworks deploy`.")
     }
 
     pub(crate) fn source(&self) -> Result<Source> {
@@ -187,14 +169,12 @@ impl Session {
     pub(crate) async fn docket(&self, contract: &Contract) -> Result<Docket> {
         let path = self.directory.join(format!("docket-{:x}", contract.address()));
         let kept = home::read(&path).ok().flatten();
-        let mut docket = kept.as_deref().and_then(|text| Docket::load(text).ok()).unwrap_or_default();
-        let synced = contract.sync(&mut docket).await;
-        // Pages that arrived before a failure are kept too, so the next try has less to do.
-        if let Err(error) = home::write(&path, &docket.save()) {
-            progress::note(&text::line(&format!("The docket was not cached: {error:#}")));
-        }
-        synced?;
-        Ok(docket)
+        let save = |text: String| {
+            if let Err(error) = home::write(&path, &text) {
+                progress::note(&text::line(&format!("The docket was not cached: {error:#}")));
+            }
+        };
+        Ok(sync::catch_up(contract, kept.as_deref(), save).await?)
     }
 }
 

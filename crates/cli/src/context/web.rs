@@ -5,9 +5,9 @@ use sandbox::WebPolicy;
 use sandbox::native::Url;
 
 use crate::input::site;
-use crate::render::text;
+use crate::render::{progress, text};
 
-#[derive(clap::Args)]
+#[derive(Clone, Default, clap::Args)]
 pub(crate) struct Github {
     /// Send requests for api.github.com here instead
     #[arg(long, value_name = "BASE", env = "PROOFWORKS_GITHUB", value_parser = site::read)]
@@ -21,16 +21,19 @@ impl Github {
 
     /// Runs `work`, fetching whatever public pages it asks for.
     pub(crate) async fn replay<T>(&self, work: impl FnMut(&mut Replay) -> T) -> T {
-        let policy = self.policy(false);
-        normalize::replay(|url| get(&policy, url), work).await
+        normalize::replay(|url| self.get(url), work).await
+    }
+
+    pub(crate) async fn get(&self, url: String) -> Option<Reply> {
+        get(&self.policy(false), url).await
     }
 }
 
 /// Fetches as a validator does: with no token, so that nothing private looks as if it could be judged.
 pub(crate) async fn get(policy: &WebPolicy, url: String) -> Option<Reply> {
-    let response = sandbox::native::get(policy, &url).await;
+    let response = progress::waiting_for(&url, sandbox::native::get(policy, &url)).await;
     let response =
-        response.inspect_err(|reason| note!("{}", text::line(&format!("{url}: {reason}")))).ok()?;
+        response.inspect_err(|reason| progress::note(&text::line(&format!("{url}: {reason}")))).ok()?;
     let header =
         |name| response.headers.iter().find(|(known, _)| known == name).map(|(_, value)| value.clone());
     if matches!(response.status, 403 | 429 | 500..) {

@@ -21,9 +21,9 @@ use self::tools::Agent;
 use crate::context::keystore::Source;
 use crate::context::session::Session;
 use crate::context::web::Github;
-use crate::render::exit;
+use crate::render::{exit, progress};
 use crate::send::budget::Budget;
-use crate::send::sender::Sender;
+use crate::send::operator::Operator;
 
 /// A withdrawal that takes longer is reported as on its way.
 const PAYOUT_WAIT: Duration = Duration::from_secs(45);
@@ -47,15 +47,17 @@ pub(crate) async fn run(session: &Session, args: Args) -> Result<()> {
     // The limit takes the place of a confirmation, since stdin carries the protocol.
     let mut session = session.clone();
     session.options.yes = true;
+    progress::run_unattended();
     // A key that merely lies in the store is not one that the operator gave.
-    let sender = match Source::chosen(session.options.account())? {
+    let operator = match Source::chosen(session.options.account())? {
         Some(source) => {
-            let mut sender = Sender::new(&session, source)?;
-            sender.unlock()?;
-            sender.budget = Some(Budget::new(&session, sender.address, args.spend_limit));
-            (sender.shows_progress, sender.payout_wait) = (false, sender.payout_wait.min(PAYOUT_WAIT));
-            note!("Acting as {}, within a limit of {}.", sender.address, amount(args.spend_limit));
-            Some(sender)
+            let mut operator = Operator::new(&session, source)?;
+            operator.unlock()?;
+            operator.budget = Some(Budget::new(&session, operator.address, args.spend_limit));
+            (operator.github, operator.payout_wait) =
+                (args.github.clone(), operator.payout_wait.min(PAYOUT_WAIT));
+            note!("Acting as {}, within a limit of {}.", operator.address, amount(args.spend_limit));
+            Some(operator)
         }
         None => {
             ensure!(
@@ -66,7 +68,7 @@ pub(crate) async fn run(session: &Session, args: Args) -> Result<()> {
             None
         }
     };
-    let agent = Agent { contract: session.contract().await?, session, sender, github: args.github };
+    let agent = Agent { contract: session.contract().await?, session, operator, github: args.github };
     let serve = async {
         agent.serve(rmcp::transport::stdio()).await?.waiting().await?;
         Ok(())

@@ -7,6 +7,7 @@ use rmcp::model::{JsonObject, Tool, ToolAnnotations};
 use rmcp::schemars::{self, JsonSchema};
 use serde::Deserialize;
 use serde_json::{Value, from_value, json};
+use workflow::outbox::{Order, Step};
 use workflow::search::{Search, Sort};
 use workflow::{input, json};
 
@@ -14,8 +15,8 @@ use crate::commands::check;
 use crate::context::session::Session;
 use crate::context::web::Github;
 use crate::render::view;
-use crate::send::perform::Step;
-use crate::send::sender::Sender;
+
+use crate::send::operator::Operator;
 
 const MOST_ROWS: usize = 100;
 
@@ -23,7 +24,7 @@ pub(super) struct Agent {
     pub(super) session: Session,
     pub(super) contract: Contract,
     /// `None` when it only reads.
-    pub(super) sender: Option<Sender>,
+    pub(super) operator: Option<Operator>,
     pub(super) github: Github,
 }
 
@@ -119,7 +120,7 @@ impl Agent {
                 "See, for free, what the judge would read and which facts would fail. With no url or text it checks the standing submission.",
             ),
         ];
-        if self.sender.is_some() {
+        if self.operator.is_some() {
             tools.extend([
                 tool::<Nothing>("get_account", true, "This account's address, balance, credit, record and remaining spend limit."),
                 tool::<OnCase>("claim", false, "Take a case. It puts up the required stake, which is lost if the claim lapses undelivered."),
@@ -134,7 +135,7 @@ impl Agent {
 
     pub(super) async fn call(&self, name: &str, arguments: JsonObject) -> Result<Value> {
         let arguments = leniently(arguments);
-        let step = |case, milestone, action| Step { case, milestone, action, value: None };
+
         match name {
             "find_work" => self.find_work(from_value(arguments)?).await,
             "get_manifest" => self.manifest(from_value::<OnCase>(arguments)?.case).await,
@@ -146,37 +147,35 @@ impl Agent {
                     .json(true))
             }
             "get_account" => self.account().await,
-            "claim" => self.act(step(from_value::<OnCase>(arguments)?.case, None, Action::Claim)).await,
+            "claim" => self.act(Step::new(from_value::<OnCase>(arguments)?.case, None, Action::Claim)).await,
             "submit" => {
                 let Work { case, milestone, url, text } = from_value(arguments)?;
-                self.act(step(case, milestone, Action::Submit(Proof { url, text }))).await
+                self.act(Step::new(case, milestone, Action::Submit(Proof { url, text }))).await
             }
             "evaluate" | "finalize" => {
                 let OnMilestone { case, milestone } = from_value(arguments)?;
-                self.act(step(
+                self.act(Step::new(
                     case,
                     milestone,
                     if name == "evaluate" { Action::Evaluate } else { Action::Finalize },
                 ))
                 .await
             }
-            "withdraw" => {
-                Ok(self.sender()?.perform(&self.contract, &Command::Withdraw, 0).await?.json(&self.session))
-            }
+            "withdraw" => self.perform(Order::plain(Command::Withdraw)).await,
             _ => anyhow::bail!("There is no such tool."),
         }
     }
 
-    fn sender(&self) -> Result<&Sender> {
-        self.sender.as_ref().context("This server was given no key.")
+    fn operator(&self) -> Result<&Operator> {
+        self.operator.as_ref().context("This server was given no key.")
     }
 
     fn address(&self) -> Option<client::Address> {
-        self.sender.as_ref().map(|sender| sender.address)
+        self.operator.as_ref().map(|operator| operator.address)
     }
 
     async fn find_work(&self, wanted: Wanted) -> Result<Value> {
-        let me = if wanted.mine { self.sender()?.address } else { self.address().unwrap_or_default() };
+        let me = if wanted.mine { self.operator()?.address } else { self.address().unwrap_or_default() };
         let least =
             wanted.min_reward.as_deref().map(input::amount).transpose().map_err(anyhow::Error::msg)?;
         let docket = self.session.docket(&self.contract).await?;
@@ -201,7 +200,7 @@ impl Agent {
     }
 
     async fn account(&self) -> Result<Value> {
-        let Sender { address, budget, .. } = self.sender()?;
+        let Operator { address, budget, .. } = self.operator()?;
         let (balance, record) =
             (self.session.client.balance(*address).await?, self.contract.account(*address).await?);
         let left = budget
@@ -216,7 +215,16 @@ impl Agent {
 
     async fn act(&self, step: Step) -> Result<Value> {
         let id = step.case;
-        let performed = self.sender()?.act(&self.contract, step).await?;
-        Ok(view::merged(performed.json(&self.session), json!({ "case": self.manifest(id).await.ok() })))
+        let performed = self.perform(Order::Act(step)).await?;
+        Ok(view::merged(performed, json!({ "case": self.manifest(id).await.ok() })))
+    }
+
+    /// No tool pays anything that the rules would take twice, so a result that never reaches the agent costs nothing.
+    async fn perform(&self, order: Order) -> Result<Value> {
+        let operator = self.operator()?;
+        let performed = operator.perform(&self.contract, &order).await?;
+        let result = performed.json(&self.session);
+        operator.acknowledge(performed);
+        Ok(result)
     }
 }

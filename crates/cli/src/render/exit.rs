@@ -8,7 +8,7 @@ use console::style;
 use escrow::Refusal;
 use serde_json::{Value, json};
 
-use crate::render::{output, text};
+use crate::render::{output, progress, text};
 
 /// Code 2 is a wrong command line.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -73,6 +73,7 @@ pub(crate) fn describe(error: &anyhow::Error) -> Value {
 }
 
 pub(crate) fn report(error: &anyhow::Error) -> ExitCode {
+    progress::clear();
     let code = refusal_code(error).filter(|code| !code.is_empty()).map(|code| format!(" [{code}]"));
     let message = text::line(&format!("{error:#}{}", code.unwrap_or_default()));
     note!("{} {message}", style("error:").for_stderr().red().bold());

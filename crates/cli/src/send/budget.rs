@@ -1,10 +1,9 @@
 //! The limit on what an agent may spend. Its count is on disk, so a restart does not renew it.
 
-use std::cell::Cell;
 use std::path::PathBuf;
 
 use anyhow::{Context, Result, ensure};
-use client::{Address, B256, Record};
+use client::Address;
 use escrow::Wei;
 use workflow::format::amount;
 
@@ -16,16 +15,11 @@ const FORMAT: &str = "spent.1.";
 pub(crate) struct Budget {
     pub(crate) limit: Wei,
     path: PathBuf,
-    last_counted: Cell<Option<B256>>,
 }
 
 impl Budget {
     pub(crate) fn new(session: &Session, account: Address, limit: Wei) -> Self {
-        Self {
-            limit,
-            path: session.directory.join(format!("spent-{account:x}")),
-            last_counted: Cell::new(None),
-        }
+        Self { limit, path: session.directory.join(format!("spent-{account:x}")) }
     }
 
     pub(crate) fn spent(&self) -> Result<Wei> {
@@ -35,9 +29,8 @@ impl Budget {
     }
 
     /// Counts the most that a transaction can cost, or refuses it. Refunds are not counted back.
-    pub(crate) fn spend(&self, record: &Record) -> Result<()> {
-        let cost = record.value.saturating_add(record.fee).saturating_add(record.gas);
-        if cost == 0 || self.last_counted.get() == Some(record.key) {
+    pub(crate) fn spend(&self, cost: Wei) -> Result<()> {
+        if cost == 0 {
             return Ok(());
         }
         let spent = self.spent()?;
@@ -49,8 +42,6 @@ impl Budget {
             amount(left),
             amount(self.limit)
         );
-        home::write(&self.path, &format!("{FORMAT}{}", spent + cost))?;
-        self.last_counted.set(Some(record.key));
-        Ok(())
+        home::write(&self.path, &format!("{FORMAT}{}", spent + cost))
     }
 }

@@ -1,6 +1,6 @@
 //! The terminal's side of sending: where records are kept, how consent is asked, and what is printed.
 
 pub(crate) mod budget;
-pub(crate) mod journal;
+mod files;
+pub(crate) mod operator;
 pub(crate) mod perform;
-pub(crate) mod sender;

@@ -1,178 +1,206 @@
-//! Carries out one command for an account, and then withdraws whatever that left to its credit.
+//! Carries out one order for an account, withdraws whatever that left to its credit, and prints the result.
 
-use anyhow::{Context, Result};
-use client::{Contract, Record, State};
-use escrow::{Action, ActionKind, CaseId, Command, Offer, Wei};
+use anyhow::{Result, anyhow};
+use client::{Contract, Error, FailureKind, NodeFamily, Quote, Record, State};
+use escrow::{Command, Wei};
 use serde_json::{Value, json};
 use workflow::format::{self, amount};
-use workflow::input;
-use workflow::wording::{Reader, before_confirming};
+use workflow::json;
+use workflow::outbox::{self, Doubt, Order, Sent, Withdrawal};
 
-use crate::context::session::{Session, case_now};
+use super::operator::{Operator, describe};
+use crate::context::session::Session;
 use crate::render::exit::{self, Exit};
 use crate::render::{output, progress, text, view};
-use crate::send::sender::{self, Ask, Sender, Sent};
 
-pub(crate) struct Performed {
-    pub(crate) sent: Sent,
-    /// `None` when there was nothing to withdraw. A failure here does not undo `sent`.
-    pub(crate) withdrawal: Option<Result<Record>>,
+#[must_use = "the same order counts as a repeat until this is printed or acknowledged"]
+pub(crate) enum Performed {
+    /// With `--dry-run`.
+    Quoted(Box<Quote>),
+    Sent {
+        sent: Box<Sent>,
+        /// `None` when there was nothing to withdraw. A failure here does not undo `sent`.
+        withdrawal: Option<Result<Withdrawal>>,
+    },
 }
 
-impl Sender {
-    pub(crate) async fn perform(
-        &self,
-        contract: &Contract,
-        command: &Command,
-        value: Wei,
-    ) -> Result<Performed> {
-        let mut write = contract.write(command, value).await?;
-        // An interrupted run is known by its label, and one file of terms can give many issues one title.
-        if let Command::Open { terms, .. } = command
-            && !terms.source_url.is_empty()
-        {
-            write.label += &format!(" for {}", terms.source_url);
-        }
-        let signed = self.signed.get();
-        let sent = self.send(write, if moves_money(command) { Ask::Always } else { Ask::IfItCosts }).await;
-        let may_credit = match &sent {
-            Ok(Sent::Done(_)) => *command != Command::Withdraw,
-            Ok(Sent::Quoted(_)) => false,
-            // The value of a call that was sent and then refused is credited back.
-            Err(error) => value > 0 && Exit::of(error) == Exit::Refused && self.signed.get() > signed,
-        };
-        let withdrawal = if may_credit { self.withdraw_credit(contract).await.transpose() } else { None };
-        if let (Err(_), Some(withdrawal)) = (&sent, &withdrawal) {
-            progress::note(&describe_withdrawal(withdrawal));
-        }
-        Ok(Performed { sent: sent?, withdrawal })
+impl Operator {
+    pub(crate) async fn perform(&self, contract: &Contract, order: &Order) -> Result<Performed> {
+        self.explained(self.attempt(contract, order).await).await
     }
 
-    async fn withdraw_credit(&self, contract: &Contract) -> Result<Option<Record>> {
-        let credit = contract.account(self.address).await?.credit;
+    async fn attempt(&self, contract: &Contract, order: &Order) -> outbox::Result<Performed> {
+        if self.session.options.dry_run {
+            let proposal = self.outbox.propose(self, contract, order).await?;
+            progress::clear();
+            if !self.session.options.yes {
+                self.warn(&proposal);
+            }
+            return Ok(Performed::Quoted(Box::new(proposal.quote)));
+        }
+        self.outbox.finish_interrupted(self.address).await?;
+        let mut sent = match self.outbox.perform(self, contract, order).await {
+            Err(error) if error.leaves_credit() => {
+                if let Some(withdrawal) = self.withdraw_credit(contract).await.transpose() {
+                    progress::note(&describe_withdrawal(&withdrawal));
+                }
+                return Err(error);
+            }
+            sent => sent?,
+        };
+        if sent.is_earlier {
+            progress::note(
+                "An interrupted run sent this already, so nothing new is sent. If you want a second one, run this again.",
+            );
+        }
+        self.await_payout(&mut sent).await?;
+        let may_credit = !sent.entry.record.pays_out && !matches!(order, Order::Barrier);
+        let withdrawal = if may_credit { self.withdraw_credit(contract).await.transpose() } else { None };
+        Ok(Performed::Sent { sent: Box::new(sent), withdrawal })
+    }
+
+    async fn await_payout(&self, sent: &mut Sent) -> outbox::Result<()> {
+        tokio::time::timeout(self.payout_wait, self.outbox.await_payout(sent)).await.unwrap_or(Ok(()))
+    }
+
+    async fn withdraw_credit(&self, contract: &Contract) -> Result<Option<Withdrawal>> {
+        let credit = contract.credits(&[self.address]).await?[0];
         if credit == 0 {
             return Ok(None);
         }
         // This can take half an hour, and whoever stops it must not think that the command has yet to run.
-        if self.shows_progress {
-            progress::note(&format!(
-                "That is decided. Withdrawing the account's credit of {}.",
-                amount(credit)
-            ));
-        }
-        Ok(match self.send(contract.write(&Command::Withdraw, 0).await?, Ask::Never).await? {
-            Sent::Done(record) => Some(*record),
-            Sent::Quoted(_) => None,
-        })
+        progress::note(&format!("That is decided. The account now has a credit of {}.", amount(credit)));
+        let withdraw = async {
+            let mut withdrawal = self.outbox.collect(self, contract, credit).await?;
+            if let Withdrawal::Sent(sent) = &mut withdrawal {
+                self.await_payout(sent).await?;
+            }
+            Ok(withdrawal)
+        };
+        self.explained(withdraw.await).await.map(Some)
     }
 
-    /// Acts on a case. Without a `value`, it sends the stake or bond that the case asks for.
-    pub(crate) async fn act(&self, contract: &Contract, step: Step) -> Result<Performed> {
-        let Step { case: id, milestone, action, value } = step;
-        let (case, now) = case_now(contract, id).await?;
-        let offers = case.offers(self.address, now);
-        let is_meant = |offer: &&Offer, kind| {
-            offer.kind == kind
-                && (milestone.is_none() || offer.milestone.is_none_or(|own| Some(own) == milestone))
-        };
-        let offered = |kind| offers.iter().filter(|offer| is_meant(offer, kind)).collect::<Vec<_>>();
-        // The rules name these by who asks and when; a user need not.
-        let is_revision = offered(ActionKind::Submit).is_empty() && !offered(ActionKind::Resubmit).is_empty();
-        let action = match action {
-            Action::Submit(proof) if is_revision => Action::Resubmit(input::proof(&case, proof)),
-            Action::Submit(proof) => Action::Submit(input::proof(&case, proof)),
-            action => action,
-        };
-        if !self.session.options.yes {
-            before_confirming(&case, milestone, &action, Reader::in_utc(self.address, now))
-                .iter()
-                .for_each(|line| note!("{line}"));
+    /// Ends the wait for the outbox, and passes its result on.
+    pub(crate) async fn explained<T>(&self, result: outbox::Result<T>) -> Result<T> {
+        progress::clear();
+        match result {
+            Ok(value) => Ok(value),
+            Err(error) => Err(self.explain(error).await),
         }
-        let kind = match action.kind() {
-            ActionKind::Flag if case.is_party(self.address) => ActionKind::Appeal,
-            kind => kind,
-        };
-        let offer = offered(kind)
-            .first()
-            .copied()
-            .filter(|offer| offer.milestone.is_none() || milestone.is_some() || case.milestones.len() == 1);
+    }
 
-        let value = value.or(offer.map(|offer| offer.value)).unwrap_or(0);
-        let performed = self.perform(contract, &Command::Act { case: id, milestone, action }, value).await;
-        match offer.and_then(|offer| offer.opens_at) {
-            Some(at) if performed.as_ref().is_err_and(|error| Exit::of(error) == Exit::Refused) => performed
-                .with_context(|| format!("Not before {} ({})", format::utc(at), format::relative(at, now))),
-            _ => performed,
+    /// Gives the outbox's error its exit code, and says which command helps.
+    async fn explain(&self, error: outbox::Error) -> anyhow::Error {
+        let (client, text) = (&self.session.client, error.to_string());
+        let forget = |name: &str| {
+            format!(
+                "Look at the case, or at `proofworks list --mine`. To send this all the same, first run `proofworks wire {name} --forget`."
+            )
+        };
+        match error {
+            outbox::Error::Client(Error::Funds { .. })
+                if client.node().await.is_ok_and(|node| node.kind == NodeFamily::Studio) =>
+            {
+                Exit::Account.because(format!("{text} Get some with `proofworks faucet`."))
+            }
+            outbox::Error::Client(error) => error.into(),
+            outbox::Error::NotAllowed { refusal, opens_at: None } => Error::from(refusal).into(),
+            outbox::Error::NotAllowed { refusal, opens_at: Some(at) } => anyhow!(Error::from(refusal))
+                .context(format!(
+                    "Not before {} ({})",
+                    format::utc(at),
+                    format::relative(at, client.chain_time())
+                )),
+            outbox::Error::NotConfirmed(_) | outbox::Error::CaseChanged => Exit::NotConfirmed.because(text),
+            outbox::Error::Doubt(Doubt::Damaged { name } | Doubt::Unknown { name, .. }) => {
+                Exit::Unsettled.because(format!("{text} {}", forget(&name)))
+            }
+            outbox::Error::Unsettled(_) | outbox::Error::UnderWay | outbox::Error::Doubt(Doubt::InWallet) => {
+                Exit::Unsettled
+                    .because(format!("{text} `proofworks wire` finds out, and never sends it twice."))
+            }
+            outbox::Error::Failed { mut failure, .. } => {
+                if failure.kind == FailureKind::Refused && failure.message.starts_with("The offline checker")
+                {
+                    failure.message += " Start the node with --model-url, or decide it yourself with `proofworks sandbox rule`.";
+                }
+                Error::from(failure).into()
+            }
+        }
+    }
+
+    /// Prints the result, with `more` among the JSON's fields or `summary` after the text. Only then is it acknowledged.
+    pub(crate) fn print(&self, performed: Performed, more: Value, summary: &str) -> Result<()> {
+        match &performed {
+            _ if output::is_json() => output::json(&view::merged(performed.json(&self.session), more))?,
+            Performed::Quoted(quote) => {
+                let verdict =
+                    if quote.write.has_dry_run { "this would go through" } else { "the rules allow this" };
+                out!("{}\nDry run: {verdict}. Nothing was sent.", describe(quote, &self.session));
+            }
+            Performed::Sent { sent, withdrawal } => {
+                let record = &sent.entry.record;
+                out!("{}", if record.pays_out { describe_payout(record) } else { summary.to_owned() });
+                withdrawal.iter().for_each(|withdrawal| out!("{}", describe_withdrawal(withdrawal)));
+                if let Some(link) =
+                    record.id.and_then(|id| self.session.client.network().transaction_link(id))
+                {
+                    note!("{link}");
+                }
+            }
+        }
+        self.acknowledge(performed);
+        Ok(())
+    }
+
+    pub(crate) fn acknowledge(&self, performed: Performed) {
+        if let Performed::Sent { sent, .. } = performed {
+            self.outbox.acknowledge(*sent);
         }
     }
 }
 
 /// Carries out a command that concerns no case, and prints the result.
 pub(crate) async fn alone(session: &Session, command: &Command) -> Result<()> {
-    let performed = Sender::of(session)?.perform(&session.contract().await?, command, 0).await?;
-    performed.print(session, Value::Null, "Done.")
-}
-
-pub(crate) struct Step {
-    pub(crate) case: CaseId,
-    pub(crate) milestone: Option<u32>,
-    pub(crate) action: Action,
-    pub(crate) value: Option<Wei>,
-}
-
-/// Whether it settles, frees or redirects money, even when it sends none.
-fn moves_money(command: &Command) -> bool {
-    use ActionKind::{Claim, Escalate, Evaluate, Resubmit, Submit};
-    let Command::Act { action, .. } = command else { return true };
-    !matches!(action.kind(), Claim | Submit | Resubmit | Evaluate | Escalate)
+    let operator = Operator::of(session)?;
+    let performed = operator.perform(&session.contract().await?, &Order::plain(command.clone())).await?;
+    operator.print(performed, Value::Null, "Done.")
 }
 
 impl Performed {
     pub(crate) fn record(&self) -> Option<&Record> {
-        if let Sent::Done(record) = &self.sent { Some(record) } else { None }
+        if let Self::Sent { sent, .. } = self { Some(&sent.entry.record) } else { None }
     }
 
     pub(crate) fn json(&self, session: &Session) -> Value {
-        let network = session.client.network();
-        let withdrawal = self.withdrawal.as_ref().map(|withdrawal| match withdrawal {
-            Ok(record) => view::record(record, network),
-            Err(error) => json!({ "state": "failed", "error": exit::describe(error) }),
+        let (sent, withdrawal) = match self {
+            Self::Quoted(quote) => return json!(json::quote(quote)),
+            Self::Sent { sent, withdrawal } => (sent, withdrawal),
+        };
+        let transaction =
+            |sent: &Sent| json!(json::transaction(&sent.entry.record, session.client.network()));
+        let withdrawal = withdrawal.as_ref().and_then(|withdrawal| match withdrawal {
+            Ok(Withdrawal::Sent(sent)) => Some(transaction(sent)),
+            Ok(Withdrawal::NotWorthIt { .. }) => None,
+            Err(error) => {
+                let state = if Exit::of(error) == Exit::Unsettled { "unknown" } else { "failed" };
+                Some(json!({ "state": state, "error": exit::describe(error) }))
+            }
         });
-        match &self.sent {
-            Sent::Quoted(quote) => view::quote(quote),
-            Sent::Done(record) => {
-                json!({ "transaction": view::record(record, network), "withdrawal": withdrawal })
-            }
-        }
-    }
-
-    /// Prints the result, with `more` among the JSON's fields or `summary` after the text.
-    pub(crate) fn print(&self, session: &Session, more: Value, summary: &str) -> Result<()> {
-        if output::is_json() {
-            return output::json(&view::merged(self.json(session), more));
-        }
-        match &self.sent {
-            Sent::Quoted(quote) => out!(
-                "{}\nDry run: this would go through. Nothing was sent.",
-                sender::describe(quote, session)
-            ),
-            Sent::Done(record) => {
-                out!("{}", if record.pays_out { describe_payout(record) } else { summary.to_owned() });
-                self.withdrawal.iter().for_each(|withdrawal| out!("{}", describe_withdrawal(withdrawal)));
-                if let Some(link) = record.id.and_then(|id| session.client.network().transaction_link(id)) {
-                    note!("{link}");
-                }
-            }
-        }
-        Ok(())
+        json!({ "transaction": transaction(sent), "sent_earlier": sent.is_earlier, "withdrawal": withdrawal })
     }
 }
 
-pub(crate) fn describe_withdrawal(withdrawal: &Result<Record>) -> String {
+pub(crate) fn describe_withdrawal(withdrawal: &Result<Withdrawal>) -> String {
     match withdrawal {
-        Ok(record) => describe_payout(record),
+        Ok(Withdrawal::Sent(sent)) => describe_payout(&sent.entry.record),
+        Ok(Withdrawal::NotWorthIt { credit, fee }) => format!(
+            "The account's credit of {} stays in the contract, since withdrawing it can cost {}. `proofworks withdraw` does so anyway.",
+            amount(*credit),
+            amount(*fee)
+        ),
         Err(error) => text::line(&format!(
-            "The account's credit was not withdrawn: {error:#} Run `proofworks withdraw` later."
+            "The account's credit has not arrived: {error:#} Run `proofworks withdraw` later."
         )),
     }
 }

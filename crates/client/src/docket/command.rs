@@ -2,22 +2,30 @@
 
 use escrow::{Action, ActionKind, Command, Wei};
 
-use crate::{Contract, Error, Result, Write};
+use super::contract::ORIGINAL;
+use crate::{Contract, Result, Write};
 
 impl Contract {
     /// The write that carries out `command` with `value` wei, to pass to [`Client::quote`](crate::Client::quote).
     pub async fn write(&self, command: &Command, value: Wei) -> Result<Write> {
         if self.is_original().await? {
-            return Err(Error::Unsupported(
-                "This is an original ProofWorks deployment, which can only be read here.",
-            ));
+            return Err(ORIGINAL);
         }
         let consults = matches!(
             command,
             Command::Act { action: Action::Submit(_) | Action::Resubmit(_) | Action::Evaluate, .. }
         );
         let call = Write::call(self.address(), abi::call(command));
-        Ok(Write { label: label(command), value, pays_out: command.transfers(), consults, ..call })
+        // A dry run of a judging would fetch and ask a model for real, for up to ten minutes.
+        let has_dry_run = !matches!(command, Command::Act { action: Action::Evaluate, .. });
+        Ok(Write {
+            has_dry_run,
+            label: label(command),
+            value,
+            pays_out: command.transfers(),
+            consults,
+            ..call
+        })
     }
 }
 

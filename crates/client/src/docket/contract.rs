@@ -6,10 +6,13 @@ use std::rc::Rc;
 use abi::{Codec, Overview, Query, query};
 use alloy_primitives::Address;
 use calldata::{Call, Value};
-use escrow::{Case, CaseId, Leader, Score, Summary, Wei};
+use escrow::{Case, CaseId, Leader, Score, Summary, Time, Wei};
 
 use crate::docket::original;
 use crate::{Client, Error, Result};
+
+pub(crate) const ORIGINAL: Error =
+    Error::Unsupported("This is an original ProofWorks deployment, which can only be read here.");
 
 /// A deployment of this product, or of the original ProofWorks, which it can only read.
 #[derive(Clone)]
@@ -67,6 +70,12 @@ impl Contract {
         Ok(self.cases(&[id]).await?.0.remove(0))
     }
 
+    /// A case before time is applied to it, and the chain's time. Not for an original.
+    pub async fn stored_case(&self, id: CaseId) -> Result<(Case, Time)> {
+        let (overview, values) = self.with_overview(vec![query::case(id).call]).await?;
+        Ok((decode_case(&values.ok_or(ORIGINAL)?[0])?, overview.now))
+    }
+
     /// The docket's row for a case that was read from this contract.
     pub fn summary(&self, case: &Case) -> Summary {
         if self.is_original.get() == Some(true) { original::summary(case) } else { case.summary() }
@@ -111,6 +120,7 @@ impl Contract {
                 Ok(value) => {
                     let overview: Overview = decode(&value)?;
                     self.is_original.set(Some(false));
+                    self.client.0.clock_lead.set(overview.now.saturating_sub(self.client.now()));
                     let values = results.into_iter().collect::<Result<_>>()?;
                     return Ok((
                         Overview { now: overview.now.max(self.client.now()), ..overview },

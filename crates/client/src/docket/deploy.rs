@@ -3,7 +3,7 @@
 use alloy_primitives::{Address, keccak256};
 use calldata::{Call, Value};
 
-use crate::{Account, Client, Contract, Error, Node, NodeFamily, Record, Result, Save, Until, Write};
+use crate::{Client, Contract, Error, Node, NodeFamily, Result, Write};
 
 /// A testnet refuses a request of about 31 KB, and a piece doubles in size as hex.
 const PIECE: usize = 12 * 1024;
@@ -93,34 +93,6 @@ impl Client {
                 steps - 1,
                 "check and lock the code",
             ),
-        }
-    }
-
-    /// Runs a whole deployment and returns the contract's address. To resume one, pass the saved
-    /// record whose `deploys` is set.
-    pub async fn deploy(
-        &self,
-        account: &Account,
-        deployment: &Deployment<'_>,
-        first: Option<Record>,
-        save: Save<'_>,
-    ) -> Result<Address> {
-        let (mut address, mut pending) = (None, first);
-        loop {
-            if let Some(mut record) = pending.take() {
-                self.follow(&mut record, Until::Done, save).await?;
-                // An address is assigned even to a deployment that failed.
-                record.result()?;
-                address =
-                    Some(record.contract.ok_or_else(|| Error::decode("a deployment with an address", ""))?);
-            }
-            match (self.deploy_step(deployment, address).await?, address) {
-                (Some(write), _) => {
-                    pending =
-                        Some(self.submit(account, &self.quote(account.address(), write).await?, save).await?)
-                }
-                (None, address) => return Ok(address.unwrap_or_default()),
-            }
         }
     }
 }

@@ -11,7 +11,7 @@ use escrow::{CaseId, Summary, Time};
 
 use crate::docket::contract::decode;
 use crate::docket::original;
-use crate::tx::saved;
+use crate::packed;
 use crate::{Contract, Error, Result};
 
 const FORMAT: &str = "docket.1.";
@@ -136,13 +136,13 @@ impl Docket {
             .with("sequence", self.sequence)
             .with("unread", self.unread)
             .with("stale", self.stale.to_value());
-        saved::pack(FORMAT, map.with("synced_at", self.synced_at))
+        packed::pack(FORMAT, map.with("synced_at", self.synced_at))
     }
 
     /// A docket is only a cache, so one that cannot be read may be replaced.
     pub fn load(text: &str) -> Result<Self> {
         let read = || {
-            let saved = saved::unpack(FORMAT, text)?;
+            let saved = packed::unpack(FORMAT, text)?;
             Some(Self {
                 rows: Codec::from_value(saved.get("rows")?)?,
                 overview: Codec::from_value(saved.get("overview")?)?,

@@ -3,8 +3,6 @@
 use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 
-use alloy_primitives::Address;
-
 use crate::rpc::gather::Gathering;
 use crate::rpc::jsonrpc::Request;
 use crate::rpc::pace::Usage;
@@ -38,8 +36,8 @@ pub(crate) struct Shared {
     pub(crate) usage: Usage,
     /// The batch that reads may still join.
     pub(crate) gathering: RefCell<Option<Rc<Gathering>>>,
-    /// The highest nonce that each account is known to have used.
-    pub(crate) used_nonces: RefCell<Vec<(Address, u64)>>,
+    /// How far the chain's clock was ahead of the wall clock when it was last read.
+    pub(crate) clock_lead: Cell<u64>,
     on_wait: RefCell<Option<Listener>>,
 }
 
@@ -59,7 +57,7 @@ impl Client {
             blocked_until: Cell::new(0),
             usage: Usage::default(),
             gathering: RefCell::default(),
-            used_nonces: RefCell::default(),
+            clock_lead: Cell::new(0),
             on_wait: RefCell::new(None),
         }))
     }
@@ -82,6 +80,11 @@ impl Client {
     /// The transport's wall clock, in Unix seconds.
     pub fn now(&self) -> u64 {
         self.0.transport.now()
+    }
+
+    /// The time to hand to the rules. It is never behind the wall clock, and a sandbox's can be far ahead.
+    pub fn chain_time(&self) -> u64 {
+        self.now().saturating_add(self.0.clock_lead.get())
     }
 
     pub async fn sleep(&self, millis: u64) {

@@ -1,6 +1,6 @@
 //! The text of JSON-RPC requests and replies.
 
-use crate::rpc::execution;
+use crate::rpc::ending;
 use crate::rpc::json::Json;
 use crate::{Error, Reply, Result};
 
@@ -21,6 +21,10 @@ impl Request {
         Self { method, params }
     }
 
+    pub(crate) fn with_json(method: &'static str, parameter: &impl serde::Serialize) -> Self {
+        Self::new(method, to_json(parameter))
+    }
+
     pub(crate) fn bare(method: &'static str) -> Self {
         Self::new(method, String::new())
     }
@@ -33,6 +37,10 @@ impl Request {
 
 /// The text of one `result`, or why there is none.
 pub(crate) type Answer = Result<String>;
+
+pub(crate) fn to_json(value: &impl serde::Serialize) -> String {
+    serde_json::to_string(value).expect("a request has only text as keys")
+}
 
 pub(crate) fn body(requests: &[&Request]) -> String {
     let calls: Vec<String> = (1..)
@@ -92,7 +100,7 @@ fn node_error(error: Json<'_>) -> Error {
     let code = error.get("code").parse().unwrap_or_default();
     let message = error.get("message").text().unwrap_or_default();
     let data = error.get("data");
-    if let Some(failure) = execution::failure_in(data) {
+    if let Some(failure) = ending::failure_in(data) {
         return failure;
     }
     match code {

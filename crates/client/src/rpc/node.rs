@@ -52,6 +52,11 @@ impl Node {
         )
     }
 
+    /// Studio v0.121 checks no nonce, so there it neither orders transactions nor keeps a second one out.
+    pub(crate) fn is_legacy_studio(&self) -> bool {
+        (self.kind, self.generation) == (NodeFamily::Studio, Generation::Legacy)
+    }
+
     /// Such as `Studio, protocol v0.6`.
     pub fn describe(&self) -> &'static str {
         match (self.kind, self.generation) {

@@ -4,7 +4,8 @@ use std::fmt;
 use std::rc::Rc;
 
 use alloy_primitives::{Address, B256, Signature, hex};
-use alloy_signer::SignerSync;
+use alloy_signer::k256::ecdsa::hazmat::SignPrimitive;
+use alloy_signer::k256::sha2::Sha256;
 use alloy_signer_local::PrivateKeySigner;
 
 use crate::rpc::json::{Json, quoted};
@@ -50,8 +51,17 @@ impl Key {
         hex::encode_prefixed(self.to_bytes())
     }
 
-    pub(crate) fn sign(&self, hash: &B256) -> Result<Signature> {
-        self.0.sign_hash_sync(hash).map_err(|_| Error::Signer("The key could not sign.".into()))
+    /// `salt` is RFC 6979's additional data: another gives another valid signature, and so another transaction hash.
+    pub(crate) fn sign(&self, hash: &B256, salt: &[u8]) -> Result<Signature> {
+        match self
+            .0
+            .credential()
+            .as_nonzero_scalar()
+            .try_sign_prehashed_rfc6979::<Sha256>(&hash.0.into(), salt)
+        {
+            Ok((signature, Some(recovery))) => Ok((signature, recovery).into()),
+            _ => Err(Error::Signer("The key could not sign.".into())),
+        }
     }
 }
 

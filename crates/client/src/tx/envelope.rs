@@ -1,9 +1,10 @@
-//! The bytes of a write: payload, consensus call and signed EVM transaction. No I/O.
+//! The bytes of a write: consensus call and signed EVM transaction. No I/O.
 
 use alloy_consensus::transaction::RlpEcdsaEncodableTx;
 use alloy_consensus::{SignableTransaction, TxEip1559, TxLegacy};
 use alloy_primitives::{Address, Bytes, TxKind, U256, hex};
 use alloy_sol_types::SolCall;
+use serde_json::json;
 
 use crate::rpc::solidity;
 use crate::{Fees, Generation, Key, Node, NodeFamily, Result};
@@ -12,29 +13,6 @@ pub const VALIDATORS: u8 = 5;
 pub const ROTATIONS: u8 = 3;
 /// How long a signed transaction stays valid, in seconds.
 pub const LIFETIME: u64 = 3600;
-
-/// How a payload spells its leader-only flag.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Flag {
-    /// False, as a zero byte. Studio's reader needs this one.
-    Zero,
-    /// False, as an empty string, which is how v0.6 writes have it.
-    Empty,
-    LeaderOnly,
-}
-
-/// `RLP([calldata, flag])`, with the code first for a deployment.
-pub fn payload(code: Option<&[u8]>, calldata: &[u8], flag: Flag) -> Vec<u8> {
-    let flag: &[u8] = match flag {
-        Flag::Zero => &[0],
-        Flag::Empty => &[],
-        Flag::LeaderOnly => &[1],
-    };
-    let items: Vec<&[u8]> = code.into_iter().chain([calldata, flag]).collect();
-    let mut out = Vec::new();
-    alloy_rlp::encode_list::<_, [u8]>(&items, &mut out);
-    out
-}
 
 /// The arguments of `addTransaction`.
 #[derive(Clone, Debug)]
@@ -101,8 +79,8 @@ pub struct Envelope {
 }
 
 impl Envelope {
-    /// The raw signed transaction.
-    pub fn sign(&self, key: &Key) -> Result<Vec<u8>> {
+    /// The raw signed transaction. With no `salt` it is what any other signer gives.
+    pub fn sign(&self, key: &Key, salt: &[u8]) -> Result<Vec<u8>> {
         let Self { chain_id, nonce, gas: gas_limit, gas_price, .. } = *self;
         let (to, value) = (TxKind::Call(self.to), U256::from(self.value));
         let input = Bytes::copy_from_slice(&self.data);
@@ -119,11 +97,11 @@ impl Envelope {
                 input,
                 ..TxEip1559::default()
             };
-            transaction.eip2718_encode(&key.sign(&transaction.signature_hash())?, &mut raw);
+            transaction.eip2718_encode(&key.sign(&transaction.signature_hash(), salt)?, &mut raw);
         } else {
             let chain_id = Some(chain_id);
             let transaction = TxLegacy { chain_id, nonce, gas_price, gas_limit, to, value, input };
-            transaction.rlp_encode_signed(&key.sign(&transaction.signature_hash())?, &mut raw);
+            transaction.rlp_encode_signed(&key.sign(&transaction.signature_hash(), salt)?, &mut raw);
         }
         Ok(raw)
     }
@@ -131,9 +109,17 @@ impl Envelope {
     /// The parameters of `eth_sendTransaction`.
     pub fn for_wallet(&self, from: Address) -> String {
         let Self { chain_id, nonce, gas, gas_price, to, value, .. } = self;
-        let data = hex::encode_prefixed(&self.data);
-        format!(
-            r#"[{{"from":"{from}","to":"{to}","data":"{data}","value":"{value:#x}","gas":"{gas:#x}","nonce":"{nonce:#x}","type":"0x0","chainId":"{chain_id:#x}","gasPrice":"{gas_price:#x}"}}]"#
-        )
+        let transaction = json!({
+            "from": from.to_string(),
+            "to": to.to_string(),
+            "data": hex::encode_prefixed(&self.data),
+            "value": U256::from(*value),
+            "gas": U256::from(*gas),
+            "nonce": U256::from(*nonce),
+            "type": "0x0",
+            "chainId": U256::from(*chain_id),
+            "gasPrice": U256::from(*gas_price),
+        });
+        json!([transaction]).to_string()
     }
 }

@@ -2,6 +2,7 @@
 
 use alloy_primitives::{Address, B256, U256};
 use alloy_sol_types::SolCall;
+use serde::Serialize;
 
 use crate::rpc::json::Json;
 use crate::rpc::solidity;
@@ -56,6 +57,29 @@ pub struct Fees {
     pub allocations: Vec<Allocation>,
     /// The whole deposit, sent on top of the call's value.
     pub deposit: u128,
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+pub(crate) struct StartingPoint {
+    distribution: StartingDistribution,
+    message_allocations: [(); 0],
+    fee_value: u128,
+}
+
+#[derive(Default, Serialize)]
+#[serde(rename_all = "camelCase")]
+struct StartingDistribution {
+    leader_timeunits_allocation: u128,
+    validator_timeunits_allocation: u128,
+    appeal_rounds: u8,
+    execution_budget_per_round: u128,
+    execution_consumed: u128,
+    total_message_fees: u128,
+    rotations: [u8; 1],
+    max_price_gen_per_time_unit: u128,
+    storage_fee_max_gas_price: u128,
+    receipt_fee_max_gas_price: u128,
 }
 
 impl Prices {
@@ -140,33 +164,21 @@ impl Fees {
     }
 
     /// The `fees` field of `sim_estimateTransactionFees`, for a plan with no messages yet.
-    pub(crate) fn starting_point(&self) -> String {
-        let Self {
-            leader_time,
-            validator_time,
-            round_budget,
-            time_unit_cap,
-            storage_cap,
-            receipt_cap,
-            deposit,
-            ..
-        } = self;
-        format!(
-            concat!(
-                r#"{{"distribution":{{"leaderTimeunitsAllocation":{},"validatorTimeunitsAllocation":{},"#,
-                r#""appealRounds":0,"executionBudgetPerRound":{},"executionConsumed":0,"totalMessageFees":0,"#,
-                r#""rotations":[{}],"maxPriceGenPerTimeUnit":{},"storageFeeMaxGasPrice":{},"#,
-                r#""receiptFeeMaxGasPrice":{}}},"messageAllocations":[],"feeValue":{}}}"#
-            ),
-            leader_time,
-            validator_time,
-            round_budget,
-            ROTATIONS,
-            time_unit_cap,
-            storage_cap,
-            receipt_cap,
-            deposit
-        )
+    pub(crate) fn starting_point(&self) -> StartingPoint {
+        StartingPoint {
+            distribution: StartingDistribution {
+                leader_timeunits_allocation: self.leader_time,
+                validator_timeunits_allocation: self.validator_time,
+                execution_budget_per_round: self.round_budget,
+                rotations: [ROTATIONS],
+                max_price_gen_per_time_unit: self.time_unit_cap,
+                storage_fee_max_gas_price: self.storage_cap,
+                receipt_fee_max_gas_price: self.receipt_cap,
+                ..StartingDistribution::default()
+            },
+            message_allocations: [],
+            fee_value: self.deposit,
+        }
     }
 
     /// Reads Studio's `recommendedPreset`.

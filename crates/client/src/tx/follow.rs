@@ -3,8 +3,10 @@
 use alloy_primitives::{Address, B256};
 use calldata::Value;
 
+use crate::rpc::json::Json;
+use crate::rpc::jsonrpc::Request;
 use crate::{
-    Client, Error, Failure, FailureKind, NodeFamily, Record, Result, Save, Stage, State, Transfer, Vote, Wait,
+    Client, Error, Failure, FailureKind, Node, NodeFamily, Record, Result, Stage, State, Transfer, Vote, Wait,
 };
 
 /// The pauses between looks, in milliseconds. The last repeats.
@@ -49,12 +51,12 @@ pub(crate) struct Report {
 }
 
 impl Client {
-    /// Follows `record` until `until`, saving each change. It also resumes a loaded record, and
+    /// Follows `record` until `until`, and shows it to `watch` after each look. It also resumes a loaded record, and
     /// sends its signed bytes again if the node never got them.
     ///
     /// `Ok` does not mean success: see [`Record::state`]. `Err` means that the node could not be
     /// asked, and says nothing of the transaction; call this again later.
-    pub async fn follow(&self, record: &mut Record, until: Until, save: Save<'_>) -> Result<()> {
+    pub async fn follow(&self, record: &mut Record, until: Until, watch: &dyn Fn(&Record)) -> Result<()> {
         let mut looks = 0;
         let mut millis = 0;
         while !until.is_met_by(record) {
@@ -65,11 +67,9 @@ impl Client {
             if millis > 0 {
                 self.rest(millis).await;
             }
-            let before = record.clone();
+
             let step = self.step(record).await;
-            if *record != before {
-                save(record).map_err(Error::Storage)?;
-            }
+            watch(record);
             let pace = match self.network().id {
                 "sandbox" => SANDBOX_PACE,
                 _ if is_limited => LIMITED_PACE,
@@ -98,19 +98,41 @@ impl Client {
         }
         let is_adrift = record.id.is_none() && !record.is_final();
         let fetched = if is_adrift { self.locate(&node, record).await? } else { None };
+        self.report(&node, record, fetched).await
+    }
+
+    /// Looks once at a transaction whose end may no longer be the last word: one that was unsent may have arrived
+    /// since, and a node that was reset has forgotten what it had. It never sends anything.
+    pub async fn look_again(&self, record: &mut Record) -> Result<()> {
+        let node = self.node().await?;
+        if record.may_still_arrive {
+            let fetched = self.locate(&node, record).await?;
+            return self.report(&node, record, fetched).await;
+        }
+        let Some(hash) = record.hash.filter(|_| record.id.is_some()) else { return Ok(()) };
+        match self.request(Request::with_json("eth_getTransactionReceipt", &hash)).await {
+            Ok(receipt) if Json(&receipt).is_null() => record.lose(self.now()),
+            Err(Error::NotFound(_)) => record.lose(self.now()),
+            Err(error) => return Err(error),
+            Ok(_) if record.stage == Stage::Dropped => {
+                record.failure = None;
+                record.reach(Stage::Pending, self.now());
+            }
+            Ok(_) => {}
+        }
+        Ok(())
+    }
+
+    async fn report(&self, node: &Node, record: &mut Record, fetched: Option<String>) -> Result<()> {
         let Some(id) = record.id.filter(|_| !record.is_final()) else { return Ok(()) };
         let report = match node.kind {
             NodeFamily::Studio => self.studio_report(id, record, fetched).await,
-            NodeFamily::Testnet => self.testnet_report(&node, id, record).await.map(Some),
+            NodeFamily::Testnet => self.testnet_report(node, id, record).await.map(Some),
         };
         match report {
             Ok(Some(report)) => record.apply(report, self.now()),
             Ok(None) => {}
-            Err(Error::NotFound(_)) => {
-                let message = "The node no longer knows this transaction. It may have been reset.";
-                record.drop_out(FailureKind::Unknown, message, self.now());
-                record.transfers.clear();
-            }
+            Err(Error::NotFound(_)) => record.lose(self.now()),
             Err(error) => return Err(error),
         }
         Ok(())
@@ -132,10 +154,30 @@ impl Client {
 }
 
 impl Record {
+    fn lose(&mut self, now: u64) {
+        self.drop_out(
+            FailureKind::Unknown,
+            "The node no longer knows this transaction. It may have been reset.",
+            now,
+        );
+        self.transfers.clear();
+    }
+
     /// Success needs all three: accepted, agreed and returned. Validators can agree on an error,
     /// and a transaction that they did not agree on is finalized too.
     pub(crate) fn apply(&mut self, report: Report, now: u64) {
+        // A node that does not show the run has nothing to add to what was learnt elsewhere.
+        let is_concluded = self.stage == Stage::Accepted
+            && self.failure.as_ref().is_none_or(|failure| failure.kind != FailureKind::Unknown);
         self.reach(report.stage, now);
+        if is_concluded
+            && report.agreed
+            && report.run.is_none()
+            && report.stage.is_decided()
+            && !self.pays_out
+        {
+            return;
+        }
         self.votes = report.votes;
         self.contract = self.contract.or(report.recipient);
         (self.returned, self.failure) = (None, None);
@@ -158,12 +200,14 @@ impl Record {
                 }
             },
             (stage, run) if stage.is_decided() => {
-                let mut message =
-                    String::from("The validators did not agree, so nothing changed. It can be tried again.");
+                let message = "The validators did not agree, so nothing changed. It can be tried again.";
+                let mut failure = Failure::new(FailureKind::NoConsensus, message);
                 if let Some(Err(error)) = run {
-                    message = format!("{message} The leader reported: {error}");
+                    let leaders = Failure::of_run(error);
+                    (failure.code, failure.message) =
+                        (leaders.code, format!("{message} The leader reported: {}", leaders.message));
                 }
-                self.failure = Some(Failure::new(FailureKind::NoConsensus, message));
+                self.failure = Some(failure);
             }
             _ => {}
         }

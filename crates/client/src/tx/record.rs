@@ -1,12 +1,16 @@
 //! One transaction, from before it is sent to its last stage.
 
-use alloy_primitives::{Address, B256};
+use alloy_primitives::{Address, B256, Bytes};
 use calldata::Value;
+use serde::{Deserialize, Serialize};
 
-use crate::{Error, Reason, Result};
+use crate::error::{Failure, FailureKind, Result};
+
+/// A node that keeps taking a transaction up and putting it back must not grow its record without end.
+const LONGEST_TRAIL: usize = 24;
 
 /// Where a transaction stands.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Stage {
     /// A wallet was asked and has not answered.
     Signing,
@@ -75,7 +79,7 @@ impl Stage {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Ballot {
     Agree,
     Disagree,
@@ -95,14 +99,14 @@ impl Ballot {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Vote {
     pub validator: Address,
     pub ballot: Ballot,
 }
 
 /// Value that the contract sends out once the transaction is finalized.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Transfer {
     pub to: Address,
     pub value: u128,
@@ -110,55 +114,6 @@ pub struct Transfer {
     pub id: Option<B256>,
     /// `Pending`, then `Finalized`; `Canceled` if it was not delivered.
     pub stage: Stage,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum FailureKind {
-    /// The contract refused, by failing or by returning a refusal.
-    Refused,
-    /// The contract's run ended in a VM error.
-    Crashed,
-    /// The validators disagreed or timed out, so nothing changed.
-    NoConsensus,
-    /// It never ran.
-    NotSent,
-    /// The call succeeded, but its transfer did not arrive.
-    Undelivered,
-    /// It may or may not have taken effect. Check before trying again.
-    Unknown,
-}
-
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Failure {
-    pub kind: FailureKind,
-    /// The contract's code for a refusal; otherwise empty.
-    pub code: String,
-    /// A sentence for the user.
-    pub message: String,
-}
-
-impl Failure {
-    pub(crate) fn new(kind: FailureKind, message: impl Into<String>) -> Self {
-        Self { kind, code: String::new(), message: message.into() }
-    }
-
-    /// How the contract's run ended, as a failure of its transaction.
-    pub(crate) fn of_run(error: Error) -> Self {
-        match error {
-            Error::Refused(Reason { code, message }) => Self { kind: FailureKind::Refused, code, message },
-            Error::Crashed(_) => Self::new(FailureKind::Crashed, error.to_string()),
-            _ => Self::new(FailureKind::Unknown, error.to_string()),
-        }
-    }
-}
-
-impl From<Failure> for Error {
-    fn from(failure: Failure) -> Self {
-        match failure.kind {
-            FailureKind::Refused => Self::Refused(Reason { code: failure.code, message: failure.message }),
-            _ => Self::Failed(failure),
-        }
-    }
 }
 
 /// The one thing to show a user about a transaction.
@@ -172,9 +127,11 @@ pub enum State<'a> {
 
 /// All that is known of a transaction. It holds the signed bytes until the node has them, so
 /// that after a reload the same transaction is sent again, never a second one.
-#[derive(Clone, Debug, PartialEq, Eq)]
+///
+/// Its serde form is stored, so the names of its fields and variants must stay.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Record {
-    /// Names the record for as long as it exists. Save it under this.
+    /// Names the record for as long as it exists. It is random, and makes the signature unlike any other.
     pub key: B256,
     pub label: String,
     pub chain_id: u64,
@@ -188,6 +145,9 @@ pub struct Record {
     /// The most that the EVM transaction's gas can cost.
     pub gas: u128,
     pub pays_out: bool,
+    /// It uses the web or a model.
+    pub consults: bool,
+    /// When it was last signed, or given to a wallet.
     pub created_at: u64,
     /// The EVM transaction's hash.
     pub hash: Option<B256>,
@@ -199,14 +159,30 @@ pub struct Record {
     /// The votes of the last round.
     pub votes: Vec<Vote>,
     pub transfers: Vec<Transfer>,
+    /// For a wallet, which may choose its own: the lowest that it can have taken.
     pub nonce: u64,
     /// Empty if a wallet signed, and once the transaction has an id.
-    pub(crate) raw: Vec<u8>,
+    pub(crate) raw: Bytes,
+    /// The hashes of earlier signatures under the same nonce, any one of which may be the one that arrives.
+    pub(crate) replaced: Vec<B256>,
+    /// The digest of what a wallet was given each time, by which to know it under a hash that we never learnt.
+    pub(crate) fingerprints: Vec<B256>,
+    pub(crate) objection: Option<Objection>,
+    /// It was found to be unsent, but its nonce is free, so a copy that is held up somewhere could still arrive.
+    pub(crate) may_still_arrive: bool,
+    #[serde(with = "as_calldata")]
     pub(crate) returned: Option<Value>,
     pub(crate) failure: Option<Failure>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+/// An error in answer to sending. It proves nothing: a gateway or a wallet can fail after passing it on.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct Objection {
+    pub(crate) message: String,
+    pub(crate) since: u64,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Step {
     pub stage: Stage,
     /// When it was first seen, in Unix seconds.
@@ -238,6 +214,26 @@ impl Record {
         }
     }
 
+    /// What the node or the wallet said against it, while it is being looked for all the same.
+    pub fn objection(&self) -> Option<&str> {
+        self.objection.as_ref().map(|objection| objection.message.as_str())
+    }
+
+    /// Whether it is unsent so far, with nothing to stop a delayed copy. See [`Client::look_again`](crate::Client::look_again).
+    pub fn may_still_arrive(&self) -> bool {
+        self.may_still_arrive
+    }
+
+    /// Whether a wallet was asked and never answered, so that its prompt may still be open.
+    pub fn may_wait_in_wallet(&self) -> bool {
+        self.may_still_arrive && self.hash.is_none() && self.objection.is_none()
+    }
+
+    /// Gives it an outcome that was learnt elsewhere than from the node's account of the transaction.
+    pub fn conclude(&mut self, outcome: Result<Value, Failure>) {
+        (self.returned, self.failure) = (outcome.clone().ok(), outcome.err());
+    }
+
     pub(crate) fn blank(key: B256, chain_id: u64, created_at: u64) -> Self {
         Self {
             key,
@@ -250,6 +246,7 @@ impl Record {
             fee: 0,
             gas: 0,
             pays_out: false,
+            consults: false,
             created_at,
             hash: None,
             id: None,
@@ -258,15 +255,25 @@ impl Record {
             votes: Vec::new(),
             transfers: Vec::new(),
             nonce: 0,
-            raw: Vec::new(),
+            raw: Bytes::new(),
+            replaced: Vec::new(),
+            fingerprints: Vec::new(),
+            objection: None,
+            may_still_arrive: false,
             returned: None,
             failure: None,
         }
     }
 
+    /// Every hash under which it may have arrived, the latest first.
+    pub(crate) fn hashes(&self) -> impl Iterator<Item = B256> {
+        self.hash.into_iter().chain(self.replaced.iter().copied().filter(|hash| Some(*hash) != self.hash))
+    }
+
     pub(crate) fn reach(&mut self, stage: Stage, now: u64) {
         self.stage = stage;
         if self.trail.last().is_none_or(|step| step.stage != stage) {
+            self.trail.truncate(LONGEST_TRAIL - 1);
             self.trail.push(Step { stage, at: now });
         }
     }
@@ -275,5 +282,21 @@ impl Record {
         self.reach(Stage::Dropped, now);
         self.raw.clear();
         self.failure = Some(Failure::new(kind, message));
+    }
+}
+
+mod as_calldata {
+    use alloy_primitives::Bytes;
+    use calldata::Value;
+    use serde::de::Error;
+    use serde::{Deserialize, Deserializer, Serialize, Serializer};
+
+    pub(super) fn serialize<S: Serializer>(value: &Option<Value>, out: S) -> Result<S::Ok, S::Error> {
+        value.as_ref().map(|value| Bytes::from(calldata::encode(value))).serialize(out)
+    }
+
+    pub(super) fn deserialize<'de, D: Deserializer<'de>>(input: D) -> Result<Option<Value>, D::Error> {
+        let decode = |bytes: Bytes| calldata::decode(&bytes).map_err(|_| D::Error::custom("not calldata"));
+        Option::deserialize(input)?.map(decode).transpose()
     }
 }

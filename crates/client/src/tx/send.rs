@@ -1,14 +1,16 @@
-//! Getting a transaction onto the chain exactly once.
+//! Signing a transaction and offering it to the node.
 
-use alloy_primitives::{hex, keccak256};
+use alloy_primitives::{B256, keccak256};
 
+use super::envelope::Envelope;
+use super::gas::{NonceAndGas, Pricing};
+use super::record::Objection;
+use super::sent::fingerprint;
 use crate::rpc::json::Json;
 use crate::rpc::jsonrpc::Request;
 use crate::rpc::pace::Load;
-use crate::tx::envelope::Envelope;
-use crate::tx::postage::{Postage, Pricing};
 use crate::{
-    Account, Client, Error, FailureKind, Generation, NodeFamily, Quote, Record, Result, Stage, Target,
+    Account, Client, Error, FailureKind, Generation, Node, NodeFamily, Quote, Record, Result, Stage, Target,
 };
 
 /// Stores a record under its key, replacing any earlier copy. `Err` says why it could not.
@@ -17,34 +19,46 @@ pub type Save<'a> = &'a dyn Fn(&Record) -> Result<(), String>;
 impl Client {
     /// Signs the quoted write, saves its record, and only then sends it.
     ///
+    /// `unsent` is an earlier attempt at the same call that never ran. The new one carries on its record, and if
+    /// it may still arrive takes its nonce too, so that only one of the two can run.
+    ///
     /// `Err` means that nothing was sent. From `Ok` on, only the record says how things stand:
     /// pass it to [`Client::follow`], now or after a reload.
-    pub async fn submit(&self, account: &Account, quote: &Quote, save: Save<'_>) -> Result<Record> {
+    pub async fn submit(
+        &self,
+        account: &Account,
+        quote: &Quote,
+        unsent: Option<&Record>,
+        save: Save<'_>,
+    ) -> Result<Record> {
         if account.address() != quote.from {
             return Err(Error::Signer("The account changed after the quote. Nothing was sent.".into()));
         }
         if let Account::Wallet { address, wallet } = account {
             self.ready_wallet(&**wallet, *address).await?;
         }
-        let envelope = self.envelope(account, quote).await?;
-        let mut record = self.new_record(quote, &envelope);
-        self.note_nonce(&record);
-
+        let node = self.node().await?;
+        let mut envelope = self.envelope(&node, account, quote).await?;
+        let key = unsent.map_or_else(random_key, |unsent| Ok(unsent.key))?;
+        let rival = unsent.filter(|unsent| unsent.may_still_arrive);
+        envelope.nonce = rival.map_or(envelope.nonce, |rival| rival.nonce);
+        let mut record = self.new_record(key, quote, &envelope);
+        if let Some(rival) = rival {
+            record.replaced = rival.hashes().collect();
+            record.fingerprints.clone_from(&rival.fingerprints);
+        }
         match account {
             Account::Key(key) => {
-                record.raw = envelope.sign(key)?;
-                record.key = keccak256(&record.raw);
-                record.hash = Some(record.key);
+                // Salted, or two programs that make one call with one key would each take the same transaction for theirs.
+                record.raw = envelope.sign(key, record.key.as_slice())?.into();
+                record.hash = Some(keccak256(&record.raw));
                 record.reach(Stage::Signed, self.now());
                 save(&record).map_err(Error::Storage)?;
-                match self.broadcast(&record).await {
-                    Ok(()) => record.reach(Stage::Sent, self.now()),
-                    Err(error) if is_rejection(&error) => self.reject(&mut record, &error),
-                    // Following sends the same bytes again if they did not arrive.
-                    Err(_) => {}
-                }
+                // Following offers the same bytes again if they did not arrive.
+                self.broadcast(&mut record).await.ok();
             }
             Account::Wallet { address, wallet } => {
+                record.fingerprints.push(fingerprint(&node, &quote.write.calldata(&node), &envelope.data));
                 record.reach(Stage::Signing, self.now());
                 save(&record).map_err(Error::Storage)?;
                 let sent = wallet.request("eth_sendTransaction", envelope.for_wallet(*address)).await;
@@ -53,14 +67,15 @@ impl Client {
                         record.hash = Some(hash);
                         record.reach(Stage::Sent, self.now());
                     }
+                    Ok(None) => record.object("The wallet gave no transaction hash.".into(), self.now()),
                     Err(Error::Declined) => {
-                        self.reject(&mut record, &Error::Declined);
+                        record.object(Error::Declined.to_string(), self.now());
+                        record.drop_out(FailureKind::NotSent, Error::Declined.to_string(), self.now());
+                        record.may_still_arrive = rival.is_some();
                         save(&record).ok();
                         return Err(Error::Declined);
                     }
-                    // A wallet also fails when its own request was delivered and the reply was not.
-                    Err(error) => self.lose(&mut record, &error.to_string()),
-                    Ok(None) => self.lose(&mut record, "The wallet gave no transaction hash."),
+                    Err(error) => record.object(error.to_string(), self.now()),
                 }
             }
         }
@@ -69,31 +84,28 @@ impl Client {
         Ok(record)
     }
 
-    async fn envelope(&self, account: &Account, quote: &Quote) -> Result<Envelope> {
-        let node = self.node().await?;
+    async fn envelope(&self, node: &Node, account: &Account, quote: &Quote) -> Result<Envelope> {
         // So that no wait comes between reading the nonce and sending.
         self.make_room(Load { requests: 2, runs: 0 }).await?;
         let (value, data) =
-            (quote.total(), quote.write.consensus_call(&node, quote.from, &quote.fees, self.now()));
+            (quote.total(), quote.write.consensus_call(node, quote.from, &quote.fees, self.now()));
         let pricing = match (account, node.kind, node.generation) {
             (Account::Key(_), NodeFamily::Testnet, Generation::V06) => Pricing::Dynamic,
             _ => Pricing::Flat,
         };
-        let Postage { nonce, gas, gas_price, priority_fee, .. } = match quote.postage {
-            Some(postage) if self.is_current(&postage, quote.from) => postage,
+        let NonceAndGas { nonce, gas, gas_price, priority_fee } = match (account, quote.gas) {
+            (Account::Key(_), Some(known)) => known,
+            // A wallet's transaction may have to be found by its nonce, which must therefore be the newest.
             _ => {
-                let answers =
-                    self.requests(Postage::requests(&node, quote.from, value, &data, pricing)).await?;
-                Postage::read(&node, answers, pricing, self.now())?
+                let requests = NonceAndGas::requests(node, quote.from, value, &data, pricing);
+                NonceAndGas::read(node, self.requests(requests).await?, pricing)?
             }
         };
         let (chain_id, to) = (node.chain_id, node.consensus.main);
         Ok(Envelope { chain_id, nonce, gas, gas_price, priority_fee, to, value, data })
     }
 
-    fn new_record(&self, quote: &Quote, envelope: &Envelope) -> Record {
-        let created_at = self.now();
-        let key = keccak256(format!("{created_at}{}", envelope.for_wallet(quote.from)));
+    fn new_record(&self, key: B256, quote: &Quote, envelope: &Envelope) -> Record {
         Record {
             label: quote.write.label.clone(),
             from: quote.from,
@@ -106,32 +118,43 @@ impl Client {
             fee: quote.fee(),
             gas: envelope.gas_price.saturating_mul(envelope.gas.into()),
             pays_out: quote.write.pays_out,
+            consults: quote.write.consults,
             nonce: envelope.nonce,
-            ..Record::blank(key, envelope.chain_id, created_at)
+            ..Record::blank(key, envelope.chain_id, self.now())
         }
     }
 
-    pub(crate) async fn broadcast(&self, record: &Record) -> Result<()> {
-        let raw = format!(r#""0x{}""#, hex::encode(&record.raw));
-        match self.request_once(&Request::new("eth_sendRawTransaction", raw)).await {
+    /// Offers the signed bytes once. Whatever the answer, only looking the transaction up tells its fate.
+    pub(super) async fn broadcast(&self, record: &mut Record) -> Result<()> {
+        let answer = match self.request_once(&Request::with_json("eth_sendRawTransaction", &record.raw)).await
+        {
             Err(Error::Rpc { message, .. }) if is_duplicate(&message) => Ok(()),
             answer => answer.map(drop),
+        };
+        match answer {
+            Ok(()) => {
+                record.objection = None;
+                record.reach(Stage::Sent, self.now());
+            }
+            Err(error @ Error::RateLimited { .. }) => return Err(error),
+            Err(Error::Transport(_) | Error::Decode { .. }) => {}
+            Err(error) => record.object(error.to_string(), self.now()),
         }
-    }
-
-    pub(crate) fn reject(&self, record: &mut Record, error: &Error) {
-        record.drop_out(FailureKind::NotSent, error.to_string(), self.now());
-    }
-
-    pub(crate) fn lose(&self, record: &mut Record, cause: &str) {
-        let message = format!("{cause} It was not sent again: check the account's activity before retrying.");
-        record.drop_out(FailureKind::Unknown, message, self.now());
+        Ok(())
     }
 }
 
-/// Whether the node certainly did not take the transaction. An internal error can come after it did.
-pub(crate) fn is_rejection(error: &Error) -> bool {
-    matches!(error, Error::NotFound(_)) || matches!(error, Error::Rpc { code, .. } if *code != -32603)
+impl Record {
+    fn object(&mut self, message: String, now: u64) {
+        let message = format!("{}.", message.trim_end_matches('.'));
+        self.objection.get_or_insert(Objection { message, since: now });
+    }
+}
+
+fn random_key() -> Result<B256> {
+    let mut key = B256::ZERO;
+    getrandom::getrandom(&mut key.0).map_err(|error| Error::Signer(format!("No random numbers: {error}")))?;
+    Ok(key)
 }
 
 fn is_duplicate(message: &str) -> bool {

@@ -2,37 +2,35 @@
 
 use alloy_primitives::B256;
 
-use crate::rpc::execution;
+use crate::rpc::ending;
 use crate::rpc::json::Json;
 use crate::rpc::jsonrpc::Request;
 use crate::tx::follow::Report;
 use crate::{Ballot, Client, Error, Record, Result, Stage, Transfer, Vote};
 
 impl Client {
-    /// `None` while nothing has changed. The full reply can carry the contract's whole state, so
-    /// unless it is already `fetched` it is asked for only when the status has moved or is due to.
+    /// `None` while nothing has changed. The full reply carries the contract's whole state, so unless it is
+    /// already `fetched` it is asked for only when it can say something new.
     pub(crate) async fn studio_report(
         &self,
         id: B256,
         record: &Record,
         fetched: Option<String>,
     ) -> Result<Option<Report>> {
-        let is_due = record.stage == Stage::Finalized || self.seconds_to_finality(record) == Some(0);
-        if fetched.is_none() && !is_due {
-            let stage = stage_in(&self.request(status_of(id)).await?);
-            if stage == record.stage {
-                return Ok(None);
-            }
-            if !stage.is_decided() {
-                return Ok(Some(Report::at(stage)));
-            }
-        }
-
-        let text = match fetched {
-            Some(text) => text,
-            None => self.request(transaction(id)).await?,
+        // Only an appeal can change what was accepted, and it would run a plain call to the same end.
+        let is_settled = record.returned.is_some() && !record.pays_out && !record.consults;
+        let is_due = !is_settled && self.seconds_to_finality(record) == Some(0);
+        let mut report = match fetched {
+            Some(text) => read(Json(&text))?,
+            None if record.stage == Stage::Finalized => Report::of(record, record.stage),
+            None if is_due => read(Json(&self.request(transaction(id)).await?))?,
+            None => match stage_in(&self.request(status_of(id)).await?) {
+                stage if stage == record.stage => return Ok(None),
+                stage if !stage.is_decided() => Report::at(stage),
+                Stage::Finalized if is_settled => Report::of(record, Stage::Finalized),
+                _ => read(Json(&self.request(transaction(id)).await?))?,
+            },
         };
-        let mut report = read(Json(&text))?;
         let requests: Vec<Request> =
             report.transfers.iter().filter_map(|transfer| transfer.id).map(status_of).collect();
         let children = report.transfers.iter_mut().filter(|transfer| transfer.id.is_some());
@@ -48,17 +46,24 @@ impl Client {
 }
 
 impl Report {
+    /// What a record of a successful run already says.
+    fn of(record: &Record, stage: Stage) -> Self {
+        let (run, votes, transfers) =
+            (record.returned.clone().map(Ok), record.votes.clone(), record.transfers.clone());
+        Self { stage, agreed: true, run, recipient: None, votes, transfers }
+    }
+
     fn at(stage: Stage) -> Self {
         Self { stage, agreed: false, run: None, recipient: None, votes: Vec::new(), transfers: Vec::new() }
     }
 }
 
 pub(crate) fn transaction(id: B256) -> Request {
-    Request::new("eth_getTransactionByHash", format!(r#""{id}""#))
+    Request::with_json("eth_getTransactionByHash", &id)
 }
 
 fn status_of(id: B256) -> Request {
-    Request::new("gen_getTransactionStatus", format!(r#""{id}""#))
+    Request::with_json("gen_getTransactionStatus", &id)
 }
 
 /// The status comes as a name, or as an object that holds one.
@@ -114,7 +119,7 @@ fn read(transaction: Json<'_>) -> Result<Report> {
         // A node that leaves the consensus out has no run to show either, which reads as unknown.
         agreed: matches!(result.as_str(), "AGREE" | "MAJORITYAGREE")
             || fields.find("consensus_data").is_none(),
-        run: execution::in_receipt(leader),
+        run: ending::in_receipt(leader),
         recipient,
         votes: consensus.get("votes").fields().0.into_iter().filter_map(vote).collect(),
         transfers: leader.get("pending_transactions").items().into_iter().filter_map(transfer).collect(),

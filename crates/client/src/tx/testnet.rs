@@ -3,11 +3,12 @@
 use alloy_primitives::{Address, B256, U256};
 use alloy_sol_types::SolCall;
 use calldata::Value;
+use serde_json::json;
 
 use crate::rpc::json::Json;
 use crate::rpc::jsonrpc::Request;
 use crate::rpc::node::eth_call;
-use crate::rpc::{execution, solidity};
+use crate::rpc::{ending, solidity};
 use crate::tx::follow::Report;
 use crate::{Ballot, Client, Error, Generation, Node, Record, Result, Stage, Transfer, Vote};
 
@@ -60,15 +61,15 @@ impl Client {
 
     /// The contracts keep only whether the run returned. What it said is in a trace, which a host may disable.
     async fn traced_run(&self, id: B256, returned: bool, record: &Record) -> Result<Option<Result<Value>>> {
-        let request = Request::new("gen_dbg_traceTransaction", format!(r#"{{"txID":"{id}","round":0}}"#));
+        let request = Request::with_json("gen_dbg_traceTransaction", &json!({ "txID": id, "round": 0 }));
         let run = match self.request(request).await {
             Err(error) if error.is_transient() => return Err(error),
-            trace => trace.ok().and_then(|trace| execution::in_trace(Json(&trace), returned)),
+            trace => trace.ok().and_then(|trace| ending::in_trace(Json(&trace), returned)),
         };
         Ok(match run {
             None if !returned => Some(Err(Error::Crashed("the node does not say which".into()))),
-            // Only a call that carries value can return a refusal, so any other has succeeded.
-            None if record.value == 0 => Some(Ok(Value::Null)),
+            // Only a call that carries value or asks the validators can return a refusal, so any other has succeeded.
+            None if record.value == 0 && !record.consults => Some(Ok(Value::Null)),
             run => run,
         })
     }

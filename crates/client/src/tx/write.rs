@@ -3,16 +3,20 @@
 use alloy_primitives::Address;
 use alloy_sol_types::SolCall;
 use calldata::{Call, Value};
+use serde::Serialize;
 
+use crate::rpc::ending;
 use crate::rpc::execution::{self, Run};
 use crate::rpc::funds::balance_of;
 use crate::rpc::json::Json;
 use crate::rpc::jsonrpc::{Answer, Request, amount};
 use crate::rpc::node::eth_call;
 use crate::rpc::pace::Load;
+use crate::rpc::payload::{self, Flag};
 use crate::rpc::solidity;
-use crate::tx::envelope::{self, Flag, LIFETIME, ROTATIONS, Submission};
-use crate::tx::postage::{Postage, Pricing};
+use crate::tx::envelope::{LIFETIME, ROTATIONS, Submission};
+use crate::tx::fees::StartingPoint;
+use crate::tx::gas::{NonceAndGas, Pricing};
 use crate::{Client, Error, Fees, Generation, Node, NodeFamily, Prices, Result};
 
 /// The least that a write takes: its quote, its sending, one look at it, and reading its effect.
@@ -36,6 +40,8 @@ pub struct Write {
     pub pays_out: bool,
     /// It uses the web or a model, so it needs more time.
     pub consults: bool,
+    /// Whether a quote runs it on the node first. A deployment never is.
+    pub has_dry_run: bool,
 }
 
 impl Write {
@@ -48,7 +54,7 @@ impl Write {
     }
 
     fn new(label: String, target: Target) -> Self {
-        Self { label, target, value: 0, pays_out: false, consults: false }
+        Self { label, target, value: 0, pays_out: false, consults: false, has_dry_run: true }
     }
 
     #[must_use]
@@ -56,33 +62,39 @@ impl Write {
         Self { label: label.into(), ..self }
     }
 
+    pub(crate) fn calldata(&self, node: &Node) -> Vec<u8> {
+        match &self.target {
+            Target::Call { call, .. } => execution::calldata(node, call),
+            Target::Deploy { args, .. } => execution::calldata(node, &Call::constructor(args.clone())),
+        }
+    }
+
     /// The data of the EVM transaction that carries it.
     pub(crate) fn consensus_call(&self, node: &Node, sender: Address, fees: &Fees, now: u64) -> Vec<u8> {
         let flag = if node.generation == Generation::V06 { Flag::Empty } else { Flag::Zero };
-        let payload = |code, call: &Call| envelope::payload(code, &execution::calldata(node, call), flag);
-        let (recipient, payload) = match &self.target {
-            Target::Call { contract, call } => (*contract, payload(None, call)),
-            Target::Deploy { code, args } => {
-                (Address::ZERO, payload(Some(code), &Call::constructor(args.clone())))
-            }
+        let (recipient, code) = match &self.target {
+            Target::Call { contract, .. } => (*contract, None),
+            Target::Deploy { code, .. } => (Address::ZERO, Some(&code[..])),
         };
+        let payload = payload::payload(code, &self.calldata(node), flag);
         let (valid_until, value) = (now + LIFETIME, self.value);
         Submission { sender, recipient, rotations: ROTATIONS, valid_until, value, fees, payload: &payload }
             .encode(node)
     }
 }
 
-/// A write that passed its dry run, with its price.
+/// A write that passed any dry run, with its price.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Quote {
     pub from: Address,
     pub write: Write,
-    /// What the dry run returned. Null for a deployment, which has none.
+    /// What the dry run returned. Null where there was none.
     pub preview: Value,
     /// The sender's balance, in wei.
     pub balance: u128,
     pub(crate) fees: Fees,
-    pub(crate) postage: Option<Postage>,
+    /// On a node that checks no nonce, where it cannot grow old.
+    pub(crate) gas: Option<NonceAndGas>,
 }
 
 impl Quote {
@@ -105,35 +117,39 @@ impl Client {
     /// Dry-runs `write` and prices it. Nothing is signed, and a refusal costs nothing.
     pub async fn quote(&self, from: Address, write: Write) -> Result<Quote> {
         let node = self.node().await?;
+        if node.is_legacy_studio() && write.value > u64::MAX.into() {
+            return Err(Error::Unsupported(
+                "This Studio can hang on more than 18.4 GEN in one call. Send at most 18 GEN at a time: a case takes more through Add funds, or `proofworks fund`.",
+            ));
+        }
         // Before the dry run and the prices, so that neither grows old in a wait.
         self.make_room(WHOLE_WRITE).await?;
         let mut requests = vec![balance_of(from)];
-        if let Target::Call { contract, call } = &write.target {
-            requests.push(Run::Write { from, value: write.value }.request(&node, *contract, call));
+        if let (Target::Call { contract, call }, true) = (&write.target, write.has_dry_run) {
+            let run = Run::Write { from, value: write.value };
+            requests.push(Request::new("gen_call", self.run_parameter(&node, run, *contract, call)));
         }
         let first_price = requests.len();
         requests.extend(price_requests(&node));
-        let first_postage = requests.len();
+        let first_gas = requests.len();
         // Only here does the transaction not depend on the prices.
-        let is_known = (node.kind, node.generation) == (NodeFamily::Studio, Generation::Legacy);
-        if is_known && matches!(write.target, Target::Call { .. }) {
+        if node.is_legacy_studio() && matches!(write.target, Target::Call { .. }) {
             let data = write.consensus_call(&node, from, &Fees::default(), self.now());
-            requests.extend(Postage::requests(&node, from, write.value, &data, Pricing::Flat));
+            requests.extend(NonceAndGas::requests(&node, from, write.value, &data, Pricing::Flat));
         }
 
-        // The dry run of a judging waits for a model, and must not hold up other reads.
+        // The dry run of a submission waits for the web, and must not hold up other reads.
         let mut answers = self.batch_alone(&requests).await?;
-        let postage = answers.split_off(first_postage).try_into().ok();
-        let postage =
-            postage.and_then(|answers| Postage::read(&node, answers, Pricing::Flat, self.now()).ok());
+        let gas = answers.split_off(first_gas).try_into().ok();
+        let gas = gas.and_then(|answers| NonceAndGas::read(&node, answers, Pricing::Flat).ok());
         let prices = prices(&node, answers.split_off(first_price))?;
         let balance = amount(answers.remove(0))?;
         // Before the dry run's verdict, since a node may fail that for want of funds.
         afford(write.value, balance)?;
-        let preview = answers.pop().map_or(Ok(Value::Null), execution::returned)?;
+        let preview = answers.pop().map_or(Ok(Value::Null), ending::returned)?;
 
         let fees = self.fees(&node, &prices, from, &write).await?;
-        let quote = Quote { from, write, preview, balance, fees, postage };
+        let quote = Quote { from, write, preview, balance, fees, gas };
         afford(quote.total(), balance)?;
         Ok(quote)
     }
@@ -150,9 +166,13 @@ impl Client {
                 fees.deposit = rounds.checked_add(fees.message_budget).ok_or_else(absurd)?;
             }
             (NodeFamily::Studio, Target::Call { contract, call }) if write.pays_out => {
-                let fields = Run::Write { from, value: write.value }.fields(node, *contract, call);
-                let params = format!(r#"{{{fields},"fees":{}}}"#, plan(None)?.starting_point());
-                let estimate = match self.request(Request::new("sim_estimateTransactionFees", params)).await {
+                let run = self.run_parameter(node, Run::Write { from, value: write.value }, *contract, call);
+                let run = serde_json::from_str(&run).map_err(|_| Error::decode("a call", &run))?;
+                let request = Request::with_json(
+                    "sim_estimateTransactionFees",
+                    &Estimate { run, fees: plan(None)?.starting_point() },
+                );
+                let estimate = match self.request(request).await {
                     Err(error) if error.is_transient() => return Err(error),
                     estimate => estimate.unwrap_or_default(),
                 };
@@ -164,6 +184,14 @@ impl Client {
         }
         Ok(fees)
     }
+}
+
+/// The parameter of `sim_estimateTransactionFees`.
+#[derive(Serialize)]
+struct Estimate {
+    #[serde(flatten)]
+    run: serde_json::Value,
+    fees: StartingPoint,
 }
 
 fn afford(needed: u128, balance: u128) -> Result<()> {

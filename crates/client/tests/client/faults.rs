@@ -86,7 +86,7 @@ async fn nothing_is_sent_unless_its_record_was_saved() {
     let (chain, mock) = studio();
     let client = mock.client();
     let sent =
-        client.submit(&key(), &quote(&client, &key()).await, &|_| Err("the disk is full".into())).await;
+        client.submit(&key(), &quote(&client, &key()).await, None, &|_| Err("the disk is full".into())).await;
     assert_eq!(sent, Err(Error::Storage("the disk is full".into())));
     assert!(chain.taken.borrow().is_empty());
 }
@@ -99,17 +99,17 @@ async fn a_write_runs_once_whatever_happens_to_its_request() {
         mock.fail(SEND, fault);
         let (client, first_copy) = (mock.client(), RefCell::new(None));
         let save = |record: &Record| {
-            first_copy.borrow_mut().get_or_insert(record.save());
+            first_copy.borrow_mut().get_or_insert(serde_json::to_string(record).unwrap());
             Ok(())
         };
-        let mut record = client.submit(&key(), &quote(&client, &key()).await, &save).await.unwrap();
+        let mut record = client.submit(&key(), &quote(&client, &key()).await, None, &save).await.unwrap();
         assert_eq!(record.state(), State::Waiting);
-        client.follow(&mut record, Until::Done, &save).await.unwrap();
+        client.follow(&mut record, Until::Done, &|_| ()).await.unwrap();
 
         // A second tab, or this one after a reload, starts from the copy saved before sending.
-        let mut resumed = Record::load(&first_copy.take().unwrap()).unwrap();
+        let mut resumed = serde_json::from_str::<Record>(&first_copy.take().unwrap()).unwrap();
         assert_eq!(resumed.stage, Stage::Signed);
-        mock.client().follow(&mut resumed, Until::Done, &forget).await.unwrap();
+        mock.client().follow(&mut resumed, Until::Done, &|_| ()).await.unwrap();
         assert!(record.result().is_ok() && resumed.result().is_ok());
         assert_eq!((chain.taken.borrow().len(), mock.calls(SEND).len()), (1, 1));
     }
@@ -121,21 +121,18 @@ async fn a_write_that_never_arrived_is_not_sent_the_next_day() {
     mock.fail(SEND, Fault::Offline);
     let mut record = submit(&mock.client()).await;
     mock.pass(86_400);
-    mock.client().follow(&mut record, Until::Done, &forget).await.unwrap();
+    mock.client().follow(&mut record, Until::Done, &|_| ()).await.unwrap();
     assert_eq!(failure(&record).kind, FailureKind::NotSent);
     assert!(chain.taken.borrow().is_empty());
 }
 
 #[tokio::test]
-async fn a_reverted_receipt_and_a_rejected_send_are_failures() {
+async fn a_reverted_receipt_is_a_failure_with_its_reason() {
     let (chain, mock) = studio();
     let client = mock.client();
-    mock.fail(SEND, http(200, None, r#"{"id":1,"error":{"code":-32000,"message":"nonce too low"}}"#));
-    assert!(failure(&submit(&client).await).message.contains("nonce too low"));
-
     chain.reverts.set(true);
     let mut record = submit(&client).await;
-    client.follow(&mut record, Until::Done, &forget).await.unwrap();
+    client.follow(&mut record, Until::Done, &|_| ()).await.unwrap();
     assert!(failure(&record).message.contains("FeesDistributionMissing"));
 }
 
@@ -145,7 +142,7 @@ async fn a_refusal_that_the_contract_returns_is_a_failure_with_its_reason() {
     let (client, refusal) = (mock.client(), escrow::Refusal::TitleRequired);
     chain.returns.replace(abi::reply(escrow::Outcome::Refused(refusal), 5));
     let mut record = submit(&client).await;
-    client.follow(&mut record, Until::Done, &forget).await.unwrap();
+    client.follow(&mut record, Until::Done, &|_| ()).await.unwrap();
     assert_eq!((record.stage, record.result()), (Stage::Accepted, Err(refusal.into())));
 }
 
@@ -157,7 +154,7 @@ async fn a_payout_is_done_only_when_finalized_and_an_appeal_reopens_it() {
         .quote(key().address(), Write { pays_out: true, ..Write::call(CONTRACT, ping()) })
         .await
         .unwrap();
-    let mut record = client.submit(&key(), &quote, &forget).await.unwrap();
+    let mut record = client.submit(&key(), &quote, None, &forget).await.unwrap();
     for status in ["ACCEPTED", "AppealCommitting", "ACCEPTED", "FINALIZED"] {
         assert_eq!(record.state(), State::Waiting);
         chain.status.set(status);
@@ -166,13 +163,6 @@ async fn a_payout_is_done_only_when_finalized_and_an_appeal_reopens_it() {
     assert!(record.result().is_ok());
     let trail: Vec<&str> = record.trail.iter().map(|step| step.stage.name()).collect();
     assert_eq!(trail, ["SIGNED", "SENT", "PENDING", "ACCEPTED", "APPEALED", "ACCEPTED", "FINALIZED"]);
-}
-
-#[test]
-fn a_record_of_another_version_or_cut_short_is_not_read() {
-    for text in ["", "record.2.Bg==", "record.1.Bg==", "record.1.!"] {
-        assert!(matches!(Record::load(text), Err(Error::Storage(_))), "{text}");
-    }
 }
 
 /// A wallet that starts on Ethereum and knows no other chain.
@@ -213,30 +203,13 @@ async fn a_wallet_is_switched_to_the_chain_and_a_changed_account_is_noticed() {
     let client = studio().1.client();
     let (wallet, account) = browser(4001).await;
     let quote = quote(&client, &account).await;
-    assert_eq!(client.submit(&account, &quote, &forget).await, Err(Error::Declined));
+    assert_eq!(client.submit(&account, &quote, None, &forget).await, Err(Error::Declined));
     assert!(wallet.is_switched.get());
 
     wallet.account.set(Address::repeat_byte(9));
     assert!(
-        matches!(client.submit(&account, &quote, &forget).await, Err(Error::Signer(text)) if text.contains("no longer"))
+        matches!(client.submit(&account, &quote, None, &forget).await, Err(Error::Signer(text)) if text.contains("no longer"))
     );
-}
-
-#[tokio::test]
-async fn a_wallets_write_of_unknown_fate_is_neither_resent_nor_called_unsent() {
-    let mock = studio().1;
-    let (client, account, copies) = (mock.client(), browser(-32603).await.1, RefCell::new(Vec::new()));
-    let save = |record: &Record| {
-        copies.borrow_mut().push(record.clone());
-        Ok(())
-    };
-    let record = client.submit(&account, &quote(&client, &account).await, &save).await.unwrap();
-    assert_eq!(failure(&record).kind, FailureKind::Unknown);
-
-    let mut reloaded = copies.borrow()[0].clone();
-    client.follow(&mut reloaded, Until::Done, &forget).await.unwrap();
-    assert_eq!(failure(&reloaded).kind, FailureKind::Unknown);
-    assert!(mock.calls(SEND).is_empty());
 }
 
 #[test]

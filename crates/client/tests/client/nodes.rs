@@ -8,11 +8,7 @@ use escrow::{Action, Command, EvidenceKind, Proof, Refusal, Status, Terms};
 use sandbox::native::{self, Options};
 use tokio::net::TcpListener;
 
-use crate::mock::forget;
-
 const GEN: u128 = 10u128.pow(18);
-const JURORS: [Address; 3] = [Address::repeat_byte(1), Address::repeat_byte(2), Address::repeat_byte(3)];
-
 /// HTTP with short pauses.
 struct Hurried(Http);
 
@@ -68,12 +64,12 @@ impl Chain {
     async fn send(&self, account: &Account, quote: Quote) -> Record {
         let first = RefCell::new(None);
         let save = |record: &Record| {
-            first.borrow_mut().get_or_insert(record.save());
+            first.borrow_mut().get_or_insert(serde_json::to_string(record).unwrap());
             Ok(())
         };
-        self.contract.client().submit(account, &quote, &save).await.unwrap();
-        let mut record = Record::load(&first.take().unwrap()).unwrap();
-        connect(&self.url).follow(&mut record, Until::Done, &forget).await.unwrap();
+        self.contract.client().submit(account, &quote, None, &save).await.unwrap();
+        let mut record = serde_json::from_str::<Record>(&first.take().unwrap()).unwrap();
+        connect(&self.url).follow(&mut record, Until::Done, &|_| ()).await.unwrap();
         record
     }
 
@@ -91,7 +87,7 @@ fn open() -> Command {
         stake_percent: 10,
         ..Terms::default()
     };
-    Command::Open { terms, reward: 20 * GEN }
+    Command::Open { terms, reward: 10 * GEN }
 }
 
 fn act(action: Action) -> Command {
@@ -111,8 +107,8 @@ async fn each_kind_of_node_pays_a_case_once_through_faults_and_reloads() {
         let (client, creator, worker) = (chain.contract.client(), &chain.creator, &chain.worker);
         let submit = Action::Submit(Proof { url: String::new(), text: "done".into() });
         let steps = [
-            (creator, open(), 20 * GEN, "drop", "eth_sendRawTransaction"),
-            (worker, act(Action::Claim), 2 * GEN, "502", "eth_sendRawTransaction"),
+            (creator, open(), 10 * GEN, "drop", "eth_sendRawTransaction"),
+            (worker, act(Action::Claim), GEN, "502", "eth_sendRawTransaction"),
             (worker, act(submit), 0, "429", "eth_sendRawTransaction"),
             (worker, act(Action::Evaluate), 0, "drop", "eth_getTransactionReceipt"),
             (creator, act(Action::Finalize), 0, "502", "gen_call"),
@@ -133,8 +129,8 @@ async fn each_kind_of_node_pays_a_case_once_through_faults_and_reloads() {
         let node = client.node().await.unwrap();
         assert_eq!((node.kind, node.generation, quote.fees().covers_payout_to(worker.address())), expected);
         let payout = chain.send(worker, quote).await;
-        assert_eq!((payout.stage, payout.transfers[0].value), (Stage::Finalized, 22 * GEN), "{kind}");
-        assert!(client.balance(worker.address()).await.unwrap() > 119 * GEN, "{kind}");
+        assert_eq!((payout.stage, payout.transfers[0].value), (Stage::Finalized, 11 * GEN), "{kind}");
+        assert!(client.balance(worker.address()).await.unwrap() > 109 * GEN, "{kind}");
 
         let mut docket = Docket::default();
         chain.contract.sync(&mut docket).await.unwrap();
@@ -148,11 +144,11 @@ async fn on_each_kind_of_node_a_refusal_after_a_good_dry_run_is_a_failure() {
     for kind in sandbox::NodeKind::ALL {
         let chain = Chain::start(kind).await;
         let (creator, worker) = (&chain.creator, &chain.worker);
-        chain.perform(creator, open(), 20 * GEN).await;
-        let own = chain.quote(creator, act(Action::Claim), 2 * GEN).await;
+        chain.perform(creator, open(), 10 * GEN).await;
+        let own = chain.quote(creator, act(Action::Claim), GEN).await;
         assert_eq!(own, Err(Refusal::CreatorCannotClaim.into()), "{kind}");
 
-        let claim = chain.quote(worker, act(Action::Claim), 2 * GEN).await.unwrap();
+        let claim = chain.quote(worker, act(Action::Claim), GEN).await.unwrap();
         let cancel = chain.quote(creator, act(Action::Cancel), 0).await.unwrap();
         chain.send(creator, cancel.clone()).await;
         // The claim carries value, so the contract returns its refusal; the second cancel fails outright.
@@ -163,41 +159,6 @@ async fn on_each_kind_of_node_a_refusal_after_a_good_dry_run_is_a_failure() {
                 "{kind}: {record:?}"
             );
         }
-        assert_eq!(chain.contract.account(worker.address()).await.unwrap().credit, 2 * GEN);
+        assert_eq!(chain.contract.account(worker.address()).await.unwrap().credit, GEN);
     }
-}
-
-#[tokio::test]
-async fn an_upload_through_the_loader_resumes_where_it_stopped() {
-    let chain = Chain::start(sandbox::NodeKind::Testnet).await;
-    let (client, account) = (chain.contract.client(), &chain.creator);
-    let deployment = Deployment {
-        code: artifacts::CONTRACT,
-        loader: artifacts::LOADER,
-        jurors: &JURORS,
-        treasury: JURORS[0],
-    };
-    let first = RefCell::new(None);
-    let stop_at = |step: &'static str| {
-        let first = &first;
-        move |record: &Record| {
-            if record.deploys {
-                first.borrow_mut().get_or_insert(record.clone());
-            }
-            if record.label.contains(step) { Err("interrupted".into()) } else { Ok(()) }
-        }
-    };
-    for step in ["Deploy 4/", "set up"] {
-        let resumed = first.borrow().clone();
-        assert_eq!(
-            client.deploy(account, &deployment, resumed, &stop_at(step)).await,
-            Err(Error::Storage("interrupted".into()))
-        );
-    }
-    let address = connect(&chain.url).deploy(account, &deployment, first.take(), &forget).await.unwrap();
-
-    let registry = Contract::new(client.clone(), address).overview().await.unwrap().registry;
-    assert_eq!((registry.owner, &registry.roster[..]), (account.address(), &JURORS[..]));
-    let transactions = deployment.transactions(&client.node().await.unwrap());
-    assert_eq!(client.nonce(account.address()).await, Ok(transactions as u64));
 }

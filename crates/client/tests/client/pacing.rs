@@ -9,9 +9,7 @@ use futures_util::FutureExt;
 use serde_json::json;
 
 use crate::mock::{self, CONTRACT, Fault, Mock, error, forget, http, ok};
-use crate::studio::{SEND, key, ping, quote, studio, submit};
-
-const NONCE: &str = "eth_getTransactionCount";
+use crate::studio::{key, ping, studio, submit};
 
 /// The most that any window of this length held, where `weigh` says what a request counts for.
 fn peak(mock: &Mock, seconds: u64, weigh: fn(&str) -> usize) -> usize {
@@ -99,7 +97,7 @@ async fn background_work_leaves_room_for_two_writes() {
         ask(&client, 1).await;
     }
     for _ in 0..2 {
-        client.follow(&mut submit(&client).await, Until::Done, &forget).await.unwrap();
+        client.follow(&mut submit(&client).await, Until::Done, &|_| ()).await.unwrap();
     }
     assert_eq!((mock.posts(), mock.elapsed()), (27, 0));
     mock.pass(61);
@@ -169,31 +167,10 @@ async fn a_write_takes_three_requests_and_waits_for_room_before_its_dry_run() {
     let client = mock.client();
     ask(&client, 27).await;
     let mut record = submit(&client).await;
-    client.follow(&mut record, Until::Done, &forget).await.unwrap();
+    client.follow(&mut record, Until::Done, &|_| ()).await.unwrap();
     assert!(record.result().is_ok());
     let times: Vec<u64> = mock.posted.borrow()[28..].iter().map(|(at, _)| *at).collect();
     assert_eq!(times, [61_000; 3]);
-}
-
-#[tokio::test]
-async fn a_quotes_nonce_is_not_signed_once_another_transaction_may_have_it() {
-    let (chain, mock) = studio();
-    let (client, other_tab) = (mock.client(), mock.client());
-    let nonce_for = async |quote| client.submit(&key(), &quote, &forget).await.unwrap().nonce;
-
-    let first = quote(&client, &key()).await;
-    assert_eq!((nonce_for(first.clone()).await, mock.calls(NONCE).len()), (0, 1));
-    assert_eq!(nonce_for(first).await, 1);
-
-    let overtaken = quote(&client, &key()).await;
-    client.note_nonce(&submit(&other_tab).await);
-    assert_eq!(nonce_for(overtaken).await, 3);
-
-    let old = quote(&client, &key()).await;
-    submit(&other_tab).await;
-    mock.pass(2);
-    assert_eq!(nonce_for(old).await, 5);
-    assert_eq!((chain.taken.borrow().len(), mock.calls(SEND).len()), (6, 6));
 }
 
 #[tokio::test]
@@ -202,11 +179,11 @@ async fn a_payout_is_not_asked_about_during_the_finality_window() {
     let client = mock.client();
     let write = Write { pays_out: true, ..Write::call(CONTRACT, ping()) };
     let quote = client.quote(key().address(), write).await.unwrap();
-    let mut record = client.submit(&key(), &quote, &forget).await.unwrap();
-    client.follow(&mut record, Until::Decided, &forget).await.unwrap();
+    let mut record = client.submit(&key(), &quote, None, &forget).await.unwrap();
+    client.follow(&mut record, Until::Decided, &|_| ()).await.unwrap();
     let before = mock.posts();
     chain.status.set("FINALIZED");
-    client.follow(&mut record, Until::Done, &forget).await.unwrap();
+    client.follow(&mut record, Until::Done, &|_| ()).await.unwrap();
     assert!(record.result().is_ok());
     assert_eq!((mock.posts() - before, mock.elapsed()), (1, 31));
 }

@@ -26,7 +26,7 @@ async fn on_studio(transaction: &str) -> Record {
     .client();
     let mut record = client.track(B256::repeat_byte(1)).await.unwrap();
     client.step(&mut record).await.unwrap();
-    assert_eq!(Record::load(&record.save()).unwrap(), record);
+    assert_eq!(serde_json::from_str::<Record>(&serde_json::to_string(&record).unwrap()).unwrap(), record);
     record
 }
 

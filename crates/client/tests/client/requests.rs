@@ -5,7 +5,8 @@ use std::rc::Rc;
 
 use alloy_primitives::hex;
 use calldata::{Call, Map, MethodKey};
-use client::envelope::{self, Envelope, Flag, Submission};
+use client::envelope::{self, Envelope, Submission};
+use client::payload::{Flag, payload};
 use client::*;
 use serde_json::{Value, json};
 
@@ -99,6 +100,16 @@ fn text(value: &Value) -> &str {
     value.as_str().unwrap()
 }
 
+/// The fields of a raw transaction but for its signature, which the client salts.
+fn unsigned(raw: &Value) -> Vec<Vec<u8>> {
+    let raw = hex::decode(text(raw)).unwrap();
+    let (kind, mut list) = raw.split_at(usize::from(raw[0] < 0xc0));
+    let Ok(alloy_rlp::PayloadView::List(fields)) = alloy_rlp::Header::decode_raw(&mut list) else {
+        panic!("{raw:?}")
+    };
+    [kind].into_iter().chain(fields[..fields.len() - 3].iter().copied()).map(Vec::from).collect()
+}
+
 fn number(value: &Value) -> u128 {
     value.as_u64().map_or_else(|| value.as_str().map_or(0, |digits| digits.parse().unwrap()), u128::from)
 }
@@ -150,13 +161,10 @@ async fn every_signed_transaction_is_reproduced() {
             let no = if is_v06 { Flag::Empty } else { Flag::Zero };
             let flag = if input["leaderOnly"] == true { Flag::LeaderOnly } else { no };
             let (recipient, payload) = match write.target {
-                Target::Call { contract, call } => {
-                    (contract, envelope::payload(None, &call.encode(key), flag))
+                Target::Call { contract, call } => (contract, payload(None, &call.encode(key), flag)),
+                Target::Deploy { code, args } => {
+                    (Address::ZERO, payload(Some(&code), &Call::constructor(args).encode(key), flag))
                 }
-                Target::Deploy { code, args } => (
-                    Address::ZERO,
-                    envelope::payload(Some(&code), &Call::constructor(args).encode(key), flag),
-                ),
             };
             let submission = Submission {
                 sender: vectors.key.address(),
@@ -178,7 +186,7 @@ async fn every_signed_transaction_is_reproduced() {
                 value,
                 data,
             };
-            let raw = hex::encode_prefixed(envelope.sign(&vectors.key).unwrap());
+            let raw = hex::encode_prefixed(envelope.sign(&vectors.key, &[]).unwrap());
             assert_eq!(raw, signed["raw"], "{name}: {}", case["name"]);
         }
     }
@@ -198,12 +206,13 @@ async fn the_client_detects_each_node_and_sends_what_its_sdk_sent() {
             let quote = client.quote(vectors.key.address(), write_of(&case["input"])).await.unwrap();
             assert_eq!(quote.fee(), number(&case["input"]["fees"]["feeValue"]));
             let mut record =
-                client.submit(&Account::Key(vectors.key.clone()), &quote, &forget).await.unwrap();
-            assert_eq!(mock.calls("eth_sendRawTransaction"), [json!([case["signed"]["raw"]])], "{name}");
+                client.submit(&Account::Key(vectors.key.clone()), &quote, None, &forget).await.unwrap();
+            let [sent] = &mock.calls("eth_sendRawTransaction")[..] else { panic!("{name}") };
+            assert_eq!(unsigned(&sent[0]), unsigned(&case["signed"]["raw"]), "{name}");
 
             // The recordings end at the receipt, so only the id is of interest.
             client.step(&mut record).await.ok();
-            assert_eq!(record.hash.unwrap().to_string(), case["signed"]["hash"]);
+
             assert_eq!(record.id.unwrap().to_string(), case["sdk_returned"]);
         }
     }
@@ -254,7 +263,7 @@ async fn a_wallet_is_asked_as_the_sdk_asks_it() {
         let wallet = Rc::new(Recorder(RefCell::default(), vectors.node.chain_id, vectors.key.address()));
         let account = Account::connect(wallet.clone()).await.unwrap();
         let quote = client.quote(account.address(), write_of(&case["input"])).await.unwrap();
-        let record = client.submit(&account, &quote, &forget).await.unwrap();
+        let record = client.submit(&account, &quote, None, &forget).await.unwrap();
 
         let mut exchange = case["exchange"].as_array().unwrap().iter();
         let sent = exchange.find(|entry| entry["wallet_request"]["method"] == "eth_sendTransaction").unwrap();
@@ -279,6 +288,9 @@ async fn reads_and_dry_runs_match_the_sdks() {
             let Target::Call { call, .. } = write.target.clone() else { unreachable!() };
             // The client reads only the accepted state.
             recorded["transaction_hash_variant"] = json!("latest-nonfinal");
+            if recorded["type"] == "write" && vectors.node.kind == NodeFamily::Studio {
+                recorded["sim_config"] = json!({ "genvm_datetime": "2027-01-15T08:00:00+00:00" });
+            }
             let value = if recorded["type"] == "write" {
                 client.quote(vectors.key.address(), write).await.unwrap().preview
             } else {

@@ -80,5 +80,5 @@ pub(crate) async fn quote(client: &Client, account: &Account) -> Quote {
 }
 
 pub(crate) async fn submit(client: &Client) -> Record {
-    client.submit(&key(), &quote(client, &key()).await, &forget).await.unwrap()
+    client.submit(&key(), &quote(client, &key()).await, None, &forget).await.unwrap()
 }

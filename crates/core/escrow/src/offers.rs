@@ -43,6 +43,29 @@ impl Case {
         offers
     }
 
+    /// Why the contract's guards would turn this action down at that time, whatever its arguments and value.
+    pub fn refusal_of(
+        &self,
+        kind: ActionKind,
+        milestone: Option<u32>,
+        account: Address,
+        now: Time,
+    ) -> Option<Refusal> {
+        let mut case = self.clone().at(now);
+        if case.claim_has_lapsed(now) {
+            case.lapse_claim(now, &mut Effects::default());
+            if kind == ActionKind::Release || (kind == ActionKind::Cancel && case.has_ended()) {
+                return None;
+            }
+        }
+        let check = || {
+            let index = if kind.is_for_case() { 0 } else { case.index_of(milestone)? };
+            guards::stage_allows(&case, index, kind)?;
+            guards::caller_may(&case, index, kind, account, now)
+        };
+        check().err().map(|refusal| if milestone.is_some() { refusal.of_milestone() } else { refusal })
+    }
+
     fn offer(&self, kind: ActionKind, index: usize, account: Address, now: Time) -> Option<Offer> {
         guards::stage_allows(self, index, kind).ok()?;
         // A party's flag is an appeal, so each account is shown the one that is theirs.

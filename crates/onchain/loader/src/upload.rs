@@ -1,9 +1,11 @@
 //! Receiving the code, and handing the contract over to it.
 
 use alloc::vec;
+use alloc::vec::Vec;
+use core::mem::ManuallyDrop;
 
 use alloy_primitives::Address;
-use calldata::{Map, Value};
+use calldata::Value;
 use genvm::Slot;
 use tiny_keccak::{Hasher, Keccak, Sha3};
 
@@ -26,7 +28,13 @@ const ROOT_CODE_POINTER: u32 = 5;
 const WASM_MAGIC: [u8; 4] = *b"\0asm";
 const MAX_CODE: u32 = 4 << 20;
 
-pub(crate) type Answer = Result<Value, &'static str>;
+/// A result as calldata, or a refusal.
+pub(crate) type Answer = Result<Vec<u8>, &'static str>;
+
+/// The value is left to the end of the run, which spares the code that would drop it.
+pub(crate) fn encoded(value: impl Into<Value>) -> Vec<u8> {
+    calldata::encode(&ManuallyDrop::new(value.into()))
+}
 
 const fn named(name: &[u8]) -> Slot {
     let mut slot = [0; 32];
@@ -73,15 +81,13 @@ pub(crate) fn begin(deployer: Address, size: u32, hash: &[u8; 32]) -> Answer {
     write(&DEPLOYER, 0, deployer.as_slice())?;
     write(&UPLOAD, 0, hash)?;
     write(&CODE, 0, &size.to_le_bytes())?;
-    Ok(Value::Null)
+    Ok(encoded(Value::Null))
 }
 
 /// Stores a piece. It may cover bytes that are already there, so that sending one again does no harm.
 pub(crate) fn put(offset: u32, piece: &[u8]) -> Answer {
     if offset > received() {
-        return Err(
-            "GAP: An earlier piece is missing. Go on from the offset that progress() calls received.",
-        );
+        return Err("GAP: An earlier piece is missing. See progress().");
     }
     let end = offset.saturating_add(piece.len() as u32);
     if end > size() {
@@ -89,22 +95,20 @@ pub(crate) fn put(offset: u32, piece: &[u8]) -> Answer {
     }
     write(&CODE, CODE_AT + offset, piece)?;
     write(&UPLOAD, RECEIVED_AT, &received().max(end).to_le_bytes())?;
-    Ok(received().into())
+    Ok(encoded(received()))
 }
 
-pub(crate) fn progress() -> Value {
+pub(crate) fn progress() -> Vec<u8> {
     let hash: [u8; 32] = genvm::read(&UPLOAD, 0);
-    Map::new()
-        .with("deployer", deployer())
-        .with("hash", &hash[..])
-        .with("received", received())
-        .with("size", size())
-        .into()
+    let values =
+        ManuallyDrop::new([encoded(deployer()), encoded(&hash[..]), encoded(received()), encoded(size())]);
+    let [deployer, hash, received, size] = &*values;
+    calldata::encode_map_of(&[("deployer", deployer), ("hash", hash), ("received", received), ("size", size)])
 }
 
 pub(crate) fn activate() -> Answer {
     if received() != size() {
-        return Err("INCOMPLETE: Some of the code has not arrived. Send the rest first.");
+        return Err("INCOMPLETE: Send the rest of the code first.");
     }
     let mut code = vec![0; size() as usize];
     genvm::read_into(&CODE, CODE_AT, &mut code);
@@ -121,5 +125,5 @@ pub(crate) fn activate() -> Answer {
     let locked = [ROOT, CODE, locks, root_child(ROOT_CODE), root_child(ROOT_UPGRADERS)];
     write(&locks, 0, &(locked.len() as u32).to_le_bytes())?;
     write(&locks, 4, locked.as_flattened())?;
-    Ok(Value::Null)
+    Ok(encoded(Value::Null))
 }

@@ -6,6 +6,7 @@ mod account;
 mod case;
 mod manifest;
 mod milestone;
+mod transaction;
 
 use std::fmt::Display;
 
@@ -15,6 +16,7 @@ pub use self::account::{Account, Leader, Score, account, leader, score};
 pub use self::case::{Case, Draft, Summary, case, draft, summary};
 pub use self::manifest::{Manifest, manifest};
 pub use self::milestone::{Outcome, outcome};
+pub use self::transaction::{quote, transaction};
 
 /// An amount, an address or a hash, written as a string.
 #[derive(Clone, Copy, Debug)]

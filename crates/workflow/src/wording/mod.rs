@@ -4,8 +4,10 @@ mod actions;
 mod confirming;
 mod names;
 mod stake;
+mod transactions;
 
 pub use self::actions::{JudgedBy, Reader, Wording, action, why_not};
 pub use self::confirming::before_confirming;
 pub use self::names::{basis, evidence, grading, purpose};
 pub(crate) use self::stake::forfeit_warning;
+pub use self::transactions::{outcome, waiting_for};

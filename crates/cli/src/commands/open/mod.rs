@@ -7,9 +7,10 @@ use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
 use client::Contract;
-use escrow::{Case, Command, Summary};
+use escrow::{Case, Summary};
 use serde_json::json;
 use workflow::json;
+use workflow::outbox::Order;
 
 use self::once::Once;
 use crate::commands::show;
@@ -17,7 +18,7 @@ use crate::context::session::Session;
 use crate::context::web::Github;
 use crate::input::terms::{self, Flags};
 use crate::render::{output, paint, view};
-use crate::send::sender::Sender;
+use crate::send::operator::Operator;
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
@@ -39,11 +40,11 @@ pub(crate) struct Args {
 pub(crate) async fn run(session: &Session, args: Args) -> Result<()> {
     let Args { terms, once, issue_json, github, flags } = args;
     let mut given = flags.with_file(terms.as_deref())?;
-    let (sender, contract) = (Sender::of(session)?, session.contract().await?);
+    let (operator, contract) = (Operator::of(session)?, session.contract().await?);
     let link = given.issue.clone();
     ensure!(link.is_some() || !(once || issue_json.is_some()), "--once and --issue-json need an --issue.");
     let once = match link.as_deref().filter(|_| once) {
-        Some(link) => Some(Once::begin(&sender, &contract, link).await?),
+        Some(link) => Some(Once::begin(&operator, &contract, link).await?),
         None => None,
     };
     if let Some(once) = &once
@@ -56,8 +57,8 @@ pub(crate) async fn run(session: &Session, args: Args) -> Result<()> {
         given = given.or_draft(issue::draft(&issue::read(link, issue_json, &github).await?));
     }
     let now = contract.overview().await?.now;
-    let draft = terms::read(&given, sender.address, now)?;
-    let reward = draft.reward();
+    let draft = terms::read(&given, operator.address, now)?;
+
     if !session.options.yes || (session.options.dry_run && !output::is_json()) {
         let parts = (0..draft.milestones.len())
             .filter(|_| !draft.terms.is_plain())
@@ -70,12 +71,12 @@ pub(crate) async fn run(session: &Session, args: Args) -> Result<()> {
     {
         return print_existing(&contract, &case);
     }
-    let performed =
-        sender.perform(&contract, &Command::Open { terms: draft.terms.clone(), reward }, reward).await?;
+    let performed = operator.perform(&contract, &Order::open(&draft, given.deadline)).await?;
     let id = performed.record().and_then(|record| record.result().ok()?.as_u64());
     if let Some((once, id)) = once.as_ref().zip(id)
         && let Some(case) = once.give_way(id).await?
     {
+        operator.acknowledge(performed);
         return print_existing(&contract, &case);
     }
     // An interrupted run's case may be what was opened, so the chain is asked. It stands even if that fails.
@@ -86,7 +87,7 @@ pub(crate) async fn run(session: &Session, args: Args) -> Result<()> {
     let summary = opened.summary();
     // A dry run has no id.
     let more = json!({ "id": id, "created": id.is_some(), "contract": view::address(contract.address()) });
-    performed.print(session, view::merged(json::draft(&opened), more), &paint::headline(&summary, now))
+    operator.print(performed, view::merged(json::draft(&opened), more), &paint::headline(&summary, now))
 }
 
 fn print_existing(contract: &Contract, case: &Summary) -> Result<()> {

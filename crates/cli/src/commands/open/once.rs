@@ -3,16 +3,17 @@
 use std::fs::File;
 
 use anyhow::{Result, bail, ensure};
-use client::{Contract, Write};
-use escrow::{Action, CaseId, Command, Summary};
+use client::Contract;
+use escrow::{Action, CaseId, Summary};
+use workflow::outbox::{Order, Step};
 
 use crate::context::home;
 use crate::render::text;
-use crate::send::perform::describe_withdrawal;
-use crate::send::sender::{Ask, Sender};
+use crate::send::operator::Operator;
+use crate::send::perform::{Performed, describe_withdrawal};
 
 pub(super) struct Once<'a> {
-    sender: &'a Sender,
+    operator: &'a Operator,
     contract: &'a Contract,
     /// Canonical.
     issue: &'a str,
@@ -21,24 +22,26 @@ pub(super) struct Once<'a> {
 }
 
 impl<'a> Once<'a> {
-    pub(super) async fn begin(sender: &'a Sender, contract: &'a Contract, issue: &'a str) -> Result<Self> {
-        let lock = sender.session.directory.join(format!("once-{:x}.lock", sender.address));
-        Ok(Self { sender, contract, issue, _turn: home::lock(&lock).await? })
+    pub(super) async fn begin(
+        operator: &'a Operator,
+        contract: &'a Contract,
+        issue: &'a str,
+    ) -> Result<Self> {
+        let lock = operator.session.directory.join(format!("once-{:x}.lock", operator.address));
+        Ok(Self { operator, contract, issue, _turn: home::lock(&lock).await? })
     }
 
     /// This account's first case for the issue, whatever became of it.
     pub(super) async fn first_case(&self) -> Result<Option<Summary>> {
-        let docket = self.sender.session.docket(self.contract).await?;
-        let is_it = |row: &&Summary| row.creator == self.sender.address && row.source_url == self.issue;
+        let docket = self.operator.session.docket(self.contract).await?;
+        let is_it = |row: &&Summary| row.creator == self.operator.address && row.source_url == self.issue;
         Ok(docket.rows().iter().rfind(is_it).cloned())
     }
 
     /// A run on another machine may have died with its transaction still queued, where no read can see it.
-    /// A contract takes transactions in order, so once one that does nothing is decided, so is that one.
     pub(super) async fn queued_case(&self) -> Result<Option<Summary>> {
-        if self.contract.client().nonce(self.sender.address).await? > 0 {
-            let nothing = Write::call(self.contract.address(), abi::Method::GetVersion.call(Vec::new()));
-            self.sender.send(nothing.labelled("Wait for earlier transactions"), Ask::IfItCosts).await?;
+        if self.contract.client().nonce(self.operator.address).await? > 0 {
+            self.operator.acknowledge(self.operator.perform(self.contract, &Order::Barrier).await?);
         }
         self.first_case().await
     }
@@ -53,9 +56,14 @@ impl<'a> Once<'a> {
         let Some(first) = first.filter(|first| first.id < own) else { return Ok(None) };
         note!("Another run opened case {} for this issue at the same moment.", first.id);
         let cancel = async {
-            let command = Command::Act { case: own, milestone: None, action: Action::Cancel };
-            let canceled = self.sender.perform(self.contract, &command, 0).await?;
-            canceled.withdrawal.iter().for_each(|withdrawal| note!("{}", describe_withdrawal(withdrawal)));
+            let canceled = self
+                .operator
+                .perform(self.contract, &Order::Act(Step::new(own, None, Action::Cancel)))
+                .await?;
+            if let Performed::Sent { withdrawal: Some(withdrawal), .. } = &canceled {
+                note!("{}", describe_withdrawal(withdrawal));
+            }
+            self.operator.acknowledge(canceled);
             ensure!(self.contract.case(own).await?.has_ended(), "It has been claimed already.");
             anyhow::Ok(())
         };

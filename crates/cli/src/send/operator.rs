@@ -1,0 +1,155 @@
+//! Whoever runs the command, as the outbox sees them: their key, their consent and their limit.
+
+use std::cell::OnceCell;
+use std::io::IsTerminal;
+use std::rc::Rc;
+use std::time::Duration;
+
+use anyhow::Result;
+use client::{Account, Address, Pending, Quote, Target};
+use escrow::Wei;
+use sandbox::native::Url;
+use workflow::format::amount;
+use workflow::outbox::{self, Consent, Event, OnCase, Outbox, Proposal, Runs, Sender};
+use workflow::wording::{self, Reader};
+
+use super::budget::Budget;
+use super::files::Files;
+use crate::context::keystore::Source;
+use crate::context::session::Session;
+use crate::context::web::Github;
+use crate::render::{progress, text};
+
+pub(crate) struct Operator {
+    pub(crate) session: Session,
+    pub(crate) address: Address,
+    pub(crate) outbox: Outbox,
+    pub(crate) budget: Option<Budget>,
+    /// How long to wait for a payout to be finalized.
+    pub(crate) payout_wait: Duration,
+    pub(crate) github: Github,
+    source: Source,
+    account: OnceCell<Account>,
+}
+
+/// The outbox of the session's chain. It says on stderr what it waits for.
+pub(crate) fn outbox(session: &Session) -> Result<Outbox> {
+    let client = session.client.clone();
+    let tell = move |event: Event<'_>| match event {
+        Event::Checking(label) => progress::show(label, "trying it first", None),
+        Event::Resuming(record) => {
+            progress::note(&format!("Finishing an interrupted transaction: {}", text::line(&record.label)));
+        }
+        Event::Looked(record) => {
+            let why = wording::waiting_for(record, client.now());
+            progress::show(&record.label, &record.stage.name().to_lowercase(), why.as_deref());
+        }
+        Event::OutOfReach(error) => progress::note(&text::line(&error.to_string())),
+    };
+    Ok(Outbox::new(session.client.clone(), Rc::new(Files::open(&session.directory)?), Runs::Once, tell))
+}
+
+impl Operator {
+    pub(crate) fn new(session: &Session, source: Source) -> Result<Self> {
+        Ok(Self {
+            session: session.clone(),
+            address: source.address()?,
+            outbox: outbox(session)?,
+            budget: None,
+            payout_wait: if session.options.no_wait { Duration::ZERO } else { Duration::MAX },
+            github: Github::default(),
+            source,
+            account: OnceCell::new(),
+        })
+    }
+
+    pub(crate) fn of(session: &Session) -> Result<Self> {
+        Self::new(session, session.source()?)
+    }
+
+    /// Asks for the password, if that has not been done.
+    pub(crate) fn unlock(&self) -> Result<&Account> {
+        if let Some(account) = self.account.get() {
+            return Ok(account);
+        }
+        let key = self.source.unlock()?;
+        Ok(self.account.get_or_init(|| Account::Key(key)))
+    }
+
+    /// Says what an action does with money, and what it gives up.
+    pub(super) fn warn(&self, proposal: &Proposal) {
+        if let Some(OnCase { case, milestone, action, now }) = &proposal.on_case {
+            let lines =
+                wording::before_confirming(case, *milestone, action, Reader::in_utc(self.address, *now));
+            lines.iter().for_each(|line| note!("{line}"));
+        }
+    }
+
+    fn confirm(&self, proposal: &Proposal) -> outbox::Result<()> {
+        if self.session.options.yes {
+            return Ok(());
+        }
+        self.warn(proposal);
+        if proposal.consent != Consent::Needed {
+            return Ok(());
+        }
+        note!("{}", describe(&proposal.quote, &self.session));
+        let refuse = |why: &str| Err(outbox::Error::NotConfirmed(why.into()));
+        if !std::io::stdin().is_terminal() {
+            return refuse("Nothing was sent: there is no terminal to confirm on. Add --yes.");
+        }
+        eprint!("Go ahead? [y/N] ");
+        let answer = std::io::stdin().lines().next().and_then(Result::ok).unwrap_or_default();
+        match answer.trim().to_lowercase().as_str() {
+            "y" | "yes" => Ok(()),
+            _ => refuse("Nothing was sent."),
+        }
+    }
+}
+
+impl Sender for Operator {
+    fn address(&self) -> Address {
+        self.address
+    }
+
+    fn approve<'a>(&'a self, proposal: &'a Proposal) -> Pending<'a, outbox::Result<Account>> {
+        Box::pin(async {
+            progress::clear();
+            self.confirm(proposal)?;
+            Ok(self.unlock().map_err(|error| client::Error::Signer(format!("{error:#}")))?.clone())
+        })
+    }
+
+    fn spend(&self, cost: Wei) -> Result<(), String> {
+        self.budget.as_ref().map_or(Ok(()), |budget| budget.spend(cost)).map_err(|error| format!("{error:#}"))
+    }
+
+    fn fetch(&self, url: String) -> Pending<'_, Option<normalize::Reply>> {
+        Box::pin(self.github.get(url))
+    }
+}
+
+/// What signing would do, for a confirmation or a dry run.
+pub(super) fn describe(quote: &Quote, session: &Session) -> String {
+    let network = session.client.network();
+    // Only the host, since the rest of the URL may hold an API key.
+    let host = Url::parse(&network.rpc).ok().and_then(|url| url.host_str().map(String::from));
+    let mut lines = vec![
+        text::line(&quote.write.label),
+        format!("  Account   {} (holds {})", quote.from, amount(quote.balance)),
+        format!("  Network   {} ({})", network.name, host.unwrap_or_default()),
+    ];
+    if let Target::Call { contract, .. } = quote.write.target {
+        lines.push(format!("  Contract  {contract}"));
+    }
+    if quote.write.value > 0 {
+        lines.push(format!("  Sends     {}", amount(quote.write.value)));
+    }
+    if let Some(credit) = quote.preview.as_u128().filter(|_| quote.write.pays_out) {
+        lines.push(format!("  Receives  {}", amount(credit)));
+    }
+    if quote.fee() > 0 {
+        lines.push(format!("  Fee       up to {}; what is not used comes back", amount(quote.fee())));
+    }
+    lines.join("\n")
+}

@@ -1,0 +1,106 @@
+//! What became of an earlier run of the same call.
+
+use alloy_primitives::B256;
+use client::{FailureKind, Quote, State, Target, Until};
+
+use super::entry::Entry;
+use super::error::{Doubt, Error, Result};
+use super::host::{Event, Sender};
+use super::records::{Outbox, Records};
+
+pub(super) enum Earlier {
+    None,
+    /// It never ran. The next attempt carries on its record.
+    Unsent(Entry),
+    /// It ran, and its outcome is the answer.
+    Ran(Entry),
+    /// It succeeded and paid nothing. It is the answer if the rules now refuse the call, as they do one that has had
+    /// its effect. Otherwise the case has come round to the same step again.
+    RanForFree(Entry),
+}
+
+impl Outbox {
+    /// The caller holds the call's claim, so nobody else is sending it.
+    pub(super) async fn earlier(
+        &self,
+        sender: &dyn Sender,
+        records: &Records,
+        call: B256,
+    ) -> Result<Earlier> {
+        let found =
+            records.entries.iter().find(|entry| entry.call == Some(call) && self.awaits_report(entry));
+        let Some(mut entry) = found.cloned() else { return Ok(Earlier::None) };
+        let was_decided = entry.record.stage.is_decided();
+        if was_decided {
+            let had_arrived = entry.record.id.is_some();
+            self.client.look_again(&mut entry.record).await.map_err(Error::Unsettled)?;
+            if !had_arrived && entry.record.id.is_some() && entry.record.stage.is_decided() {
+                self.interpret(&mut entry).await;
+            }
+            self.keep(&entry.name, &entry.record);
+        } else {
+            (self.tell)(Event::Resuming(&entry.record));
+        }
+        self.follow(&mut entry, Until::Decided).await?;
+        let State::Failed(failure) = entry.record.state() else {
+            return Ok(if entry.pays() || !was_decided {
+                Earlier::Ran(entry)
+            } else {
+                Earlier::RanForFree(entry)
+            });
+        };
+        match failure.kind {
+            FailureKind::NotSent | FailureKind::Overtaken => {
+                if entry.pays() && entry.record.may_wait_in_wallet() {
+                    insist(sender, Doubt::InWallet).await?;
+                }
+                return Ok(Earlier::Unsent(entry));
+            }
+            // The user has yet to learn that their value, or their payout, is not where they expect.
+            FailureKind::Refused if entry.record.value > 0 => return Ok(Earlier::Ran(entry)),
+            FailureKind::Undelivered => return Ok(Earlier::Ran(entry)),
+            FailureKind::Unknown if entry.pays() => insist(sender, unknown(&entry)).await?,
+            _ => {}
+        }
+        self.mark_reported(&entry);
+        Ok(Earlier::None)
+    }
+
+    /// Stops a payment that a record without a readable digest may already have made.
+    pub(super) async fn rule_out_strays(
+        &self,
+        sender: &dyn Sender,
+        records: &Records,
+        quote: &Quote,
+    ) -> Result<()> {
+        let Target::Call { contract, .. } = quote.write.target else { return Ok(()) };
+        if quote.write.value == 0 {
+            return Ok(());
+        }
+        for name in &records.damaged {
+            insist(sender, Doubt::Damaged { name: name.clone() }).await?;
+        }
+        for entry in records.entries.iter().filter(|entry| entry.call.is_none() && self.awaits_report(entry))
+        {
+            let record = &entry.record;
+            let has_failed =
+                matches!(record.state(), State::Failed(failure) if failure.kind != FailureKind::Unknown);
+            if !has_failed
+                && (record.from, record.contract, record.value)
+                    == (quote.from, Some(contract), quote.write.value)
+            {
+                insist(sender, unknown(entry)).await?;
+                self.mark_reported(entry);
+            }
+        }
+        Ok(())
+    }
+}
+
+fn unknown(entry: &Entry) -> Doubt {
+    Doubt::Unknown { name: entry.name.clone(), label: entry.record.label.clone() }
+}
+
+async fn insist(sender: &dyn Sender, doubt: Doubt) -> Result<()> {
+    if sender.overrules(&doubt).await { Ok(()) } else { Err(Error::Doubt(doubt)) }
+}

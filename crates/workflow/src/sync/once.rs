@@ -1,0 +1,16 @@
+//! The whole docket, for a front end that does not stay open.
+
+use client::{Contract, Docket};
+
+/// Brings a saved docket up to date. `save` is given what has arrived even after a failure, so that the next try has
+/// less to do.
+pub async fn catch_up(
+    contract: &Contract,
+    saved: Option<&str>,
+    save: impl FnOnce(String),
+) -> client::Result<Docket> {
+    let mut docket = saved.and_then(|text| Docket::load(text).ok()).unwrap_or_default();
+    let synced = contract.sync(&mut docket).await;
+    save(docket.save());
+    synced.map(|()| docket)
+}

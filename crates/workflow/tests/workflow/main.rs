@@ -1,0 +1,11 @@
+//! The outbox and the syncer against the real contract, on a sandbox node with a fake clock and a faulty line.
+
+mod chain;
+mod deploying;
+mod home;
+mod interruptions;
+mod line;
+mod real_node;
+mod repeats;
+mod syncing;
+mod wallets;

@@ -1,0 +1,134 @@
+//! The session's side of `workflow::outbox`. Only `signer` and the screens may call into this folder.
+
+mod sender;
+mod store;
+
+use std::rc::Rc;
+
+use client::Until;
+use leptos::prelude::*;
+use workflow::outbox::{Entry, Error, Event, Order, Outbox, Result, Runs, Withdrawal};
+use workflow::sync::Funds;
+
+pub(crate) use self::sender::Visitor;
+use self::store::BrowserStore;
+use super::signer::Errand;
+use super::{Actor, Session, stopped};
+use crate::browser::{is_hidden, spawn};
+
+impl Session {
+    pub(crate) fn outbox(self) -> Outbox {
+        Outbox::new(self.client(), Rc::new(BrowserStore(self)), Runs::UntilClosed, move |event| {
+            if let Event::OutOfReach(error) = event {
+                self.syncer().fall_behind(error);
+            }
+        })
+    }
+
+    pub(super) async fn perform_as(self, actor: Actor, order: Order) -> Result<calldata::Value> {
+        let visitor = Visitor::new(self, actor)?;
+        self.vouch_for_place().await?;
+        // New burners may be getting their GEN in a round that is under way. Any other round can wait for room alone.
+        let has_funds =
+            untrack(|| self.funds_of(visitor.account.address())).is_some_and(|funds| funds.balance > 0);
+        if !has_funds || self.client().has_room_to_spare() {
+            self.syncer().round_if_wanted().await;
+        }
+        let contract = untrack(|| self.deployment().ok_or_else(|| stopped(self.why_no_deployment())))?;
+        let outbox = self.outbox();
+        let sent = match outbox.perform(&visitor, &contract, &order).await {
+            Ok(sent) => sent,
+            Err(error) => {
+                // The rules may have refused because the case on screen is out of date.
+                if error.reason().is_some() || matches!(error, Error::CaseChanged | Error::Failed { .. }) {
+                    self.catch_up().await;
+                }
+                return Err(error);
+            }
+        };
+        sent.entry.subject.action().into_iter().for_each(|action| self.syncer().acted(action));
+        self.catch_up().await;
+        let record = &sent.entry.record;
+        if sent.is_earlier && record.value > 0 {
+            let text = "was sent before the page closed, so nothing more was paid. If you want a second one, repeat it.";
+            self.alert.set(Some(format!("{} {text}", record.label)));
+        }
+        let returned = record.result().cloned().unwrap_or_default();
+        outbox.acknowledge(sent);
+        Ok(returned)
+    }
+
+    pub(super) async fn run_errand(self, errand: Errand) {
+        match errand {
+            Errand::LoadHistory => self.read_history(),
+            Errand::Reload(name) => {
+                let settled = || {
+                    let weight = |entry: &Entry| {
+                        usize::from(entry.record.stage.is_decided()) + usize::from(!entry.is_waiting())
+                    };
+                    self.history.read_untracked().iter().map(weight).sum::<usize>()
+                };
+                let before = settled();
+                BrowserStore(self).show(&name);
+                if settled() != before && !is_hidden() {
+                    self.refresh();
+                }
+            }
+            Errand::Resume { looks, chain_has_changed } => self.resume(looks, chain_has_changed),
+            Errand::Collect(burner, funds) => self.collect(burner, funds).await,
+        }
+    }
+
+    fn read_history(self) {
+        self.history.set(self.outbox().records().unwrap_or_default().entries);
+    }
+
+    fn resume(self, looks: usize, chain_has_changed: bool) {
+        if self.history.read_untracked().is_empty() {
+            self.read_history();
+        }
+        // The sandbox in this page has no limit, and finalizes at once.
+        let is_in_page = self.place.is_in_browser();
+        let mut looks = if is_in_page { usize::MAX } else { looks };
+        for entry in self.history.read_untracked().iter().rev() {
+            let (outbox, mut entry) = (self.outbox(), entry.clone());
+            let is_due_a_look = !entry.is_waiting() && !entry.record.is_final() && looks > 0;
+            looks -= usize::from(is_due_a_look);
+            if entry.is_waiting() {
+                spawn(async move {
+                    if outbox.resume(&entry, Until::Done).await == Ok(true) {
+                        self.refresh();
+                    }
+                });
+            } else if is_due_a_look && is_in_page {
+                spawn(async move { drop(outbox.resume(&entry, Until::Final).await) });
+            } else if is_due_a_look || (chain_has_changed && outbox.may_have_arrived(&entry)) {
+                spawn(async move {
+                    self.client().gather();
+                    if outbox.look(&mut entry).await.is_ok() && entry.is_waiting() {
+                        self.refresh();
+                    }
+                });
+            }
+        }
+    }
+
+    async fn collect(self, burner: Actor, Funds { address, credit, .. }: Funds) {
+        let (Ok(visitor), Some(contract)) = (Visitor::new(self, burner), untrack(|| self.deployment()))
+        else {
+            return;
+        };
+        match self.outbox().collect(&visitor, &contract, credit).await {
+            Ok(Withdrawal::Sent(sent))
+                if sent.entry.is_waiting() && sent.entry.record.fee + sent.entry.record.gas == 0 =>
+            {
+                self.syncer().withdrew_for_free(address);
+                self.resume(0, false);
+            }
+            Ok(Withdrawal::Sent(_)) | Err(Error::Failed { .. }) => self.refresh(),
+            Err(Error::Client(error)) if error.is_transient() => self.syncer().retry_withdrawal(address),
+            // Another tab is withdrawing it, or it is not worth its fee. The frame's button remains.
+            Ok(Withdrawal::NotWorthIt { .. }) | Err(_) => {}
+        }
+    }
+}
