@@ -111,7 +111,7 @@ fn result(record: &Record) -> String {
     match record.state() {
         State::Waiting => style("waiting").yellow(),
         State::Succeeded(_) => style("succeeded").green(),
-        State::Failed(failure) if failure.kind == client::FailureKind::Unknown => style("unknown").yellow(),
+        State::Failed(_) if record.is_unknown() => style("unknown").yellow(),
         State::Failed(_) => style("failed").red(),
     }
     .to_string()

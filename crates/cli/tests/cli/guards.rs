@@ -148,7 +148,9 @@ fn a_repeated_payment_whose_first_outcome_is_unknown_stops() {
     world.rpc("sandbox_pause", "false");
     world.json(CREATOR, "faucet");
     assert_eq!((world.run(CREATOR, &line).status.code(), world.sent_by(CREATOR)), (Some(7), 0));
-    assert_eq!(world.json(CREATOR, "wire")[0]["state"], "unknown");
+    let lost = world.json(CREATOR, "wire")[0].take();
+    assert_eq!((&lost["state"], world.run(CREATOR, &line).status.code()), (&json!("unknown"), Some(7)));
+    world.json(CREATOR, &format!("wire {} --forget", lost["id"].as_str().unwrap()));
     assert_eq!(world.json(CREATOR, OPEN)["id"], 1);
 }
 
@@ -234,8 +236,8 @@ fn once_takes_its_case_back_when_a_run_on_another_machine_got_in_first() {
     // Holding the account's turn stops the later run between its last look and its payment.
     world.json(CREATOR, "list");
     let chain = world.home.path().join("chains").read_dir().unwrap().next().unwrap().unwrap().path();
-    std::fs::create_dir(chain.join("wire")).unwrap();
-    let turn = File::create(chain.join(format!("wire/{:x}.lock", CREATOR.key().address()))).unwrap();
+    std::fs::create_dir(chain.join("locks")).unwrap();
+    let turn = File::create(chain.join(format!("locks/turn-{:x}.lock", client::Address::ZERO))).unwrap();
     turn.lock().unwrap();
     let later = world.when_it_says(world.command(CREATOR, ONCE), "Waiting for another command", || {
         let elsewhere = tempfile::tempdir().unwrap();

@@ -102,7 +102,8 @@ impl Client {
     }
 
     /// Looks once at a transaction whose end may no longer be the last word: one that was unsent may have arrived
-    /// since, and a node that was reset has forgotten what it had. It never sends anything.
+    /// since, one whose outcome was not shown may be now, and a node that was reset has forgotten what it had.
+    /// It never sends anything.
     pub async fn look_again(&self, record: &mut Record) -> Result<()> {
         let node = self.node().await?;
         if record.may_still_arrive {
@@ -114,7 +115,7 @@ impl Client {
             Ok(receipt) if Json(&receipt).is_null() => record.lose(self.now()),
             Err(Error::NotFound(_)) => record.lose(self.now()),
             Err(error) => return Err(error),
-            Ok(_) if record.stage == Stage::Dropped => {
+            Ok(_) if record.is_unknown() => {
                 record.failure = None;
                 record.reach(Stage::Pending, self.now());
             }
@@ -167,8 +168,7 @@ impl Record {
     /// and a transaction that they did not agree on is finalized too.
     pub(crate) fn apply(&mut self, report: Report, now: u64) {
         // A node that does not show the run has nothing to add to what was learnt elsewhere.
-        let is_concluded = self.stage == Stage::Accepted
-            && self.failure.as_ref().is_none_or(|failure| failure.kind != FailureKind::Unknown);
+        let is_concluded = self.stage == Stage::Accepted && !self.is_unknown();
         self.reach(report.stage, now);
         if is_concluded
             && report.agreed

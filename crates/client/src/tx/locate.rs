@@ -168,11 +168,12 @@ impl Record {
     }
 
     fn give_up(&mut self, cause: &str, now: u64) {
+        let raw = self.raw.clone();
         self.drop_out(
             FailureKind::NotSent,
             format!("{cause} The node does not have it, so nothing was spent."),
             now,
         );
-        self.may_still_arrive = true;
+        (self.raw, self.may_still_arrive) = (raw, true);
     }
 }

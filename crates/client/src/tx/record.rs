@@ -161,7 +161,7 @@ pub struct Record {
     pub transfers: Vec<Transfer>,
     /// For a wallet, which may choose its own: the lowest that it can have taken.
     pub nonce: u64,
-    /// Empty if a wallet signed, and once the transaction has an id.
+    /// Empty if a wallet signed, and once they can be of no more use.
     pub(crate) raw: Bytes,
     /// The hashes of earlier signatures under the same nonce, any one of which may be the one that arrives.
     pub(crate) replaced: Vec<B256>,
@@ -212,6 +212,11 @@ impl Record {
                 Err(Failure::new(FailureKind::Unknown, "The transaction is still under way.").into())
             }
         }
+    }
+
+    /// Whether it has ended, and may or may not have taken effect.
+    pub fn is_unknown(&self) -> bool {
+        self.failure.as_ref().is_some_and(|failure| failure.kind == FailureKind::Unknown)
     }
 
     /// What the node or the wallet said against it, while it is being looked for all the same.

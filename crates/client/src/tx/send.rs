@@ -40,7 +40,19 @@ impl Client {
         let node = self.node().await?;
         let mut envelope = self.envelope(&node, account, quote).await?;
         let key = unsent.map_or_else(random_key, |unsent| Ok(unsent.key))?;
-        let rival = unsent.filter(|unsent| unsent.may_still_arrive);
+        let mut rival = unsent.filter(|unsent| unsent.may_still_arrive).cloned();
+        // Most wallets choose the nonce themselves, so the rival's would not keep the two apart.
+        if let Some(rival) = rival
+            .as_mut()
+            .filter(|rival| envelope.nonce > rival.nonce && matches!(account, Account::Wallet { .. }))
+        {
+            self.look_again(rival).await?;
+            if rival.stage != Stage::Dropped {
+                save(rival).ok();
+                return Ok(rival.clone());
+            }
+        }
+        let rival = rival.as_ref();
         envelope.nonce = rival.map_or(envelope.nonce, |rival| rival.nonce);
         let mut record = self.new_record(key, quote, &envelope);
         if let Some(rival) = rival {
@@ -49,8 +61,12 @@ impl Client {
         }
         match account {
             Account::Key(key) => {
-                // Salted, or two programs that make one call with one key would each take the same transaction for theirs.
-                record.raw = envelope.sign(key, record.key.as_slice())?.into();
+                record.raw = match rival {
+                    // Only their having one hash keeps two transactions apart where no nonce is checked.
+                    Some(rival) if node.is_legacy_studio() && !rival.raw.is_empty() => rival.raw.clone(),
+                    // Salted, or two programs that make one call with one key would each take the same transaction for theirs.
+                    _ => envelope.sign(key, record.key.as_slice())?.into(),
+                };
                 record.hash = Some(keccak256(&record.raw));
                 record.reach(Stage::Signed, self.now());
                 save(&record).map_err(Error::Storage)?;

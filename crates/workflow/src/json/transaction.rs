@@ -1,6 +1,6 @@
 //! A transaction, and one that was only priced.
 
-use client::{FailureKind, Network, Quote, Record, State};
+use client::{Network, Quote, Record, State};
 use serde::Serialize;
 use serde_json::json;
 
@@ -19,7 +19,7 @@ pub fn transaction(record: &Record, network: &Network) -> impl Serialize + use<>
         State::Waiting => ("waiting", None),
         State::Succeeded(_) => ("succeeded", None),
         State::Failed(failure) => {
-            let state = if failure.kind == FailureKind::Unknown { "unknown" } else { "failed" };
+            let state = if record.is_unknown() { "unknown" } else { "failed" };
             (state, Some(json!({ "code": failure.code, "message": failure.message })))
         }
     };

@@ -83,8 +83,7 @@ impl Outbox {
         for entry in records.entries.iter().filter(|entry| entry.call.is_none() && self.awaits_report(entry))
         {
             let record = &entry.record;
-            let has_failed =
-                matches!(record.state(), State::Failed(failure) if failure.kind != FailureKind::Unknown);
+            let has_failed = matches!(record.state(), State::Failed(_)) && !record.is_unknown();
             if !has_failed
                 && (record.from, record.contract, record.value)
                     == (quote.from, Some(contract), quote.write.value)

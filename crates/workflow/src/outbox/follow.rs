@@ -1,7 +1,7 @@
 //! Following stored transactions, whoever sent them.
 
 use alloy_primitives::{Address, B256};
-use client::{Contract, Failure, FailureKind, Record, State, Until};
+use client::{Contract, Failure, FailureKind, Record, Until};
 use escrow::limits::HOUR;
 use escrow::{ActionKind, Stage};
 
@@ -124,8 +124,7 @@ impl Outbox {
             subject.judge = sandbox::notes(&self.client, id).await.judge;
             self.update(&entry.name, |stored| stored.subject.judge.clone_from(&subject.judge));
         }
-        let is_unshown = matches!(record.state(), State::Failed(failure) if failure.kind == FailureKind::Unknown)
-            && record.stage != client::Stage::Dropped;
+        let is_unshown = record.is_unknown() && record.stage != client::Stage::Dropped;
         let needs_case = match subject.action() {
             Some(ActionKind::Cancel) => record.result().is_ok(),
             Some(ActionKind::Evaluate | ActionKind::Submit | ActionKind::Resubmit) => is_unshown,

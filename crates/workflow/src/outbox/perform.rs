@@ -161,7 +161,7 @@ impl Outbox {
         let record = &entry.record;
         let State::Failed(failure) = record.state() else { return None };
         // These two are not the last word, so a repeat must look at them again.
-        if failure.kind != FailureKind::Unknown && !record.may_still_arrive() {
+        if !record.is_unknown() && !record.may_still_arrive() {
             self.mark_reported(entry);
         }
         let mut failure = failure.clone();
