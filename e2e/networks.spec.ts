@@ -44,6 +44,25 @@ for (const kind of ["legacy-studio", "studio", "testnet"]) {
   });
 }
 
+for (const kind of ["sandbox", "legacy-studio", "studio", "testnet"]) {
+  test(`the worker finalizes after the window and is paid on a ${kind} node`, async ({
+    page,
+    startNode,
+  }) => {
+    await startOn(page, await startNode("--kind", kind, "--no-rate-limits"));
+    await steps.sealCase(page);
+    await steps.actAs(page, "Worker");
+    await steps.submitText(page);
+    await steps.judge(page);
+    const unpaid = await steps.balance(page);
+    await steps.moveClock(page, "+7 days");
+    await steps.finalize(page);
+    await steps.expectStatus(page, "PAID");
+    await expect.poll(() => steps.balance(page), { timeout: 60_000 }).toBeGreaterThan(unpaid);
+    await expectAllDone(page, 5);
+  });
+}
+
 test("the fee is shown before signing, and backing out sends nothing", async ({
   page,
   startNode,

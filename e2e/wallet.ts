@@ -19,6 +19,8 @@ export class TestWallet {
   /** Every method that the page has called, oldest first. */
   readonly calls: string[] = [];
   declines = false;
+  /** Stands between a request to send and its answer. It may call `send`, and may throw. */
+  beforeAnswering = (send: () => Promise<Hex>): Promise<Hex> => send();
   /** Whether its RPC for the node's chain id leads to another chain, as Asimov's does for Bradbury. */
   isOnNamesake = false;
   #current = 0;
@@ -107,7 +109,10 @@ export class TestWallet {
         await this.selectChain(fields.chainId);
         return { result: null };
       case "eth_sendTransaction":
-        return { result: await this.#send(fields) };
+        return this.beforeAnswering(() => this.#send(fields)).then(
+          (result) => ({ result }),
+          ({ message }: Error) => ({ error: { code: -32603, message } }),
+        );
       default:
         return { error: { code: 4200, message: `${method} is not supported.` } };
     }

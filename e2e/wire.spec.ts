@@ -10,7 +10,7 @@ test("429s, 502s and lost replies neither lose nor double a transaction", async 
 }) => {
   const node = await startNode("--kind", "legacy-studio", "--no-rate-limits");
   await startOn(page, node);
-  const faults = ["drop", "502", "429"];
+  const faults = ["drop", "502", "429", "timeout"];
   for (const [earlier, fault] of faults.entries()) {
     const methods = ["eth_sendRawTransaction", "eth_getTransactionReceipt", "gen_call"];
     await node.call(
@@ -19,9 +19,9 @@ test("429s, 502s and lost replies neither lose nor double a transaction", async 
     );
     expect(await steps.sealCase(page, { title: `Despite ${fault}` })).toBe(earlier + 1);
   }
-  expect(await read(node, "get_task_count")).toBe(3);
-  await expect(page.getByTestId("balance")).toHaveText("97 GEN");
-  await expect((await wire(page)).locator("h3 .tag")).toHaveText(["done", "done", "done"]);
+  expect(await read(node, "get_task_count")).toBe(4);
+  await expect(page.getByTestId("balance")).toHaveText("96 GEN");
+  await expect((await wire(page)).locator("h3 .tag")).toHaveText(Array(4).fill("done"));
 });
 
 for (const [moment, fault] of [
@@ -63,6 +63,10 @@ for (const [moment, fault] of [
     await steps.goTo(page, "New case");
     await button(page, "Seal new case").click();
     await expect(page.getByRole("dialog")).toContainText("Case #1 already funds this work.");
+    await button(page, "Fund 1 GEN").click();
+    await expect(page.getByText("was sent before the page closed")).toBeVisible();
+    await expect(page).toHaveURL(/case\/1$/);
+    expect(await read(node, "get_task_count")).toBe(1);
   });
 }
 
@@ -102,7 +106,7 @@ test("a finalized transaction on which the validators disagreed is shown as a fa
   const lie = { findings, decision: "APPROVE", payout_percent: 100, score: 99, reason: "Trust me" };
   await node.call("sandbox_setLeader", { answer: JSON.stringify(lie) });
   await button(page, "Run offline checker").click();
-  await expect(statusLine(page)).toContainText("failed: The validators did not agree");
+  await expect(statusLine(page)).toContainText("no consensus: The validators did not agree");
   await steps.expectStatus(page, "SUBMITTED");
 
   await page.reload();

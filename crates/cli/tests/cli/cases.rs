@@ -188,6 +188,35 @@ fn the_walkthrough_passes_on_a_fresh_deployment_on_each_kind_of_node() {
 }
 
 #[test]
+fn the_worker_finalizes_after_the_window_and_is_paid_on_each_kind_of_node() {
+    for kind in ["sandbox", "legacy-studio", "studio", "testnet"] {
+        let world = World::with(&format!("--kind {kind} --no-rate-limits --finality-ms 100"));
+        world.open("");
+        world.json(WORKER, "submit 1 --text done");
+        world.json(WORKER, "evaluate 1");
+        assert_eq!(world.refusal(WORKER, "finalize 1"), "FLAGGING_WINDOW_ACTIVE");
+        world.json(OTHER, "sandbox advance 25h");
+        assert_eq!(world.refusal(CREATOR, "appeal 1 --grounds Late"), "FLAGGING_WINDOW_EXPIRED");
+        let paid = world.json(WORKER, "finalize 1");
+        assert_eq!([&paid["status"], &paid["withdrawal"]["state"]], ["PAID", "succeeded"], "{kind}");
+        assert!(world.balance(WORKER) > 109 * GEN, "{kind}");
+    }
+}
+
+#[test]
+fn a_judging_that_waits_for_a_model_says_so() {
+    let model = crate::server::serve(|_, _| (503, json!("down")));
+    let world =
+        World::with(&format!("--kind legacy-studio --no-rate-limits --model-url {} --model m", model.url));
+    world.open("");
+    world.json(WORKER, "submit 1 --text done");
+    let recover = || drop(world.rpc("sandbox_setJudge", "null"));
+    let printed =
+        world.when_it_says(world.command(WORKER, "evaluate 1"), "cannot reach their model", recover);
+    assert!(printed.contains("#1 APPROVED"), "{printed}");
+}
+
+#[test]
 fn an_appeal_reaches_a_ruling_without_the_jurors_keys() {
     let world = World::new();
     world.open("");

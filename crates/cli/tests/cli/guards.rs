@@ -105,56 +105,6 @@ fn a_key_is_stored_encrypted_and_is_never_printed_or_replaced() {
 }
 
 #[test]
-fn a_command_that_was_killed_and_run_again_funds_one_case() {
-    let world = World::new();
-    let line = format!("{OPEN} --yes --json");
-    world.interrupt(CREATOR, &line);
-    let opened: Value =
-        serde_json::from_str(&world.resume(world.command(CREATOR, &line), "interrupted")).unwrap();
-    assert_eq!((&opened["id"], world.sent_by(CREATOR), world.balance(CREATOR)), (&json!(1), 1, 90 * GEN));
-}
-
-#[test]
-fn a_killed_payment_is_not_repeated_even_after_another_command_has_finished_it() {
-    let world = World::new();
-    world.open("");
-    world.interrupt(OTHER, "fund 1 5 --yes");
-    world.resume(world.command(OTHER, &format!("{OPEN} --yes")), "interrupted");
-    world.json(OTHER, "fund 1 5");
-    assert_eq!(world.balance(OTHER), 85 * GEN);
-    world.json(OTHER, "fund 1 5");
-    assert_eq!(world.balance(OTHER), 80 * GEN);
-}
-
-#[test]
-fn a_killed_run_for_one_issue_does_not_stand_in_for_another() {
-    let world = World::new();
-    let line = |issue: u8| {
-        format!("{OPEN} --description Same --issue acme/widget#{issue} --yes --json").replace("text", "pr")
-    };
-    world.interrupt(CREATOR, &line(1));
-    let opened: Value =
-        serde_json::from_str(&world.resume(world.command(CREATOR, &line(2)), "interrupted")).unwrap();
-    assert_eq!(opened["id"], 2);
-}
-
-#[test]
-fn a_repeated_payment_whose_first_outcome_is_unknown_stops() {
-    let world = World::new();
-    let line = format!("{OPEN} --yes");
-    world.interrupt(CREATOR, &line);
-    world.json(CREATOR, "wire");
-    world.rpc("sandbox_reset", "");
-    world.rpc("sandbox_pause", "false");
-    world.json(CREATOR, "faucet");
-    assert_eq!((world.run(CREATOR, &line).status.code(), world.sent_by(CREATOR)), (Some(7), 0));
-    let lost = world.json(CREATOR, "wire")[0].take();
-    assert_eq!((&lost["state"], world.run(CREATOR, &line).status.code()), (&json!("unknown"), Some(7)));
-    world.json(CREATOR, &format!("wire {} --forget", lost["id"].as_str().unwrap()));
-    assert_eq!(world.json(CREATOR, OPEN)["id"], 1);
-}
-
-#[test]
 fn a_flag_is_never_taken_for_text_and_a_pasted_list_item_always_is() {
     let world = World::new();
     let unset = world.run(CREATOR, &format!("{OPEN} --yes --description --dry-run"));
@@ -179,16 +129,6 @@ fn an_empty_variable_counts_as_unset() {
     let mut command = world.command(CREATOR, &format!("{OPEN} --yes"));
     command.envs(["GITHUB", "CONTRACT", "ACCOUNT", "NETWORK"].map(|name| (format!("PROOFWORKS_{name}"), "")));
     assert!(stdout(command.output().unwrap()).contains("#1 OPEN"));
-}
-
-#[test]
-fn a_transaction_that_is_never_decided_can_be_forgotten() {
-    let world = World::new();
-    world.interrupt(CREATOR, &format!("{OPEN} --yes"));
-    let stuck = world.json(CREATOR, "wire")[0].take();
-    assert_eq!(stuck["state"], "waiting");
-    world.json(CREATOR, &format!("wire {} --forget", &stuck["id"].as_str().unwrap()[..10]));
-    assert_eq!(world.json(CREATOR, "wire"), json!([]));
 }
 
 #[test]

@@ -3,6 +3,7 @@
 mod cases;
 mod evidence;
 mod guards;
+mod interruptions;
 mod judge;
 mod keeper;
 mod mcp;

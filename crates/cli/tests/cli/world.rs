@@ -2,10 +2,10 @@
 
 use std::io::{BufRead, BufReader};
 use std::process::{Child, Command, Output, Stdio};
-use std::rc::Rc;
+
 use std::time::{Duration, Instant};
 
-use client::{Client, Http, Key, Network};
+use client::{Http, Key, Transport};
 use serde_json::Value;
 use tempfile::TempDir;
 
@@ -39,7 +39,7 @@ impl Drop for Running {
 }
 
 pub(crate) struct World {
-    rpc: String,
+    pub(crate) rpc: String,
     pub(crate) home: TempDir,
     _node: Running,
 }
@@ -130,13 +130,10 @@ impl World {
 
     /// Calls the node directly, for what no user would do.
     pub(crate) fn rpc(&self, method: &'static str, params: &str) -> String {
-        let (rpc, params) = (self.rpc.clone(), params.to_owned());
-        let call = move || {
-            let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build().unwrap();
-            let client = Client::new(Rc::new(Http::new().unwrap()), Network::custom(&rpc));
-            runtime.block_on(client.call_method(method, &params)).unwrap()
-        };
-        std::thread::spawn(call).join().unwrap()
+        let request = format!(r#"{{"jsonrpc":"2.0","id":1,"method":"{method}","params":[{params}]}}"#);
+        let reply = post(&self.rpc, &request);
+        assert!(reply["error"].is_null(), "{reply}");
+        reply["result"].to_string()
     }
 
     /// How many transactions the node has taken from this person.
@@ -171,6 +168,15 @@ impl World {
         then();
         stdout(child.wait_with_output().unwrap())
     }
+}
+
+/// Posts JSON from a thread of its own, since the caller may be inside a runtime.
+pub(crate) fn post(url: &str, body: &str) -> Value {
+    let exchange = || {
+        let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build().unwrap();
+        runtime.block_on(Http::new().unwrap().post(url, body.into())).unwrap().body
+    };
+    serde_json::from_str(&std::thread::scope(|scope| scope.spawn(exchange).join().unwrap())).unwrap()
 }
 
 pub(crate) fn stdout(output: Output) -> String {
