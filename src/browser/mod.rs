@@ -2,6 +2,7 @@
 
 pub(crate) mod cache;
 pub(crate) mod lock;
+pub(crate) mod part;
 pub(crate) mod storage;
 
 use leptos::prelude::{document, window};

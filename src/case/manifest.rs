@@ -6,7 +6,7 @@ use escrow::CaseId;
 use leptos::prelude::*;
 use wasm_split_helpers::wasm_split;
 
-use crate::on_demand::{Loaded, Task};
+use crate::browser::part::{Loaded, Task};
 use crate::session::use_session;
 use crate::ui::parts::live;
 use crate::ui::{CopyButton, when_loaded};

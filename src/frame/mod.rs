@@ -72,7 +72,7 @@ pub(crate) fn Frame(children: Children) -> impl IntoView {
         </div>
         <status::StatusLine overlay />
         {keys::overlays(overlay)}
-        {session.questions.view()}
+        {crate::ui::questions(session.questions)}
     }
 }
 

@@ -18,9 +18,9 @@ use self::fields::Fields;
 use self::import::Import;
 use self::sealing::Sealing;
 use crate::browser::{find, sleep, spawn};
-use crate::session::use_session;
+use crate::session::{Question, use_session};
 use crate::ui::parts::live;
-use crate::ui::{Button, Form, Look, Panel, Question, Title};
+use crate::ui::{Button, Form, Look, Panel, Title};
 
 /// The example is kept apart, so that following the guide costs nobody their own draft.
 const DRAFT: &str = "draft.new-case";

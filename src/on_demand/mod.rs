@@ -5,38 +5,13 @@
 
 mod screen;
 
-use std::pin::Pin;
-
 use leptos::prelude::*;
-use wasm_split_helpers::SplitLoaderError;
+
 use workflow::sync::Connection;
 
 pub(crate) use self::screen::Screen;
 use crate::browser::{listen, spawn};
 use crate::session::{Session, load_signer};
-
-/// A part could not be downloaded. The next attempt to use it tries again.
-#[derive(Clone, Copy)]
-pub(crate) struct Missing;
-
-impl From<SplitLoaderError> for Missing {
-    fn from(_: SplitLoaderError) -> Self {
-        Self
-    }
-}
-
-impl From<Missing> for String {
-    fn from(_: Missing) -> Self {
-        "Part of the app could not be downloaded. Check the connection and try again. If the site was updated after \
-         you opened it, reload the page."
-            .into()
-    }
-}
-
-pub(crate) type Loaded<T> = Result<T, Missing>;
-
-/// What a part gives in place of an `async fn`, which a `wasm_split` function cannot be.
-pub(crate) type Task<T> = Pin<Box<dyn Future<Output = T>>>;
 
 /// Downloads every part at the visitor's first move after the docket is in. Screens then open at once, and go on
 /// working without a connection or after the site is updated.

@@ -4,8 +4,8 @@ use futures_util::FutureExt;
 use leptos::prelude::*;
 use wasm_split_helpers::wasm_split;
 
-use super::{Loaded, Missing};
 use crate::account::AccountScreen;
+use crate::browser::part::{Loaded, Missing};
 use crate::browser::{find, sleep, spawn};
 use crate::case::CaseScreen;
 use crate::jury::JuryScreen;

@@ -11,6 +11,7 @@ mod outbox;
 mod perform;
 mod place;
 mod preferences;
+mod questions;
 mod reading;
 mod sandbox;
 
@@ -37,6 +38,7 @@ pub(crate) use self::place::{Fault, Place, parse_endpoint};
 use self::preferences::Preferences;
 pub(crate) use self::reading::{Load, Reading};
 
+pub(crate) use self::questions::{Question, Questions};
 pub(crate) use self::sandbox::{GITHUB_ADDRESS, Judge};
 pub(crate) use self::signer::load_signer;
 use self::signer::{Errand, run};
@@ -46,7 +48,6 @@ use self::wallet::Connected;
 pub(crate) use self::wallet::Offered;
 use crate::browser::storage::{Store, own_key};
 use crate::browser::{self, listen, property, sleep, spawn, wall_clock};
-use crate::ui::{Question, Questions};
 
 /// A handle that is free to copy into closures.
 #[derive(Clone, Copy)]

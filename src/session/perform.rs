@@ -5,9 +5,8 @@ use workflow::outbox::{Error, Order, Result};
 use workflow::sync::Funds;
 
 use super::signer::{Errand, run};
-use super::{Actor, Session, load_signer};
+use super::{Actor, Question, Session, load_signer};
 use crate::browser::spawn;
-use crate::ui::Question;
 
 /// The sentence for an error, or `None` if the user backed out, which needs none.
 pub(crate) fn complaint(error: &Error) -> Option<String> {

@@ -1,11 +1,14 @@
 //! The only way into the outbox, which a reader never downloads.
 
+use std::rc::Rc;
+
+use client::{Client, Wallet};
 use wasm_split_helpers::wasm_split;
 use workflow::outbox::{Order, Result};
 use workflow::sync::Funds;
 
 use super::{Actor, Session};
-use crate::on_demand::{Loaded, Task};
+use crate::browser::part::{Loaded, Task};
 
 /// Work for the outbox whose result nobody waits for.
 pub(super) enum Errand {
@@ -21,6 +24,7 @@ pub(super) enum Errand {
 
 pub(crate) struct Signer {
     pub(super) perform: fn(Session, Actor, Order) -> Task<Result<calldata::Value>>,
+    pub(super) switch_wallet: fn(Client, Rc<dyn Wallet>) -> Task<client::Result<()>>,
     run: fn(Session, Errand) -> Task<()>,
 }
 
@@ -28,6 +32,7 @@ pub(crate) struct Signer {
 pub(crate) fn load_signer() -> Loaded<Signer> {
     Ok(Signer {
         perform: |session, actor, order| Box::pin(session.perform_as(actor, order)),
+        switch_wallet: |client, wallet| Box::pin(async move { client.switch_wallet(&*wallet).await }),
         run: |session, errand| Box::pin(session.run_errand(errand)),
     })
 }

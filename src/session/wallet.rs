@@ -9,7 +9,7 @@ use leptos::prelude::*;
 use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::JsFuture;
 
-use super::{Actor, Session};
+use super::{Actor, Session, load_signer};
 use crate::browser::storage::Store;
 use crate::browser::{listen, message_of, property, spawn};
 
@@ -150,7 +150,9 @@ impl Session {
 
     pub(crate) async fn switch_wallet_chain(self) -> Result<(), String> {
         let Some(Connected { wallet, .. }) = self.wallet.get_untracked() else { return Ok(()) };
-        self.client().switch_wallet(&wallet.provider.get_value()).await.map_err(|error| error.to_string())?;
+        let switched =
+            (load_signer().await?.switch_wallet)(self.client(), Rc::new(wallet.provider.get_value()));
+        switched.await.map_err(|error| error.to_string())?;
         self.look_at_wallet(wallet).await;
         Ok(())
     }

@@ -6,9 +6,9 @@ use workflow::format::short_address;
 
 use super::Report;
 use crate::browser::download;
-use crate::session::{Actor, Burners, Session, use_session};
+use crate::session::{Actor, Burners, Question, Session, use_session};
 use crate::ui::parts::{button, live, notice, row};
-use crate::ui::{Amount, Button, CopyButton, Field, Form, Look, Panel, Question, Tone};
+use crate::ui::{Amount, Button, CopyButton, Field, Form, Look, Panel, Tone};
 
 const FILE_NAME: &str = "proofworks-burners.json";
 

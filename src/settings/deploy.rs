@@ -9,10 +9,10 @@ use workflow::outbox::{self, Unfinished};
 
 use super::Report;
 use crate::browser::{href, restart_at};
-use crate::session::{Place, Session, Visitor, fetch, stopped, use_session};
+use crate::session::{Place, Question, Session, Visitor, fetch, stopped, use_session};
 use crate::ui::kept::kept;
 use crate::ui::parts::{button, live};
-use crate::ui::{Button, Field, Form, Look, Panel, Question};
+use crate::ui::{Button, Field, Form, Look, Panel};
 
 #[component]
 pub(super) fn DeployPanel() -> impl IntoView {

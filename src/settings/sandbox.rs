@@ -6,10 +6,10 @@ use serde_json::{Value, json};
 use super::Report;
 use crate::browser::restart_at;
 use crate::browser::storage::Store;
-use crate::session::{GITHUB_ADDRESS, Judge, Session, parse_endpoint, use_session};
+use crate::session::{GITHUB_ADDRESS, Judge, Question, Session, parse_endpoint, use_session};
 use crate::ui::format::moment;
 use crate::ui::parts::{button, live, row};
-use crate::ui::{Button, Field, Form, Look, Panel, Question};
+use crate::ui::{Button, Field, Form, Look, Panel};
 
 #[component]
 pub(super) fn SandboxPanel() -> impl IntoView {

@@ -14,7 +14,7 @@ pub(crate) mod stranger;
 mod values;
 
 pub(crate) use button::{Button, CopyButton, Look};
-pub(crate) use dialog::{Dialog, Question, Questions};
+pub(crate) use dialog::{Dialog, questions};
 pub(crate) use field::{Field, Select, Toggle, choices};
 pub(crate) use form::Form;
 pub(crate) use panel::{Panel, Title};

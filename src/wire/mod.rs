@@ -6,9 +6,9 @@ use leptos::prelude::*;
 use workflow::format::counted;
 
 pub(crate) use self::transaction::Votes;
-use crate::session::use_session;
+use crate::session::{Question, use_session};
 use crate::ui::parts::{button, live};
-use crate::ui::{Empty, Look, Panel, Question, Title};
+use crate::ui::{Empty, Look, Panel, Title};
 
 const PAGE_ROWS: usize = 25;
 const LOOKS_ON_OPENING: usize = 8;

@@ -7,8 +7,7 @@ use workflow::outbox::{Consent, Doubt, Proposal, Result, Sender, Slot};
 
 use super::store::BrowserStore;
 use crate::browser::storage::Store;
-use crate::session::{Actor, Session, stopped};
-use crate::ui::Question;
+use crate::session::{Actor, Question, Session, stopped};
 
 pub(crate) struct Visitor {
     session: Session,

@@ -69,12 +69,3 @@ impl<'a> Json<'a> {
         hex::decode(self.0.trim().strip_prefix('"')?.strip_suffix('"')?).ok()
     }
 }
-
-/// `text` as a JSON string.
-pub(crate) fn quoted(text: &str) -> String {
-    let escaped = |c| match c {
-        '"' | '\\' | ..' ' => format!("\\u{:04x}", u32::from(c)),
-        c => c.into(),
-    };
-    format!(r#""{}""#, text.chars().map(escaped).collect::<String>())
-}

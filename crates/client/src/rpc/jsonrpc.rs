@@ -1,5 +1,7 @@
 //! The text of JSON-RPC requests and replies.
 
+use serde::Serialize;
+
 use crate::rpc::ending;
 use crate::rpc::json::Json;
 use crate::{Error, Reply, Result};
@@ -21,8 +23,14 @@ impl Request {
         Self { method, params }
     }
 
-    pub(crate) fn with_json(method: &'static str, parameter: &impl serde::Serialize) -> Self {
-        Self::new(method, to_json(parameter))
+    pub(crate) fn with_json(method: &'static str, parameter: &impl Serialize) -> Self {
+        Self::with_all(method, &[parameter])
+    }
+
+    /// `parameters` is a tuple or a list.
+    pub(crate) fn with_all(method: &'static str, parameters: &impl Serialize) -> Self {
+        let list = serde_json::to_string(parameters).expect("a request has only text as keys");
+        Self::new(method, list[1..list.len() - 1].into())
     }
 
     pub(crate) fn bare(method: &'static str) -> Self {
@@ -37,10 +45,6 @@ impl Request {
 
 /// The text of one `result`, or why there is none.
 pub(crate) type Answer = Result<String>;
-
-pub(crate) fn to_json(value: &impl serde::Serialize) -> String {
-    serde_json::to_string(value).expect("a request has only text as keys")
-}
 
 pub(crate) fn body(requests: &[&Request]) -> String {
     let calls: Vec<String> = (1..)

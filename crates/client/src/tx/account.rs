@@ -7,8 +7,9 @@ use alloy_primitives::{Address, B256, Signature, hex};
 use alloy_signer::k256::ecdsa::hazmat::SignPrimitive;
 use alloy_signer::k256::sha2::Sha256;
 use alloy_signer_local::PrivateKeySigner;
+use serde_json::json;
 
-use crate::rpc::json::{Json, quoted};
+use crate::rpc::json::Json;
 use crate::rpc::jsonrpc::count;
 use crate::{Client, Error, NodeFamily, Pending, Result};
 
@@ -122,8 +123,12 @@ impl Client {
         if wallet_chain(wallet).await? == expected {
             return Ok(());
         }
-        let switch =
-            || wallet.request("wallet_switchEthereumChain", format!(r#"[{{"chainId":"{expected:#x}"}}]"#));
+        let switch = || {
+            wallet.request(
+                "wallet_switchEthereumChain",
+                json!([{ "chainId": format!("{expected:#x}") }]).to_string(),
+            )
+        };
         match switch().await {
             // Wallets differ in the code that they give for a chain they do not know.
             Err(error) if error.code != USER_REJECTED => {
@@ -153,7 +158,9 @@ impl Client {
         if node.kind != NodeFamily::Testnet {
             return Ok(());
         }
-        let code = wallet.request("eth_getCode", format!(r#"["{}","latest"]"#, node.consensus.main)).await?;
+        let code = wallet
+            .request("eth_getCode", json!([node.consensus.main.to_string(), "latest"]).to_string())
+            .await?;
         if Json(&code).bytes().is_none_or(|code| code.is_empty()) {
             return Err(Error::Signer(format!(
                 "The wallet is on another chain that also has the id {}. In the wallet, set that network's RPC to {}. \
@@ -167,14 +174,16 @@ impl Client {
 
     fn chain_parameters(&self, chain_id: u64) -> String {
         let network = self.network();
-        let name = quoted(&format!("GenLayer {}", network.name));
-        let rpc = quoted(network.chain_rpc());
-        let explorer =
-            network.explorer.as_deref().map(|url| format!(r#","blockExplorerUrls":[{}]"#, quoted(url)));
-        format!(
-            r#"[{{"chainId":"{chain_id:#x}","chainName":{name},"rpcUrls":[{rpc}],"nativeCurrency":{{"name":"GEN Token","symbol":"GEN","decimals":18}}{}}}]"#,
-            explorer.unwrap_or_default()
-        )
+        let mut chain = json!({
+            "chainId": format!("{chain_id:#x}"),
+            "chainName": format!("GenLayer {}", network.name),
+            "rpcUrls": [network.chain_rpc()],
+            "nativeCurrency": { "name": "GEN Token", "symbol": "GEN", "decimals": 18 },
+        });
+        if let Some(explorer) = &network.explorer {
+            chain["blockExplorerUrls"] = json!([explorer]);
+        }
+        json!([chain]).to_string()
     }
 }
 

@@ -55,7 +55,7 @@ impl Client {
 
     async fn sent_to_studio(&self, from: Address, first_nonce: u64) -> Result<Vec<Sent>> {
         let all = self
-            .request(Request::new("sim_getTransactionsForAddress", format!(r#""{from}","from""#)))
+            .request(Request::with_all("sim_getTransactionsForAddress", &(from.to_string(), "from")))
             .await?;
         let unreadable = || Error::decode("a list of transactions", &all);
         if !all.trim_start().starts_with('[') {
@@ -94,7 +94,7 @@ impl Client {
 
     async fn sent_in_block(&self, from: Address, nonce: u64, block: u64) -> Result<Sent> {
         let block =
-            self.request(Request::new("eth_getBlockByNumber", format!(r#""{block:#x}",true"#))).await?;
+            self.request(Request::with_all("eth_getBlockByNumber", &(format!("{block:#x}"), true))).await?;
         let mut transactions = Json(&block).get("transactions").items().into_iter().map(Json::fields);
         let found = transactions
             .find(|one| one.get("from").parse() == Some(from) && one.get("nonce").small() == Some(nonce));
