@@ -37,6 +37,10 @@ test("a wallet that fails after sending is found to have paid, and a locked one 
 
   wallet.beforeAnswering = (send) => send().then(() => Promise.reject(new Error("Timed out")));
   await button(page, "Fund 1 GEN").click();
+  await button(
+    page.getByRole("dialog", { name: "This could pay twice" }),
+    "Send it anyway",
+  ).click();
   await steps.expectStatus(page, "OPEN");
   await expect((await wire(page)).locator("h3 .tag")).toHaveText(["done"]);
   expect(await read(node, "get_task_count")).toBe(1);

@@ -52,6 +52,7 @@ pub(crate) async fn run(session: &Session, args: Args) -> Result<()> {
     begun.iter().for_each(|address| progress::note(&format!("Resuming the deployment at {address}.")));
     let deployed = operator.explained(outbox.deploy(&operator, &deployment, begun).await).await?;
     session.prefer_contract(deployed.address).await?;
+    output::outlast_closed_pipe();
     if output::is_json() {
         output::json(&json!({ "contract": view::address(deployed.address), "transactions": transactions }))?;
     } else {

@@ -62,7 +62,7 @@ pub(crate) async fn run(session: &Session, args: Args) -> Result<()> {
             record.stage.name().into(),
             result(record),
             if record.votes.is_empty() { String::new() } else { format!("{agreed}/{}", record.votes.len()) },
-            name(record)[..10].to_owned(),
+            record.public_id().to_string()[..10].to_owned(),
             text::line(&format!("{}{reason}", record.label)),
         ]);
     }
@@ -73,7 +73,7 @@ pub(crate) async fn run(session: &Session, args: Args) -> Result<()> {
 async fn one(session: &Session, outbox: &Outbox, records: Records, id: &str, forgets: bool) -> Result<()> {
     ensure!(id.len() >= 6, "Give at least the first six characters of the id.");
     let is_dry = session.options.dry_run;
-    let is_meant = |entry: &Entry| name(&entry.record).starts_with(id) || entry.name.starts_with(id);
+    let is_meant = |entry: &Entry| entry.record.public_id().to_string().starts_with(id);
     if let Some(mut entry) = records.entries.into_iter().find(is_meant) {
         if forgets && !is_dry {
             outbox.forget(&entry.name);
@@ -100,11 +100,6 @@ fn reason(record: &Record, now: u64) -> Option<String> {
         State::Failed(failure) => Some(failure.message.clone()),
         _ => wording::waiting_for(record, now),
     }
-}
-
-/// Its id, or until it has one its hash.
-fn name(record: &Record) -> String {
-    record.id.or(record.hash).unwrap_or(record.key).to_string()
 }
 
 fn result(record: &Record) -> String {

@@ -9,6 +9,7 @@ use serde::Serialize;
 use crate::render::text;
 
 static JSON: AtomicBool = AtomicBool::new(false);
+static OUTLASTS_PIPE: AtomicBool = AtomicBool::new(false);
 
 /// Prints a line of the result. Pass anyone else's text through [`crate::render::text`] first.
 macro_rules! out {
@@ -29,9 +30,15 @@ pub(crate) fn is_json() -> bool {
     JSON.load(Ordering::Relaxed)
 }
 
+/// For a command that has more to do after printing. Its exit code says that it is done, whether or not anyone reads on.
+pub(crate) fn outlast_closed_pipe() {
+    OUTLASTS_PIPE.store(true, Ordering::Relaxed);
+}
+
 pub(crate) fn line(line: fmt::Arguments<'_>) {
     match writeln!(std::io::stdout().lock(), "{line}") {
         Ok(()) => {}
+        Err(error) if error.kind() == ErrorKind::BrokenPipe && OUTLASTS_PIPE.load(Ordering::Relaxed) => {}
         // The reader has what it wants, as with `| head`.
         Err(error) if error.kind() == ErrorKind::BrokenPipe => std::process::exit(0),
         Err(error) => {

@@ -112,8 +112,11 @@ impl Operator {
                     format::relative(at, client.chain_time())
                 )),
             outbox::Error::NotConfirmed(_) | outbox::Error::CaseChanged => Exit::NotConfirmed.because(text),
-            outbox::Error::Doubt(Doubt::Damaged { name } | Doubt::Unknown { name, .. }) => {
+            outbox::Error::Doubt(Doubt::Damaged { name }) => {
                 Exit::Unsettled.because(format!("{text} {}", forget(&name)))
+            }
+            outbox::Error::Doubt(Doubt::Unknown { id, .. }) => {
+                Exit::Unsettled.because(format!("{text} {}", forget(&id.to_string()[..10])))
             }
             outbox::Error::Unsettled(_) | outbox::Error::UnderWay | outbox::Error::Doubt(Doubt::InWallet) => {
                 Exit::Unsettled
@@ -131,6 +134,7 @@ impl Operator {
 
     /// Prints the result, with `more` among the JSON's fields or `summary` after the text. Only then is it acknowledged.
     pub(crate) fn print(&self, performed: Performed, more: Value, summary: &str) -> Result<()> {
+        output::outlast_closed_pipe();
         match &performed {
             _ if output::is_json() => output::json(&view::merged(performed.json(&self.session), more))?,
             Performed::Quoted(quote) => {

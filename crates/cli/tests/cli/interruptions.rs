@@ -181,3 +181,22 @@ fn a_transaction_that_is_never_decided_can_be_forgotten() {
     world.json(CREATOR, &format!("wire {} --forget", &stuck["id"].as_str().unwrap()[..10]));
     assert_eq!(world.json(CREATOR, "wire"), json!([]));
 }
+
+#[test]
+fn a_payment_whose_reader_has_gone_is_not_taken_for_an_interrupted_one() {
+    let world = World::new();
+    world.open("");
+    let (reader, writer) = std::io::pipe().unwrap();
+    drop(reader);
+    assert!(
+        world
+            .command(OTHER, "fund 1 2 --yes")
+            .stdout(writer)
+            .stderr(Stdio::null())
+            .status()
+            .unwrap()
+            .success()
+    );
+    world.json(OTHER, "fund 1 2");
+    assert_eq!(world.balance(OTHER), 96 * GEN);
+}

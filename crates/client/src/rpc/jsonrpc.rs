@@ -110,6 +110,8 @@ fn node_error(error: Json<'_>) -> Error {
     match code {
         -32005 | -32006 | -32029 | -32030 => rate_limit(data.get("retry_after_seconds").small()),
         -32001 => Error::NotFound(message),
+        // A gateway has timed out, or a Studio has no validators at the moment.
+        -32002 => Error::Transport(message),
         _ => Error::Rpc { code, message },
     }
 }

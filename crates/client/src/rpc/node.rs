@@ -52,6 +52,11 @@ impl Node {
         )
     }
 
+    /// The most wei that one call can safely carry. The GenVM of Studio v0.121 can hang on more than 64 bits.
+    pub fn largest_value(&self) -> u128 {
+        if self.is_legacy_studio() { u64::MAX.into() } else { u128::MAX }
+    }
+
     /// Studio v0.121 checks no nonce, so there it neither orders transactions nor keeps a second one out.
     pub(crate) fn is_legacy_studio(&self) -> bool {
         (self.kind, self.generation) == (NodeFamily::Studio, Generation::Legacy)

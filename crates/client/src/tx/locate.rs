@@ -44,9 +44,16 @@ impl Client {
         // A testnet's receipts can lag behind its nonces.
         if is_used && (is_wallets || node.kind == NodeFamily::Testnet) {
             let nonces = record.nonce..if is_wallets { included } else { record.nonce + 1 };
-            if let Some(own) =
-                self.sent_under(node, record.from, nonces).await?.iter().find(|sent| sent.is(record))
-            {
+            let sent = match self.sent_under(node, record.from, nonces).await {
+                Err(error @ Error::Rpc { .. }) if self.age_of(record) > GRACE => {
+                    let message = format!("The node does not say what the account sent. {error}");
+                    record.drop_out(FailureKind::Unknown, message, self.now());
+                    (record.objection, record.may_still_arrive) = (None, false);
+                    return Ok(None);
+                }
+                sent => sent?,
+            };
+            if let Some(own) = sent.iter().find(|sent| sent.is(record)) {
                 record.found_as(own.hash, self.now());
                 record.reach(Stage::Sent, self.now());
                 return Ok(None);

@@ -190,6 +190,11 @@ pub struct Step {
 }
 
 impl Record {
+    /// What a user knows it by: its id, or until it has one its hash.
+    pub fn public_id(&self) -> B256 {
+        self.id.or(self.hash).unwrap_or(self.key)
+    }
+
     pub fn state(&self) -> State<'_> {
         match (&self.failure, &self.returned) {
             (Some(failure), _) => State::Failed(failure),
@@ -229,9 +234,9 @@ impl Record {
         self.may_still_arrive
     }
 
-    /// Whether a wallet was asked and never answered, so that its prompt may still be open.
+    /// Whether a wallet may still send it. A wallet chooses its own nonce, so nothing keeps it and a repeat apart.
     pub fn may_wait_in_wallet(&self) -> bool {
-        self.may_still_arrive && self.hash.is_none() && self.objection.is_none()
+        self.may_still_arrive && !self.fingerprints.is_empty()
     }
 
     /// Gives it an outcome that was learnt elsewhere than from the node's account of the transaction.

@@ -53,7 +53,8 @@ impl Client {
             }
         }
         let rival = rival.as_ref();
-        envelope.nonce = rival.map_or(envelope.nonce, |rival| rival.nonce);
+        // A higher nonce than the next is of a chain that has been reset, and would never be taken.
+        envelope.nonce = rival.map_or(envelope.nonce, |rival| rival.nonce.min(envelope.nonce));
         let mut record = self.new_record(key, quote, &envelope);
         if let Some(rival) = rival {
             record.replaced = rival.hashes().collect();
@@ -63,7 +64,13 @@ impl Client {
             Account::Key(key) => {
                 record.raw = match rival {
                     // Only their having one hash keeps two transactions apart where no nonce is checked.
-                    Some(rival) if node.is_legacy_studio() && !rival.raw.is_empty() => rival.raw.clone(),
+                    Some(rival)
+                        if node.is_legacy_studio()
+                            && !rival.raw.is_empty()
+                            && rival.value == record.value =>
+                    {
+                        rival.raw.clone()
+                    }
                     // Salted, or two programs that make one call with one key would each take the same transaction for theirs.
                     _ => envelope.sign(key, record.key.as_slice())?.into(),
                 };
@@ -80,7 +87,8 @@ impl Client {
                 let sent = wallet.request("eth_sendTransaction", envelope.for_wallet(*address)).await;
                 match sent.map(|hash| Json(&hash).parse()).map_err(Error::from) {
                     Ok(Some(hash)) => {
-                        record.hash = Some(hash);
+                        // The node's time to show it starts now, however long the prompt was open.
+                        (record.hash, record.created_at) = (Some(hash), self.now());
                         record.reach(Stage::Sent, self.now());
                     }
                     Ok(None) => record.object("The wallet gave no transaction hash.".into(), self.now()),

@@ -117,11 +117,6 @@ impl Client {
     /// Dry-runs `write` and prices it. Nothing is signed, and a refusal costs nothing.
     pub async fn quote(&self, from: Address, write: Write) -> Result<Quote> {
         let node = self.node().await?;
-        if node.is_legacy_studio() && write.value > u64::MAX.into() {
-            return Err(Error::Unsupported(
-                "This Studio can hang on more than 18.4 GEN in one call. Send at most 18 GEN at a time: a case takes more through Add funds, or `proofworks fund`.",
-            ));
-        }
         // Before the dry run and the prices, so that neither grows old in a wait.
         self.make_room(WHOLE_WRITE).await?;
         let mut requests = vec![balance_of(from)];

@@ -198,9 +198,9 @@ async fn the_client_detects_each_node_and_sends_what_its_sdk_sent() {
     for name in FILES {
         let vectors = Vectors::load(name);
         let queued = (name == "legacy-bradbury").then_some("queued");
-        // That recording's value is more than the client sends to a legacy Studio.
-        let write = if name == "legacy-studionet" { "long payload" } else { "write with value" };
-        for case in [write, "deploy wasm"].into_iter().chain(queued).map(|case| vectors.case(case)) {
+        for case in
+            ["write with value", "deploy wasm"].into_iter().chain(queued).map(|case| vectors.case(case))
+        {
             let (mock, client) = vectors.replay(case);
             assert_eq!(client.node().await.unwrap(), vectors.node);
             let quote = client.quote(vectors.key.address(), write_of(&case["input"])).await.unwrap();

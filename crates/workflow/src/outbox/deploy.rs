@@ -83,6 +83,7 @@ impl Outbox {
         begun: Option<Address>,
     ) -> Result<Deployed> {
         let owner = sender.address();
+        let _only_deployment = self.claim(owner.into_word()).await?;
         let mut address = match begun {
             Some(address) if self.can_become(deployment, address).await? => Some(address),
             _ => None,
@@ -95,8 +96,7 @@ impl Outbox {
         // The user is asked once for the whole upload, and again only if a step costs more.
         let agreed_fee = Cell::new(None);
         while let Some(write) = self.client.deploy_step(deployment, address).await? {
-            let attempt =
-                Attempt { sender, call: digest_of(owner, &write), ruling: None, shows_effect: |_| false };
+            let attempt = Attempt { sender, call: digest_of(owner, &write), order: None };
             let proposal = async {
                 let quote = self.quote(owner, write).await?;
                 let is_agreed = agreed_fee.get().is_some_and(|fee| quote.fee() <= fee);
@@ -111,7 +111,9 @@ impl Outbox {
                 agreed_fee.set(agreed_fee.get().max(Some(proposal.quote.fee())));
                 note(address).map(|()| account)
             };
-            let sent = self.once(&attempt, proposal, approve).await?;
+            // Whoever holds the step is only following it after an interruption.
+            let claim = self.await_claim(attempt.call).await?;
+            let sent = self.once(&attempt, claim, proposal, approve).await?;
             let nowhere =
                 client::Error::Unsupported("The node did not say where the contract is. See the wire.");
             address = Some(sent.entry.record.contract.ok_or(nowhere)?);

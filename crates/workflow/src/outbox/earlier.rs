@@ -1,11 +1,13 @@
 //! What became of an earlier run of the same call.
 
-use alloy_primitives::B256;
-use client::{FailureKind, Quote, State, Target, Until};
+use alloy_primitives::{Address, B256};
+use client::{Contract, FailureKind, Quote, State, Target, Until};
+use escrow::Action;
 
 use super::entry::Entry;
 use super::error::{Doubt, Error, Result};
 use super::host::{Event, Sender};
+use super::order::Step;
 use super::records::{Outbox, Records};
 
 pub(super) enum Earlier {
@@ -66,6 +68,20 @@ impl Outbox {
         Ok(Earlier::None)
     }
 
+    /// Whether what an earlier run of a step achieved is still so. A claim that has lapsed since is no answer to claiming.
+    pub(super) async fn still_stands(&self, contract: &Contract, step: &Step, from: Address) -> Result<bool> {
+        if !matches!(step.action, Action::Claim | Action::Submit(_) | Action::Resubmit(_)) {
+            return Ok(true);
+        }
+        let (case, now) = contract.stored_case(step.case).await.map_err(Error::Unsettled)?;
+        if step.action == Action::Claim {
+            return Ok(case.worker() == Some(from) && !case.claim_has_lapsed(now));
+        }
+        let submission =
+            case.index_of(step.milestone).ok().and_then(|index| case.milestones[index].submission.as_ref());
+        Ok(submission.is_some_and(|submission| submission.worker == from))
+    }
+
     /// Stops a payment that a record without a readable digest may already have made.
     pub(super) async fn rule_out_strays(
         &self,
@@ -96,8 +112,9 @@ impl Outbox {
     }
 }
 
-fn unknown(entry: &Entry) -> Doubt {
-    Doubt::Unknown { name: entry.name.clone(), label: entry.record.label.clone() }
+fn unknown(Entry { record, .. }: &Entry) -> Doubt {
+    let fate = record.result().map_or_else(|error| error.to_string(), |_| "It went through.".into());
+    Doubt::Unknown { id: record.public_id(), label: record.label.clone(), fate }
 }
 
 async fn insist(sender: &dyn Sender, doubt: Doubt) -> Result<()> {

@@ -1,5 +1,6 @@
 //! Why an order did not take effect. `Display` gives a sentence for the user.
 
+use alloy_primitives::B256;
 use client::{Failure, FailureKind, Reason};
 use escrow::{Refusal, Time, Wei};
 
@@ -38,15 +39,16 @@ pub enum Error {
     },
 }
 
-/// A reason to think that a payment has been made already. `name` is a [`Slot::Transaction`](super::Slot).
+/// A reason to think that a payment has been made already.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum Doubt {
+    /// `name` is a [`Slot::Transaction`](super::Slot).
     #[error("A saved transaction is damaged or comes from a newer version, and may be this very payment.")]
     Damaged { name: String },
-    #[error("An earlier transaction may have made this payment already: {label}.")]
-    Unknown { name: String, label: String },
+    #[error("An earlier transaction, {label}, may be this very payment. {fate}")]
+    Unknown { id: B256, label: String, fate: String },
     #[error(
-        "The wallet was asked for this earlier and never answered. If it still shows that request, reject it first."
+        "The wallet was asked for this before, and could still send that request. If it shows it as open or pending, reject or cancel it first."
     )]
     InWallet,
 }

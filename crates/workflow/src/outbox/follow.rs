@@ -100,13 +100,16 @@ impl Outbox {
 
     /// Takes the lock that says that a run of this call is alive.
     pub(super) async fn claim(&self, call: B256) -> Result<Lock> {
-        let name = claim_name(call);
         match self.runs {
-            Runs::Once => self.store.lock(&name).await.map_err(Error::storage),
+            Runs::Once => self.await_claim(call).await,
             Runs::UntilClosed => {
-                self.store.try_lock(&name).await.map_err(Error::storage)?.ok_or(Error::UnderWay)
+                self.store.try_lock(&claim_name(call)).await.map_err(Error::storage)?.ok_or(Error::UnderWay)
             }
         }
+    }
+
+    pub(super) async fn await_claim(&self, call: B256) -> Result<Lock> {
+        self.store.lock(&claim_name(call)).await.map_err(Error::storage)
     }
 
     async fn try_claim(&self, entry: &Entry) -> Result<Option<Lock>> {

@@ -10,9 +10,9 @@ use super::earlier::Earlier;
 use super::entry::{Entry, Subject};
 use super::error::{Error, Result};
 use super::host::{Event, Lock, Proposal, Sender, Slot};
-use super::order::Order;
+use super::order::{Order, Step};
 use super::records::{Outbox, Records, Sent};
-use crate::sandbox::{self, Ruling};
+use crate::sandbox;
 
 /// How often a transaction is signed anew because another from the same account took its nonce.
 const MOST_SIGNATURES: usize = 64;
@@ -21,32 +21,37 @@ const MOST_SIGNATURES: usize = 64;
 pub(super) struct Attempt<'a> {
     pub(super) sender: &'a dyn Sender,
     pub(super) call: B256,
-    pub(super) ruling: Option<&'a Ruling>,
-    /// Whether a refusal shows that an earlier run has had its effect.
-    pub(super) shows_effect: fn(&Error) -> bool,
+    /// For an order, as against a step of a deployment or an unasked withdrawal.
+    pub(super) order: Option<(&'a Contract, &'a Order)>,
+}
+
+impl Attempt<'_> {
+    fn step(&self) -> Option<(&Contract, &Step)> {
+        if let Some((contract, Order::Act(step))) = self.order { Some((contract, step)) } else { None }
+    }
+
+    /// Whether this refusal is what an earlier run's effect would cause.
+    fn is_explained_by_earlier(&self, error: &Error) -> bool {
+        match self.order {
+            Some((_, Order::Act(_))) => matches!(error, Error::NotAllowed { .. }),
+            _ => error.reason().is_some(),
+        }
+    }
 }
 
 impl Outbox {
     /// Carries out an order, or reports the interrupted run that did, and waits until the validators have decided.
     pub async fn perform(&self, sender: &dyn Sender, contract: &Contract, order: &Order) -> Result<Sent> {
-        let step = if let Order::Act(step) = order { Some(step) } else { None };
-        let attempt = Attempt {
-            sender,
-            call: order.digest(sender.address(), contract.address()),
-            ruling: step.and_then(|step| step.ruling.as_ref()),
-            shows_effect: match step {
-                Some(_) => |error| matches!(error, Error::NotAllowed { .. }),
-                None => |error| error.reason().is_some(),
-            },
-        };
+        let call = order.digest(sender.address(), contract.address());
+        let attempt = Attempt { sender, call, order: Some((contract, order)) };
         let approve = async |proposal: &Proposal| {
             let account = sender.approve(proposal).await?;
-            if let Some(step) = step {
+            if let Order::Act(step) = order {
                 self.confirm_meaning(contract, step, proposal).await?;
             }
             Ok(account)
         };
-        self.once(&attempt, self.propose(sender, contract, order), approve).await
+        self.once(&attempt, self.claim(call).await?, self.propose(sender, contract, order), approve).await
     }
 
     /// Waits for a payout to be finalized. Anything else is done already.
@@ -55,20 +60,30 @@ impl Outbox {
         self.failure_of(&sent.entry).await.map_or(Ok(()), Err)
     }
 
+    /// `claim` is the call's, and is kept until the outcome is acknowledged.
     pub(super) async fn once(
         &self,
         attempt: &Attempt<'_>,
+        claim: Lock,
         proposal: impl Future<Output = Result<Proposal>>,
         approve: impl AsyncFnOnce(&Proposal) -> Result<Account>,
     ) -> Result<Sent> {
-        let claim = self.claim(attempt.call).await?;
         let records = self.records()?;
-        let (proposal, unsent) = match self.earlier(attempt.sender, &records, attempt.call).await? {
+        let mut earlier = self.earlier(attempt.sender, &records, attempt.call).await?;
+        if let (Earlier::Ran(entry) | Earlier::RanForFree(entry), Some((contract, step))) =
+            (&earlier, attempt.step())
+            && entry.record.result().is_ok()
+            && !self.still_stands(contract, step, attempt.sender.address()).await?
+        {
+            self.mark_reported(entry);
+            earlier = Earlier::None;
+        }
+        let (proposal, unsent) = match earlier {
             Earlier::None => (proposal.await?, None),
             Earlier::Unsent(entry) => (proposal.await?, Some(entry.record)),
             Earlier::Ran(entry) => return self.outcome(entry, true, claim).await,
             Earlier::RanForFree(entry) => match proposal.await {
-                Err(error) if (attempt.shows_effect)(&error) => {
+                Err(error) if attempt.is_explained_by_earlier(&error) => {
                     return self.outcome(entry, true, claim).await;
                 }
                 proposal => (proposal.inspect(|_| self.mark_reported(&entry))?, None),
@@ -139,11 +154,12 @@ impl Outbox {
         // One transaction at a time takes an account's next nonce, or a sandbox's next ruling.
         let turn = if self.client.node().await?.is_sandbox { Address::ZERO } else { account.address() };
         let _turn = self.store.lock(&format!("turn-{turn:x}")).await.map_err(Error::storage)?;
-        if attempt.ruling.is_some() {
-            sandbox::rule(&self.client, attempt.ruling).await?;
+        let ruling = attempt.step().and_then(|(_, step)| step.ruling.as_ref());
+        if ruling.is_some() {
+            sandbox::rule(&self.client, ruling).await?;
         }
         let submitted = self.client.submit(account, &proposal.quote, unsent, save).await;
-        if submitted.is_err() && attempt.ruling.is_some() {
+        if submitted.is_err() && ruling.is_some() {
             sandbox::rule(&self.client, None).await?;
         }
         Ok(submitted?)

@@ -2,7 +2,7 @@
 
 use alloy_primitives::Address;
 use client::{Contract, NodeFamily, Quote, Write};
-use escrow::{Action, ActionKind, Case, Command, Offer, Refusal, Time};
+use escrow::{Action, ActionKind, Case, Command, Offer, Refusal, Time, Wei, limits, percent_down};
 
 use super::error::{Error, Result};
 use super::host::{Consent, Event, OnCase, Proposal, Sender};
@@ -27,6 +27,7 @@ impl Outbox {
         let (write, moves_money) = match order {
             Order::Act(step) => return self.propose_step(sender, contract, step).await,
             Order::Open { terms, reward, .. } => {
+                self.check_size(*reward).await?;
                 let command = Command::Open { terms: (**terms).clone(), reward: *reward };
                 (contract.write(&command, *reward).await?, true)
             }
@@ -66,6 +67,13 @@ impl Outbox {
         }
         let value =
             step.value.or_else(|| offer(&case, step, kind, from, now).map(|offer| offer.value)).unwrap_or(0);
+        // A stake or a bond cannot be sent in parts, so its dry run is left to show whether the node takes it.
+        if matches!(kind, ActionKind::Fund | ActionKind::Tip) {
+            self.check_size(value).await?;
+        }
+        if kind == ActionKind::Fund {
+            self.check_deposits(&case, value).await?;
+        }
         let write = contract
             .write(&Command::Act { case: step.case, milestone, action: action.clone() }, value)
             .await?;
@@ -91,6 +99,28 @@ impl Outbox {
         };
         let consent = consent(&quote, moves_money(kind));
         Ok(Proposal { quote, consent, on_case: Some(OnCase { case: case.at(now), milestone, action, now }) })
+    }
+
+    async fn check_size(&self, value: Wei) -> client::Result<()> {
+        if value > self.client.node().await?.largest_value() {
+            return Err(client::Error::Unsupported(
+                "This Studio can hang on more than 18.4 GEN in one call. Send at most 18 GEN at a time: a case takes more through Add funds, or `proofworks fund`.",
+            ));
+        }
+        Ok(())
+    }
+
+    /// Keeps a reward from growing until nobody could claim it or appeal.
+    async fn check_deposits(&self, case: &Case, added: Wei) -> client::Result<()> {
+        let percent = case.terms.stake_percent.max(limits::BOND_PERCENT);
+        if percent_down(case.reward().saturating_add(added), percent)
+            >= self.client.node().await?.largest_value()
+        {
+            return Err(client::Error::Unsupported(
+                "With that much more, this case's stake or bond could pass 18.4 GEN, on which this Studio can hang. Add less, or open a second case.",
+            ));
+        }
+        Ok(())
     }
 
     /// Canceling refunds, agrees or only asks, by who holds the claim. The contract cannot be told which was meant, so

@@ -22,7 +22,7 @@ impl Outbox {
     pub async fn collect(&self, sender: &dyn Sender, contract: &Contract, credit: Wei) -> Result<Withdrawal> {
         let order = Order::plain(Command::Withdraw);
         let call = order.digest(sender.address(), contract.address());
-        let attempt = Attempt { sender, call, ruling: None, shows_effect: |_| false };
+        let attempt = Attempt { sender, call, order: None };
         let proposal = async {
             Ok(Proposal { consent: Consent::Given, ..self.propose(sender, contract, &order).await? })
         };
@@ -35,7 +35,7 @@ impl Outbox {
             }
             sender.approve(proposal).await
         };
-        match self.once(&attempt, proposal, approve).await {
+        match self.once(&attempt, self.claim(call).await?, proposal, approve).await {
             Ok(sent) => {
                 self.mark_reported(&sent.entry);
                 Ok(Withdrawal::Sent(Box::new(sent)))

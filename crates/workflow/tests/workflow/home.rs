@@ -24,6 +24,8 @@ pub(crate) const SEND: &str = "eth_sendRawTransaction";
 pub(crate) enum WalletMood {
     #[default]
     Willing,
+    /// It is approved after five minutes, and the node gets its transaction a few requests later.
+    Slow,
     /// It fails without sending.
     Locked,
     /// The page is closed under its prompt, which stays open.
@@ -288,6 +290,11 @@ impl Extension {
             WalletMood::Prompting => {
                 self.prompt.replace(Some(request.clone()));
                 self.line.is_dead.set(true);
+            }
+            WalletMood::Slow => {
+                self.line.chain.pass_ms(300_000);
+                self.line.held.borrow_mut().push((self.line.requests.borrow().len() + 3, request));
+                return Ok(json!(alloy_primitives::keccak256(&raw)));
             }
             WalletMood::Willing => {}
         }

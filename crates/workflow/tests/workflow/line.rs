@@ -111,7 +111,7 @@ impl Line {
             Fault::TimeOut => deliver().and(error(-32002, "request timed out")),
             Fault::Delay(requests) => {
                 self.held.borrow_mut().push((number + 1 + requests, body.into()));
-                error(-32002, "request timed out")
+                error(-32000, "upstream timed out")
             }
             Fault::Refuse => {
                 self.fail(fault, if let Target::Number(_) = target { Target::Method("") } else { target });

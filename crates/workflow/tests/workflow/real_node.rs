@@ -6,7 +6,7 @@ use escrow::{Action, Command, EvidenceKind, Proof, Refusal, Status, Terms};
 use futures_util::future::join;
 use sandbox::{NodeKind, Response};
 use serde_json::json;
-use workflow::outbox::{Error, Order};
+use workflow::outbox::{Error, Order, Step};
 
 use crate::chain::Chain;
 use crate::home::{GEN, User, act, submit, terms};
@@ -127,6 +127,14 @@ fn a_value_that_hangs_a_legacy_studio_is_refused_with_a_way_round() {
     let open = |reward| creator.perform(&Order::Open { terms: Box::new(terms()), reward, deadline: None });
     assert!(open(u128::from(u64::MAX) + 1).unwrap_err().to_string().contains("at most 18 GEN"));
     assert_eq!(open(u64::MAX.into()).unwrap().id(), 1);
+
+    // A stake cannot be sent in parts.
+    let id = creator.open(Terms { stake_percent: 100, ..terms() });
+    let add = |whole: u128| {
+        creator.perform(&Order::Act(Step { value: Some(whole * GEN), ..Step::new(id, None, Action::Fund) }))
+    };
+    add(17).unwrap();
+    assert!(add(1).unwrap_err().to_string().contains("stake or bond"));
 }
 
 #[test]

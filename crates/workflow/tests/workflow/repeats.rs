@@ -197,3 +197,28 @@ fn a_credit_is_not_withdrawn_unasked_for_a_larger_fee() {
     let Withdrawal::Sent(sent) = collect(10 * GEN) else { panic!() };
     assert_eq!(sent.entry.record.transfers[0].value, 10 * GEN + 100);
 }
+
+#[test]
+fn an_interrupted_claim_that_someone_else_now_holds_is_not_reported_as_made() {
+    for stake_percent in [0, 10] {
+        let (creator, worker) = creator_and_worker(NodeKind::Sandbox);
+        let id = creator.open(Terms { stake_percent, claim_length: 3600, ..terms() });
+        worker.start().perform_in_silence(&act(id, Action::Claim));
+        creator.chain.pass_ms(7_200_000);
+        User::new(&creator.chain, 3).act(id, Action::Claim);
+        let refusal = worker.perform(&act(id, Action::Claim)).unwrap_err().reason().unwrap().refusal();
+        assert_eq!(refusal, Some(Refusal::TaskNotOpen));
+    }
+}
+
+#[test]
+fn an_unsent_payment_does_not_keep_its_nonce_after_a_reset() {
+    let (creator, _) = creator_and_worker(NodeKind::Sandbox);
+    creator.open(terms());
+    let run = creator.start();
+    run.line.fail(Fault::KillBefore, Target::Method(SEND));
+    assert!(run.perform(&open(terms())).is_none());
+    creator.chain.call("sandbox_reset", json!([]));
+    User::new(&creator.chain, 1);
+    assert_eq!(creator.open(terms()), 1);
+}

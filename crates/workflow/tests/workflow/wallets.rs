@@ -52,6 +52,8 @@ fn a_locked_device_is_called_unsent_and_may_be_tried_again() {
         user.wallet.set(Some(WalletMood::Willing));
         // Another call under the same nonce is not taken for it.
         assert_eq!(user.open(Terms { title: "Another".into(), ..terms() }), 1);
+        assert_eq!(user.perform(&open(terms())).unwrap_err(), Error::Doubt(Doubt::InWallet));
+        user.overrules.set(true);
         assert_eq!((user.open(terms()), user.escrowed()), (2, 2 * GEN), "{kind}");
     }
 }
@@ -73,4 +75,23 @@ fn a_prompt_that_outlives_the_page_is_followed_however_late_it_is_approved() {
         assert!(user.perform(&open(terms())).unwrap().is_earlier);
         assert_eq!(user.escrowed(), GEN, "{kind}");
     }
+}
+
+#[test]
+fn a_slow_approval_does_not_use_up_the_nodes_time_to_show_it() {
+    for kind in NodeKind::ALL {
+        assert_eq!(with_wallet(kind, WalletMood::Slow).open(terms()), 1, "{kind}");
+    }
+}
+
+#[test]
+fn a_node_that_will_not_list_an_accounts_transactions_leaves_one_unknown_and_not_waiting() {
+    let user = with_wallet(NodeKind::Sandbox, WalletMood::Prompting);
+    assert!(user.start().perform(&open(terms())).is_none());
+    approve_prompt(&user);
+    let page = user.start_as(Runs::UntilClosed);
+    page.line.fail(Fault::Refuse, Target::Method("sim_getTransactionsForAddress"));
+    let newest = || page.outbox.records().unwrap().entries.remove(0);
+    page.line.run(page.outbox.resume(&newest(), Until::Done)).unwrap().unwrap();
+    assert!(newest().record.is_unknown());
 }
