@@ -59,7 +59,12 @@ impl Sender for Visitor {
 
     fn overrules<'a>(&'a self, doubt: &'a Doubt) -> Pending<'a, bool> {
         Box::pin(async move {
-            let text = format!("{doubt} Look at the case, or at your cases on the docket, before you go on.");
+            let advice = if *doubt == Doubt::InWallet {
+                ""
+            } else {
+                " Look at the case, or at your cases on the docket, first."
+            };
+            let text = format!("{doubt}{advice}");
             let agrees = self
                 .session
                 .confirm(Question::destructive("This could pay twice", &text, "Send it anyway"))
