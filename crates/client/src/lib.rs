@@ -10,7 +10,7 @@
 //! // Calls `save` before sending. An error means that nothing was sent.
 //! let mut record = client.submit(&account, &quote, None, save).await?;
 //! // After a reload, start here with the saved record.
-//! client.follow(&mut record, Until::Done, save).await?;
+//! client.follow(&mut record, Until::Done, &|record| _ = save(record)).await?;
 //! let returned = record.result()?;
 //! # Ok(())
 //! # }
