@@ -65,7 +65,8 @@ for (const [kind, chain] of [
   test(`a bounty goes from deployment to payout on a ${kind} node, as ${chain.name}`, async (context) => {
     const node = await startNode(context, kind);
     const [creator, worker] = [new User(node, chain), new User(node, chain)];
-    const reward = 25n * GEN + 1n;
+    // A legacy Studio hangs on a value of more than 64 bits.
+    const reward = kind === "legacy-studio" ? 2n ** 64n - 1n : 25n * GEN + 1n;
 
     const code = readFileSync(fromRoot("crates/onchain/artifacts/contract.wasm"));
     const jurors = [1, 2, 3].map(() => createAccount().address);
