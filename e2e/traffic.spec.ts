@@ -1,5 +1,5 @@
 import type { Page } from "@playwright/test";
-import { arriveAt, startOn, statusLine } from "./frame.ts";
+import { startOn, statusLine } from "./frame.ts";
 import { type ChainNode, expect, test } from "./harness/index.ts";
 import * as steps from "./steps.ts";
 
@@ -39,11 +39,12 @@ test("near a Studio's limit the app waits, says so, and is never refused", async
   startNode,
 }) => {
   const node = await startNode("--kind", "legacy-studio");
-  await arriveAt(page, node);
+  await startOn(page, node);
+  await steps.goTo(page, "Settings");
   const waiting = statusLine(page).getByText(/Waiting up to \d+ s to stay within/);
-  // Coming online starts a round, which runs the contract twice.
+  // The faucet answers at once, where each run of the contract takes a second.
   await expect(async () => {
-    await page.evaluate(() => dispatchEvent(new Event("online")));
+    await steps.button(page, "Top up").dispatchEvent("click");
     expect(await waiting.isVisible()).toBe(true);
   }).toPass({ intervals: [100] });
   await expect(page.getByText("Stale:")).toBeHidden();

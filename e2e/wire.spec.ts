@@ -47,6 +47,9 @@ for (const [moment, fault] of [
     await expect(statusLine(page)).toContainText(/Say done.*(signed|sent|pending)/);
 
     await page.reload();
+    // Until the page has taken the transaction up, a second press would follow it instead.
+    const locks = async (): Promise<string> => JSON.stringify(await navigator.locks.query());
+    await expect.poll(() => page.evaluate(locks)).toContain("proofworks.call-");
     await seal();
     await expect(page.getByRole("main")).toContainText("is already under way");
     await page.keyboard.press("Escape");
