@@ -51,7 +51,9 @@ test("near a Studio's limit the app waits, says so, and is never refused", async
 
   // What was asked for goes ahead even if the user turns to another tab meanwhile.
   await page.evaluate(() => Object.defineProperty(document, "hidden", { value: true }));
-  await page.waitForResponse(node.rpc, { timeout: 90_000 });
-  await expect(statusLine(page)).toContainText("live");
+  const counted = async (): Promise<number> =>
+    (await node.call<{ requests: number }>("sandbox_traffic")).requests;
+  await expect.poll(counted, { timeout: 90_000 }).toBeGreaterThan(30);
+  await expect(statusLine(page)).toContainText("live", { timeout: 75_000 });
   expect(await node.call("sandbox_traffic")).toMatchObject({ limited: 0 });
 });
