@@ -9,6 +9,7 @@ extern crate alloc;
 
 mod address;
 mod amount;
+mod datetime;
 mod forge;
 pub mod json;
 mod page;
@@ -18,6 +19,7 @@ mod web;
 
 pub use address::{AddressError, authorship_line, names_author, parse_address};
 pub use amount::{AmountError, WEI_PER_GEN, format_gen, parse_gen};
+pub use datetime::parse_datetime;
 pub use forge::*;
 pub use page::{PAGE_BUDGET, read_page};
 pub use text::clean_text;

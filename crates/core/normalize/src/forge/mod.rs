@@ -10,4 +10,6 @@ pub use checks::{CheckState, Checks};
 pub use diff::{DIFF_BUDGET, Diff, File, MAX_FILES, Seen};
 pub use github::{Issue, Pull, PullState};
 pub use import::{IssueDraft, draft_from_issue};
-pub use reference::{Reference, ReferenceKind, parse_issue, parse_pull, parse_reference};
+pub use reference::{
+    Reference, ReferenceKind, parse_gist, parse_issue, parse_pull, parse_reference, parse_repository,
+};

@@ -1,10 +1,10 @@
-//! References to GitHub issues and pull requests.
+//! References to GitHub repositories, issues, pull requests and gists.
 
 use alloc::string::String;
 
 use crate::text::{
     contains, decimal, eq_ignore_case, head, is_one_of_ignore_case, join, parse_decimal, pieces, split,
-    strip_prefix_ignore_case, strip_suffix_ignore_case,
+    split_ignore_case, strip_prefix_ignore_case, strip_suffix_ignore_case, trim,
 };
 use crate::web::{GITHUB_API, LinkError, bare_link, split_scheme};
 
@@ -61,6 +61,45 @@ pub fn parse_issue(text: &str) -> Result<Reference, LinkError> {
     if reference.kind == ReferenceKind::Issue { Ok(reference) } else { Err(LinkError::IssueNeeded) }
 }
 
+/// Reads `owner/name`, a link to a repository or to anything in it, or a Git remote. The result is `owner/name`
+/// in lower case.
+pub fn parse_repository(text: &str) -> Result<String, LinkError> {
+    let link = match bare_link(text) {
+        // GitHub's own heading is copied as `owner / name`.
+        Err(LinkError::NotALink) => text,
+        link => link?,
+    };
+    let link = head(head(link, "#").0, "?").0;
+    let path = if let Some((_, path)) = split_ignore_case(link, "git@github.com") {
+        path.strip_prefix([':', '/']).ok_or(LinkError::NotGitHub)?
+    } else {
+        let (scheme, link) = split_scheme(link)?;
+        let (host, path) = head(link, "/");
+        if scheme.is_none() && !contains(host, ".") { link } else { repository_path(host, path)? }
+    };
+    let [owner, repo, ..] = segments(path).filter(|it| !it[1].is_empty()).ok_or(LinkError::NotRepository)?;
+    let (owner, repo) = names(trim(owner), trim(repo))?;
+    Ok(join(&[&owner, "/", &repo]))
+}
+
+/// Reads a gist's id, or a link to its page, its raw text or its place in the API. The result is the id.
+pub fn parse_gist(text: &str) -> Result<String, LinkError> {
+    let link = split_scheme(head(head(bare_link(text)?, "#").0, "?").0)?.1;
+    let [host, first, second, _] = segments(link).ok_or(LinkError::NotGist)?;
+    let places = if first.is_empty() && !contains(host, ".") {
+        [host, ""]
+    } else if is_one_of_ignore_case(host, "gist.github.com gist.githubusercontent.com") {
+        // The owner's name may come first, and may itself look like an id.
+        [head(second, ".").0, head(first, ".").0]
+    } else if eq_ignore_case(host, "api.github.com") && eq_ignore_case(first, "gists") {
+        [second, ""]
+    } else {
+        return Err(LinkError::NotGist);
+    };
+    let is_id = |id: &&str| (1..=64).contains(&id.len()) && id.bytes().all(|byte| byte.is_ascii_hexdigit());
+    places.into_iter().find(is_id).map(str::to_ascii_lowercase).ok_or(LinkError::NotGist)
+}
+
 fn parse(text: &str, shorthand: ReferenceKind) -> Result<Reference, LinkError> {
     let link = bare_link(text)?;
     let (link, fragment) = head(link, "#");
@@ -72,22 +111,8 @@ fn parse(text: &str, shorthand: ReferenceKind) -> Result<Reference, LinkError> {
             _ => Err(LinkError::NotALink),
         };
     }
-    let host = host.strip_suffix(":443").unwrap_or(host);
-    let path = if is_one_of_ignore_case(host, "github.com www.github.com") {
-        path
-    } else if eq_ignore_case(host, "api.github.com") {
-        strip_prefix_ignore_case(path, "repos/").ok_or(LinkError::NotIssueOrPull)?
-    } else {
-        return Err(LinkError::NotGitHub);
-    };
-    // A browser would resolve these, and show a page other than the one that is judged.
-    if contains(path, "\\")
-        || pieces(path, "/").any(|part| is_one_of_ignore_case(part, ".. .%2e %2e. %2e%2e"))
-    {
-        return Err(LinkError::NotIssueOrPull);
-    }
-    let mut parts = pieces(path, "/").filter(|part| !part.is_empty());
-    let [owner, repo, kind, number] = [(); 4].map(|()| parts.next().unwrap_or(""));
+    let [owner, repo, kind, number] =
+        segments(repository_path(host, path)?).ok_or(LinkError::NotIssueOrPull)?;
     let kind = if is_one_of_ignore_case(kind, "pull pulls") {
         ReferenceKind::Pull
     } else if eq_ignore_case(kind, "issues") {
@@ -102,7 +127,35 @@ fn parse(text: &str, shorthand: ReferenceKind) -> Result<Reference, LinkError> {
     reference(owner, repo, kind, number)
 }
 
+/// The part of a path on GitHub that starts with the owner.
+fn repository_path<'a>(host: &str, path: &'a str) -> Result<&'a str, LinkError> {
+    let host = host.strip_suffix(":443").unwrap_or(host);
+    if is_one_of_ignore_case(host, "github.com www.github.com") {
+        Ok(path)
+    } else if eq_ignore_case(host, "api.github.com") {
+        Ok(strip_prefix_ignore_case(path, "repos/").unwrap_or(""))
+    } else {
+        Err(LinkError::NotGitHub)
+    }
+}
+
+/// The first segments of a path, with empty ones for those that it lacks.
+fn segments(path: &str) -> Option<[&str; 4]> {
+    // A browser would resolve these, and show a page other than the one that is judged.
+    let climbs = contains(path, "\\")
+        || pieces(path, "/").any(|part| is_one_of_ignore_case(part, ".. .%2e %2e. %2e%2e"));
+    let mut parts = pieces(path, "/").filter(|part| !part.is_empty());
+    (!climbs).then(|| [(); 4].map(|()| parts.next().unwrap_or("")))
+}
+
 fn reference(owner: &str, repo: &str, kind: ReferenceKind, number: &str) -> Result<Reference, LinkError> {
+    let (owner, repo) = names(owner, repo)?;
+    // GitHub's numbers are signed 32-bit integers.
+    let number = parse_decimal(number).filter(|number| (1..1 << 31).contains(number));
+    Ok(Reference { owner, repo, kind, number: number.ok_or(LinkError::BadNumber)? })
+}
+
+fn names(owner: &str, repo: &str) -> Result<(String, String), LinkError> {
     let repo = strip_suffix_ignore_case(repo, ".git").unwrap_or(repo);
     if !is_name(owner, 39)
         || contains(owner, ".")
@@ -111,10 +164,7 @@ fn reference(owner: &str, repo: &str, kind: ReferenceKind, number: &str) -> Resu
     {
         return Err(LinkError::BadName);
     }
-    // GitHub's numbers are signed 32-bit integers.
-    let number = parse_decimal(number).filter(|number| (1..1 << 31).contains(number));
-    let number = number.ok_or(LinkError::BadNumber)?;
-    Ok(Reference { owner: owner.to_ascii_lowercase(), repo: repo.to_ascii_lowercase(), kind, number })
+    Ok((owner.to_ascii_lowercase(), repo.to_ascii_lowercase()))
 }
 
 fn is_name(name: &str, limit: usize) -> bool {

@@ -16,6 +16,8 @@ pub enum LinkError {
     BadNumber,
     PullNeeded,
     IssueNeeded,
+    NotRepository,
+    NotGist,
 }
 
 impl LinkError {
@@ -38,6 +40,10 @@ impl LinkError {
             Self::PullNeeded => "That is an issue, and a pull request is needed. Its link has /pull/ in it.",
             Self::IssueNeeded => {
                 "That is a pull request, and an issue is needed. Its link has /issues/ in it."
+            }
+            Self::NotRepository => "Name the repository as owner/name, or paste its link on github.com.",
+            Self::NotGist => {
+                "Paste the link of the gist itself, such as gist.github.com/octocat/aa5a315d61ae."
             }
         }
     }

@@ -1,4 +1,7 @@
-use normalize::{LinkError, is_local_url, parse_issue, parse_pull, parse_reference, parse_web_url};
+use normalize::{
+    LinkError, is_local_url, parse_gist, parse_issue, parse_pull, parse_reference, parse_repository,
+    parse_web_url,
+};
 use proptest::prelude::*;
 
 #[test]
@@ -77,6 +80,61 @@ fn a_bad_link_is_refused_with_its_cause() {
     }
     assert_eq!(parse_issue("github.com/o/r/pull/1"), Err(LinkError::IssueNeeded));
     assert_eq!(parse_reference(&"(".repeat(1 << 20)), Err(LinkError::TooLong));
+}
+
+#[test]
+fn every_way_of_pasting_a_repository_gives_one_name() {
+    for text in [
+        "Octo-Cat/My.Repo",
+        " octo-cat / my.repo\n",
+        "`octo-cat/my.repo`",
+        "/octo-cat/my.repo/",
+        "octo-cat/my.repo#12",
+        "github.com/octo-cat/my.repo",
+        "https://www.github.com/octo-cat/my.repo?tab=readme-ov-file#usage",
+        "https://github.com/octo-cat/my.repo/blob/main/src/lib.rs",
+        "https://api.github.com/repos/octo-cat/my.repo/pulls/12",
+        "git clone https://github.com/octo-cat/my.repo.git",
+        "git@github.com:octo-cat/my.repo.git",
+        "ssh://git@github.com/octo-cat/my.repo.git",
+        "[ours](https://github.com/octo-cat/my.repo)",
+    ] {
+        assert_eq!(parse_repository(text).as_deref(), Ok("octo-cat/my.repo"), "{text}");
+    }
+    for (text, error) in [
+        (" ", LinkError::Empty),
+        ("octo-cat", LinkError::NotRepository),
+        ("my repository", LinkError::NotRepository),
+        ("https://github.com/octo-cat/", LinkError::NotRepository),
+        ("github.com/o/r/../../x/y", LinkError::NotRepository),
+        ("octo cat/repo", LinkError::BadName),
+        ("o/r x/y", LinkError::BadName),
+        ("gitlab.com/o/r", LinkError::NotGitHub),
+        ("git@gitlab.com:o/r.git", LinkError::NotGitHub),
+        ("git@github.com.example.org:o/r.git", LinkError::NotGitHub),
+    ] {
+        assert_eq!(parse_repository(text), Err(error), "{text}");
+    }
+}
+
+#[test]
+fn every_way_of_pasting_a_gist_gives_its_id() {
+    for text in [
+        " AA5A315D61AE9438B18D\n",
+        "gist.github.com/aa5a315d61ae9438b18d",
+        "https://gist.github.com/aa5a315d61ae9438b18d.git",
+        "https://gist.github.com/octocat/aa5a315d61ae9438b18d#file-proofworks-txt",
+        "https://gist.github.com/abe/aa5a315d61ae9438b18d/revisions",
+        "https://gist.githubusercontent.com/octocat/aa5a315d61ae9438b18d/raw/57a7f021/proofworks.txt",
+        "<https://api.github.com/gists/aa5a315d61ae9438b18d>",
+    ] {
+        assert_eq!(parse_gist(text).as_deref(), Ok("aa5a315d61ae9438b18d"), "{text}");
+    }
+    for text in
+        ["octocat", "gist.github.com/octocat", "gist.github.com", "github.com/abe/aa5a", "example.org/aa5a"]
+    {
+        assert_eq!(parse_gist(text), Err(LinkError::NotGist), "{text}");
+    }
 }
 
 #[test]

@@ -1,4 +1,5 @@
 mod amounts;
+mod datetimes;
 mod diffs;
 mod import;
 mod json;
