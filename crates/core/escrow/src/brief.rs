@@ -4,56 +4,100 @@ use alloc::string::String;
 
 use alloy_primitives::Address;
 
-use crate::{EvidenceKind, Grading, Refusal, SourceKind, Verdict};
+use crate::{Case, EvidenceKind, Grading, Proof, Refusal, SourceKind, Terms, Time, Verdict, ensure};
 
-/// A pull request as it stood at submission. Later pushes and edits are not judged.
+/// A GitHub account. Its id never changes; its login can.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct PinnedPull {
-    /// The base repository's id, which survives a rename or a move.
+pub struct Author {
+    pub id: u64,
+    pub login: String,
+}
+
+/// Where a case's work must land.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Target {
+    /// It survives a rename or a move, and does not pass to whoever takes the name next.
     pub repository_id: u64,
-    /// The base repository's `owner/name` when it was pinned.
+    pub branch: String,
+}
+
+/// A pull request as validators saw it.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct PinnedPull {
+    /// Of the repository that it is aimed at.
+    pub repository_id: u64,
+    /// That repository's `owner/name` at the time.
     pub repository: String,
     pub number: u64,
     pub base: String,
     pub head: String,
     pub title: String,
     pub description: String,
-    /// Whether the description had the worker's authorship line.
-    pub authored: bool,
+    /// `None` for a deleted account.
+    pub author: Option<Author>,
+    pub is_by_bot: bool,
+    /// The address in the description's worker line, if it has just one outside quotes and code.
+    pub worker: Option<Address>,
+    /// Whether it changes no file.
+    pub is_empty: bool,
+    /// The branch that it is aimed at.
+    pub branch: String,
+    pub default_branch: String,
+    /// Also true once it is merged.
+    pub is_closed: bool,
+    pub merged_at: Option<Time>,
+    /// GitHub also marks as merged a copy whose commits arrived through another pull request. This is true if it
+    /// attributes one of the commits to the author, or the merge commit names the number.
+    pub is_own_merge: bool,
 }
 
-/// An issue as it stood at submission.
+/// An issue as it stood when it was pinned.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct PinnedIssue {
     pub title: String,
     pub body: String,
 }
 
-/// What validators agreed on at submission. Web pages are too volatile to pin, and are read when judged.
+/// What validators agreed on about an entry. Web pages are too volatile to pin, and are read when judged.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Pin {
     /// For pull request evidence.
     pub pull: Option<PinnedPull>,
-    /// The case's source issue, or the submitted issue for issue evidence. No case has both.
+    /// The submitted issue, for issue evidence. Otherwise the case's source, unless the brief already had its text.
     pub issue: Option<PinnedIssue>,
 }
 
-/// Everything that validators are told about one submission. All of its text is untrusted.
+/// Everything that validators are told about one entry. All of its text is untrusted.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Brief {
     pub title: String,
+    /// Like the milestone's title and the criteria, it is left out for an inspection.
     pub description: String,
     /// Empty for a plain bounty.
     pub milestone_title: String,
     /// The case's criteria, then the milestone's, on separate lines.
     pub criteria: String,
+    /// One bit for each criterion that earlier work was paid for, lowest first. Those are not judged again.
+    pub met: u32,
     pub source: SourceKind,
     /// Canonical for a GitHub source.
     pub source_url: String,
+    /// The source as it was first pinned. It is not read again.
+    pub source_text: Option<PinnedIssue>,
     pub evidence: EvidenceKind,
     pub grading: Grading,
+    /// `owner/name` in lower case, or empty if any repository will do.
+    pub repository: String,
+    /// Empty for the default branch.
+    pub branch: String,
+    /// The last two as validators found them. `None` until they have.
+    pub target: Option<Target>,
+    pub opened_at: Time,
     pub must_be_merged: bool,
     pub checks_must_pass: bool,
+    /// Whether the pay follows from the pull request, whoever enters it.
+    pub pays_author: bool,
+    /// Whether the description must name `worker`.
     pub prove_authorship: bool,
     /// Track-record points to add to a graded score.
     pub bonus: u8,
@@ -61,37 +105,127 @@ pub struct Brief {
     /// Canonical, and of the kind that `evidence` asks for. With text evidence it is optional and not fetched.
     pub proof_url: String,
     pub proof_text: String,
-    /// `None` at submission, and at judging if GitHub was down at submission.
+    /// `None` for an inspection. A judging always has one.
     pub pin: Option<Pin>,
 }
 
-/// What validators saw at submission. Text evidence is not inspected.
+impl Case {
+    /// What validators are told of this proof under `terms`, which are the case's with some or all of their texts.
+    pub(crate) fn brief_from(&self, terms: &Terms, index: usize, worker: Address, proof: Proof) -> Brief {
+        let own = &terms.milestones[index];
+        let separator = if terms.criteria.is_empty() || own.criteria.is_empty() { "" } else { "\n" };
+        Brief {
+            title: terms.title.clone(),
+            description: terms.description.clone(),
+            milestone_title: own.title.clone(),
+            criteria: String::from(&terms.criteria) + separator + &own.criteria,
+            met: self.milestones[index].met,
+            source: terms.source,
+            source_url: terms.source_url.clone(),
+            source_text: None,
+            evidence: terms.evidence,
+            grading: terms.grading,
+            repository: terms.repository.clone(),
+            branch: terms.branch.clone(),
+            target: self.target.clone(),
+            opened_at: self.created_at,
+            must_be_merged: terms.must_be_merged,
+            checks_must_pass: terms.checks_must_pass,
+            pays_author: terms.is_merge_bounty(),
+            prove_authorship: terms.prove_authorship && !terms.is_merge_bounty(),
+            bonus: 0,
+            worker,
+            proof_url: proof.url,
+            proof_text: proof.text,
+            pin: None,
+        }
+    }
+}
+
+impl Brief {
+    /// Whether a merge makes any difference to this case.
+    pub fn counts_merges(&self) -> bool {
+        self.must_be_merged || !self.repository.is_empty()
+    }
+
+    /// Where the work must land, going by this pull request's repository if that has not been read yet.
+    pub fn target_for(&self, pull: &PinnedPull) -> Option<Target> {
+        let branch = if self.branch.is_empty() { &pull.default_branch } else { &self.branch };
+        let found = || Target { repository_id: pull.repository_id, branch: branch.clone() };
+        self.target.clone().or_else(|| (!self.repository.is_empty()).then(found))
+    }
+
+    /// When the project merged this pull request, or why it does not count as merged.
+    pub fn merge_of(&self, pull: &PinnedPull) -> Result<Time, Refusal> {
+        let unmerged = if pull.is_closed { Refusal::PullClosed } else { Refusal::NotMerged };
+        let merged_at = pull.merged_at.ok_or(unmerged)?;
+        let has_landed = self.target_for(pull).is_none_or(|target| target.branch == pull.branch);
+        ensure(has_landed, Refusal::MergedElsewhere)?;
+        ensure(merged_at >= self.opened_at, Refusal::MergedBeforeCase)?;
+        ensure(pull.is_own_merge, Refusal::MergedAsCopy)?;
+        Ok(merged_at)
+    }
+
+    /// Whether it is clear whom this pull request would pay.
+    pub fn check_payee(&self, pull: &PinnedPull) -> Result<(), Refusal> {
+        if self.pays_author {
+            let is_by_person = pull.author.is_some() && !pull.is_by_bot;
+            ensure(is_by_person || pull.worker.is_some(), Refusal::WorkerLineRequired)
+        } else {
+            ensure(!self.prove_authorship || pull.worker == Some(self.worker), Refusal::AuthorshipMissing)
+        }
+    }
+
+    /// Whether this pull request may be entered, as far as GitHub can tell.
+    pub fn admits(&self, pull: &PinnedPull) -> Result<(), Refusal> {
+        let is_in_place = self.target.as_ref().is_none_or(|it| it.repository_id == pull.repository_id);
+        ensure(is_in_place, Refusal::RepositoryMismatch)?;
+        self.check_payee(pull)?;
+        ensure(!pull.is_empty, Refusal::EmptyDiff)?;
+        match self.merge_of(pull) {
+            // An author whose commits GitHub does not attribute must be able to reach the jurors.
+            Err(Refusal::NotMerged | Refusal::MergedAsCopy) | Ok(_) => Ok(()),
+            Err(refusal) => ensure(!self.must_be_merged, refusal),
+        }
+    }
+}
+
+/// What validators saw at a link. Text evidence is not inspected.
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[expect(clippy::large_enum_variant, reason = "one is made for each transaction")]
 pub enum Inspection {
-    /// The link exists, is in the right repository and, where that is required, is the worker's.
+    /// The link exists and is in the right repository.
     Pinned(Pin),
-    /// The link is missing, in the wrong repository or someone else's.
+    /// The link leads nowhere, or into the wrong repository.
     Refused(Refusal),
-    /// The host did not answer. The submission stands, and the first judging pins it.
+    /// The host did not answer.
     Unreachable,
 }
 
 /// What validators concluded when asked to judge.
 #[derive(Clone, Debug, PartialEq, Eq)]
-#[expect(clippy::large_enum_variant, reason = "one is made for each transaction")]
 pub enum Judgement {
-    /// `pin` is the brief's own, or the new one if the brief had none.
-    Decided { verdict: Verdict, pin: Pin },
-    /// Nothing changes and anyone may retry: not merged, checks not green, GitHub or the model down.
+    Decided(Verdict),
+    /// Anyone may ask again: checks are not green, or GitHub or the model is down. `PullHidden` means that the
+    /// pinned work is no longer public, and `PageDown` that the worker's own page could not be read.
     Wait(Refusal),
-    /// A submission without a pin turned out to be one that would have been refused. It goes back to the worker.
-    Invalid(Refusal),
-    /// The worker's own page could not be read.
-    PageDown,
+}
+
+/// What a gist says: that its owner is paid at this address.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Declaration {
+    pub author: Author,
+    pub address: Address,
+    /// When the gist was made.
+    pub created_at: Time,
 }
 
 /// The validators, as the rules see them. An answer has already passed consensus.
 pub trait Validators {
+    /// Finds a repository's id and, if `branch` is empty, its default branch. `Ok(None)` if GitHub did not answer.
+    fn find_target(&mut self, repository: &str, branch: &str) -> Result<Option<Target>, Refusal>;
     fn inspect(&mut self, brief: &Brief) -> Inspection;
     fn judge(&mut self, brief: &Brief) -> Judgement;
+    /// Reads the gist with this id, which must name this chain and contract.
+    fn read_gist(&mut self, id: &str) -> Result<Declaration, Refusal>;
 }

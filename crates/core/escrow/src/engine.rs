@@ -5,25 +5,23 @@ use alloc::vec::Vec;
 
 use alloy_primitives::Address;
 
-use crate::effects::{Effects, Tally};
-use crate::rules::Transition;
+use crate::records::{Node, NodeId};
+use crate::rules::effects::{Effects, HoldChange, Subject, Tally};
+use crate::rules::{Records, State, Transition, seat_jurors};
+use crate::storage::{Writes, keys};
 use crate::validate::are_distinct;
 use crate::{
-    Action, Case, CaseId, Command, Context, EventKind, Funder, Milestone, Outcome, Purpose, Refusal,
-    Registry, Store, Terms, Time, Validators, Wei, ensure, ledger, limits,
+    Case, CaseId, Claim, Command, Context, Declaration, Entry, EntryNumber, EventKind, Funder, HeldPay, Line, Link,
+    Milestone, Outcome, PaidPull, PullId, Purpose, Purse, Refusal, Registry, Store, Terms, Time, Validators,
+    Wei, books, ensure, limits,
 };
 
 /// Sets a deployment up, once.
-pub fn initialize(
-    store: &mut dyn Store,
-    owner: Address,
-    roster: Vec<Address>,
-    treasury: Address,
-) -> Result<(), Refusal> {
-    let registry = store.registry();
+pub fn initialize(store: &mut dyn Store, owner: Address, roster: Vec<Address>, treasury: Address) -> Result<(), Refusal> {
+    let registry = store.get_or_default(&keys::registry());
     ensure(registry.owner.is_zero(), Refusal::AlreadyInitialized)?;
     let roster = valid_roster(roster)?;
-    store.put_registry(&Registry { owner: real(owner)?, treasury: real(treasury)?, roster, ..registry });
+    store.put(&keys::registry(), &Registry { owner: real(owner)?, treasury: real(treasury)?, roster, ..registry });
     Ok(())
 }
 
@@ -34,59 +32,34 @@ pub fn execute(
     context: Context,
     command: Command,
 ) -> Result<Outcome, Refusal> {
-    run(store, validators, context, command).or_else(|refusal| refuse(store, context, refusal))
+    let registry = store.get_or_default(&keys::registry());
+    let outcome = Engine { store, validators, context, registry }.run(command);
+    outcome.or_else(|refusal| refuse(store, context, refusal))
 }
 
 /// Turns a call down. Some networks keep the value of a failed call, so one that brought value succeeds as a credit.
 pub fn refuse(store: &mut dyn Store, context: Context, refusal: Refusal) -> Result<Outcome, Refusal> {
     ensure(context.value > 0, refusal)?;
-    credit(store, context.caller, context.value)?;
+    credit(store, context)?;
     Ok(Outcome::Refused(refusal))
 }
 
-/// Books value that arrived for no case.
-pub fn credit(store: &mut dyn Store, account: Address, value: Wei) -> Result<(), Refusal> {
+/// Books a call's value, which arrived for no case, to its caller.
+pub fn credit(store: &mut dyn Store, Context { caller, now, value }: Context) -> Result<(), Refusal> {
     ensure(value <= limits::DEPOSIT, Refusal::DepositTooLarge)?;
-    let (mut registry, mut effects) = (store.registry(), Effects::default());
-    effects.pay(account, value, Purpose::Change);
-    ledger::book(store, &mut registry, &effects);
-    store.put_registry(&registry);
+    if value > 0 {
+        let mut registry = store.get_or_default(&keys::registry());
+        let line = Line::new(now, Purpose::Change, value, Purse::Wallet.of(caller), Purse::Credit.of(caller));
+        book_line(store, &mut registry, line);
+        store.put(&keys::registry(), &registry);
+    }
     Ok(())
 }
 
-fn run(
-    store: &mut dyn Store,
-    validators: &mut dyn Validators,
-    context: Context,
-    command: Command,
-) -> Result<Outcome, Refusal> {
-    ensure(context.value <= limits::DEPOSIT, Refusal::DepositTooLarge)?;
-    ensure(context.value == 0 || command.is_payable(), Refusal::NotPayable)?;
-    let mut registry = store.registry();
-    let is_owner = registry.owner == context.caller && !registry.owner.is_zero();
-    let mut outcome = Outcome::Done;
-    match command {
-        Command::Open { terms, reward } => outcome = open(store, &mut registry, context, terms, reward)?,
-        Command::Act { case, milestone, action } => {
-            outcome = act(store, validators, &mut registry, context, case, milestone, action)
-                .map_err(|refusal| if milestone.is_some() { refusal.of_milestone() } else { refusal })?;
-        }
-        Command::Withdraw => outcome = withdraw(store, &mut registry, context.caller)?,
-        Command::SetRoster(roster) => {
-            ensure(is_owner, Refusal::OnlyOwner)?;
-            registry.roster = valid_roster(roster)?;
-        }
-        Command::SetTreasury(treasury) => {
-            ensure(is_owner, Refusal::OnlyOwner)?;
-            registry.treasury = real(treasury)?;
-        }
-        Command::TransferOwnership(owner) => {
-            ensure(is_owner, Refusal::OnlyOwner)?;
-            registry.owner = real(owner)?;
-        }
-    }
-    store.put_registry(&registry);
-    Ok(outcome)
+fn book_line(store: &mut dyn Store, registry: &mut Registry, line: Line) {
+    let mut effects = Effects::default();
+    effects.batch.lines.push(line);
+    books::book(store, registry, &effects);
 }
 
 fn real(address: Address) -> Result<Address, Refusal> {
@@ -101,128 +74,208 @@ pub fn valid_roster(roster: Vec<Address>) -> Result<Vec<Address>, Refusal> {
     Ok(roster)
 }
 
-fn withdraw(store: &mut dyn Store, registry: &mut Registry, caller: Address) -> Result<Outcome, Refusal> {
-    let mut account = store.account(caller);
-    let amount = core::mem::take(&mut account.credit);
-    ensure(amount > 0, Refusal::NothingToWithdraw)?;
-    registry.credits -= amount;
-    store.put_account(caller, &account);
-    Ok(Outcome::Withdrawn(amount))
-}
-
 impl Case {
-    /// The case that these terms would open, before it has an id and jurors. Also the basis of a payout preview.
-    pub fn draft(terms: Terms, creator: Address, now: Time, reward: Wei) -> Result<Self, Refusal> {
+    /// The case that these terms would open, before it has an id and jurors.
+    pub(crate) fn draft(terms: Terms, creator: Address, now: Time, reward: Wei) -> Result<Self, Refusal> {
         let terms = terms.checked(creator, now, reward).map_err(|problems| problems[0].1)?;
         let unstarted = |amount| Milestone { amount, ..Milestone::default() };
-        let mut case = Self {
-            id: 0,
+        Ok(Self {
             creator,
             created_at: now,
+            updated_at: now,
             jurors: terms.named_jurors.clone(),
-            treasury: Address::ZERO,
-            funders: vec![Funder { address: creator, amount: reward }],
-            claim: None,
-            proposed_team: Vec::new(),
+            funders: vec![Funder { address: creator, amount: reward, held: reward, leaves_at: None }],
             milestones: terms.amounts(reward).into_iter().map(unstarted).collect(),
             terms,
-            tips: 0,
-            timeline: Vec::new(),
+            ..Self::default()
+        })
+    }
+}
+
+struct Engine<'a> {
+    store: &'a mut dyn Store,
+    validators: &'a mut dyn Validators,
+    context: Context,
+    registry: Registry,
+}
+
+impl Engine<'_> {
+    fn run(mut self, command: Command) -> Result<Outcome, Refusal> {
+        let Context { caller, value, .. } = self.context;
+        ensure(value <= limits::DEPOSIT, Refusal::DepositTooLarge)?;
+        ensure(value == 0 || command.is_payable(), Refusal::NotPayable)?;
+        let is_owner = self.registry.owner == caller && !caller.is_zero();
+        let mut outcome = Outcome::Done;
+        match command {
+            Command::Open { terms, reward, roster_revision } => outcome = self.open(*terms, reward, roster_revision)?,
+            Command::Act(act) => {
+                let case = self.store.get(&keys::case(act.case)).ok_or(Refusal::TaskNotFound)?;
+                let (names_milestone, mut act) = (act.milestone.is_some(), Some(act));
+                let mut play = |transition: &mut Transition| act.take().map_or(Ok(Outcome::Done), |it| transition.play(it));
+                outcome = self
+                    .change(case, &mut play)
+                    .map_err(|refusal| if names_milestone { refusal.of_milestone() } else { refusal })?;
+            }
+            Command::Link(gist) => self.link(&gist)?,
+            Command::Withdraw => outcome = self.withdraw()?,
+            Command::SetRoster(roster) => {
+                ensure(is_owner, Refusal::OnlyOwner)?;
+                self.registry.roster = valid_roster(roster)?;
+                self.registry.roster_revision += 1;
+            }
+            Command::SetTreasury(treasury) => {
+                ensure(is_owner, Refusal::OnlyOwner)?;
+                self.registry.treasury = real(treasury)?;
+            }
+            Command::TransferOwnership(owner) => {
+                ensure(is_owner, Refusal::OnlyOwner)?;
+                self.registry.owner = real(owner)?;
+            }
+        }
+        self.store.put(&keys::registry(), &self.registry);
+        Ok(outcome)
+    }
+
+    fn withdraw(&mut self) -> Result<Outcome, Refusal> {
+        let Context { caller, now, .. } = self.context;
+        let amount = self.store.get_or_default(&keys::account(caller)).credit;
+        ensure(amount > 0, Refusal::NothingToWithdraw)?;
+        let line = Line::new(now, Purpose::Withdrawal, amount, Purse::Credit.of(caller), Purse::Wallet.of(caller));
+        book_line(self.store, &mut self.registry, line);
+        Ok(Outcome::Withdrawn(amount))
+    }
+
+    fn open(&mut self, terms: Terms, reward: Wei, roster_revision: Option<u32>) -> Result<Outcome, Refusal> {
+        let (Context { caller, now, .. }, registry) = (self.context, &mut self.registry);
+        ensure(!registry.owner.is_zero(), Refusal::NotInitialized)?;
+        let mut case = Case::draft(terms, caller, now, reward)?;
+        let is_as_seen = roster_revision.is_none_or(|seen| seen == registry.roster_revision);
+        ensure(is_as_seen || !case.jurors.is_empty(), Refusal::RosterChanged)?;
+        registry.case_count += 1;
+        (case.id, case.treasury) = (registry.case_count, registry.treasury);
+        self.change(case, &mut |transition| {
+            let to = Purse::Reward.of(caller);
+            transition.take_value(Subject::CASE, Purpose::Funding, reward, to, Refusal::InsufficientDeposit)?;
+            let state = &mut transition.state;
+            state.case.jurors = seat_jurors(transition.registry, &state.case)?;
+            transition.writes.put_texts(transition.store, state.case.id, &mut state.case.terms);
+            state.tally(caller, Tally::Created);
+            state.log(EventKind::Opened, Subject::CASE);
+            let id = state.case.id;
+            transition.find_target().map(|()| Outcome::Opened(id))
+        })
+    }
+
+    /// Relaying the same gist again goes on with the holds that one call had no room for.
+    fn link(&mut self, gist: &str) -> Result<(), Refusal> {
+        let gist = normalize::parse_gist(gist).or(Err(Refusal::InvalidGistUrl))?;
+        let Declaration { author, address, created_at } = self.validators.read_gist(&gist)?;
+        let (slot, address) = (keys::link(author.id), Some(real(address)?));
+        let link = self.store.get_or_default(&slot);
+        let goes_on = (&link.gist, link.address) == (&gist, address) && link.collected < link.hold_count;
+        ensure(created_at > link.created_at || goes_on, Refusal::GistNotNewer)?;
+        let holds = link.collected..link.hold_count.min(link.collected + limits::HOLDS_A_CALL);
+        self.store.put(&slot, &Link { login: author.login, address, gist, created_at, collected: holds.end, ..link });
+        for position in holds {
+            let Some(held) = self.store.get(&keys::held_pay(author.id, position)) else { continue };
+            let is_waiting = self.store.get(&keys::entry(held.case, held.entry)).is_some_and(|it| it.hold.is_some());
+            let Some(case) = self.store.get(&keys::case(held.case)).filter(|_| is_waiting) else { continue };
+            self.change(case, &mut |Transition { state, .. }| {
+                state.entry(held.entry).into_iter().for_each(|entry| state.end_hold(entry));
+                Ok(Outcome::Done)
+            })?;
+        }
+        Ok(())
+    }
+
+    /// Applies `rules` to a case and, if they allow it, stores the records that they changed.
+    fn change(
+        &mut self,
+        case: Case,
+        rules: &mut dyn FnMut(&mut Transition) -> Result<Outcome, Refusal>,
+    ) -> Result<Outcome, Refusal> {
+        let (Context { caller, now, value }, id) = (self.context, case.id);
+        let was_held = if case.batch_count == 0 { 0 } else { case.held() };
+        let records = Stored { store: self.store, case: id };
+        let mut transition = Transition {
+            state: State::new(case, &records, now, Some(caller)),
+            caller,
+            value,
+            registry: &mut self.registry,
+            store: records.store,
+            validators: self.validators,
+            writes: Writes::default(),
         };
-        case.log(EventKind::Opened, now, Some(creator), None);
-        Ok(case)
-    }
-}
+        let outcome = rules(&mut transition)?;
+        let Transition { mut state, value: change, mut writes, .. } = transition;
+        state.transfer(Subject::CASE, Purpose::Change, change, Purse::Wallet.of(caller), Purse::Credit.of(caller));
+        let State { mut case, entries, claims, nodes, effects, .. } = state;
 
-fn open(
-    store: &mut dyn Store,
-    registry: &mut Registry,
-    context: Context,
-    terms: Terms,
-    reward: Wei,
-) -> Result<Outcome, Refusal> {
-    ensure(!registry.owner.is_zero(), Refusal::NotInitialized)?;
-    let mut case = Case::draft(terms, context.caller, context.now, reward)?;
-    ensure(context.value >= reward, Refusal::InsufficientDeposit)?;
-    if case.jurors.is_empty() {
-        case.jurors = seat_jurors(registry, &case)?;
-    }
-    registry.case_count += 1;
-    registry.total_escrowed += reward;
-    registry.active_escrow += reward;
-    (case.id, case.treasury) = (registry.case_count, registry.treasury);
-
-    let mut effects = Effects::default();
-    effects.pay(context.caller, context.value - reward, Purpose::Change);
-    effects.tally(context.caller, Tally::Created);
-    ledger::book(store, registry, &effects);
-    store.put_case(&case);
-    Ok(Outcome::Opened(case.id))
-}
-
-/// The next three on the roster who are not party to the case.
-fn seat_jurors(registry: &mut Registry, case: &Case) -> Result<Vec<Address>, Refusal> {
-    let mut jurors = Vec::new();
-    for _ in 0..registry.roster.len() {
-        let seat = registry.next_seat as usize % registry.roster.len();
-        registry.next_seat = seat as u32 + 1;
-        let candidate = registry.roster[seat];
-        if candidate != case.creator && Some(candidate) != case.terms.assignee {
-            jurors.push(candidate);
+        entries.iter().for_each(|entry| writes.put(&keys::entry(id, entry.number), entry));
+        nodes.iter().for_each(|(node, lead)| writes.put(&keys::node(id, *node), lead));
+        effects.paid_pulls.iter().for_each(|(pull, paid)| writes.put(&keys::paid_pull(&case, *pull), paid));
+        for claim in &claims {
+            if records.claim(claim.worker).is_none() {
+                writes.put(&keys::claimant(id, case.claim_count), &claim.worker);
+                case.claim_count += 1;
+            }
+            writes.put(&keys::claim(id, claim.worker), claim);
         }
-        if jurors.len() == limits::JURORS {
-            return Ok(jurors);
-        }
+        writes.commit(self.store);
+        effects.holds.iter().for_each(|change| self.note_hold(id, change));
+
+        // However the rules change, one case can never reach another's money.
+        let (escrow, owed) = (self.registry.active_escrow, self.registry.owed());
+        let batch = books::book(self.store, &mut self.registry, &effects);
+        assert!(self.registry.owed() == owed + value && self.registry.active_escrow + was_held == escrow + case.held());
+        assert!(case.funders.iter().map(|funder| funder.held).sum::<Wei>() == case.held());
+
+        self.store.put(&keys::case_batch(id, case.batch_count), &batch);
+        (case.batch_count, case.updated_at) = (case.batch_count + 1, now);
+        self.store.put(&keys::case(id), &case);
+        self.store.case_changed(&case);
+        Ok(outcome)
     }
-    Err(Refusal::NotEnoughJurors)
+
+    fn note_hold(&mut self, case: CaseId, change: &HoldChange) {
+        let HoldChange { author, entry, before, after } = *change;
+        let mut link = self.store.get_or_default(&keys::link(author));
+        if before == 0 {
+            self.store.put(&keys::held_pay(author, link.hold_count), &HeldPay { case, entry });
+            link.hold_count += 1;
+        }
+        link.held = link.held + after - before;
+        self.store.put(&keys::link(author), &link);
+    }
 }
 
-fn act(
-    store: &mut dyn Store,
-    validators: &mut dyn Validators,
-    registry: &mut Registry,
-    context: Context,
-    id: CaseId,
-    milestone: Option<u32>,
-    action: Action,
-) -> Result<Outcome, Refusal> {
-    let case = store.case(id).ok_or(Refusal::TaskNotFound)?;
-    let index = if action.kind().is_for_case() { 0 } else { case.index_of(milestone)? };
-    let (held, deposits, owing) = (case.held(), case.deposits(), case.owing_worker());
-    let pulls: Vec<_> = (0..case.milestones.len()).map(|index| case.pull_in_use(index)).collect();
-    let contribution = if action == Action::Fund { context.value } else { 0 };
-
-    let mut transition = Transition::new(case, index, context, store, validators);
-    let outcome = transition.play(action)?;
-    let (case, effects) = transition.finish();
-
-    // However the rules above change, one case can never reach another's money.
-    let paid: Wei = effects.payments.iter().map(|payment| payment.amount).sum();
-    assert!(held + deposits + context.value == case.held() + case.deposits() + paid);
-
-    registry.total_escrowed += contribution;
-    registry.active_escrow = registry.active_escrow + case.held() - held;
-    registry.deposits = registry.deposits + case.deposits() - deposits;
-    ledger::book(store, registry, &effects);
-    if owing != case.owing_worker() {
-        count_open_claim(store, owing, -1);
-        count_open_claim(store, case.owing_worker(), 1);
-    }
-    for (index, before) in pulls.into_iter().enumerate() {
-        let after = case.pull_in_use(index);
-        if before != after {
-            before.inspect(|pull| store.put_pull_used(pull, false));
-            after.inspect(|pull| store.put_pull_used(pull, true));
-        }
-    }
-    store.put_case(&case);
-    Ok(outcome)
+struct Stored<'a> {
+    store: &'a dyn Store,
+    case: CaseId,
 }
 
-fn count_open_claim(store: &mut dyn Store, worker: Option<Address>, change: i32) {
-    if let Some(worker) = worker {
-        let mut account = store.account(worker);
-        account.open_claims = account.open_claims.saturating_add_signed(change);
-        store.put_account(worker, &account);
+impl Records for Stored<'_> {
+    fn entry(&self, number: EntryNumber) -> Option<Entry> {
+        self.store.get(&keys::entry(self.case, number))
+    }
+
+    fn claim(&self, worker: Address) -> Option<Claim> {
+        self.store.get(&keys::claim(self.case, worker))
+    }
+
+    fn linked(&self, author: u64) -> Option<Address> {
+        self.store.get(&keys::link(author))?.address
+    }
+
+    fn node(&self, id: NodeId) -> Node {
+        self.store.get_or_default(&keys::node(self.case, id))
+    }
+
+    fn own_entry(&self, index: usize, payee: Address) -> Option<EntryNumber> {
+        self.store.get(&keys::own_entry(self.case, index, payee))
+    }
+
+    fn paid_pull(&self, case: &Case, pull: PullId) -> Option<PaidPull> {
+        self.store.get(&keys::paid_pull(case, pull))
     }
 }

@@ -5,44 +5,40 @@
 
 extern crate alloc;
 
+mod books;
 mod brief;
-mod case;
 mod command;
-mod effects;
+mod dates;
 mod engine;
-mod hearing;
-mod ledger;
+mod file;
 pub mod limits;
-mod milestone;
 mod money;
 mod named;
 mod offers;
 mod preview;
+pub mod read;
+mod records;
 mod refusal;
 mod rules;
-mod store;
+mod storage;
 mod summary;
-mod terms;
 mod validate;
-mod verdict;
 
-pub use brief::{Brief, Inspection, Judgement, Pin, PinnedIssue, PinnedPull, Validators};
-pub use case::{Case, Claim, Event, EventKind, Funder};
-pub use command::{Action, ActionKind, Command, Context, Outcome};
-pub use engine::{credit, execute, initialize, refuse, valid_roster};
-pub use hearing::{Challenge, ChallengeKind, Direction, Hearing, Vote};
-pub use milestone::{
-    Award, Basis, Member, Milestone, Proof, Proposal, Rejection, Settlement, Stage, Submission,
+pub use brief::{
+    Author, Brief, Declaration, Inspection, Judgement, Pin, PinnedIssue, PinnedPull, Target, Validators,
 };
-pub use money::{Payment, Purpose, percent_down};
+pub use command::{Act, Action, ActionKind, Command, Context, Outcome, Scope};
+pub use engine::{credit, execute, initialize, refuse, valid_roster};
+pub use file::{CaseFile, EntryFile, EntryStatus};
+pub use money::percent_down;
 pub use offers::Offer;
-pub use preview::{Preview, tip_payments};
+pub use preview::Preview;
+pub use records::*;
 pub use refusal::{Refusal, ensure};
-pub use store::{Account, Leader, PullUse, Registry, Score, Store};
+pub use rules::Finalizing;
+pub use storage::{FORMAT, Key, RecordKind, Store};
 pub use summary::{Status, Summary};
-pub use terms::{EvidenceKind, Grading, MilestoneTerms, SourceKind, Terms};
 pub use validate::{Field, check_team, read_reason};
-pub use verdict::{Confidence, Decision, Finding, Lens, Met, Reading, ReasonCode, Verdict};
 
 /// An amount of GEN, in units of 10^-18.
 pub type Wei = u128;
@@ -50,3 +46,5 @@ pub type Wei = u128;
 pub type Time = u64;
 /// Counted from 1.
 pub type CaseId = u64;
+/// Counted from 1, across all of a case's milestones.
+pub type EntryNumber = u32;

@@ -9,6 +9,7 @@ pub const TITLE_CHARS: usize = 160;
 pub const DESCRIPTION_CHARS: usize = 7000;
 pub const CRITERIA_CHARS: usize = 7000;
 pub const URL_CHARS: usize = 1000;
+pub const BRANCH_CHARS: usize = 255;
 pub const PROOF_TEXT_CHARS: usize = 5000;
 /// A verdict's reason or required revision, a challenge's grounds, a juror's reason.
 pub const REASON_CHARS: usize = 1000;
@@ -20,14 +21,15 @@ pub const FINDINGS: usize = 20;
 pub const MILESTONES: usize = 20;
 pub const FUNDERS: usize = 20;
 pub const TEAM_MEMBERS: usize = 10;
-pub const OPEN_CLAIMS: u32 = 5;
 pub const REVISIONS: u8 = 10;
 pub const JURORS: usize = 3;
 pub const ROSTER: usize = 50;
 pub const LEADERS: usize = 20;
-/// Claims and rejections can repeat without end, so a case remembers only the latest of them.
-pub const TIMELINE_EVENTS: usize = 120;
-pub const REJECTIONS: usize = 50;
+/// How many of its latest workers a case's row names.
+pub const SHOWN_WORKERS: usize = 6;
+/// How many hearings that have run out one call closes, and how many holds one linking pays out.
+pub const HEARINGS_A_CALL: usize = 3;
+pub const HOLDS_A_CALL: u32 = 8;
 
 /// A trillion GEN. No sum of deposits this size can overflow in the life of a chain.
 pub const DEPOSIT: Wei = 10u128.pow(30);
@@ -40,7 +42,9 @@ pub const PAYOUTS: [u8; 6] = [0, 20, 40, 60, 80, 100];
 
 pub const DEFAULT_REVISIONS: u8 = 2;
 pub const DEFAULT_CLAIM_LENGTH: u64 = 7 * DAY;
-pub const DEFAULT_DISPUTE_WINDOW: u64 = DAY;
+pub const MERGED_WINDOW: u64 = DAY;
+pub const UNMERGED_WINDOW: u64 = 7 * DAY;
+pub const MERGED_REJECTION_WINDOW: u64 = 14 * DAY;
 pub const CLAIM_LENGTHS: core::ops::RangeInclusive<u64> = HOUR..=365 * DAY;
 pub const DISPUTE_WINDOWS: core::ops::RangeInclusive<u64> = HOUR..=30 * DAY;
 /// The last second of the year 9999. A later deadline is a time in milliseconds.
@@ -49,11 +53,21 @@ pub const ASSIGNEE_CLAIM_LENGTH: u64 = 30 * DAY;
 pub const REVISION_TIME: u64 = 7 * DAY;
 /// To replace a link that would have been refused at once, had its host been up.
 pub const CORRECTION_TIME: u64 = DAY;
-pub const HEARING_TIME: u64 = 7 * DAY;
+pub const HEARING_TIME: u64 = 18 * DAY;
 pub const PAGE_DOWN_TIME: u64 = 3 * DAY;
 pub const ESCALATE_AFTER: u64 = 3 * DAY;
 pub const RESET_AFTER: u64 = 7 * DAY;
 pub const REFUND_AFTER: u64 = 14 * DAY;
+/// From a cancellation to its date.
+pub const NOTICE: u64 = 14 * DAY;
+/// To get a verdict or a hearing: after a cancellation's date, and after a merge is recorded.
+pub const VERDICT_TIME: u64 = 5 * DAY;
+/// Before anyone may end an entry that was recorded as closed.
+pub const CLOSED_TIME: u64 = 7 * DAY;
+/// For an award to an entry that has rivals.
+pub const AWARD_WAIT: u64 = 7 * DAY;
+/// For an author to link their account.
+pub const HOLD_TIME: u64 = 180 * DAY;
 
 pub const BONUS_POINTS: u8 = 5;
 pub const BONUS_AVERAGE: u32 = 85;

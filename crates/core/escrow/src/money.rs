@@ -2,38 +2,10 @@
 
 use alloc::vec::Vec;
 
-use alloy_primitives::Address;
-
 use crate::Wei;
-use crate::named::named_enum;
-
-named_enum! {
-    /// Why an account is credited.
-    Purpose {
-        Pay = "PAY",
-        Refund = "REFUND",
-        StakeReturned = "STAKE_RETURNED",
-        StakeForfeited = "STAKE_FORFEITED",
-        BondReturned = "BOND_RETURNED",
-        /// From the other side's failed challenge.
-        BondAwarded = "BOND_AWARDED",
-        JurorFee = "JUROR_FEE",
-        Tip = "TIP",
-        /// Value that a call brought and did not need.
-        Change = "CHANGE",
-    }
-}
-
-/// A credit to an account. Only a withdrawal turns credit into a transfer.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Payment {
-    pub to: Address,
-    pub amount: Wei,
-    pub purpose: Purpose,
-}
 
 /// `amount * part / whole`, where `part` is at most `whole`.
-pub(crate) fn share_down(amount: Wei, part: u128, whole: u128) -> Wei {
+fn share_down(amount: Wei, part: u128, whole: u128) -> Wei {
     if let Some(product) = amount.checked_mul(part) {
         return product / whole;
     }
@@ -59,4 +31,18 @@ pub(crate) fn apportion(amount: Wei, weights: &[u128]) -> Vec<Wei> {
     let mut shares: Vec<Wei> = weights.iter().map(|weight| share_down(amount, *weight, whole)).collect();
     shares[0] += amount - shares.iter().sum::<Wei>();
     shares
+}
+
+/// Takes `amount` from some holdings in proportion, and returns what each gave. What rounding leaves comes from
+/// the first that have it.
+pub(crate) fn draw(amount: Wei, holdings: &[Wei]) -> Vec<Wei> {
+    let whole = holdings.iter().sum::<Wei>().max(1);
+    let mut parts: Vec<Wei> = holdings.iter().map(|holding| share_down(amount, *holding, whole)).collect();
+    let mut left = amount - parts.iter().sum::<Wei>();
+    for (part, holding) in parts.iter_mut().zip(holdings) {
+        let more = left.min(holding - *part);
+        *part += more;
+        left -= more;
+    }
+    parts
 }

@@ -4,87 +4,118 @@ use alloc::vec::Vec;
 
 use alloy_primitives::Address;
 
-use crate::effects::Effects;
-use crate::rules::guards;
-use crate::{ActionKind, Case, Refusal, Time, Wei};
+use crate::rules::{Focus, State};
+use crate::{Act, ActionKind, CaseFile, EntryNumber, Finalizing, Refusal, Scope, Time, Wei};
 
 /// An action that fits the state of a case, and whether one account may take it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Offer {
     pub kind: ActionKind,
-    /// What `Command::Act` takes: `None` for the whole case and for a plain bounty, else counted from 1.
+    /// What `Act` takes: `None` for the whole case and for a plain bounty, else counted from 1.
     pub milestone: Option<u32>,
+    pub entry: Option<EntryNumber>,
     /// The least to send with it: a stake, a bond, or the smallest contribution or tip.
     pub value: Wei,
     /// Why this account may not take it now.
     pub refusal: Option<Refusal>,
     /// When it opens, if only time stands in the way.
     pub opens_at: Option<Time>,
+    /// What finalizing would do, now or once it opens.
+    pub finalizing: Option<Finalizing>,
 }
 
-impl Case {
-    /// Every action that the case's state allows, for the whole case first and then by milestone.
-    /// The contract can still refuse an offered action for its arguments, or for the account's other claims.
+impl CaseFile {
+    /// Every action that the case's state allows: for the whole case, then for each milestone and its entries.
+    /// The contract can still refuse an offered action for its arguments, or for what validators find.
     pub fn offers(&self, account: Address, now: Time) -> Vec<Offer> {
-        let current = self.clone().at(now);
-        let mut released = current.clone();
-        if released.claim_has_lapsed(now) {
-            released.lapse_claim(now, &mut Effects::default());
-        }
-        let mut offers = Vec::new();
-        for kind in ActionKind::ALL.iter().filter(|kind| kind.is_for_case()) {
-            let case = if *kind == ActionKind::Release { &current } else { &released };
-            offers.extend(case.offer(*kind, 0, account, now));
-        }
-        for index in 0..self.milestones.len() {
-            let kinds = ActionKind::ALL.iter().filter(|kind| !kind.is_for_case());
-            offers.extend(kinds.filter_map(|kind| released.offer(*kind, index, account, now)));
+        let (mut state, mut offers) = (self.state(now), Vec::new());
+        let mut add = |state: &mut State, focus: &Focus, is_listed: &dyn Fn(ActionKind) -> bool| {
+            for kind in ActionKind::ALL.iter().copied().filter(|kind| is_listed(*kind)) {
+                // A party's flag is an appeal, so each account is shown the one that is theirs.
+                let is_theirs = state.as_meant(kind, focus, account) == kind
+                    && (kind != ActionKind::Appeal || state.is_party_to(focus, account));
+                if is_theirs && state.fits(kind, focus, account).is_ok() {
+                    offers.push(self.offer(state, kind, focus, account));
+                }
+            }
+        };
+        add(&mut state, &Focus::default(), &|kind| kind.scope() == Scope::Case);
+        for (index, milestone) in self.milestones.iter().enumerate() {
+            let focus = state.focus_on(index, None);
+            add(&mut state, &focus, &|kind| match kind {
+                ActionKind::Agree => milestone.race.live == 0,
+                _ => matches!(kind, ActionKind::Submit | ActionKind::Award),
+            });
+            for file in self.entries_on(index) {
+                let focus = state.focus_on(index, state.entry(file.number));
+                // A hire is settled by agreement with or without the entries that have ended.
+                let is_moot = self.terms.is_hire() && !file.is_live();
+                add(&mut state, &focus, &|kind| kind.scope() == Scope::Entry && !is_moot);
+            }
         }
         offers
     }
 
-    /// Why the contract's guards would turn this action down at that time, whatever its arguments and value.
-    pub fn refusal_of(
-        &self,
-        kind: ActionKind,
-        milestone: Option<u32>,
-        account: Address,
-        now: Time,
-    ) -> Option<Refusal> {
-        let mut case = self.clone().at(now);
-        if case.claim_has_lapsed(now) {
-            case.lapse_claim(now, &mut Effects::default());
-            if kind == ActionKind::Release || (kind == ActionKind::Cancel && case.has_ended()) {
-                return None;
-            }
-        }
-        let check = || {
-            let index = if kind.is_for_case() { 0 } else { case.index_of(milestone)? };
-            guards::stage_allows(&case, index, kind)?;
-            guards::caller_may(&case, index, kind, account, now)
+    /// The offer that a call means, with the milestone and entry that the contract would take it for.
+    /// It is an `Err` if the action does not fit the case. The action's arguments are not looked at, but for an award's link.
+    pub fn offer_for(&self, act: &Act, account: Address, now: Time) -> Result<Offer, Refusal> {
+        let (mut state, kind) = (self.state(now), act.action.kind());
+        let mut offer = || {
+            let focus = match &act.action {
+                crate::Action::Award { url, .. } if !url.is_empty() && act.entry.is_none() => {
+                    let proof = self.terms.evidence.read(&crate::Proof { url: url.clone(), ..Default::default() })?;
+                    let index = self.index_of(act.milestone)?;
+                    state.focus_on(index, self.entry_of_link(index, &proof.url).and_then(|it| state.entry(it.number)))
+                }
+                _ => state.focus(kind, act.milestone, act.entry, account)?,
+            };
+            let kind = state.as_meant(kind, &focus, account);
+            state.fits(kind, &focus, account)?;
+            Ok(self.offer(&mut state, kind, &focus, account))
         };
-        check().err().map(|refusal| if milestone.is_some() { refusal.of_milestone() } else { refusal })
+        offer().map_err(|refusal: Refusal| if act.milestone.is_some() { refusal.of_milestone() } else { refusal })
     }
 
-    fn offer(&self, kind: ActionKind, index: usize, account: Address, now: Time) -> Option<Offer> {
-        guards::stage_allows(self, index, kind).ok()?;
-        // A party's flag is an appeal, so each account is shown the one that is theirs.
-        if kind == if self.is_party(account) { ActionKind::Flag } else { ActionKind::Appeal } {
-            return None;
+    /// Why the contract's guards would turn this call down at that time, whatever its arguments and value.
+    pub fn refusal_of(&self, act: &Act, account: Address, now: Time) -> Option<Refusal> {
+        self.offer_for(act, account, now).map_or_else(Some, |offer| offer.refusal)
+    }
+
+    fn offer(&self, state: &mut State, kind: ActionKind, focus: &Focus, account: Address) -> Offer {
+        let (now, refusal) = (state.now, state.may(kind, focus, account).err());
+        let mut opens_at = None;
+        if refusal.is_some() {
+            for time in state.turning_points(kind, focus, account).into_iter().filter(|time| *time > now) {
+                state.now = time;
+                if opens_at.is_none_or(|earliest| time < earliest) && state.may(kind, focus, account).is_ok() {
+                    opens_at = Some(time);
+                }
+            }
         }
-        let may_at = |time| guards::caller_may(self, index, kind, account, time);
-        let refusal = may_at(now).err();
-        let opens_at =
-            guards::opens_at(self, index, kind).filter(|at| refusal.is_some() && may_at(*at).is_ok());
+        state.now = opens_at.unwrap_or(now);
+        let entry = focus.entry.as_ref();
+        let finalizing = entry.filter(|_| kind == ActionKind::Finalize).and_then(|it| state.finalizing(it, account).ok());
+        state.now = now;
         let value = match kind {
-            ActionKind::Claim => self.required_stake(),
-            ActionKind::Fund => self.minimum_contribution(account),
+            ActionKind::Claim => state.case.required_stake(),
+            ActionKind::Fund => state.case.minimum_contribution(account),
             ActionKind::Tip => 1,
-            ActionKind::Appeal | ActionKind::Flag => self.milestones[index].bond(),
+            ActionKind::Appeal | ActionKind::Flag => state.case.milestones[focus.index].bond(),
+            ActionKind::Escalate => state.case.escalation_bond(focus.index),
             _ => 0,
         };
-        let milestone = (!kind.is_for_case() && !self.terms.is_plain()).then_some(index as u32 + 1);
+        let milestone = (kind.scope() != Scope::Case && !self.terms.is_plain()).then_some(focus.index as u32 + 1);
         let refusal = if milestone.is_some() { refusal.map(Refusal::of_milestone) } else { refusal };
-        Some(Offer { kind, milestone, value, refusal, opens_at })
+        Offer { kind, milestone, entry: entry.map(|entry| entry.number), value, refusal, opens_at, finalizing }
+    }
+}
+
+impl State<'_> {
+    fn is_party_to(&self, focus: &Focus, account: Address) -> bool {
+        self.case.is_funder(account) || focus.payee == Some(account)
+    }
+
+    fn as_meant(&self, kind: ActionKind, focus: &Focus, account: Address) -> ActionKind {
+        if kind == ActionKind::Flag && self.is_party_to(focus, account) { ActionKind::Appeal } else { kind }
     }
 }

@@ -1,129 +1,118 @@
-//! Who would get what, found by running the real settlement on a copy of the case.
+//! Who would get what, found by running the real rules on a copy of the case.
 
-use alloc::string::String;
 use alloc::vec::Vec;
 
 use alloy_primitives::Address;
 
-use crate::effects::Effects;
+use crate::rules::effects::Subject;
+use crate::rules::{Rest, State};
 use crate::{
-    Basis, Case, Claim, Context, EventKind, Member, Payment, Proof, Purpose, Stage, Submission, Time, Vote,
-    Wei,
+    Act, Action, Basis, CaseFile, Decision, Entry, EntryNumber, Judging, Line, Purpose, Purse, Time, Vote, Wei,
 };
 
-/// What one outcome of a milestone would credit, including any stake, bonds and jurors' fee that it frees.
-#[derive(Clone, Debug, PartialEq, Eq)]
+/// The lines that an outcome would add to the ledger, including any stake, bonds and jurors' fee that it frees.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Preview {
     /// While it is not known who would deliver, the worker's part goes to `Address::ZERO`.
-    pub payments: Vec<Payment>,
-    /// The milestone would open to other workers, and its money stay in escrow.
-    pub reopens: bool,
+    pub lines: Vec<Line>,
+    /// What the milestone would still hold, for other workers.
+    pub stays_open: Wei,
 }
 
-/// How a tip to this team is shared.
-pub fn tip_payments(team: &[Member], tip: Wei) -> Vec<Payment> {
-    let mut effects = Effects::default();
-    effects.pay_members(team, tip, Purpose::Tip);
-    effects.payments
-}
-
-impl Case {
-    /// The outcome of a verdict with this payout or, while a hearing is open, of such a ruling.
-    /// Empty for a settled milestone.
-    pub fn preview(&self, index: usize, payout: u8, now: Time) -> Preview {
-        self.rehearse(index, now, |case, context, effects| {
-            case.assume_delivered(index, now);
-            let (payout, milestone) = (payout.min(100), &mut case.milestones[index]);
-            if let Some(hearing) = milestone.hearing.as_mut().filter(|hearing| hearing.closed_at.is_none()) {
+impl CaseFile {
+    /// The outcome if this entry, or a new one, were paid this percentage: by a verdict or, while its hearing is
+    /// open, by a ruling. Empty for a settled milestone.
+    pub fn preview(&self, index: usize, entry: Option<EntryNumber>, percent: u8, now: Time) -> Preview {
+        self.rehearse(Some(index), now, &|state| {
+            let percent = percent.min(100);
+            let mut entry = entry.and_then(|number| state.entry(number)).filter(Entry::is_live);
+            let entry = entry.get_or_insert_with(|| state.supposed_entry(index));
+            if let Some(hearing) = entry.hearing.as_mut().filter(|hearing| hearing.closed_at.is_none()) {
                 // The fewest further votes that would close the hearing.
-                for juror in &case.jurors {
+                for juror in &self.jurors {
                     if hearing.majority().is_none() && !hearing.has_voted(*juror) {
-                        hearing.votes.push(Vote { juror: *juror, payout, reason: String::new() });
+                        hearing.votes.push(Vote { juror: *juror, payout: percent });
                     }
                 }
-                case.rule(index, payout, now, effects);
+                let ruling = hearing.majority().unwrap_or(percent);
+                state.rule(entry, ruling);
+            } else if entry.payout.is_none_or(|payout| payout.percent != percent) {
+                // A partial verdict usually meets some criteria and leaves others. Graded work has no findings.
+                let (decision, met) = (Decision::for_payout(percent), (self.terms.grading == crate::Grading::Verdict).into());
+                entry.judging = Some(Judging { at: now, decision, score: percent, met_before: 0, met, leaves_criteria: true });
+                entry.decide(percent, Basis::Validators, now);
+            }
+            state.save(entry);
+            if entry.percent() == 0 {
+                state.reject(entry.clone());
             } else {
-                milestone.decide(payout, Basis::Validators, now);
+                state.pay_front_runner(entry.clone(), Rest::MayStayOpen);
             }
-            case.settle(index, context, effects);
         })
     }
 
-    /// The outcome of all parties agreeing on this payout.
-    pub fn preview_agreement(&self, index: usize, payout: u8, now: Time) -> Preview {
-        self.rehearse(index, now, |case, context, effects| {
-            case.settle_by_agreement(index, payout.min(100), context, effects);
+    /// The outcome of an award or an agreement on this percentage, once it is paid.
+    pub fn preview_agreement(&self, index: usize, entry: Option<EntryNumber>, percent: u8, now: Time) -> Preview {
+        self.rehearse(Some(index), now, &|state| {
+            let entry = entry.and_then(|number| state.entry(number));
+            let entry = entry.or_else(|| (!self.terms.is_hire()).then(|| state.supposed_entry(index)));
+            state.settle(index, entry, percent.min(100), Basis::Agreement, Rest::MayStayOpen);
         })
     }
 
-    /// Who was paid and refunded when the milestone settled. Empty until then. A cancellation refunds all of
-    /// its milestones in one sum, so there a co-funder's parts can add up to a few wei less than they got.
-    /// An `untraced_refund` is left out.
-    pub fn settled_payments(&self, index: usize) -> Vec<Payment> {
-        let mut effects = Effects::default();
-        if let Some(settlement) = &self.milestones[index].settlement {
-            if settlement.paid > 0 {
-                effects.pay_members(&settlement.payees, settlement.paid, Purpose::Pay);
+    /// The money that this call would move at once, beyond what it brings. It is empty if the guards would refuse the
+    /// call, and for actions that need validators or move nothing. `value` is a tip's.
+    pub fn preview_call(&self, act: &Act, caller: Address, value: Wei, now: Time) -> Preview {
+        let Some(offer) = self.offer_for(act, caller, now).ok().filter(|offer| offer.refusal.is_none()) else {
+            return Preview::default();
+        };
+        let index = offer.entry.and_then(|number| self.entry(number)).map(|entry| entry.index());
+        let mut state = self.state(now);
+        match (&act.action, offer.entry.and_then(|number| state.entry(number))) {
+            (Action::Tip, _) => {
+                state.pay_members(Subject::CASE, Purpose::Tip, value, Purse::Wallet.of(caller), &self.last_payees);
             }
-            let traced = settlement.refunded - self.untraced_refund(index);
-            effects.pay_funders(&self.funders, traced, Purpose::Refund);
+            (Action::Leave, _) => state.leave(caller),
+            (Action::Drop, _) => state.drop_claim(caller),
+            (Action::Release, _) => state.release_claims(caller),
+            (Action::Cancel, _) => state.cancel(caller),
+            (Action::Finalize, Some(entry)) => drop(state.finalize(entry, caller)),
+            (Action::WithdrawSubmission, Some(entry)) => state.withdraw_entry(entry),
+            (Action::Reset, Some(entry)) => state.reset(entry),
+            (Action::RefundStuck, Some(entry)) => state.refund_stuck(entry),
+            _ => return Preview::default(),
         }
-        effects.payments
+        state.wind_up(caller);
+        outcome(state, index)
     }
 
-    /// The milestone's refund if a funder has left since, and otherwise 0. The case keeps nothing of a leaver,
-    /// so nobody's share of that refund can be told any more.
-    pub fn untraced_refund(&self, index: usize) -> Wei {
-        let milestone = &self.milestones[index];
-        let Some(settlement) = milestone.settlement.as_ref().filter(|_| !milestone.is_canceled()) else {
-            return 0;
-        };
-        let latest = self.timeline.iter().rfind(|event| match event.kind {
-            EventKind::Settled => event.milestone == Some(index as u32 + 1),
-            kind => kind == EventKind::FunderLeft,
-        });
-        let has_left = match latest {
-            Some(event) => event.kind == EventKind::FunderLeft,
-            // A full timeline has lost both, but what a leaver had spent is still part of the reward.
-            None => self.reward() > self.funders.iter().map(|funder| funder.amount).sum(),
-        };
-        if has_left { settlement.refunded } else { 0 }
+    fn rehearse(&self, index: Option<usize>, now: Time, play: &dyn Fn(&mut State)) -> Preview {
+        let mut state = self.state(now);
+        if index.is_some_and(|index| state.case.milestones[index].settlement.is_some()) {
+            return Preview::default();
+        }
+        // What time has already brought about is no part of any outcome.
+        state.release_claims(Address::ZERO);
+        state.effects.batch.lines.clear();
+        play(&mut state);
+        state.wind_up(Address::ZERO);
+        outcome(state, index)
     }
+}
 
-    /// A verdict follows a submission, which is someone else's if the milestone has rejected this worker.
-    fn assume_delivered(&mut self, index: usize, now: Time) {
-        let (Some(claim), milestone) = (&mut self.claim, &mut self.milestones[index]) else { return };
-        if milestone.has_rejected(claim.worker) {
-            *claim = Claim::new(Address::ZERO, now, now, 0);
-        }
-        let (worker, proof) = (claim.worker, Proof::default());
-        milestone.submission.get_or_insert(Submission {
-            worker,
-            proof,
-            at: now,
-            pin: None,
-            down_since: None,
-        });
-    }
+fn outcome(state: State, index: Option<usize>) -> Preview {
+    Preview { stays_open: index.map_or(0, |index| state.case.milestones[index].held()), lines: state.effects.batch.lines }
+}
 
-    fn rehearse(
-        &self,
-        index: usize,
-        now: Time,
-        outcome: impl Fn(&mut Case, Context, &mut Effects),
-    ) -> Preview {
-        let (mut case, mut effects) = (self.clone(), Effects::default());
-        case.catch_up(now, &mut effects);
-        // A lapsed worker is not the one who would be paid, and their stake is no part of any outcome.
-        if case.claim_has_lapsed(now) {
-            case.lapse_claim(now, &mut Effects::default());
-        }
-        if case.milestones[index].stage() != Stage::Settled {
-            case.claim.get_or_insert(Claim::new(self.terms.assignee.unwrap_or(Address::ZERO), now, now, 0));
-            outcome(&mut case, Context { caller: self.creator, now, value: 0 }, &mut effects);
-        } else {
-            effects.payments.clear();
-        }
-        Preview { payments: effects.payments, reopens: case.milestones[index].stage() == Stage::Open }
+impl State<'_> {
+    /// An entry by the hired or staked worker, or else by someone not yet known.
+    fn supposed_entry(&mut self, index: usize) -> Entry {
+        let case = &self.case;
+        let sender = case.terms.assignee.or(case.holder.map(|holder| holder.worker)).unwrap_or_default();
+        let (number, milestone, round) = (case.entry_count + 1, index as u32 + 1, case.milestones[index].round);
+        let mut entry = Entry { number, milestone, round, sender, address: Some(sender), at: self.now, ..Entry::default() };
+        self.attach(&mut entry);
+        self.save(&entry);
+        entry
     }
 }

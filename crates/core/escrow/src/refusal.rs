@@ -38,6 +38,12 @@ refusals! {
     InvalidMilestoneIndex = "INVALID_MILESTONE_INDEX", "Milestones are numbered from 1 to 20.";
     MilestoneNotFound = "MILESTONE_NOT_FOUND", "This case has no milestone with that number.";
     MilestoneIndexRequired = "MILESTONE_INDEX_REQUIRED", "This case has several milestones. Say which one you mean.";
+    EntryNotFound = "ENTRY_NOT_FOUND", "This milestone has no such entry. Check the number or the link.";
+    EntryRequired = "ENTRY_REQUIRED", "This milestone has several entries. Say which one you mean.";
+    EntryEnded = "ENTRY_ENDED", "This entry has ended. Enter new work, or ask the funders for an award.";
+    TermsChanged = "TERMS_CHANGED", "The terms have changed since you read them. Read them again before you act.";
+    RosterChanged = "ROSTER_CHANGED", "The roster of jurors has changed since you read it. Look at it again before you fund a case.";
+    HearingsToClose = "HEARINGS_TO_CLOSE", "Several hearings on this case have run out. Close them with a release, then try again.";
 
     TitleRequired = "TITLE_REQUIRED", "Give the case a title.";
     TitleTooLong = "TITLE_TOO_LONG", "Shorten the title to 160 characters.";
@@ -59,6 +65,11 @@ refusals! {
     IssueRequiresPullProof = "GITHUB_ISSUE_REQUIRES_PR_PROOF", "A case on an issue takes a pull request as evidence.";
     PullSourceRequiresPullProof = "GITHUB_PR_SOURCE_REQUIRES_PR_PROOF", "A case on a pull request takes a pull request as evidence.";
     RuleRequiresPullProof = "RULE_REQUIRES_PR_PROOF", "Only a pull request can be required to be merged or to pass checks.";
+    InvalidRepository = "INVALID_REPOSITORY", "Give the repository as owner/name.";
+    RepositoryNotFound = "GITHUB_REPO_NOT_FOUND", "GitHub has no public repository of this name. Check it: validators cannot read a private one.";
+    RepositoryRequiresPullProof = "REPOSITORY_REQUIRES_PR_PROOF", "Only a case that takes pull requests can name a repository.";
+    InvalidBranch = "INVALID_BRANCH", "Give the branch's name as git has it, in up to 255 characters.";
+    BranchRequiresRepository = "BRANCH_REQUIRES_REPOSITORY", "Name the repository that this branch is in.";
     BonusRequiresGrading = "BONUS_REQUIRES_GRADING", "The track-record bonus applies only to graded work.";
     CreatorCannotBeAssignee = "CREATOR_CANNOT_BE_ASSIGNED_WORKER", "Assign the case to someone other than yourself.";
     RewardRequired = "REWARD_REQUIRED", "The reward must be more than 0.";
@@ -74,7 +85,7 @@ refusals! {
     InvalidJurors = "INVALID_JURORS", "Name three different jurors, none of them the creator or the assignee.";
     NotEnoughJurors = "NOT_ENOUGH_JURORS", "The roster has fewer than three jurors who are not party to this case. Use another account.";
 
-    FundingClosed = "FUNDING_CLOSED", "Work has been submitted on this case, so its funding is closed.";
+    FundingClosed = "FUNDING_CLOSED", "The reward cannot grow while an entry is waiting to be paid, or once the case has ended.";
     TooManyFunders = "TOO_MANY_FUNDERS", "This case already has 20 funders.";
     ContributionTooSmall = "CONTRIBUTION_TOO_SMALL", "Add at least 1 percent of the current reward.";
     WorkerCannotFund = "WORKER_CANNOT_FUND", "You cannot fund a case that you work on.";
@@ -82,18 +93,30 @@ refusals! {
     CreatorCannotLeave = "CREATOR_CANNOT_LEAVE", "The creator cannot leave a case. Cancel it instead.";
     JurorCannotTakePart = "JUROR_CANNOT_TAKE_PART", "A juror of this case cannot fund it, work on it, share in it or challenge it.";
     OnlyCreator = "ONLY_CREATOR", "Only the case's creator can do this.";
-    CannotCancel = "TASK_CANNOT_BE_CANCELED", "A case cannot be canceled once it has ended, or while submitted work is unsettled.";
-    CancelAlreadyRequested = "CANCEL_ALREADY_REQUESTED", "The cancellation takes effect when the worker agrees or the claim lapses.";
+    CannotCancel = "TASK_CANNOT_BE_CANCELED", "This case cannot be canceled as it stands: it has ended or, on an older contract, has unsettled work.";
+    CancelAlreadyRequested = "CANCEL_ALREADY_REQUESTED", "The case is closing. Its refund waits for its claims, entries and hearings to end.";
+    CaseClosing = "CASE_CLOSING", "This case is canceled, so it takes no new claim, funds or terms, and entries only from those who had claimed it.";
+    LeaveAlreadyRequested = "LEAVE_ALREADY_REQUESTED", "Your share stays until the work that is under way has had its chance. Leave again after that.";
+    TermsInUse = "TERMS_IN_USE", "Someone has claimed, entered or co-funded this case on its terms. You can still extend it, add funds or cancel it.";
+    TermsInDispute = "TERMS_IN_DISPUTE", "The terms cannot change while an entry is waiting to be paid or is before the jurors.";
+    TermsUnchanged = "TERMS_UNCHANGED", "These are the terms that the case has, or that you have already agreed to.";
+    HireFixed = "HIRE_FIXED", "Once a hire is under way, its worker, jurors, stake, repository and kind of evidence stay as they are.";
+    MilestoneFixed = "MILESTONE_FIXED", "Keep each settled milestone as it is, each that has had an entry in its place, and more in each than it has paid.";
+    NoDeadline = "NO_DEADLINE", "This case has no deadline to extend.";
+    DeadlineNotLater = "DEADLINE_NOT_LATER", "Give a time in the future, and after the present deadline.";
 
-    TaskNotOpen = "TASK_NOT_OPEN", "This case is already claimed or has ended.";
+    TaskNotOpen = "TASK_NOT_OPEN", "This case has ended, or someone's claim keeps it from you for now.";
+    AlreadyClaimed = "ALREADY_CLAIMED", "You already have a claim on this case.";
+    NoClaim = "NO_CLAIM", "You have no claim on this case.";
+    ClaimHasEntries = "CLAIM_HAS_ENTRIES", "Your claim has a live entry. Withdraw that first.";
     CreatorCannotClaim = "CREATOR_CANNOT_CLAIM", "You cannot claim your own case. Act as the worker.";
     CreatorCannotSubmit = "CREATOR_CANNOT_SUBMIT_PROOF", "You cannot submit work on your own case. Act as the worker.";
     FunderCannotWork = "FUNDER_CANNOT_WORK", "You fund this case. Take your funds back before you work on it.";
-    OnlyWorker = "ONLY_ASSIGNED_WORKER", "Only this case's worker can do this.";
-    WorkerRejected = "WORKER_ALREADY_REJECTED", "Your work here was rejected, so it is open only to others.";
+    OnlyWorker = "ONLY_ASSIGNED_WORKER", "Only this case's worker, or the one whom this entry would pay, can do this.";
+    WorkerRejected = "WORKER_ALREADY_REJECTED", "Your work here was rejected, and this older contract now takes only others'.";
     DeadlinePassed = "DEADLINE_PASSED", "This case's deadline has passed.";
     InsufficientStake = "INSUFFICIENT_CLAIM_STAKE", "This case requires a stake. Claim it with the stake first.";
-    TooManyClaims = "TOO_MANY_OPEN_CLAIMS", "You hold 5 open claims. Deliver or release one first.";
+    TooManyClaims = "TOO_MANY_OPEN_CLAIMS", "You hold 5 open claims, which is an older contract's limit. Deliver on one, or wait for it to lapse.";
     TaskNotClaimed = "TASK_NOT_CLAIMED", "Nobody holds a claim on this case that could lapse.";
     ClaimNotExpired = "CLAIM_NOT_EXPIRED", "The worker still has time. Try again when the claim has lapsed.";
     NoWorker = "NO_WORKER_ASSIGNED", "This case has no worker.";
@@ -109,19 +132,34 @@ refusals! {
     ProofTextTooLong = "PROOF_TEXT_TOO_LONG", "Shorten the proof text to 5,000 characters.";
     InvalidPullUrl = "INVALID_GITHUB_PR_URL", "Give a pull request link, like https://github.com/owner/repo/pull/1.";
     InvalidProofUrl = "INVALID_PROOF_URL", "The proof link must be the address of a public web page.";
-    RepositoryMismatch = "GITHUB_REPO_MISMATCH", "The pull request must be in the same repository as the case's source.";
+    RepositoryMismatch = "GITHUB_REPO_MISMATCH", "The pull request must be aimed at the case's repository.";
     PullNotFound = "GITHUB_PR_NOT_FOUND", "GitHub has no public pull request at this link. Check the number.";
     IssueNotFound = "GITHUB_ISSUE_NOT_FOUND", "GitHub has no public issue at this link. It may have been deleted.";
     IssueIsPull = "GITHUB_ISSUE_IS_PR", "This link is a pull request, and the case needs an issue.";
     PageNotFound = "PAGE_NOT_FOUND", "There is no readable page at this link. Check the address.";
     AuthorshipMissing = "AUTHORSHIP_NOT_PROVEN", "Add the line with your address to the pull request's description, then submit again.";
-    PullAlreadyUsed = "PR_ALREADY_USED", "This pull request is already paid for, or waiting to be, by this creator. Submit another.";
+    WorkerLineRequired = "WORKER_LINE_REQUIRED", "This pull request is from a bot or a deleted account. Add one line with the address to pay to its description.";
+    EmptyDiff = "EMPTY_DIFF", "This pull request changes no files. Push your work, then submit it.";
+    PullClosed = "PR_CLOSED", "This pull request was closed without being merged. Reopen it, or submit another.";
+    MergedElsewhere = "PR_MERGED_ELSEWHERE", "This pull request was merged into another branch than the case's. Open one against that branch.";
+    MergedBeforeCase = "PR_MERGED_BEFORE_CASE", "This pull request was merged before the case opened. Only the funders can pay it, with an award.";
+    AlreadyEntered = "ALREADY_ENTERED", "This work is already entered on this milestone. Have that entry judged.";
+    AlreadyJudged = "ALREADY_JUDGED", "This work has had its verdict on this milestone. Change it before you submit it again.";
+    EntriesClosed = "ENTRIES_CLOSED", "Another entry is about to be paid, so this milestone takes no new one.";
+    HeldByStake = "HELD_BY_STAKE", "Someone's staked claim keeps unmerged work out for now. Try again when it lapses, or once yours is merged.";
+    PullAlreadyUsed = "PR_ALREADY_USED", "This creator has already paid for this pull request. Submit another.";
     CommitRejected = "COMMIT_ALREADY_REJECTED", "This commit was already rejected in this case. Submit new work.";
 
     NotSubmitted = "TASK_NOT_SUBMITTED", "This case has no submission waiting to be judged.";
     MilestoneNotSubmitted = "MILESTONE_NOT_SUBMITTED", "This milestone has no submission waiting to be judged.";
-    NotMerged = "PR_NOT_MERGED", "The submitted commit is not merged yet. Judge again once it is.";
-    MergedOtherCommit = "PR_MERGED_AT_OTHER_COMMIT", "The pull request changed after it was submitted, and that version was merged. While your claim lasts, withdraw the submission and submit it again; after that, take it to the jurors.";
+    NotMerged = "PR_NOT_MERGED", "The pull request is not merged yet. Judge again once it is.";
+    MergedAsCopy = "PR_MERGED_AS_COPY", "GitHub shows these commits as merged, but not as this author's. If they are yours, ask for an award or go to the jurors.";
+    PullHidden = "PR_UNREADABLE", "The pull request is no longer public. Judge again if it comes back, or take it to the jurors.";
+    NothingToRecord = "NOTHING_TO_RECORD", "Nothing has changed at this entry's link since it was last read.";
+    NotPinned = "NOT_PINNED", "Validators have not been able to read this entry yet. Have it judged first.";
+    VerdictsEnded = "VERDICTS_ENDED", "The case was canceled, and its time for verdicts and escalations is over. The funders can still make an award.";
+    OnlyInHire = "ONLY_IN_HIRE", "An entry on an open bounty is in nobody's way, so it is not reset or refunded. To end the bounty, cancel it.";
+    MergedOtherCommit = "PR_MERGED_AT_OTHER_COMMIT", "This older contract judges only the commit that was submitted, and another was merged. While your claim lasts, withdraw the submission and submit it again; after that, take it to the jurors.";
     ChecksMissing = "CHECKS_MISSING", "No check has run on the submitted commit. Ask a maintainer to start them, then judge again.";
     ChecksPending = "CHECKS_PENDING", "The submitted commit's checks have not finished. Judge again when they have.";
     ChecksFailed = "CHECKS_FAILED", "A check failed on the submitted commit. Rerun it or, while your claim lasts, withdraw the submission and send a fix.";
@@ -144,7 +182,13 @@ refusals! {
     RevisionRequired = "REVISION_REQUIRED", "The verdict asks for a revision. Wait for the worker to resubmit.";
     WindowActive = "FLAGGING_WINDOW_ACTIVE", "The dispute window is open. Wait for it to end, or for those the verdict goes against to accept it.";
     WindowExpired = "FLAGGING_WINDOW_EXPIRED", "The dispute window has closed.";
-    HearingOpen = "APPEAL_PENDING", "The jurors are hearing this. Wait for their ruling, or for 7 days to pass.";
+    HearingOpen = "APPEAL_PENDING", "The jurors are hearing this. Wait for their ruling, or for the hearing's end.";
+    NotFrontRunner = "NOT_FRONT_RUNNER", "Another entry is ahead of this one, and is settled first.";
+    RivalWaiting = "RIVAL_WAITING", "Other entries are live, so payment waits for the whole window, for their hearings and for verdicts on merged ones.";
+    PaymentDue = "PAYMENT_DUE", "Another entry is about to be paid. If it falls, this one's time starts again.";
+    AwardWaiting = "AWARD_WAITING", "An award on this milestone waits 7 days, and for any rival that is merged, approved or before the jurors.";
+    AwardTooLow = "AWARD_TOO_LOW", "Award more than this entry's verdict gives it.";
+    PayHeld = "PAY_HELD", "This pay is held until its author links their GitHub account, or for 180 days.";
     AlreadyAppealed = "TASK_ALREADY_APPEALED", "This verdict has already been challenged. It gets one hearing.";
     OnlyParticipants = "ONLY_PARTICIPANTS_CAN_APPEAL", "Only the worker or a funder can appeal. Flag the verdict instead.";
     NothingToGain = "NOTHING_TO_GAIN", "The payout cannot move any further that way.";
@@ -168,6 +212,13 @@ refusals! {
     NotFinalized = "TASK_NOT_FINALIZED", "You can tip once some work on this case is settled.";
     TipRequired = "TIP_AMOUNT_MUST_BE_GREATER_THAN_ZERO", "The tip must be more than 0.";
     CannotTipSelf = "CANNOT_TIP_YOURSELF", "You cannot tip work that you share in.";
+
+    InvalidGistUrl = "INVALID_GIST_URL", "Give a gist's link, like https://gist.github.com/login/0123456789abcdef0123456789abcdef.";
+    GistNotFound = "GIST_NOT_FOUND", "GitHub has no gist at this link. Check it.";
+    GistFetchFailed = "GIST_FETCH_FAILED", "GitHub did not return the gist. Nothing is lost: try again later.";
+    GistNotPublic = "GIST_NOT_PUBLIC", "Make a new public gist from your own account. A secret one or a fork does not count.";
+    GistMismatch = "GIST_MISMATCH", "The gist must name its owner, one address, this chain and this contract. Copy the text that ProofWorks gives you.";
+    GistNotNewer = "GIST_NOT_NEWER", "This account is already linked by this gist or a later one. To change its address, make a new gist.";
 }
 
 impl Refusal {

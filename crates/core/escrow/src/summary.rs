@@ -6,10 +6,11 @@ use alloc::vec::Vec;
 use alloy_primitives::Address;
 
 use crate::named::named_enum;
-use crate::{Case, CaseId, EvidenceKind, Grading, SourceKind, Stage, Time, Wei};
+use crate::{Case, CaseId, EvidenceKind, Grading, Milestone, SourceKind, Time, Wei, limits};
 
 named_enum! {
-    /// A case with several milestones has the first of these that any of them has, until all are settled.
+    /// A case has the first of these that any of its milestones has, until all are settled. An open bounty takes
+    /// further entries in most of them.
     Status {
         Appealed = "APPEALED",
         Submitted = "SUBMITTED",
@@ -19,6 +20,10 @@ named_enum! {
         NeedsRevision = "NEEDS_REVISION",
         Claimed = "CLAIMED",
         Open = "OPEN",
+        /// A hire whose worker has no claim.
+        Assigned = "ASSIGNED",
+        /// Canceled or past its deadline, and waiting for its refund.
+        Closing = "CLOSING",
         Paid = "PAID",
         PartiallyPaid = "PARTIALLY_PAID",
         Refunded = "REFUNDED",
@@ -46,7 +51,7 @@ pub struct Summary {
     pub source: SourceKind,
     /// Canonical for a GitHub source, and empty for any other.
     pub source_url: String,
-    /// `owner/name` of the source or else of a submitted pull request, in lower case. May be empty.
+    /// `owner/name` of the case's repository or else of a submitted pull request, in lower case. May be empty.
     pub repository: String,
     pub evidence: EvidenceKind,
     pub grading: Grading,
@@ -54,14 +59,20 @@ pub struct Summary {
     pub score: Option<u8>,
     pub milestones: u32,
     pub settled: u32,
-    /// When the next deadline, claim, window, revision or hearing runs out.
+    /// The live entries on its unsettled milestones.
+    pub entries: u32,
+    /// The last moment at which a newcomer could enter; `limits::LATEST_DEADLINE` if there is no end to that.
+    /// `None` for a hire, and for a case that takes no newcomers.
+    pub open_until: Option<Time>,
+    pub deadline: Option<Time>,
+    /// When the next deadline, claim, window, revision, hearing or cancellation runs out.
     pub due: Option<Time>,
     pub created_at: Time,
     pub updated_at: Time,
     pub closed_at: Option<Time>,
-    /// Co-funders, team members, and the jurors once there has been a hearing.
+    /// Co-funders, the latest workers, those who were paid last, and the jurors once there has been a hearing.
     pub others: Vec<Address>,
-    /// Whose move it is.
+    /// Whose move it is. Of a milestone's entries it knows the front-runner and the one that changed last.
     pub waiting_on: Vec<Address>,
 }
 
@@ -70,11 +81,22 @@ impl Summary {
         self.creator == account || self.worker == Some(account) || self.others.contains(&account)
     }
 
+    /// Whether anyone may still enter it.
+    pub fn is_open(&self, now: Time) -> bool {
+        self.open_until.is_some_and(|until| now <= until)
+    }
+
+    /// The status once the time since the row was written is counted.
+    pub fn status_at(&self, now: Time) -> Status {
+        let is_idle = matches!(self.status, Status::Open | Status::Assigned | Status::Claimed);
+        if is_idle && self.deadline.is_some_and(|deadline| now > deadline) { Status::Closing } else { self.status }
+    }
+
     /// Whether the case waits for this account. Once its time has run out, it waits for either side to move it on.
     pub fn needs(&self, account: Address, now: Time) -> bool {
         if self.due.is_some_and(|due| now > due) {
-            let worker_can_act = !matches!(self.status, Status::Open | Status::Claimed);
-            account == self.creator || (worker_can_act && self.worker == Some(account))
+            let is_idle = matches!(self.status, Status::Open | Status::Assigned | Status::Claimed | Status::Closing);
+            account == self.creator || (!is_idle && self.worker == Some(account))
         } else {
             self.waiting_on.contains(&account)
         }
@@ -82,132 +104,128 @@ impl Summary {
 }
 
 impl Case {
-    pub fn milestone_status(&self, index: usize) -> Status {
+    pub fn milestone_status(&self, index: usize, now: Time) -> Status {
         let milestone = &self.milestones[index];
-        match (milestone.stage(), milestone.award.map_or(0, |award| award.payout)) {
-            (Stage::Open, _) if self.worker().is_some_and(|worker| !milestone.has_rejected(worker)) => {
-                Status::Claimed
-            }
-            (Stage::Open, _) => Status::Open,
-            (Stage::Submitted, _) => Status::Submitted,
-            (Stage::Revising, _) => Status::NeedsRevision,
-            (Stage::Heard, _) => Status::Appealed,
-            (Stage::Decided, 0) => Status::Rejected,
-            (Stage::Decided, 100) => Status::Approved,
-            (Stage::Decided, _) => Status::Partial,
-            (Stage::Settled, _) if milestone.is_canceled() => Status::Canceled,
-            (Stage::Settled, 0) => Status::Refunded,
-            (Stage::Settled, 100) => Status::Paid,
-            (Stage::Settled, _) => Status::PartiallyPaid,
+        if let Some(settlement) = milestone.settlement {
+            return match settlement.percent {
+                100 => Status::Paid,
+                0 if milestone.paid == 0 && milestone.is_canceled() => Status::Canceled,
+                0 if milestone.paid == 0 => Status::Refunded,
+                _ => Status::PartiallyPaid,
+            };
+        }
+        let (race, promised) = (milestone.race, milestone.award.map(|award| award.percent));
+        match promised.or(milestone.lead.front_runner.map(|rank| rank.percent)) {
+            _ if race.hearings > 0 => Status::Appealed,
+            Some(100) => Status::Approved,
+            Some(_) => Status::Partial,
+            None if race.unjudged > 0 => Status::Submitted,
+            None if race.revising > 0 => Status::NeedsRevision,
+            None if race.live > 0 => Status::Rejected,
+            None if self.terms.is_past_deadline(now) && !self.is_claimed(now) => Status::Closing,
+            None if self.is_claimed(now) => Status::Claimed,
+            None if self.canceled.is_some() => Status::Closing,
+            None if self.terms.is_hire() => Status::Assigned,
+            None => Status::Open,
         }
     }
 
-    /// Call it on `at(now)` for the status now.
-    pub fn status(&self) -> Status {
-        let statuses: Vec<Status> =
-            (0..self.milestones.len()).map(|index| self.milestone_status(index)).collect();
-        let first = Status::ALL.iter().copied().find(|status| statuses.contains(status));
-        match first.unwrap_or(Status::Open) {
+    /// For a file, call it on `at(now)`.
+    pub fn status(&self, now: Time) -> Status {
+        let statuses: Vec<Status> = (0..self.milestones.len()).map(|index| self.milestone_status(index, now)).collect();
+        match statuses.iter().copied().min_by_key(|status| *status as u8).unwrap_or(Status::Open) {
             Status::Paid if statuses.iter().any(|status| *status != Status::Paid) => Status::PartiallyPaid,
             Status::Refunded if statuses.contains(&Status::Canceled) => Status::Canceled,
             status => status,
         }
     }
 
-    /// When this milestone's current wait runs out.
-    pub fn milestone_due(&self, index: usize) -> Option<Time> {
-        let milestone = &self.milestones[index];
-        match milestone.stage() {
-            Stage::Open => match &self.claim {
-                Some(claim) => Some(claim.expires_at).filter(|_| !self.has_work_in_flight()),
-                None => self.terms.deadline,
-            },
-            Stage::Revising => milestone.revision_due(),
-            Stage::Decided => self.window_ends_at(index),
-            Stage::Heard => milestone.open_hearing().map(crate::Hearing::lapses_at),
-            Stage::Submitted | Stage::Settled => None,
-        }
+    /// When the milestone's current wait runs out.
+    pub fn milestone_due(&self, milestone: &Milestone) -> Option<Time> {
+        let hearing_end = milestone.lead.first_hearing.map(|hearing| hearing.at);
+        // A front-runner that has been heard, or that everyone has accepted, waits only for rivals.
+        let is_contested = |rank: &crate::Rank| rank.waits_for_funders || rank.payee.is_some();
+        let has_window = milestone.race.live > 1 || milestone.lead.front_runner.as_ref().is_some_and(is_contested);
+        let payment_due = self.payment_due(milestone).map(|due| if has_window { due } else { self.updated_at });
+        let waits = [milestone.award.map(|award| award.due()), milestone.waiting.and_then(|it| it.until)];
+        hearing_end.or(payment_due).or(waits.into_iter().flatten().min())
     }
 
-    fn waiting_on(&self, index: usize) -> Vec<Address> {
-        let milestone = &self.milestones[index];
-        let worker = self.worker().or(self.terms.assignee).filter(|worker| !milestone.has_rejected(*worker));
-        match (milestone.stage(), milestone.open_hearing()) {
-            (_, Some(hearing)) => {
-                self.jurors.iter().copied().filter(|juror| !hearing.has_voted(*juror)).collect()
-            }
-            (Stage::Settled, _) => Vec::new(),
-            (Stage::Open | Stage::Revising, _) => Vec::from_iter(worker),
-            (Stage::Decided, _) if self.window_ends_at(index).is_some() => self.yet_to_accept(index),
-            _ => [self.creator].into_iter().chain(worker).collect(),
-        }
+    fn due(&self) -> Option<Time> {
+        let claims_end = (self.open_claims > 0 && !self.has_work_in_flight()).then(|| self.claim_end(self.claims_end));
+        let closes = self.refund_due(self.updated_at).or(self.terms.deadline);
+        let milestones = self.unsettled().filter_map(|milestone| self.milestone_due(milestone));
+        milestones.chain(claims_end).chain(closes).min().filter(|_| !self.has_ended())
     }
 
-    fn repository(&self) -> String {
-        let on_github = self.terms.source.is_on_github();
-        let submitted = self.milestones.iter().find_map(|milestone| milestone.submission.as_ref());
-        let url =
-            if on_github { Some(&self.terms.source_url) } else { submitted.map(|first| &first.proof.url) };
-        url.and_then(|url| normalize::parse_reference(url).ok())
-            .map(|link| link.repository())
-            .unwrap_or_default()
+    fn waiting_on(&self) -> Vec<Address> {
+        let (mut waiting_on, mut jurors, mut funders, mut creator) = (Vec::new(), 0, false, false);
+        let worker = self.terms.assignee.or(self.holder.map(|holder| holder.worker));
+        let worker = worker.or(self.shown_worker().filter(|_| self.open_claims > 0));
+        for milestone in self.unsettled() {
+            jurors |= milestone.lead.yet_to_vote;
+            let rank = milestone.lead.front_runner.filter(|_| milestone.race.hearings == 0);
+            funders |= rank.is_some_and(|rank| rank.waits_for_funders);
+            let is_ready = rank.is_some_and(|rank| !rank.waits_for_funders && rank.payee.is_none());
+            creator |= is_ready || milestone.race.unjudged > 0;
+            add_new(&mut waiting_on, rank.and_then(|rank| rank.payee));
+            add_new(&mut waiting_on, milestone.waiting.and_then(|waiting| waiting.payee));
+            add_new(&mut waiting_on, worker.filter(|_| milestone.race.live == 0 || is_ready));
+        }
+        for (seat, juror) in self.jurors.iter().enumerate() {
+            add_new(&mut waiting_on, Some(*juror).filter(|_| jurors >> seat & 1 == 1));
+        }
+        // Funders are all different, and a list that names one twice does no harm.
+        let funders = self.funders.iter().take(if funders { limits::FUNDERS } else { creator.into() });
+        waiting_on.extend(funders.map(|funder| funder.address));
+        waiting_on
+    }
+
+    fn open_until(&self) -> Option<Time> {
+        let takers = self.unsettled().filter(|milestone| milestone.award.is_none());
+        let last = takers.map(|milestone| self.entries_end(milestone).map_or(Time::MAX, |end| end - 1)).max()?;
+        let is_open = !self.terms.is_hire() && self.canceled.is_none();
+        is_open.then_some(last.min(self.terms.deadline.unwrap_or(limits::LATEST_DEADLINE)))
     }
 
     pub fn summary(&self) -> Summary {
-        let (worker, count) = (self.shown_worker(), self.milestones.len());
-        let (mut others, mut waiting_on) = (Vec::new(), Vec::new());
-        let (mut score_sum, mut scored, mut settled, mut closed_at) = (0, 0, 0, 0);
-        add_new(&mut others, self.funders.iter().map(|funder| funder.address).collect());
-        add_new(&mut others, addresses(&self.payees()));
-        for (index, milestone) in self.milestones.iter().enumerate() {
-            add_new(&mut waiting_on, self.waiting_on(index));
-            if milestone.hearing.is_some() {
-                add_new(&mut others, self.jurors.clone());
-            }
-            if let Some(verdict) = &milestone.verdict {
-                (score_sum, scored) = (score_sum + u32::from(verdict.score), scored + 1);
-            }
-            if let Some(settlement) = &milestone.settlement {
-                (settled, closed_at) = (settled + 1, settlement.at.max(closed_at));
-                add_new(&mut others, addresses(&settlement.payees));
-            }
-        }
-        others.retain(|other| *other != self.creator && Some(*other) != worker);
-        let on_github = self.terms.source.is_on_github();
+        let (terms, worker) = (&self.terms, self.shown_worker());
+        let mut others: Vec<Address> = self.funders.iter().skip(1).map(|funder| funder.address).collect();
+        let paid = self.last_payees.iter().map(|member| &member.address).filter(|it| !self.workers.contains(it));
+        others.extend(self.workers.iter().chain(paid).filter(|other| Some(**other) != worker));
+        others.extend(self.jurors.iter().filter(|_| self.had_hearing));
+        let scores = self.milestones.iter().filter_map(|milestone| milestone.score);
+        let (score_sum, scored) = scores.fold((0, 0), |(sum, count), score| (sum + u32::from(score), count + 1));
+        let settlements = self.milestones.iter().filter_map(|milestone| milestone.settlement);
         Summary {
             id: self.id,
-            title: self.terms.title.clone(),
-            status: self.status(),
+            title: terms.title.clone(),
+            status: self.status(self.updated_at),
             creator: self.creator,
             worker,
             reward: self.reward(),
             held: self.held(),
-            source: self.terms.source,
-            source_url: if on_github { self.terms.source_url.clone() } else { String::new() },
-            repository: self.repository(),
-            evidence: self.terms.evidence,
-            grading: self.terms.grading,
+            source: terms.source,
+            source_url: if terms.source.is_on_github() { terms.source_url.clone() } else { String::new() },
+            repository: if terms.repository.is_empty() { &self.worked_in } else { &terms.repository }.clone(),
+            evidence: terms.evidence,
+            grading: terms.grading,
             score: score_sum.checked_div(scored).map(|mean| mean as u8),
-            milestones: count as u32,
-            settled,
-            due: (0..count).filter_map(|index| self.milestone_due(index)).min(),
+            milestones: self.milestones.len() as u32,
+            settled: settlements.clone().count() as u32,
+            entries: self.unsettled().map(|milestone| milestone.race.live).sum(),
+            open_until: self.open_until(),
+            deadline: terms.deadline,
+            due: self.due(),
             created_at: self.created_at,
-            updated_at: self.timeline.last().map_or(self.created_at, |event| event.at),
-            closed_at: self.has_ended().then_some(closed_at),
+            updated_at: self.updated_at,
+            closed_at: settlements.map(|settlement| settlement.at).max().filter(|_| self.has_ended()),
             others,
-            waiting_on,
+            waiting_on: self.waiting_on(),
         }
     }
 }
 
-fn addresses(members: &[crate::Member]) -> Vec<Address> {
-    members.iter().map(|member| member.address).collect()
-}
-
-fn add_new(list: &mut Vec<Address>, candidates: Vec<Address>) {
-    for candidate in candidates {
-        if !list.contains(&candidate) {
-            list.push(candidate);
-        }
-    }
+fn add_new(list: &mut Vec<Address>, candidate: Option<Address>) {
+    list.extend(candidate.filter(|candidate| !list.contains(candidate)));
 }

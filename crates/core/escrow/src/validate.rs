@@ -5,7 +5,7 @@ use alloc::vec::Vec;
 
 use alloy_primitives::Address;
 use normalize::text::is_within;
-use normalize::{clean_text, parse_issue, parse_pull, parse_web_url};
+use normalize::{clean_text, parse_issue, parse_pull, parse_reference, parse_repository, parse_web_url};
 
 use crate::money::apportion;
 use crate::{EvidenceKind, Grading, Member, Proof, Refusal, SourceKind, Terms, Time, Wei, ensure, limits};
@@ -22,6 +22,8 @@ pub enum Field {
     ClaimLength,
     DisputeWindow,
     SourceUrl,
+    Repository,
+    Branch,
     Evidence,
     Grading,
     Assignee,
@@ -117,6 +119,7 @@ impl Terms {
             Ok(url) => self.source_url = url,
             Err(refusal) => problems.0.push((Field::SourceUrl, refusal)),
         }
+        self.check_target(&mut problems);
         self.check_kinds(&mut problems);
         self.check_people(creator, &mut problems);
         problems.require(reward > 0, Field::Reward, Refusal::RewardRequired);
@@ -135,6 +138,9 @@ impl Terms {
         self.description = clean_text(&self.description);
         self.criteria = clean_text(&self.criteria);
         self.source_url = clean_text(&self.source_url);
+        self.repository = clean_text(&self.repository);
+        let branch = clean_text(&self.branch);
+        self.branch = branch.strip_prefix("refs/heads/").unwrap_or(&branch).into();
         for milestone in &mut self.milestones {
             milestone.title = clean_line(&milestone.title);
             milestone.criteria = clean_text(&milestone.criteria);
@@ -167,8 +173,26 @@ impl Terms {
         problems.require(self.stake_percent <= 100, Field::Stake, Refusal::InvalidStakePercent);
         let claim_fits = limits::CLAIM_LENGTHS.contains(&self.claim_length);
         problems.require(claim_fits, Field::ClaimLength, Refusal::InvalidClaimLength);
-        let window_fits = limits::DISPUTE_WINDOWS.contains(&self.dispute_window);
+        let window_fits = self.dispute_window.is_none_or(|window| limits::DISPUTE_WINDOWS.contains(&window));
         problems.require(window_fits, Field::DisputeWindow, Refusal::InvalidDisputeWindow);
+    }
+
+    fn check_target(&mut self, problems: &mut Problems) {
+        if !self.repository.is_empty() {
+            match parse_repository(&self.repository) {
+                Ok(repository) => self.repository = repository,
+                Err(_) => problems.0.push((Field::Repository, Refusal::InvalidRepository)),
+            }
+            let applies = self.evidence == EvidenceKind::Pull || self.source.is_on_github();
+            problems.require(applies, Field::Repository, Refusal::RepositoryRequiresPullProof);
+        } else if self.source.is_on_github() {
+            self.repository = parse_reference(&self.source_url).map(|link| link.repository()).unwrap_or_default();
+        } else {
+            problems.require(self.branch.is_empty(), Field::Branch, Refusal::BranchRequiresRepository);
+        }
+        // What git itself forbids in a name.
+        let is_name = !self.branch.bytes().any(|byte| byte <= b' ' || b"~^:?*[\\".contains(&byte));
+        problems.require(is_name && is_within(&self.branch, limits::BRANCH_CHARS), Field::Branch, Refusal::InvalidBranch);
     }
 
     fn check_kinds(&self, problems: &mut Problems) {

@@ -1,118 +1,210 @@
 //! Challenges, votes, and where the bonds go.
 
+use alloc::string::String;
 use alloc::vec;
-use alloc::vec::Vec;
 
-use super::{Transition, guards};
-use crate::effects::Effects;
-use crate::money::apportion;
+use alloy_primitives::Address;
+
+use super::effects::Subject;
+use super::{State, Transition};
+use crate::money::{apportion, draw};
+use crate::storage::keys;
 use crate::{
-    Basis, Case, Challenge, ChallengeKind, Direction, EventKind, Hearing, Milestone, Purpose, Refusal, Time,
-    Vote, ensure, limits, read_reason,
+    Basis, Case, Challenge, ChallengeKind, Direction, Entry, EventKind, Hearing, Place, Purpose, Purse, Refusal,
+    Statement, Vote, Wei, ensure, limits, read_reason,
 };
 
+impl Case {
+    /// What taking an entry on this milestone to the jurors costs. A hired worker was chosen, so is no nuisance.
+    pub fn escalation_bond(&self, index: usize) -> Wei {
+        if self.terms.is_hire() { 0 } else { self.milestones[index].bond() }
+    }
+}
+
 impl Transition<'_> {
-    pub(super) fn challenge(&mut self, grounds: &str, chosen: Option<Direction>) -> Result<(), Refusal> {
-        let by = self.context.caller;
-        let direction = guards::may_challenge(&self.case, self.index, by, self.context.now, chosen)?;
-        let (kind, if_short) = if self.case.is_party(by) {
+    pub(super) fn challenge(
+        &mut self,
+        entry: Entry,
+        payee: Option<Address>,
+        grounds: &str,
+        chosen: Option<Direction>,
+    ) -> Result<(), Refusal> {
+        let (by, bond) = (self.caller, self.state.case.milestones[entry.index()].bond());
+        let direction = self.state.may_challenge(&entry, payee, by, chosen)?;
+        let (kind, if_short) = if payee == Some(by) || self.state.case.is_funder(by) {
             (ChallengeKind::Appeal, Refusal::InsufficientAppealBond)
         } else {
             (ChallengeKind::Flag, Refusal::InsufficientFlagBond)
         };
-        let bond = self.take_value(self.case.milestones[self.index].bond(), if_short)?;
-        self.bring(Challenge { by, kind, direction, grounds: read_reason(grounds)?, bond });
-        Ok(())
+        self.bring(entry, Challenge { by, kind, direction, bond }, grounds, if_short)
     }
 
-    pub(super) fn escalate(&mut self, grounds: &str) -> Result<(), Refusal> {
-        let (by, grounds) = (self.context.caller, read_reason(grounds)?);
-        self.bring(Challenge {
-            by,
-            kind: ChallengeKind::Escalation,
-            direction: Direction::Up,
-            grounds,
-            bond: 0,
-        });
-        Ok(())
+    pub(super) fn escalate(&mut self, entry: Entry, grounds: &str) -> Result<(), Refusal> {
+        let (by, bond) = (self.caller, self.state.case.escalation_bond(entry.index()));
+        let challenge = Challenge { by, kind: ChallengeKind::Escalation, direction: Direction::Up, bond };
+        self.bring(entry, challenge, grounds, Refusal::InsufficientAppealBond)
     }
 
     /// Opens the hearing, or joins the one that is open.
-    fn bring(&mut self, challenge: Challenge) {
-        let opened_at = self.context.now;
-        let milestone = self.milestone();
-        let hearing = milestone.hearing.get_or_insert(Hearing {
-            opened_at,
-            challenged_payout: milestone.award.map(|award| award.payout),
-            challenges: Vec::new(),
-            votes: Vec::new(),
-            closed_at: None,
-            ruling: None,
-        });
-        hearing.challenges.push(challenge);
-        self.log_on_milestone(EventKind::Challenged);
-    }
-
-    pub(super) fn vote(&mut self, payout: u8, reason: &str) -> Result<(), Refusal> {
-        ensure(limits::PAYOUTS.contains(&payout), Refusal::InvalidJuryDecision)?;
-        let vote = Vote { juror: self.context.caller, payout, reason: read_reason(reason)? };
-        let hearing = self.milestone().hearing.as_mut().ok_or(Refusal::NotAppealed)?;
-        hearing.votes.push(vote);
-        let ruling = hearing.majority();
-        self.log_on_milestone(EventKind::Voted);
-        if let Some(payout) = ruling {
-            self.case.rule(self.index, payout, self.context.now, &mut self.effects);
-        }
+    fn bring(&mut self, mut entry: Entry, challenge: Challenge, grounds: &str, if_short: Refusal) -> Result<(), Refusal> {
+        let subject = Subject::of(&entry);
+        self.take_value(subject, Purpose::Bond, challenge.bond, Purse::Deposit.of(challenge.by), if_short)?;
+        let opened = Hearing {
+            opened_at: self.state.now,
+            challenged_payout: entry.payout.map(|payout| payout.percent),
+            fee: self.state.case.milestones[entry.index()].juror_fee(),
+            first_statement: entry.statement_count,
+            ..Hearing::default()
+        };
+        entry.hearing.get_or_insert(opened).challenges.push(challenge);
+        self.put_statement(&mut entry, None, read_reason(grounds)?);
+        self.state.case.had_hearing = true;
+        self.state.save(&entry);
+        self.state.log(EventKind::Challenged, subject);
         Ok(())
     }
-}
 
-impl Case {
-    /// Closes the open hearing with a ruling. The jurors' fee is the same whoever wins, so it cannot sway them.
-    pub(crate) fn rule(&mut self, index: usize, payout: u8, now: Time, effects: &mut Effects) {
-        let payees = self.payees();
-        let milestone = &mut self.milestones[index];
-        let fee = milestone.juror_fee();
-        let Some(hearing) = &mut milestone.hearing else { return };
-        (hearing.closed_at, hearing.ruling) = (Some(now), Some(payout));
+    pub(super) fn vote(&mut self, mut entry: Entry, payout: u8, reason: &str) -> Result<(), Refusal> {
+        ensure(limits::PAYOUTS.contains(&payout), Refusal::InvalidJuryDecision)?;
+        self.put_statement(&mut entry, Some(payout), read_reason(reason)?);
+        self.state.log(EventKind::Voted, Subject::of(&entry));
+        let hearing = entry.hearing.as_mut().ok_or(Refusal::NotAppealed)?;
+        hearing.votes.push(Vote { juror: self.caller, payout });
+        if let Some(ruling) = hearing.majority() {
+            self.state.rule(&mut entry, ruling);
+        }
+        self.state.save(&entry);
+        Ok(())
+    }
 
-        for (vote, part) in hearing.votes.iter().zip(apportion(fee, &vec![1; hearing.votes.len()])) {
-            effects.pay(vote.juror, part, Purpose::JurorFee);
-        }
-        let mut failed = Vec::new();
-        for challenge in &hearing.challenges {
-            if hearing.upholds(challenge, payout) {
-                effects.pay(challenge.by, challenge.bond, Purpose::BondReturned);
-            } else {
-                failed.push(challenge);
-            }
-        }
-        if failed.is_empty() {
-            milestone.fees += fee;
-        } else {
-            for (challenge, fee_part) in failed.iter().zip(apportion(fee, &vec![1; failed.len()])) {
-                let rest = challenge.bond - fee_part;
-                match challenge.direction {
-                    Direction::Up => effects.pay_funders(&self.funders, rest, Purpose::BondAwarded),
-                    Direction::Down => effects.pay_members(&payees, rest, Purpose::BondAwarded),
-                }
-            }
-        }
-        milestone.decide(payout, Basis::Jurors, now);
-        self.log(EventKind::Ruled, now, None, Some(index));
+    fn put_statement(&mut self, entry: &mut Entry, vote: Option<u8>, text: String) {
+        let slot = keys::statement(self.state.case.id, entry.number, entry.statement_count);
+        self.writes.put(&slot, &Statement { by: self.caller, at: self.state.now, vote, text });
+        entry.statement_count += 1;
     }
 }
 
-impl Milestone {
-    /// Closes an open hearing without a ruling, and returns the bonds.
-    pub(super) fn dismiss_hearing(&mut self, at: Time, effects: &mut Effects) {
-        let Some(hearing) = self.hearing.as_mut().filter(|hearing| hearing.closed_at.is_none()) else {
-            return;
+impl State<'_> {
+    /// The direction of the caller's challenge. A party's follows from their side; an outsider may choose.
+    pub(super) fn may_challenge(
+        &self,
+        entry: &Entry,
+        payee: Option<Address>,
+        caller: Address,
+        chosen: Option<Direction>,
+    ) -> Result<Direction, Refusal> {
+        let (percent, is_payee, is_funder) = (entry.percent(), payee == Some(caller), self.case.is_funder(caller));
+        let direction = match chosen {
+            // Anyone can write a funder's address into their own pull request, which must not cost the funder's appeal.
+            _ if is_payee && is_funder && percent > 0 => Direction::Down,
+            _ if is_payee => Direction::Up,
+            // A maintainer may post the bond for an author whose merged work was rejected.
+            _ if is_funder && (percent > 0 || entry.merge.is_none()) => Direction::Down,
+            Some(chosen) => chosen,
+            None if percent == 0 => Direction::Up,
+            None => Direction::Down,
         };
-        hearing.closed_at = Some(at);
-        for challenge in &hearing.challenges {
-            effects.pay(challenge.by, challenge.bond, Purpose::BondReturned);
+        ensure(percent != if direction == Direction::Up { 100 } else { 0 }, Refusal::NothingToGain)?;
+        // Nobody's challenge stands in for a party's, or an opponent could plant a weak one to keep their grounds out.
+        let mut challenges = entry.hearing.iter().flat_map(|hearing| &hearing.challenges);
+        let is_repeat = challenges.any(|other| other.by == caller || (!is_payee && !is_funder && other.direction == direction));
+        ensure(!is_repeat, Refusal::AlreadyAppealed)?;
+        ensure(!entry.accepted_by.contains(&caller), Refusal::AlreadyAccepted)?;
+        ensure(self.case.window_ends_at(entry).is_some_and(|end| self.now < end), Refusal::WindowExpired)?;
+        ensure(entry.hearing.is_some() || !self.is_shut_out(entry), Refusal::PaymentDue)?;
+        Ok(direction)
+    }
+
+    /// Closes the hearings that have run out, oldest first and each as of its end. False if more than `most` have.
+    pub(crate) fn close_hearings(&mut self, most: usize) -> bool {
+        let (now, by) = (self.now, self.by.take());
+        let mut closed = 0;
+        let is_done = loop {
+            let first = self.case.milestones.iter().filter_map(|milestone| milestone.lead.first_hearing).min();
+            let Some(end) = first.filter(|end| now >= end.at) else { break true };
+            let Some(mut entry) = self.entry(end.entry).filter(|_| closed < most) else { break false };
+            self.now = end.at;
+            self.end_hearing(&mut entry);
+            self.save(&entry);
+            (closed, self.has_closed_hearing) = (closed + 1, true);
+        };
+        (self.now, self.by) = (now, by);
+        is_done
+    }
+
+    fn end_hearing(&mut self, entry: &mut Entry) {
+        if let Some(ruling) = entry.hearing.as_ref().and_then(Hearing::ruling_at_end) {
+            return self.rule(entry, ruling);
         }
-        self.proposals.clear();
+        self.dismiss_hearing(entry);
+        self.log(EventKind::HearingLapsed, Subject::of(entry));
+        // The project took this work and then hid it, so silence must not refund the funders.
+        if entry.payout.is_none() && entry.unreadable_at.is_some() {
+            entry.decide(100, Basis::Unreadable, self.now);
+        }
+    }
+
+    /// Closes the open hearing with a ruling. The jurors' fee is the same whoever wins, so it cannot sway them.
+    pub(crate) fn rule(&mut self, entry: &mut Entry, percent: u8) {
+        let subject = Subject::of(entry);
+        let Some(hearing) = &mut entry.hearing else { return };
+        (hearing.closed_at, hearing.ruling) = (Some(self.now), Some(percent));
+        // By the direction that was asked for: up, then down.
+        let mut lost = [0, 0];
+        for challenge @ Challenge { by, bond, .. } in &hearing.challenges {
+            if hearing.upholds(challenge, percent) {
+                self.transfer(subject, Purpose::BondReturned, *bond, Purse::Deposit.of(*by), Purse::Credit.of(*by));
+            } else {
+                self.transfer(subject, Purpose::BondLost, *bond, Purse::Deposit.of(*by), Place::POOL);
+                lost[challenge.direction as usize] += bond;
+            }
+        }
+        let fee = if lost == [0, 0] { self.take_fee(subject, hearing.fee, percent) } else { hearing.fee.min(lost[0] + lost[1]) };
+        for (vote, part) in hearing.votes.iter().zip(apportion(fee, &vec![1; hearing.votes.len()])) {
+            self.transfer(subject, Purpose::JurorFee, part, Place::POOL, Purse::Credit.of(vote.juror));
+        }
+        if lost != [0, 0] {
+            let fees = draw(fee, &lost);
+            self.award_bonds(entry, lost[0] - fees[0], lost[1] - fees[1]);
+        }
+        entry.decide(percent, Basis::Jurors, self.now);
+        let by = self.by.take();
+        self.log(EventKind::Ruled, subject);
+        self.by = by;
+    }
+
+    /// With no failed bond the milestone pays the jurors. For hearings that settle nothing it does so only once,
+    /// or entries that are thrown out could drain it.
+    fn take_fee(&mut self, subject: Subject, fee: Wei, percent: u8) -> Wei {
+        let settles = percent > 0 || !self.case.terms.reopen_on_rejection;
+        let Some(number) = subject.milestone else { return 0 };
+        let milestone = &mut self.case.milestones[number as usize - 1];
+        let fee = if settles || milestone.fees == 0 { fee.min(milestone.held()) } else { 0 };
+        milestone.fees += fee;
+        self.take_from_funders(subject, Purpose::Spent, fee);
+        fee
+    }
+
+    fn award_bonds(&mut self, entry: &mut Entry, to_funders: Wei, to_payee: Wei) {
+        let subject = Subject::of(entry);
+        for (at, part) in self.among_funders(to_funders).into_iter().enumerate() {
+            let funder = Purse::Credit.of(self.case.funders[at].address);
+            self.transfer(subject, Purpose::BondAwarded, part, Place::POOL, funder);
+        }
+        match self.payee(entry) {
+            Some(payee) => drop(self.pay_members(subject, Purpose::BondAwarded, to_payee, Place::POOL, &self.team_of(payee))),
+            None => self.hold_for_author(entry, &self.among_funders(to_payee)),
+        }
+    }
+
+    /// Closes an open hearing without a ruling, and returns the bonds.
+    pub(super) fn dismiss_hearing(&mut self, entry: &mut Entry) {
+        let subject = Subject::of(entry);
+        let Some(hearing) = entry.hearing.as_mut().filter(|hearing| hearing.closed_at.is_none()) else { return };
+        hearing.closed_at = Some(self.now);
+        for Challenge { by, bond, .. } in &hearing.challenges {
+            self.transfer(subject, Purpose::BondReturned, *bond, Purse::Deposit.of(*by), Purse::Credit.of(*by));
+        }
+        entry.proposals.clear();
     }
 }

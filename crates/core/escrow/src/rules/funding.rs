@@ -2,53 +2,103 @@
 
 use alloc::vec::Vec;
 
-use super::Transition;
-use crate::money::{apportion, share_down};
-use crate::{Case, EventKind, Funder, Purpose, Refusal, Wei};
+use alloy_primitives::Address;
+
+use super::effects::Subject;
+use super::{State, Transition};
+use crate::money::{apportion, draw};
+use crate::{EventKind, Funder, Member, Milestone, Place, Purpose, Purse, Refusal, Wei};
 
 impl Transition<'_> {
     pub(super) fn fund(&mut self) -> Result<(), Refusal> {
-        let address = self.context.caller;
-        let least = self.case.minimum_contribution(address);
-        let amount = self.take_value(self.context.value.max(least), Refusal::ContributionTooSmall)?;
-        match self.case.funders.iter_mut().find(|funder| funder.address == address) {
-            Some(funder) => funder.amount += amount,
-            None => self.case.funders.push(Funder { address, amount }),
+        let address = self.caller;
+        let amount = self.value.max(self.state.case.minimum_contribution(address));
+        let to = Purse::Reward.of(address);
+        self.take_value(Subject::CASE, Purpose::Funding, amount, to, Refusal::ContributionTooSmall)?;
+        let case = &mut self.state.case;
+        if !case.is_funder(address) {
+            case.funders.push(Funder { address, amount: 0, held: 0, leaves_at: None });
         }
-        self.case.spread(self.case.held() + amount);
-        self.log_on_case(EventKind::Funded);
+        for funder in case.funders.iter_mut().filter(|funder| funder.address == address) {
+            *funder = Funder { address, amount: funder.amount + amount, held: funder.held + amount, leaves_at: None };
+        }
+        let paired = case.milestones.iter_mut().zip(&case.terms.milestones);
+        let unsettled: Vec<_> = paired.filter(|(milestone, _)| milestone.settlement.is_none()).collect();
+        let shares: Vec<u128> = unsettled.iter().map(|(_, terms)| terms.share).collect();
+        for ((milestone, _), part) in unsettled.into_iter().zip(apportion(amount, &shares)) {
+            milestone.amount += part;
+        }
+        self.state.log(EventKind::Funded, Subject::CASE);
         Ok(())
     }
 
-    pub(super) fn leave(&mut self) {
-        let caller = self.context.caller;
-        let weight = |case: &Case| case.funders.iter().map(|funder| funder.amount).sum::<Wei>();
-        let (held, whole) = (self.case.held(), weight(&self.case));
-        self.case.funders.retain(|funder| funder.address != caller);
-        let refund = share_down(held, whole - weight(&self.case), whole);
-        self.case.spread(held - refund);
-        self.effects.pay(caller, refund, Purpose::Refund);
-        self.log_on_case(EventKind::FunderLeft);
-    }
-
     pub(super) fn tip(&mut self) -> Result<(), Refusal> {
-        let amount = self.take_value(self.context.value.max(1), Refusal::TipRequired)?;
-        self.effects.pay_members(self.case.last_payees().ok_or(Refusal::NoWorker)?, amount, Purpose::Tip);
-        self.case.tips += amount;
-        self.log_on_case(EventKind::Tipped);
+        let amount = core::mem::take(&mut self.value);
+        crate::ensure(amount > 0, Refusal::TipRequired)?;
+        let (state, from) = (&mut self.state, Purse::Wallet.of(self.caller));
+        state.pay_members(Subject::CASE, Purpose::Tip, amount, from, &state.case.last_payees.clone());
+        state.case.tips += amount;
+        state.log(EventKind::Tipped, Subject::CASE);
         Ok(())
     }
 }
 
-impl Case {
-    /// Makes the unsettled milestones hold `held` between them, by their shares.
-    fn spread(&mut self, held: Wei) {
-        let paired = self.milestones.iter_mut().zip(&self.terms.milestones);
-        let unsettled: Vec<_> = paired.filter(|(milestone, _)| milestone.settlement.is_none()).collect();
-        let shares: Vec<u128> = unsettled.iter().map(|(_, terms)| terms.share).collect();
-        for ((milestone, _), part) in unsettled.into_iter().zip(apportion(held, &shares)) {
-            milestone.amount = milestone.fees + part;
-            milestone.proposals.clear();
+impl State<'_> {
+    /// Whether a co-funder's share is free to go now. Pay that is due comes first, and anyone can send it.
+    pub(super) fn may_take_share(&self, funder: &Funder) -> bool {
+        let (case, now) = (&self.case, self.now);
+        let is_payable = |milestone: &Milestone| {
+            milestone.race.hearings == 0 && case.payment_due(milestone).is_some_and(|due| now >= due)
+        };
+        !case.is_engaged(now)
+            || (case.leave_due(funder).is_some_and(|due| now >= due) && !case.unsettled().any(is_payable))
+    }
+
+    pub(crate) fn leave(&mut self, address: Address) {
+        let Some(at) = self.case.funders.iter().position(|funder| funder.address == address) else { return };
+        if !self.may_take_share(&self.case.funders[at]) {
+            self.case.funders[at].leaves_at = Some(self.case.notice_date(self.now));
+            return self.log(EventKind::LeaveRequested, Subject::CASE);
         }
+        let refund = self.case.funders.remove(at).held;
+        let holdings: Vec<Wei> = self.case.milestones.iter().map(Milestone::held).collect();
+        for (milestone, part) in self.case.milestones.iter_mut().zip(draw(refund, &holdings)) {
+            milestone.amount -= part;
+        }
+        self.transfer(Subject::CASE, Purpose::Refund, refund, Purse::Reward.of(address), Purse::Credit.of(address));
+        self.log(EventKind::FunderLeft, Subject::CASE);
+    }
+
+    /// Takes a sum from the funders' parts in proportion: back to each as a refund, or else into the pool.
+    pub(super) fn take_from_funders(&mut self, subject: Subject, kind: Purpose, amount: Wei) -> Vec<Wei> {
+        let parts = draw(amount, &self.case.funders.iter().map(|funder| funder.held).collect::<Vec<_>>());
+        for (at, part) in parts.iter().enumerate() {
+            let funder = &mut self.case.funders[at];
+            funder.held -= part;
+            let address = funder.address;
+            let to = if kind == Purpose::Refund { Purse::Credit.of(address) } else { Place::POOL };
+            self.transfer(subject, kind, *part, Purse::Reward.of(address), to);
+        }
+        parts
+    }
+
+    /// Divides a sum that is not from the reward in proportion to the funders' parts.
+    pub(super) fn among_funders(&self, amount: Wei) -> Vec<Wei> {
+        apportion(amount, &self.case.funders.iter().map(|funder| funder.held.max(1)).collect::<Vec<_>>())
+    }
+
+    pub(crate) fn pay_members(
+        &mut self,
+        subject: Subject,
+        kind: Purpose,
+        amount: Wei,
+        from: Place,
+        members: &[Member],
+    ) -> Vec<Wei> {
+        let parts = apportion(amount, &members.iter().map(|member| member.percent.into()).collect::<Vec<_>>());
+        for (member, part) in members.iter().zip(&parts) {
+            self.transfer(subject, kind, *part, from, Purse::Credit.of(member.address));
+        }
+        parts
     }
 }

@@ -1,154 +1,278 @@
-//! Turning an award into credits. A milestone's money leaves here or by cancellation, and only once.
+//! Turning a payout into credits, and ending entries. A milestone's money leaves here or by a refund, and only once.
 
+use alloc::vec;
 use alloc::vec::Vec;
 
 use alloy_primitives::Address;
 
-use super::Transition;
-use crate::effects::{Effects, Tally, among_funders, among_members};
+use super::State;
+use super::effects::{HoldChange, Subject, Tally};
 use crate::money::percent_down;
 use crate::{
-    Basis, Case, Context, EventKind, Member, Milestone, Proposal, Purpose, Refusal, Rejection, Score,
-    Settlement, Time, Wei, ensure, limits,
+    Award, Basis, EndReason, Ending, Entry, EntryNumber, EventKind, Hold, Lead, Member, PaidPull, Payout, Place,
+    Purpose, Purse, Race, Score, Settlement, Share, Wei, limits,
 };
 
-impl Transition<'_> {
-    pub(super) fn finalize(&mut self) {
-        let Context { caller, now, .. } = self.context;
-        if self.case.finalizing_settles(self.index, caller, now) {
-            self.case.settle(self.index, self.context, &mut self.effects);
-        } else {
-            self.milestone().accepted_by.push(caller);
-            self.log_on_milestone(EventKind::Accepted);
-        }
-    }
-
-    pub(super) fn agree(&mut self, payout: Option<u8>) -> Result<(), Refusal> {
-        ensure(payout.is_none_or(|payout| payout <= 100), Refusal::InvalidPayout)?;
-        let by = self.context.caller;
-        let parties = self.case.funders.len() + 1;
-        self.log_on_milestone(EventKind::Proposed);
-        let milestone = &mut self.case.milestones[self.index];
-        milestone.proposals.retain(|proposal| proposal.by != by);
-        let Some(payout) = payout else { return Ok(()) };
-        milestone.proposals.push(Proposal { by, payout });
-        if milestone.proposals.iter().filter(|proposal| proposal.payout == payout).count() == parties {
-            self.case.settle_by_agreement(self.index, payout, self.context, &mut self.effects);
-        }
-        Ok(())
-    }
+/// What becomes of the part of a milestone that a payout leaves.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Rest {
+    Refunded,
+    /// If the terms reopen, and others could still earn it.
+    MayStayOpen,
 }
 
-impl Case {
-    /// Whether this caller's finalizing would settle the award, and not only accept it.
-    pub fn finalizing_settles(&self, index: usize, caller: Address, now: Time) -> bool {
-        self.window_ends_at(index).is_none_or(|end| now >= end)
-            || self.yet_to_accept(index).iter().all(|account| *account == caller)
-    }
-
-    pub(crate) fn settle_by_agreement(
-        &mut self,
-        index: usize,
-        payout: u8,
-        context: Context,
-        effects: &mut Effects,
-    ) {
-        self.milestones[index].dismiss_hearing(context.now, effects);
-        self.milestones[index].decide(payout, Basis::Agreement, context.now);
-        self.settle(index, context, effects);
-    }
-
-    /// Carries out the milestone's award: pays and refunds, or reopens it.
-    pub(crate) fn settle(&mut self, index: usize, context: Context, effects: &mut Effects) {
-        let (now, milestone) = (context.now, &self.milestones[index]);
-        let Some(award) = milestone.award else { return };
-        let was_judged = !matches!(award.basis, Basis::Agreement | Basis::Stuck);
-        let payees = if award.basis == Basis::Stuck { Vec::new() } else { self.payees() };
-        if was_judged {
-            self.tally_judgement(index, award.payout, now, effects);
+impl State<'_> {
+    /// False if its pull request has been paid for meanwhile, which ends the entry instead.
+    pub(crate) fn pay_front_runner(&mut self, entry: Entry, rest: Rest) -> bool {
+        let Some(payout) = entry.payout else { return false };
+        let pay = percent_down(self.case.milestones[entry.index()].held(), payout.percent);
+        // Only pay to the same person counts here, or a maintainer could use the work up by paying themselves.
+        let earlier = self.earlier_pay(&entry).filter(|paid| self.is_same_payee(paid, &entry));
+        if earlier.is_some_and(|paid| paid.was_asked || paid.amount >= pay) {
+            self.log(EventKind::EntryEnded, Subject::of(&entry));
+            self.end_entry(entry, EndReason::PaidElsewhere);
+            return false;
         }
-        if was_judged
-            && award.payout == 0
-            && self.terms.reopen_on_rejection
-            && !self.terms.is_past_deadline(now)
-        {
-            self.milestones[index].reopen();
-            self.log(EventKind::Reopened, now, Some(context.caller), Some(index));
+        self.settle(entry.index(), Some(entry), payout.percent, payout.basis, rest);
+        true
+    }
+
+    pub(crate) fn pay_award(&mut self, award: Award, rest: Rest) {
+        if let Some(entry) = self.entry(award.entry) {
+            self.settle(entry.index(), Some(entry), award.percent, award.basis, rest);
+        }
+    }
+
+    pub(super) fn earlier_pay(&self, entry: &Entry) -> Option<PaidPull> {
+        let pull = entry.pull?;
+        let in_this_call = self.effects.paid_pulls.iter().rfind(|(other, _)| *other == pull);
+        in_this_call.map(|(_, paid)| *paid).or_else(|| self.records.paid_pull(&self.case, pull))
+    }
+
+    pub(super) fn is_same_payee(&self, paid: &PaidPull, entry: &Entry) -> bool {
+        let author = entry.author.as_ref().map(|author| author.id);
+        let is_same_account = paid.author.is_some() && paid.author == author;
+        is_same_account || (paid.address.is_some() && paid.address == self.payee(entry))
+    }
+
+    /// A rejection stands. It ends the milestone only where the terms say so and nobody else is at work on it.
+    pub(crate) fn reject(&mut self, entry: Entry) {
+        let (index, basis) = (entry.index(), entry.payout.map_or(Basis::Validators, |payout| payout.basis));
+        if self.case.terms.reopen_on_rejection || self.has_rivals(index, Some(&entry)) {
+            self.tally_score(&entry, 0);
+            self.log(EventKind::Reopened, Subject::of(&entry));
+            self.end_entry(entry, EndReason::Rejected);
         } else {
-            let pay = percent_down(milestone.held(), award.payout);
-            self.pay_out(&payees, pay, effects);
-            effects.pay_funders(&self.funders, milestone.held() - pay, Purpose::Refund);
-            self.milestones[index].close(now, pay, payees);
-            self.log(EventKind::Settled, now, Some(context.caller), Some(index));
-            if self.has_ended() {
-                self.tally_completion(effects);
+            self.settle(index, Some(entry), 0, basis, Rest::Refunded);
+        }
+    }
+
+    /// Whether anyone else has a live entry or an award on the milestone, or a claim on the case.
+    fn has_rivals(&self, index: usize, entry: Option<&Entry>) -> bool {
+        let milestone = &self.case.milestones[index];
+        let worker = entry.map_or(self.case.terms.assignee, |entry| self.payee(entry));
+        let own_claims = u32::from(worker.is_some_and(|worker| self.open_claim(worker).is_some()));
+        milestone.race.live > u32::from(entry.is_some_and(Entry::is_live))
+            || milestone.award.is_some_and(|award| entry.is_none_or(|entry| entry.number != award.entry))
+            || (self.case.open_claims > own_claims && self.case.is_claimed(self.now))
+    }
+
+    fn stays_open(&self, index: usize, entry: Option<&Entry>, basis: Basis) -> bool {
+        if !basis.is_judged() {
+            return self.has_rivals(index, entry);
+        }
+        let judging = entry.and_then(|entry| entry.judging);
+        // With no merge to vouch for it, the same work could be paid its share of the same criteria again and again.
+        let has_met_some = judging.is_some_and(|judging| judging.met != 0);
+        judging.is_none_or(|judging| judging.leaves_criteria) && (has_met_some || self.case.terms.is_merge_bounty())
+    }
+
+    /// Pays `percent` of what the milestone holds. Only a hire settles with no entry.
+    pub(crate) fn settle(&mut self, index: usize, mut entry: Option<Entry>, percent: u8, basis: Basis, rest: Rest) {
+        let (subject, held) = (Subject::new(index, entry.as_ref()), self.case.milestones[index].held());
+        let (pay, payout) = (percent_down(held, percent), Payout { percent, basis, at: self.now });
+        let may_stay_open = rest == Rest::MayStayOpen && self.case.terms.reopen_on_rejection && pay < held;
+        let stays_open = may_stay_open && self.stays_open(index, entry.as_ref(), basis);
+        let payee = entry.as_ref().map_or(self.case.terms.assignee, |entry| self.payee(entry));
+
+        self.case.milestones[index].paid += pay;
+        let parts = self.take_from_funders(subject, Purpose::Spent, pay);
+        for (at, part) in parts.iter().enumerate() {
+            self.tally(self.case.funders[at].address, Tally::Spent(*part));
+        }
+        if let Some(entry) = &mut entry {
+            self.dismiss_hearing(entry);
+            entry.payout = entry.payout.filter(|own| own.basis == basis).or(Some(payout));
+            entry.paid = pay;
+            self.note_paid_pull(entry, payee, basis);
+        }
+        match (payee, &mut entry) {
+            (Some(payee), entry) if basis != Basis::Stuck => {
+                self.pay_worker(subject, entry.as_mut(), payee, pay, Place::POOL);
+            }
+            (None, Some(entry)) => {
+                self.hold_for_author(entry, &parts);
+                entry.hold.iter_mut().for_each(|hold| hold.pay += pay);
+            }
+            _ => {}
+        }
+        self.excuse_holder_for(payee);
+        self.log(EventKind::Settled, subject);
+
+        if !stays_open {
+            self.take_from_funders(subject, Purpose::Refund, held - pay);
+            self.close_milestone(index, percent, basis, subject.entry);
+        }
+        let met = entry.as_ref().and_then(|entry| entry.judging).filter(|_| basis.is_judged());
+        self.renew_claim(entry.as_ref().map_or(payee, |entry| entry.claimant));
+        if let Some(entry) = entry {
+            let reason = match basis {
+                Basis::Stuck => EndReason::Stuck,
+                _ if percent == 0 && basis.is_judged() => EndReason::Rejected,
+                _ => EndReason::Paid,
+            };
+            self.end_entry(entry, reason);
+        }
+        if stays_open {
+            self.start_round(index, met.map_or(0, |judging| judging.met));
+        }
+    }
+
+    fn note_paid_pull(&mut self, entry: &Entry, address: Option<Address>, basis: Basis) {
+        if let Some(pull) = entry.pull.filter(|_| entry.paid > 0) {
+            let was_asked = basis == Basis::Agreement || (basis != Basis::Award && self.is_own(entry));
+            // An unlinked author's pay may have gone to a line that someone else wrote.
+            let author = entry.author.as_ref().map(|author| author.id);
+            let author = author.filter(|id| address.is_none() || self.records.linked(*id).is_some());
+            self.effects.paid_pulls.push((pull, PaidPull { author, address, amount: entry.paid, was_asked }));
+        }
+    }
+
+    /// Who shares in a payee's pay.
+    pub(crate) fn team_of(&self, payee: Address) -> Vec<Member> {
+        let team = self.claim(payee).map(|claim| claim.team).filter(|team| !team.is_empty());
+        team.unwrap_or_else(|| vec![Member { address: payee, percent: 100 }])
+    }
+
+    fn pay_worker(&mut self, subject: Subject, entry: Option<&mut Entry>, payee: Address, pay: Wei, from: Place) {
+        let team = self.team_of(payee);
+        let parts = self.pay_members(subject, Purpose::Pay, pay, from, &team);
+        let judged = entry.as_deref().filter(|entry| entry.payout.is_some_and(|payout| payout.basis.is_judged()));
+        judged.inspect(|entry| self.tally_score(entry, entry.percent()));
+        for (Member { address, .. }, amount) in team.iter().zip(parts) {
+            // Paying oneself earns no reputation.
+            if amount == 0 || self.case.is_funder(*address) {
+                continue;
+            }
+            self.tally(*address, Tally::Earned(amount, self.case.id));
+            if let Some(entry) = judged {
+                let (payer, repository_id) = (self.case.creator, entry.pull.map(|pull| pull.repository_id));
+                self.tally(*address, Tally::Judged(entry.percent()));
+                self.tally(*address, Tally::EarnedByVerdict { amount, payer, repository_id });
             }
         }
-        self.renew_or_end_claim(now, effects);
+        if let Some(entry) = entry {
+            entry.payees = team.clone();
+        }
+        self.case.last_payees = team;
+        self.show_worker(payee);
     }
 
-    fn pay_out(&self, payees: &[Member], pay: Wei, effects: &mut Effects) {
-        if pay == 0 {
-            return;
+    /// A score marks only the payee, since nobody agrees to being listed in a team, and a low one only if they asked.
+    fn tally_score(&mut self, entry: &Entry, score: u8) {
+        let Some(worker) = self.payee(entry).filter(|_| score == 100 || self.is_own(entry)) else { return };
+        if !self.case.is_funder(worker) {
+            let (case, amount) = (&self.case, self.case.milestones[entry.index()].amount);
+            self.tally(worker, Tally::Scored(Score { case: case.id, score, payer: case.creator, amount, at: self.now }));
         }
-        for (member, part) in payees.iter().zip(among_members(payees, pay)) {
-            effects.pay(member.address, part, Purpose::Pay);
-            self.tally_worker(member.address, Tally::Earned(part), effects);
-        }
-        for (funder, part) in self.funders.iter().zip(among_funders(&self.funders, pay)) {
-            effects.tally(funder.address, Tally::Spent(part));
-        }
-    }
-
-    /// Paying oneself earns no reputation.
-    fn tally_worker(&self, account: Address, tally: Tally, effects: &mut Effects) {
-        if !self.is_funder(account) {
-            effects.tally(account, tally);
+        if score == 0 {
+            self.tally(worker, Tally::Judged(0));
         }
     }
 
-    /// A rejection marks only the worker: nobody agrees to being listed in a team.
-    fn tally_judgement(&self, index: usize, payout: u8, at: Time, effects: &mut Effects) {
-        let Some(worker) = self.worker() else { return };
-        let amount = self.milestones[index].amount;
-        effects.tally(
-            worker,
-            Tally::Scored(Score { case: self.id, score: payout, payer: self.creator, amount, at }),
-        );
-        if payout == 0 {
-            return effects.tally(worker, Tally::Judged(0));
-        }
-        for member in self.payees() {
-            self.tally_worker(member.address, Tally::Judged(payout), effects);
-        }
+    /// Moves a sum from the pool to wait for the entry's author. `parts` says which funder would get how much back.
+    pub(super) fn hold_for_author(&mut self, entry: &mut Entry, parts: &[Wei]) {
+        let amount: Wei = parts.iter().sum();
+        let Some(author) = entry.author.as_ref().map(|author| author.id).filter(|_| amount > 0) else { return };
+        self.transfer(Subject::of(entry), Purpose::Held, amount, Place::POOL, Place::HELD);
+        let hold = entry.hold.get_or_insert_default();
+        let before = hold.amount();
+        hold.until = self.now + limits::HOLD_TIME;
+        let shares = self.case.funders.iter().zip(parts);
+        hold.returns_to.extend(shares.map(|(funder, part)| Share { address: funder.address, amount: *part }));
+        self.effects.holds.push(HoldChange { author, entry: entry.number, before, after: before + amount });
     }
 
-    fn tally_completion(&self, effects: &mut Effects) {
-        let mut counted = Vec::new();
-        let settlements = self.milestones.iter().filter_map(|milestone| milestone.settlement.as_ref());
-        for member in settlements.filter(|settlement| settlement.paid > 0).flat_map(|paid| &paid.payees) {
-            if !counted.contains(&member.address) {
-                counted.push(member.address);
-                self.tally_worker(member.address, Tally::Completed, effects);
+    /// Ends a hold: in the author's favour if they have an address by now, and otherwise in the funders'.
+    pub(crate) fn end_hold(&mut self, mut entry: Entry) {
+        let (Some(hold), Some(author)) = (entry.hold.take(), &entry.author) else { return };
+        let (subject, Hold { pay, .. }, amount) = (Subject::of(&entry), &hold, hold.amount());
+        self.effects.holds.push(HoldChange { author: author.id, entry: entry.number, before: amount, after: 0 });
+        if let Some(payee) = self.payee(&entry) {
+            if *pay > 0 {
+                self.pay_worker(subject, Some(&mut entry), payee, *pay, Place::HELD);
             }
-        }
-    }
-}
-
-impl Milestone {
-    pub(super) fn close(&mut self, at: Time, paid: Wei, payees: Vec<Member>) {
-        self.settlement = Some(Settlement { at, paid, refunded: self.held() - paid, payees });
-        self.proposals.clear();
-    }
-
-    fn reopen(&mut self) {
-        if let Some(submission) = self.submission.take() {
-            let commit = submission.pin.and_then(|pin| pin.pull).map(|pull| pull.head).unwrap_or_default();
-            if self.rejections.len() == limits::REJECTIONS {
-                self.rejections.remove(0);
+            self.pay_members(subject, Purpose::BondAwarded, amount - pay, Place::HELD, &self.team_of(payee));
+            self.log(EventKind::Collected, subject);
+        } else {
+            for Share { address, amount } in hold.returns_to {
+                self.transfer(subject, Purpose::Refund, amount, Place::HELD, Purse::Credit.of(address));
             }
-            self.rejections.push(Rejection { worker: submission.worker, commit });
+            self.log(EventKind::HoldReturned, subject);
         }
-        self.clear_submission();
+        self.save(&entry);
+    }
+
+    /// Its money must have been moved.
+    pub(super) fn close_milestone(&mut self, index: usize, percent: u8, basis: Basis, entry: Option<EntryNumber>) {
+        let milestone = &mut self.case.milestones[index];
+        milestone.refunded += milestone.held();
+        milestone.settlement = Some(Settlement { at: self.now, percent, basis, entry });
+        (milestone.race, milestone.lead) = (Race::default(), Lead::default());
+        (milestone.award, milestone.waiting) = (None, None);
+        milestone.proposals.clear();
+    }
+
+    fn start_round(&mut self, index: usize, met: u32) {
+        let milestone = &mut self.case.milestones[index];
+        milestone.round += 1;
+        milestone.met |= met;
+        milestone.race.start_round();
+        (milestone.lead, milestone.award) = (Lead::default(), None);
+        self.restart_windows(index);
+        self.log(EventKind::Reopened, Subject::new(index, None));
+    }
+
+    /// After a milestone's outcome the worker has fresh time for the rest. A hired one must still deliver that.
+    fn renew_claim(&mut self, worker: Option<Address>) {
+        self.extend_claim(worker, self.case.claim_expiry(self.now));
+        if self.case.has_ended() {
+            self.change_claim(worker, &|claim| claim.excused = true);
+        }
+    }
+
+    /// Ends an entry, and does to its claim what that way of ending calls for.
+    pub(super) fn end_entry(&mut self, mut entry: Entry, reason: EndReason) {
+        let was_live = entry.is_live();
+        entry.ending = Some(Ending { reason, at: self.now });
+        entry.proposals.clear();
+        self.save(&entry);
+        let claim = entry.claimant.filter(|_| was_live).and_then(|worker| self.open_claim(worker));
+        let Some(mut claim) = claim else { return };
+        claim.entries -= 1;
+        let is_hire = self.case.terms.is_hire();
+        if reason == EndReason::Rejected && !is_hire && claim.worker == entry.sender {
+            self.forfeit(&mut claim, Subject::of(&entry));
+            return if claim.entries == 0 { self.end_claim(claim) } else { self.save_claim(claim) };
+        }
+        claim.excused |= match reason {
+            EndReason::Stuck => true,
+            EndReason::Voided => false,
+            // Work that was taken back before it could be weighed was not delivered.
+            EndReason::Withdrawn => entry.payout.is_some() || self.now >= entry.at + limits::REFUND_AFTER,
+            _ => !is_hire,
+        };
+        self.save_claim(claim);
+        self.release(entry.claimant);
     }
 }

@@ -1,4 +1,4 @@
-//! A dispute before a case's three jurors.
+//! A dispute about one entry, before a case's three jurors.
 
 use alloc::string::String;
 use alloc::vec::Vec;
@@ -18,46 +18,58 @@ named_enum! {
 
 named_enum! {
     ChallengeKind {
-        /// By the worker or a funder.
+        /// By the payee or a funder.
         Appeal = "APPEAL",
         /// By an outsider.
         Flag = "FLAG",
-        /// By a worker whose submission got no verdict. It needs no bond.
+        /// By the payee of an entry that has no verdict.
         Escalation = "ESCALATION",
     }
 }
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Challenge {
     pub by: Address,
     pub kind: ChallengeKind,
     pub direction: Direction,
-    pub grounds: String,
     pub bond: Wei,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Vote {
     pub juror: Address,
     pub payout: u8,
-    pub reason: String,
 }
 
+/// A challenger's grounds, or a juror's reason. It is stored once, and outlasts its hearing.
 #[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Statement {
+    pub by: Address,
+    pub at: Time,
+    /// A juror's payout.
+    pub vote: Option<u8>,
+    pub text: String,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Hearing {
     pub opened_at: Time,
     /// The payout under challenge; `None` for an escalation.
     pub challenged_payout: Option<u8>,
+    /// What those who vote share, as of the opening.
+    pub fee: Wei,
+    /// The position among the entry's statements of this hearing's first.
+    pub first_statement: u32,
     /// At most one by each party, and one outsider's in each direction.
     pub challenges: Vec<Challenge>,
     pub votes: Vec<Vote>,
     pub closed_at: Option<Time>,
-    /// The jurors' payout. `None` on a closed hearing means that it lapsed, or that the parties settled.
+    /// The jurors' payout. `None` on a closed hearing means that nobody voted, or that the parties settled.
     pub ruling: Option<u8>,
 }
 
 impl Hearing {
-    pub fn lapses_at(&self) -> Time {
+    pub fn ends_at(&self) -> Time {
         self.opened_at + limits::HEARING_TIME
     }
 
@@ -71,14 +83,12 @@ impl Hearing {
 
     /// Whether a ruling of `payout` moves the payout in this challenge's direction.
     pub fn upholds(&self, challenge: &Challenge, payout: u8) -> bool {
-        self.challenged_payout.is_none_or(|before| match challenge.direction {
-            Direction::Up => payout > before,
-            Direction::Down => payout < before,
-        })
+        let before = self.challenged_payout.unwrap_or(0);
+        if challenge.direction == Direction::Up { payout > before } else { payout < before }
     }
 
     /// Two equal votes rule; three give their median.
-    pub(crate) fn majority(&self) -> Option<u8> {
+    pub fn majority(&self) -> Option<u8> {
         match &self.votes[..] {
             [first, second] => (first.payout == second.payout).then_some(first.payout),
             [first, second, third] => {
@@ -86,5 +96,11 @@ impl Hearing {
             }
             _ => None,
         }
+    }
+
+    /// What the votes decide if no more come: that nearest the verdict, or else the lowest.
+    pub fn ruling_at_end(&self) -> Option<u8> {
+        let verdict = self.challenged_payout.unwrap_or(0);
+        self.votes.iter().map(|vote| vote.payout).min_by_key(|payout| (payout.abs_diff(verdict), *payout))
     }
 }

@@ -56,6 +56,10 @@ pub struct Terms {
     pub criteria: String,
     pub source: SourceKind,
     pub source_url: String,
+    /// `owner/name` in lower case: where a pull request must be aimed. If empty it is the source's, or else any.
+    pub repository: String,
+    /// The branch into which it must be merged. If empty it is the repository's default branch at funding.
+    pub branch: String,
     pub evidence: EvidenceKind,
     pub grading: Grading,
     pub milestones: Vec<MilestoneTerms>,
@@ -66,13 +70,14 @@ pub struct Terms {
     pub stake_percent: u8,
     /// Seconds. An assignee has until the deadline instead, or 30 days.
     pub claim_length: u64,
-    /// Seconds.
-    pub dispute_window: u64,
+    /// Seconds. If `None` it depends on whether the work is merged: see `window`.
+    pub dispute_window: Option<u64>,
     /// Three chosen by the creator, or none to seat them from the roster.
     pub named_jurors: Vec<Address>,
+    /// Whoever leaves it out is given `merges_by_default`.
     pub must_be_merged: bool,
     pub checks_must_pass: bool,
-    /// Applies to pull requests only.
+    /// Applies to pull requests only, and not on a merge bounty.
     pub prove_authorship: bool,
     /// Applies to cases without an assignee only.
     pub reopen_on_rejection: bool,
@@ -88,6 +93,8 @@ impl Default for Terms {
             criteria: String::new(),
             source: SourceKind::Manual,
             source_url: String::new(),
+            repository: String::new(),
+            branch: String::new(),
             evidence: EvidenceKind::Pull,
             grading: Grading::Verdict,
             milestones: vec![MilestoneTerms { title: String::new(), criteria: String::new(), share: 100 }],
@@ -96,7 +103,7 @@ impl Default for Terms {
             max_revisions: limits::DEFAULT_REVISIONS,
             stake_percent: 0,
             claim_length: limits::DEFAULT_CLAIM_LENGTH,
-            dispute_window: limits::DEFAULT_DISPUTE_WINDOW,
+            dispute_window: None,
             named_jurors: Vec::new(),
             must_be_merged: false,
             checks_must_pass: false,
@@ -123,6 +130,38 @@ impl Terms {
     /// Whether this is a plain bounty, whose one milestone has no name of its own.
     pub fn is_plain(&self) -> bool {
         matches!(&self.milestones[..], [only] if only.title.is_empty())
+    }
+
+    pub fn is_hire(&self) -> bool {
+        self.assignee.is_some()
+    }
+
+    /// Whether this is an open bounty for pull requests to one repository.
+    pub fn merges_by_default(&self) -> bool {
+        let has_repository = !self.repository.is_empty() || self.source.is_on_github();
+        has_repository && !self.is_hire() && self.evidence == EvidenceKind::Pull
+    }
+
+    /// Whether the project's merge picks the work, and the pay goes to the pull request's author.
+    pub fn is_merge_bounty(&self) -> bool {
+        self.must_be_merged && self.merges_by_default()
+    }
+
+    /// Whether validators read the repository at funding. Otherwise they do at the first entry.
+    pub fn reads_target(&self) -> bool {
+        self.must_be_merged && (!self.repository.is_empty() || self.source.is_on_github())
+    }
+
+    /// How long a payout of this percentage can be challenged.
+    pub fn window(&self, is_merged: bool, percent: u8) -> u64 {
+        // A stranger's merge into a repository of their own choosing vouches for nothing.
+        let is_merged = is_merged && (self.is_hire() || !self.repository.is_empty());
+        match self.dispute_window {
+            chosen if is_merged && percent == 0 => chosen.unwrap_or(0).max(limits::MERGED_REJECTION_WINDOW),
+            Some(chosen) => chosen,
+            None if is_merged => limits::MERGED_WINDOW,
+            None => limits::UNMERGED_WINDOW,
+        }
     }
 
     pub fn is_past_deadline(&self, now: Time) -> bool {

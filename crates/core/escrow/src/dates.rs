@@ -1,0 +1,115 @@
+//! Every date that follows from a case's record. Guards, offers and screens all ask here.
+
+use crate::limits::{self, NOTICE, VERDICT_TIME};
+use crate::{Cancellation, Case, Claim, Entry, Funder, Milestone, Stage, Time};
+
+impl Case {
+    /// The creator's cancellation, or else the deadline once it has passed.
+    pub fn cancellation(&self, now: Time) -> Option<Cancellation> {
+        let passed = self.terms.deadline.filter(|deadline| now > *deadline);
+        self.canceled.or(passed.map(|at| Cancellation { at, date: at + NOTICE }))
+    }
+
+    /// The date that cancelling or leaving now would fix.
+    pub fn notice_date(&self, now: Time) -> Time {
+        let date = (now + NOTICE).max(self.holder.map_or(0, |holder| holder.until));
+        date.min(self.closing_date())
+    }
+
+    /// `Time::MAX` with no cancellation and no deadline.
+    fn closing_date(&self) -> Time {
+        self.cancellation(Time::MAX).map_or(Time::MAX, |cancellation| cancellation.date)
+    }
+
+    /// The last moment for a verdict or an escalation; `Time::MAX` if there is none.
+    pub fn verdicts_end(&self) -> Time {
+        self.closing_date().saturating_add(VERDICT_TIME)
+    }
+
+    /// When a claim taken now would expire.
+    pub fn claim_expiry(&self, now: Time) -> Time {
+        match (self.terms.assignee, self.terms.deadline) {
+            (Some(_), deadline) => deadline.unwrap_or(now + limits::ASSIGNEE_CLAIM_LENGTH),
+            (None, deadline) => (now + self.terms.claim_length).min(deadline.unwrap_or(Time::MAX)),
+        }
+    }
+
+    /// The last moment of a claim with this expiry. One that was running at a cancellation lasts to its date.
+    pub fn claim_end(&self, expires_at: Time) -> Time {
+        let was_running = self.canceled.is_some_and(|canceled| expires_at >= canceled.at);
+        let end = if was_running { self.terms.deadline.unwrap_or(Time::MAX).max(expires_at) } else { expires_at };
+        end.min(self.closing_date())
+    }
+
+    pub fn is_running(&self, claim: &Claim, now: Time) -> bool {
+        let has_time = claim.entries > 0 || now <= self.claim_end(claim.expires_at);
+        claim.ended_at.is_none() && has_time && !self.has_ended()
+    }
+
+    /// Whether a claim may be running. Only the latest expiry is kept, so this can outlast a dropped claim.
+    pub fn is_claimed(&self, now: Time) -> bool {
+        self.open_claims > 0 && now <= self.claim_end(self.claims_end)
+    }
+
+    /// Whether anyone may be relying on the reward.
+    pub fn is_engaged(&self, now: Time) -> bool {
+        self.is_claimed(now) || self.has_work_in_flight()
+    }
+
+    fn window_end(&self, milestone: &Milestone, from: Time, is_merged: bool, percent: u8) -> Time {
+        from.max(milestone.restarted_at) + self.terms.window(is_merged, percent)
+    }
+
+    /// When the entry's payout can no longer be challenged. `None` if it has none, has had its hearing or has ended.
+    pub fn window_ends_at(&self, entry: &Entry) -> Option<Time> {
+        let payout = entry.payout.filter(|_| entry.is_live() && !entry.has_been_heard())?;
+        let milestone = &self.milestones[entry.index()];
+        Some(self.window_end(milestone, entry.window_from, entry.merge.is_some(), payout.percent))
+    }
+
+    pub fn revision_due(&self, entry: &Entry) -> Option<Time> {
+        let judging = entry.judging.filter(|_| entry.stage() == Stage::Revising)?;
+        Some((judging.at + limits::REVISION_TIME).min(self.verdicts_end()))
+    }
+
+    /// When the front-runner's window ends, from which the milestone takes no new entry.
+    pub fn entries_end(&self, milestone: &Milestone) -> Option<Time> {
+        let rank = milestone.lead.front_runner?;
+        Some(self.window_end(milestone, rank.window_from, rank.merged_at.is_some(), rank.percent))
+    }
+
+    /// When a front-runner with rivals is paid, if no hearing is open. From then no rival may open one.
+    pub fn payment_due(&self, milestone: &Milestone) -> Option<Time> {
+        let merges_due = if milestone.race.unjudged_merges > 0 { milestone.merges_due } else { 0 };
+        Some(self.entries_end(milestone)?.max(merges_due))
+    }
+
+    /// When a cancellation can be completed, if no hearing is open then.
+    pub fn refund_due(&self, now: Time) -> Option<Time> {
+        let mut due = self.cancellation(now)?.at;
+        if self.open_claims > 0 {
+            due = due.max(self.claim_end(self.claims_end) + 1);
+        }
+        for milestone in self.unsettled() {
+            if milestone.race.live > 0 {
+                let payment_due = self.payment_due(milestone).unwrap_or(0);
+                let last_window = milestone.last_window.min(self.verdicts_end() + self.terms.window(true, 0));
+                due = due.max(self.verdicts_end() + 1).max(last_window).max(payment_due);
+            }
+            due = due.max(milestone.award.map_or(0, |award| award.due()));
+        }
+        Some(due)
+    }
+
+    /// When a co-funder who has asked to leave gets their share while work is under way. It waits for open windows,
+    /// hearings and payments, but newcomers can open those without end, so only for as long as one of each can take.
+    pub fn leave_due(&self, funder: &Funder) -> Option<Time> {
+        let verdicts_end = funder.leaves_at? + VERDICT_TIME + 1;
+        let latest = verdicts_end + self.terms.window(true, 0) + limits::HEARING_TIME;
+        let mut due = if self.owes_pay() { latest } else { verdicts_end };
+        for milestone in self.unsettled().filter(|milestone| milestone.race.live > 0) {
+            due = due.max(if milestone.race.hearings > 0 { latest } else { milestone.last_window });
+        }
+        Some(due.min(latest))
+    }
+}

@@ -1,0 +1,28 @@
+//! What the escrow stores.
+
+mod account;
+mod case;
+mod entry;
+mod fields;
+mod hearing;
+mod ledger;
+mod milestone;
+mod race;
+mod terms;
+mod timeline;
+mod verdict;
+
+pub use account::{Account, HeldPay, Leader, Link, Registry, Score};
+pub use case::{Cancellation, Case, Claim, Funder, Holder, Member};
+pub use entry::{
+    Basis, EndReason, Ending, Entry, Hold, Judging, Merge, PaidPull, Payout, Proof, Proposal, PullId, Share,
+    Stage, Work,
+};
+pub use hearing::{Challenge, ChallengeKind, Direction, Hearing, Statement, Vote};
+pub use ledger::{Batch, Line, Place, Purpose, Purse};
+pub use milestone::{Award, Milestone, Settlement, Waiting};
+pub use race::{HearingEnd, Lead, Race, Rank};
+pub(crate) use race::{Node, NodeId};
+pub use terms::{EvidenceKind, Grading, MilestoneTerms, SourceKind, Terms};
+pub use timeline::{Event, EventKind};
+pub use verdict::{Confidence, Decision, Finding, Lens, Met, Reading, ReasonCode, Verdict};

@@ -1,0 +1,118 @@
+//! What a milestone knows of its entries without reading them.
+
+use core::cmp::Reverse;
+
+use alloy_primitives::Address;
+
+use crate::{Entry, EntryNumber, Stage, Time};
+
+/// Counts of a milestone's live entries.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Race {
+    pub live: u32,
+    /// The sum of their numbers, which names the entry when there is only one.
+    pub live_numbers: u64,
+    pub merged: u32,
+    /// Waiting for a verdict, and not in a hearing.
+    pub unjudged: u32,
+    pub unjudged_merges: u32,
+    pub revising: u32,
+    /// With a payout above 0.
+    pub paying: u32,
+    pub paying_merges: u32,
+    pub hearings: u32,
+}
+
+impl Race {
+    /// Counts an entry in with a `sign` of 1, and out with -1.
+    pub(crate) fn count(&mut self, entry: &Entry, sign: i32) {
+        let stage = entry.stage();
+        if stage == Stage::Ended {
+            return;
+        }
+        let (is_merged, is_paying) = (entry.merge.is_some(), entry.percent() > 0);
+        self.live_numbers = self.live_numbers.strict_add_signed(i64::from(sign) * i64::from(entry.number));
+        for (count, applies) in [
+            (&mut self.live, true),
+            (&mut self.merged, is_merged),
+            (&mut self.unjudged, stage == Stage::Submitted),
+            (&mut self.unjudged_merges, stage == Stage::Submitted && is_merged),
+            (&mut self.revising, stage == Stage::Revising),
+            (&mut self.paying, is_paying),
+            (&mut self.paying_merges, is_paying && is_merged),
+            (&mut self.hearings, stage == Stage::Heard),
+        ] {
+            *count = count.strict_add_signed(sign * i32::from(applies));
+        }
+    }
+
+    /// The entries that were to be paid wait for a new verdict.
+    pub(crate) fn start_round(&mut self) {
+        self.unjudged += core::mem::take(&mut self.paying);
+        self.unjudged_merges += core::mem::take(&mut self.paying_merges);
+    }
+
+    pub fn only_entry(&self) -> Option<EntryNumber> {
+        (self.live == 1).then_some(self.live_numbers as EntryNumber)
+    }
+}
+
+/// A live entry with a payout above 0.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Rank {
+    pub entry: EntryNumber,
+    pub percent: u8,
+    pub merged_at: Option<Time>,
+    pub window_from: Time,
+    /// Set while the payee has yet to accept the payout.
+    pub payee: Option<Address>,
+    pub waits_for_funders: bool,
+}
+
+impl Rank {
+    /// The lowest is the front-runner.
+    fn order(&self) -> (Reverse<u8>, Time, EntryNumber) {
+        (Reverse(self.percent), self.merged_at.unwrap_or(Time::MAX), self.entry)
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct HearingEnd {
+    pub at: Time,
+    pub entry: EntryNumber,
+}
+
+/// Those of some entries that come first.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Lead {
+    pub front_runner: Option<Rank>,
+    /// The open hearing that ends first.
+    pub first_hearing: Option<HearingEnd>,
+    /// One bit for each of the case's jurors whom an open hearing waits for.
+    pub yet_to_vote: u8,
+}
+
+impl Lead {
+    pub(crate) fn join(mut self, other: &Self) -> Self {
+        if other.front_runner.is_some_and(|it| self.front_runner.is_none_or(|own| it.order() < own.order())) {
+            self.front_runner = other.front_runner;
+        }
+        if other.first_hearing.is_some_and(|it| self.first_hearing.is_none_or(|own| it < own)) {
+            self.first_hearing = other.first_hearing;
+        }
+        self.yet_to_vote |= other.yet_to_vote;
+        self
+    }
+}
+
+/// Entries form a binary tree by number, with `n` above `2n` and `2n + 1`. So when the front-runner falls the next
+/// is known after a walk to the root, however many there are. A node holds the lead of its own entry, and of all
+/// those under each child.
+pub(crate) type Node = [Lead; 3];
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct NodeId {
+    pub(crate) milestone: u32,
+    pub(crate) round: u32,
+    pub(crate) entry: EntryNumber,
+}

@@ -1,0 +1,166 @@
+//! Setting a case's terms, and changing them.
+
+use alloc::vec::Vec;
+
+use alloy_primitives::Address;
+
+use super::effects::Subject;
+use super::{State, Transition};
+use crate::storage::keys;
+use crate::{Case, EventKind, Milestone, Refusal, Registry, Terms, Time, Wei, ensure, limits};
+
+/// The named jurors, or else the next three on the roster who are not party to the case.
+pub(crate) fn seat_jurors(registry: &mut Registry, case: &Case) -> Result<Vec<Address>, Refusal> {
+    let mut jurors = case.terms.named_jurors.clone();
+    for _ in 0..registry.roster.len() {
+        if jurors.len() < limits::JURORS {
+            let seat = registry.next_seat as usize % registry.roster.len();
+            registry.next_seat = seat as u32 + 1;
+            let candidate = Some(registry.roster[seat]);
+            jurors.extend(candidate.filter(|juror| *juror != case.creator && candidate != case.terms.assignee));
+        }
+    }
+    ensure(jurors.len() == limits::JURORS, Refusal::NotEnoughJurors)?;
+    Ok(jurors)
+}
+
+impl Case {
+    /// Whether nobody has come to rely on the terms, so that the creator may change them alone.
+    pub fn is_creators_alone(&self, now: Time) -> bool {
+        self.funders.len() == 1 && !self.is_engaged(now)
+    }
+
+    /// The milestones under new terms. Money moves between them only if the shares have changed.
+    fn remade(&self, old: &Terms, new: &Terms) -> Result<Vec<Milestone>, Refusal> {
+        let mut milestones = self.milestones.clone();
+        let removed = milestones.get(new.milestones.len()..).unwrap_or_default();
+        ensure(removed.iter().all(|it| it.latest.is_none() && it.settlement.is_none()), Refusal::MilestoneFixed)?;
+        milestones.resize_with(new.milestones.len(), Milestone::default);
+        let amounts = (shares(old) != shares(new)).then(|| new.amounts(self.reward()));
+        for (index, milestone) in milestones.iter_mut().enumerate() {
+            let amount = amounts.as_ref().map_or(milestone.amount, |amounts| amounts[index]);
+            let (was, is) = (old.milestones.get(index), &new.milestones[index]);
+            let keeps_criteria = was.is_some_and(|was| was.criteria == is.criteria);
+            let may_change = match milestone.settlement {
+                Some(_) => amount == milestone.amount && keeps_criteria && was.is_some_and(|was| was.title == is.title),
+                None => amount == milestone.amount || amount > milestone.amount - milestone.held(),
+            };
+            ensure(may_change, Refusal::MilestoneFixed)?;
+            milestone.amount = amount;
+            milestone.proposals.clear();
+            if !keeps_criteria || old.criteria != new.criteria {
+                milestone.met = 0;
+            }
+        }
+        Ok(milestones)
+    }
+}
+
+fn shares(terms: &Terms) -> Vec<u128> {
+    terms.milestones.iter().map(|milestone| milestone.share).collect()
+}
+
+impl State<'_> {
+    pub(super) fn may_amend(&self, caller: Address) -> Result<(), Refusal> {
+        let case = &self.case;
+        ensure(case.canceled.is_none(), Refusal::CaseClosing)?;
+        if case.is_creators_alone(self.now) || !case.terms.is_hire() {
+            ensure(caller == case.creator, Refusal::OnlyCreator)?;
+            return ensure(case.is_creators_alone(self.now), Refusal::TermsInUse);
+        }
+        ensure(case.is_funder(caller) || case.terms.assignee == Some(caller), Refusal::OnlyParties)?;
+        ensure(!case.owes_pay() && case.unsettled().all(|it| it.race.hearings == 0), Refusal::TermsInDispute)
+    }
+
+    /// It only gives time, so it is no new revision of the terms: nobody's call is refused for having missed it.
+    pub(super) fn extend(&mut self, deadline: Time) -> Result<(), Refusal> {
+        let holder = self.case.holder;
+        let present = self.case.terms.deadline.or(holder.map(|holder| holder.until)).unwrap_or(0);
+        ensure(deadline > present.max(self.now), Refusal::DeadlineNotLater)?;
+        ensure(deadline <= limits::LATEST_DEADLINE, Refusal::InvalidDeadline)?;
+        self.case.terms.deadline = self.case.terms.deadline.and(Some(deadline));
+        if let Some(claim) = holder.and_then(|holder| self.open_claim(holder.worker)) {
+            // A staked claim that the old deadline cut short gets its whole length.
+            let whole = if self.case.terms.is_hire() { deadline } else { claim.at + self.case.terms.claim_length };
+            self.extend_claim(Some(claim.worker), whole.min(deadline));
+        }
+        self.log(EventKind::Extended, Subject::CASE);
+        Ok(())
+    }
+}
+
+impl Transition<'_> {
+    pub(super) fn amend(&mut self, terms: Terms) -> Result<(), Refusal> {
+        let (case, now) = (&self.state.case, self.state.now);
+        let old = self.store.whole_terms(case);
+        // Shares that were amounts no longer add up to a reward that has been added to.
+        let whole: Wei = shares(&old).iter().sum();
+        let reward = if shares(&terms) == shares(&old) && whole != 100 { whole } else { case.reward() };
+        let mut new = terms.checked(case.creator, now, reward).map_err(|problems| problems[0].1)?;
+        let milestones = case.remade(&old, &new)?;
+        if case.is_creators_alone(now) {
+            ensure(new != old, Refusal::TermsUnchanged)?;
+            self.state.release_own_and_holder(self.caller);
+        } else if !self.all_agree_to(&old, &new)? {
+            self.state.log(EventKind::AmendmentProposed, Subject::CASE);
+            return Ok(());
+        }
+
+        let case = &mut self.state.case;
+        self.writes.put_texts(self.store, case.id, &mut new);
+        (case.terms, case.milestones, case.revision) = (new, milestones, case.revision + 1);
+        case.amended_by.clear();
+        let is_juror_hired = case.terms.assignee.is_some_and(|worker| case.jurors.contains(&worker));
+        if is_juror_hired || case.terms.named_jurors != old.named_jurors {
+            case.jurors = seat_jurors(self.registry, case)?;
+        }
+        if (&case.terms.repository, &case.terms.branch) != (&old.repository, &old.branch) {
+            case.target = None;
+        }
+        if case.terms.deadline != old.deadline {
+            let (worker, expires_at) = (case.terms.assignee, case.claim_expiry(now));
+            self.state.change_claim(worker, &|claim| claim.expires_at = expires_at);
+        }
+        self.state.log(EventKind::Amended, Subject::CASE);
+        self.find_target()
+    }
+
+    /// Notes the caller's consent. Other terms than those that wait take their place; the present ones take it back.
+    fn all_agree_to(&mut self, old: &Terms, new: &Terms) -> Result<bool, Refusal> {
+        let (case, caller) = (&mut self.state.case, self.caller);
+        let fixed = |terms: &Terms| {
+            let work = (terms.evidence, terms.repository.clone(), terms.branch.clone(), terms.must_be_merged);
+            (terms.assignee, terms.named_jurors.clone(), terms.stake_percent, work)
+        };
+        ensure(fixed(old) == fixed(new), Refusal::HireFixed)?;
+        if new == old {
+            ensure(!case.amended_by.is_empty(), Refusal::TermsUnchanged)?;
+            case.amended_by.clear();
+            return Ok(false);
+        }
+        let waiting = keys::amendment(case.id);
+        if self.store.get(&waiting).as_ref() != Some(new) {
+            self.writes.put(&waiting, new);
+            case.amended_by.clear();
+        }
+        let has_all = |case: &Case| {
+            let mut parties = case.funders.iter().map(|funder| funder.address).chain(case.terms.assignee);
+            parties.all(|party| party == caller || case.amended_by.contains(&party))
+        };
+        if has_all(case) {
+            return Ok(true);
+        }
+        ensure(!case.amended_by.contains(&caller), Refusal::TermsUnchanged)?;
+        case.amended_by.push(caller);
+        Ok(false)
+    }
+
+    /// Fixes the repository's id and branch. If GitHub is down, the first entry that validators read does.
+    pub(crate) fn find_target(&mut self) -> Result<(), Refusal> {
+        let Case { terms, target, .. } = &mut self.state.case;
+        if target.is_none() && terms.reads_target() {
+            *target = self.validators.find_target(&terms.repository, &terms.branch)?;
+        }
+        Ok(())
+    }
+}

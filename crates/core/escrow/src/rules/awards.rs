@@ -1,0 +1,109 @@
+//! Paying by the funders' word, or by agreement between them and the payee.
+
+use alloy_primitives::Address;
+
+use super::effects::Subject;
+use super::settlement::Rest;
+use super::{Focus, State, Transition};
+use crate::storage::keys;
+use crate::{
+    Act, Award, Basis, EndReason, Ending, Entry, EventKind, Inspection, Proof, Proposal, Refusal, ensure,
+};
+
+impl Transition<'_> {
+    /// The latest entry of this link, if it has one.
+    pub(super) fn focus_on_link(&self, act: &Act, url: &str) -> Result<Focus, Refusal> {
+        let (case, named) = (&self.state.case, act.entry.and_then(|number| self.state.entry(number)));
+        let index = case.index_of(act.milestone.or(named.as_ref().map(|entry| entry.milestone)))?;
+        let proof = case.terms.evidence.read(&Proof { url: url.into(), ..Proof::default() })?;
+        let number = self.store.get(&keys::entered_work(case.id, index, &case.terms.work_name(&proof)));
+        ensure(act.entry.is_none_or(|named| Some(named) == number), Refusal::EntryNotFound)?;
+        Ok(self.state.focus_on(index, number.and_then(|number| self.state.entry(number))))
+    }
+
+    pub(super) fn award(&mut self, index: usize, entry: Option<Entry>, url: &str, percent: u8) -> Result<(), Refusal> {
+        let entry = match entry {
+            Some(entry) => entry,
+            None => self.nominate(index, url)?,
+        };
+        ensure(percent > if entry.is_live() { entry.percent() } else { 0 }, Refusal::AwardTooLow)?;
+        self.state.propose(index, Some(entry), self.caller, Some(percent), percent == 100)
+    }
+
+    /// Pins a pull request that nobody entered. It takes no part in the race, so it need not be fit to.
+    fn nominate(&mut self, index: usize, url: &str) -> Result<Entry, Refusal> {
+        ensure(!url.is_empty(), Refusal::EntryNotFound)?;
+        let proof = self.state.case.terms.evidence.read(&Proof { url: url.into(), ..Proof::default() })?;
+        let mut entry = self.new_entry(index, &proof);
+        let mut brief = self.brief(&entry, "");
+        (brief.pays_author, brief.must_be_merged) = (true, false);
+        let pin = match self.validators.inspect(&brief) {
+            Inspection::Pinned(pin) => pin,
+            Inspection::Refused(refusal) => return Err(refusal),
+            Inspection::Unreachable => return Err(Refusal::PullFetchFailed),
+        };
+        let pull = pin.pull.as_ref().ok_or(Refusal::InvalidEvaluation)?;
+        brief.admits(pull)?;
+        entry.ending = Some(Ending { reason: EndReason::Nominated, at: self.state.now });
+        self.observe(&mut entry, &brief, pull);
+        entry.is_pinned = true;
+        self.put_work(&entry, Default::default(), Some(pin));
+        self.state.save(&entry);
+        Ok(entry)
+    }
+}
+
+impl State<'_> {
+    pub(super) fn agree(&mut self, index: usize, entry: Option<Entry>, by: Address, payout: Option<u8>) -> Result<(), Refusal> {
+        self.propose(index, entry, by, payout, false)
+    }
+
+    /// Settles once every funder, and the payee unless they need not be asked, has named the same payout.
+    fn propose(
+        &mut self,
+        index: usize,
+        mut entry: Option<Entry>,
+        by: Address,
+        payout: Option<u8>,
+        is_full_award: bool,
+    ) -> Result<(), Refusal> {
+        ensure(payout.is_none_or(|payout| payout <= 100), Refusal::InvalidPayout)?;
+        let (subject, payee) = (Subject::new(index, entry.as_ref()), self.focus_on(index, entry.clone()).payee);
+        let held = self.case.milestones[index].held();
+        let mut proposals = entry.as_ref().map_or(&self.case.milestones[index].proposals, |it| &it.proposals).clone();
+        let is_party = |account| self.case.is_funder(account) || payee == Some(account);
+        proposals.retain(|proposal| proposal.by != by && proposal.held == held && is_party(proposal.by));
+        proposals.extend(payout.map(|payout| Proposal { by, payout, held }));
+
+        let has_agreed = |account| proposals.iter().any(|it| it.by == account && Some(it.payout) == payout);
+        let funders_agree = self.case.funders.iter().all(|funder| has_agreed(funder.address));
+        let payee_agrees = payee.is_some_and(has_agreed);
+        if let Some(percent) = payout.filter(|_| funders_agree && (payee_agrees || is_full_award)) {
+            let basis = if payee_agrees { Basis::Agreement } else { Basis::Award };
+            self.log(if payee_agrees { EventKind::Proposed } else { EventKind::Awarded }, subject);
+            self.grant(index, entry, percent, basis);
+            return Ok(());
+        }
+        self.log(EventKind::Proposed, subject);
+        match &mut entry {
+            Some(entry) => {
+                entry.proposals = proposals;
+                self.save(entry);
+            }
+            None => self.case.milestones[index].proposals = proposals,
+        }
+        Ok(())
+    }
+
+    /// Pays at once, or else closes the milestone to newcomers while the rivals have their time.
+    pub(crate) fn grant(&mut self, index: usize, entry: Option<Entry>, percent: u8, basis: Basis) {
+        if let Some(entry) = &entry {
+            let award = Award { entry: entry.number, percent, basis, at: self.now };
+            if !self.may_pay_award(award, entry) {
+                self.case.milestones[index].award = Some(award);
+                return self.excuse_holder_for(self.payee(entry));
+            }
+        }
+        self.settle(index, entry, percent, basis, Rest::MayStayOpen);
+    }
+}

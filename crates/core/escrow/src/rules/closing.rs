@@ -1,0 +1,75 @@
+//! Cancelling a case, and the refund that ends it.
+
+use alloc::vec::Vec;
+
+use alloy_primitives::Address;
+
+use super::State;
+use super::effects::{Subject, Tally};
+use super::settlement::Rest;
+use crate::{Basis, Cancellation, EventKind, Purpose};
+
+impl State<'_> {
+    pub(super) fn is_refund_due(&self) -> bool {
+        self.case.refund_due(self.now).is_some_and(|due| self.now >= due)
+            && self.case.unsettled().all(|milestone| milestone.race.hearings == 0)
+    }
+
+    pub(crate) fn cancel(&mut self, caller: Address) {
+        if self.case.cancellation(self.now).is_none() {
+            self.case.canceled = Some(Cancellation { at: self.now, date: self.case.notice_date(self.now) });
+            if self.case.is_engaged(self.now) {
+                self.log(EventKind::CancelRequested, Subject::CASE);
+            }
+        } else if self.is_refund_due() {
+            self.pay_what_is_owed();
+        } else {
+            self.drop_claim(caller);
+        }
+    }
+
+    /// Pays each milestone's front-runner or award, and then refunds the rest.
+    fn pay_what_is_owed(&mut self) {
+        for index in 0..self.case.milestones.len() {
+            let milestone = &self.case.milestones[index];
+            let front_runner = milestone.front_runner();
+            let award = milestone.award.filter(|award| front_runner.is_none_or(|front| front == award.entry));
+            if let Some(award) = award {
+                self.pay_award(award, Rest::Refunded);
+            } else if let Some(entry) = front_runner.and_then(|number| self.entry(number))
+                && !self.pay_front_runner(entry, Rest::Refunded)
+            {
+                // The next in line may have a window to wait for.
+                return;
+            }
+        }
+        self.refund_unsettled();
+    }
+
+    /// What follows any action: a closing case with nothing left to wait for ends, and an ended one frees its claims.
+    pub(crate) fn wind_up(&mut self, caller: Address) {
+        if self.case.cancellation(self.now).is_some() && !self.case.is_engaged(self.now) {
+            self.refund_unsettled();
+        }
+        if self.case.has_ended() {
+            self.release_claims(caller);
+        }
+    }
+
+    /// Refunds in one sum, which takes one line for each funder.
+    fn refund_unsettled(&mut self) {
+        let milestones = self.case.milestones.iter().enumerate();
+        let unsettled: Vec<usize> = milestones.filter(|(_, it)| it.settlement.is_none()).map(|(at, _)| at).collect();
+        let subject = match unsettled[..] {
+            [] => return,
+            [only] => Subject::new(only, None),
+            _ => Subject::CASE,
+        };
+        self.take_from_funders(subject, Purpose::Refund, self.case.held());
+        for index in unsettled {
+            self.close_milestone(index, 0, Basis::Canceled, None);
+        }
+        self.tally(self.case.creator, Tally::Canceled);
+        self.log(EventKind::Canceled, Subject::CASE);
+    }
+}

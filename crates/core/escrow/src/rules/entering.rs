@@ -1,0 +1,293 @@
+//! Handing work in: who may, what is pinned, and what is refused as seen before.
+
+use alloc::string::String;
+
+use alloy_primitives::Address;
+use normalize::parse_reference;
+use normalize::text::decimal;
+
+use super::effects::Subject;
+use super::{State, Transition};
+use crate::storage::keys::{self, Slot};
+use crate::storage::Pack;
+use crate::{
+    Brief, EndReason, Entry, EntryNumber, EventKind, EvidenceKind, Inspection, Merge, Pin, PinnedPull, Proof,
+    PullId, Refusal, Terms, Work, ensure, limits,
+};
+
+impl Terms {
+    /// What makes two entries the same work. In one repository that is the number, whatever the repository is called.
+    pub(crate) fn work_name(&self, proof: &Proof) -> String {
+        match parse_reference(&proof.url) {
+            _ if self.evidence == EvidenceKind::Text && !proof.text.is_empty() => proof.text.clone(),
+            Ok(link) if self.evidence == EvidenceKind::Pull && !self.repository.is_empty() => decimal(link.number),
+            _ => proof.url.clone(),
+        }
+    }
+}
+
+impl State<'_> {
+    /// On a merge bounty the payee is not known until the pull request is read, so `may_enter` is asked after that.
+    pub(super) fn may_submit(&self, index: usize, caller: Address) -> Result<(), Refusal> {
+        let (case, milestone) = (&self.case, &self.case.milestones[index]);
+        let is_merge_bounty = case.terms.is_merge_bounty();
+        if !is_merge_bounty {
+            ensure(caller != case.creator, Refusal::CreatorCannotSubmit)?;
+            self.may_work(caller)?;
+            ensure(milestone.race.live == 0 || self.live_entry_of(index, caller).is_none(), Refusal::NotAcceptingProof)?;
+        }
+        let is_open = milestone.award.is_none() && case.entries_end(milestone).is_none_or(|end| self.now < end);
+        ensure(is_open, Refusal::EntriesClosed)?;
+        match is_merge_bounty {
+            true if case.is_claimed(self.now) => Ok(()),
+            true => self.takes_newcomers(),
+            false => self.may_enter(Some(caller), false),
+        }
+    }
+
+    fn may_enter(&self, payee: Option<Address>, is_merged: bool) -> Result<(), Refusal> {
+        let claim = payee.and_then(|payee| self.running_claim(payee));
+        if !claim.as_ref().is_some_and(|claim| self.now <= self.case.claim_end(claim.expires_at)) {
+            self.takes_newcomers()?;
+        }
+        if is_merged || self.case.required_stake() == 0 {
+            return Ok(());
+        }
+        ensure(!self.is_held_against(payee), Refusal::HeldByStake)?;
+        ensure(claim.is_some_and(|claim| claim.stake > 0), Refusal::InsufficientStake)
+    }
+
+    /// Counts the entry under its payee's claim, if they have one and it is under none yet.
+    pub(crate) fn attach(&mut self, entry: &mut Entry) {
+        if entry.claimant.is_none() {
+            entry.claimant = self.payee(entry).filter(|payee| self.running_claim(*payee).is_some());
+            self.change_claim(entry.claimant, &|claim| claim.entries += 1);
+        }
+    }
+}
+
+impl Transition<'_> {
+    pub(super) fn submit(&mut self, index: usize, proof: &Proof) -> Result<(), Refusal> {
+        let terms = &self.state.case.terms;
+        let (proof, is_hire, is_merge_bounty) = (terms.evidence.read(proof)?, terms.is_hire(), terms.is_merge_bounty());
+        if let Some(entry) = self.live_entry_for(index, &proof) {
+            ensure(is_merge_bounty, Refusal::AlreadyEntered)?;
+            return self.adopt(entry, proof.text);
+        }
+        let mut entry = self.new_entry(index, &proof);
+        if is_hire {
+            if self.state.running_claim(self.caller).is_none() {
+                self.claim()?;
+            }
+            // Taking work back and entering it again gives no revisions back.
+            let earlier = self.state.records.own_entry(index, self.caller).and_then(|it| self.state.entry(it));
+            entry.revisions_used = earlier.map_or(0, |earlier| earlier.revisions_used);
+        }
+        self.hand_in(&mut entry, proof.text)?;
+        if is_merge_bounty {
+            self.state.may_enter(self.state.payee(&entry), entry.merge.is_some())?;
+        }
+        self.state.attach(&mut entry);
+        self.state.case.milestones[index].proposals.clear();
+        self.own(&entry);
+        self.state.save(&entry);
+        Ok(())
+    }
+
+    pub(super) fn resubmit(&mut self, mut entry: Entry, proof: &Proof) -> Result<(), Refusal> {
+        let (index, proof) = (entry.index(), self.state.case.terms.evidence.read(proof)?);
+        let is_anothers = self.live_entry_for(index, &proof).is_some_and(|other| other.number != entry.number);
+        ensure(!is_anothers, Refusal::AlreadyEntered)?;
+        self.writes.put(&self.entered_work(index, &proof), &entry.number);
+        entry.await_verdict();
+        (entry.is_pinned, entry.pull, entry.merge, entry.unreadable_at) = (false, None, None, None);
+        (entry.url, entry.at, entry.revisions_used) = (proof.url, self.state.now, entry.revisions_used + 1);
+        self.hand_in(&mut entry, proof.text)?;
+        self.state.save(&entry);
+        Ok(())
+    }
+
+    /// The payee enters what someone else has entered for them. That makes the entry theirs, with their note.
+    fn adopt(&mut self, mut entry: Entry, note: String) -> Result<(), Refusal> {
+        ensure(entry.judging.is_none() && entry.payout.is_none(), Refusal::AlreadyEntered)?;
+        let (before, mut work) = (entry.clone(), self.work(&entry));
+        let stored = work.clone();
+        self.look_again(&mut entry, &mut work)?;
+        if self.state.payee(&entry) == Some(self.caller) {
+            entry.sender = self.caller;
+            work.text = if note.is_empty() && before.sender == self.caller { work.text } else { note };
+            self.own(&entry);
+        }
+        ensure(entry != before || work != stored, Refusal::AlreadyEntered)?;
+        self.state.log(EventKind::Updated, Subject::of(&entry));
+        self.put_work(&entry, work.text, work.pin);
+        self.state.save(&entry);
+        Ok(())
+    }
+
+    /// Only the payee's own act makes an entry the one that their later calls mean, or anyone could change that.
+    fn own(&mut self, entry: &Entry) {
+        let Some(payee) = self.state.payee(entry) else { return };
+        self.state.show_worker(payee);
+        if payee == entry.sender {
+            self.writes.put(&keys::own_entry(self.state.case.id, entry.index(), payee), &entry.number);
+        }
+    }
+
+    fn entered_work(&self, index: usize, proof: &Proof) -> Slot<EntryNumber> {
+        keys::entered_work(self.state.case.id, index, &self.state.case.terms.work_name(proof))
+    }
+
+    fn live_entry_for(&self, index: usize, proof: &Proof) -> Option<Entry> {
+        let entry = self.state.entry(self.store.get(&self.entered_work(index, proof))?)?;
+        Some(entry).filter(Entry::is_live)
+    }
+
+    pub(super) fn new_entry(&mut self, index: usize, proof: &Proof) -> Entry {
+        self.state.case.entry_count += 1;
+        let (number, round) = (self.state.case.entry_count, self.state.case.milestones[index].round);
+        self.state.case.milestones[index].latest = Some(number);
+        self.writes.put(&self.entered_work(index, proof), &number);
+        let (sender, url, at) = (self.caller, proof.url.clone(), self.state.now);
+        Entry { number, milestone: index as u32 + 1, round, sender, url, at, address: Some(sender), ..Entry::default() }
+    }
+
+    fn hand_in(&mut self, entry: &mut Entry, text: String) -> Result<(), Refusal> {
+        self.state.case.milestones[entry.index()].attempts += 1;
+        self.state.log(EventKind::Submitted, Subject::of(entry));
+        let brief = self.brief(entry, &text);
+        let inspection = match brief.evidence {
+            EvidenceKind::Text => Inspection::Pinned(Pin::default()),
+            _ => self.validators.inspect(&brief),
+        };
+        entry.down_since = None;
+        let pin = match inspection {
+            Inspection::Pinned(pin) => self.admit(entry, &brief, &pin).map(|()| Some(pin))?,
+            Inspection::Refused(refusal) => return Err(refusal),
+            Inspection::Unreachable => {
+                // Without GitHub a renamed repository cannot be told from another one, so names have to match.
+                let is_in_place = brief.repository.is_empty()
+                    || parse_reference(&entry.url).is_ok_and(|link| link.repository() == brief.repository);
+                ensure(is_in_place, Refusal::RepositoryMismatch)?;
+                entry.down_since = Some(self.state.now).filter(|_| brief.evidence == EvidenceKind::Url);
+                None
+            }
+        };
+        let is_own = !entry.is_pinned || self.state.is_own(entry);
+        self.put_work(entry, if is_own { text } else { String::new() }, pin);
+        Ok(())
+    }
+
+    /// Takes a first pin, unless the work may not be entered or has been seen before.
+    pub(super) fn admit(&mut self, entry: &mut Entry, brief: &Brief, pin: &Pin) -> Result<(), Refusal> {
+        let mut pinned = entry.clone();
+        if let Some(pull) = &pin.pull {
+            brief.admits(pull)?;
+            self.identify(&mut pinned, brief, pull);
+            let held = self.state.case.milestones[entry.index()].held();
+            // A small payment that its payee never asked for must not keep the work from a larger one.
+            let is_used = self.state.earlier_pay(&pinned).is_some_and(|paid| {
+                let is_theirs = !brief.pays_author || self.state.is_same_payee(&paid, &pinned);
+                paid.amount >= held || (paid.was_asked && is_theirs)
+            });
+            ensure(!is_used, Refusal::PullAlreadyUsed)?;
+        }
+        let judged = self.store.get(&self.judged_work(brief, entry.index(), pin));
+        let was_judged = match judged.and_then(|number| self.state.entry(number)) {
+            // A page is not pinned, so a revision of it cannot be told from the same page again.
+            Some(earlier) if brief.evidence == EvidenceKind::Url => {
+                earlier.has_ended_as(EndReason::Rejected) || earlier.has_ended_as(EndReason::Paid) || earlier.percent() > 0
+            }
+            earlier => earlier.is_some(),
+        };
+        ensure(!was_judged, Refusal::AlreadyJudged)?;
+        if let Some(pull) = &pin.pull {
+            self.observe(entry, brief, pull);
+        }
+        entry.is_pinned = true;
+        Ok(())
+    }
+
+    /// The record that says whether this version of the work has had its verdict.
+    pub(super) fn judged_work(&self, brief: &Brief, index: usize, pin: &Pin) -> Slot<EntryNumber> {
+        let version = match (&pin.pull, brief.evidence) {
+            (Some(pull), _) => [pull.repository_id.packed(), pull.number.packed(), pull.head.packed()].concat(),
+            (None, EvidenceKind::Issue) => [brief.proof_url.packed(), pin.issue.packed()].concat(),
+            (None, EvidenceKind::Text) if !brief.proof_text.is_empty() => brief.proof_text.packed(),
+            (None, _) => brief.proof_url.packed(),
+        };
+        keys::judged_work(&self.state.case, index, &version)
+    }
+
+    /// Sets which pull request the entry is and, where that decides it, whom it pays.
+    fn identify(&self, entry: &mut Entry, brief: &Brief, pull: &PinnedPull) {
+        let id = PullId { repository_id: pull.repository_id, number: pull.number };
+        entry.pull = Some(id);
+        if brief.pays_author {
+            // The first author stays, so that deleting the account does not undo its link.
+            entry.author = entry.author.take().or(pull.author.clone().filter(|_| !pull.is_by_bot));
+            entry.address = self.store.get(&keys::first_line(self.state.case.id, id)).or(pull.worker);
+        }
+    }
+
+    /// Records what validators saw of the entry's pull request.
+    pub(super) fn observe(&mut self, entry: &mut Entry, brief: &Brief, pull: &PinnedPull) {
+        self.identify(entry, brief, pull);
+        if let (true, Some(id), Some(line)) = (brief.pays_author, entry.pull, entry.address) {
+            let first_line = keys::first_line(self.state.case.id, id);
+            if self.store.get(&first_line).is_none() {
+                self.writes.put(&first_line, &line);
+            }
+        }
+        let (state, subject) = (&mut self.state, Subject::of(entry));
+        state.case.target = brief.target_for(pull);
+        if state.case.worked_in.is_empty() && brief.repository.is_empty() {
+            state.case.worked_in = pull.repository.to_ascii_lowercase();
+        }
+        if entry.merge.is_some() || !brief.counts_merges() {
+            return;
+        }
+        match brief.merge_of(pull) {
+            Ok(at) => {
+                (entry.merge, entry.closed_at) = (Some(Merge { at, recorded_at: state.now }), None);
+                let milestone = &state.case.milestones[entry.index()];
+                if entry.is_live() && state.case.entries_end(milestone).is_none_or(|end| state.now < end) {
+                    state.case.milestones[entry.index()].merges_due = state.now + limits::VERDICT_TIME;
+                }
+                state.log(EventKind::Merged, subject);
+            }
+            Err(Refusal::NotMerged) => entry.closed_at = None,
+            Err(_) if brief.must_be_merged && entry.closed_at.is_none() => {
+                entry.closed_at = Some(state.now);
+                state.log(EventKind::Closed, subject);
+            }
+            Err(_) => {}
+        }
+    }
+
+    pub(super) fn work(&self, entry: &Entry) -> Work {
+        self.store.get_or_default(&keys::work(self.state.case.id, entry.number))
+    }
+
+    /// The source's text is the same for every entry, so the case keeps it.
+    pub(super) fn put_work(&mut self, entry: &Entry, text: String, mut pin: Option<Pin>) {
+        let case = &self.state.case;
+        if case.terms.evidence != EvidenceKind::Issue
+            && let Some(source) = pin.as_mut().and_then(|pin| pin.issue.take())
+        {
+            self.writes.put(&keys::source_text(case), &source);
+        }
+        self.writes.put(&keys::work(case.id, entry.number), &Work { text, pin });
+    }
+
+    /// The brief for an inspection, which needs none of the long texts.
+    pub(super) fn brief(&self, entry: &Entry, text: &str) -> Brief {
+        let case = &self.state.case;
+        let proof = Proof { url: entry.url.clone(), text: text.into() };
+        let mut brief = case.brief_from(&case.terms, entry.index(), self.state.payee(entry).unwrap_or_default(), proof);
+        if case.terms.source.is_on_github() {
+            brief.source_text = self.store.get(&keys::source_text(case));
+        }
+        brief
+    }
+}

@@ -1,0 +1,128 @@
+//! What is due on an entry, and the ways in which its payee or a hire's funders end it.
+
+use alloy_primitives::Address;
+
+use super::State;
+use super::effects::Subject;
+use super::settlement::Rest;
+use crate::{Award, Basis, EndReason, Entry, EventKind, Outcome, Refusal, Stage, ensure, limits};
+
+/// What finalizing an entry does.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Finalizing {
+    /// Notes that the caller accepts the payout. Others have yet to.
+    Accepts,
+    Pays,
+    PaysAward(Award),
+    /// Lets the rejection stand.
+    Rejects,
+    /// Ends an entry that was closed, or whose milestone is settled.
+    Ends(EndReason),
+    /// Pays what was held to the author, who now has an address.
+    Collects,
+    /// Gives what was held back to the funders.
+    ReturnsHold,
+}
+
+impl State<'_> {
+    pub(crate) fn finalizing(&self, entry: &Entry, caller: Address) -> Result<Finalizing, Refusal> {
+        let milestone = &self.case.milestones[entry.index()];
+        if let Some(award) = milestone.award.filter(|award| award.entry == entry.number) {
+            if self.may_pay_award(award, entry) {
+                return Ok(Finalizing::PaysAward(award));
+            }
+            // Its own verdict can still pay it, so that an award which is held up never costs the payee.
+            ensure(self.now >= award.due() && milestone.front_runner() == Some(entry.number), Refusal::AwardWaiting)?;
+        }
+        match &entry.hold {
+            Some(_) if self.payee(entry).is_some() => Ok(Finalizing::Collects),
+            Some(hold) if !entry.is_live() || milestone.settlement.is_some() => {
+                ensure(self.now >= hold.until, Refusal::PayHeld).map(|()| Finalizing::ReturnsHold)
+            }
+            _ if milestone.settlement.is_some() => Ok(Finalizing::Ends(EndReason::Outrun)),
+            _ if entry.stage() == Stage::Submitted => {
+                ensure(entry.closed_at.is_some_and(|at| self.now >= at + limits::CLOSED_TIME), Refusal::NotEvaluated)?;
+                ensure(!self.is_shut_out(entry), Refusal::PaymentDue).map(|()| Finalizing::Ends(EndReason::Closed))
+            }
+            _ => self.finalizing_payout(entry, caller),
+        }
+    }
+
+    fn finalizing_payout(&self, entry: &Entry, caller: Address) -> Result<Finalizing, Refusal> {
+        let (case, milestone) = (&self.case, &self.case.milestones[entry.index()]);
+        ensure(entry.stage() == Stage::Decided, Refusal::HearingOpen)?;
+        let payee = self.payee(entry);
+        let is_over = case.window_ends_at(entry).is_none_or(|end| self.now >= end);
+        if entry.percent() == 0 {
+            if payee != Some(caller) && !entry.has_been_heard() {
+                ensure(is_over, Refusal::WindowActive)?;
+                ensure(!self.is_shut_out(entry), Refusal::PaymentDue)?;
+            }
+            return Ok(Finalizing::Rejects);
+        }
+        ensure(milestone.front_runner() == Some(entry.number), Refusal::NotFrontRunner)?;
+        if milestone.race.live > 1 {
+            let is_due = case.payment_due(milestone).is_some_and(|due| self.now >= due);
+            return ensure(is_due && milestone.race.hearings == 0, Refusal::RivalWaiting).map(|()| Finalizing::Pays);
+        }
+        let against = case.yet_to_accept(entry, payee);
+        if is_over || against.iter().all(|account| *account == caller && !caller.is_zero()) {
+            return Ok(Finalizing::Pays);
+        }
+        ensure(against.contains(&caller) && !caller.is_zero(), Refusal::WindowActive).map(|()| Finalizing::Accepts)
+    }
+
+    pub(super) fn may_pay_award(&self, award: Award, entry: &Entry) -> bool {
+        let milestone = &self.case.milestones[entry.index()];
+        let mut rivals = milestone.race;
+        rivals.count(&self.counted_entry(entry.number).unwrap_or_else(|| entry.clone()), -1);
+        let is_clear = rivals.merged == 0 && rivals.hearings == 0 && rivals.paying == 0;
+        rivals.live == 0 || (self.now >= award.due() && is_clear)
+    }
+
+    pub(crate) fn finalize(&mut self, mut entry: Entry, caller: Address) -> Result<Outcome, Refusal> {
+        match self.finalizing(&entry, caller)? {
+            Finalizing::Accepts => {
+                entry.accepted_by.push(caller);
+                self.save(&entry);
+                self.log(EventKind::Accepted, Subject::of(&entry));
+            }
+            Finalizing::Pays => {
+                if !self.pay_front_runner(entry, Rest::MayStayOpen) {
+                    return Ok(Outcome::Refused(Refusal::PullAlreadyUsed));
+                }
+            }
+            Finalizing::PaysAward(award) => self.pay_award(award, Rest::MayStayOpen),
+            Finalizing::Rejects => self.reject(entry),
+            Finalizing::Ends(reason) => {
+                self.log(EventKind::EntryEnded, Subject::of(&entry));
+                self.end_entry(entry, reason);
+            }
+            Finalizing::Collects | Finalizing::ReturnsHold => self.end_hold(entry),
+        }
+        Ok(Outcome::Done)
+    }
+
+    pub(crate) fn withdraw_entry(&mut self, mut entry: Entry) {
+        self.log(EventKind::SubmissionWithdrawn, Subject::of(&entry));
+        if entry.stage() == Stage::Revising {
+            entry.decide(0, Basis::Validators, self.now);
+        }
+        if entry.payout.is_some_and(|payout| payout.percent == 0) {
+            self.reject(entry);
+        } else {
+            self.end_entry(entry, EndReason::Withdrawn);
+        }
+    }
+
+    /// The payer picks the moment, so the worker gets as long to notice as for a revision, however short the claim.
+    pub(crate) fn reset(&mut self, entry: Entry) {
+        self.extend_claim(entry.claimant, self.now + self.case.terms.claim_length.max(limits::REVISION_TIME));
+        self.log(EventKind::Reset, Subject::of(&entry));
+        self.end_entry(entry, EndReason::Stuck);
+    }
+
+    pub(crate) fn refund_stuck(&mut self, entry: Entry) {
+        self.settle(entry.index(), Some(entry), 0, Basis::Stuck, Rest::Refunded);
+    }
+}

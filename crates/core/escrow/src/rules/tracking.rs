@@ -1,0 +1,136 @@
+//! Keeps a milestone's counts, dates and front-runner in step with its entries. Every change to an entry ends here.
+
+use alloc::vec::Vec;
+
+use alloy_primitives::Address;
+
+use super::State;
+use crate::records::NodeId;
+use crate::{
+    Basis, Case, Entry, Event, EventKind, HearingEnd, Lead, Rank, Stage, Waiting, limits,
+};
+
+impl Case {
+    /// Those whom the entry's payout goes against and who have not accepted it. `Address::ZERO` stands for an author
+    /// with no address, who cannot.
+    pub fn yet_to_accept(&self, entry: &Entry, payee: Option<Address>) -> Vec<Address> {
+        let Some(payout) = entry.payout else { return Vec::new() };
+        let mut against = Vec::new();
+        against.extend((payout.percent < 100).then(|| payee.unwrap_or_default()));
+        against.extend(self.funders.iter().map(|funder| funder.address).filter(|_| payout.percent > 0));
+        against.retain(|account| !entry.accepted_by.contains(account));
+        against
+    }
+
+    /// What one entry brings to its milestone's lead.
+    pub(crate) fn lead_of(&self, entry: &Entry, payee: Option<Address>) -> Lead {
+        let mut lead = Lead::default();
+        if entry.is_live() && entry.percent() > 0 {
+            let may_accept = |account: &Address| !entry.has_been_heard() && !entry.accepted_by.contains(account);
+            lead.front_runner = Some(Rank {
+                entry: entry.number,
+                percent: entry.percent(),
+                merged_at: entry.merge.map(|merge| merge.at),
+                window_from: entry.window_from,
+                payee: payee.filter(|payee| entry.percent() < 100 && may_accept(payee)),
+                waits_for_funders: self.funders.iter().any(|funder| may_accept(&funder.address)),
+            });
+        }
+        if let Some(hearing) = entry.open_hearing() {
+            lead.first_hearing = Some(HearingEnd { at: hearing.ends_at(), entry: entry.number });
+            for (seat, juror) in self.jurors.iter().enumerate() {
+                lead.yet_to_vote |= u8::from(!hearing.has_voted(*juror) && payee != Some(*juror)) << seat;
+            }
+        }
+        lead
+    }
+
+    pub(crate) fn waiting_for(&self, entry: &Entry, payee: Option<Address>) -> Waiting {
+        let is_their_move = entry.stage() != Stage::Heard && entry.percent() == 0;
+        let closed_until = entry.closed_at.map(|at| at + limits::CLOSED_TIME);
+        let until = self.revision_due(entry).or(self.window_ends_at(entry)).or(closed_until);
+        Waiting { entry: entry.number, payee: payee.filter(|_| is_their_move), until: until.filter(|_| is_their_move) }
+    }
+}
+
+impl State<'_> {
+    pub(crate) fn save(&mut self, entry: &Entry) {
+        let before = self.counted_entry(entry.number);
+        let was_revising = before.as_ref().is_some_and(|before| before.stage() == Stage::Revising);
+        if let Some(lapse) = entry.payout.filter(|payout| was_revising && payout.basis == Basis::RevisionLapsed) {
+            let (kind, milestone) = (EventKind::RevisionLapsed, Some(entry.milestone));
+            let event = Event { kind, at: lapse.at, by: None, milestone, entry: Some(entry.number) };
+            self.effects.batch.events.insert(0, event);
+        }
+        if self.case.milestones[entry.index()].settlement.is_none() {
+            self.track(before.as_ref(), entry);
+        }
+        self.entries.retain(|other| other.number != entry.number);
+        self.entries.push(entry.clone());
+    }
+
+    fn track(&mut self, before: Option<&Entry>, entry: &Entry) {
+        let (index, payee) = (entry.index(), self.payee(entry));
+        let race = &mut self.case.milestones[index].race;
+        before.inspect(|before| race.count(before, -1));
+        race.count(entry, 1);
+        let leads = |entry: &Entry| entry.percent() > 0 || entry.open_hearing().is_some();
+        if leads(entry) || before.is_some_and(leads) {
+            self.rank(entry, self.case.lead_of(entry, payee));
+        }
+
+        let rejection_window = self.case.terms.window(entry.merge.is_some(), 0);
+        let lapses_at = entry.judging.map(|judging| judging.at + limits::REVISION_TIME + rejection_window);
+        let window_end = self.case.window_ends_at(entry).or(lapses_at.filter(|_| entry.stage() == Stage::Revising));
+        let waiting = self.case.waiting_for(entry, payee);
+        let milestone = &mut self.case.milestones[index];
+        milestone.last_window = milestone.last_window.max(window_end.unwrap_or(0));
+        if entry.is_live() {
+            milestone.waiting = Some(waiting);
+        } else {
+            milestone.waiting.take_if(|waiting| waiting.entry == entry.number);
+        }
+        if entry.judging.is_some() && milestone.front_runner().is_none_or(|front| front == entry.number) {
+            milestone.score = entry.judging.map(|judging| judging.score);
+        }
+        if entry.is_live() && (entry.merge.is_some() || entry.percent() > 0) {
+            self.excuse_holder_for(payee);
+        }
+    }
+
+    /// Carries a change in one entry's lead toward the root of the tree, as far as it makes a difference.
+    fn rank(&mut self, entry: &Entry, mut lead: Lead) {
+        let mut id = NodeId { milestone: entry.milestone, round: entry.round, entry: entry.number };
+        let mut side = 0;
+        while id.entry > 0 {
+            let changed = self.nodes.iter().position(|(other, _)| *other == id);
+            let mut node = changed.map_or_else(|| self.records.node(id), |at| self.nodes[at].1);
+            if node[side] == lead {
+                return;
+            }
+            node[side] = lead;
+            match changed {
+                Some(at) => self.nodes[at].1 = node,
+                None => self.nodes.push((id, node)),
+            }
+            lead = node[0].join(&node[1]).join(&node[2]);
+            (side, id.entry) = (1 + id.entry as usize % 2, id.entry / 2);
+        }
+        let milestone = &mut self.case.milestones[entry.index()];
+        let former = milestone.front_runner();
+        milestone.lead = lead;
+        if former.is_some() && former != milestone.front_runner() {
+            self.restart_windows(entry.index());
+        }
+    }
+
+    /// Nobody need have challenged an entry that was behind, and some were not allowed to.
+    pub(super) fn restart_windows(&mut self, index: usize) {
+        let from = self.now.min(self.case.verdicts_end());
+        let milestone = &mut self.case.milestones[index];
+        milestone.restarted_at = from;
+        milestone.merges_due = from + limits::VERDICT_TIME;
+        let longest = self.case.terms.window(milestone.race.merged > 0, 0);
+        milestone.last_window = milestone.last_window.max(from + longest);
+    }
+}

@@ -1,0 +1,155 @@
+//! Records as bytes: each field in its listed order, with no names. Integers are little-endian and of fixed width,
+//! and a text or a list follows its length. That takes a small part of the fuel that calldata would.
+
+use alloc::string::String;
+use alloc::vec::Vec;
+
+use alloy_primitives::{Address, B256};
+
+use crate::records::*;
+use crate::{Author, Pin, PinnedIssue, PinnedPull, Target};
+
+pub(crate) trait Pack: Sized {
+    fn pack(&self, out: &mut Vec<u8>);
+    /// A record that cannot be read stops the call: treating it as absent would erase someone's money.
+    fn unpack(bytes: &mut &[u8]) -> Self;
+
+    fn packed(&self) -> Vec<u8> {
+        let mut out = Vec::with_capacity(256);
+        self.pack(&mut out);
+        out
+    }
+}
+
+fn take<const N: usize>(bytes: &mut &[u8]) -> [u8; N] {
+    let (first, rest) = bytes.split_first_chunk().expect("a stored record is whole");
+    *bytes = rest;
+    *first
+}
+
+macro_rules! pack_integers {
+    ($($integer:ty),*) => {$(
+        impl Pack for $integer {
+            fn pack(&self, out: &mut Vec<u8>) {
+                out.extend_from_slice(&self.to_le_bytes());
+            }
+
+            fn unpack(bytes: &mut &[u8]) -> Self {
+                Self::from_le_bytes(take(bytes))
+            }
+        }
+    )*};
+}
+
+pack_integers!(u8, u32, u64, u128);
+
+macro_rules! pack_fixed_bytes {
+    ($($fixed:ty),*) => {$(
+        impl Pack for $fixed {
+            fn pack(&self, out: &mut Vec<u8>) {
+                out.extend_from_slice(self.as_slice());
+            }
+
+            fn unpack(bytes: &mut &[u8]) -> Self {
+                Self::new(take(bytes))
+            }
+        }
+    )*};
+}
+
+pack_fixed_bytes!(Address, B256);
+
+impl Pack for bool {
+    fn pack(&self, out: &mut Vec<u8>) {
+        u8::from(*self).pack(out);
+    }
+
+    fn unpack(bytes: &mut &[u8]) -> Self {
+        u8::unpack(bytes) != 0
+    }
+}
+
+impl Pack for String {
+    fn pack(&self, out: &mut Vec<u8>) {
+        (self.len() as u32).pack(out);
+        out.extend_from_slice(self.as_bytes());
+    }
+
+    fn unpack(bytes: &mut &[u8]) -> Self {
+        let length = u32::unpack(bytes) as usize;
+        let text = bytes.split_off(..length).and_then(|text| str::from_utf8(text).ok());
+        text.expect("a stored text is whole").into()
+    }
+}
+
+impl<T: Pack> Pack for Option<T> {
+    fn pack(&self, out: &mut Vec<u8>) {
+        self.is_some().pack(out);
+        if let Some(value) = self {
+            value.pack(out);
+        }
+    }
+
+    fn unpack(bytes: &mut &[u8]) -> Self {
+        bool::unpack(bytes).then(|| T::unpack(bytes))
+    }
+}
+
+impl<T: Pack> Pack for Vec<T> {
+    fn pack(&self, out: &mut Vec<u8>) {
+        (self.len() as u32).pack(out);
+        for item in self {
+            item.pack(out);
+        }
+    }
+
+    fn unpack(bytes: &mut &[u8]) -> Self {
+        let length = u32::unpack(bytes) as usize;
+        let mut items = Vec::with_capacity(length);
+        for _ in 0..length {
+            items.push(T::unpack(bytes));
+        }
+        items
+    }
+}
+
+impl Pack for Node {
+    fn pack(&self, out: &mut Vec<u8>) {
+        self.iter().for_each(|lead| lead.pack(out));
+    }
+
+    fn unpack(bytes: &mut &[u8]) -> Self {
+        [Lead::unpack(bytes), Lead::unpack(bytes), Lead::unpack(bytes)]
+    }
+}
+
+macro_rules! pack_names {
+    ($($named:ident),*) => {$(
+        impl Pack for $named {
+            fn pack(&self, out: &mut Vec<u8>) {
+                (*self as u8).pack(out);
+            }
+
+            fn unpack(bytes: &mut &[u8]) -> Self {
+                Self::ALL[usize::from(u8::unpack(bytes))]
+            }
+        }
+    )*};
+}
+
+macro_rules! pack_records {
+    ($($record:ident { $($field:ident),* $(,)? })*) => {$(
+        impl Pack for $record {
+            fn pack(&self, out: &mut Vec<u8>) {
+                $(self.$field.pack(out);)*
+            }
+
+            fn unpack(bytes: &mut &[u8]) -> Self {
+                Self { $($field: Pack::unpack(bytes),)* }
+            }
+        }
+    )*};
+}
+
+crate::with_names!(pack_names);
+crate::with_records!(pack_records);
