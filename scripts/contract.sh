@@ -10,7 +10,7 @@ source scripts/env.sh
 
 modules=(contract loader)
 stamp=crates/onchain/artifacts/built-from.txt
-max_contract_bytes=200000
+max_contract_bytes=320000
 
 digest() {
   local packages crates

@@ -62,6 +62,10 @@ impl Arguments {
         self.number(name).min(u32::MAX.into()) as u32
     }
 
+    pub(crate) fn count_if_given(&self, name: &str) -> Option<u32> {
+        self.get(name).map(|_| self.count(name))
+    }
+
     pub(crate) fn small(&self, name: &str) -> u8 {
         self.number(name).min(u8::MAX.into()) as u8
     }

@@ -5,7 +5,7 @@ use alloc::vec::Vec;
 
 use alloy_primitives::Address;
 use calldata::{Call, Value};
-use escrow::{Action, CaseId, Command, Proof};
+use escrow::{Act, Action, Command, Proof, Scope};
 
 use crate::{Codec, Method};
 
@@ -24,8 +24,15 @@ pub fn initialize(jurors: &[Address], treasury: Address) -> Call {
 
 pub fn call(command: &Command) -> Call {
     match command {
-        Command::Open { terms, reward } => Method::OpenCase.call(vec![terms.to_value(), (*reward).into()]),
-        Command::Act { case, milestone, action } => act(*case, *milestone, action),
+        Command::Open { terms, reward, roster_revision } => with_optional(
+            Method::OpenCase.call(vec![terms.to_value(), (*reward).into()]),
+            &[*roster_revision],
+        ),
+        Command::Act(act) if act.action.kind().scope() == Scope::Entry => {
+            with_optional(action(act), &[act.entry, act.revision])
+        }
+        Command::Act(act) => with_optional(action(act), &[act.revision]),
+        Command::Link(gist) => Method::LinkAccount.call(vec![gist.to_value()]),
         Command::Withdraw => Method::Withdraw.call(Vec::new()),
         Command::SetRoster(jurors) => Method::SetRoster.call(vec![jurors.to_value()]),
         Command::SetTreasury(treasury) => Method::SetTreasury.call(vec![treasury.to_value()]),
@@ -33,7 +40,14 @@ pub fn call(command: &Command) -> Call {
     }
 }
 
-fn act(case: CaseId, milestone: Option<u32>, action: &Action) -> Call {
+/// Adds these arguments, up to the last that is given.
+fn with_optional(mut call: Call, numbers: &[Option<u32>]) -> Call {
+    let given = numbers.iter().rposition(Option::is_some).map_or(0, |last| last + 1);
+    call.args.extend(numbers[..given].iter().map(Codec::to_value));
+    call
+}
+
+fn action(&Act { case, milestone, ref action, .. }: &Act) -> Call {
     let on_case = |method: Method, rest: Vec<Value>| method.call([vec![case.into()], rest].concat());
     // These come in two forms, as in the original interface.
     let either = |for_task, for_milestone, rest: Vec<Value>| match milestone {
@@ -46,6 +60,9 @@ fn act(case: CaseId, milestone: Option<u32>, action: &Action) -> Call {
         Action::Fund => on_case(Method::FundTask, vec![]),
         Action::Leave => on_case(Method::LeaveTask, vec![]),
         Action::Claim => on_case(Method::ClaimTask, vec![]),
+        Action::Drop => on_case(Method::DropClaim, vec![]),
+        Action::Amend(terms) => on_case(Method::AmendTask, vec![terms.to_value()]),
+        Action::Extend { deadline } => on_case(Method::ExtendDeadline, vec![deadline.to_value()]),
         Action::Release => on_case(Method::ReleaseExpiredClaim, vec![]),
         Action::Cancel => on_case(Method::CancelTask, vec![]),
         Action::Tip => on_case(Method::TipWorker, vec![]),
@@ -62,6 +79,10 @@ fn act(case: CaseId, milestone: Option<u32>, action: &Action) -> Call {
         Action::Finalize => either(Method::FinalizeTask, Method::FinalizeMilestone, vec![]),
         Action::WithdrawSubmission => on_case(Method::WithdrawSubmission, vec![index]),
         Action::Escalate { grounds } => on_case(Method::EscalateSubmission, vec![grounds.to_value(), index]),
+        Action::Record => on_case(Method::RecordEntry, vec![index]),
+        Action::Award { url, percent } => {
+            on_case(Method::AwardEntry, vec![url.to_value(), percent.to_value(), index])
+        }
         Action::Reset => on_case(Method::ResetSubmission, vec![index]),
         Action::RefundStuck => on_case(Method::RefundSubmission, vec![index]),
         Action::Agree { payout } => on_case(Method::ProposeSettlement, vec![payout.to_value(), index]),

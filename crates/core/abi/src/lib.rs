@@ -7,7 +7,6 @@ extern crate alloc;
 mod arguments;
 mod codec;
 mod commands;
-mod datetime;
 mod methods;
 mod originals;
 pub mod query;
@@ -18,14 +17,13 @@ mod requests;
 pub use arguments::Arguments;
 pub use codec::Codec;
 pub use commands::{call, constructor, initialize};
-pub use datetime::parse_datetime;
 pub use methods::{Access, Method, Parameter};
 pub use query::{Changes, Overview, Page, Query};
 pub use replies::{error_text, refusal_in, reply};
 pub use requests::{command, roster_and_treasury};
 
 /// What `get_version` reports. It changes when a client would have to read a deployment differently.
-pub const VERSION: &str = "proofworks-2";
+pub const VERSION: &str = "proofworks-3";
 /// The most rows that one call lists or examines.
 pub const PAGE_LIMIT: u32 = 500;
 /// The most scores that one call lists.

@@ -80,10 +80,20 @@ const fn payable(name: &'static str, signature: &'static str) -> Entry {
 const SET_UP: &str = "jurors:array treasury:string";
 const TASK: &str = "task_id:int";
 const MILESTONE: &str = "task_id:int milestone_index:int";
-const ANY_MILESTONE: &str = "task_id:int ?milestone_index:int";
-const PROOF: &str = "task_id:int proof_url:string proof_text:string";
-const MILESTONE_PROOF: &str = "task_id:int milestone_index:int proof_url:string proof_text:string";
 const PROJECT_MILESTONE: &str = "project_id:int milestone_index:int";
+
+/// The parameters of an action on a whole case or a milestone: its own, then the revision that its sender saw.
+macro_rules! on_case {
+    ($($own:literal)?) => {
+        concat!("task_id:int ", $($own,)? " ?revision:int")
+    };
+}
+
+macro_rules! on_entry {
+    ($($own:literal)?) => {
+        concat!("task_id:int ", $($own,)? " ?entry:int ?revision:int")
+    };
+}
 
 macro_rules! methods {
     ($($variant:ident = $entry:expr,)*) => {
@@ -104,7 +114,7 @@ macro_rules! methods {
 }
 
 methods! {
-    OpenCase = payable("open_case", "terms:dict ?reward:int"),
+    OpenCase = payable("open_case", "terms:dict ?reward:int ?roster_revision:int"),
     CreateTask = payable(
         "create_task",
         "title:string description:string acceptance_criteria:string evidence_type:string deadline:int \
@@ -124,29 +134,41 @@ methods! {
          milestone3_title:string milestone3_criteria:string milestone3_percent:int ?required_stake_percent:int",
     ),
     CreateProject = payable("create_project", "contractor:string milestone_allocations_json:string ?title:string"),
-    FundTask = payable("fund_task", TASK),
-    LeaveTask = write("leave_task", TASK),
-    ClaimTask = payable("claim_task", TASK),
-    ReleaseExpiredClaim = write("release_expired_claim", TASK),
-    CancelTask = write("cancel_task", TASK),
-    RegisterTeam = write("register_team", "task_id:int members:array splits:array"),
-    TipWorker = payable("tip_worker", TASK),
-    SubmitProof = write("submit_proof", PROOF),
-    ResubmitProof = write("resubmit_proof", PROOF),
-    EvaluateTask = write("evaluate_task", TASK),
-    FinalizeTask = write("finalize_task", TASK),
-    SubmitMilestoneProof = write("submit_milestone_proof", MILESTONE_PROOF),
-    ResubmitMilestoneProof = write("resubmit_milestone_proof", MILESTONE_PROOF),
-    EvaluateMilestone = write("evaluate_milestone", MILESTONE),
-    FinalizeMilestone = write("finalize_milestone", MILESTONE),
-    WithdrawSubmission = write("withdraw_submission", ANY_MILESTONE),
-    EscalateSubmission = write("escalate_submission", "task_id:int grounds:string ?milestone_index:int"),
-    ResetSubmission = write("reset_submission", ANY_MILESTONE),
-    RefundSubmission = write("refund_submission", ANY_MILESTONE),
-    ProposeSettlement = write("propose_settlement", "task_id:int payout_percent:any ?milestone_index:int"),
-    AppealVerdict = payable("appeal_verdict", "task_id:int ?milestone_index:int ?grounds:string"),
-    FlagEvaluation = payable("flag_evaluation", "task_id:int reason:string ?milestone_index:int ?direction:string"),
-    CastJuryVote = write("cast_jury_vote", "task_id:int decision:any ?milestone_index:int ?reason:string"),
+    FundTask = payable("fund_task", on_case!()),
+    LeaveTask = write("leave_task", on_case!()),
+    ClaimTask = payable("claim_task", on_case!()),
+    DropClaim = write("drop_claim", on_case!()),
+    ReleaseExpiredClaim = write("release_expired_claim", on_case!()),
+    CancelTask = write("cancel_task", on_case!()),
+    AmendTask = write("amend_task", on_case!("terms:dict")),
+    ExtendDeadline = write("extend_deadline", on_case!("deadline:int")),
+    RegisterTeam = write("register_team", on_case!("members:array splits:array")),
+    TipWorker = payable("tip_worker", on_case!()),
+    SubmitProof = write("submit_proof", on_case!("proof_url:string proof_text:string")),
+    ResubmitProof = write("resubmit_proof", on_entry!("proof_url:string proof_text:string")),
+    EvaluateTask = write("evaluate_task", on_entry!()),
+    FinalizeTask = write("finalize_task", on_entry!()),
+    SubmitMilestoneProof = write(
+        "submit_milestone_proof",
+        on_case!("milestone_index:int proof_url:string proof_text:string"),
+    ),
+    ResubmitMilestoneProof = write(
+        "resubmit_milestone_proof",
+        on_entry!("milestone_index:int proof_url:string proof_text:string"),
+    ),
+    EvaluateMilestone = write("evaluate_milestone", on_entry!("milestone_index:int")),
+    FinalizeMilestone = write("finalize_milestone", on_entry!("milestone_index:int")),
+    RecordEntry = write("record_entry", on_entry!("?milestone_index:int")),
+    WithdrawSubmission = write("withdraw_submission", on_entry!("?milestone_index:int")),
+    EscalateSubmission = payable("escalate_submission", on_entry!("grounds:string ?milestone_index:int")),
+    ResetSubmission = write("reset_submission", on_entry!("?milestone_index:int")),
+    RefundSubmission = write("refund_submission", on_entry!("?milestone_index:int")),
+    ProposeSettlement = write("propose_settlement", on_entry!("payout_percent:any ?milestone_index:int")),
+    AwardEntry = write("award_entry", on_entry!("proof_url:string ?payout_percent:int ?milestone_index:int")),
+    AppealVerdict = payable("appeal_verdict", on_entry!("?milestone_index:int ?grounds:string")),
+    FlagEvaluation = payable("flag_evaluation", on_entry!("reason:string ?milestone_index:int ?direction:string")),
+    CastJuryVote = write("cast_jury_vote", on_entry!("decision:any ?milestone_index:int ?reason:string")),
+    LinkAccount = write("link_account", "gist_url:string"),
     SubmitMilestoneEvidence = write(
         "submit_milestone_evidence",
         "project_id:int milestone_index:int description:string evidence_url:string",
@@ -160,7 +182,9 @@ methods! {
     TransferOwnership = write("transfer_ownership", "owner:string"),
     GetVersion = view("get_version", "", "string"),
     GetOverview = view("get_overview", "", "dict"),
-    GetCase = view("get_case", TASK, "dict"),
+    GetCase = view("get_case", "task_id:int ?page:int", "dict"),
+    GetLedger = view("get_ledger", "address:string ?start:int ?limit:int", "dict"),
+    GetLink = view("get_link", "account_id:int", "dict"),
     GetSummaries = view("get_summaries", "?before:int ?limit:int ?status:string ?account:string", "dict"),
     GetChanges = view("get_changes", "since:int ?limit:int", "dict"),
     GetAccount = view("get_account", "address:string", "dict"),

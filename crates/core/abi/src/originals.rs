@@ -3,6 +3,8 @@
 use alloc::string::String;
 use alloc::vec::Vec;
 
+use alloy_primitives::Address;
+use escrow::limits::DAY;
 use escrow::{Command, EvidenceKind, Grading, MilestoneTerms, Refusal, SourceKind, Terms, Wei, ensure};
 use normalize::json::Json;
 use normalize::text::{decimal, join, trim};
@@ -16,14 +18,23 @@ impl Method {
     }
 }
 
+/// Their scripts judge unmerged work, settle it a day later, and expect a rejection to end in a refund.
+fn defaults(assignee: Option<Address>) -> Terms {
+    let terms = Terms {
+        dispute_window: Some(DAY),
+        must_be_merged: false,
+        reopen_on_rejection: false,
+        ..Terms::default()
+    };
+    terms.assigned_to(assignee)
+}
+
 pub(crate) fn task_terms(arguments: &Arguments) -> Result<Terms, Refusal> {
-    let mut terms = Terms::default().assigned_to(arguments.address_if_given("assigned_worker")?);
+    let mut terms = defaults(arguments.address_if_given("assigned_worker")?);
     terms.title = arguments.text("title")?;
     terms.description = arguments.text("description")?;
     terms.criteria = arguments.text("acceptance_criteria")?;
     terms.deadline = Some(arguments.number("deadline")).filter(|deadline| *deadline > 0);
-    // Scripts expect a rejection to end in a refund.
-    terms.reopen_on_rejection = false;
     if arguments.method != Method::CreateTask {
         terms.source =
             SourceKind::from_name(&arguments.text("source_type")?).ok_or(Refusal::UnsupportedSourceType)?;
@@ -59,7 +70,7 @@ fn milestone_slots(arguments: &Arguments) -> Result<Vec<MilestoneTerms>, Refusal
 /// The allocations are JSON: `[{"amount": wei, "criteria": text, "title": optional text}, ...]`.
 pub(crate) fn project(arguments: &Arguments) -> Result<Command, Refusal> {
     let contractor = arguments.address_if_given("contractor")?.ok_or(Refusal::InvalidAddress)?;
-    let mut terms = Terms::default().assigned_to(Some(contractor));
+    let mut terms = defaults(Some(contractor));
     terms.title = or_else(arguments.text("title")?, "Graded project");
     (terms.evidence, terms.grading, terms.track_record_bonus) = (EvidenceKind::Url, Grading::Graded, true);
     terms.milestones.clear();
@@ -79,7 +90,7 @@ pub(crate) fn project(arguments: &Arguments) -> Result<Command, Refusal> {
         reward = reward.saturating_add(share);
     }
     ensure(reward > 0, Refusal::MilestoneRequired)?;
-    Ok(Command::Open { terms, reward })
+    Ok(Command::open(terms, reward))
 }
 
 fn or_else(text: String, default: &str) -> String {

@@ -7,7 +7,8 @@ use core::marker::PhantomData;
 
 use alloy_primitives::Address;
 use calldata::{Call, Value};
-use escrow::{Account, Case, CaseId, Leader, Registry, Score, Status, Summary, Time, Wei};
+use escrow::read::{LedgerPage, LinkFile};
+use escrow::{Account, CaseFile, CaseId, Leader, Registry, Score, Status, Summary, Time, Wei};
 
 use crate::codec::record_codecs;
 use crate::{Codec, Method};
@@ -71,9 +72,19 @@ pub fn overview() -> Query<Overview> {
     Query::new(Method::GetOverview, vec![])
 }
 
-/// The case as stored. `Case::at` brings it up to date.
-pub fn case(id: CaseId) -> Query<Case> {
-    Query::new(Method::GetCase, vec![id.into()])
+/// One of the case's `pages`, counted from 0, as stored. `CaseFile::at` brings the whole file up to date.
+pub fn case(id: CaseId, page: u32) -> Query<CaseFile> {
+    Query::new(Method::GetCase, if page == 0 { vec![id.into()] } else { vec![id.into(), page.into()] })
+}
+
+/// The lines that name an account, from `escrow::read::LEDGER_PAGE` of its batches, counted from 0.
+pub fn ledger(address: Address, start: u32) -> Query<LedgerPage> {
+    Query::new(Method::GetLedger, vec![address.into(), start.into()])
+}
+
+/// The link of the GitHub account with this id, and the pay that waits for it.
+pub fn link(account_id: u64) -> Query<LinkFile> {
+    Query::new(Method::GetLink, vec![account_id.into()])
 }
 
 /// Up to `limit` (at most `PAGE_LIMIT`) cases with ids below `before`, or the newest.

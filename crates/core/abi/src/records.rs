@@ -1,13 +1,8 @@
-//! The calldata form of the escrow's types. Views return it and the contract stores it, so a name here is for ever.
+//! The calldata form of the escrow's types, in which views return them and validators exchange them.
 
 use calldata::{Map, Value};
-use escrow::{
-    Account, Award, Basis, Brief, Case, Challenge, ChallengeKind, Claim, Confidence, Decision, Direction,
-    Event, EventKind, EvidenceKind, Finding, Funder, Grading, Hearing, Inspection, Judgement, Leader, Lens,
-    Member, Met, Milestone, MilestoneTerms, Pin, PinnedIssue, PinnedPull, Proof, Proposal, PullUse, Reading,
-    ReasonCode, Refusal, Registry, Rejection, Score, Settlement, SourceKind, Status, Submission, Summary,
-    Terms, Verdict, Vote,
-};
+use escrow::read::{LedgerPage, LedgerRow, LinkFile};
+use escrow::*;
 
 use crate::Codec;
 use crate::codec::{field, record_codecs};
@@ -26,66 +21,53 @@ macro_rules! wire_names {
     )*};
 }
 
-wire_names!(Basis, ChallengeKind, Confidence, Decision, Direction, EventKind, EvidenceKind);
-wire_names!(Grading, Lens, Met, ReasonCode, SourceKind, Status);
+with_names!(wire_names);
+wire_names!(Status);
 
+with_records!(record_codecs);
 record_codecs! {
-    Account {
-        credit, open_claims, tasks_created, tasks_canceled, total_paid, total_refunded, tasks_completed,
-        tasks_approved, tasks_partial, tasks_rejected, revisions_requested, claims_lapsed, total_earned,
-        total_tips, score_count,
-    }
-    Award { payout, basis, at }
     Brief {
-        title, description, milestone_title, criteria, source, source_url, evidence, grading, must_be_merged,
-        checks_must_pass, prove_authorship, bonus, worker, proof_url, proof_text, pin,
+        title, description, milestone_title, criteria, met, source, source_url, source_text, evidence, grading,
+        repository, branch, target, opened_at, must_be_merged, checks_must_pass, pays_author, prove_authorship,
+        bonus, worker, proof_url, proof_text, pin,
     }
-    Case {
-        id, creator, created_at, terms, jurors, treasury, funders, claim, proposed_team, milestones, tips,
-        timeline,
-    }
-    Challenge { by, kind, direction, grounds, bond }
-    Claim { worker, at, expires_at, stake, excused, team, cancel_requested }
-    Event { kind, at, by, milestone }
-    Finding { criterion, met, file, note }
-    Funder { address, amount }
-    Hearing { opened_at, challenged_payout, challenges, votes, closed_at, ruling }
-    Leader { address, total_earned, tasks_completed }
-    Member { address, percent }
-    Milestone {
-        amount, fees, revisions_used, attempts, submission, verdict, judged_at, previous_verdict, award,
-        accepted_by, hearing, proposals, settlement, rejections,
-    }
-    MilestoneTerms { title, criteria, share }
-    Pin { pull, issue }
-    PinnedIssue { title, body }
-    PinnedPull { repository_id, repository, number, base, head, title, description, authored }
-    Proof { url, text }
-    Proposal { by, payout }
-    PullUse { creator, issue_url, repository_id, number }
-    Reading { lens, score, reason }
-    Registry {
-        owner, treasury, roster, next_seat, case_count, total_escrowed, total_paid, active_escrow, deposits,
-        credits,
-    }
-    Rejection { worker, commit }
-    Score { case, score, payer, amount, at }
-    Settlement { at, paid, refunded, payees }
-    Submission { worker, proof, at, pin, down_since }
+    Declaration { author, address, created_at }
+    LedgerPage { rows, next, total }
+    LedgerRow { line, title, source_url, work_url, author, payees }
+    LinkFile { link, holds }
     Summary {
         id, title, status, creator, worker, reward, held, source, source_url, repository, evidence, grading,
-        score, milestones, settled, due, created_at, updated_at, closed_at, others, waiting_on,
+        score, milestones, settled, entries, open_until, deadline, due, created_at, updated_at, closed_at, others,
+        waiting_on,
     }
-    Terms {
-        title, description, criteria, source, source_url, evidence, grading, milestones, deadline, assignee,
-        max_revisions, stake_percent, claim_length, dispute_window, named_jurors, must_be_merged,
-        checks_must_pass, prove_authorship, reopen_on_rejection, track_record_bonus,
-    }
-    Verdict {
-        decision, score, payout, confidence, reason_code, reason, required_revision, missing_requirements,
-        findings, readings, bonus, digest,
-    }
-    Vote { juror, payout, reason }
+}
+
+/// A file is its record's map, with more keys.
+macro_rules! file_codecs {
+    ($($file:ident { $record:ident; $($field:ident),* $(; $unsent:ident)? })*) => {$(
+        impl Codec for $file {
+            fn to_value(&self) -> Value {
+                let mut value = self.$record.to_value();
+                if let Value::Map(map) = &mut value {
+                    $(map.insert(stringify!($field), self.$field.to_value());)*
+                }
+                value
+            }
+
+            fn from_value(value: &Value) -> Option<Self> {
+                Some(Self {
+                    $record: Codec::from_value(value)?,
+                    $($field: Codec::from_value(field(value, stringify!($field)))?,)*
+                    $($unsent: Default::default(),)?
+                })
+            }
+        }
+    )*};
+}
+
+file_codecs! {
+    CaseFile { case; source_text, amendment, entries, claims, timeline, ledger; is_ahead }
+    EntryFile { entry; work, linked, verdicts, statements }
 }
 
 impl Codec for Refusal {
@@ -128,26 +110,26 @@ impl Codec for Inspection {
 impl Codec for Judgement {
     fn to_value(&self) -> Value {
         match self {
-            Self::Decided { verdict, pin } => tagged(
-                "decided",
-                Map::new().with("verdict", verdict.to_value()).with("pin", pin.to_value()).into(),
-            ),
+            Self::Decided(verdict) => tagged("decided", verdict.to_value()),
             Self::Wait(refusal) => tagged("wait", refusal.to_value()),
-            Self::Invalid(refusal) => tagged("invalid", refusal.to_value()),
-            Self::PageDown => tagged("page_down", Value::Null),
         }
     }
 
     fn from_value(value: &Value) -> Option<Self> {
         match tag_and_body(value)? {
-            ("decided", body) => Some(Self::Decided {
-                verdict: Verdict::from_value(field(body, "verdict"))?,
-                pin: Pin::from_value(field(body, "pin"))?,
-            }),
+            ("decided", verdict) => Verdict::from_value(verdict).map(Self::Decided),
             ("wait", refusal) => Refusal::from_value(refusal).map(Self::Wait),
-            ("invalid", refusal) => Refusal::from_value(refusal).map(Self::Invalid),
-            ("page_down", _) => Some(Self::PageDown),
             _ => None,
         }
+    }
+}
+
+impl Codec for Result<Declaration, Refusal> {
+    fn to_value(&self) -> Value {
+        self.as_ref().map_or_else(Codec::to_value, Codec::to_value)
+    }
+
+    fn from_value(value: &Value) -> Option<Self> {
+        Declaration::from_value(value).map(Ok).or_else(|| Refusal::from_value(value).map(Err))
     }
 }

@@ -1,11 +1,12 @@
 //! Reads a call as a command. This is the contract's side of `commands`.
 
+use alloc::boxed::Box;
 use alloc::string::String;
 use alloc::vec::Vec;
 
 use alloy_primitives::Address;
 use calldata::Value;
-use escrow::{Action, Command, Decision, Direction, Member, Proof, Refusal, Terms, Wei, ensure};
+use escrow::{Act, Action, Command, Decision, Direction, Member, Proof, Refusal, Terms, Wei, ensure};
 use normalize::text::{parse_decimal, trim};
 
 use crate::arguments::percent;
@@ -16,21 +17,28 @@ pub fn command(arguments: &Arguments, value: Wei) -> Result<Command, Refusal> {
     Ok(match arguments.method {
         Method::OpenCase => {
             let reward = arguments.get("reward").map_or(Some(value), Value::as_u128);
-            Command::Open { terms: terms(arguments)?, reward: reward.ok_or(Refusal::RewardRequired)? }
+            Command::Open {
+                terms: terms(arguments)?,
+                reward: reward.ok_or(Refusal::RewardRequired)?,
+                roster_revision: arguments.count_if_given("roster_revision"),
+            }
         }
         Method::CreateTask | Method::CreateCase | Method::CreateMilestoneCase => {
-            Command::Open { terms: originals::task_terms(arguments)?, reward: value }
+            Command::open(originals::task_terms(arguments)?, value)
         }
         Method::CreateProject => originals::project(arguments)?,
+        Method::LinkAccount => Command::Link(arguments.text("gist_url")?),
         Method::Withdraw => Command::Withdraw,
         Method::SetRoster => Command::SetRoster(arguments.addresses("jurors")?),
         Method::SetTreasury => Command::SetTreasury(arguments.address("treasury")?),
         Method::TransferOwnership => Command::TransferOwnership(arguments.address("owner")?),
-        _ => Command::Act {
+        _ => Command::Act(Act {
             case: arguments.case_id(),
             milestone: arguments.milestone(),
+            entry: arguments.count_if_given("entry").filter(|entry| *entry > 0),
+            revision: arguments.count_if_given("revision"),
             action: action(arguments)?,
-        },
+        }),
     })
 }
 
@@ -40,7 +48,7 @@ pub fn roster_and_treasury(arguments: &Arguments) -> Result<(Vec<Address>, Addre
 }
 
 /// Terms that are left out take their defaults. An unknown one is refused: it may be a misspelt safeguard.
-fn terms(arguments: &Arguments) -> Result<Terms, Refusal> {
+fn terms(arguments: &Arguments) -> Result<Box<Terms>, Refusal> {
     let given = arguments.get("terms").and_then(Value::as_map).ok_or(Refusal::InvalidArguments)?;
     let assignee = given.get("assignee").map_or(Some(None), Option::<Address>::from_value);
     let assignee = assignee.ok_or(Refusal::InvalidAddress)?.filter(|assignee| !assignee.is_zero());
@@ -51,7 +59,11 @@ fn terms(arguments: &Arguments) -> Result<Terms, Refusal> {
             defaults.insert(name, value.clone());
         }
     }
-    Terms::from_value(&merged).ok_or(Refusal::InvalidArguments)
+    let mut terms = Terms::from_value(&merged).ok_or(Refusal::InvalidArguments)?;
+    if given.get("must_be_merged").is_none() {
+        terms.must_be_merged = terms.merges_by_default();
+    }
+    Ok(Box::new(terms))
 }
 
 fn action(arguments: &Arguments) -> Result<Action, Refusal> {
@@ -61,6 +73,14 @@ fn action(arguments: &Arguments) -> Result<Action, Refusal> {
         Method::LeaveTask => Action::Leave,
         Method::ClaimTask => Action::Claim,
         Method::ReleaseExpiredClaim => Action::Release,
+        Method::DropClaim => Action::Drop,
+        Method::AmendTask => Action::Amend(terms(arguments)?),
+        Method::ExtendDeadline => Action::Extend { deadline: arguments.number("deadline") },
+        Method::RecordEntry => Action::Record,
+        Method::AwardEntry => Action::Award {
+            url: trim(&arguments.text("proof_url")?).into(),
+            percent: arguments.get("payout_percent").map_or(Ok(100), percent)?,
+        },
         Method::CancelTask => Action::Cancel,
         Method::RegisterTeam => Action::SetTeam(team(arguments)?),
         Method::TipWorker => Action::Tip,

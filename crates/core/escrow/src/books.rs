@@ -54,7 +54,8 @@ impl Books<'_> {
     fn post(&mut self, registry: &mut Registry, pool: &mut Wei, line: &Line) {
         let Line { kind, amount, .. } = *line;
         for (place, is_source) in [(line.from, true), (line.to, false)] {
-            let change = |balance: &mut Wei| *balance = if is_source { *balance - amount } else { *balance + amount };
+            let change =
+                |balance: &mut Wei| *balance = if is_source { *balance - amount } else { *balance + amount };
             match place.purse {
                 Purse::Wallet => {}
                 Purse::Credit => change(&mut registry.credits),
@@ -63,7 +64,9 @@ impl Books<'_> {
                 Purse::Held => change(&mut registry.held),
                 Purse::Pool => change(pool),
             }
-            let Some(Opened { account, is_in_batch, .. }) = place.owner.map(|owner| self.open(owner)) else { continue };
+            let Some(Opened { account, is_in_batch, .. }) = place.owner.map(|owner| self.open(owner)) else {
+                continue;
+            };
             *is_in_batch = true;
             if place.purse == Purse::Credit {
                 change(&mut account.credit);
@@ -139,7 +142,11 @@ impl Books<'_> {
             }
             store.put(&keys::account(*address), account);
             if *has_risen {
-                rank(leaders.get_or_insert_with(|| store.get_or_default(&keys::leaders())), *address, account);
+                rank(
+                    leaders.get_or_insert_with(|| store.get_or_default(&keys::leaders())),
+                    *address,
+                    account,
+                );
             }
         }
         if let Some(leaders) = leaders {

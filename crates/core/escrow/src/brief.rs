@@ -90,7 +90,7 @@ pub struct Brief {
     pub repository: String,
     /// Empty for the default branch.
     pub branch: String,
-    /// The last two as validators found them. `None` until they have.
+    /// The last two as they were fixed. `None` until they are.
     pub target: Option<Target>,
     pub opened_at: Time,
     pub must_be_merged: bool,
@@ -222,8 +222,6 @@ pub struct Declaration {
 
 /// The validators, as the rules see them. An answer has already passed consensus.
 pub trait Validators {
-    /// Finds a repository's id and, if `branch` is empty, its default branch. `Ok(None)` if GitHub did not answer.
-    fn find_target(&mut self, repository: &str, branch: &str) -> Result<Option<Target>, Refusal>;
     fn inspect(&mut self, brief: &Brief) -> Inspection;
     fn judge(&mut self, brief: &Brief) -> Judgement;
     /// Reads the gist with this id, which must name this chain and contract.

@@ -225,19 +225,11 @@ impl Command {
         matches!(self, Self::Withdraw)
     }
 
-    /// Whether validators may have to read the web or ask a model for it.
+    /// Whether validators may have to read the web or ask a model for it. No call that carries money does.
     pub fn consults(&self) -> bool {
-        match self {
-            Self::Open { terms, .. } => terms.reads_target(),
-            Self::Act(act) => match &act.action {
-                Action::Amend(terms) => terms.reads_target(),
-                Action::Award { url, .. } => !url.is_empty(),
-                action => {
-                    matches!(action, Action::Submit(_) | Action::Resubmit(_) | Action::Record | Action::Evaluate)
-                }
-            },
-            command => matches!(command, Self::Link(_)),
-        }
+        let Self::Act(Act { action, .. }) = self else { return matches!(self, Self::Link(_)) };
+        matches!(action, Action::Submit(_) | Action::Resubmit(_) | Action::Record | Action::Evaluate)
+            || matches!(action, Action::Award { url, .. } if !url.is_empty())
     }
 }
 

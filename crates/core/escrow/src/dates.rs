@@ -37,7 +37,8 @@ impl Case {
     /// The last moment of a claim with this expiry. One that was running at a cancellation lasts to its date.
     pub fn claim_end(&self, expires_at: Time) -> Time {
         let was_running = self.canceled.is_some_and(|canceled| expires_at >= canceled.at);
-        let end = if was_running { self.terms.deadline.unwrap_or(Time::MAX).max(expires_at) } else { expires_at };
+        let end =
+            if was_running { self.terms.deadline.unwrap_or(Time::MAX).max(expires_at) } else { expires_at };
         end.min(self.closing_date())
     }
 

@@ -5,23 +5,29 @@ use alloc::vec::Vec;
 
 use alloy_primitives::Address;
 
-use crate::records::{Node, NodeId};
 use crate::rules::effects::{Effects, HoldChange, Subject, Tally};
-use crate::rules::{Records, State, Transition, seat_jurors};
+use crate::rules::{Records, State, Stored, Transition, seat_jurors};
 use crate::storage::{Writes, keys};
 use crate::validate::are_distinct;
 use crate::{
-    Case, CaseId, Claim, Command, Context, Declaration, Entry, EntryNumber, EventKind, Funder, HeldPay, Line, Link,
-    Milestone, Outcome, PaidPull, PullId, Purpose, Purse, Refusal, Registry, Store, Terms, Time, Validators,
-    Wei, books, ensure, limits,
+    Case, CaseId, Command, Context, Declaration, EventKind, Funder, HeldPay, Line, Link, Milestone, Outcome,
+    Purpose, Purse, Refusal, Registry, Store, Terms, Time, Validators, Wei, books, ensure, limits,
 };
 
 /// Sets a deployment up, once.
-pub fn initialize(store: &mut dyn Store, owner: Address, roster: Vec<Address>, treasury: Address) -> Result<(), Refusal> {
+pub fn initialize(
+    store: &mut dyn Store,
+    owner: Address,
+    roster: Vec<Address>,
+    treasury: Address,
+) -> Result<(), Refusal> {
     let registry = store.get_or_default(&keys::registry());
     ensure(registry.owner.is_zero(), Refusal::AlreadyInitialized)?;
     let roster = valid_roster(roster)?;
-    store.put(&keys::registry(), &Registry { owner: real(owner)?, treasury: real(treasury)?, roster, ..registry });
+    store.put(
+        &keys::registry(),
+        &Registry { owner: real(owner)?, treasury: real(treasury)?, roster, ..registry },
+    );
     Ok(())
 }
 
@@ -83,6 +89,7 @@ impl Case {
             creator,
             created_at: now,
             updated_at: now,
+            target: terms.target(),
             jurors: terms.named_jurors.clone(),
             funders: vec![Funder { address: creator, amount: reward, held: reward, leaves_at: None }],
             milestones: terms.amounts(reward).into_iter().map(unstarted).collect(),
@@ -107,11 +114,15 @@ impl Engine<'_> {
         let is_owner = self.registry.owner == caller && !caller.is_zero();
         let mut outcome = Outcome::Done;
         match command {
-            Command::Open { terms, reward, roster_revision } => outcome = self.open(*terms, reward, roster_revision)?,
+            Command::Open { terms, reward, roster_revision } => {
+                outcome = self.open(*terms, reward, roster_revision)?
+            }
             Command::Act(act) => {
                 let case = self.store.get(&keys::case(act.case)).ok_or(Refusal::TaskNotFound)?;
                 let (names_milestone, mut act) = (act.milestone.is_some(), Some(act));
-                let mut play = |transition: &mut Transition| act.take().map_or(Ok(Outcome::Done), |it| transition.play(it));
+                let mut play = |transition: &mut Transition| {
+                    act.take().map_or(Ok(Outcome::Done), |it| transition.play(it))
+                };
                 outcome = self
                     .change(case, &mut play)
                     .map_err(|refusal| if names_milestone { refusal.of_milestone() } else { refusal })?;
@@ -140,7 +151,8 @@ impl Engine<'_> {
         let Context { caller, now, .. } = self.context;
         let amount = self.store.get_or_default(&keys::account(caller)).credit;
         ensure(amount > 0, Refusal::NothingToWithdraw)?;
-        let line = Line::new(now, Purpose::Withdrawal, amount, Purse::Credit.of(caller), Purse::Wallet.of(caller));
+        let line =
+            Line::new(now, Purpose::Withdrawal, amount, Purse::Credit.of(caller), Purse::Wallet.of(caller));
         book_line(self.store, &mut self.registry, line);
         Ok(Outcome::Withdrawn(amount))
     }
@@ -155,14 +167,19 @@ impl Engine<'_> {
         (case.id, case.treasury) = (registry.case_count, registry.treasury);
         self.change(case, &mut |transition| {
             let to = Purse::Reward.of(caller);
-            transition.take_value(Subject::CASE, Purpose::Funding, reward, to, Refusal::InsufficientDeposit)?;
+            transition.take_value(
+                Subject::CASE,
+                Purpose::Funding,
+                reward,
+                to,
+                Refusal::InsufficientDeposit,
+            )?;
             let state = &mut transition.state;
             state.case.jurors = seat_jurors(transition.registry, &state.case)?;
             transition.writes.put_texts(transition.store, state.case.id, &mut state.case.terms);
             state.tally(caller, Tally::Created);
             state.log(EventKind::Opened, Subject::CASE);
-            let id = state.case.id;
-            transition.find_target().map(|()| Outcome::Opened(id))
+            Ok(Outcome::Opened(state.case.id))
         })
     }
 
@@ -175,10 +192,14 @@ impl Engine<'_> {
         let goes_on = (&link.gist, link.address) == (&gist, address) && link.collected < link.hold_count;
         ensure(created_at > link.created_at || goes_on, Refusal::GistNotNewer)?;
         let holds = link.collected..link.hold_count.min(link.collected + limits::HOLDS_A_CALL);
-        self.store.put(&slot, &Link { login: author.login, address, gist, created_at, collected: holds.end, ..link });
+        self.store.put(
+            &slot,
+            &Link { login: author.login, address, gist, created_at, collected: holds.end, ..link },
+        );
         for position in holds {
             let Some(held) = self.store.get(&keys::held_pay(author.id, position)) else { continue };
-            let is_waiting = self.store.get(&keys::entry(held.case, held.entry)).is_some_and(|it| it.hold.is_some());
+            let is_waiting =
+                self.store.get(&keys::entry(held.case, held.entry)).is_some_and(|it| it.hold.is_some());
             let Some(case) = self.store.get(&keys::case(held.case)).filter(|_| is_waiting) else { continue };
             self.change(case, &mut |Transition { state, .. }| {
                 state.entry(held.entry).into_iter().for_each(|entry| state.end_hold(entry));
@@ -208,7 +229,13 @@ impl Engine<'_> {
         };
         let outcome = rules(&mut transition)?;
         let Transition { mut state, value: change, mut writes, .. } = transition;
-        state.transfer(Subject::CASE, Purpose::Change, change, Purse::Wallet.of(caller), Purse::Credit.of(caller));
+        state.transfer(
+            Subject::CASE,
+            Purpose::Change,
+            change,
+            Purse::Wallet.of(caller),
+            Purse::Credit.of(caller),
+        );
         let State { mut case, entries, claims, nodes, effects, .. } = state;
 
         entries.iter().for_each(|entry| writes.put(&keys::entry(id, entry.number), entry));
@@ -227,7 +254,10 @@ impl Engine<'_> {
         // However the rules change, one case can never reach another's money.
         let (escrow, owed) = (self.registry.active_escrow, self.registry.owed());
         let batch = books::book(self.store, &mut self.registry, &effects);
-        assert!(self.registry.owed() == owed + value && self.registry.active_escrow + was_held == escrow + case.held());
+        assert!(
+            self.registry.owed() == owed + value
+                && self.registry.active_escrow + was_held == escrow + case.held()
+        );
         assert!(case.funders.iter().map(|funder| funder.held).sum::<Wei>() == case.held());
 
         self.store.put(&keys::case_batch(id, case.batch_count), &batch);
@@ -246,36 +276,5 @@ impl Engine<'_> {
         }
         link.held = link.held + after - before;
         self.store.put(&keys::link(author), &link);
-    }
-}
-
-struct Stored<'a> {
-    store: &'a dyn Store,
-    case: CaseId,
-}
-
-impl Records for Stored<'_> {
-    fn entry(&self, number: EntryNumber) -> Option<Entry> {
-        self.store.get(&keys::entry(self.case, number))
-    }
-
-    fn claim(&self, worker: Address) -> Option<Claim> {
-        self.store.get(&keys::claim(self.case, worker))
-    }
-
-    fn linked(&self, author: u64) -> Option<Address> {
-        self.store.get(&keys::link(author))?.address
-    }
-
-    fn node(&self, id: NodeId) -> Node {
-        self.store.get_or_default(&keys::node(self.case, id))
-    }
-
-    fn own_entry(&self, index: usize, payee: Address) -> Option<EntryNumber> {
-        self.store.get(&keys::own_entry(self.case, index, payee))
-    }
-
-    fn paid_pull(&self, case: &Case, pull: PullId) -> Option<PaidPull> {
-        self.store.get(&keys::paid_pull(case, pull))
     }
 }

@@ -9,7 +9,7 @@ use crate::named::named_enum;
 use crate::records::{Node, NodeId};
 use crate::rules::{Records, State};
 use crate::{
-    Basis, Brief, Case, Claim, EndReason, Entry, EntryNumber, Event, EventKind, Lead, Line, PaidPull, PinnedIssue,
+    Brief, Case, Claim, EndReason, Entry, EntryNumber, Event, EventKind, Lead, Line, PaidPull, PinnedIssue,
     PinnedPull, Proof, PullId, Race, Refusal, Stage, Statement, Terms, Time, Verdict, Wei, Work,
 };
 
@@ -124,8 +124,13 @@ impl EntryFile {
 impl CaseFile {
     /// The case that these terms would open, before it has an id and jurors. Also the basis of a payout preview.
     pub fn draft(terms: Terms, creator: Address, now: Time, reward: Wei) -> Result<Self, Refusal> {
-        let opened = Event { kind: EventKind::Opened, at: now, by: Some(creator), milestone: None, entry: None };
-        Ok(Self { case: Case::draft(terms, creator, now, reward)?, timeline: [opened].into(), ..Self::default() })
+        let opened =
+            Event { kind: EventKind::Opened, at: now, by: Some(creator), milestone: None, entry: None };
+        Ok(Self {
+            case: Case::draft(terms, creator, now, reward)?,
+            timeline: [opened].into(),
+            ..Self::default()
+        })
     }
 
     pub fn entry(&self, number: EntryNumber) -> Option<&EntryFile> {
@@ -139,10 +144,9 @@ impl CaseFile {
     /// The entry that matters most on a milestone: the one that settled it, is awarded or is ahead, else the newest live one.
     pub fn leading_entry(&self, index: usize) -> Option<&EntryFile> {
         let milestone = &self.milestones[index];
-        let settled_by = milestone.settlement.and_then(|settlement| settlement.entry);
-        let number = settled_by.or(milestone.award.map(|award| award.entry)).or(milestone.front_runner());
-        let newest_live = || self.entries_on(index).rfind(|entry| entry.is_live() && milestone.settlement.is_none());
-        number.and_then(|number| self.entry(number)).or_else(newest_live)
+        let newest_live =
+            || self.entries_on(index).rfind(|entry| entry.is_live() && milestone.settlement.is_none());
+        milestone.decisive_entry().and_then(|number| self.entry(number)).or_else(newest_live)
     }
 
     /// The latest entry on a milestone with this link, which `EvidenceKind::read` has cleaned.
@@ -193,15 +197,26 @@ impl CaseFile {
 
     /// What validators would be told if this worker submitted this proof, which `EvidenceKind::read` has cleaned.
     pub fn brief(&self, index: usize, worker: Address, proof: &Proof) -> Brief {
-        Brief { source_text: self.source_text.clone(), ..self.brief_from(&self.terms, index, worker, proof.clone()) }
+        Brief {
+            source_text: self.source_text.clone(),
+            ..self.brief_from(&self.terms, index, worker, proof.clone())
+        }
     }
 
     /// The brief for an entry, with its pin and as it was judged.
     pub fn entry_brief(&self, entry: &EntryFile) -> Brief {
         let is_own = entry.payee() == Some(entry.sender);
         let text = if is_own { entry.work.text.clone() } else { Default::default() };
-        let brief = self.brief(entry.index(), entry.payee().unwrap_or_default(), &Proof { url: entry.url.clone(), text });
-        Brief { met: entry.judging.map_or(brief.met, |it| it.met_before), pin: entry.work.pin.clone(), ..brief }
+        let brief = self.brief(
+            entry.index(),
+            entry.payee().unwrap_or_default(),
+            &Proof { url: entry.url.clone(), text },
+        );
+        Brief {
+            met: entry.judging.map_or(brief.met, |it| it.met_before),
+            pin: entry.work.pin.clone(),
+            ..brief
+        }
     }
 
     /// The rules' view of this file. They have no use for the long texts, and copy the case often.
@@ -222,10 +237,7 @@ impl CaseFile {
         let mut entries = Vec::new();
         for number in 1..=self.entries.len() as EntryNumber {
             let Some(entry) = state.entry(number) else { continue };
-            let has_lapsed = entry.payout.is_some_and(|payout| payout.basis == Basis::RevisionLapsed);
-            if has_lapsed && self.entries[number as usize - 1].payout.is_none() {
-                state.save(&entry);
-            }
+            state.save_lapse(&entry);
             entries.push(entry);
         }
         let State { case, effects, has_closed_hearing, claims, .. } = state;
@@ -241,7 +253,10 @@ impl CaseFile {
 
     /// Works out what each unsettled milestone knows of its entries, for a case that was kept in another form.
     pub fn count_entries(&mut self) {
-        for index in (0..self.milestones.len()).filter(|index| self.case.milestones[*index].settlement.is_none()).collect::<Vec<_>>() {
+        for index in (0..self.milestones.len())
+            .filter(|index| self.case.milestones[*index].settlement.is_none())
+            .collect::<Vec<_>>()
+        {
             let (mut race, mut lead, mut waiting) = (Race::default(), Lead::default(), None);
             for entry in self.entries_on(index).filter(|entry| entry.is_live()) {
                 race.count(entry, 1);
@@ -270,7 +285,9 @@ impl Records for CaseFile {
 
     fn node(&self, id: NodeId) -> Node {
         let mut node = Node::default();
-        for file in self.entries.iter().filter(|file| (file.milestone, file.round) == (id.milestone, id.round)) {
+        for file in
+            self.entries.iter().filter(|file| (file.milestone, file.round) == (id.milestone, id.round))
+        {
             let (mut above, mut side) = (file.number, 0);
             while above > id.entry {
                 (side, above) = (1 + above as usize % 2, above / 2);

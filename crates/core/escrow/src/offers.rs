@@ -63,9 +63,13 @@ impl CaseFile {
         let mut offer = || {
             let focus = match &act.action {
                 crate::Action::Award { url, .. } if !url.is_empty() && act.entry.is_none() => {
-                    let proof = self.terms.evidence.read(&crate::Proof { url: url.clone(), ..Default::default() })?;
+                    let proof =
+                        self.terms.evidence.read(&crate::Proof { url: url.clone(), ..Default::default() })?;
                     let index = self.index_of(act.milestone)?;
-                    state.focus_on(index, self.entry_of_link(index, &proof.url).and_then(|it| state.entry(it.number)))
+                    state.focus_on(
+                        index,
+                        self.entry_of_link(index, &proof.url).and_then(|it| state.entry(it.number)),
+                    )
                 }
                 _ => state.focus(kind, act.milestone, act.entry, account)?,
             };
@@ -73,7 +77,9 @@ impl CaseFile {
             state.fits(kind, &focus, account)?;
             Ok(self.offer(&mut state, kind, &focus, account))
         };
-        offer().map_err(|refusal: Refusal| if act.milestone.is_some() { refusal.of_milestone() } else { refusal })
+        offer().map_err(
+            |refusal: Refusal| if act.milestone.is_some() { refusal.of_milestone() } else { refusal },
+        )
     }
 
     /// Why the contract's guards would turn this call down at that time, whatever its arguments and value.
@@ -87,14 +93,16 @@ impl CaseFile {
         if refusal.is_some() {
             for time in state.turning_points(kind, focus, account).into_iter().filter(|time| *time > now) {
                 state.now = time;
-                if opens_at.is_none_or(|earliest| time < earliest) && state.may(kind, focus, account).is_ok() {
+                if opens_at.is_none_or(|earliest| time < earliest) && state.may(kind, focus, account).is_ok()
+                {
                     opens_at = Some(time);
                 }
             }
         }
         state.now = opens_at.unwrap_or(now);
         let entry = focus.entry.as_ref();
-        let finalizing = entry.filter(|_| kind == ActionKind::Finalize).and_then(|it| state.finalizing(it, account).ok());
+        let finalizing =
+            entry.filter(|_| kind == ActionKind::Finalize).and_then(|it| state.finalizing(it, account).ok());
         state.now = now;
         let value = match kind {
             ActionKind::Claim => state.case.required_stake(),
@@ -104,9 +112,18 @@ impl CaseFile {
             ActionKind::Escalate => state.case.escalation_bond(focus.index),
             _ => 0,
         };
-        let milestone = (kind.scope() != Scope::Case && !self.terms.is_plain()).then_some(focus.index as u32 + 1);
+        let milestone =
+            (kind.scope() != Scope::Case && !self.terms.is_plain()).then_some(focus.index as u32 + 1);
         let refusal = if milestone.is_some() { refusal.map(Refusal::of_milestone) } else { refusal };
-        Offer { kind, milestone, entry: entry.map(|entry| entry.number), value, refusal, opens_at, finalizing }
+        Offer {
+            kind,
+            milestone,
+            entry: entry.map(|entry| entry.number),
+            value,
+            refusal,
+            opens_at,
+            finalizing,
+        }
     }
 }
 

@@ -7,7 +7,8 @@ use alloy_primitives::Address;
 use crate::rules::effects::Subject;
 use crate::rules::{Rest, State};
 use crate::{
-    Act, Action, Basis, CaseFile, Decision, Entry, EntryNumber, Judging, Line, Purpose, Purse, Time, Vote, Wei,
+    Act, Action, Basis, CaseFile, Decision, Entry, EntryNumber, Judging, Line, Purpose, Purse, Time, Vote,
+    Wei,
 };
 
 /// The lines that an outcome would add to the ledger, including any stake, bonds and jurors' fee that it frees.
@@ -38,8 +39,16 @@ impl CaseFile {
                 state.rule(entry, ruling);
             } else if entry.payout.is_none_or(|payout| payout.percent != percent) {
                 // A partial verdict usually meets some criteria and leaves others. Graded work has no findings.
-                let (decision, met) = (Decision::for_payout(percent), (self.terms.grading == crate::Grading::Verdict).into());
-                entry.judging = Some(Judging { at: now, decision, score: percent, met_before: 0, met, leaves_criteria: true });
+                let (decision, met) =
+                    (Decision::for_payout(percent), (self.terms.grading == crate::Grading::Verdict).into());
+                entry.judging = Some(Judging {
+                    at: now,
+                    decision,
+                    score: percent,
+                    met_before: 0,
+                    met,
+                    leaves_criteria: true,
+                });
                 entry.decide(percent, Basis::Validators, now);
             }
             state.save(entry);
@@ -52,7 +61,13 @@ impl CaseFile {
     }
 
     /// The outcome of an award or an agreement on this percentage, once it is paid.
-    pub fn preview_agreement(&self, index: usize, entry: Option<EntryNumber>, percent: u8, now: Time) -> Preview {
+    pub fn preview_agreement(
+        &self,
+        index: usize,
+        entry: Option<EntryNumber>,
+        percent: u8,
+        now: Time,
+    ) -> Preview {
         self.rehearse(Some(index), now, &|state| {
             let entry = entry.and_then(|number| state.entry(number));
             let entry = entry.or_else(|| (!self.terms.is_hire()).then(|| state.supposed_entry(index)));
@@ -63,14 +78,21 @@ impl CaseFile {
     /// The money that this call would move at once, beyond what it brings. It is empty if the guards would refuse the
     /// call, and for actions that need validators or move nothing. `value` is a tip's.
     pub fn preview_call(&self, act: &Act, caller: Address, value: Wei, now: Time) -> Preview {
-        let Some(offer) = self.offer_for(act, caller, now).ok().filter(|offer| offer.refusal.is_none()) else {
+        let Some(offer) = self.offer_for(act, caller, now).ok().filter(|offer| offer.refusal.is_none())
+        else {
             return Preview::default();
         };
         let index = offer.entry.and_then(|number| self.entry(number)).map(|entry| entry.index());
         let mut state = self.state(now);
         match (&act.action, offer.entry.and_then(|number| state.entry(number))) {
             (Action::Tip, _) => {
-                state.pay_members(Subject::CASE, Purpose::Tip, value, Purse::Wallet.of(caller), &self.last_payees);
+                state.pay_members(
+                    Subject::CASE,
+                    Purpose::Tip,
+                    value,
+                    Purse::Wallet.of(caller),
+                    &self.last_payees,
+                );
             }
             (Action::Leave, _) => state.leave(caller),
             (Action::Drop, _) => state.drop_claim(caller),
@@ -101,7 +123,10 @@ impl CaseFile {
 }
 
 fn outcome(state: State, index: Option<usize>) -> Preview {
-    Preview { stays_open: index.map_or(0, |index| state.case.milestones[index].held()), lines: state.effects.batch.lines }
+    Preview {
+        stays_open: index.map_or(0, |index| state.case.milestones[index].held()),
+        lines: state.effects.batch.lines,
+    }
 }
 
 impl State<'_> {
@@ -109,8 +134,17 @@ impl State<'_> {
     fn supposed_entry(&mut self, index: usize) -> Entry {
         let case = &self.case;
         let sender = case.terms.assignee.or(case.holder.map(|holder| holder.worker)).unwrap_or_default();
-        let (number, milestone, round) = (case.entry_count + 1, index as u32 + 1, case.milestones[index].round);
-        let mut entry = Entry { number, milestone, round, sender, address: Some(sender), at: self.now, ..Entry::default() };
+        let (number, milestone, round) =
+            (case.entry_count + 1, index as u32 + 1, case.milestones[index].round);
+        let mut entry = Entry {
+            number,
+            milestone,
+            round,
+            sender,
+            address: Some(sender),
+            at: self.now,
+            ..Entry::default()
+        };
         self.attach(&mut entry);
         self.save(&entry);
         entry

@@ -6,10 +6,11 @@ use core::ops::Range;
 
 use alloy_primitives::Address;
 
+use crate::rules::{State, Stored};
 use crate::storage::keys;
 use crate::{
-    Account, Case, CaseFile, CaseId, Entry, EntryFile, EntryNumber, HeldPay, Leader, Line, Link, Registry, Score,
-    Store,
+    Account, Case, CaseFile, CaseId, Entry, EntryFile, EntryNumber, HeldPay, Leader, Line, Link, Registry,
+    Score, Store, Time, limits,
 };
 
 const ENTRIES_A_PAGE: u32 = 50;
@@ -91,24 +92,42 @@ pub fn case(store: &dyn Store, id: CaseId) -> Option<CaseFile> {
     Some(file)
 }
 
-/// A case's own record, with its terms whole.
-pub fn case_record(store: &dyn Store, id: CaseId) -> Option<Case> {
-    let case = store.get(&keys::case(id))?;
-    Some(Case { terms: store.whole_terms(&case), ..case })
+/// A case's own record with its terms whole, and the entry that matters most on each milestone, as they stand now.
+pub fn leading_entries(store: &dyn Store, id: CaseId, now: Time) -> Option<(Case, Vec<Option<EntryFile>>)> {
+    let records = Stored { store, case: id };
+    let mut state = State::new(store.get(&keys::case(id))?, &records, now, None);
+    state.close_hearings(limits::HEARINGS_A_CALL);
+    let mut entries = Vec::new();
+    for index in 0..state.case.milestones.len() {
+        let milestone = &state.case.milestones[index];
+        let newest = milestone.waiting.map(|waiting| waiting.entry).or(milestone.race.only_entry());
+        let current = milestone.decisive_entry().or(newest).and_then(|number| state.entry(number));
+        current.as_ref().inspect(|entry| state.save_lapse(entry));
+        entries.push(
+            current.and_then(|it| {
+                Some(EntryFile { entry: it.clone(), ..entry(store, &state.case, it.number)? })
+            }),
+        );
+    }
+    Some((Case { terms: store.whole_terms(&state.case), ..state.case }, entries))
 }
 
 pub fn claim(store: &dyn Store, case: CaseId, worker: Address) -> Option<crate::Claim> {
     store.get(&keys::claim(case, worker))
 }
 
-pub fn entry(store: &dyn Store, case: &Case, number: EntryNumber) -> Option<EntryFile> {
+fn entry(store: &dyn Store, case: &Case, number: EntryNumber) -> Option<EntryFile> {
     let (id, mut entry) = (case.id, store.get(&keys::entry(case.id, number))?);
     entry.join_round(case.milestones[entry.index()].round);
     Some(EntryFile {
         work: store.get_or_default(&keys::work(id, number)),
         linked: linked(store, &entry),
-        verdicts: (0..entry.verdict_count).filter_map(|at| store.get(&keys::verdict(id, number, at))).collect(),
-        statements: (0..entry.statement_count).filter_map(|at| store.get(&keys::statement(id, number, at))).collect(),
+        verdicts: (0..entry.verdict_count)
+            .filter_map(|at| store.get(&keys::verdict(id, number, at)))
+            .collect(),
+        statements: (0..entry.statement_count)
+            .filter_map(|at| store.get(&keys::statement(id, number, at)))
+            .collect(),
         entry,
     })
 }
@@ -148,11 +167,14 @@ pub fn ledger(store: &dyn Store, address: Address, start: u32, limit: u32) -> Le
     let end = start.saturating_add(limit.min(LEDGER_PAGE)).min(total);
     let (mut rows, mut case) = (Vec::new(), None::<Case>);
     for number in (start..end).filter_map(|position| store.get(&keys::account_batch(address, position))) {
-        for line in store.get_or_default(&keys::batch(number)).lines.into_iter().filter(|it| it.names(address)) {
+        for line in
+            store.get_or_default(&keys::batch(number)).lines.into_iter().filter(|it| it.names(address))
+        {
             if case.as_ref().map(|case| case.id) != line.case {
                 case = line.case.and_then(|id| store.get(&keys::case(id)));
             }
-            let entry = line.case.zip(line.entry).and_then(|(id, number)| store.get(&keys::entry(id, number)));
+            let entry =
+                line.case.zip(line.entry).and_then(|(id, number)| store.get(&keys::entry(id, number)));
             let linked = entry.as_ref().and_then(|entry| linked(store, entry));
             rows.push(LedgerRow::new(line, case.as_ref(), entry.as_ref(), linked));
         }
@@ -163,7 +185,8 @@ pub fn ledger(store: &dyn Store, address: Address, start: u32, limit: u32) -> Le
 impl LedgerRow {
     pub fn new(line: Line, case: Option<&Case>, entry: Option<&Entry>, linked: Option<Address>) -> Self {
         let hired = case.and_then(|case| case.terms.assignee).filter(|_| line.milestone.is_some());
-        let mut payees: Vec<Address> = entry.iter().flat_map(|it| &it.payees).map(|member| member.address).collect();
+        let mut payees: Vec<Address> =
+            entry.iter().flat_map(|it| &it.payees).map(|member| member.address).collect();
         if payees.is_empty() {
             payees.extend(entry.map_or(hired, |entry| linked.or(entry.address)));
         }
@@ -172,7 +195,10 @@ impl LedgerRow {
             title: case.map(|case| case.terms.title.clone()).unwrap_or_default(),
             source_url: case.map(|case| case.terms.source_url.clone()).unwrap_or_default(),
             work_url: entry.map(|entry| entry.url.clone()).unwrap_or_default(),
-            author: entry.and_then(|entry| entry.author.clone()).map(|author| author.login).unwrap_or_default(),
+            author: entry
+                .and_then(|entry| entry.author.clone())
+                .map(|author| author.login)
+                .unwrap_or_default(),
             payees,
         }
     }
@@ -189,7 +215,11 @@ pub struct LinkFile {
 pub fn link(store: &dyn Store, author: u64) -> LinkFile {
     let link = store.get_or_default(&keys::link(author));
     let positions = link.collected..link.hold_count.min(link.collected + HOLDS_A_PAGE);
-    let is_waiting = |held: &HeldPay| store.get(&keys::entry(held.case, held.entry)).is_some_and(|it| it.hold.is_some());
-    let holds = positions.filter_map(|position| store.get(&keys::held_pay(author, position))).filter(is_waiting).collect();
+    let is_waiting =
+        |held: &HeldPay| store.get(&keys::entry(held.case, held.entry)).is_some_and(|it| it.hold.is_some());
+    let holds = positions
+        .filter_map(|position| store.get(&keys::held_pay(author, position)))
+        .filter(is_waiting)
+        .collect();
     LinkFile { link, holds }
 }

@@ -89,13 +89,18 @@ impl Summary {
     /// The status once the time since the row was written is counted.
     pub fn status_at(&self, now: Time) -> Status {
         let is_idle = matches!(self.status, Status::Open | Status::Assigned | Status::Claimed);
-        if is_idle && self.deadline.is_some_and(|deadline| now > deadline) { Status::Closing } else { self.status }
+        if is_idle && self.deadline.is_some_and(|deadline| now > deadline) {
+            Status::Closing
+        } else {
+            self.status
+        }
     }
 
     /// Whether the case waits for this account. Once its time has run out, it waits for either side to move it on.
     pub fn needs(&self, account: Address, now: Time) -> bool {
         if self.due.is_some_and(|due| now > due) {
-            let is_idle = matches!(self.status, Status::Open | Status::Assigned | Status::Claimed | Status::Closing);
+            let is_idle =
+                matches!(self.status, Status::Open | Status::Assigned | Status::Claimed | Status::Closing);
             account == self.creator || (!is_idle && self.worker == Some(account))
         } else {
             self.waiting_on.contains(&account)
@@ -132,7 +137,8 @@ impl Case {
 
     /// For a file, call it on `at(now)`.
     pub fn status(&self, now: Time) -> Status {
-        let statuses: Vec<Status> = (0..self.milestones.len()).map(|index| self.milestone_status(index, now)).collect();
+        let statuses: Vec<Status> =
+            (0..self.milestones.len()).map(|index| self.milestone_status(index, now)).collect();
         match statuses.iter().copied().min_by_key(|status| *status as u8).unwrap_or(Status::Open) {
             Status::Paid if statuses.iter().any(|status| *status != Status::Paid) => Status::PartiallyPaid,
             Status::Refunded if statuses.contains(&Status::Canceled) => Status::Canceled,
@@ -145,14 +151,17 @@ impl Case {
         let hearing_end = milestone.lead.first_hearing.map(|hearing| hearing.at);
         // A front-runner that has been heard, or that everyone has accepted, waits only for rivals.
         let is_contested = |rank: &crate::Rank| rank.waits_for_funders || rank.payee.is_some();
-        let has_window = milestone.race.live > 1 || milestone.lead.front_runner.as_ref().is_some_and(is_contested);
-        let payment_due = self.payment_due(milestone).map(|due| if has_window { due } else { self.updated_at });
+        let has_window =
+            milestone.race.live > 1 || milestone.lead.front_runner.as_ref().is_some_and(is_contested);
+        let payment_due =
+            self.payment_due(milestone).map(|due| if has_window { due } else { self.updated_at });
         let waits = [milestone.award.map(|award| award.due()), milestone.waiting.and_then(|it| it.until)];
         hearing_end.or(payment_due).or(waits.into_iter().flatten().min())
     }
 
     fn due(&self) -> Option<Time> {
-        let claims_end = (self.open_claims > 0 && !self.has_work_in_flight()).then(|| self.claim_end(self.claims_end));
+        let claims_end =
+            (self.open_claims > 0 && !self.has_work_in_flight()).then(|| self.claim_end(self.claims_end));
         let closes = self.refund_due(self.updated_at).or(self.terms.deadline);
         let milestones = self.unsettled().filter_map(|milestone| self.milestone_due(milestone));
         milestones.chain(claims_end).chain(closes).min().filter(|_| !self.has_ended())
@@ -183,7 +192,8 @@ impl Case {
 
     fn open_until(&self) -> Option<Time> {
         let takers = self.unsettled().filter(|milestone| milestone.award.is_none());
-        let last = takers.map(|milestone| self.entries_end(milestone).map_or(Time::MAX, |end| end - 1)).max()?;
+        let last =
+            takers.map(|milestone| self.entries_end(milestone).map_or(Time::MAX, |end| end - 1)).max()?;
         let is_open = !self.terms.is_hire() && self.canceled.is_none();
         is_open.then_some(last.min(self.terms.deadline.unwrap_or(limits::LATEST_DEADLINE)))
     }
@@ -191,11 +201,13 @@ impl Case {
     pub fn summary(&self) -> Summary {
         let (terms, worker) = (&self.terms, self.shown_worker());
         let mut others: Vec<Address> = self.funders.iter().skip(1).map(|funder| funder.address).collect();
-        let paid = self.last_payees.iter().map(|member| &member.address).filter(|it| !self.workers.contains(it));
+        let paid =
+            self.last_payees.iter().map(|member| &member.address).filter(|it| !self.workers.contains(it));
         others.extend(self.workers.iter().chain(paid).filter(|other| Some(**other) != worker));
         others.extend(self.jurors.iter().filter(|_| self.had_hearing));
         let scores = self.milestones.iter().filter_map(|milestone| milestone.score);
-        let (score_sum, scored) = scores.fold((0, 0), |(sum, count), score| (sum + u32::from(score), count + 1));
+        let (score_sum, scored) =
+            scores.fold((0, 0), |(sum, count), score| (sum + u32::from(score), count + 1));
         let settlements = self.milestones.iter().filter_map(|milestone| milestone.settlement);
         Summary {
             id: self.id,

@@ -186,13 +186,23 @@ impl Terms {
             let applies = self.evidence == EvidenceKind::Pull || self.source.is_on_github();
             problems.require(applies, Field::Repository, Refusal::RepositoryRequiresPullProof);
         } else if self.source.is_on_github() {
-            self.repository = parse_reference(&self.source_url).map(|link| link.repository()).unwrap_or_default();
+            self.repository =
+                parse_reference(&self.source_url).map(|link| link.repository()).unwrap_or_default();
         } else {
-            problems.require(self.branch.is_empty(), Field::Branch, Refusal::BranchRequiresRepository);
+            problems.require(
+                self.branch.is_empty() && self.repository_id.is_none(),
+                Field::Branch,
+                Refusal::BranchRequiresRepository,
+            );
         }
         // What git itself forbids in a name.
         let is_name = !self.branch.bytes().any(|byte| byte <= b' ' || b"~^:?*[\\".contains(&byte));
-        problems.require(is_name && is_within(&self.branch, limits::BRANCH_CHARS), Field::Branch, Refusal::InvalidBranch);
+        let is_given = !self.branch.is_empty() || self.repository_id.is_none();
+        problems.require(
+            is_name && is_given && is_within(&self.branch, limits::BRANCH_CHARS),
+            Field::Branch,
+            Refusal::InvalidBranch,
+        );
     }
 
     fn check_kinds(&self, problems: &mut Problems) {

@@ -3,59 +3,80 @@
 use alloc::string::String;
 
 use abi::Codec;
-use calldata::Value;
-use escrow::{Brief, Inspection, Judgement, Refusal, Validators};
+use alloy_primitives::Address;
+use calldata::{Map, Value};
+use escrow::{Brief, Declaration, Inspection, Judgement, Refusal, Validators};
 use normalize::Reply;
 
 use crate::json;
 
-/// The first byte of a block's data. The brief follows it.
+/// The first byte of a block's data. A brief follows it, or the gist that is to be read.
 const INSPECT: u8 = 0;
 const JUDGE: u8 = 1;
+const READ_GIST: u8 = 2;
 
 /// The deterministic side.
-pub(crate) struct Consensus;
+pub(crate) struct Consensus {
+    pub(crate) chain_id: u64,
+    pub(crate) contract: Address,
+}
 
-fn put(question: u8, brief: &Brief) -> Value {
-    let mut data = brief.to_bytes();
+fn put(question: u8, about: Value) -> Value {
+    let mut data = calldata::encode(&about);
     data.insert(0, question);
     genvm::run_block(&data).unwrap_or_default()
 }
 
 impl Validators for Consensus {
     fn inspect(&mut self, brief: &Brief) -> Inspection {
-        Inspection::from_value(&put(INSPECT, brief))
-            .unwrap_or(Inspection::Refused(Refusal::InvalidEvaluation))
+        Inspection::from_value(&put(INSPECT, brief.to_value())).unwrap_or(Inspection::Unreachable)
     }
 
     fn judge(&mut self, brief: &Brief) -> Judgement {
-        sound_judgement(&put(JUDGE, brief), brief).unwrap_or(Judgement::Wait(Refusal::InvalidEvaluation))
+        sound_judgement(&put(JUDGE, brief.to_value()), brief)
+            .unwrap_or(Judgement::Wait(Refusal::InvalidEvaluation))
+    }
+
+    fn read_gist(&mut self, id: &str) -> Result<Declaration, Refusal> {
+        let gist = Map::new().with("id", id).with("chain_id", self.chain_id).with("contract", self.contract);
+        Codec::from_value(&put(READ_GIST, gist.into())).unwrap_or(Err(Refusal::GistFetchFailed))
     }
 }
 
 /// The leader's judgement, if it is one that could be stored.
 fn sound_judgement(outcome: &Value, brief: &Brief) -> Option<Judgement> {
     Judgement::from_value(outcome).filter(|judgement| match judgement {
-        Judgement::Decided { verdict, .. } => judge::is_well_formed(verdict, brief),
-        _ => true,
+        Judgement::Decided(verdict) => judge::is_well_formed(verdict, brief),
+        Judgement::Wait(_) => true,
     })
 }
 
 /// The leader's answer, or a validator's vote on it.
 pub(crate) fn run_block(data: &[u8], stage_data: &Value) -> Value {
-    let (question, brief) = data.split_first().expect("a block is given a question");
-    let brief = Brief::from_bytes(brief).expect("a block is given a brief");
+    let (question, about) = data.split_first().expect("a block is given a question");
+    let about = calldata::decode(about).expect("a block is given calldata");
+    let leader =
+        (!matches!(stage_data, Value::Null)).then(|| genvm::leader_outcome(stage_data).unwrap_or_default());
+    if *question == READ_GIST {
+        let own = read_gist(&about).expect("a block is given a gist").to_value();
+        return leader.map_or(own.clone(), |leader| Value::Bool(leader == own));
+    }
+    let brief = Brief::from_value(&about).expect("a block is given a brief");
     let inspect = || judge::inspect(&mut Outside, &brief);
     let judge = || judge::judge(&mut Outside, &mut Outside, &brief);
-    if matches!(stage_data, Value::Null) {
+    let Some(leader) = leader else {
         return if *question == INSPECT { inspect().to_value() } else { judge().to_value() };
-    }
-    let leader = genvm::leader_outcome(stage_data).unwrap_or_default();
+    };
     Value::Bool(if *question == INSPECT {
         Inspection::from_value(&leader).is_some_and(|leader| judge::inspections_agree(&leader, &inspect()))
     } else {
         sound_judgement(&leader, &brief).is_some_and(|leader| judge::judgements_agree(&leader, &judge()))
     })
+}
+
+fn read_gist(gist: &Value) -> Option<Result<Declaration, Refusal>> {
+    let (chain_id, contract) = (gist.get("chain_id")?.as_u64()?, gist.get("contract")?.as_address()?);
+    Some(judge::read_gist(&mut Outside, gist.get("id")?.as_str()?, chain_id, contract))
 }
 
 /// This node's own web access and model.

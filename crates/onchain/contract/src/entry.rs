@@ -16,7 +16,7 @@ fn address(message: &Value, key: &str) -> Address {
 }
 
 fn context(message: &Value) -> Context {
-    let now = message.get("datetime").and_then(Value::as_str).and_then(abi::parse_datetime);
+    let now = message.get("datetime").and_then(Value::as_str).and_then(normalize::parse_datetime);
     Context {
         caller: address(message, "sender_address"),
         // A guessed time could lapse a claim or close a window.
@@ -42,7 +42,7 @@ pub(crate) fn answer(message: &Value, data: &[u8]) -> Result<Vec<u8>, &'static s
                 let answer = views::answer(&arguments, address(message, "contract_address"), context.now);
                 return answer.map_err(|refusal| abi::error_text(Some(method), refusal));
             }
-            Ok(arguments) => write(&arguments, context),
+            Ok(arguments) => write(&arguments, message, context),
             Err(refusal) => Err(refusal),
         },
     };
@@ -55,18 +55,20 @@ pub(crate) fn answer(message: &Value, data: &[u8]) -> Result<Vec<u8>, &'static s
     }
 }
 
-fn write(arguments: &Arguments, context: Context) -> Result<Outcome, Refusal> {
+fn write(arguments: &Arguments, message: &Value, context: Context) -> Result<Outcome, Refusal> {
     match arguments.method {
         Method::Constructor => set_up(arguments, context),
         _ if arguments.method.access() != Access::Payable && context.value > 0 => Err(Refusal::NotPayable),
         Method::Initialize => {
-            ensure(Storage::format().is_none(), Refusal::AlreadyInitialized)?;
+            ensure(!Storage::is_set_up(), Refusal::AlreadyInitialized)?;
             ensure(Storage::loader_deployer() == Some(context.caller), Refusal::OnlyOwner)?;
             set_up(arguments, context)
         }
         _ => {
             let command = abi::command(arguments, context.value)?;
-            let outcome = escrow::execute(&mut Storage, &mut Consensus, context, command)?;
+            let chain_id = message.get("chain_id").and_then(Value::as_u64).unwrap_or(0);
+            let mut validators = Consensus { chain_id, contract: address(message, "contract_address") };
+            let outcome = escrow::execute(&mut Storage, &mut validators, context, command)?;
             if let Outcome::Withdrawn(amount) = outcome {
                 ensure(genvm::transfer(context.caller, amount), Refusal::TransferFailed)?;
             }
@@ -79,7 +81,7 @@ fn set_up(arguments: &Arguments, context: Context) -> Result<Outcome, Refusal> {
     let (roster, treasury) = abi::roster_and_treasury(arguments)?;
     escrow::initialize(&mut Storage, context.caller, roster, treasury)?;
     Storage::mark_format();
-    escrow::credit(&mut Storage, context.caller, context.value).map(|()| Outcome::Done)
+    escrow::credit(&mut Storage, context).map(|()| Outcome::Done)
 }
 
 /// Value from a transfer that failed. The only transfer is a withdrawal to its caller, so the value is the sender's,
@@ -87,5 +89,5 @@ fn set_up(arguments: &Arguments, context: Context) -> Result<Outcome, Refusal> {
 fn take_back(message: &Value, context: Context) -> Result<Outcome, Refusal> {
     let is_anonymous = context.caller.is_zero() || context.caller == address(message, "contract_address");
     let owner = if is_anonymous { address(message, "origin_address") } else { context.caller };
-    escrow::credit(&mut Storage, owner, context.value).map(|()| Outcome::Done)
+    escrow::credit(&mut Storage, Context { caller: owner, ..context }).map(|()| Outcome::Done)
 }

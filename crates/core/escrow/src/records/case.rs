@@ -68,7 +68,7 @@ pub struct Case {
     pub terms: Terms,
     /// How many times the terms have been amended.
     pub revision: u32,
-    /// `None` until validators have read the terms' repository, and if they name none.
+    /// Fixed by the terms, or else by the first entry that validators read. `None` if the terms name no repository.
     pub target: Option<Target>,
     /// Seated at creation, like the treasury, so that the owner has no say in an existing case.
     pub jurors: Vec<Address>,

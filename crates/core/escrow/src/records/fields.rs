@@ -71,7 +71,7 @@ macro_rules! with_records {
             Statement { by, at, vote, text }
             Target { repository_id, branch }
             Terms {
-                title, description, criteria, source, source_url, repository, branch, evidence, grading,
+                title, description, criteria, source, source_url, repository, repository_id, branch, evidence, grading,
                 milestones, deadline, assignee, max_revisions, stake_percent, claim_length, dispute_window,
                 named_jurors, must_be_merged, checks_must_pass, prove_authorship, reopen_on_rejection,
                 track_record_bonus,

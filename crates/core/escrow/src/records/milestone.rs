@@ -94,6 +94,12 @@ impl Milestone {
         percent_down(self.held(), limits::JUROR_FEE_PERCENT)
     }
 
+    /// The entry that settled it, or else the one that is to be paid.
+    pub fn decisive_entry(&self) -> Option<EntryNumber> {
+        let settled_by = self.settlement.and_then(|settlement| settlement.entry);
+        settled_by.or(self.award.map(|award| award.entry)).or(self.front_runner())
+    }
+
     pub fn front_runner(&self) -> Option<EntryNumber> {
         self.lead.front_runner.map(|rank| rank.entry)
     }

@@ -7,7 +7,7 @@ use alloc::vec::Vec;
 use alloy_primitives::Address;
 
 use crate::named::named_enum;
-use crate::{Time, limits};
+use crate::{Target, Time, limits};
 
 named_enum! {
     /// Where the task comes from.
@@ -58,7 +58,10 @@ pub struct Terms {
     pub source_url: String,
     /// `owner/name` in lower case: where a pull request must be aimed. If empty it is the source's, or else any.
     pub repository: String,
-    /// The branch into which it must be merged. If empty it is the repository's default branch at funding.
+    /// That repository's id, which the funder's client looks up: a call that carries money cannot ask validators,
+    /// since some networks keep the money if they disagree. It needs a branch.
+    pub repository_id: Option<u64>,
+    /// The branch into which it must be merged. If empty it is the default branch as of the first entry.
     pub branch: String,
     pub evidence: EvidenceKind,
     pub grading: Grading,
@@ -94,6 +97,7 @@ impl Default for Terms {
             source: SourceKind::Manual,
             source_url: String::new(),
             repository: String::new(),
+            repository_id: None,
             branch: String::new(),
             evidence: EvidenceKind::Pull,
             grading: Grading::Verdict,
@@ -147,9 +151,9 @@ impl Terms {
         self.must_be_merged && self.merges_by_default()
     }
 
-    /// Whether validators read the repository at funding. Otherwise they do at the first entry.
-    pub fn reads_target(&self) -> bool {
-        self.must_be_merged && (!self.repository.is_empty() || self.source.is_on_github())
+    /// Where the work must land, if the terms say all of it.
+    pub(crate) fn target(&self) -> Option<Target> {
+        self.repository_id.map(|repository_id| Target { repository_id, branch: self.branch.clone() })
     }
 
     /// How long a payout of this percentage can be challenged.

@@ -17,7 +17,8 @@ pub(crate) fn seat_jurors(registry: &mut Registry, case: &Case) -> Result<Vec<Ad
             let seat = registry.next_seat as usize % registry.roster.len();
             registry.next_seat = seat as u32 + 1;
             let candidate = Some(registry.roster[seat]);
-            jurors.extend(candidate.filter(|juror| *juror != case.creator && candidate != case.terms.assignee));
+            jurors
+                .extend(candidate.filter(|juror| *juror != case.creator && candidate != case.terms.assignee));
         }
     }
     ensure(jurors.len() == limits::JURORS, Refusal::NotEnoughJurors)?;
@@ -34,7 +35,10 @@ impl Case {
     fn remade(&self, old: &Terms, new: &Terms) -> Result<Vec<Milestone>, Refusal> {
         let mut milestones = self.milestones.clone();
         let removed = milestones.get(new.milestones.len()..).unwrap_or_default();
-        ensure(removed.iter().all(|it| it.latest.is_none() && it.settlement.is_none()), Refusal::MilestoneFixed)?;
+        ensure(
+            removed.iter().all(|it| it.latest.is_none() && it.settlement.is_none()),
+            Refusal::MilestoneFixed,
+        )?;
         milestones.resize_with(new.milestones.len(), Milestone::default);
         let amounts = (shares(old) != shares(new)).then(|| new.amounts(self.reward()));
         for (index, milestone) in milestones.iter_mut().enumerate() {
@@ -42,7 +46,11 @@ impl Case {
             let (was, is) = (old.milestones.get(index), &new.milestones[index]);
             let keeps_criteria = was.is_some_and(|was| was.criteria == is.criteria);
             let may_change = match milestone.settlement {
-                Some(_) => amount == milestone.amount && keeps_criteria && was.is_some_and(|was| was.title == is.title),
+                Some(_) => {
+                    amount == milestone.amount
+                        && keeps_criteria
+                        && was.is_some_and(|was| was.title == is.title)
+                }
                 None => amount == milestone.amount || amount > milestone.amount - milestone.held(),
             };
             ensure(may_change, Refusal::MilestoneFixed)?;
@@ -54,6 +62,10 @@ impl Case {
         }
         Ok(milestones)
     }
+}
+
+fn place_of(terms: &Terms) -> (&str, Option<u64>, &str) {
+    (&terms.repository, terms.repository_id, &terms.branch)
 }
 
 fn shares(terms: &Terms) -> Vec<u128> {
@@ -81,7 +93,8 @@ impl State<'_> {
         self.case.terms.deadline = self.case.terms.deadline.and(Some(deadline));
         if let Some(claim) = holder.and_then(|holder| self.open_claim(holder.worker)) {
             // A staked claim that the old deadline cut short gets its whole length.
-            let whole = if self.case.terms.is_hire() { deadline } else { claim.at + self.case.terms.claim_length };
+            let whole =
+                if self.case.terms.is_hire() { deadline } else { claim.at + self.case.terms.claim_length };
             self.extend_claim(Some(claim.worker), whole.min(deadline));
         }
         self.log(EventKind::Extended, Subject::CASE);
@@ -114,25 +127,24 @@ impl Transition<'_> {
         if is_juror_hired || case.terms.named_jurors != old.named_jurors {
             case.jurors = seat_jurors(self.registry, case)?;
         }
-        if (&case.terms.repository, &case.terms.branch) != (&old.repository, &old.branch) {
-            case.target = None;
+        if place_of(&case.terms) != place_of(&old) {
+            case.target = case.terms.target();
         }
         if case.terms.deadline != old.deadline {
             let (worker, expires_at) = (case.terms.assignee, case.claim_expiry(now));
             self.state.change_claim(worker, &|claim| claim.expires_at = expires_at);
         }
         self.state.log(EventKind::Amended, Subject::CASE);
-        self.find_target()
+        Ok(())
     }
 
     /// Notes the caller's consent. Other terms than those that wait take their place; the present ones take it back.
     fn all_agree_to(&mut self, old: &Terms, new: &Terms) -> Result<bool, Refusal> {
         let (case, caller) = (&mut self.state.case, self.caller);
-        let fixed = |terms: &Terms| {
-            let work = (terms.evidence, terms.repository.clone(), terms.branch.clone(), terms.must_be_merged);
-            (terms.assignee, terms.named_jurors.clone(), terms.stake_percent, work)
-        };
-        ensure(fixed(old) == fixed(new), Refusal::HireFixed)?;
+        let fixed =
+            |terms: &Terms| (terms.assignee, terms.stake_percent, terms.evidence, terms.must_be_merged);
+        let is_same_hire = fixed(old) == fixed(new) && old.named_jurors == new.named_jurors;
+        ensure(is_same_hire && place_of(old) == place_of(new), Refusal::HireFixed)?;
         if new == old {
             ensure(!case.amended_by.is_empty(), Refusal::TermsUnchanged)?;
             case.amended_by.clear();
@@ -153,14 +165,5 @@ impl Transition<'_> {
         ensure(!case.amended_by.contains(&caller), Refusal::TermsUnchanged)?;
         case.amended_by.push(caller);
         Ok(false)
-    }
-
-    /// Fixes the repository's id and branch. If GitHub is down, the first entry that validators read does.
-    pub(crate) fn find_target(&mut self) -> Result<(), Refusal> {
-        let Case { terms, target, .. } = &mut self.state.case;
-        if target.is_none() && terms.reads_target() {
-            *target = self.validators.find_target(&terms.repository, &terms.branch)?;
-        }
-        Ok(())
     }
 }

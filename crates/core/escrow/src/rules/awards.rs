@@ -21,7 +21,13 @@ impl Transition<'_> {
         Ok(self.state.focus_on(index, number.and_then(|number| self.state.entry(number))))
     }
 
-    pub(super) fn award(&mut self, index: usize, entry: Option<Entry>, url: &str, percent: u8) -> Result<(), Refusal> {
+    pub(super) fn award(
+        &mut self,
+        index: usize,
+        entry: Option<Entry>,
+        url: &str,
+        percent: u8,
+    ) -> Result<(), Refusal> {
         let entry = match entry {
             Some(entry) => entry,
             None => self.nominate(index, url)?,
@@ -54,7 +60,13 @@ impl Transition<'_> {
 }
 
 impl State<'_> {
-    pub(super) fn agree(&mut self, index: usize, entry: Option<Entry>, by: Address, payout: Option<u8>) -> Result<(), Refusal> {
+    pub(super) fn agree(
+        &mut self,
+        index: usize,
+        entry: Option<Entry>,
+        by: Address,
+        payout: Option<u8>,
+    ) -> Result<(), Refusal> {
         self.propose(index, entry, by, payout, false)
     }
 
@@ -68,9 +80,11 @@ impl State<'_> {
         is_full_award: bool,
     ) -> Result<(), Refusal> {
         ensure(payout.is_none_or(|payout| payout <= 100), Refusal::InvalidPayout)?;
-        let (subject, payee) = (Subject::new(index, entry.as_ref()), self.focus_on(index, entry.clone()).payee);
+        let (subject, payee) =
+            (Subject::new(index, entry.as_ref()), self.focus_on(index, entry.clone()).payee);
         let held = self.case.milestones[index].held();
-        let mut proposals = entry.as_ref().map_or(&self.case.milestones[index].proposals, |it| &it.proposals).clone();
+        let mut proposals =
+            entry.as_ref().map_or(&self.case.milestones[index].proposals, |it| &it.proposals).clone();
         let is_party = |account| self.case.is_funder(account) || payee == Some(account);
         proposals.retain(|proposal| proposal.by != by && proposal.held == held && is_party(proposal.by));
         proposals.extend(payout.map(|payout| Proposal { by, payout, held }));

@@ -12,7 +12,13 @@ impl Transition<'_> {
     pub(super) fn claim(&mut self) -> Result<(), Refusal> {
         let (worker, stake) = (self.caller, self.state.case.required_stake());
         self.state.release_own_and_holder(worker);
-        self.take_value(Subject::CASE, Purpose::Stake, stake, Purse::Deposit.of(worker), Refusal::InsufficientStake)?;
+        self.take_value(
+            Subject::CASE,
+            Purpose::Stake,
+            stake,
+            Purse::Deposit.of(worker),
+            Refusal::InsufficientStake,
+        )?;
         let state = &mut self.state;
         let (at, expires_at) = (state.now, state.case.claim_expiry(state.now));
         let claim = state.open_claim(worker).unwrap_or_else(|| {
@@ -121,7 +127,13 @@ impl State<'_> {
 
     pub(super) fn end_claim(&mut self, mut claim: Claim) {
         let (worker, stake) = (claim.worker, core::mem::take(&mut claim.stake));
-        self.transfer(Subject::CASE, Purpose::StakeReturned, stake, Purse::Deposit.of(worker), Purse::Credit.of(worker));
+        self.transfer(
+            Subject::CASE,
+            Purpose::StakeReturned,
+            stake,
+            Purse::Deposit.of(worker),
+            Purse::Credit.of(worker),
+        );
         self.tally(worker, Tally::ClaimEnded);
         self.case.open_claims -= 1;
         self.case.holder.take_if(|holder| holder.worker == worker);

@@ -59,7 +59,8 @@ impl State<'_> {
     /// Refunds in one sum, which takes one line for each funder.
     fn refund_unsettled(&mut self) {
         let milestones = self.case.milestones.iter().enumerate();
-        let unsettled: Vec<usize> = milestones.filter(|(_, it)| it.settlement.is_none()).map(|(at, _)| at).collect();
+        let unsettled: Vec<usize> =
+            milestones.filter(|(_, it)| it.settlement.is_none()).map(|(at, _)| at).collect();
         let subject = match unsettled[..] {
             [] => return,
             [only] => Subject::new(only, None),

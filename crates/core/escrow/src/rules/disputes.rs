@@ -10,8 +10,8 @@ use super::{State, Transition};
 use crate::money::{apportion, draw};
 use crate::storage::keys;
 use crate::{
-    Basis, Case, Challenge, ChallengeKind, Direction, Entry, EventKind, Hearing, Place, Purpose, Purse, Refusal,
-    Statement, Vote, Wei, ensure, limits, read_reason,
+    Basis, Case, Challenge, ChallengeKind, Direction, Entry, EventKind, Hearing, Place, Purpose, Purse,
+    Refusal, Statement, Vote, Wei, ensure, limits, read_reason,
 };
 
 impl Case {
@@ -46,7 +46,13 @@ impl Transition<'_> {
     }
 
     /// Opens the hearing, or joins the one that is open.
-    fn bring(&mut self, mut entry: Entry, challenge: Challenge, grounds: &str, if_short: Refusal) -> Result<(), Refusal> {
+    fn bring(
+        &mut self,
+        mut entry: Entry,
+        challenge: Challenge,
+        grounds: &str,
+        if_short: Refusal,
+    ) -> Result<(), Refusal> {
         let subject = Subject::of(&entry);
         self.take_value(subject, Purpose::Bond, challenge.bond, Purse::Deposit.of(challenge.by), if_short)?;
         let opened = Hearing {
@@ -93,7 +99,8 @@ impl State<'_> {
         caller: Address,
         chosen: Option<Direction>,
     ) -> Result<Direction, Refusal> {
-        let (percent, is_payee, is_funder) = (entry.percent(), payee == Some(caller), self.case.is_funder(caller));
+        let (percent, is_payee, is_funder) =
+            (entry.percent(), payee == Some(caller), self.case.is_funder(caller));
         let direction = match chosen {
             // Anyone can write a funder's address into their own pull request, which must not cost the funder's appeal.
             _ if is_payee && is_funder && percent > 0 => Direction::Down,
@@ -107,7 +114,8 @@ impl State<'_> {
         ensure(percent != if direction == Direction::Up { 100 } else { 0 }, Refusal::NothingToGain)?;
         // Nobody's challenge stands in for a party's, or an opponent could plant a weak one to keep their grounds out.
         let mut challenges = entry.hearing.iter().flat_map(|hearing| &hearing.challenges);
-        let is_repeat = challenges.any(|other| other.by == caller || (!is_payee && !is_funder && other.direction == direction));
+        let is_repeat = challenges
+            .any(|other| other.by == caller || (!is_payee && !is_funder && other.direction == direction));
         ensure(!is_repeat, Refusal::AlreadyAppealed)?;
         ensure(!entry.accepted_by.contains(&caller), Refusal::AlreadyAccepted)?;
         ensure(self.case.window_ends_at(entry).is_some_and(|end| self.now < end), Refusal::WindowExpired)?;
@@ -120,7 +128,8 @@ impl State<'_> {
         let (now, by) = (self.now, self.by.take());
         let mut closed = 0;
         let is_done = loop {
-            let first = self.case.milestones.iter().filter_map(|milestone| milestone.lead.first_hearing).min();
+            let first =
+                self.case.milestones.iter().filter_map(|milestone| milestone.lead.first_hearing).min();
             let Some(end) = first.filter(|end| now >= end.at) else { break true };
             let Some(mut entry) = self.entry(end.entry).filter(|_| closed < most) else { break false };
             self.now = end.at;
@@ -153,13 +162,23 @@ impl State<'_> {
         let mut lost = [0, 0];
         for challenge @ Challenge { by, bond, .. } in &hearing.challenges {
             if hearing.upholds(challenge, percent) {
-                self.transfer(subject, Purpose::BondReturned, *bond, Purse::Deposit.of(*by), Purse::Credit.of(*by));
+                self.transfer(
+                    subject,
+                    Purpose::BondReturned,
+                    *bond,
+                    Purse::Deposit.of(*by),
+                    Purse::Credit.of(*by),
+                );
             } else {
                 self.transfer(subject, Purpose::BondLost, *bond, Purse::Deposit.of(*by), Place::POOL);
                 lost[challenge.direction as usize] += bond;
             }
         }
-        let fee = if lost == [0, 0] { self.take_fee(subject, hearing.fee, percent) } else { hearing.fee.min(lost[0] + lost[1]) };
+        let fee = if lost == [0, 0] {
+            self.take_fee(subject, hearing.fee, percent)
+        } else {
+            hearing.fee.min(lost[0] + lost[1])
+        };
         for (vote, part) in hearing.votes.iter().zip(apportion(fee, &vec![1; hearing.votes.len()])) {
             self.transfer(subject, Purpose::JurorFee, part, Place::POOL, Purse::Credit.of(vote.juror));
         }
@@ -192,7 +211,13 @@ impl State<'_> {
             self.transfer(subject, Purpose::BondAwarded, part, Place::POOL, funder);
         }
         match self.payee(entry) {
-            Some(payee) => drop(self.pay_members(subject, Purpose::BondAwarded, to_payee, Place::POOL, &self.team_of(payee))),
+            Some(payee) => drop(self.pay_members(
+                subject,
+                Purpose::BondAwarded,
+                to_payee,
+                Place::POOL,
+                &self.team_of(payee),
+            )),
             None => self.hold_for_author(entry, &self.among_funders(to_payee)),
         }
     }
@@ -200,10 +225,18 @@ impl State<'_> {
     /// Closes an open hearing without a ruling, and returns the bonds.
     pub(super) fn dismiss_hearing(&mut self, entry: &mut Entry) {
         let subject = Subject::of(entry);
-        let Some(hearing) = entry.hearing.as_mut().filter(|hearing| hearing.closed_at.is_none()) else { return };
+        let Some(hearing) = entry.hearing.as_mut().filter(|hearing| hearing.closed_at.is_none()) else {
+            return;
+        };
         hearing.closed_at = Some(self.now);
         for Challenge { by, bond, .. } in &hearing.challenges {
-            self.transfer(subject, Purpose::BondReturned, *bond, Purse::Deposit.of(*by), Purse::Credit.of(*by));
+            self.transfer(
+                subject,
+                Purpose::BondReturned,
+                *bond,
+                Purse::Deposit.of(*by),
+                Purse::Credit.of(*by),
+            );
         }
         entry.proposals.clear();
     }

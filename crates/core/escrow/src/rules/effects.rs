@@ -20,7 +20,11 @@ pub(crate) enum Tally {
     Spent(Wei),
     Earned(Wei, CaseId),
     /// The same pay again, if a verdict or a ruling gave it.
-    EarnedByVerdict { amount: Wei, payer: Address, repository_id: Option<u64> },
+    EarnedByVerdict {
+        amount: Wei,
+        payer: Address,
+        repository_id: Option<u64>,
+    },
     Scored(Score),
 }
 

@@ -8,8 +8,8 @@ use normalize::text::decimal;
 
 use super::effects::Subject;
 use super::{State, Transition};
-use crate::storage::keys::{self, Slot};
 use crate::storage::Pack;
+use crate::storage::keys::{self, Slot};
 use crate::{
     Brief, EndReason, Entry, EntryNumber, EventKind, EvidenceKind, Inspection, Merge, Pin, PinnedPull, Proof,
     PullId, Refusal, Terms, Work, ensure, limits,
@@ -20,7 +20,9 @@ impl Terms {
     pub(crate) fn work_name(&self, proof: &Proof) -> String {
         match parse_reference(&proof.url) {
             _ if self.evidence == EvidenceKind::Text && !proof.text.is_empty() => proof.text.clone(),
-            Ok(link) if self.evidence == EvidenceKind::Pull && !self.repository.is_empty() => decimal(link.number),
+            Ok(link) if self.evidence == EvidenceKind::Pull && !self.repository.is_empty() => {
+                decimal(link.number)
+            }
             _ => proof.url.clone(),
         }
     }
@@ -34,9 +36,13 @@ impl State<'_> {
         if !is_merge_bounty {
             ensure(caller != case.creator, Refusal::CreatorCannotSubmit)?;
             self.may_work(caller)?;
-            ensure(milestone.race.live == 0 || self.live_entry_of(index, caller).is_none(), Refusal::NotAcceptingProof)?;
+            ensure(
+                milestone.race.live == 0 || self.live_entry_of(index, caller).is_none(),
+                Refusal::NotAcceptingProof,
+            )?;
         }
-        let is_open = milestone.award.is_none() && case.entries_end(milestone).is_none_or(|end| self.now < end);
+        let is_open =
+            milestone.award.is_none() && case.entries_end(milestone).is_none_or(|end| self.now < end);
         ensure(is_open, Refusal::EntriesClosed)?;
         match is_merge_bounty {
             true if case.is_claimed(self.now) => Ok(()),
@@ -47,7 +53,7 @@ impl State<'_> {
 
     fn may_enter(&self, payee: Option<Address>, is_merged: bool) -> Result<(), Refusal> {
         let claim = payee.and_then(|payee| self.running_claim(payee));
-        if !claim.as_ref().is_some_and(|claim| self.now <= self.case.claim_end(claim.expires_at)) {
+        if claim.as_ref().is_none_or(|claim| self.now > self.case.claim_end(claim.expires_at)) {
             self.takes_newcomers()?;
         }
         if is_merged || self.case.required_stake() == 0 {
@@ -69,7 +75,8 @@ impl State<'_> {
 impl Transition<'_> {
     pub(super) fn submit(&mut self, index: usize, proof: &Proof) -> Result<(), Refusal> {
         let terms = &self.state.case.terms;
-        let (proof, is_hire, is_merge_bounty) = (terms.evidence.read(proof)?, terms.is_hire(), terms.is_merge_bounty());
+        let (proof, is_hire, is_merge_bounty) =
+            (terms.evidence.read(proof)?, terms.is_hire(), terms.is_merge_bounty());
         if let Some(entry) = self.live_entry_for(index, &proof) {
             ensure(is_merge_bounty, Refusal::AlreadyEntered)?;
             return self.adopt(entry, proof.text);
@@ -80,7 +87,8 @@ impl Transition<'_> {
                 self.claim()?;
             }
             // Taking work back and entering it again gives no revisions back.
-            let earlier = self.state.records.own_entry(index, self.caller).and_then(|it| self.state.entry(it));
+            let earlier =
+                self.state.records.own_entry(index, self.caller).and_then(|it| self.state.entry(it));
             entry.revisions_used = earlier.map_or(0, |earlier| earlier.revisions_used);
         }
         self.hand_in(&mut entry, proof.text)?;
@@ -96,7 +104,8 @@ impl Transition<'_> {
 
     pub(super) fn resubmit(&mut self, mut entry: Entry, proof: &Proof) -> Result<(), Refusal> {
         let (index, proof) = (entry.index(), self.state.case.terms.evidence.read(proof)?);
-        let is_anothers = self.live_entry_for(index, &proof).is_some_and(|other| other.number != entry.number);
+        let is_anothers =
+            self.live_entry_for(index, &proof).is_some_and(|other| other.number != entry.number);
         ensure(!is_anothers, Refusal::AlreadyEntered)?;
         self.writes.put(&self.entered_work(index, &proof), &entry.number);
         entry.await_verdict();
@@ -149,7 +158,16 @@ impl Transition<'_> {
         self.state.case.milestones[index].latest = Some(number);
         self.writes.put(&self.entered_work(index, proof), &number);
         let (sender, url, at) = (self.caller, proof.url.clone(), self.state.now);
-        Entry { number, milestone: index as u32 + 1, round, sender, url, at, address: Some(sender), ..Entry::default() }
+        Entry {
+            number,
+            milestone: index as u32 + 1,
+            round,
+            sender,
+            url,
+            at,
+            address: Some(sender),
+            ..Entry::default()
+        }
     }
 
     fn hand_in(&mut self, entry: &mut Entry, text: String) -> Result<(), Refusal> {
@@ -196,7 +214,9 @@ impl Transition<'_> {
         let was_judged = match judged.and_then(|number| self.state.entry(number)) {
             // A page is not pinned, so a revision of it cannot be told from the same page again.
             Some(earlier) if brief.evidence == EvidenceKind::Url => {
-                earlier.has_ended_as(EndReason::Rejected) || earlier.has_ended_as(EndReason::Paid) || earlier.percent() > 0
+                earlier.has_ended_as(EndReason::Rejected)
+                    || earlier.has_ended_as(EndReason::Paid)
+                    || earlier.percent() > 0
             }
             earlier => earlier.is_some(),
         };
@@ -211,7 +231,9 @@ impl Transition<'_> {
     /// The record that says whether this version of the work has had its verdict.
     pub(super) fn judged_work(&self, brief: &Brief, index: usize, pin: &Pin) -> Slot<EntryNumber> {
         let version = match (&pin.pull, brief.evidence) {
-            (Some(pull), _) => [pull.repository_id.packed(), pull.number.packed(), pull.head.packed()].concat(),
+            (Some(pull), _) => {
+                [pull.repository_id.packed(), pull.number.packed(), pull.head.packed()].concat()
+            }
             (None, EvidenceKind::Issue) => [brief.proof_url.packed(), pin.issue.packed()].concat(),
             (None, EvidenceKind::Text) if !brief.proof_text.is_empty() => brief.proof_text.packed(),
             (None, _) => brief.proof_url.packed(),
@@ -284,7 +306,8 @@ impl Transition<'_> {
     pub(super) fn brief(&self, entry: &Entry, text: &str) -> Brief {
         let case = &self.state.case;
         let proof = Proof { url: entry.url.clone(), text: text.into() };
-        let mut brief = case.brief_from(&case.terms, entry.index(), self.state.payee(entry).unwrap_or_default(), proof);
+        let mut brief =
+            case.brief_from(&case.terms, entry.index(), self.state.payee(entry).unwrap_or_default(), proof);
         if case.terms.source.is_on_github() {
             brief.source_text = self.store.get(&keys::source_text(case));
         }

@@ -32,7 +32,10 @@ impl State<'_> {
                 return Ok(Finalizing::PaysAward(award));
             }
             // Its own verdict can still pay it, so that an award which is held up never costs the payee.
-            ensure(self.now >= award.due() && milestone.front_runner() == Some(entry.number), Refusal::AwardWaiting)?;
+            ensure(
+                self.now >= award.due() && milestone.front_runner() == Some(entry.number),
+                Refusal::AwardWaiting,
+            )?;
         }
         match &entry.hold {
             Some(_) if self.payee(entry).is_some() => Ok(Finalizing::Collects),
@@ -41,8 +44,12 @@ impl State<'_> {
             }
             _ if milestone.settlement.is_some() => Ok(Finalizing::Ends(EndReason::Outrun)),
             _ if entry.stage() == Stage::Submitted => {
-                ensure(entry.closed_at.is_some_and(|at| self.now >= at + limits::CLOSED_TIME), Refusal::NotEvaluated)?;
-                ensure(!self.is_shut_out(entry), Refusal::PaymentDue).map(|()| Finalizing::Ends(EndReason::Closed))
+                ensure(
+                    entry.closed_at.is_some_and(|at| self.now >= at + limits::CLOSED_TIME),
+                    Refusal::NotEvaluated,
+                )?;
+                ensure(!self.is_shut_out(entry), Refusal::PaymentDue)
+                    .map(|()| Finalizing::Ends(EndReason::Closed))
             }
             _ => self.finalizing_payout(entry, caller),
         }
@@ -63,13 +70,15 @@ impl State<'_> {
         ensure(milestone.front_runner() == Some(entry.number), Refusal::NotFrontRunner)?;
         if milestone.race.live > 1 {
             let is_due = case.payment_due(milestone).is_some_and(|due| self.now >= due);
-            return ensure(is_due && milestone.race.hearings == 0, Refusal::RivalWaiting).map(|()| Finalizing::Pays);
+            return ensure(is_due && milestone.race.hearings == 0, Refusal::RivalWaiting)
+                .map(|()| Finalizing::Pays);
         }
         let against = case.yet_to_accept(entry, payee);
         if is_over || against.iter().all(|account| *account == caller && !caller.is_zero()) {
             return Ok(Finalizing::Pays);
         }
-        ensure(against.contains(&caller) && !caller.is_zero(), Refusal::WindowActive).map(|()| Finalizing::Accepts)
+        ensure(against.contains(&caller) && !caller.is_zero(), Refusal::WindowActive)
+            .map(|()| Finalizing::Accepts)
     }
 
     pub(super) fn may_pay_award(&self, award: Award, entry: &Entry) -> bool {

@@ -20,7 +20,12 @@ impl Transition<'_> {
             case.funders.push(Funder { address, amount: 0, held: 0, leaves_at: None });
         }
         for funder in case.funders.iter_mut().filter(|funder| funder.address == address) {
-            *funder = Funder { address, amount: funder.amount + amount, held: funder.held + amount, leaves_at: None };
+            *funder = Funder {
+                address,
+                amount: funder.amount + amount,
+                held: funder.held + amount,
+                leaves_at: None,
+            };
         }
         let paired = case.milestones.iter_mut().zip(&case.terms.milestones);
         let unsettled: Vec<_> = paired.filter(|(milestone, _)| milestone.settlement.is_none()).collect();
@@ -65,7 +70,13 @@ impl State<'_> {
         for (milestone, part) in self.case.milestones.iter_mut().zip(draw(refund, &holdings)) {
             milestone.amount -= part;
         }
-        self.transfer(Subject::CASE, Purpose::Refund, refund, Purse::Reward.of(address), Purse::Credit.of(address));
+        self.transfer(
+            Subject::CASE,
+            Purpose::Refund,
+            refund,
+            Purse::Reward.of(address),
+            Purse::Credit.of(address),
+        );
         self.log(EventKind::FunderLeft, Subject::CASE);
     }
 
@@ -95,7 +106,8 @@ impl State<'_> {
         from: Place,
         members: &[Member],
     ) -> Vec<Wei> {
-        let parts = apportion(amount, &members.iter().map(|member| member.percent.into()).collect::<Vec<_>>());
+        let parts =
+            apportion(amount, &members.iter().map(|member| member.percent.into()).collect::<Vec<_>>());
         for (member, part) in members.iter().zip(&parts) {
             self.transfer(subject, kind, *part, from, Purse::Credit.of(member.address));
         }

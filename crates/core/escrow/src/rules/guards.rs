@@ -39,7 +39,8 @@ impl State<'_> {
             (Scope::Milestone, _) => Ok(self.focus_on(self.case.index_of(milestone)?, None)),
             (Scope::Entry, None) => self.likeliest(kind, self.case.index_of(milestone)?, caller),
             (Scope::Entry, Some(number)) => {
-                let entry = self.entry(number).filter(|entry| milestone.is_none_or(|it| it == entry.milestone));
+                let entry =
+                    self.entry(number).filter(|entry| milestone.is_none_or(|it| it == entry.milestone));
                 entry.map(|entry| self.focus_on(entry.index(), Some(entry))).ok_or(Refusal::EntryNotFound)
             }
         }
@@ -103,7 +104,8 @@ impl State<'_> {
                 ensure(case.terms.deadline.is_some() || is_hired, Refusal::NoDeadline)
             }
             ActionKind::Release => {
-                let could_lapse = self.claims_in_reach(caller).iter().any(|claim| claim.entries == 0 || !is_on);
+                let could_lapse =
+                    self.claims_in_reach(caller).iter().any(|claim| claim.entries == 0 || !is_on);
                 ensure(self.has_closed_hearing || could_lapse, Refusal::TaskNotClaimed)
             }
             ActionKind::Tip if !case.last_payees.is_empty() => Ok(()),
@@ -121,13 +123,17 @@ impl State<'_> {
         let (terms, milestone) = (&self.case.terms, &self.case.milestones[focus.index]);
         let is_settled = milestone.settlement.is_some();
         if let (Finalize, Some(entry)) = (kind, &focus.entry) {
-            let frees_claim = is_settled && entry.is_live() && entry.claimant.is_some() && !self.case.has_ended();
+            let frees_claim =
+                is_settled && entry.is_live() && entry.claimant.is_some() && !self.case.has_ended();
             let may_be_ended = !is_settled && entry.stage() == Stage::Submitted && entry.closed_at.is_some();
             if frees_claim || may_be_ended || self.is_owed(entry) {
                 return Ok(());
             }
         }
-        ensure(!is_settled || !matches!(kind, Finalize | Appeal | Flag | Agree | Award), Refusal::AlreadyFinalized)?;
+        ensure(
+            !is_settled || !matches!(kind, Finalize | Appeal | Flag | Agree | Award),
+            Refusal::AlreadyFinalized,
+        )?;
         let entry = focus.entry.as_ref().filter(|_| !is_settled);
         let stage = entry.map(Entry::stage);
         match (kind, entry) {
@@ -152,14 +158,16 @@ impl State<'_> {
             (Finalize | Appeal | Flag, _) => match (stage, entry) {
                 (Some(Stage::Revising), _) => Err(Refusal::RevisionRequired),
                 (Some(Stage::Heard), _) if kind == Finalize => Err(Refusal::HearingOpen),
-                (Some(Stage::Decided | Stage::Heard), Some(entry)) => {
-                    ensure(kind == Finalize || self.case.window_ends_at(entry).is_some(), Refusal::AlreadyAppealed)
-                }
+                (Some(Stage::Decided | Stage::Heard), Some(entry)) => ensure(
+                    kind == Finalize || self.case.window_ends_at(entry).is_some(),
+                    Refusal::AlreadyAppealed,
+                ),
                 _ => Err(Refusal::NotEvaluated),
             },
             (_, None) => Err(Refusal::NotSubmitted),
             (Record, Some(entry)) => {
-                let is_followed = entry.pull.is_some() && (terms.must_be_merged || !terms.repository.is_empty());
+                let is_followed =
+                    entry.pull.is_some() && (terms.must_be_merged || !terms.repository.is_empty());
                 ensure(is_followed || !entry.is_pinned, Refusal::NothingToRecord)
             }
             (ActionKind::WithdrawSubmission, Some(entry)) => {
@@ -190,30 +198,41 @@ impl State<'_> {
                     || (!case.is_funder(caller) && (0..case.milestones.len()).any(has_entered));
                 ensure(!is_working, Refusal::WorkerCannotFund)?;
                 self.takes_newcomers()?;
-                ensure(case.is_funder(caller) || case.funders.len() < limits::FUNDERS, Refusal::TooManyFunders)
+                ensure(
+                    case.is_funder(caller) || case.funders.len() < limits::FUNDERS,
+                    Refusal::TooManyFunders,
+                )
             }
             ActionKind::Leave => {
                 let funder = case.funder(caller).ok_or(Refusal::OnlyFunder)?;
                 ensure(!is_creator, Refusal::CreatorCannotLeave)?;
-                ensure(funder.leaves_at.is_none() || self.may_take_share(funder), Refusal::LeaveAlreadyRequested)
+                ensure(
+                    funder.leaves_at.is_none() || self.may_take_share(funder),
+                    Refusal::LeaveAlreadyRequested,
+                )
             }
             ActionKind::Claim => {
                 ensure(!is_creator, Refusal::CreatorCannotClaim)?;
                 self.may_work(caller)?;
                 // A claim whose stake was forfeited can be staked again.
-                let is_whole = self.running_claim(caller).is_some_and(|it| it.stake > 0 || case.required_stake() == 0);
+                let is_whole =
+                    self.running_claim(caller).is_some_and(|it| it.stake > 0 || case.required_stake() == 0);
                 ensure(!is_whole, Refusal::AlreadyClaimed)?;
                 ensure(!self.is_held_against(Some(caller)), Refusal::TaskNotOpen)?;
                 self.takes_newcomers()
             }
-            ActionKind::Drop => {
-                ensure(self.running_claim(caller).ok_or(Refusal::NoClaim)?.entries == 0, Refusal::ClaimHasEntries)
-            }
+            ActionKind::Drop => ensure(
+                self.running_claim(caller).ok_or(Refusal::NoClaim)?.entries == 0,
+                Refusal::ClaimHasEntries,
+            ),
             ActionKind::Release => {
-                let has_lapsed = self.claims_in_reach(caller).iter().any(|claim| !case.is_running(claim, now));
+                let has_lapsed =
+                    self.claims_in_reach(caller).iter().any(|claim| !case.is_running(claim, now));
                 ensure(self.has_closed_hearing || has_lapsed, Refusal::ClaimNotExpired)
             }
-            ActionKind::Cancel if case.cancellation(now).is_none() => ensure(is_creator, Refusal::OnlyCreator),
+            ActionKind::Cancel if case.cancellation(now).is_none() => {
+                ensure(is_creator, Refusal::OnlyCreator)
+            }
             ActionKind::Cancel => {
                 let can_agree = self.running_claim(caller).is_some_and(|claim| claim.entries == 0);
                 ensure(can_agree || self.is_refund_due(), Refusal::CancelAlreadyRequested)
@@ -233,9 +252,17 @@ impl State<'_> {
             }
             ActionKind::Award => {
                 ensure(case.is_funder(caller), Refusal::OnlyFunder)?;
-                ensure(focus.entry.as_ref().is_none_or(|it| !it.is_live() || it.percent() < 100), Refusal::AwardTooLow)
+                ensure(
+                    focus.entry.as_ref().is_none_or(|it| !it.is_live() || it.percent() < 100),
+                    Refusal::AwardTooLow,
+                )
             }
-            _ => self.may_on_entry(kind, focus.entry.as_ref().ok_or(Refusal::EntryNotFound)?, focus.payee, caller),
+            _ => self.may_on_entry(
+                kind,
+                focus.entry.as_ref().ok_or(Refusal::EntryNotFound)?,
+                focus.payee,
+                caller,
+            ),
         }
     }
 
@@ -307,13 +334,23 @@ impl State<'_> {
         let (case, milestone) = (&self.case, &self.case.milestones[focus.index]);
         let times = match (kind, &focus.entry) {
             (ActionKind::Release, _) => {
-                return self.claims_in_reach(caller).iter().map(|it| case.claim_end(it.expires_at) + 1).collect();
+                return self
+                    .claims_in_reach(caller)
+                    .iter()
+                    .map(|it| case.claim_end(it.expires_at) + 1)
+                    .collect();
             }
             (ActionKind::Claim, _) => [case.holder.map(|holder| holder.until + 1), None, None, None, None],
             (ActionKind::Cancel, _) => [case.refund_due(self.now), None, None, None, None],
             (ActionKind::Leave, _) => {
                 let unclaimed_from = Some(case.claim_end(case.claims_end) + 1);
-                [case.funder(caller).and_then(|funder| case.leave_due(funder)), unclaimed_from, None, None, None]
+                [
+                    case.funder(caller).and_then(|funder| case.leave_due(funder)),
+                    unclaimed_from,
+                    None,
+                    None,
+                    None,
+                ]
             }
             (ActionKind::Finalize, Some(entry)) => [
                 case.window_ends_at(entry),
@@ -322,7 +359,9 @@ impl State<'_> {
                 entry.closed_at.map(|at| at + limits::CLOSED_TIME),
                 entry.hold.as_ref().map(|hold| hold.until),
             ],
-            (_, entry) => [entry.as_ref().and_then(|entry| self.stuck_until(kind, entry)), None, None, None, None],
+            (_, entry) => {
+                [entry.as_ref().and_then(|entry| self.stuck_until(kind, entry)), None, None, None, None]
+            }
         };
         times.into_iter().flatten().collect()
     }

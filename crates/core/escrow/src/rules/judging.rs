@@ -70,7 +70,13 @@ impl Transition<'_> {
             // The entry follows the commits, but never an edit of the words.
             let (title, description) = (pinned.title.clone(), pinned.description.clone());
             let base = if brief.must_be_merged { seen.base.clone() } else { pinned.base.clone() };
-            *pinned = PinnedPull { title, description, base, worker: pinned.worker.or(seen.worker), ..seen.clone() };
+            *pinned = PinnedPull {
+                title,
+                description,
+                base,
+                worker: pinned.worker.or(seen.worker),
+                ..seen.clone()
+            };
         } else {
             // A merge of other commits than those that are judged does not vouch for them.
             seen.merged_at = None;
@@ -164,7 +170,9 @@ impl Transition<'_> {
     /// One bad moment must not cost an entry, so the page has to be seen down twice, days apart.
     fn note_page_down(&mut self, mut entry: Entry) -> Result<Outcome, Refusal> {
         match entry.down_since {
-            Some(since) if self.state.now >= since + limits::PAGE_DOWN_TIME => Ok(self.void(entry, Refusal::NotDelivered)),
+            Some(since) if self.state.now >= since + limits::PAGE_DOWN_TIME => {
+                Ok(self.void(entry, Refusal::NotDelivered))
+            }
             Some(_) => Err(Refusal::PageDown),
             None => {
                 entry.down_since = Some(self.state.now);
@@ -202,6 +210,14 @@ fn judging(verdict: &Verdict, already_met: u32, at: crate::Time) -> Judging {
     let open = (0..u32::BITS).map(|position| 1 << position).filter(|bit| already_met & bit == 0);
     let agreed = if verdict.decision == Decision::Partial { &verdict.findings[..] } else { &[] };
     let met: u32 = open.zip(agreed).filter(|(_, finding)| finding.met == Met::Yes).map(|(bit, _)| bit).sum();
-    let meets_all = verdict.decision == Decision::Approve || (met != 0 && met.count_ones() as usize == agreed.len());
-    Judging { at, decision: verdict.decision, score: verdict.score, met_before: already_met, met, leaves_criteria: !meets_all }
+    let meets_all =
+        verdict.decision == Decision::Approve || (met != 0 && met.count_ones() as usize == agreed.len());
+    Judging {
+        at,
+        decision: verdict.decision,
+        score: verdict.score,
+        met_before: already_met,
+        met,
+        leaves_criteria: !meets_all,
+    }
 }

@@ -18,7 +18,7 @@ mod transition;
 
 pub(crate) use amending::seat_jurors;
 pub use finalizing::Finalizing;
-pub(crate) use settlement::Rest;
 pub(crate) use guards::Focus;
-pub(crate) use state::{Records, State};
+pub(crate) use settlement::Rest;
+pub(crate) use state::{Records, State, Stored};
 pub(crate) use transition::Transition;

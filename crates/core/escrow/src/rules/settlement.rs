@@ -9,8 +9,8 @@ use super::State;
 use super::effects::{HoldChange, Subject, Tally};
 use crate::money::percent_down;
 use crate::{
-    Award, Basis, EndReason, Ending, Entry, EntryNumber, EventKind, Hold, Lead, Member, PaidPull, Payout, Place,
-    Purpose, Purse, Race, Score, Settlement, Share, Wei, limits,
+    Award, Basis, EndReason, Ending, Entry, EntryNumber, EventKind, Hold, Lead, Member, PaidPull, Payout,
+    Place, Purpose, Purse, Race, Score, Settlement, Share, Wei, limits,
 };
 
 /// What becomes of the part of a milestone that a payout leaves.
@@ -84,11 +84,19 @@ impl State<'_> {
         let judging = entry.and_then(|entry| entry.judging);
         // With no merge to vouch for it, the same work could be paid its share of the same criteria again and again.
         let has_met_some = judging.is_some_and(|judging| judging.met != 0);
-        judging.is_none_or(|judging| judging.leaves_criteria) && (has_met_some || self.case.terms.is_merge_bounty())
+        judging.is_none_or(|judging| judging.leaves_criteria)
+            && (has_met_some || self.case.terms.is_merge_bounty())
     }
 
     /// Pays `percent` of what the milestone holds. Only a hire settles with no entry.
-    pub(crate) fn settle(&mut self, index: usize, mut entry: Option<Entry>, percent: u8, basis: Basis, rest: Rest) {
+    pub(crate) fn settle(
+        &mut self,
+        index: usize,
+        mut entry: Option<Entry>,
+        percent: u8,
+        basis: Basis,
+        rest: Rest,
+    ) {
         let (subject, held) = (Subject::new(index, entry.as_ref()), self.case.milestones[index].held());
         let (pay, payout) = (percent_down(held, percent), Payout { percent, basis, at: self.now });
         let may_stay_open = rest == Rest::MayStayOpen && self.case.terms.reopen_on_rejection && pay < held;
@@ -154,10 +162,18 @@ impl State<'_> {
         team.unwrap_or_else(|| vec![Member { address: payee, percent: 100 }])
     }
 
-    fn pay_worker(&mut self, subject: Subject, entry: Option<&mut Entry>, payee: Address, pay: Wei, from: Place) {
+    fn pay_worker(
+        &mut self,
+        subject: Subject,
+        entry: Option<&mut Entry>,
+        payee: Address,
+        pay: Wei,
+        from: Place,
+    ) {
         let team = self.team_of(payee);
         let parts = self.pay_members(subject, Purpose::Pay, pay, from, &team);
-        let judged = entry.as_deref().filter(|entry| entry.payout.is_some_and(|payout| payout.basis.is_judged()));
+        let judged =
+            entry.as_deref().filter(|entry| entry.payout.is_some_and(|payout| payout.basis.is_judged()));
         judged.inspect(|entry| self.tally_score(entry, entry.percent()));
         for (Member { address, .. }, amount) in team.iter().zip(parts) {
             // Paying oneself earns no reputation.
@@ -183,7 +199,10 @@ impl State<'_> {
         let Some(worker) = self.payee(entry).filter(|_| score == 100 || self.is_own(entry)) else { return };
         if !self.case.is_funder(worker) {
             let (case, amount) = (&self.case, self.case.milestones[entry.index()].amount);
-            self.tally(worker, Tally::Scored(Score { case: case.id, score, payer: case.creator, amount, at: self.now }));
+            self.tally(
+                worker,
+                Tally::Scored(Score { case: case.id, score, payer: case.creator, amount, at: self.now }),
+            );
         }
         if score == 0 {
             self.tally(worker, Tally::Judged(0));
@@ -193,7 +212,9 @@ impl State<'_> {
     /// Moves a sum from the pool to wait for the entry's author. `parts` says which funder would get how much back.
     pub(super) fn hold_for_author(&mut self, entry: &mut Entry, parts: &[Wei]) {
         let amount: Wei = parts.iter().sum();
-        let Some(author) = entry.author.as_ref().map(|author| author.id).filter(|_| amount > 0) else { return };
+        let Some(author) = entry.author.as_ref().map(|author| author.id).filter(|_| amount > 0) else {
+            return;
+        };
         self.transfer(Subject::of(entry), Purpose::Held, amount, Place::POOL, Place::HELD);
         let hold = entry.hold.get_or_insert_default();
         let before = hold.amount();
@@ -207,7 +228,12 @@ impl State<'_> {
     pub(crate) fn end_hold(&mut self, mut entry: Entry) {
         let (Some(hold), Some(author)) = (entry.hold.take(), &entry.author) else { return };
         let (subject, Hold { pay, .. }, amount) = (Subject::of(&entry), &hold, hold.amount());
-        self.effects.holds.push(HoldChange { author: author.id, entry: entry.number, before: amount, after: 0 });
+        self.effects.holds.push(HoldChange {
+            author: author.id,
+            entry: entry.number,
+            before: amount,
+            after: 0,
+        });
         if let Some(payee) = self.payee(&entry) {
             if *pay > 0 {
                 self.pay_worker(subject, Some(&mut entry), payee, *pay, Place::HELD);
@@ -224,7 +250,13 @@ impl State<'_> {
     }
 
     /// Its money must have been moved.
-    pub(super) fn close_milestone(&mut self, index: usize, percent: u8, basis: Basis, entry: Option<EntryNumber>) {
+    pub(super) fn close_milestone(
+        &mut self,
+        index: usize,
+        percent: u8,
+        basis: Basis,
+        entry: Option<EntryNumber>,
+    ) {
         let milestone = &mut self.case.milestones[index];
         milestone.refunded += milestone.held();
         milestone.settlement = Some(Settlement { at: self.now, percent, basis, entry });

@@ -6,9 +6,10 @@ use alloy_primitives::Address;
 
 use super::effects::{Effects, Subject, Tally};
 use crate::records::{Node, NodeId};
+use crate::storage::keys;
 use crate::{
-    Basis, Case, Claim, Entry, EntryNumber, Event, EventKind, Line, PaidPull, Place, PullId, Purpose, Time, Wei,
-    limits,
+    Basis, Case, CaseId, Claim, Entry, EntryNumber, Event, EventKind, Line, PaidPull, Place, PullId, Purpose,
+    Store, Time, Wei, limits,
 };
 
 /// The records of one case that the rules look up: in storage, or in a file that a client has read.
@@ -19,6 +20,37 @@ pub(crate) trait Records {
     fn node(&self, id: NodeId) -> Node;
     fn own_entry(&self, index: usize, payee: Address) -> Option<EntryNumber>;
     fn paid_pull(&self, case: &Case, pull: PullId) -> Option<PaidPull>;
+}
+
+pub(crate) struct Stored<'a> {
+    pub(crate) store: &'a dyn Store,
+    pub(crate) case: CaseId,
+}
+
+impl Records for Stored<'_> {
+    fn entry(&self, number: EntryNumber) -> Option<Entry> {
+        self.store.get(&keys::entry(self.case, number))
+    }
+
+    fn claim(&self, worker: Address) -> Option<Claim> {
+        self.store.get(&keys::claim(self.case, worker))
+    }
+
+    fn linked(&self, author: u64) -> Option<Address> {
+        self.store.get(&keys::link(author))?.address
+    }
+
+    fn node(&self, id: NodeId) -> Node {
+        self.store.get_or_default(&keys::node(self.case, id))
+    }
+
+    fn own_entry(&self, index: usize, payee: Address) -> Option<EntryNumber> {
+        self.store.get(&keys::own_entry(self.case, index, payee))
+    }
+
+    fn paid_pull(&self, case: &Case, pull: PullId) -> Option<PaidPull> {
+        self.store.get(&keys::paid_pull(case, pull))
+    }
 }
 
 pub(crate) struct State<'a> {
@@ -39,7 +71,18 @@ pub(crate) struct State<'a> {
 impl<'a> State<'a> {
     pub(crate) fn new(case: Case, records: &'a dyn Records, now: Time, by: Option<Address>) -> Self {
         let (entries, claims, nodes, effects) = Default::default();
-        Self { case, now, by, records, entries, claims, nodes, effects, has_closed_hearing: false, called_at: now }
+        Self {
+            case,
+            now,
+            by,
+            records,
+            entries,
+            claims,
+            nodes,
+            effects,
+            has_closed_hearing: false,
+            called_at: now,
+        }
     }
 
     /// The entry as the milestone's counts have it.

@@ -6,9 +6,7 @@ use alloy_primitives::Address;
 
 use super::State;
 use crate::records::NodeId;
-use crate::{
-    Basis, Case, Entry, Event, EventKind, HearingEnd, Lead, Rank, Stage, Waiting, limits,
-};
+use crate::{Basis, Case, Entry, Event, EventKind, HearingEnd, Lead, Rank, Stage, Waiting, limits};
 
 impl Case {
     /// Those whom the entry's payout goes against and who have not accepted it. `Address::ZERO` stands for an author
@@ -26,7 +24,8 @@ impl Case {
     pub(crate) fn lead_of(&self, entry: &Entry, payee: Option<Address>) -> Lead {
         let mut lead = Lead::default();
         if entry.is_live() && entry.percent() > 0 {
-            let may_accept = |account: &Address| !entry.has_been_heard() && !entry.accepted_by.contains(account);
+            let may_accept =
+                |account: &Address| !entry.has_been_heard() && !entry.accepted_by.contains(account);
             lead.front_runner = Some(Rank {
                 entry: entry.number,
                 percent: entry.percent(),
@@ -49,7 +48,11 @@ impl Case {
         let is_their_move = entry.stage() != Stage::Heard && entry.percent() == 0;
         let closed_until = entry.closed_at.map(|at| at + limits::CLOSED_TIME);
         let until = self.revision_due(entry).or(self.window_ends_at(entry)).or(closed_until);
-        Waiting { entry: entry.number, payee: payee.filter(|_| is_their_move), until: until.filter(|_| is_their_move) }
+        Waiting {
+            entry: entry.number,
+            payee: payee.filter(|_| is_their_move),
+            until: until.filter(|_| is_their_move),
+        }
     }
 }
 
@@ -57,7 +60,9 @@ impl State<'_> {
     pub(crate) fn save(&mut self, entry: &Entry) {
         let before = self.counted_entry(entry.number);
         let was_revising = before.as_ref().is_some_and(|before| before.stage() == Stage::Revising);
-        if let Some(lapse) = entry.payout.filter(|payout| was_revising && payout.basis == Basis::RevisionLapsed) {
+        if let Some(lapse) =
+            entry.payout.filter(|payout| was_revising && payout.basis == Basis::RevisionLapsed)
+        {
             let (kind, milestone) = (EventKind::RevisionLapsed, Some(entry.milestone));
             let event = Event { kind, at: lapse.at, by: None, milestone, entry: Some(entry.number) };
             self.effects.batch.events.insert(0, event);
@@ -67,6 +72,13 @@ impl State<'_> {
         }
         self.entries.retain(|other| other.number != entry.number);
         self.entries.push(entry.clone());
+    }
+
+    /// Counts an overdue revision as the rejection that it has become, for a reader.
+    pub(crate) fn save_lapse(&mut self, entry: &Entry) {
+        if self.counted_entry(entry.number).is_some_and(|counted| counted.payout != entry.payout) {
+            self.save(entry);
+        }
     }
 
     fn track(&mut self, before: Option<&Entry>, entry: &Entry) {
@@ -81,7 +93,8 @@ impl State<'_> {
 
         let rejection_window = self.case.terms.window(entry.merge.is_some(), 0);
         let lapses_at = entry.judging.map(|judging| judging.at + limits::REVISION_TIME + rejection_window);
-        let window_end = self.case.window_ends_at(entry).or(lapses_at.filter(|_| entry.stage() == Stage::Revising));
+        let window_end =
+            self.case.window_ends_at(entry).or(lapses_at.filter(|_| entry.stage() == Stage::Revising));
         let waiting = self.case.waiting_for(entry, payee);
         let milestone = &mut self.case.milestones[index];
         milestone.last_window = milestone.last_window.max(window_end.unwrap_or(0));

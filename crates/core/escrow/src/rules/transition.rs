@@ -6,8 +6,8 @@ use super::effects::Subject;
 use super::{Focus, State};
 use crate::storage::Writes;
 use crate::{
-    Act, Action, ActionKind, Entry, Outcome, Place, Purpose, Purse, Refusal, Registry, Store, Validators, Wei,
-    ensure, limits,
+    Act, Action, ActionKind, Entry, Outcome, Place, Purpose, Purse, Refusal, Registry, Store, Validators,
+    Wei, ensure, limits,
 };
 
 pub(crate) struct Transition<'a> {
@@ -42,7 +42,11 @@ impl Transition<'_> {
         Ok(outcome)
     }
 
-    fn carry_out(&mut self, action: Action, Focus { index, entry, payee }: Focus) -> Result<Outcome, Refusal> {
+    fn carry_out(
+        &mut self,
+        action: Action,
+        Focus { index, entry, payee }: Focus,
+    ) -> Result<Outcome, Refusal> {
         let caller = self.caller;
         let named = |entry: Option<Entry>| entry.ok_or(Refusal::EntryNotFound);
         match action {
@@ -67,7 +71,9 @@ impl Transition<'_> {
             Action::Agree { payout } => self.state.agree(index, entry, caller, payout)?,
             Action::Award { url, percent } => self.award(index, entry, &url, percent)?,
             Action::Appeal { grounds } => self.challenge(named(entry)?, payee, &grounds, None)?,
-            Action::Flag { grounds, direction } => self.challenge(named(entry)?, payee, &grounds, direction)?,
+            Action::Flag { grounds, direction } => {
+                self.challenge(named(entry)?, payee, &grounds, direction)?
+            }
             Action::Escalate { grounds } => self.escalate(named(entry)?, &grounds)?,
             Action::Vote { payout, reason } => self.vote(named(entry)?, payout, &reason)?,
         }

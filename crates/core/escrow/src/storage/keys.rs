@@ -135,7 +135,10 @@ pub(crate) fn statement(case: CaseId, entry: EntryNumber, position: u32) -> Slot
 
 pub(crate) fn node(case: CaseId, id: NodeId) -> Slot<Node> {
     let NodeId { milestone, round, entry } = id;
-    slot(RecordKind::Node, &[&case.to_le_bytes(), &[milestone as u8], &round.to_le_bytes(), &entry.to_le_bytes()])
+    slot(
+        RecordKind::Node,
+        &[&case.to_le_bytes(), &[milestone as u8], &round.to_le_bytes(), &entry.to_le_bytes()],
+    )
 }
 
 /// A worker's latest claim on a case.
@@ -159,7 +162,10 @@ pub(crate) fn entered_work(case: CaseId, index: usize, work: &str) -> Slot<Entry
 
 /// The entry with which this version of some work got its verdict, under the present terms.
 pub(crate) fn judged_work(case: &Case, index: usize, version: &[u8]) -> Slot<EntryNumber> {
-    hashed(RecordKind::JudgedWork, &[&case.id.to_le_bytes(), &case.revision.to_le_bytes(), &[index as u8], version])
+    hashed(
+        RecordKind::JudgedWork,
+        &[&case.id.to_le_bytes(), &case.revision.to_le_bytes(), &[index as u8], version],
+    )
 }
 
 /// The first worker line that a case pinned for a pull request.

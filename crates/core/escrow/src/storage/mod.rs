@@ -6,8 +6,8 @@ mod pack;
 use alloc::string::String;
 use alloc::vec::Vec;
 
-pub use keys::{Key, RecordKind};
 use keys::Slot;
+pub use keys::{Key, RecordKind};
 pub(crate) use pack::Pack;
 
 use crate::{Case, CaseId, Terms};

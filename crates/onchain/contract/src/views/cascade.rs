@@ -4,42 +4,42 @@ use alloc::vec::Vec;
 
 use abi::Codec;
 use calldata::{Map, Value};
-use escrow::{Basis, Case, Milestone, Score, Stage, Wei};
+use escrow::{Basis, Score, Wei};
 
 use super::address::address_text;
+use super::single::{Part, Single};
 use crate::json;
 
-fn released(milestone: &Milestone) -> Wei {
-    milestone.settlement.as_ref().map_or(0, |settlement| settlement.paid)
-}
-
-fn milestone(milestone: &Milestone) -> Value {
-    let scored = milestone.award.filter(|award| !matches!(award.basis, Basis::Stuck | Basis::Canceled));
-    let status = match milestone.stage() {
-        Stage::Open => "open",
-        Stage::Settled if scored.is_some() => "scored",
-        Stage::Settled => "refunded",
-        _ => "awaiting_score",
+fn milestone(part: Part) -> Value {
+    let scored = part.payout().filter(|(_, basis)| !matches!(basis, Basis::Stuck | Basis::Canceled));
+    let status = match (part.milestone.settlement, part.entry) {
+        (Some(_), _) if scored.is_some() => "scored",
+        (Some(_), _) => "refunded",
+        (None, Some(_)) => "awaiting_score",
+        (None, None) => "open",
     };
-    let proof = milestone.submission.as_ref().map(|submission| submission.proof.clone()).unwrap_or_default();
     Map::new()
-        .with("allocation", milestone.amount)
-        .with("released", released(milestone))
+        .with("allocation", part.milestone.amount)
+        .with("released", part.milestone.paid)
         .with("status", status)
-        .with("description", proof.text)
-        .with("evidence_url", proof.url)
-        .with("score", scored.map(|award| award.payout).to_value())
-        .with("attempt", milestone.attempts)
+        .with("description", part.entry.map_or("", |entry| &entry.work.text))
+        .with("evidence_url", part.entry.map_or("", |entry| &entry.url))
+        .with("score", scored.map(|(percent, _)| percent).to_value())
+        .with("attempt", part.milestone.attempts)
         .into()
 }
 
-pub(super) fn project(case: &Case) -> Value {
+pub(super) fn project(single: &Single) -> Value {
+    let case = &single.case;
     let project = Map::new()
-        .with("contractor", address_text(case.shown_worker()))
+        .with("contractor", address_text(single.worker))
         .with("payer", address_text(Some(case.creator)))
         .with("total_allocated", case.reward())
-        .with("total_released", case.milestones.iter().map(released).sum::<Wei>())
-        .with("milestones", case.milestones.iter().map(milestone).collect::<Vec<_>>());
+        .with("total_released", case.milestones.iter().map(|milestone| milestone.paid).sum::<Wei>())
+        .with(
+            "milestones",
+            (0..case.milestones.len()).map(|index| milestone(single.part(index))).collect::<Vec<_>>(),
+        );
     json::text(&project.into()).into()
 }
 

@@ -4,7 +4,7 @@ use alloc::vec::Vec;
 
 use abi::{Arguments, Codec};
 use calldata::{encode_array_of, encode_map_of};
-use escrow::{CaseId, Refusal, Status, Store, Summary, ensure};
+use escrow::{CaseId, Refusal, Status, Summary, ensure};
 
 use crate::storage::Storage;
 
@@ -27,7 +27,7 @@ pub(super) fn page(arguments: &Arguments) -> Result<Vec<u8>, Refusal> {
             && account.is_none_or(|account| row.involves(account))
     };
 
-    let end = Storage.registry().case_count + 1;
+    let end = escrow::read::registry(&Storage).case_count + 1;
     let before = Some(arguments.number("before")).filter(|before| (1..end).contains(before)).unwrap_or(end);
     let oldest = before.saturating_sub(limit(arguments)).max(1);
     let mut rows: Vec<Vec<u8>> = (oldest..before).rev().map(Storage::encoded_row).collect();

@@ -5,85 +5,79 @@ use alloc::vec::Vec;
 use abi::Codec;
 use alloy_primitives::Address;
 use calldata::{Map, Value};
-use escrow::{
-    Case, Decision, EventKind, EvidenceKind, Hearing, Milestone, Refusal, Registry, Settlement, Status, Wei,
-    ensure,
-};
+use escrow::{Basis, Decision, EvidenceKind, Hearing, Milestone, Refusal, Registry, Status, Wei, ensure};
 use normalize::text::join;
 
 use super::address::address_text;
+use super::single::{Part, Single};
 use crate::json;
 
 /// The original had three fields each for jurors, votes and team members.
 const SEATS: [&str; 3] = ["1", "2", "3"];
 
-fn decision(milestone: &Milestone) -> &'static str {
-    let awarded =
-        milestone.award.filter(|_| !milestone.is_canceled()).map(|award| Decision::for_payout(award.payout));
-    awarded.or(milestone.verdict.as_ref().map(|verdict| verdict.decision)).map_or("", Decision::name)
+fn decision(part: Part) -> &'static str {
+    let standing = part.payout().filter(|(_, basis)| *basis != Basis::Canceled);
+    let judged = part.entry.and_then(|entry| entry.judging).map(|judging| judging.decision);
+    standing.map(|(percent, _)| Decision::for_payout(percent)).or(judged).map_or("", Decision::name)
 }
 
-fn payout(milestone: &Milestone) -> u8 {
-    milestone.award.map_or(0, |award| award.payout)
+fn payout(part: Part) -> u8 {
+    part.payout().map_or(0, |(percent, _)| percent)
 }
 
 /// The fields that a task and a milestone share.
-fn work(milestone: &Milestone) -> Map {
-    let proof = milestone.submission.as_ref().map(|submission| submission.proof.clone()).unwrap_or_default();
-    let verdict = milestone.verdict.as_ref();
+fn work(part: Part) -> Map {
+    let verdict = part.entry.and_then(|entry| entry.verdict());
     let missing = verdict.map_or(Value::Array(Vec::new()), |verdict| verdict.missing_requirements.to_value());
     Map::new()
-        .with("proof_url", proof.url)
-        .with("proof_text", proof.text)
-        .with("evaluated", !decision(milestone).is_empty())
-        .with("decision", decision(milestone))
-        .with("payout_percent", payout(milestone))
+        .with("proof_url", part.entry.map_or("", |entry| &entry.url))
+        .with("proof_text", part.entry.map_or("", |entry| &entry.work.text))
+        .with("evaluated", !decision(part).is_empty())
+        .with("decision", decision(part))
+        .with("payout_percent", payout(part))
         .with("score", verdict.map_or(0, |verdict| verdict.score))
         .with("confidence", verdict.map_or("", |verdict| verdict.confidence.name()))
         .with("reason", verdict.map_or("", |verdict| &verdict.reason))
         .with("reason_code", verdict.map_or("", |verdict| verdict.reason_code.name()))
         .with("required_revision", verdict.map_or("", |verdict| &verdict.required_revision))
         .with("missing_requirements", json::text(&missing))
-        .with("revision_count", milestone.revisions_used)
+        .with("revision_count", part.entry.map_or(0, |entry| entry.revisions_used))
 }
 
 fn with_settlements(map: Map, milestones: &[Milestone]) -> Map {
-    let total = |part: fn(&Settlement) -> Wei| -> Wei {
-        milestones.iter().filter_map(|milestone| milestone.settlement.as_ref()).map(part).sum()
-    };
-    map.with("worker_payout", total(|settlement| settlement.paid))
-        .with("creator_refund", total(|settlement| settlement.refunded))
+    let total = |part: fn(&Milestone) -> Wei| -> Wei { milestones.iter().map(part).sum() };
+    map.with("worker_payout", total(|milestone| milestone.paid))
+        .with("creator_refund", total(|milestone| milestone.refunded))
         .with("finalized", milestones.iter().all(|milestone| milestone.settlement.is_some()))
 }
 
-fn claimed_at(case: &Case) -> Option<u64> {
-    case.timeline.iter().rev().find(|event| event.kind == EventKind::Claimed).map(|event| event.at)
-}
-
-/// An assignment shows as a claim, and a milestone task keeps a plain status, because scripts test for both.
-fn status(case: &Case) -> Status {
-    let is_offered = case.terms.assignee.is_some() && claimed_at(case).is_none();
-    match case.status() {
-        Status::Open if is_offered => Status::Claimed,
-        status if case.terms.is_plain() => status,
-        _ if case.milestones.iter().any(Milestone::is_canceled) => Status::Canceled,
-        _ if case.has_ended() => Status::Paid,
-        _ if case.claim.is_some() => Status::Claimed,
-        _ => Status::Open,
+/// An assignment shows as a claim, a claim shows until it is released, and a milestone task keeps a plain status,
+/// because scripts test for each.
+fn status(single: &Single) -> Status {
+    let case = &single.case;
+    let is_offered = case.terms.is_hire() && single.claim.is_none();
+    match case.status(single.now) {
+        Status::Open | Status::Assigned | Status::Closing | Status::Claimed => {}
+        status if case.terms.is_plain() => return status,
+        _ if case.milestones.iter().any(Milestone::is_canceled) => return Status::Canceled,
+        _ if case.has_ended() => return Status::Paid,
+        _ => {}
     }
+    if is_offered || case.open_claims > 0 { Status::Claimed } else { Status::Open }
 }
 
 /// What a task's own verdict fields describe: its one milestone, or nothing if it has named ones.
-fn own_milestone<'a>(case: &'a Case, blank: &'a Milestone) -> &'a Milestone {
-    if case.terms.is_plain() { &case.milestones[0] } else { blank }
+fn own_part<'a>(single: &'a Single, blank: &'a Milestone) -> Part<'a> {
+    if single.case.terms.is_plain() { single.part(0) } else { Part { milestone: blank, entry: None } }
 }
 
-pub(super) fn task(case: &Case) -> Value {
-    let blank = Milestone::default();
-    let (terms, claim, own) = (&case.terms, case.claim.as_ref(), own_milestone(case, &blank));
+pub(super) fn task(single: &Single) -> Value {
+    let (blank, case, worker) = (Milestone::default(), &single.case, single.worker);
+    let (terms, claim, own) = (&case.terms, single.open_claim(), own_part(single, &blank));
     let named = if terms.is_plain() { &[][..] } else { &case.milestones[..] };
     let settled = || named.iter().filter(|milestone| milestone.settlement.is_some());
-    let (worker, deadline) = (case.shown_worker(), terms.deadline.unwrap_or(0));
+    let deadline = terms.deadline.unwrap_or(0);
+    let claimed_at = single.claim.as_ref().map(|claim| claim.at).or(own.entry.map(|entry| entry.at));
     let task = with_settlements(work(own), &case.milestones)
         .with("task_id", case.id)
         .with("title", terms.title.as_str())
@@ -92,15 +86,18 @@ pub(super) fn task(case: &Case) -> Value {
         .with("source_type", terms.source.name())
         .with("source_url", terms.source_url.as_str())
         .with("evidence_type", terms.evidence.name())
-        .with("status", status(case).name())
+        .with("status", status(single).name())
         .with("canceled", case.milestones.iter().any(Milestone::is_canceled))
         .with("creator", address_text(Some(case.creator)))
         .with("assigned_worker", address_text(worker))
         .with("reward_amount", case.reward())
         .with("deadline", deadline)
-        .with("claimed_at", worker.map_or(0, |_| claimed_at(case).unwrap_or(case.created_at)))
-        .with("claim_expires_at", claim.map_or(worker.map_or(0, |_| deadline), |claim| claim.expires_at))
-        .with("evaluated_at", own.judged_at.unwrap_or(0))
+        .with("claimed_at", worker.map_or(0, |_| claimed_at.unwrap_or(case.created_at)))
+        .with(
+            "claim_expires_at",
+            claim.map_or(worker.map_or(0, |_| deadline), |claim| case.claim_end(claim.expires_at)),
+        )
+        .with("evaluated_at", own.entry.and_then(|entry| entry.judging).map_or(0, |judging| judging.at))
         .with("max_revisions", terms.max_revisions)
         .with("required_stake_percent", terms.stake_percent)
         .with("worker_stake", claim.map_or(0, |claim| claim.stake))
@@ -108,29 +105,27 @@ pub(super) fn task(case: &Case) -> Value {
         .with("milestone_count", named.len() as u32)
         .with("milestones_finalized", settled().count() as u32)
         .with("milestone_finalized_amount", settled().map(|milestone| milestone.amount).sum::<Wei>());
-    with_team(with_hearing(task, case, own), case).into()
+    with_team(with_hearing(task, &case.jurors, own), single).into()
 }
 
-fn with_hearing(mut task: Map, case: &Case, milestone: &Milestone) -> Map {
-    let hearing = milestone.hearing.as_ref();
+fn with_hearing(mut task: Map, jurors: &[Address], part: Part) -> Map {
+    let hearing = part.entry.and_then(|entry| entry.hearing.as_ref());
+    let open = part.entry.and_then(|entry| entry.open_hearing());
     let votes = hearing.map_or(&[][..], |hearing| &hearing.votes);
-    for (seat, juror) in SEATS.into_iter().zip(&case.jurors) {
+    for (seat, juror) in SEATS.into_iter().zip(jurors) {
         let vote =
             votes.iter().find(|vote| vote.juror == *juror).map(|vote| Decision::for_payout(vote.payout));
         task.insert(&join(&["juror", seat]), address_text(hearing.map(|_| *juror)));
         task.insert(&join(&["vote", seat]), vote.map_or("", Decision::name).into());
     }
-    task.with("is_appealed", milestone.open_hearing().is_some())
-        .with("appeal_bond", milestone.open_hearing().map_or(0, Hearing::bonds))
+    task.with("is_appealed", open.is_some())
+        .with("appeal_bond", open.map_or(0, Hearing::bonds))
         .with("appellant", address_text(hearing.and_then(|hearing| Some(hearing.challenges.first()?.by))))
         .with("appeal_votes_count", votes.len() as u32)
 }
 
-fn with_team(mut task: Map, case: &Case) -> Map {
-    let paid_team = case
-        .last_payees()
-        .filter(|payees| Some(payees[0].address) != case.shown_worker() || payees.len() > 1);
-    let team = case.claim.as_ref().map(|claim| &claim.team[..]).or(paid_team).unwrap_or_default();
+fn with_team(mut task: Map, single: &Single) -> Map {
+    let team = single.claim.as_ref().map_or(&[][..], |claim| &claim.team);
     for (position, seat) in SEATS.into_iter().enumerate() {
         let member = team.get(position);
         task.insert(&join(&["team_member", seat]), address_text(member.map(|member| member.address)));
@@ -140,20 +135,22 @@ fn with_team(mut task: Map, case: &Case) -> Map {
 }
 
 /// Scripts probe for milestones, and expect none on a plain bounty and a bad index past the original's three slots.
-pub(super) fn milestone(case: &Case, number: Option<u32>) -> Result<Value, Refusal> {
+pub(super) fn milestone(single: &Single, number: Option<u32>) -> Result<Value, Refusal> {
+    let case = &single.case;
     ensure(number <= Some(case.milestones.len().max(3) as u32), Refusal::InvalidMilestoneIndex)?;
     ensure(!case.terms.is_plain(), Refusal::MilestoneNotFound)?;
-    case.index_of(number).map(|index| milestone_at(case, index))
+    case.index_of(number).map(|index| milestone_at(single, index))
 }
 
-fn milestone_at(case: &Case, index: usize) -> Value {
+fn milestone_at(single: &Single, index: usize) -> Value {
+    let case = &single.case;
     let (terms, number) = (&case.terms.milestones[index], index as u64 + 1);
     let all_shares: u128 = case.terms.milestones.iter().map(|milestone| milestone.share).sum();
-    let status = match case.milestone_status(index) {
-        Status::Claimed => Status::Open,
+    let status = match case.milestone_status(index, single.now) {
+        Status::Claimed | Status::Assigned | Status::Closing => Status::Open,
         status => status,
     };
-    with_settlements(work(&case.milestones[index]), &case.milestones[index..=index])
+    with_settlements(work(single.part(index)), &case.milestones[index..=index])
         .with("milestone_id", case.id * 100 + number)
         .with("task_id", case.id)
         .with("index", number)
@@ -174,14 +171,14 @@ pub(super) fn escrow_summary(registry: &Registry) -> Value {
 }
 
 /// The original manifest's fields, and the rest of what an agent needs before it claims.
-pub(super) fn manifest(case: &Case, contract: Address) -> Value {
-    let blank = Milestone::default();
-    let (terms, own) = (&case.terms, own_milestone(case, &blank));
+pub(super) fn manifest(single: &Single, contract: Address) -> Value {
+    let (blank, case) = (Milestone::default(), &single.case);
+    let (terms, own) = (&case.terms, own_part(single, &blank));
     let source = Map::new().with("type", terms.source.name()).with("url", terms.source_url.as_str());
     let requires_url = terms.evidence != EvidenceKind::Text;
     let settlement = Map::new()
         .with("reward_amount", case.reward())
-        .with("status", status(case).name())
+        .with("status", status(single).name())
         .with("decision", decision(own))
         .with("payout_percent", payout(own))
         .with("finalized", case.has_ended());
@@ -201,7 +198,7 @@ pub(super) fn manifest(case: &Case, contract: Address) -> Value {
         .with("required_stake", case.required_stake())
         .with(
             "milestones",
-            (0..case.milestones.len()).map(|index| milestone_at(case, index)).collect::<Vec<_>>(),
+            (0..case.milestones.len()).map(|index| milestone_at(single, index)).collect::<Vec<_>>(),
         )
         .into()
 }
