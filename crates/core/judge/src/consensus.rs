@@ -5,7 +5,7 @@ use escrow::{Brief, Decision, Grading, Inspection, Judgement, Lens, Met, Refusal
 use normalize::text::{is_within, shorten};
 
 use crate::grade::score_and_payout;
-use crate::split_criteria;
+use crate::open_criteria;
 
 /// A validator must have seen the very same thing. In particular, a leader cannot skip the checks on a
 /// submission by claiming an outage that the others do not see.
@@ -13,21 +13,23 @@ pub fn inspections_agree(leader: &Inspection, own: &Inspection) -> bool {
     leader == own
 }
 
-/// Verdicts agree when the decision, the payout, the digest and the pin are equal; their wording may differ.
+/// Verdicts agree when the decision, the payout and the digest are equal; their wording may differ. The criteria
+/// that a partial payout meets are not judged again, so those must be the same too.
 /// A validator whose model gave no usable answer agrees with nothing, not even with the same failure.
 pub fn judgements_agree(leader: &Judgement, own: &Judgement) -> bool {
     match (leader, own) {
-        (Judgement::Decided { verdict: theirs, pin: their_pin }, Judgement::Decided { verdict, pin }) => {
-            (theirs.decision, theirs.payout, theirs.digest)
-                == (verdict.decision, verdict.payout, verdict.digest)
-                && their_pin == pin
+        (Judgement::Decided(theirs), Judgement::Decided(own)) => {
+            (theirs.decision, theirs.payout, theirs.digest) == (own.decision, own.payout, own.digest)
+                && (own.decision != Decision::Partial || which_are_met(theirs).eq(which_are_met(own)))
         }
         (_, Judgement::Wait(Refusal::ModelUnavailable | Refusal::InvalidEvaluation)) => false,
-        (Judgement::Wait(theirs), Judgement::Wait(refusal))
-        | (Judgement::Invalid(theirs), Judgement::Invalid(refusal)) => theirs == refusal,
-        (Judgement::PageDown, Judgement::PageDown) => true,
+        (Judgement::Wait(theirs), Judgement::Wait(refusal)) => theirs == refusal,
         _ => false,
     }
+}
+
+fn which_are_met(verdict: &Verdict) -> impl Iterator<Item = bool> {
+    verdict.findings.iter().map(|finding| finding.met == Met::Yes)
 }
 
 /// Whether a verdict is within the limits and at one with itself. The leader's is untrusted, so the contract
@@ -53,9 +55,9 @@ pub fn is_well_formed(verdict: &Verdict, brief: &Brief) -> bool {
         }
 }
 
-/// There is one finding for each criterion, and an approval meets them all.
+/// There is one finding for each open criterion, and an approval meets them all.
 fn findings_fit(verdict: &Verdict, brief: &Brief) -> bool {
-    let criteria = split_criteria(&brief.criteria);
+    let criteria = open_criteria(brief);
     verdict.findings.len() == criteria.len()
         && verdict.findings.iter().zip(&criteria).all(|(finding, criterion)| {
             finding.criterion == shorten(criterion, NOTE_CHARS)

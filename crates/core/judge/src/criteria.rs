@@ -3,6 +3,7 @@
 use alloc::string::String;
 use alloc::vec::Vec;
 
+use escrow::Brief;
 use escrow::limits::FINDINGS;
 use normalize::text::{is_blank, list_item, pieces, push_all, strip_prefix_ignore_case, trim};
 
@@ -30,6 +31,18 @@ pub fn split_criteria(text: &str) -> Vec<String> {
         }
         in_code ^= is_fence;
         follows_heading = content.ends_with(':') || content.starts_with('#');
+    }
+    criteria
+}
+
+/// The criteria that are judged, in order: those that no earlier work was paid for. A partial payout can leave
+/// money with every criterion met, and then all are judged again, since with none any work would pass.
+pub fn open_criteria(brief: &Brief) -> Vec<String> {
+    let mut criteria = split_criteria(&brief.criteria);
+    let is_open = |at: usize| brief.met >> at & 1 == 0;
+    if (0..criteria.len()).any(is_open) {
+        let mut places = 0..;
+        criteria.retain(|_| places.next().is_some_and(is_open));
     }
     criteria
 }

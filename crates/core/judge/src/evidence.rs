@@ -4,10 +4,10 @@ use alloc::string::String;
 
 use escrow::{Brief, EvidenceKind, Pin, PinnedPull, Refusal, SourceKind, ensure};
 use normalize::text::parse_hex_20;
-use normalize::{CheckState, Checks, Diff, Fetcher, Pull, PullState, parse_pull};
+use normalize::{CheckState, Checks, Diff, FetchError, Fetcher, Pull, PullState, parse_pull};
 
 use crate::facts::{FactKind, Facts};
-use crate::pin::{Found, pin, submitted_page};
+use crate::pin::{Found, submitted_page, unless_gone};
 
 /// The bytes of a prompt that the case's source page may take.
 const SOURCE_BUDGET: usize = 16_000;
@@ -40,12 +40,9 @@ impl Evidence {
 pub(crate) fn gather(
     fetcher: &mut Fetcher<'_>,
     brief: &Brief,
+    Found { pin, pull, page }: Found,
     facts: &mut Facts,
 ) -> Result<Evidence, Refusal> {
-    let Found { pin, pull, page } = match &brief.pin {
-        Some(pin) => Found { pin: pin.clone(), ..Found::default() },
-        None => pin(fetcher, brief, facts)?,
-    };
     let mut evidence = Evidence { page, ..Evidence::default() };
     if brief.evidence == EvidenceKind::Url && evidence.page.is_none() {
         // It was there at submission, so a page that has gone since is down, and not a bad link.
@@ -53,19 +50,23 @@ pub(crate) fn gather(
         evidence.page = Some(submitted_page(fetcher, &brief.proof_url).map_err(down)?);
     }
     if brief.source == SourceKind::Url {
-        evidence.source_page = match fetcher.page(&brief.source_url, SOURCE_BUDGET) {
-            Err(error) if error.is_temporary() => return Err(Refusal::SourceFetchFailed),
-            page => page.ok(),
-        };
+        let page = fetcher.page(&brief.source_url, SOURCE_BUDGET);
+        evidence.source_page = unless_gone(page, Refusal::SourceFetchFailed)?;
     }
     if let Some(pinned) = &pin.pull {
-        let pull = pull.or_else(|| fetcher.pull(&parse_pull(&brief.proof_url).ok()?).ok());
+        let link = parse_pull(&brief.proof_url).map_err(|_| Refusal::InvalidPullUrl)?;
+        let pull =
+            pull.map_or_else(|| fetcher.pull(&link), Ok).map_err(hidden_or(Refusal::PullFetchFailed))?;
         // The repository's owner can hide it, or give its name to another. Neither is the worker's fault.
-        let pull = pull.filter(|pull| pull.repository_id == pinned.repository_id);
-        read_pull(fetcher, brief, pinned, &pull.ok_or(Refusal::PullFetchFailed)?, facts, &mut evidence)?;
+        ensure(pull.repository_id == pinned.repository_id, Refusal::PullHidden)?;
+        read_pull(fetcher, brief, pinned, &pull, facts, &mut evidence)?;
     }
     evidence.pin = pin;
     Ok(evidence)
+}
+
+fn hidden_or(refusal: Refusal) -> impl Fn(FetchError) -> Refusal {
+    move |error| if error == FetchError::Missing { Refusal::PullHidden } else { refusal }
 }
 
 fn read_pull(
@@ -80,17 +81,9 @@ fn read_pull(
     let (base, head) = (commit(&pinned.base)?, commit(&pinned.head)?);
     evidence.state = Some(pull.state);
     evidence.has_moved_on = pull.head != head;
-    if brief.must_be_merged {
-        // Otherwise one version could be judged and paid while another was merged.
-        let merged = match pull.state {
-            PullState::Merged => ensure(pull.head == head, Refusal::MergedOtherCommit),
-            _ => Err(Refusal::NotMerged),
-        };
-        facts.check(FactKind::Merged, merged)?;
-    }
     // The diff comes before the checks, which may use up the requests that are left.
     let diff = fetcher.diff(&pull.repository, [&base, &head], &brief.criteria);
-    evidence.diff = Some(diff.map_err(|_| Refusal::FilesFetchFailed)?);
+    evidence.diff = Some(diff.map_err(hidden_or(Refusal::FilesFetchFailed))?);
     evidence.checks = fetcher.checks(&pull.repository, &head).ok();
     if brief.checks_must_pass {
         let passed = match evidence.checks.as_ref().map(Checks::state) {

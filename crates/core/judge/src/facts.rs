@@ -10,6 +10,7 @@ pub enum FactKind {
     Readable,
     SameRepository,
     Authorship,
+    Payee,
     Merged,
     Checks,
     Changes,
@@ -22,6 +23,7 @@ impl FactKind {
             Self::Readable => "readable",
             Self::SameRepository => "same_repository",
             Self::Authorship => "authorship",
+            Self::Payee => "payee",
             Self::Merged => "merged",
             Self::Checks => "checks",
             Self::Changes => "changes",
@@ -34,6 +36,7 @@ impl FactKind {
             Self::Readable => "The evidence can be read",
             Self::SameRepository => "It is in the case's repository",
             Self::Authorship => "Its description names the worker",
+            Self::Payee => "It is clear whom it pays",
             Self::Merged => "It is merged",
             Self::Checks => "Its checks pass",
             Self::Changes => "It changes at least one file",
@@ -65,7 +68,7 @@ impl Standing {
 pub struct Fact {
     pub kind: FactKind,
     pub standing: Standing,
-    /// What the contract would answer. An empty diff has none, because it gets a verdict of REJECT.
+    /// What the contract would answer; `None` when it passes.
     pub refusal: Option<Refusal>,
 }
 
@@ -73,7 +76,16 @@ impl Fact {
     pub(crate) fn new(kind: FactKind, refusal: Option<Refusal>) -> Self {
         let standing = match refusal {
             None => Standing::Pass,
-            Some(Refusal::ChecksFailed | Refusal::MergedOtherCommit) => Standing::Fail,
+            Some(
+                Refusal::AuthorshipMissing
+                | Refusal::WorkerLineRequired
+                | Refusal::PullClosed
+                | Refusal::MergedElsewhere
+                | Refusal::MergedBeforeCase
+                | Refusal::MergedAsCopy
+                | Refusal::ChecksFailed
+                | Refusal::EmptyDiff,
+            ) => Standing::Fail,
             Some(refusal) if is_fault_of_link(refusal) => Standing::Fail,
             Some(_) => Standing::Wait,
         };
@@ -82,15 +94,11 @@ impl Fact {
 
     /// What to do about it; `None` when it passes.
     pub fn advice(self) -> Option<&'static str> {
-        match self.refusal {
-            Some(refusal) => Some(refusal.sentence()),
-            None if self.standing == Standing::Pass => None,
-            None => Some("A pull request that changes nothing is rejected. Push your work, then submit."),
-        }
+        self.refusal.map(Refusal::sentence)
     }
 }
 
-/// Whether a submission is refused for this, rather than left to wait.
+/// Whether an inspection refuses a link for this, rather than left to wait.
 pub(crate) fn is_fault_of_link(refusal: Refusal) -> bool {
     matches!(
         refusal,
@@ -101,7 +109,6 @@ pub(crate) fn is_fault_of_link(refusal: Refusal) -> bool {
             | Refusal::IssueIsPull
             | Refusal::PageNotFound
             | Refusal::RepositoryMismatch
-            | Refusal::AuthorshipMissing
     )
 }
 

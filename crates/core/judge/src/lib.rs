@@ -14,6 +14,7 @@ mod evidence;
 mod facts;
 pub mod fence;
 mod grade;
+mod lookup;
 mod pin;
 mod preview;
 mod prompt;
@@ -22,13 +23,15 @@ use alloc::string::String;
 
 pub use answer::FACT_LABEL;
 pub use consensus::{inspections_agree, is_well_formed, judgements_agree};
-pub use criteria::split_criteria;
+pub use criteria::{open_criteria, split_criteria};
 use escrow::{Brief, Grading, Inspection, Judgement, Refusal, Verdict, ensure};
 pub use evidence::Evidence;
 use facts::Facts;
 pub use facts::{Fact, FactKind, Standing};
+pub use lookup::{find_target, read_gist};
 use normalize::Fetcher;
 pub use normalize::{Reply, Web};
+use pin::Found;
 pub use pin::pinned_issue;
 pub use preview::{EvidencePreview, blank_brief, preview};
 pub use prompt::{Dossier, GRADING_REQUEST};
@@ -39,7 +42,7 @@ pub trait Model {
     fn ask(&mut self, prompt: &str) -> Option<String>;
 }
 
-/// At submission: checks that the link exists, is in the right repository and is the worker's, and pins it.
+/// Checks that the link exists and is in the right repository, and pins the facts that the rules decide on.
 pub fn inspect(web: &mut impl Web, brief: &Brief) -> Inspection {
     match pin::pin(&mut Fetcher::new(web), brief, &mut Facts::until_one_fails()) {
         Ok(found) => Inspection::Pinned(found.pin),
@@ -48,16 +51,12 @@ pub fn inspect(web: &mut impl Web, brief: &Brief) -> Inspection {
     }
 }
 
-/// Gathers the evidence, checks the facts and, if they hold, asks the model.
+/// Gathers the evidence for the brief's pin, checks the facts and, if they hold, asks the model.
 pub fn judge(web: &mut impl Web, model: &mut impl Model, brief: &Brief) -> Judgement {
-    let decided = evidence::gather(&mut Fetcher::new(web), brief, &mut Facts::until_one_fails())
-        .and_then(|evidence| Ok((deliberate(model, brief, &evidence)?, evidence.pin)));
-    match decided {
-        Ok((verdict, pin)) => Judgement::Decided { verdict, pin },
-        Err(Refusal::PageDown) => Judgement::PageDown,
-        Err(refusal) if facts::is_fault_of_link(refusal) => Judgement::Invalid(refusal),
-        Err(refusal) => Judgement::Wait(refusal),
-    }
+    let Some(pin) = brief.pin.clone() else { return Judgement::Wait(Refusal::InvalidEvaluation) };
+    evidence::gather(&mut Fetcher::new(web), brief, Found::from(pin), &mut Facts::until_one_fails())
+        .and_then(|evidence| deliberate(model, brief, &evidence))
+        .map_or_else(Judgement::Wait, Judgement::Decided)
 }
 
 /// The part of [`judge`] that follows the facts. It fails with `ModelUnavailable` or `InvalidEvaluation`.

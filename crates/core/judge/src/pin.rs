@@ -1,10 +1,12 @@
-//! Fixes what was submitted, so that later pushes and edits are not judged.
+//! Fixes what was entered, and the facts about it, as they stand now.
 
 use alloc::string::String;
 
-use escrow::{Brief, EvidenceKind, Pin, PinnedIssue, PinnedPull, Refusal, SourceKind, ensure};
+use escrow::{Author, Brief, EvidenceKind, Pin, PinnedIssue, PinnedPull, Refusal, SourceKind, ensure};
 use normalize::text::{eq_ignore_case, excerpt, hex};
-use normalize::{FetchError, Fetcher, PAGE_BUDGET, Pull, Reference, names_author, parse_issue, parse_pull};
+use normalize::{
+    FetchError, Fetcher, PAGE_BUDGET, Pull, PullState, Reference, named_worker, parse_issue, parse_pull,
+};
 
 use crate::facts::{FactKind, Facts};
 
@@ -13,12 +15,18 @@ const TITLE_BUDGET: usize = 1_024;
 const DESCRIPTION_BUDGET: usize = 4_000;
 const ISSUE_BUDGET: usize = 12_000;
 
-/// A pin, with what was fetched on the way to it, so that a judging need not fetch that again.
+/// A pin, with what was fetched on the way to it, so that a preview need not fetch that again.
 #[derive(Default)]
 pub(crate) struct Found {
     pub(crate) pin: Pin,
     pub(crate) pull: Option<Pull>,
     pub(crate) page: Option<String>,
+}
+
+impl From<Pin> for Found {
+    fn from(pin: Pin) -> Self {
+        Self { pin, pull: None, page: None }
+    }
 }
 
 pub(crate) fn pin(fetcher: &mut Fetcher<'_>, brief: &Brief, facts: &mut Facts) -> Result<Found, Refusal> {
@@ -41,13 +49,14 @@ pub(crate) fn pin(fetcher: &mut Fetcher<'_>, brief: &Brief, facts: &mut Facts) -
                 FetchError::Missing => Refusal::PullNotFound,
                 _ => Refusal::PullFetchFailed,
             })?;
-            let authored = names_author(&pull.body, brief.worker);
-            // An outage while reading the source must not hide what is already known to be wrong.
-            let source = source(fetcher, brief, &link, &pull, facts);
-            if brief.prove_authorship && source != Err(Refusal::RepositoryMismatch) {
-                facts.check(FactKind::Authorship, ensure(authored, Refusal::AuthorshipMissing))?;
+            if let Some(is_same) = is_in_repository(fetcher, brief, &link, &pull)? {
+                facts.check(FactKind::SameRepository, ensure(is_same, Refusal::RepositoryMismatch))?;
             }
-            found.pin = Pin { pull: Some(pinned_pull(&pull, authored)), issue: source? };
+            let is_own_merge = pull.merged_at.is_some()
+                && brief.counts_merges()
+                && fetcher.is_own_merge(&pull).map_err(|_| Refusal::PullFetchFailed)?;
+            found.pin =
+                Pin { pull: Some(pinned_pull(&pull, is_own_merge)), issue: source(fetcher, brief, &link)? };
             found.pull = Some(pull);
         }
     }
@@ -59,7 +68,7 @@ pub fn pinned_issue(title: &str, body: &str) -> PinnedIssue {
     PinnedIssue { title: excerpt(title, TITLE_BUDGET), body: excerpt(body, ISSUE_BUDGET) }
 }
 
-fn pinned_pull(pull: &Pull, authored: bool) -> PinnedPull {
+fn pinned_pull(pull: &Pull, is_own_merge: bool) -> PinnedPull {
     PinnedPull {
         repository_id: pull.repository_id,
         repository: pull.repository.clone(),
@@ -68,7 +77,15 @@ fn pinned_pull(pull: &Pull, authored: bool) -> PinnedPull {
         head: hex(&pull.head),
         title: excerpt(&pull.title, TITLE_BUDGET),
         description: excerpt(&pull.body, DESCRIPTION_BUDGET),
-        authored,
+        author: pull.author.as_ref().map(|author| Author { id: author.id, login: author.login.clone() }),
+        is_by_bot: pull.author.as_ref().is_some_and(|author| author.is_bot),
+        worker: named_worker(&pull.body),
+        is_empty: pull.is_empty,
+        branch: pull.branch.clone(),
+        default_branch: pull.default_branch.clone(),
+        is_closed: matches!(pull.state, PullState::Closed | PullState::Merged),
+        merged_at: pull.merged_at,
+        is_own_merge,
     }
 }
 
@@ -82,42 +99,53 @@ pub(crate) fn submitted_page(fetcher: &mut Fetcher<'_>, url: &str) -> Result<Str
     }
 }
 
-/// Checks that the pull request is in the repository of the case's source, and reads that source. The creator
-/// can delete it, so a source that is gone stops nothing: the stored criteria govern.
-fn source(
+/// Whether the pull request is in the case's repository; `None` if the case has none.
+fn is_in_repository(
     fetcher: &mut Fetcher<'_>,
     brief: &Brief,
     link: &Reference,
     pull: &Pull,
-    facts: &mut Facts,
+) -> Result<Option<bool>, Refusal> {
+    let name = &brief.repository;
+    let id = match &brief.target {
+        Some(target) => Some(target.repository_id),
+        None if name.is_empty() => return Ok(None),
+        // At any one time a name has one id. Names that differ may still be one repository, before and after a move.
+        None if eq_ignore_case(name, &link.repository()) || eq_ignore_case(name, &pull.repository) => {
+            Some(pull.repository_id)
+        }
+        None => unless_gone(fetcher.repository(name), Refusal::PullFetchFailed)?.map(|found| found.id),
+    };
+    Ok(Some(id == Some(pull.repository_id)))
+}
+
+/// The text of the case's source, unless the case already has it. The creator can delete it, so a source that is
+/// gone stops nothing: the stored criteria govern.
+fn source(
+    fetcher: &mut Fetcher<'_>,
+    brief: &Brief,
+    link: &Reference,
 ) -> Result<Option<PinnedIssue>, Refusal> {
     let source = match brief.source {
-        SourceKind::Issue => parse_issue(&brief.source_url),
-        SourceKind::Pull => parse_pull(&brief.source_url),
-        SourceKind::Manual | SourceKind::Url => return Ok(None),
+        SourceKind::Issue => parse_issue(&brief.source_url).ok(),
+        SourceKind::Pull => parse_pull(&brief.source_url).ok(),
+        SourceKind::Manual | SourceKind::Url => None,
     };
-    let source = source.map_err(|_| Refusal::RepositoryMismatch)?;
-    let read = if source == *link {
-        Err(FetchError::Missing)
-    } else if brief.source == SourceKind::Pull {
-        fetcher.pull(&source).map(|source| (pinned_issue(&source.title, &source.body), source.repository))
+    let Some(source) = source.filter(|source| brief.source_text.is_none() && source != link) else {
+        return Ok(None);
+    };
+    let text = if brief.source == SourceKind::Pull {
+        fetcher.pull(&source).map(|source| pinned_issue(&source.title, &source.body))
     } else {
-        fetcher.issue(&source).map(|source| (pinned_issue(&source.title, &source.body), source.repository))
+        fetcher.issue(&source).map(|source| pinned_issue(&source.title, &source.body))
     };
-    let (text, current_name) = match read {
-        Ok((text, current_name)) => (Some(text), current_name),
-        Err(error) if error.is_temporary() => return Err(Refusal::IssueFetchFailed),
-        Err(_) => (None, String::new()),
-    };
-    // At any one time a name has one id. Names that differ may still be one repository, before and after a move.
-    let name = source.repository();
-    let is_same = eq_ignore_case(&name, &link.repository())
-        || eq_ignore_case(&name, &pull.repository)
-        || eq_ignore_case(&current_name, &pull.repository)
-        || match fetcher.repository_id(&name) {
-            Err(error) if error.is_temporary() => return Err(Refusal::IssueFetchFailed),
-            id => id == Ok(pull.repository_id),
-        };
-    facts.check(FactKind::SameRepository, ensure(is_same, Refusal::RepositoryMismatch))?;
-    Ok(text)
+    unless_gone(text, Refusal::IssueFetchFailed)
+}
+
+/// What was fetched, `None` if it is gone for good, or `outage` if it may be there later.
+pub(crate) fn unless_gone<T>(fetched: Result<T, FetchError>, outage: Refusal) -> Result<Option<T>, Refusal> {
+    match fetched {
+        Err(error) if error.is_temporary() => Err(outage),
+        fetched => Ok(fetched.ok()),
+    }
 }

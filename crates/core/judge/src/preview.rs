@@ -4,11 +4,12 @@ use alloc::string::String;
 use alloc::vec::Vec;
 
 use alloy_primitives::{Address, B256};
-use escrow::{Brief, EvidenceKind, Grading, Refusal, SourceKind, ensure};
+use escrow::{Brief, EvidenceKind, Grading, PinnedPull, Refusal, SourceKind};
 use normalize::{Fetcher, Web};
 
 use crate::evidence::gather;
 use crate::facts::Facts;
+use crate::pin::{Found, pin};
 use crate::{Dossier, Evidence, Fact, FactKind, Standing};
 
 /// A judging up to the point at which a model would be asked.
@@ -37,27 +38,60 @@ impl EvidencePreview {
 
 /// Gathers the evidence as a validator would, but goes on past a failed fact so as to show them all.
 ///
-/// A brief without a pin shows what submitting now would pin. One with the stored pin shows what was judged.
+/// A brief without a pin shows what entering now would pin. One with the stored pin shows what was judged, or would
+/// be: work that must be merged follows its pull request until it is.
 pub fn preview(web: &mut impl Web, brief: &Brief) -> EvidencePreview {
-    let mut checked = Facts::all();
-    let gathered = gather(&mut Fetcher::new(web), brief, &mut checked);
-    let mut facts = alloc::vec![Fact::new(FactKind::Readable, gathered.as_ref().err().copied())];
-    if let Some(pull) =
-        brief.pin.as_ref().and_then(|pin| pin.pull.as_ref()).filter(|_| brief.prove_authorship)
-    {
-        facts.push(Fact::new(FactKind::Authorship, ensure(pull.authored, Refusal::AuthorshipMissing).err()));
-    }
-    facts.extend(checked.checked.into_iter().map(|(kind, refusal)| Fact::new(kind, refusal)));
+    let mut facts = Facts::all();
+    let gathered = find(web, brief, &mut facts).and_then(|found| {
+        if let Some(pull) = &found.pin.pull {
+            check_rules(brief, pull, &mut facts)?;
+        }
+        gather(&mut Fetcher::new(web), brief, found, &mut facts)
+    });
+    let mut checked = alloc::vec![(FactKind::Readable, gathered.as_ref().err().copied())];
+    checked.extend(facts.checked);
     let evidence = gathered.ok();
-    if let Some(evidence) = evidence.as_ref().filter(|evidence| evidence.diff.is_some()) {
-        let standing = if evidence.changes_nothing() { Standing::Fail } else { Standing::Pass };
-        facts.push(Fact { kind: FactKind::Changes, standing, refusal: None });
+    if let Some(evidence) = &evidence
+        && let Some(pull) = &evidence.pin.pull
+    {
+        let is_empty = pull.is_empty || evidence.changes_nothing();
+        checked.push((FactKind::Changes, is_empty.then_some(Refusal::EmptyDiff)));
     }
     EvidencePreview {
-        facts,
+        facts: checked.into_iter().map(|(kind, refusal)| Fact::new(kind, refusal)).collect(),
         dossier: evidence.as_ref().map(|evidence| Dossier::new(brief, evidence)),
         evidence,
     }
+}
+
+/// The pin that would be judged.
+fn find(web: &mut impl Web, brief: &Brief, facts: &mut Facts) -> Result<Found, Refusal> {
+    let Some(stored) = &brief.pin else { return pin(&mut Fetcher::new(web), brief, facts) };
+    let Some(first) = stored.pull.as_ref().filter(|pull| brief.must_be_merged && pull.merged_at.is_none())
+    else {
+        return Ok(stored.clone().into());
+    };
+    let source_text = brief.source_text.clone().or(stored.issue.clone());
+    let mut found = pin(&mut Fetcher::new(web), &Brief { source_text, ..brief.clone() }, facts)
+        .map_err(|refusal| if refusal == Refusal::PullNotFound { Refusal::PullHidden } else { refusal })?;
+    let pull = found.pin.pull.as_mut().filter(|pull| pull.repository_id == first.repository_id);
+    let pull = pull.ok_or(Refusal::PullHidden)?;
+    // The first line that was pinned holds, whoever edits the description afterwards.
+    pull.worker = first.worker.or(pull.worker);
+    found.pin.issue = stored.issue.clone().or(found.pin.issue);
+    Ok(found)
+}
+
+/// The facts that the escrow decides from a pin.
+fn check_rules(brief: &Brief, pull: &PinnedPull, facts: &mut Facts) -> Result<(), Refusal> {
+    if brief.pays_author || brief.prove_authorship {
+        let kind = if brief.pays_author { FactKind::Payee } else { FactKind::Authorship };
+        facts.check(kind, brief.check_payee(pull))?;
+    }
+    if brief.must_be_merged {
+        facts.check(FactKind::Merged, brief.merge_of(pull).map(drop))?;
+    }
+    Ok(())
 }
 
 /// A brief for a pull request, with no text and no rules: the start for evidence that belongs to no case.
@@ -67,12 +101,19 @@ pub fn blank_brief() -> Brief {
         description: String::new(),
         milestone_title: String::new(),
         criteria: String::new(),
+        met: 0,
         source: SourceKind::Manual,
         source_url: String::new(),
+        source_text: None,
         evidence: EvidenceKind::Pull,
         grading: Grading::Verdict,
+        repository: String::new(),
+        branch: String::new(),
+        target: None,
+        opened_at: 0,
         must_be_merged: false,
         checks_must_pass: false,
+        pays_author: false,
         prove_authorship: false,
         bonus: 0,
         worker: Address::ZERO,

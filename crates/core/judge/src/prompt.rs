@@ -9,7 +9,7 @@ use normalize::text::{decimal, join, trim};
 use normalize::{CheckState, Checks, Diff};
 
 use crate::fence::{Fence, heading};
-use crate::{Evidence, split_criteria};
+use crate::{Evidence, open_criteria};
 
 const OPENING: &str = "\
 You are one of several independent judges of work submitted for payment from an escrow. \
@@ -82,7 +82,7 @@ pub struct Dossier {
 
 impl Dossier {
     pub fn new(brief: &Brief, evidence: &Evidence) -> Self {
-        let criteria = split_criteria(&brief.criteria);
+        let criteria = open_criteria(brief);
         let mut fence = Fence::default();
         write_case(&mut fence, brief, &criteria, evidence);
         write_work(&mut fence, brief, evidence);
@@ -121,10 +121,10 @@ fn write_case(fence: &mut Fence, brief: &Brief, criteria: &[String], evidence: &
         fence.section(&join(&[heading::CRITERION, &decimal(number)]), criterion);
     }
     fence.section(heading::SOURCE_LINK, &brief.source_url);
+    let pinned_source = evidence.pin.issue.as_ref().filter(|_| brief.evidence != EvidenceKind::Issue);
     if let Some(page) = &evidence.source_page {
         fence.section(heading::SOURCE_TEXT, page);
-    } else if let Some(issue) = evidence.pin.issue.as_ref().filter(|_| brief.evidence != EvidenceKind::Issue)
-    {
+    } else if let Some(issue) = brief.source_text.as_ref().or(pinned_source) {
         fence.section(heading::SOURCE_TITLE, &issue.title);
         // An imported case already has the issue's text as its description.
         if issue.body != brief.description {

@@ -1,12 +1,8 @@
-//! Account addresses, and the line with which a worker signs a pull request.
-
-use alloc::string::String;
+//! Account addresses.
 
 use alloy_primitives::Address;
 
-use crate::text::{hex, join, parse_hex_20, pieces, split_ignore_case, strip_prefix_ignore_case, trim};
-
-const AUTHORSHIP_LABEL: &str = "ProofWorks worker: ";
+use crate::text::{parse_hex_20, strip_prefix_ignore_case, trim};
 
 /// Why text is not an address.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -43,20 +39,4 @@ pub fn parse_address(text: &str) -> Result<Address, AddressError> {
         return Err(AddressError::Checksum);
     }
     Ok(address)
-}
-
-/// The line that a worker pastes into the description of a pull request to show that it is theirs.
-pub fn authorship_line(worker: Address) -> String {
-    join(&[AUTHORSHIP_LABEL, worker.to_checksum_buffer(None).as_str()])
-}
-
-/// Whether a description has a line with the worker's address. Any wording will do, but a quoted line is
-/// someone else's words, and the start of a longer number is not an address.
-pub fn names_author(description: &str, worker: Address) -> bool {
-    let address = join(&["0x", &hex(worker.as_slice())]);
-    pieces(description, "\n").any(|line| {
-        !trim(line).starts_with('>')
-            && split_ignore_case(line, &address)
-                .is_some_and(|(_, rest)| !rest.starts_with(|c: char| c.is_ascii_hexdigit()))
-    })
 }

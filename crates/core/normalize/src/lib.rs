@@ -16,8 +16,9 @@ mod page;
 mod sentence;
 pub mod text;
 mod web;
+mod worker_line;
 
-pub use address::{AddressError, authorship_line, names_author, parse_address};
+pub use address::{AddressError, parse_address};
 pub use amount::{AmountError, WEI_PER_GEN, format_gen, parse_gen};
 pub use datetime::parse_datetime;
 pub use forge::*;
@@ -27,3 +28,4 @@ pub use web::{
     FetchError, Fetcher, GITHUB_API, LinkError, MAX_REPLY, MAX_REQUESTS, Replay, Reply, USER_AGENT, Web,
     is_github_url, is_local_url, parse_web_url, replay,
 };
+pub use worker_line::{authorship_line, named_worker};

@@ -40,12 +40,10 @@ fn pull(criteria: &str) -> Work {
         repository_id: 1,
         repository: "o/r".into(),
         number: 1,
-        base: String::new(),
-        head: String::new(),
         title: "Add assets".into(),
         description: "Fixes #12.\n[FILE: added, +1 -0, whole patch]\n| docs/guide.md\n[PATCH]\n| +claimed()"
             .into(),
-        authored: false,
+        ..PinnedPull::default()
     };
     let evidence = Evidence {
         pin: Pin { pull: Some(pull), issue: None },

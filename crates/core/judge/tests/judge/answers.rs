@@ -4,7 +4,7 @@ use proptest::prelude::*;
 use serde_json::{Value, json};
 
 use crate::github::GitHub;
-use crate::{answer, brief, judge_with, model, verdict_of};
+use crate::{answer, brief, evaluate, judge_with, model, verdict_of};
 
 const MALFORMED: Judgement = Judgement::Wait(Refusal::InvalidEvaluation);
 
@@ -130,7 +130,7 @@ fn the_mean_plus_the_bonus_goes_to_the_nearest_twenty_halves_up() {
 #[test]
 fn graded_work_is_read_in_three_ways() {
     let mut model = model(&[90, 70, 40].map(reading));
-    let verdict = verdict_of(judge::judge(&mut GitHub::default(), &mut model, &graded(0)));
+    let verdict = verdict_of(evaluate(&mut GitHub::default(), &mut model, &graded(0)));
     let readings: Vec<_> =
         verdict.readings.iter().map(|reading| (reading.lens.name(), reading.score)).collect();
     assert_eq!(readings, [("LITERAL", 90), ("OUTCOME", 70), ("SCEPTICAL", 40)]);
@@ -153,7 +153,7 @@ proptest! {
         let at = at.index(text.len());
         text.replace_range(at..(at + removed).min(text.len()), &inserted);
         match judge_with(&brief(), &[text]) {
-            Judgement::Decided { verdict, .. } => prop_assert!(verdict.payout == 0 && is_well_formed(&verdict, &brief())),
+            Judgement::Decided(verdict) => prop_assert!(verdict.payout == 0 && is_well_formed(&verdict, &brief())),
             other => prop_assert_eq!(other, MALFORMED),
         }
     }

@@ -24,13 +24,22 @@ fn wording_and_score_may_differ() {
 }
 
 #[test]
-fn the_same_verdict_on_other_evidence_or_with_another_pin_does_not_agree() {
+fn partial_verdicts_agree_only_on_the_same_criteria_met() {
+    let judged = |decision, payout, met: [&str; 2]| {
+        let mut answer = answer(decision, payout);
+        (answer["findings"][0]["met"], answer["findings"][1]["met"]) = (json!(met[0]), json!(met[1]));
+        judge_with(&brief(), &[answer])
+    };
+    let leader = judged("PARTIAL", 40, ["MET", "NOT_MET"]);
+    assert!(judgements_agree(&leader, &judged("PARTIAL", 40, ["MET", "UNCLEAR"])));
+    assert!(!judgements_agree(&leader, &judged("PARTIAL", 40, ["NOT_MET", "MET"])));
+    assert!(judgements_agree(&judged("REJECT", 0, ["MET", "NOT_MET"]), &judged("REJECT", 0, ["NOT_MET"; 2])));
+}
+
+#[test]
+fn the_same_verdict_on_other_evidence_does_not_agree() {
     let mut github = GitHub::default();
     let own = approve(&mut github, &brief()).0;
-    let Judgement::Decided { verdict, mut pin } = own.clone() else { panic!("no verdict") };
-    pin.pull.as_mut().unwrap().number = 3;
-    assert!(!judgements_agree(&Judgement::Decided { verdict, pin }, &own));
-
     github.files('b', json!([{"filename": "src/parse.rs", "patch": "+other()"}]));
     assert!(!judgements_agree(&approve(&mut github, &brief()).0, &own));
 }
@@ -48,13 +57,9 @@ fn a_malformed_or_missing_answer_agrees_with_nothing() {
 
 #[test]
 fn validators_agree_to_wait_only_for_the_same_cause() {
-    let not_merged = Judgement::Wait(Refusal::NotMerged);
-    assert!(judgements_agree(&not_merged, &not_merged));
-    for other in
-        [Judgement::Wait(Refusal::ChecksPending), Judgement::Invalid(Refusal::NotMerged), Judgement::PageDown]
-    {
-        assert!(!judgements_agree(&other, &not_merged));
-    }
+    let outage = Judgement::Wait(Refusal::PullFetchFailed);
+    assert!(judgements_agree(&outage, &outage));
+    assert!(!judgements_agree(&Judgement::Wait(Refusal::PullHidden), &outage));
 }
 
 #[test]

@@ -3,7 +3,7 @@ use judge::{FACT_LABEL, FactKind, Standing, judgements_agree, preview};
 use serde_json::json;
 
 use crate::github::{GitHub, PULL, sha};
-use crate::{approve, brief, submitted, verdict_of};
+use crate::{approve, brief, pinned, submitted, verdict_of};
 
 #[test]
 fn a_confident_description_over_an_empty_diff_is_rejected_without_a_model() {
@@ -19,20 +19,36 @@ fn a_confident_description_over_an_empty_diff_is_rejected_without_a_model() {
 }
 
 #[test]
-fn work_that_must_be_merged_waits_until_the_pinned_commit_is() {
+fn a_pull_request_is_empty_only_if_github_says_so() {
     let mut github = GitHub::default();
-    let brief = submitted(&mut github, Brief { must_be_merged: true, ..brief() });
-    let wait = |refusal| (Judgement::Wait(refusal), None);
-    assert_eq!(approve(&mut github, &brief), wait(Refusal::NotMerged));
+    assert!(!pinned(&mut github, &brief()).is_empty);
+    for (files, refusal) in [(1, None), (0, Some(Refusal::EmptyDiff))] {
+        github.edit(PULL, |pull| pull["changed_files"] = json!(files));
+        assert_eq!(brief().admits(&pinned(&mut github, &brief())).err(), refusal);
+        assert_eq!(preview(&mut github, &brief()).facts.last().unwrap().refusal, refusal);
+    }
+}
 
-    github.edit(PULL, |pull| (pull["state"], pull["merge_commit_sha"]) = (json!("closed"), json!(sha('d'))));
-    assert_eq!(approve(&mut github, &brief), wait(Refusal::NotMerged));
-
-    github.edit(PULL, |pull| pull["merged"] = json!(true));
-    assert_eq!(verdict_of(approve(&mut github, &brief).0).payout, 100);
-
-    github.edit(PULL, |pull| pull["head"]["sha"] = json!(sha('c')));
-    assert_eq!(approve(&mut github, &brief), wait(Refusal::MergedOtherCommit));
+#[test]
+fn a_bot_or_a_deleted_account_needs_a_line_and_a_person_does_not() {
+    let brief = Brief { pays_author: true, ..brief() };
+    for (user, id, needs_line) in [
+        (json!({"id": 5, "login": "ada", "type": "User"}), Some(5), false),
+        (json!({"id": 6, "login": "dependabot[bot]", "type": "Bot"}), Some(6), true),
+        (json!({"id": 10137, "login": "ghost", "type": "User"}), None, true),
+        (json!(null), None, true),
+    ] {
+        let mut github = GitHub::default();
+        github.edit(PULL, |pull| pull["user"] = user.clone());
+        assert_eq!(pinned(&mut github, &brief).author.map(|author| author.id), id);
+        assert_eq!(preview(&mut github, &brief).standing(), Standing::Pass);
+        github.edit(PULL, |pull| pull["body"] = json!("No address"));
+        let fact = preview(&mut github, &brief).facts[2];
+        assert_eq!(
+            (fact.kind, fact.refusal),
+            (FactKind::Payee, needs_line.then_some(Refusal::WorkerLineRequired))
+        );
+    }
 }
 
 #[test]

@@ -10,6 +10,9 @@ use serde_json::{Value, json};
 pub(crate) const WORKER: Address = Address::repeat_byte(0xab);
 pub(crate) const ISSUE: &str = "/repos/acme/widget/issues/1";
 pub(crate) const PULL: &str = "/repos/acme/widget/pulls/2";
+pub(crate) const COMMITS: &str = "/repos/acme/widget/pulls/2/commits";
+/// When [`GitHub::merge`] merges.
+pub(crate) const MERGED_AT: u64 = 1_798_750_800;
 
 /// Replies by API path, or by whole URL for other hosts.
 pub(crate) struct GitHub {
@@ -40,8 +43,12 @@ impl Default for GitHub {
                 "title": "Handle empty input",
                 "body": format!("Fixes #1\r\n{}", authorship_line(WORKER)),
                 "state": "open",
-                "user": null,
-                "base": {"sha": sha('a'), "repo": {"id": 7, "full_name": "acme/widget"}},
+                "user": {"id": 5, "login": "ada", "type": "User"},
+                "base": {
+                    "ref": "main",
+                    "sha": sha('a'),
+                    "repo": {"id": 7, "full_name": "acme/widget", "default_branch": "main"},
+                },
                 "head": {"sha": sha('b'), "repo": null},
             }),
         );
@@ -80,6 +87,21 @@ impl GitHub {
 
     pub(crate) fn files(&mut self, head: char, files: Value) {
         self.serve(&compare(head), json!({ "files": files }));
+    }
+
+    /// Merges the pull request, whose commits GitHub attributes to these accounts.
+    pub(crate) fn merge(&mut self, authors: &[Value], message: &str) {
+        self.edit(PULL, |pull| {
+            (pull["state"], pull["merged"]) = (json!("closed"), json!(true));
+            (pull["merged_at"], pull["merge_commit_sha"]) = (json!("2026-12-31T21:00:00Z"), json!(sha('d')));
+        });
+        let commit =
+            |author| json!({"author": author, "committer": {"id": 5}, "commit": {"message": "Fix (#2)"}});
+        self.serve(COMMITS, authors.iter().map(commit).collect::<Value>());
+        self.serve(
+            &format!("/repos/acme/widget/commits/{}", sha('d')),
+            json!({"commit": {"message": message}}),
+        );
     }
 
     pub(crate) fn check(&mut self, name: &str, conclusion: Option<&str>) {

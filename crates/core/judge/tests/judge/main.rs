@@ -2,10 +2,12 @@ mod answers;
 mod consensus;
 mod facts;
 mod github;
+mod lookups;
+mod merges;
 mod pinning;
 mod prompts;
 
-use escrow::{Brief, EvidenceKind, Inspection, Judgement, SourceKind, Verdict};
+use escrow::{Brief, EvidenceKind, Inspection, Judgement, PinnedPull, SourceKind, Verdict};
 use github::{GitHub, WORKER};
 use judge::Model;
 use proptest::test_runner::{Config, RngSeed};
@@ -23,6 +25,7 @@ fn brief() -> Brief {
         criteria: "- Empty input parses\n- A test covers it".into(),
         source: SourceKind::Issue,
         source_url: "https://github.com/acme/widget/issues/1".into(),
+        repository: "acme/widget".into(),
         prove_authorship: true,
         worker: WORKER,
         proof_url: "https://github.com/acme/widget/pull/2".into(),
@@ -34,6 +37,7 @@ fn manual(evidence: EvidenceKind, proof_url: &str) -> Brief {
     Brief {
         source: SourceKind::Manual,
         source_url: String::new(),
+        repository: String::new(),
         evidence,
         proof_url: proof_url.into(),
         ..brief()
@@ -45,6 +49,16 @@ fn submitted(github: &mut GitHub, brief: Brief) -> Brief {
         Inspection::Pinned(pin) => Brief { pin: Some(pin), ..brief },
         other => panic!("not pinned: {other:?}"),
     }
+}
+
+fn pinned(github: &mut GitHub, brief: &Brief) -> PinnedPull {
+    submitted(github, brief.clone()).pin.unwrap().pull.unwrap()
+}
+
+/// As the escrow does it: a brief without a pin is inspected first.
+fn evaluate(github: &mut GitHub, model: &mut Scripted, brief: &Brief) -> Judgement {
+    let brief = if brief.pin.is_some() { brief.clone() } else { submitted(github, brief.clone()) };
+    judge::judge(github, model, &brief)
 }
 
 fn answer(decision: &str, payout: u8) -> Value {
@@ -81,16 +95,16 @@ impl Model for Scripted {
 /// What a model that approves anything leads to, and its prompt if it was asked.
 fn approve(github: &mut GitHub, brief: &Brief) -> (Judgement, Option<String>) {
     let mut model = model(&[answer("APPROVE", 100)]);
-    (judge::judge(github, &mut model, brief), model.prompts.pop())
+    (evaluate(github, &mut model, brief), model.prompts.pop())
 }
 
 fn judge_with(brief: &Brief, answers: &[impl ToString]) -> Judgement {
-    judge::judge(&mut GitHub::default(), &mut model(answers), brief)
+    evaluate(&mut GitHub::default(), &mut model(answers), brief)
 }
 
 fn verdict_of(judgement: Judgement) -> Verdict {
     match judgement {
-        Judgement::Decided { verdict, .. } => verdict,
+        Judgement::Decided(verdict) => verdict,
         other => panic!("no verdict: {other:?}"),
     }
 }

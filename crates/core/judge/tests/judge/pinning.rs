@@ -1,21 +1,17 @@
 use alloy_primitives::Address;
-use escrow::{Brief, EvidenceKind, Inspection, Judgement, Refusal, SourceKind};
+use escrow::{Brief, EvidenceKind, Inspection, Judgement, Refusal, SourceKind, Target};
 use judge::{inspect, preview};
 use normalize::{MAX_REQUESTS, authorship_line};
 use serde_json::json;
 
 use crate::github::{GitHub, ISSUE, PULL, compare, sha};
-use crate::{WORKER, approve, brief, manual, submitted, verdict_of};
+use crate::{WORKER, approve, brief, manual, pinned, submitted, verdict_of};
 
 #[test]
-fn someone_elses_pull_request_is_refused() {
+fn someone_elses_pull_request_is_pinned_with_its_own_worker() {
     let thief = Brief { worker: Address::repeat_byte(1), ..brief() };
-    assert_eq!(inspect(&mut GitHub::default(), &thief), Inspection::Refused(Refusal::AuthorshipMissing));
-    // Submitting during an outage only puts the check off.
-    assert_eq!(
-        approve(&mut GitHub::default(), &thief),
-        (Judgement::Invalid(Refusal::AuthorshipMissing), None)
-    );
+    let pull = pinned(&mut GitHub::default(), &thief);
+    assert_eq!((pull.worker, thief.admits(&pull)), (Some(WORKER), Err(Refusal::AuthorshipMissing)));
 }
 
 #[test]
@@ -26,7 +22,7 @@ fn an_address_in_a_comment_title_issue_or_note_proves_no_authorship() {
     github.edit(ISSUE, |issue| issue["body"] = json!(line));
     github.serve("/repos/acme/widget/issues/2/comments", json!([{ "body": line }]));
     let brief = Brief { proof_text: line, ..brief() };
-    assert_eq!(inspect(&mut github, &brief), Inspection::Refused(Refusal::AuthorshipMissing));
+    assert_eq!(pinned(&mut github, &brief).worker, None);
 }
 
 #[test]
@@ -44,7 +40,11 @@ fn authorship_is_found_past_the_part_of_a_description_that_is_kept() {
         pull["body"] = json!(format!("{}\n{}", "é".repeat(30_000), authorship_line(WORKER)))
     });
     let pull = submitted(&mut github, brief()).pin.unwrap().pull.unwrap();
-    assert!(pull.authored && pull.description.len() <= 4000 && pull.description.ends_with("not shown]"));
+    assert!(
+        pull.worker == Some(WORKER)
+            && pull.description.len() <= 4000
+            && pull.description.ends_with("not shown]")
+    );
 }
 
 #[test]
@@ -73,40 +73,64 @@ fn edits_and_pushes_after_submission_are_not_judged() {
 fn a_pull_request_from_another_repository_is_refused() {
     let mut github = GitHub::default();
     github.serve("/repos/acme/other", json!({"id": 8}));
-    for (source, source_url) in [
-        (SourceKind::Issue, "https://github.com/acme/other/issues/1"),
-        (SourceKind::Issue, "https://github.com/acme/deleted/issues/1"),
-        (SourceKind::Pull, "https://github.com/acme/other/pull/1"),
-    ] {
-        let brief = Brief { source, source_url: source_url.into(), ..brief() };
+    let target = |repository_id| Some(Target { repository_id, branch: "main".into() });
+    for (repository, target) in [("acme/other", None), ("acme/deleted", None), ("acme/widget", target(8))] {
+        let brief = Brief { repository: repository.into(), target, ..brief() };
         assert_eq!(
             inspect(&mut github, &brief),
             Inspection::Refused(Refusal::RepositoryMismatch),
-            "{source_url}"
+            "{repository}"
         );
     }
+    github.fail("/repos/acme/other", 502);
+    assert_eq!(
+        inspect(&mut github, &Brief { repository: "acme/other".into(), ..brief() }),
+        Inspection::Unreachable
+    );
 }
 
 #[test]
-fn a_moved_repository_is_the_same_one_by_its_id() {
+fn the_issue_may_be_in_another_repository_than_the_work() {
+    let mut github = GitHub::default();
+    github.serve("/repos/acme/plans/issues/1", json!({"title": "A plan"}));
+    let brief = Brief { source_url: "https://github.com/acme/plans/issues/1".into(), ..brief() };
+    assert_eq!(submitted(&mut github, brief).pin.unwrap().issue.unwrap().title, "A plan");
+}
+
+#[test]
+fn a_case_that_has_its_target_and_source_asks_only_for_the_pull_request() {
+    let mut github = GitHub::default();
+    let brief = Brief {
+        repository: "acme/old".into(),
+        target: Some(Target { repository_id: 7, branch: "main".into() }),
+        source_text: Some(judge::pinned_issue("Crash", "As first pinned")),
+        ..brief()
+    };
+    let brief = submitted(&mut github, brief);
+    assert_eq!(github.asked, [PULL]);
+    assert!(approve(&mut github, &brief).1.unwrap().contains("[SOURCE TEXT]\n| As first pinned\n"));
+}
+
+#[test]
+fn a_moved_repository_is_the_same_one_by_its_id_within_the_request_limit() {
     let mut github = GitHub::default();
     github.redirect("/repos/acme/old", "/repositories/7");
     github.serve("/repositories/7", json!({"id": 7}));
-    let brief = Brief { source_url: "https://github.com/acme/old/issues/1".into(), ..brief() };
-    assert_eq!(submitted(&mut github, brief).pin.unwrap().pull.unwrap().repository_id, 7);
-}
-
-#[test]
-fn a_judging_that_must_pin_through_redirects_stays_within_the_request_limit() {
-    let mut github = GitHub::default();
     github.redirect("/repos/acme/old/issues/1", ISSUE);
     github.redirect("/repos/acme/older/pulls/2", PULL);
+    github.merge(&[json!(null)], "Fix (#2)");
     github.check("test", Some("success"));
-    let (source_url, proof_url) =
-        ("github.com/acme/old/issues/1".into(), "github.com/acme/older/pull/2".into());
-    let brief = Brief { source_url, proof_url, checks_must_pass: true, ..brief() };
-    assert_eq!(verdict_of(approve(&mut github, &brief).0).payout, 100);
-    assert!(github.asked.len() <= MAX_REQUESTS, "{:?}", github.asked);
+    let brief = Brief {
+        repository: "acme/old".into(),
+        source_url: "github.com/acme/old/issues/1".into(),
+        proof_url: "github.com/acme/older/pull/2".into(),
+        must_be_merged: true,
+        checks_must_pass: true,
+        ..brief()
+    };
+    assert!(pinned(&mut github, &brief).is_own_merge);
+    assert_eq!(github.asked.len(), MAX_REQUESTS);
+    assert_eq!(preview(&mut github, &brief).standing(), judge::Standing::Pass);
 }
 
 #[test]
@@ -136,9 +160,10 @@ fn a_missing_link_is_refused_and_an_outage_is_not() {
 #[test]
 fn a_pinned_pull_request_that_cannot_be_read_waits() {
     for (path, status, refusal) in [
-        (PULL.into(), 404, Refusal::PullFetchFailed),
+        (PULL.into(), 404, Refusal::PullHidden),
+        (PULL.into(), 451, Refusal::PullHidden),
         (PULL.into(), 403, Refusal::PullFetchFailed),
-        (compare('b'), 404, Refusal::FilesFetchFailed),
+        (compare('b'), 404, Refusal::PullHidden),
         (compare('b'), 500, Refusal::FilesFetchFailed),
     ] {
         let mut github = GitHub::default();
@@ -153,7 +178,7 @@ fn another_repository_that_takes_over_the_name_is_not_judged() {
     let mut github = GitHub::default();
     let brief = submitted(&mut github, brief());
     github.edit(PULL, |pull| pull["base"]["repo"]["id"] = json!(8));
-    assert_eq!(approve(&mut github, &brief).0, Judgement::Wait(Refusal::PullFetchFailed));
+    assert_eq!(approve(&mut github, &brief).0, Judgement::Wait(Refusal::PullHidden));
 }
 
 #[test]
@@ -193,18 +218,17 @@ fn a_missing_page_is_refused_at_submission_and_down_after_it() {
     let brief = submitted(&mut github, manual(EvidenceKind::Url, url));
     for status in [404, 503] {
         github.fail(url, status);
-        assert_eq!(approve(&mut github, &brief), (Judgement::PageDown, None));
+        assert_eq!(approve(&mut github, &brief), (Judgement::Wait(Refusal::PageDown), None));
     }
 }
 
 #[test]
 fn githubs_outage_does_not_count_against_a_page_that_it_hosts() {
     let (mut github, url) = (GitHub::default(), "https://gist.github.com/worker/1");
+    github.serve(url, "The report");
+    let brief = submitted(&mut github, manual(EvidenceKind::Url, url));
     github.fail(url, 429);
-    assert_eq!(
-        approve(&mut github, &manual(EvidenceKind::Url, url)).0,
-        Judgement::Wait(Refusal::FilesFetchFailed)
-    );
+    assert_eq!(approve(&mut github, &brief).0, Judgement::Wait(Refusal::FilesFetchFailed));
 }
 
 #[test]

@@ -5,7 +5,7 @@ use proptest::prelude::*;
 use serde_json::json;
 
 use crate::github::{GitHub, ISSUE, PULL};
-use crate::{approve, brief, manual};
+use crate::{approve, brief, manual, verdict_of};
 
 /// The prompt for a case in which everything that a user can write is `text`.
 fn prompt_with_everywhere(text: &str) -> String {
@@ -122,6 +122,25 @@ fn fields_that_change_by_themselves_do_not_reach_the_prompt() {
         });
     }
     assert_eq!(approve(&mut github, &brief()), before);
+}
+
+#[test]
+fn criteria_that_were_paid_for_are_not_judged_again() {
+    let mut github = GitHub::default();
+    let brief = Brief { criteria: "- First\n- Second\n- Third\n- Fourth".into(), met: 0b0101, ..brief() };
+    let (judgement, prompt) = approve(&mut github, &brief);
+    assert!(prompt.unwrap().contains("input.\n[CRITERION 1]\n| Second\n[CRITERION 2]\n| Fourth\n[SOURCE"));
+    let verdict = verdict_of(judgement);
+    assert_eq!(verdict.findings.iter().map(|it| &*it.criterion).collect::<Vec<_>>(), ["Second", "Fourth"]);
+    assert!(!judge::is_well_formed(&verdict, &Brief { met: 0b0011, ..brief.clone() }));
+    assert_eq!(judge::open_criteria(&Brief { met: 0b1111, ..brief }).len(), 4);
+}
+
+/// Verdicts on chain hold digests, and their evidence must go on matching them.
+#[test]
+fn the_digest_is_that_of_the_first_release() {
+    let digest = verdict_of(approve(&mut GitHub::default(), &brief()).0).digest;
+    assert_eq!(digest.to_string(), "0x02661e2d22bd0aba0523337c2feb7767b25b4efd387f14455d4545f459cb3e23");
 }
 
 #[test]

@@ -1,13 +1,27 @@
 //! Issues, pull requests and repositories, reduced to the fields that do not change by themselves.
-//!
-//! The author's account is not among them: it can be renamed or deleted, and an address proves authorship.
 
 use alloc::string::String;
 
 use super::reference::Reference;
+use crate::datetime::parse_datetime;
 use crate::json::Json;
 use crate::text::{clean_text, decimal, eq_ignore_case, head_ignore_case, parse_hex_20};
 use crate::web::{FetchError, Fetcher};
+
+/// A person's or an app's account. Its id never changes; its login can.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Account {
+    pub id: u64,
+    pub login: String,
+    pub is_bot: bool,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Repository {
+    /// It stays the same when the repository is renamed or moved.
+    pub id: u64,
+    pub default_branch: String,
+}
 
 /// An issue. Its text is whole; whoever shows or stores it sets the limit.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -32,6 +46,17 @@ pub struct Pull {
     pub state: PullState,
     pub base: [u8; 20],
     pub head: [u8; 20],
+    /// `None` for a deleted account.
+    pub author: Option<Account>,
+    /// The branch that it is aimed at.
+    pub branch: String,
+    pub default_branch: String,
+    /// Whether GitHub says that it changes no file.
+    pub is_empty: bool,
+    /// `Some` exactly when it is merged. A merge with no date reads as 0, which is before any case.
+    pub merged_at: Option<u64>,
+    /// Until it is merged, this is a trial merge that is on no branch.
+    pub merge_commit: Option<[u8; 20]>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -51,6 +76,17 @@ impl PullState {
             Self::Closed => "closed, not merged",
             Self::Merged => "merged",
         }
+    }
+}
+
+impl Account {
+    /// GitHub credits whatever a deleted account wrote to one stand-in, `ghost`.
+    pub(super) fn read(user: Json<'_>) -> Option<Self> {
+        Some(Self {
+            id: user.get("id").number()?,
+            login: user.get("login").text().filter(|login| !eq_ignore_case(login, "ghost"))?,
+            is_bot: eq_ignore_case(&user.text_at("type"), "Bot"),
+        })
     }
 }
 
@@ -97,6 +133,12 @@ impl Pull {
             state,
             base: commit(base)?,
             head: commit(pull.get("head"))?,
+            author: Account::read(pull.get("user")),
+            branch: base.text_at("ref"),
+            default_branch: repository.text_at("default_branch"),
+            is_empty: pull.get("changed_files").number() == Some(0),
+            merged_at: (state == PullState::Merged).then(|| time(pull, "merged_at").unwrap_or(0)),
+            merge_commit: parse_hex_20(&pull.text_at("merge_commit_sha")),
         })
     }
 }
@@ -110,11 +152,17 @@ impl Fetcher<'_> {
         Pull::parse(&self.github(&["/repos/", &pull.repository(), "/pulls/", &decimal(pull.number)])?)
     }
 
-    /// The id of `owner/repo`, which stays the same when the repository is renamed or moved.
-    pub fn repository_id(&mut self, repository: &str) -> Result<u64, FetchError> {
-        let reply = self.github(&["/repos/", repository])?;
-        Json::parse(&reply).and_then(|repository| repository.get("id").number()).ok_or(FetchError::Garbled)
+    /// The repository that `owner/repo` names, or named before a move.
+    pub fn repository(&mut self, name: &str) -> Result<Repository, FetchError> {
+        let reply = self.github(&["/repos/", name])?;
+        let repository = Json::parse(&reply).ok_or(FetchError::Garbled)?;
+        let id = repository.get("id").number().ok_or(FetchError::Garbled)?;
+        Ok(Repository { id, default_branch: repository.text_at("default_branch") })
     }
+}
+
+pub(super) fn time(object: Json<'_>, key: &str) -> Option<u64> {
+    parse_datetime(&object.text_at(key))
 }
 
 fn commit(branch: Json<'_>) -> Option<[u8; 20]> {

@@ -1,14 +1,17 @@
-//! What a code host says about issues, pull requests, diffs and checks. GitHub is the only host that is read.
+//! What a code host says about issues, pull requests, diffs, checks and gists. GitHub is the only host that is read.
 
 mod checks;
 mod diff;
+mod gist;
 mod github;
 mod import;
+mod merge;
 mod reference;
 
 pub use checks::{CheckState, Checks};
 pub use diff::{DIFF_BUDGET, Diff, File, MAX_FILES, Seen};
-pub use github::{Issue, Pull, PullState};
+pub use gist::{Gist, link_text, linked_address};
+pub use github::{Account, Issue, Pull, PullState, Repository};
 pub use import::{IssueDraft, draft_from_issue};
 pub use reference::{
     Reference, ReferenceKind, parse_gist, parse_issue, parse_pull, parse_reference, parse_repository,

@@ -10,7 +10,7 @@ use crate::text::{contains, cut, head, join, strip_prefix_ignore_case};
 /// Where every GitHub request goes. A caller with another server swaps this prefix in its [`Web`].
 pub const GITHUB_API: &str = "https://api.github.com";
 
-/// The most requests that one judging makes, redirects included.
+/// The most requests that one inspection or judging makes, redirects included.
 pub const MAX_REQUESTS: usize = 8;
 
 /// The largest body that is read. A [`Web`] may stop downloading one byte past it.
@@ -74,7 +74,7 @@ impl FetchError {
 
 crate::sentence::error_with_sentence!(FetchError);
 
-/// Makes the requests of one judging: it follows redirects, and stops at [`MAX_REQUESTS`].
+/// Makes the requests of one inspection or judging: it follows redirects, and stops at [`MAX_REQUESTS`].
 pub struct Fetcher<'a> {
     web: &'a mut dyn Web,
     requests_left: usize,

@@ -1,7 +1,4 @@
-use normalize::{
-    AddressError, AmountError, WEI_PER_GEN, authorship_line, clean_text, format_gen, names_author,
-    parse_address, parse_gen,
-};
+use normalize::{AddressError, AmountError, WEI_PER_GEN, clean_text, format_gen, parse_address, parse_gen};
 use proptest::prelude::*;
 
 const ADDRESS: &str = "0x5aAeb6053F3E94C9b9A09f33669435E7Ef1BeAed";
@@ -57,18 +54,6 @@ fn an_address_in_one_case_needs_no_checksum_and_a_mixed_one_does() {
     assert_eq!(parse_address(&ADDRESS[..41]), Err(AddressError::Malformed));
     assert_eq!(parse_address(&format!("{ADDRESS}0")), Err(AddressError::Malformed));
     assert_eq!(parse_address(" "), Err(AddressError::Empty));
-}
-
-#[test]
-fn authorship_is_the_workers_own_unquoted_address() {
-    let worker = parse_address(ADDRESS).unwrap();
-    assert_eq!(authorship_line(worker), format!("ProofWorks worker: {ADDRESS}"));
-    for line in [authorship_line(worker), format!("Pay `{}`.", ADDRESS.to_lowercase())] {
-        assert!(names_author(&format!("Fixes #1\r\n{line}\r\n"), worker), "{line}");
-    }
-    for line in [format!("> {ADDRESS}"), format!("tx {ADDRESS}00ff"), ADDRESS.replace("5a", "6a")] {
-        assert!(!names_author(&line, worker), "{line}");
-    }
 }
 
 #[test]

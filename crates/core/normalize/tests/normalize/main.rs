@@ -1,12 +1,14 @@
 mod amounts;
 mod datetimes;
 mod diffs;
+mod gists;
 mod import;
 mod json;
 mod links;
 mod pages;
 mod recordings;
 mod web;
+mod worker_lines;
 
 use normalize::{Reply, Web};
 use proptest::test_runner::{Config, RngSeed};

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::fs;
 
 use normalize::text::hex;
-use normalize::{CheckState, Diff, FetchError, Fetcher, PullState, Reply, Seen, parse_pull};
+use normalize::{CheckState, Diff, FetchError, Fetcher, Pull, PullState, Reply, Seen, parse_pull};
 use serde_json::{Value, json};
 
 use crate::{ok, server};
@@ -52,6 +52,34 @@ fn every_recording_gives_the_right_evidence_or_the_right_error() {
         check(&mut unread);
     }
     assert_eq!(unread.0, BTreeSet::new());
+}
+
+#[shared_data::required]
+#[test]
+fn recorded_pull_requests_give_their_author_branch_and_merge() {
+    for (name, author, branches, merged_at) in [
+        ("recorded/pull-open", Some((1_279_749, "gsmet", false)), ["main", "main"], None),
+        ("recorded/pull-small", Some((361_374, "bgilbert", false)), ["develop", "main"], Some(1_399_128_083)),
+        (
+            "more/pull-merged-bot",
+            Some((49_699_333, "dependabot[bot]", true)),
+            ["main", "main"],
+            Some(1_763_574_198),
+        ),
+        // It was closed unmerged, and has a merge commit all the same.
+        ("more/pull-ghost-user", None, ["main", "main"], None),
+    ] {
+        let recording = fs::read_to_string(shared_data::path!(format!("github/{name}.json"))).unwrap();
+        let pull =
+            Pull::parse(&serde_json::from_str::<Value>(&recording).unwrap()["body"].to_string()).unwrap();
+        assert_eq!(pull.author.as_ref().map(|it| (it.id, &*it.login, it.is_bot)), author, "{name}");
+        assert_eq!([pull.branch, pull.default_branch], branches, "{name}");
+        assert_eq!(
+            (pull.merged_at, pull.is_empty, pull.merge_commit.is_some()),
+            (merged_at, false, true),
+            "{name}"
+        );
+    }
 }
 
 fn issues(unread: &mut Unread) {
@@ -129,7 +157,7 @@ fn errors(unread: &mut Unread) {
         ("error-429-secondary-limit", FetchError::Limited, true),
         ("error-304-not-modified", FetchError::Unreachable, true),
     ] {
-        assert_eq!(unread.fetch(name, |fetcher| fetcher.repository_id("o/r")), Err(error), "{name}");
+        assert_eq!(unread.fetch(name, |fetcher| fetcher.repository("o/r")), Err(error), "{name}");
         assert_eq!(error.is_temporary(), is_temporary);
     }
     let moved = unread.reply("error-301-moved");
@@ -137,5 +165,5 @@ fn errors(unread: &mut Unread) {
         Some(id) => Some(ok(format!(r#"{{"id": {id}}}"#))),
         None => Some(moved.clone()),
     });
-    assert_eq!(Fetcher::new(&mut web).repository_id("ReDASers/Phishing-Detection"), Ok(146_139_403));
+    assert_eq!(Fetcher::new(&mut web).repository("ReDASers/Phishing-Detection").unwrap().id, 146_139_403);
 }

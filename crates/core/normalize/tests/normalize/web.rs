@@ -52,7 +52,7 @@ fn a_redirect_loop_ends_at_the_request_limit() {
 #[test]
 fn an_oversize_reply_is_refused() {
     let mut web = server(|_| Some(ok(" ".repeat(MAX_REPLY + 1))));
-    assert_eq!(Fetcher::new(&mut web).repository_id("o/r"), Err(FetchError::TooLarge));
+    assert_eq!(Fetcher::new(&mut web).repository("o/r"), Err(FetchError::TooLarge));
 }
 
 #[test]

@@ -1,0 +1,113 @@
+use escrow::{Brief, Inspection, Refusal};
+use judge::{FactKind, Standing, inspect, preview};
+use serde_json::{Value, json};
+
+use crate::github::{COMMITS, GitHub, ISSUE, MERGED_AT, PULL, sha};
+use crate::{approve, brief, pinned, submitted, verdict_of};
+
+fn bounty() -> Brief {
+    Brief { must_be_merged: true, opened_at: MERGED_AT, ..brief() }
+}
+
+fn merged(authors: &[Value], message: &str) -> GitHub {
+    let mut github = GitHub::default();
+    github.merge(authors, message);
+    github
+}
+
+#[test]
+fn a_commit_by_the_author_shows_a_merge_to_be_their_own_with_one_request() {
+    let mut github = merged(&[json!(null), json!({}), json!({"id": 6}), json!({"id": 5})], "Tidy up");
+    assert_eq!(bounty().merge_of(&pinned(&mut github, &bounty())), Ok(MERGED_AT));
+    assert_eq!(github.asked, [PULL, COMMITS, ISSUE]);
+}
+
+#[test]
+fn without_one_the_merge_commit_must_name_the_number_as_github_writes_it() {
+    for (message, is_own) in [
+        ("Merge pull request #2 from ada/fix\n\nHandle empty input", true),
+        ("Handle empty input (#2)", true),
+        ("Handle empty input (#1) (#2)\r\n\r\n* A commit", true),
+        ("Merge pull request #21 from bob/fix", false),
+        ("Handle empty input (#12)", false),
+        ("Handle empty input (#2) (#3)", false),
+        ("Merge pull request #2 from ada/fix (#3)", false),
+        ("Merge pull request #3 from bob/fix(#2)", false),
+        ("Merge pull request #3 from bob/fix\n\nHandle empty input (#2)", false),
+        ("Revert \"Merge pull request #2 from ada/fix\"", false),
+        ("Closes #2", false),
+    ] {
+        let pull = pinned(&mut merged(&[json!({"id": 6, "login": "ada"})], message), &bounty());
+        assert_eq!(pull.is_own_merge, is_own, "{message}");
+    }
+}
+
+#[test]
+fn a_deleted_author_is_not_matched_with_an_unattributed_commit() {
+    let mut github = merged(&[json!(null)], "Merge pull request #3 from bob/fix");
+    github.edit(PULL, |pull| pull["user"] = json!(null));
+    assert!(!pinned(&mut github, &bounty()).is_own_merge);
+}
+
+#[test]
+fn a_message_that_came_with_the_commits_shows_nothing() {
+    let mut github = merged(&[json!(null)], "Fix (#2)");
+    github.edit(PULL, |pull| pull["head"]["sha"] = json!(sha('d')));
+    assert!(!pinned(&mut github, &bounty()).is_own_merge);
+}
+
+#[test]
+fn an_outage_does_not_make_an_author_a_copier() {
+    for path in [COMMITS.into(), format!("/repos/acme/widget/commits/{}", sha('d'))] {
+        let mut github = merged(&[json!(null)], "Fix (#2)");
+        github.fail(&path, 403);
+        assert_eq!(inspect(&mut github, &bounty()), Inspection::Unreachable, "{path}");
+    }
+}
+
+#[test]
+fn commits_are_not_read_where_they_make_no_difference() {
+    let anywhere = Brief { repository: String::new(), ..brief() };
+    for (mut github, brief) in [(GitHub::default(), bounty()), (merged(&[], ""), anywhere)] {
+        pinned(&mut github, &brief);
+        assert_eq!(github.asked, [PULL, ISSUE]);
+    }
+}
+
+#[test]
+fn a_preview_says_why_a_pull_request_does_not_count_as_merged() {
+    let changes: [(fn(&mut Value), _); 6] = [
+        (|_| {}, None),
+        (|pull| pull["merged"] = json!(false), Some(Refusal::PullClosed)),
+        (|pull| pull["base"]["ref"] = json!("Main"), Some(Refusal::MergedElsewhere)),
+        (|pull| pull["merged_at"] = json!("2026-12-31T20:59:59Z"), Some(Refusal::MergedBeforeCase)),
+        (|pull| pull["merged_at"] = json!(null), Some(Refusal::MergedBeforeCase)),
+        (|pull| pull["user"]["id"] = json!(6), Some(Refusal::MergedAsCopy)),
+    ];
+    for (change, refusal) in changes {
+        let mut github = merged(&[json!({"id": 5})], "Merge pull request #3 from ada/fix");
+        github.edit(PULL, change);
+        let preview = preview(&mut github, &bounty());
+        let fact = preview.facts.iter().find(|fact| fact.kind == FactKind::Merged).unwrap();
+        let standing = if refusal.is_some() { Standing::Fail } else { Standing::Pass };
+        assert_eq!((fact.refusal, preview.standing()), (refusal, standing));
+    }
+}
+
+#[test]
+fn a_preview_follows_the_pull_request_until_its_merge_is_pinned() {
+    let mut github = GitHub::default();
+    let entered = submitted(&mut github, bounty());
+    github.edit(PULL, |pull| pull["head"]["sha"] = json!(sha('c')));
+    github.files('c', json!([{"filename": "reviewed.rs", "patch": "+reviewed()"}]));
+    github.merge(&[json!({"id": 5})], "");
+    let recorded = submitted(&mut github, bounty());
+    let digest = verdict_of(approve(&mut github, &recorded).0).digest;
+    assert_eq!(preview(&mut github, &entered).matches(digest), Some(true));
+
+    github.edit(PULL, |pull| pull["body"] = json!("The line is gone"));
+    assert_eq!(preview(&mut github, &entered).standing(), Standing::Pass);
+    assert_eq!(preview(&mut github, &recorded).matches(digest), Some(true));
+    github.fail(PULL, 404);
+    assert_eq!(preview(&mut github, &entered).facts[0].refusal, Some(Refusal::PullHidden));
+}
