@@ -21,8 +21,9 @@ const LIMIT_HEADERS: [&str; 4] =
 /// All that is passed on. A token adds private details even to public answers, such as the operator's
 /// permissions, a clone token, or the address of a parent issue in a private repository.
 const PUBLIC_FIELDS: &str = "url html_url repository_url number title body state state_reason draft merged \
-    changed_files additions deletions user/login pull_request/html_url head/ref head/sha base/ref base/sha \
-    base/repo/id base/repo/full_name base/repo/private";
+    merged_at merge_commit_sha changed_files additions deletions user/id user/login user/type \
+    pull_request/html_url head/ref head/sha base/ref base/sha base/repo/id base/repo/full_name \
+    base/repo/default_branch base/repo/private";
 
 #[tokio::main]
 async fn main() -> Result<(), Error> {

@@ -41,8 +41,14 @@ test("serves a recorded pull request", async ({ ask, github }) => {
   expect(await response.json()).toMatchObject({
     title: "Add Release.assets attribute",
     merged: true,
+    merged_at: "2014-05-03T14:41:23Z",
+    merge_commit_sha: "8af3fd28fce3cb8d824b3c7242d73c4727d6cb38",
     changed_files: 2,
-    base: { repo: { full_name: "sigmavirus24/github3.py" } },
+    user: { id: 361374, login: "bgilbert", type: "User" },
+    base: {
+      ref: "develop",
+      repo: { full_name: "sigmavirus24/github3.py", default_branch: "main" },
+    },
   });
 });
 

@@ -18,12 +18,35 @@ export interface Post {
 
 export interface Pull extends Post {
   files: ChangedFile[];
+  /** A login: `octocat` by default. One that ends in `[bot]` is a bot's, and `ghost` is a deleted account. */
+  author?: string;
+  /** The branch that it is aimed at: `main` by default. */
+  branch?: string;
+  /** Merges it at once, so before any case that is opened later. */
   merged?: boolean;
+}
+
+export interface Merge {
+  /** Unix seconds: the present by default. Give the sandbox's time if its clock has been moved. */
+  at?: number;
+  /** The link of the pull request whose commits this one copied, and through which they arrived. */
+  copyOf?: string;
+}
+
+export interface Gist {
+  /** A login. */
+  owner: string;
+  text: string;
+  secret?: boolean;
+  /** Unix seconds. By default each gist is later than the last. */
+  createdAt?: number;
 }
 
 interface PullJson {
   url: string;
   html_url: string;
+  number: number;
+  user: object;
   base: { sha: string; repo: { id: number; full_name: string } };
   head: { sha: string };
 }
@@ -41,9 +64,25 @@ function sha(seed: unknown): string {
   return createHash("sha1").update(JSON.stringify(seed)).digest("hex");
 }
 
-function repository(fullName: string): PullJson["base"]["repo"] & { private: boolean } {
-  const id = Number.parseInt(sha(fullName.toLowerCase()).slice(0, 7), 16);
-  return { id, full_name: fullName, private: false };
+function idOf(name: string): number {
+  return Number.parseInt(sha(name.toLowerCase()).slice(0, 7), 16);
+}
+
+function repository(fullName: string): PullJson["base"]["repo"] & Record<string, unknown> {
+  return { id: idOf(fullName), full_name: fullName, default_branch: "main", private: false };
+}
+
+/** An account as GitHub describes it. */
+export function account(login: string): { id: number; login: string; type: string } {
+  return { id: idOf(login), login, type: login.endsWith("[bot]") ? "Bot" : "User" };
+}
+
+function now(): number {
+  return Math.ceil(Date.now() / 1000);
+}
+
+function date(unixSeconds: number): string {
+  return new Date(unixSeconds * 1000).toISOString().replace(".000", "");
 }
 
 function fileEntry({ filename, patch }: ChangedFile): object {
@@ -65,6 +104,8 @@ function fileEntry({ filename, patch }: ChangedFile): object {
 /** GitHub's REST API on loopback. Whatever has not been put on it answers 404. */
 export class GitHub {
   readonly #routes = new Map<string, Handler>();
+  readonly #pulls = new Map<string, PullJson>();
+  #gists = 0;
   #server!: Server;
 
   readonly #handle = withCors(
@@ -128,29 +169,84 @@ export class GitHub {
         body,
         state: "open",
         labels: [],
-        user: { login: "octocat" },
+        user: account("octocat"),
       },
     });
     return link;
   }
 
-  /** Adds a pull request with its files and comparison, and returns its link. */
-  pull({ repo, number, title, body = "", files, merged = false }: Pull): string {
+  /** Adds a pull request with its files, commits and comparison, and returns its link. */
+  pull({ repo, number, title, body = "", files, author, branch, merged }: Pull): string {
     const pull = {
       url: `https://api.github.com/repos/${repo}/pulls/${number}`,
       html_url: `https://github.com/${repo}/pull/${number}`,
       number,
       title,
       body,
-      state: merged ? "closed" : "open",
-      merged,
+      state: "open",
+      merged: false,
+      merged_at: null,
+      // An open pull request has one too, for a trial merge.
+      merge_commit_sha: sha(["trial", number]),
       draft: false,
-      user: { login: "octocat" },
+      user: account(author ?? "octocat"),
       changed_files: files.length,
-      base: { ref: "main", sha: sha(repo), repo: repository(repo) },
+      base: { ref: branch ?? "main", sha: sha(repo), repo: repository(repo) },
       head: { ref: "work", sha: sha([number, files]), repo: repository(repo) },
     };
-    return this.#pull(pull, files.map(fileEntry));
+    const link = this.#pull(pull, files.map(fileEntry));
+    if (merged) this.merge(link);
+    return link;
+  }
+
+  /** Gives a pull request a new head, whose whole diff is `files`. Earlier heads stay readable. */
+  push(link: string, files: ChangedFile[]): void {
+    const pull = this.#known(link);
+    const head = { ...pull.head, sha: sha([pull.head.sha, files]) };
+    this.#pull(Object.assign(pull, { head, changed_files: files.length }), files.map(fileEntry));
+  }
+
+  /** Replaces a pull request's description. */
+  describe(link: string, body: string): void {
+    Object.assign(this.#known(link), { body });
+  }
+
+  merge(link: string, { at = now(), copyOf }: Merge = {}): void {
+    const [pull, original] = [this.#known(link), this.#known(copyOf ?? link)];
+    const commit = sha(["merge", original.html_url]);
+    const message = `Merge pull request #${original.number} from fork/work`;
+    Object.assign(pull, {
+      state: "closed",
+      merged: true,
+      merged_at: date(at),
+      merge_commit_sha: commit,
+    });
+    this.#commits(pull, original.user);
+    this.on(`/repos/${pull.base.repo.full_name}/commits/${commit}`, {
+      body: { sha: commit, commit: { message } },
+    });
+  }
+
+  /** Closes a pull request without merging it. */
+  close(link: string): void {
+    Object.assign(this.#known(link), { state: "closed" });
+  }
+
+  /** Adds a gist of one file, and returns its link. */
+  gist({ owner, text, secret = false, createdAt }: Gist): string {
+    const id = sha(["gist", ++this.#gists]).slice(0, 32);
+    this.on(`/gists/${id}`, {
+      body: {
+        id,
+        public: !secret,
+        user: null,
+        owner: account(owner),
+        created_at: date(createdAt ?? now() + this.#gists),
+        truncated: false,
+        files: { "gistfile1.txt": { filename: "gistfile1.txt", truncated: false, content: text } },
+      },
+    });
+    return `https://gist.github.com/${owner}/${id}`;
   }
 
   /** Serves a recorded response at its own path, or at `path`. Skips the test if there is none. */
@@ -169,10 +265,24 @@ export class GitHub {
     this.on(`/repositories/${repo.id}`, { body: repo });
   }
 
+  #known(link: string): PullJson {
+    const pull = this.#pulls.get(link);
+    if (!pull) throw new Error(`${link} has not been added`);
+    return pull;
+  }
+
+  #commits(pull: PullJson, author: object): void {
+    const commit = { sha: pull.head.sha, author, commit: { message: "Do the work" } };
+    this.on(`${new URL(pull.url).pathname}/commits`, { body: [commit] });
+  }
+
+  /** The reply is the object itself, so later changes to it are served. */
   #pull(pull: PullJson, files: object[]): string {
     const { base, head } = pull;
     const path = new URL(pull.url).pathname;
     this.#repository(base.repo);
+    this.#pulls.set(pull.html_url, pull);
+    this.#commits(pull, pull.user);
     this.on(path, { body: pull });
     this.on(`${path}/files`, { body: files });
     for (const repo of [`/repos/${base.repo.full_name}`, `/repositories/${base.repo.id}`]) {
