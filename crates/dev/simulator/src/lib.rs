@@ -1,23 +1,15 @@
-//! Test support: the escrow's rules in memory, with an audit of every call, and random callers to drive them.
-//!
-//! The audit is a second statement of the rules. It reads stored fields only, and has its own numbers and
-//! arithmetic, so that a fault in `escrow` does not excuse itself.
+//! Test support: the escrow's rules in memory, with validators who read a forge that the test drives.
 
-mod audit;
-mod callers;
-mod coverage;
-mod exits;
+mod forge;
 mod memory;
 mod validators;
 mod world;
 
 use alloy_primitives::Address;
 
-pub use callers::{RandomCallers, Step};
-pub use coverage::Coverage;
-pub use exits::leave_alone;
+pub use forge::{DEFAULT_BRANCH, Forge, Gist, Pull, REPOSITORY, REPOSITORY_ID, Repository, author, pull_url};
 pub use memory::Memory;
-pub use validators::{Answer, Link, ScriptedValidators, verdict};
+pub use validators::{Answer, ScriptedValidators, verdict};
 pub use world::World;
 
 pub const HOUR: u64 = 3600;

@@ -1,42 +1,40 @@
-//! Validators who say what a test tells them to.
+//! Validators who read a test's forge, and whose model says what the test tells it to.
 
 use alloy_primitives::B256;
 use escrow::{
-    Brief, Confidence, Decision, EvidenceKind, Inspection, Judgement, Pin, PinnedPull, ReasonCode, Refusal,
-    Validators, Verdict,
+    Brief, Confidence, Decision, Declaration, EvidenceKind, Finding, Inspection, Judgement, Met, Pin,
+    PinnedIssue, PinnedPull, ReasonCode, Refusal, Validators, Verdict, ensure,
 };
 
-/// What is behind the submitted link.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Link {
-    /// If it is a pull request, it is at this commit and names the worker.
-    Commit(u8),
-    /// A pull request that does not name the worker.
-    Unauthored,
-    Missing,
-    /// Its host is down.
-    Unreachable,
-}
+use crate::Forge;
 
 /// What the validators' model says.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Answer {
+    /// Every criterion is met at 100, and none otherwise.
     Pays(u8),
+    /// `met` has one bit for each line of the criteria, lowest first. Those that were paid for are not judged.
+    Meets {
+        payout: u8,
+        met: u32,
+    },
     Revision,
     Outage,
+    /// Anything else that keeps a verdict from coming, such as checks that are not green.
+    Wait(Refusal),
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct ScriptedValidators {
-    pub link: Link,
+    pub forge: Forge,
     pub answer: Answer,
     /// The last brief that was judged.
-    pub judged: Option<Brief>,
+    pub judged: Option<Box<Brief>>,
 }
 
 impl Default for ScriptedValidators {
     fn default() -> Self {
-        Self { link: Link::Commit(1), answer: Answer::Pays(100), judged: None }
+        Self { forge: Forge::default(), answer: Answer::Pays(100), judged: None }
     }
 }
 
@@ -58,49 +56,105 @@ pub fn verdict(decision: Decision, payout: u8) -> Verdict {
     }
 }
 
-impl ScriptedValidators {
-    fn pin(&self, brief: &Brief) -> Pin {
-        let pull = (brief.evidence == EvidenceKind::Pull).then(|| PinnedPull {
-            repository_id: 7,
-            repository: "acme/widget".into(),
-            number: brief.proof_url.rsplit('/').next().and_then(|last| last.parse().ok()).unwrap(),
-            base: "a".repeat(40),
-            head: format!("{:040x}", if let Link::Commit(commit) = self.link { commit } else { 0 }),
-            title: "A fix".into(),
-            description: String::new(),
-            authored: self.link != Link::Unauthored,
-        });
-        Pin { pull, issue: None }
+/// One for each criterion that is still open or, like the judge, for all of them if none is.
+fn findings(brief: &Brief, met: u32) -> Vec<Finding> {
+    let mut criteria: Vec<(u32, &str)> = (0..u32::BITS).zip(brief.criteria.lines()).collect();
+    let is_open = |(position, _): &(u32, &str)| brief.met >> position & 1 == 0;
+    if criteria.iter().any(is_open) {
+        criteria.retain(is_open);
     }
+    let finding = |(position, criterion): (u32, &str)| Finding {
+        criterion: criterion.into(),
+        met: if met >> position & 1 == 1 { Met::Yes } else { Met::No },
+        file: String::new(),
+        note: String::new(),
+    };
+    criteria.into_iter().map(finding).collect()
 }
 
-fn not_found(brief: &Brief) -> Refusal {
-    if brief.evidence == EvidenceKind::Url { Refusal::PageNotFound } else { Refusal::PullNotFound }
+impl Forge {
+    fn issue(&self) -> Option<PinnedIssue> {
+        self.page.clone().map(|body| PinnedIssue { title: "Crash on empty input".into(), body })
+    }
+
+    fn pin_pull(&self, brief: &Brief) -> Result<Pin, Refusal> {
+        let (number, pull) = self.find_pull(&brief.proof_url).ok_or(Refusal::PullNotFound)?;
+        let wanted = brief.target.as_ref().map(|target| target.repository_id);
+        let is_anywhere = wanted.is_none() && brief.repository.is_empty();
+        let wanted = wanted.or_else(|| self.find_repository(&brief.repository));
+        ensure(is_anywhere || wanted == Some(pull.repository_id), Refusal::RepositoryMismatch)?;
+        let repository = &self.repositories[&pull.repository_id];
+        let pinned = PinnedPull {
+            repository_id: pull.repository_id,
+            repository: repository.name.clone(),
+            number,
+            base: "a".repeat(40),
+            head: format!("{:040x}", pull.head),
+            title: "A fix".into(),
+            description: pull.worker.map(normalize::authorship_line).unwrap_or_default(),
+            author: pull.author.clone(),
+            is_by_bot: pull.is_by_bot,
+            worker: pull.worker,
+            is_empty: pull.is_empty,
+            branch: pull.branch.clone(),
+            default_branch: repository.default_branch.clone(),
+            is_closed: pull.is_closed || pull.merged_at.is_some(),
+            merged_at: pull.merged_at,
+            is_own_merge: pull.merged_at.is_some() && !pull.is_copy && brief.counts_merges(),
+        };
+        let needs_source = brief.source.is_on_github() && brief.source_text.is_none();
+        Ok(Pin { pull: Some(pinned), issue: self.issue().filter(|_| needs_source) })
+    }
+
+    /// Whether the evidence that a judge reads afresh is still there.
+    fn gather(&self, brief: &Brief) -> Result<(), Refusal> {
+        if let Some(pinned) = brief.pin.as_ref().and_then(|pin| pin.pull.as_ref()) {
+            ensure(!self.is_down, Refusal::PullFetchFailed)?;
+            let found = self.find_pull(&brief.proof_url).map(|(_, pull)| pull.repository_id);
+            ensure(found == Some(pinned.repository_id), Refusal::PullHidden)?;
+        }
+        let is_page_down = self.is_down || self.page.is_none();
+        ensure(brief.evidence != EvidenceKind::Url || !is_page_down, Refusal::PageDown)
+    }
 }
 
 impl Validators for ScriptedValidators {
     fn inspect(&mut self, brief: &Brief) -> Inspection {
-        match self.link {
-            Link::Missing => Inspection::Refused(not_found(brief)),
-            Link::Unreachable => Inspection::Unreachable,
-            _ => Inspection::Pinned(self.pin(brief)),
-        }
+        let forge = &self.forge;
+        let pin = match brief.evidence {
+            EvidenceKind::Text => Ok(Pin::default()),
+            _ if forge.is_down => return Inspection::Unreachable,
+            EvidenceKind::Pull => forge.pin_pull(brief),
+            EvidenceKind::Url => forge.page.as_ref().map(|_| Pin::default()).ok_or(Refusal::PageNotFound),
+            EvidenceKind::Issue => {
+                forge.issue().map(|it| Pin { pull: None, issue: Some(it) }).ok_or(Refusal::IssueNotFound)
+            }
+        };
+        pin.map_or_else(Inspection::Refused, Inspection::Pinned)
     }
 
     fn judge(&mut self, brief: &Brief) -> Judgement {
-        self.judged = Some(brief.clone());
-        let pin = brief.pin.clone().unwrap_or_else(|| self.pin(brief));
-        match (brief.evidence, self.link) {
-            (EvidenceKind::Text, _) | (_, Link::Commit(_) | Link::Unauthored) => {}
-            (EvidenceKind::Url, Link::Unreachable) => return Judgement::PageDown,
-            (_, Link::Unreachable) => return Judgement::Wait(Refusal::PullFetchFailed),
-            (_, Link::Missing) => return Judgement::Invalid(not_found(brief)),
+        assert!(brief.pin.is_some(), "a judging always has a pin");
+        self.judged = Some(Box::new(brief.clone()));
+        if let Err(refusal) = self.forge.gather(brief) {
+            return Judgement::Wait(refusal);
         }
-        let verdict = match self.answer {
-            Answer::Pays(payout) => verdict(Decision::for_payout(payout), payout),
-            Answer::Revision => verdict(Decision::NeedsRevision, 0),
+        let (decision, payout, met) = match self.answer {
+            Answer::Pays(100) => (Decision::Approve, 100, u32::MAX),
+            Answer::Pays(payout) => (Decision::for_payout(payout), payout, 0),
+            Answer::Meets { payout, met } => (Decision::for_payout(payout), payout, met),
+            Answer::Revision => (Decision::NeedsRevision, 0, 0),
             Answer::Outage => return Judgement::Wait(Refusal::ModelUnavailable),
+            Answer::Wait(refusal) => return Judgement::Wait(refusal),
         };
-        Judgement::Decided { verdict, pin }
+        Judgement::Decided(Verdict { findings: findings(brief, met), ..verdict(decision, payout) })
+    }
+
+    fn read_gist(&mut self, id: &str) -> Result<Declaration, Refusal> {
+        ensure(!self.forge.is_down, Refusal::GistFetchFailed)?;
+        let gist = self.forge.gists.get(id).ok_or(Refusal::GistNotFound)?;
+        ensure(gist.is_public, Refusal::GistNotPublic)?;
+        let address = gist.address.ok_or(Refusal::GistMismatch)?;
+        Ok(Declaration { author: gist.owner.clone(), address, created_at: gist.created_at })
     }
 }

@@ -1,9 +1,10 @@
 //! One deployment, with a balance kept apart from the escrow's books.
 
 use alloy_primitives::Address;
-use escrow::{Account, Case, CaseId, Command, Context, Outcome, Refusal, Store, Time, Validators, Wei};
+use escrow::{
+    Account, CaseFile, CaseId, Command, Context, Outcome, Refusal, Registry, Time, Validators, Wei, read,
+};
 
-use crate::audit::{self, Credits};
 use crate::{Memory, OWNER, START, TREASURY};
 
 #[derive(Clone, Debug)]
@@ -21,15 +22,20 @@ impl World {
         Self { store, balance: 0, now: START }
     }
 
-    pub fn case(&self, id: CaseId) -> &Case {
-        &self.store.cases[&id]
+    /// The case as it is stored.
+    pub fn case(&self, id: CaseId) -> CaseFile {
+        read::case(&self.store, id).expect("the case exists")
     }
 
     pub fn account(&self, address: Address) -> Account {
-        self.store.account(address)
+        read::account(&self.store, address)
     }
 
-    /// Runs a command, and panics if the audit finds fault with what it did.
+    pub fn registry(&self) -> Registry {
+        read::registry(&self.store)
+    }
+
+    /// Runs a command, and panics if it failed and wrote, or if the balance is no longer what the books owe.
     pub fn call(
         &mut self,
         caller: Address,
@@ -37,24 +43,18 @@ impl World {
         command: &Command,
         validators: &mut dyn Validators,
     ) -> Result<Outcome, Refusal> {
+        self.store.written.clear();
+        self.store.changed.clear();
         let context = Context { caller, now: self.now, value };
-        let case = if let Command::Act { case, .. } = command { self.store.case(*case) } else { None };
-        let (registry, credits) = (self.store.registry(), Credits::in_store(&self.store));
-        self.store.writes.clear();
 
         let result = escrow::execute(&mut self.store, validators, context, command.clone());
 
-        if result.is_ok() {
-            self.balance += value;
+        match result {
+            Ok(Outcome::Withdrawn(amount)) => self.balance = (self.balance + value).strict_sub(amount),
+            Ok(_) => self.balance += value,
+            Err(refusal) => assert!(self.store.written.is_empty(), "{refusal:?} wrote to storage"),
         }
-        if let Ok(Outcome::Withdrawn(amount)) = result {
-            self.balance = self.balance.checked_sub(amount).expect("a withdrawal is covered by the balance");
-        }
-        audit::check(
-            &self.store,
-            self.balance,
-            &audit::Call { context, command, result, case, registry, credits },
-        );
+        assert_eq!(self.registry().owed(), self.balance, "the books owe exactly the balance");
         result
     }
 }

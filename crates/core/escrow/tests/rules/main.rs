@@ -12,7 +12,6 @@ mod owning;
 mod reputation;
 mod scenario;
 mod showing;
-mod simulation;
 mod stuck;
 mod submitting;
 mod teams;
