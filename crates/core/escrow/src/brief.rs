@@ -51,6 +51,15 @@ pub struct PinnedPull {
     pub is_own_merge: bool,
 }
 
+impl PinnedPull {
+    /// This pin brought up to what has been seen since. It follows the commits, but never an edit of the words.
+    #[must_use]
+    pub fn following(&self, seen: &Self) -> Self {
+        let (title, description) = (self.title.clone(), self.description.clone());
+        Self { title, description, worker: self.worker.or(seen.worker), ..seen.clone() }
+    }
+}
+
 /// An issue as it stood when it was pinned.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct PinnedIssue {

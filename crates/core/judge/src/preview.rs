@@ -67,7 +67,8 @@ pub fn preview(web: &mut impl Web, brief: &Brief) -> EvidencePreview {
 /// The pin that would be judged.
 fn find(web: &mut impl Web, brief: &Brief, facts: &mut Facts) -> Result<Found, Refusal> {
     let Some(stored) = &brief.pin else { return pin(&mut Fetcher::new(web), brief, facts) };
-    let Some(first) = stored.pull.as_ref().filter(|pull| brief.must_be_merged && pull.merged_at.is_none())
+    let Some(first) =
+        stored.pull.as_ref().filter(|pull| brief.must_be_merged && brief.merge_of(pull).is_err())
     else {
         return Ok(stored.clone().into());
     };
@@ -76,8 +77,7 @@ fn find(web: &mut impl Web, brief: &Brief, facts: &mut Facts) -> Result<Found, R
         .map_err(|refusal| if refusal == Refusal::PullNotFound { Refusal::PullHidden } else { refusal })?;
     let pull = found.pin.pull.as_mut().filter(|pull| pull.repository_id == first.repository_id);
     let pull = pull.ok_or(Refusal::PullHidden)?;
-    // The first line that was pinned holds, whoever edits the description afterwards.
-    pull.worker = first.worker.or(pull.worker);
+    *pull = first.following(pull);
     found.pin.issue = stored.issue.clone().or(found.pin.issue);
     Ok(found)
 }

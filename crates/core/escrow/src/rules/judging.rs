@@ -67,16 +67,8 @@ impl Transition<'_> {
             return Err(Obstacle::Wait(self.note_hidden(entry)));
         }
         if entry.merge.is_none() && (brief.must_be_merged || seen.head == pinned.head) {
-            // The entry follows the commits, but never an edit of the words.
-            let (title, description) = (pinned.title.clone(), pinned.description.clone());
             let base = if brief.must_be_merged { seen.base.clone() } else { pinned.base.clone() };
-            *pinned = PinnedPull {
-                title,
-                description,
-                base,
-                worker: pinned.worker.or(seen.worker),
-                ..seen.clone()
-            };
+            *pinned = PinnedPull { base, ..pinned.following(&seen) };
         } else {
             // A merge of other commits than those that are judged does not vouch for them.
             seen.merged_at = None;

@@ -103,9 +103,9 @@ fn a_preview_follows_the_pull_request_until_its_merge_is_pinned() {
     github.merge(&[json!({"id": 5})], "");
     let recorded = submitted(&mut github, bounty());
     let digest = verdict_of(approve(&mut github, &recorded).0).digest;
-    assert_eq!(preview(&mut github, &entered).matches(digest), Some(true));
 
     github.edit(PULL, |pull| pull["body"] = json!("The line is gone"));
+    assert_eq!(preview(&mut github, &entered).matches(digest), Some(true));
     assert_eq!(preview(&mut github, &entered).standing(), Standing::Pass);
     assert_eq!(preview(&mut github, &recorded).matches(digest), Some(true));
     github.fail(PULL, 404);
