@@ -6,7 +6,7 @@ import { expect, test } from "./harness/index.ts";
 
 const CREATOR = `0x${"c1".repeat(20)}`;
 const WORKER = `0x${"c2".repeat(20)}`;
-const SAMPLES = 7;
+const SAMPLES = 8;
 
 interface Info {
   contract: string;

@@ -12,6 +12,7 @@ use serde::{Deserialize, Serialize};
 use crate::date::rfc3339;
 use crate::operation::Operation;
 use crate::oracle::{Oracle, Role};
+use crate::sample_repository::Reader;
 use crate::vm::dialect::Dialect;
 use crate::vm::effects::{Event, Outcome, Prompt, Transfer, map};
 use crate::vm::frame::{Frame, Mode, Stop};
@@ -234,6 +235,12 @@ async fn run_block(
 }
 
 impl Invocation {
+    /// This call, as the sample repository sees it.
+    pub(crate) fn reader(&self) -> Reader {
+        let &Self { time, sender, chain_id, .. } = self;
+        Reader { time, sender, chain_id, contract: self.view.contract, is_before_review: false }
+    }
+
     /// What a run reads from descriptor 0.
     fn message(&self, entry_kind: u64, entry_data: &[u8], stage: Value) -> Vec<u8> {
         let signer = self.dialect.pick(None, Some(("signer_address", self.sender.into())));

@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::model::Model;
 use crate::oracle::{Note, Notes, Oracle, Role};
+use crate::sample_repository::{self, Reader};
 use crate::vm::effects::Prompt;
 use crate::web::WebPolicy;
 use crate::world::{Peer, Request, Response, World};
@@ -30,6 +31,7 @@ pub(crate) enum Judge {
 pub(crate) struct LiveOracle<'a> {
     world: &'a dyn World,
     policy: &'a WebPolicy,
+    reader: Reader,
     judge: Judge,
     /// The validators share one fetch of each URL, since GitHub allows only 60 an hour.
     fetched: Mutex<HashMap<Request, Result<Response, String>>>,
@@ -44,11 +46,12 @@ impl<'a> LiveOracle<'a> {
     pub(crate) fn new(
         world: &'a dyn World,
         policy: &'a WebPolicy,
+        reader: Reader,
         judge: Judge,
         outage_aborts: bool,
     ) -> Self {
         let (fetched, notes, aborted, prompts) = Default::default();
-        Self { world, policy, judge, fetched, notes, outage_aborts, aborted, prompts }
+        Self { world, policy, reader, judge, fetched, notes, outage_aborts, aborted, prompts }
     }
 
     /// How many prompts the judge has been given.
@@ -66,6 +69,9 @@ impl<'a> LiveOracle<'a> {
 
 impl Oracle for LiveOracle<'_> {
     async fn fetch(&self, request: Request, _: Role) -> Result<Response, String> {
+        if let Some(response) = sample_repository::evidence(&request.url, &self.reader) {
+            return Ok(response);
+        }
         let mut fetched = self.fetched.lock().await;
         if let Some(known) = fetched.get(&request) {
             return known.clone();

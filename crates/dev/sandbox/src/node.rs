@@ -7,7 +7,7 @@ use alloy_primitives::{Address, B256};
 
 use crate::chain::records::Transaction;
 use crate::chain::state::Chain;
-use crate::consensus::{self, Leader};
+use crate::consensus::{self, Invocation, Leader};
 use crate::gate::Gate;
 use crate::judge::{Judge, LiveOracle, Ruling};
 use crate::kind::NodeKind;
@@ -163,7 +163,7 @@ impl Node {
                 Some((chain.epoch, chain.invocation(transaction, Mode::Write), transaction.clone()))
             });
             let Some((epoch, invocation, transaction)) = next.await? else { continue };
-            let oracle = self.oracle(transaction.ruling).await?;
+            let oracle = self.oracle(&invocation, transaction.ruling).await?;
             let leader = self.leader.borrow().clone();
             let mut agreement = consensus::agree(&invocation, &oracle, &leader, transaction.rotations).await;
             let notes = oracle.notes();
@@ -184,12 +184,22 @@ impl Node {
         Ok(())
     }
 
-    pub(crate) async fn oracle(&self, ruling: Option<Ruling>) -> Result<LiveOracle<'_>, String> {
+    pub(crate) async fn oracle(
+        &self,
+        call: &Invocation,
+        ruling: Option<Ruling>,
+    ) -> Result<LiveOracle<'_>, String> {
         let judge = match ruling {
             Some(ruling) => Judge::Hand(ruling),
             None => self.store.model().await?.map_or(Judge::Checker, Judge::Model),
         };
-        Ok(LiveOracle::new(&*self.world, &self.config.web, judge, self.config.kind.is_studio()))
+        Ok(LiveOracle::new(
+            &*self.world,
+            &self.config.web,
+            call.reader(),
+            judge,
+            self.config.kind.is_studio(),
+        ))
     }
 
     pub(crate) fn finality_ms(&self) -> u64 {

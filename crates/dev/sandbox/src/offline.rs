@@ -10,14 +10,20 @@ use crate::chain::records::Transaction;
 use crate::chain::state::Chain;
 use crate::consensus::{self, Leader};
 use crate::oracle::{Notes, Oracle, Role};
-use crate::sample_repository;
+use crate::sample_repository::{self, Reader};
 use crate::vm::effects::{Outcome, Prompt};
 use crate::vm::frame::Mode;
 use crate::world::{Request, Response};
 
 /// Takes a transaction to FINALIZED, and gives what it returned or why it failed.
 pub(crate) fn run(chain: &mut Chain, transaction: Transaction) -> Result<Value, String> {
-    let agreement = chain.run_now(transaction, &OfflineOracle::default(), &Leader::Honest);
+    run_as(chain, transaction, Reader::default())
+}
+
+/// Like [`run`], for a transaction that reads the sample repository.
+pub(crate) fn run_as(chain: &mut Chain, transaction: Transaction, reader: Reader) -> Result<Value, String> {
+    let oracle = OfflineOracle { reader, ..OfflineOracle::default() };
+    let agreement = chain.run_now(transaction, &oracle, &Leader::Honest);
     if agreement.accepted() {
         returned(agreement.run.outcome)
     } else {
@@ -43,6 +49,7 @@ fn returned(outcome: Outcome) -> Result<Value, String> {
 
 #[derive(Default)]
 struct OfflineOracle {
+    reader: Reader,
     was_asked: Cell<bool>,
 }
 
@@ -50,7 +57,8 @@ impl Oracle for OfflineOracle {
     const IS_UNIFORM: bool = true;
 
     async fn fetch(&self, request: Request, _: Role) -> Result<Response, String> {
-        sample_repository::evidence(&request.url).ok_or_else(|| "It is not part of the samples.".into())
+        sample_repository::evidence(&request.url, &self.reader)
+            .ok_or_else(|| "It is not part of the samples.".into())
     }
 
     async fn ask(&self, prompt: Prompt, _: Role) -> Result<String, String> {

@@ -2,7 +2,6 @@
 
 use normalize::GITHUB_API;
 
-use crate::sample_repository;
 use crate::world::{Peer, Request, Response, World};
 
 const MAX_REDIRECTS: usize = 10;
@@ -35,9 +34,6 @@ impl WebPolicy {
 
     /// Makes a contract's request, and checks each redirect as it did the first URL.
     pub(crate) async fn fetch(&self, world: &dyn World, mut request: Request) -> Result<Response, String> {
-        if let Some(response) = sample_repository::evidence(&request.url) {
-            return Ok(response);
-        }
         for _ in 0..=MAX_REDIRECTS {
             let (url, peer) = self.route(&request.url)?;
             let response = world.http(&Request { url, ..request.clone() }, peer).await?;

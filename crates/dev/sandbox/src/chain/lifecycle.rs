@@ -14,6 +14,7 @@ use crate::oracle::{Notes, Oracle};
 use crate::vm::effects::Outcome;
 use crate::vm::frame::Mode;
 use crate::vm::ledger::Pages;
+use crate::vm::root;
 
 /// How many times a leader is replaced before a transaction is UNDETERMINED, at most.
 pub(crate) const ROTATIONS: u8 = 3;
@@ -25,6 +26,12 @@ pub(crate) fn new_contract_address(deployment: B256) -> Address {
 }
 
 impl Chain {
+    /// Whether the node's own deployment runs this build's code. A stored chain keeps the code that it started with.
+    pub(crate) fn has_current_contract(&self) -> bool {
+        let program = root::load_program(&self.view(self.own_contract.address), self.dialect);
+        program.is_ok_and(|program| program.code == artifacts::CONTRACT)
+    }
+
     /// Makes a transaction that nobody signed, and spends a nonce on it.
     pub(crate) fn unsigned(
         &mut self,

@@ -124,7 +124,7 @@ impl Node {
             self.world.sleep(millis).await;
         }
         let ruling = self.ruling.borrow().clone();
-        let oracle = self.oracle(ruling).await?;
+        let oracle = self.oracle(invocation, ruling).await?;
         let run = consensus::lead(invocation, &oracle, &Leader::Honest).await;
         self.gate.borrow_mut().traffic.dry_run_prompts += oracle.prompts();
         if oracle.has_aborted() {

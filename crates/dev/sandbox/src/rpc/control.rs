@@ -15,7 +15,6 @@ use crate::kind::NodeKind;
 use crate::model::Model;
 use crate::node::Node;
 use crate::store::Lock;
-use crate::vm::root;
 use crate::{own_contract, samples};
 
 /// The last second of the year 9998, so that the time can always be written as a date.
@@ -78,7 +77,8 @@ impl Node {
                 return ok(notes.cloned().unwrap_or_default());
             }
             "sandbox_sampleEvidence" => {
-                let evidence = samples::evidence(&params.get::<String>(0)?);
+                let reader = samples::Reader { time: self.time(&self.chain.borrow()), ..Default::default() };
+                let evidence = samples::evidence(&params.get::<String>(0)?, &reader);
                 return ok(evidence
                     .map(|it| json!({ "status": it.status, "body": String::from_utf8_lossy(&it.body) })));
             }
@@ -116,7 +116,6 @@ impl Node {
     async fn info(&self) -> Answer {
         let model = self.store.model().await?;
         let chain = &*self.chain.borrow();
-        let program = root::load_program(&chain.view(chain.own_contract.address), chain.dialect);
         ok(json!({
             "contract": chain.own_contract.address.to_string(),
             "chainId": chain.kind.chain_id(),
@@ -125,7 +124,7 @@ impl Node {
             "time": self.time(chain),
             "epoch": chain.epoch,
             "jurors": chain.own_contract.jurors.iter().map(Address::to_string).collect::<Vec<_>>(),
-            "current": program.is_ok_and(|program| program.code == artifacts::CONTRACT),
+            "current": chain.has_current_contract(),
             "judge": Model::describe(model.as_ref()),
         }))
     }

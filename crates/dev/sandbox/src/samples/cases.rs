@@ -5,7 +5,8 @@ use escrow::limits::DAY;
 use escrow::{Action, CaseId, Command, EvidenceKind, Grading, MilestoneTerms, Proof, SourceKind, Terms, Wei};
 
 use super::story::Story;
-use crate::sample_repository::{self as repo, Issue, NEWCOMER, Pull, REGULAR};
+use crate::sample_repository::lantern::{self as repo, Issue, NEWCOMER, Pull, REGULAR, RIVAL};
+use crate::sample_repository::{BRANCH, REPOSITORY, REPOSITORY_ID, gist_link};
 
 // Nobody has the keys to these.
 pub(super) const MAINTAINER: Address = address!("0x5a3b1e00c4d27f6819e0b7a45c3d92f1608e71a1");
@@ -18,11 +19,12 @@ const GEN: Wei = 10 * TENTH;
 type Done = Result<(), String>;
 
 pub(super) fn play(story: &mut Story<'_>) -> Done {
-    [paid, with_milestones, graded, under_appeal, claimed, submitted, open]
+    [paid, with_milestones, graded, under_appeal, claimed, submitted, open, race]
         .into_iter()
         .try_for_each(|case| case(story))
 }
 
+/// A merge bounty.
 fn for_issue(issue: &Issue, criteria: &str) -> Terms {
     Terms {
         title: issue.title.into(),
@@ -30,6 +32,10 @@ fn for_issue(issue: &Issue, criteria: &str) -> Terms {
         criteria: criteria.into(),
         source: SourceKind::Issue,
         source_url: issue.link(),
+        repository: REPOSITORY.into(),
+        repository_id: Some(REPOSITORY_ID),
+        branch: BRANCH.into(),
+        must_be_merged: true,
         ..Terms::default()
     }
 }
@@ -56,8 +62,7 @@ fn deliver(
 fn paid(story: &mut Story<'_>) -> Done {
     let criteria =
         "- The diff touches src/color.rs\n- The diff adds \"NO_COLOR\"\n- The diff touches tests/color.rs";
-    let terms = Terms { must_be_merged: true, ..for_issue(&repo::NO_COLOR, criteria) };
-    let case = story.open(130, MAINTAINER, 25 * TENTH, terms)?;
+    let case = story.open(130, MAINTAINER, 25 * TENTH, for_issue(&repo::NO_COLOR, criteria))?;
     deliver(story, REGULAR, case, None, submit(&repo::NO_COLOR_FIX))?;
     story.act(MAINTAINER, case, None, Action::Finalize)?;
     story.pay(SPONSOR, case, Action::Tip, 2 * TENTH)?;
@@ -74,10 +79,16 @@ fn with_milestones(story: &mut Story<'_>) -> Done {
         ),
         milestone("Manual page", "- The diff touches docs/export.md", 30),
     ];
-    let terms = Terms { milestones, claim_length: 30 * DAY, ..for_issue(&repo::EXPORT, "") };
+    let description = format!(
+        "{}\n\nThe pay for the first milestone is held until its author links their account. To try that, link {}, \
+         a sample gist that names whoever sends it.",
+        repo::EXPORT.body,
+        gist_link()
+    );
+    let terms = Terms { description, milestones, claim_length: 30 * DAY, ..for_issue(&repo::EXPORT, "") };
     let case = story.open(101, MAINTAINER, 12 * GEN, terms)?;
     story.act(REGULAR, case, None, Action::Claim)?;
-    deliver(story, REGULAR, case, Some(1), submit(&repo::EXPORT_JSON))?;
+    deliver(story, MAINTAINER, case, Some(1), submit(&repo::EXPORT_JSON))?;
     story.act(MAINTAINER, case, Some(1), Action::Finalize)?;
     deliver(story, REGULAR, case, Some(2), submit(&repo::EXPORT_CSV))?;
     story.act(MAINTAINER, case, Some(2), Action::Finalize)?;
@@ -127,7 +138,8 @@ fn claimed(story: &mut Story<'_>) -> Done {
 
 fn submitted(story: &mut Story<'_>) -> Done {
     let criteria = "- The diff touches src/index.rs\n- The diff adds \"empty_file\"";
-    let case = story.open(6, MAINTAINER, 15 * TENTH, for_issue(&repo::EMPTY_FILE, criteria))?;
+    let terms = Terms { must_be_merged: false, ..for_issue(&repo::EMPTY_FILE, criteria) };
+    let case = story.open(9, MAINTAINER, 15 * TENTH, terms)?;
     story.act(NEWCOMER, case, None, submit(&repo::EMPTY_FILE_FIX))
 }
 
@@ -136,9 +148,24 @@ fn open(story: &mut Story<'_>) -> Done {
     let hint = format!("To try this sample, submit {} as the work.", repo::SINCE_FIX.link());
     let terms = Terms {
         description: format!("{}\n\n{hint}", repo::SINCE.body),
+        // A merge bounty would pay the pull request's author, and not the visitor.
+        must_be_merged: false,
         prove_authorship: false,
         deadline: Some(story.now + 21 * DAY),
         ..for_issue(&repo::SINCE, criteria)
     };
-    story.open(2, MAINTAINER, 3 * GEN, terms).map(drop)
+    story.open(7, MAINTAINER, 3 * GEN, terms).map(drop)
+}
+
+fn race(story: &mut Story<'_>) -> Done {
+    let criteria =
+        "- The diff touches src/view.rs\n- The diff adds \"fn wrap\"\n- The diff touches tests/wrap.rs";
+    let case = story.open(6, MAINTAINER, 7 * GEN, for_issue(&repo::WRAP, criteria))?;
+    story.is_before_review = true;
+    story.act(RIVAL, case, None, submit(&repo::WRAP_BY_SCROLLING))?;
+    story.act(NEWCOMER, case, None, submit(&repo::WRAP_BY_BYTES))?;
+    story.act(REGULAR, case, None, submit(&repo::WRAP_BY_WORDS))?;
+    story.is_before_review = false;
+    story.act(RIVAL, case, None, Action::Record)?;
+    story.act(REGULAR, case, None, Action::Evaluate)
 }

@@ -6,13 +6,18 @@ mod story;
 
 use self::story::Story;
 use crate::chain::state::Chain;
-pub use crate::sample_repository::{REPOSITORY, evidence};
+pub use crate::sample_repository::{REPOSITORY, Reader, evidence};
 
 /// Adds the samples, dated in the days before `now`, unless the chain has them.
 pub(crate) fn seed(chain: &mut Chain, now: u64) -> Result<(), String> {
     if chain.nonce(cases::MAINTAINER) > 0 {
         return Ok(());
     }
-    cases::play(&mut Story { chain, now, time: now })
+    if !chain.has_current_contract() {
+        return Err(
+            "This chain's contract is from another build. Reset the sandbox to get the samples.".into()
+        );
+    }
+    cases::play(&mut Story { chain, now, time: now, is_before_review: false })
         .map_err(|reason| format!("A sample case failed: {reason}"))
 }

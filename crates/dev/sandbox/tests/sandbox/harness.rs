@@ -124,12 +124,12 @@ impl Rig {
     }
 
     pub(crate) fn act(&self, from: Address, case: u64, action: Action) -> Value {
-        self.send(from, &Command::Act { case, milestone: None, action }, 0)
+        self.send(from, &Command::act(case, None, action), 0)
     }
 
     /// Opens case 1 for 1 GEN, and has the worker submit this link, or else the text `done`.
     pub(crate) fn submitted_case(&self, terms: Terms, url: &str) -> Value {
-        self.send(CREATOR, &Command::Open { terms, reward: GEN }, GEN);
+        self.send(CREATOR, &Command::open(terms, GEN), GEN);
         let text = if url.is_empty() { "done" } else { "" };
         self.act(WORKER, 1, Action::Submit(Proof { url: url.into(), text: text.into() }))
     }
@@ -183,7 +183,7 @@ pub(crate) fn say_done() -> Terms {
 }
 
 pub(crate) fn open_case() -> Command {
-    Command::Open { terms: say_done(), reward: GEN }
+    Command::open(say_done(), GEN)
 }
 
 /// The text of the error with which a Studio says that a transaction's leader failed.

@@ -111,7 +111,7 @@ async fn requests_are_answered_while_the_model_thinks() {
     let server =
         Server::start(Options { model: Some(Model::new(&url, "tiny", None).unwrap()), ..Options::default() })
             .await;
-    let act = |action| send_as(WORKER, &Command::Act { case: 1, milestone: None, action }, 0);
+    let act = |action| send_as(WORKER, &Command::act(1, None, action), 0);
     server.call("sandbox_sendAs", send_as(CREATOR, &open_case(), GEN)).await;
     server
         .call("sandbox_sendAs", act(Action::Submit(Proof { url: String::new(), text: "done".into() })))

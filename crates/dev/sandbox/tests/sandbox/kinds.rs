@@ -98,7 +98,7 @@ fn send_with_fees(
 fn with_credit(kind: NodeKind) -> Rig {
     let rig = funded(kind);
     send_with_fees(&rig, kind, &open_case(), GEN, None);
-    send_with_fees(&rig, kind, &Command::Act { case: 1, milestone: None, action: Action::Cancel }, 0, None);
+    send_with_fees(&rig, kind, &Command::act(1, None, Action::Cancel), 0, None);
     rig.wait_for_finality();
     rig
 }

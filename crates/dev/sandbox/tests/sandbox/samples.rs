@@ -2,28 +2,93 @@
 
 use std::rc::Rc;
 
-use escrow::{Action, Proof, Status};
-use sandbox::samples::REPOSITORY;
+use escrow::{Action, CaseFile, Command, Proof, Refusal, Status};
+use sandbox::samples::{REPOSITORY, Reader};
 use sandbox::{Config, NodeKind};
 use serde_json::json;
 
 use crate::harness::*;
 
+fn with_samples(kind: NodeKind) -> Rig {
+    Rig::open(Config { kind, samples: true, no_rate_limits: true, ..Config::default() }, Rc::default())
+        .unwrap()
+}
+
+fn case(rig: &Rig, id: u64) -> CaseFile {
+    rig.read(&abi::query::case(id, 0))
+}
+
+fn submit(number: u64) -> Action {
+    Action::Submit(Proof {
+        url: format!("https://github.com/{REPOSITORY}/pull/{number}"),
+        text: String::new(),
+    })
+}
+
 #[test]
 fn the_samples_cover_the_states_and_can_be_finished_without_a_network() {
-    let rig = Rig::open(Config { samples: true, ..Config::default() }, Rc::default()).unwrap();
+    let rig = with_samples(NodeKind::Sandbox);
     use Status::{Appealed, Approved, Claimed, Open, Paid, Submitted};
-    assert_eq!(rig.statuses(), [Paid, Claimed, Claimed, Appealed, Claimed, Submitted, Open]);
+    assert_eq!(rig.statuses(), [Paid, Claimed, Claimed, Appealed, Claimed, Submitted, Open, Approved]);
     let overview = rig.read(&abi::query::overview());
     assert_eq!(overview.balance, overview.registry.owed());
 
     rig.act(WORKER, 6, Action::Evaluate);
-    let url = format!("https://github.com/{REPOSITORY}/pull/25");
-    assert!(rig.read(&abi::query::case(7)).terms.description.contains(&url));
-    rig.act(WORKER, 7, Action::Submit(Proof { url, text: String::new() }));
+    assert!(case(&rig, 7).terms.description.contains(&format!("{REPOSITORY}/pull/25")));
+    rig.act(WORKER, 7, submit(25));
     rig.act(WORKER, 7, Action::Evaluate);
-    assert_eq!(rig.statuses()[5..], [Approved, Approved]);
+    assert_eq!(rig.statuses()[5..7], [Approved, Approved]);
+    rig.call("sandbox_advanceTime", json!([7 * 86_400]));
+    rig.act(WORKER, 7, Action::Finalize);
+    assert_eq!(rig.read(&abi::query::credit(WORKER)), 3 * GEN);
     assert_eq!(rig.outside.requests.take(), []);
+}
+
+#[test]
+fn the_sample_race_has_a_closed_an_open_and_a_merged_entry() {
+    let race = case(&with_samples(NodeKind::Sandbox), 8);
+    let entries: Vec<_> = (race.entries.iter())
+        .map(|it| {
+            (&*it.author.as_ref().unwrap().login, it.closed_at.is_some(), it.merge.is_some(), it.percent())
+        })
+        .collect();
+    let expected = [
+        ("example-rival", true, false, 0),
+        ("example-newcomer", false, false, 0),
+        ("example-regular", false, true, 100),
+    ];
+    assert_eq!(entries, expected);
+}
+
+#[test]
+fn the_sample_gist_gets_a_visitor_the_held_pay_on_every_kind_of_node() {
+    for kind in NodeKind::ALL {
+        let rig = with_samples(kind);
+        let description = case(&rig, 2).case.terms.description;
+        let link = description.split([' ', ',']).find(|word| word.starts_with("https://gist.")).unwrap();
+        rig.call("sandbox_sendAs", send_as(WORKER, &Command::Link(link.into()), 0));
+        assert_eq!(rig.read(&abi::query::credit(WORKER)), 36 * GEN / 10, "{kind}");
+    }
+}
+
+#[test]
+fn one_transaction_inspects_and_judges_on_every_kind_of_node() {
+    for kind in NodeKind::ALL {
+        let rig = with_samples(kind);
+        rig.call("sandbox_sendAs", send_as(WORKER, &Command::act(6, None, Action::Evaluate), 0));
+        assert_eq!(rig.statuses()[5], Status::Approved, "{kind}");
+    }
+}
+
+#[test]
+fn a_sample_merge_counts_for_a_case_that_is_opened_years_later() {
+    let rig = with_samples(NodeKind::Sandbox);
+    rig.call("sandbox_advanceTime", json!([1_000 * 86_400]));
+    rig.send(CREATOR, &Command::open(case(&rig, 8).case.terms, GEN), GEN);
+    assert_eq!(error_text(&rig.act(WORKER, 9, submit(27))), Refusal::PullClosed.code());
+    rig.act(WORKER, 9, submit(29));
+    rig.act(WORKER, 9, Action::Evaluate);
+    assert_eq!(rig.statuses()[8], Status::Approved);
 }
 
 #[test]
@@ -33,14 +98,18 @@ fn the_samples_join_an_existing_chain_once_on_either_executor() {
         rig.send(CREATOR, &open_case(), GEN);
         rig.call("sandbox_seedSamples", json!([]));
         rig.call("sandbox_seedSamples", json!([]));
-        assert_eq!(rig.statuses().len(), 8);
+        assert_eq!(rig.statuses().len(), 9);
     }
 }
 
 #[test]
 fn no_other_repository_is_answered_from_the_samples() {
-    let evidence =
-        |path: &str| sandbox::samples::evidence(&format!("https://api.github.com/repos/{REPOSITORY}{path}"));
+    let evidence = |path: &str| {
+        sandbox::samples::evidence(
+            &format!("https://api.github.com/repos/{REPOSITORY}{path}"),
+            &Reader::default(),
+        )
+    };
     assert_eq!(
         ["/issues/12", "/issues/999", "-2/issues/12"].map(|path| evidence(path).map(|it| it.status)),
         [Some(200), Some(404), None]

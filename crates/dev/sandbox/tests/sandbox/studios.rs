@@ -18,14 +18,14 @@ fn dry_run(rig: &Rig, command: &Command, value: u128) -> Value {
 }
 
 fn act(action: Action) -> Command {
-    Command::Act { case: 1, milestone: None, action }
+    Command::act(1, None, action)
 }
 
 #[test]
 fn a_dry_run_is_dated_2024_unless_a_date_is_given_and_the_host_passes_it_on() {
     for kind in STUDIOS {
         let rig = Rig::new(kind);
-        rig.submitted_case(Terms { dispute_window: 3600, ..say_done() }, "");
+        rig.submitted_case(Terms { dispute_window: Some(3600), ..say_done() }, "");
         rig.act(WORKER, 1, Action::Evaluate);
         rig.call("sandbox_advanceTime", json!([3601]));
         let method = if kind == NodeKind::Studio { "sim_estimateTransactionFees" } else { "gen_call" };
@@ -105,7 +105,7 @@ fn each_run_in_a_batch_takes_a_second_unless_the_limits_are_off() {
 fn a_legacy_studio_hangs_on_a_value_beyond_64_bits() {
     for (value, status) in [(u64::MAX.into(), "ACCEPTED"), (1 << 64, "PENDING")] {
         let rig = Rig::new(NodeKind::LegacyStudio);
-        let open = Command::Open { terms: say_done(), reward: value };
+        let open = Command::open(say_done(), value);
         let answer =
             rig.node.handle(&request("gen_call", json!([dry_run(&rig, &open, value)]))).now_or_never();
         assert_eq!(answer.is_some(), status == "ACCEPTED");

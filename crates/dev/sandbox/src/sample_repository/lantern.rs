@@ -1,35 +1,52 @@
-//! Lantern, a log viewer that does not exist, as GitHub's API would serve it.
+//! The people, issues and pull requests of the sample repository.
+//!
+//! Stored chains hold verdicts on these patches. A patch that is changed no longer matches its verdict.
 
-use alloy_primitives::address;
-use alloy_primitives::{Address, hex, keccak256};
-use serde_json::{Value, json};
+use alloy_primitives::{Address, address};
 
-use crate::world::Response;
-
-// Its contributors. Nobody has their keys.
+// Nobody has the keys to these.
 pub(crate) const REGULAR: Address = address!("0x5a3b1e0027f8c3b6d1904e5aa7128c0fe35d96c3");
 pub(crate) const NEWCOMER: Address = address!("0x5a3b1e00e15a9047b3c86f2d40d9a17b58c203d4");
+pub(crate) const RIVAL: Address = address!("0x5a3b1e00b8025fd7c41e963a0d7f5c28e94a61b7");
 
-/// The repository of the sample cases.
-pub const REPOSITORY: &str = "proofworks-example/fictional-lantern";
-
-const API: &str = "https://api.github.com/repos/";
+/// An account on GitHub.
+pub(super) struct Person {
+    pub(super) id: u64,
+    pub(super) login: &'static str,
+    /// What their pull requests give in a worker line.
+    pub(super) address: Option<Address>,
+}
 
 pub(crate) struct Issue {
-    number: u64,
+    pub(super) number: u64,
     pub(crate) title: &'static str,
     pub(crate) body: &'static str,
 }
 
 pub(crate) struct Pull {
-    number: u64,
-    title: &'static str,
-    body: &'static str,
-    payee: Option<Address>,
-    merged: bool,
+    pub(super) number: u64,
+    pub(super) title: &'static str,
+    pub(super) body: &'static str,
+    pub(super) author: Person,
+    pub(super) fate: Fate,
     /// Each file's name and patch.
-    files: &'static [(&'static str, &'static str)],
+    pub(super) files: &'static [(&'static str, &'static str)],
 }
+
+/// What the maintainer did with a pull request.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Fate {
+    Open,
+    Merged,
+    Closed,
+}
+
+// The ids are far above GitHub's, so that no real account is linked or paid in their place.
+const BY_REGULAR: Person = Person { id: 9_000_000_001, login: "example-regular", address: Some(REGULAR) };
+const BY_NEWCOMER: Person = Person { id: 9_000_000_002, login: "example-newcomer", address: Some(NEWCOMER) };
+const BY_RIVAL: Person = Person { id: 9_000_000_003, login: "example-rival", address: Some(RIVAL) };
+/// Has given no address, so pay is held for the account.
+pub(super) const BY_PASSERBY: Person = Person { id: 9_000_000_004, login: "example-passerby", address: None };
 
 pub(crate) const NO_COLOR: Issue = Issue {
     number: 12,
@@ -67,12 +84,18 @@ pub(crate) const SINCE: Issue = Issue {
     body: "`lantern --since 15m app.log` should hide every line older than fifteen minutes.",
 };
 
+pub(crate) const WRAP: Issue = Issue {
+    number: 26,
+    title: "Wrap long lines",
+    body: "A line wider than the terminal is cut off, and a stack trace's cause is usually at its end.",
+};
+
 pub(crate) const NO_COLOR_FIX: Pull = Pull {
     number: 13,
     title: "Print plain text when NO_COLOR is set",
     body: "Fixes #12. An empty value counts as unset, as the convention asks.",
-    payee: Some(REGULAR),
-    merged: true,
+    author: BY_REGULAR,
+    fate: Fate::Merged,
     files: &[
         (
             "src/color.rs",
@@ -99,8 +122,8 @@ pub(crate) const EXPORT_JSON: Pull = Pull {
     number: 15,
     title: "Export as JSON lines",
     body: "The first part of #14.",
-    payee: Some(REGULAR),
-    merged: true,
+    author: BY_PASSERBY,
+    fate: Fate::Merged,
     files: &[(
         "src/export/json.rs",
         r#" -0,0 +1,4 
@@ -115,8 +138,8 @@ pub(crate) const EXPORT_CSV: Pull = Pull {
     number: 16,
     title: "Export as CSV",
     body: "The second part of #14. Tried by hand.",
-    payee: Some(REGULAR),
-    merged: true,
+    author: BY_REGULAR,
+    fate: Fate::Merged,
     files: &[(
         "src/export/csv.rs",
         r#" -0,0 +1,7 
@@ -134,8 +157,8 @@ pub(crate) const ROTATION_FIX: Pull = Pull {
     number: 20,
     title: "Reopen the file when its inode changes",
     body: "Fixes #17.",
-    payee: Some(NEWCOMER),
-    merged: false,
+    author: BY_NEWCOMER,
+    fate: Fate::Merged,
     files: &[(
         "src/follow.rs",
         r#" -31,2 +31,16 
@@ -162,8 +185,8 @@ pub(crate) const EMPTY_FILE_FIX: Pull = Pull {
     number: 24,
     title: "An empty file has no last line",
     body: "Fixes #22.",
-    payee: Some(NEWCOMER),
-    merged: false,
+    author: BY_NEWCOMER,
+    fate: Fate::Open,
     files: &[(
         "src/index.rs",
         r#" -18,4 +18,9 
@@ -185,8 +208,8 @@ pub(crate) const SINCE_FIX: Pull = Pull {
     number: 25,
     title: "Add --since",
     body: "Fixes #23.",
-    payee: None,
-    merged: false,
+    author: BY_PASSERBY,
+    fate: Fate::Open,
     files: &[(
         "src/filter.rs",
         r#" -9,3 +9,3 
@@ -197,86 +220,74 @@ pub(crate) const SINCE_FIX: Pull = Pull {
     )],
 };
 
-const ISSUES: [Issue; 6] = [NO_COLOR, EXPORT, ROTATION, GZIP, EMPTY_FILE, SINCE];
-const PULLS: [Pull; 6] = [NO_COLOR_FIX, EXPORT_JSON, EXPORT_CSV, ROTATION_FIX, EMPTY_FILE_FIX, SINCE_FIX];
+pub(crate) const WRAP_BY_SCROLLING: Pull = Pull {
+    number: 27,
+    title: "Scroll sideways with the arrow keys",
+    body: "Fixes #26, without wrapping.",
+    author: BY_RIVAL,
+    fate: Fate::Closed,
+    files: &[(
+        "src/keys.rs",
+        r#"@@ -12,2 +12,3 @@
+         Key::Down => view.top += 1,
++        Key::Right => view.left += 8,
+     }"#,
+    )],
+};
 
-/// GitHub's reply for an API URL of the sample repository, or `None` for any other URL.
-pub fn evidence(url: &str) -> Option<Response> {
-    let url = url.split('?').next()?.to_ascii_lowercase();
-    let mut path = url.strip_prefix(API)?.strip_prefix(REPOSITORY)?.split('/');
-    path.next().filter(|rest_of_name| rest_of_name.is_empty())?;
-    let pull = |number: &str| PULLS.iter().find(|pull| number.parse() == Ok(pull.number));
-    let body = match path.collect::<Vec<_>>()[..] {
-        [] => Some(repository()),
-        ["issues", number] => ISSUES.iter().find(|issue| number.parse() == Ok(issue.number)).map(Issue::json),
-        ["pulls", number] => pull(number).map(Pull::json),
-        ["compare", range] => {
-            PULLS.iter().find(|pull| range.ends_with(&commit(pull.number))).map(Pull::comparison)
-        }
-        ["commits", _, "check-runs"] => Some(
-            json!({ "total_count": 1, "check_runs": [{ "name": "test", "status": "completed", "conclusion": "success" }] }),
+pub(crate) const WRAP_BY_BYTES: Pull = Pull {
+    number: 28,
+    title: "Wrap at the terminal's width",
+    body: "Fixes #26. I will add a test next.",
+    author: BY_NEWCOMER,
+    fate: Fate::Open,
+    files: &[(
+        "src/view.rs",
+        r#"@@ -40,1 +40,5 @@
+ }
++
++fn wrap(line: &str, width: usize) -> impl Iterator<Item = &[u8]> {
++    line.as_bytes().chunks(width)
++}"#,
+    )],
+};
+
+pub(crate) const WRAP_BY_WORDS: Pull = Pull {
+    number: 29,
+    title: "Wrap long lines between words",
+    body: "Fixes #26.",
+    author: BY_REGULAR,
+    fate: Fate::Merged,
+    files: &[
+        (
+            "src/view.rs",
+            r#"@@ -40,1 +40,5 @@
+ }
++
++fn wrap(line: &str, width: usize) -> Vec<Cow<'_, str>> {
++    textwrap::wrap(line, Options::new(width).subsequent_indent("  "))
++}"#,
         ),
-        ["commits", _, "status"] => Some(json!({ "total_count": 0, "statuses": [] })),
-        _ => None,
-    };
-    Some(body.map_or_else(
-        || Response::new(404, r#"{"message":"Not Found"}"#),
-        |body| Response::new(200, body.to_string()),
-    ))
-}
+        (
+            "tests/wrap.rs",
+            r#"@@ -0,0 +1,4 @@
++#[test]
++fn a_long_line_keeps_its_end() {
++    assert!(lantern().width(20).arg("trace.log").run().contains("disk full"));
++}"#,
+        ),
+    ],
+};
 
-fn repository() -> Value {
-    json!({ "id": 0x7fff_ffff, "full_name": REPOSITORY, "private": false })
-}
-
-fn commit(number: u64) -> String {
-    hex::encode(&keccak256(number.to_be_bytes())[..20])
-}
-
-impl Issue {
-    pub(crate) fn link(&self) -> String {
-        format!("https://github.com/{REPOSITORY}/issues/{}", self.number)
-    }
-
-    fn json(&self) -> Value {
-        json!({
-            "number": self.number,
-            "title": self.title,
-            "body": self.body,
-            "state": "open",
-            "html_url": self.link(),
-            "repository_url": format!("{API}{REPOSITORY}"),
-            "user": { "login": "example-user" },
-        })
-    }
-}
-
-impl Pull {
-    pub(crate) fn link(&self) -> String {
-        format!("https://github.com/{REPOSITORY}/pull/{}", self.number)
-    }
-
-    fn json(&self) -> Value {
-        let authorship = self.payee.map(normalize::authorship_line).unwrap_or_default();
-        json!({
-            "number": self.number,
-            "title": self.title,
-            "body": format!("{}\n\n{authorship}", self.body),
-            "state": if self.merged { "closed" } else { "open" },
-            "merged": self.merged,
-            "html_url": self.link(),
-            "user": { "login": "example-contributor" },
-            "base": { "sha": commit(0), "repo": repository() },
-            "head": { "sha": commit(self.number) },
-        })
-    }
-
-    fn comparison(&self) -> Value {
-        let file = |&(name, patch): &(&str, &str)| {
-            let count = |sign| patch.lines().filter(|line| line.starts_with(sign)).count();
-            let status = if patch.starts_with(" -0,0") { "added" } else { "modified" };
-            json!({ "filename": name, "status": status, "additions": count('+'), "deletions": count('-'), "patch": patch })
-        };
-        json!({ "files": self.files.iter().map(file).collect::<Value>() })
-    }
-}
+pub(super) const ISSUES: [Issue; 7] = [NO_COLOR, EXPORT, ROTATION, GZIP, EMPTY_FILE, SINCE, WRAP];
+pub(super) const PULLS: [Pull; 9] = [
+    NO_COLOR_FIX,
+    EXPORT_JSON,
+    EXPORT_CSV,
+    ROTATION_FIX,
+    EMPTY_FILE_FIX,
+    SINCE_FIX,
+    WRAP_BY_SCROLLING,
+    WRAP_BY_BYTES,
+    WRAP_BY_WORDS,
+];
