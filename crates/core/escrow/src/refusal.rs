@@ -29,6 +29,7 @@ refusals! {
     DepositTooLarge = "DEPOSIT_TOO_LARGE", "Send at most a trillion GEN in one call.";
     ReadOnly = "READ_ONLY", "This method changes the contract. Send it as a transaction, not as a read.";
     NotInitialized = "NOT_INITIALIZED", "This contract has not been set up. Its deployer must finish the deployment.";
+    OtherFormat = "OTHER_STORAGE_FORMAT", "This contract's code was replaced, and cannot read what the earlier code stored. Put that code back.";
     AlreadyInitialized = "ALREADY_INITIALIZED", "This contract is already set up.";
     OnlyOwner = "ONLY_OWNER", "Only the contract's owner can do this.";
     InvalidRoster = "INVALID_ROSTER", "A roster needs 3 to 50 different jurors.";

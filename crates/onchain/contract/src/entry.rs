@@ -31,6 +31,10 @@ pub(crate) fn answer(message: &Value, data: &[u8]) -> Result<Vec<u8>, &'static s
     if call.method == "#get-schema" && message.get("value").is_none_or(|value| value.as_u128() == Some(0)) {
         return Ok(calldata::encode(&schema::schema().into()));
     }
+    // A Studio lets the code be replaced, and reading another format's records would destroy them.
+    if Storage::format().is_some_and(|format| format != escrow::FORMAT) {
+        return Err(Refusal::OtherFormat.code());
+    }
     let context = context(message);
     let is_constructor = message.get("is_init").and_then(Value::as_bool) == Some(true);
     let method = if is_constructor { Some(Method::Constructor) } else { Method::named(&call.method) };
@@ -60,7 +64,7 @@ fn write(arguments: &Arguments, message: &Value, context: Context) -> Result<Out
         Method::Constructor => set_up(arguments, context),
         _ if arguments.method.access() != Access::Payable && context.value > 0 => Err(Refusal::NotPayable),
         Method::Initialize => {
-            ensure(!Storage::is_set_up(), Refusal::AlreadyInitialized)?;
+            ensure(Storage::format().is_none(), Refusal::AlreadyInitialized)?;
             ensure(Storage::loader_deployer() == Some(context.caller), Refusal::OnlyOwner)?;
             set_up(arguments, context)
         }

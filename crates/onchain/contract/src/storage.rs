@@ -30,8 +30,9 @@ fn change_position(sequence: u64) -> (Slot, u32) {
 pub(crate) struct Storage;
 
 impl Storage {
-    pub(crate) fn is_set_up() -> bool {
-        !Self.read(&RecordKind::Format.key(&[])).is_empty()
+    /// `None` until the contract is set up.
+    pub(crate) fn format() -> Option<u32> {
+        u32::from_bytes(&Self.read(&RecordKind::Format.key(&[])))
     }
 
     /// As calldata, in every format.
