@@ -201,7 +201,7 @@ impl Brief {
 
 /// What validators saw at a link. Text evidence is not inspected.
 #[derive(Clone, Debug, PartialEq, Eq)]
-#[expect(clippy::large_enum_variant, reason = "one is made for each transaction")]
+#[allow(clippy::large_enum_variant, reason = "one is made for each transaction")]
 pub enum Inspection {
     /// The link exists and is in the right repository.
     Pinned(Pin),

@@ -98,7 +98,9 @@ impl Bounty {
                 self.evaluate(self.entries, 60);
             }
         }
-        for milestone in (2..=limits::MILESTONES as u32).filter(|_| self.size == Size::AtLimits).collect::<Vec<_>>() {
+        for milestone in
+            (2..=limits::MILESTONES as u32).filter(|_| self.size == Size::AtLimits).collect::<Vec<_>>()
+        {
             self.submit(person(b'm', milestone as usize), milestone, longest(limits::PROOF_TEXT_CHARS));
             self.evaluate(self.entries, 60);
             self.challenge(self.entries, 0);
@@ -108,13 +110,22 @@ impl Bounty {
     /// Has each funder from this position on appeal, at the greatest length.
     fn challenge(&mut self, entry: EntryNumber, first: usize) {
         for funder in self.funders.clone().into_iter().skip(first) {
-            self.act(funder, Some(entry), Action::Appeal { grounds: longest(limits::REASON_CHARS) }, 100 * GEN);
+            self.act(
+                funder,
+                Some(entry),
+                Action::Appeal { grounds: longest(limits::REASON_CHARS) },
+                100 * GEN,
+            );
         }
     }
 
     fn submit(&mut self, from: Address, milestone: u32, text: String) -> u64 {
         self.entries += 1;
-        self.deployment.act(from, Act::new(1, Some(milestone), Action::Submit(Proof { url: String::new(), text })), 0)
+        self.deployment.act(
+            from,
+            Act::new(1, Some(milestone), Action::Submit(Proof { url: String::new(), text })),
+            0,
+        )
     }
 
     fn evaluate(&mut self, entry: EntryNumber, percent: u8) -> u64 {
