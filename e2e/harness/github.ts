@@ -42,6 +42,12 @@ export interface Gist {
   createdAt?: number;
 }
 
+export interface Account {
+  id: number;
+  login: string;
+  type: string;
+}
+
 interface PullJson {
   url: string;
   html_url: string;
@@ -70,11 +76,6 @@ function idOf(name: string): number {
 
 function repository(fullName: string): PullJson["base"]["repo"] & Record<string, unknown> {
   return { id: idOf(fullName), full_name: fullName, default_branch: "main", private: false };
-}
-
-/** An account as GitHub describes it. */
-export function account(login: string): { id: number; login: string; type: string } {
-  return { id: idOf(login), login, type: login.endsWith("[bot]") ? "Bot" : "User" };
 }
 
 function now(): number {
@@ -154,6 +155,17 @@ export class GitHub {
     });
   }
 
+  /** Adds an account, and returns it. Authors and gists' owners are added by themselves. */
+  user(login: string): Account {
+    const user = {
+      id: idOf(login),
+      login,
+      type: login.endsWith("[bot]") ? "Bot" : "User",
+    };
+    this.on(`/users/${login}`, { body: user });
+    return user;
+  }
+
   /** Adds an open issue, and returns its link. */
   issue({ repo, number, title, body = "" }: Post): string {
     const path = `/repos/${repo}/issues/${number}`;
@@ -169,7 +181,7 @@ export class GitHub {
         body,
         state: "open",
         labels: [],
-        user: account("octocat"),
+        user: this.user("octocat"),
       },
     });
     return link;
@@ -189,7 +201,7 @@ export class GitHub {
       // An open pull request has one too, for a trial merge.
       merge_commit_sha: sha(["trial", number]),
       draft: false,
-      user: account(author ?? "octocat"),
+      user: this.user(author ?? "octocat"),
       changed_files: files.length,
       base: { ref: branch ?? "main", sha: sha(repo), repo: repository(repo) },
       head: { ref: "work", sha: sha([number, files]), repo: repository(repo) },
@@ -240,7 +252,7 @@ export class GitHub {
         id,
         public: !secret,
         user: null,
-        owner: account(owner),
+        owner: this.user(owner),
         created_at: date(createdAt ?? now() + this.#gists),
         truncated: false,
         files: { "gistfile1.txt": { filename: "gistfile1.txt", truncated: false, content: text } },

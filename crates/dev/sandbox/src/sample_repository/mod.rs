@@ -32,12 +32,15 @@ pub struct Reader {
     pub is_before_review: bool,
 }
 
-/// GitHub's reply for an API URL of the sample repository or gist, or `None` for any other URL.
+/// GitHub's reply for an API URL of the sample repository, its authors or the gist, or `None` for any other URL.
 pub fn evidence(url: &str, reader: &Reader) -> Option<Response> {
     let url = url.split('?').next()?.to_ascii_lowercase();
     let path = url.strip_prefix(GITHUB_API)?;
     if path.strip_prefix("/gists/") == Some(GIST) {
         return Some(Response::new(200, gist(reader).to_string()));
+    }
+    if let Some(pull) = PULLS.iter().find(|pull| path.strip_prefix("/users/") == Some(pull.author.login)) {
+        return Some(Response::new(200, pull.author.json().to_string()));
     }
     let mut path = path.strip_prefix("/repos/")?.strip_prefix(REPOSITORY)?.split('/');
     path.next().filter(|rest_of_name| rest_of_name.is_empty())?;

@@ -115,3 +115,12 @@ fn no_other_repository_is_answered_from_the_samples() {
         [Some(200), Some(404), None]
     );
 }
+
+#[test]
+fn only_the_sample_authors_are_looked_up_in_the_samples() {
+    let is_served = |login| {
+        sandbox::samples::evidence(&format!("https://api.github.com/users/{login}"), &Reader::default())
+            .is_some()
+    };
+    assert_eq!(["Example-Passerby", "example", "octocat"].map(is_served), [true, false, false]);
+}
