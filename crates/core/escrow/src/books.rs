@@ -6,16 +6,19 @@ use alloy_primitives::Address;
 
 use crate::rules::effects::{Effects, Tally};
 use crate::storage::keys::{self, Slot};
-use crate::{Account, Leader, Line, Purpose, Purse, Registry, Store, Wei, limits};
+use crate::{Account, Leader, Line, Place, Purpose, Purse, Registry, Store, Wei, limits};
 
 /// The accounts that one call touches, each read once and written once.
 struct Books<'a> {
     store: &'a mut dyn Store,
     accounts: Vec<Opened>,
+    /// By an address's last byte, one more than the position of the last account with it.
+    guesses: [u16; 256],
 }
 
 struct Opened {
     address: Address,
+    words: (u128, u32),
     account: Account,
     is_in_batch: bool,
     has_risen: bool,
@@ -26,7 +29,8 @@ pub(crate) fn book(store: &mut dyn Store, registry: &mut Registry, effects: &Eff
     let number = registry.batch_count;
     registry.batch_count += 1;
     store.put(&keys::batch(number), &effects.batch);
-    let (mut books, mut pool) = (Books { store, accounts: Vec::new() }, 0);
+    let (mut books, mut pool) =
+        (Books { store, accounts: Vec::with_capacity(effects.batch.lines.len() + 1), guesses: [0; 256] }, 0);
     for line in &effects.batch.lines {
         books.post(registry, &mut pool, line);
     }
@@ -39,49 +43,72 @@ pub(crate) fn book(store: &mut dyn Store, registry: &mut Registry, effects: &Eff
 }
 
 impl Books<'_> {
-    fn open(&mut self, address: Address) -> &mut Opened {
-        // Comparing one byte first saves most of the fuel of the search.
-        let is_it = |opened: &Opened| opened.address[19] == address[19] && opened.address == address;
-        let at = self.accounts.iter().rposition(is_it).unwrap_or_else(|| {
-            let account = self.store.get_or_default(&keys::account(address));
-            self.accounts.push(Opened { address, account, is_in_batch: false, has_risen: false });
+    fn open(&mut self, address: &Address) -> &mut Opened {
+        // Words compare in a small part of the fuel that bytes take, and a guess spares most of the search.
+        let bytes = &address.0.0;
+        let words = (
+            u128::from_le_bytes(*bytes.first_chunk().unwrap()),
+            u32::from_le_bytes(*bytes.last_chunk().unwrap()),
+        );
+        let guess = &mut self.guesses[usize::from(bytes[19])];
+        let found = match guess.checked_sub(1).map(usize::from) {
+            Some(at) if self.accounts[at].words != words => {
+                self.accounts.iter().position(|it| it.words == words)
+            }
+            at => at,
+        };
+        let at = found.unwrap_or_else(|| {
+            let account = self.store.get_or_default(&keys::account(*address));
+            self.accounts.push(Opened {
+                address: *address,
+                words,
+                account,
+                is_in_batch: false,
+                has_risen: false,
+            });
             self.accounts.len() - 1
         });
+        *guess = at as u16 + 1;
         &mut self.accounts[at]
     }
 
-    /// No purse can go below zero, since arithmetic that would stops the call.
     fn post(&mut self, registry: &mut Registry, pool: &mut Wei, line: &Line) {
-        let Line { kind, amount, .. } = *line;
-        for (place, is_source) in [(line.from, true), (line.to, false)] {
-            let change =
-                |balance: &mut Wei| *balance = if is_source { *balance - amount } else { *balance + amount };
-            match place.purse {
-                Purse::Wallet => {}
-                Purse::Credit => change(&mut registry.credits),
-                Purse::Reward => change(&mut registry.active_escrow),
-                Purse::Deposit => change(&mut registry.deposits),
-                Purse::Held => change(&mut registry.held),
-                Purse::Pool => change(pool),
-            }
-            let Some(Opened { account, is_in_batch, .. }) = place.owner.map(|owner| self.open(owner)) else {
-                continue;
-            };
-            *is_in_batch = true;
-            if place.purse == Purse::Credit {
-                change(&mut account.credit);
-                match kind {
-                    Purpose::Refund => account.total_refunded += amount,
-                    Purpose::Tip => account.total_tips += amount,
-                    _ => {}
-                }
-            }
-        }
-        match kind {
-            Purpose::Funding => registry.total_escrowed += amount,
-            Purpose::Pay => registry.total_paid += amount,
+        let amount = i128::try_from(line.amount).expect("deposits are limited");
+        self.add(registry, pool, &line.from, -amount);
+        match (line.kind, self.add(registry, pool, &line.to, amount)) {
+            (Purpose::Funding, _) => registry.total_escrowed += line.amount,
+            (Purpose::Pay, _) => registry.total_paid += line.amount,
+            (Purpose::Refund, Some(account)) => account.total_refunded += line.amount,
+            (Purpose::Tip, Some(account)) => account.total_tips += line.amount,
             _ => {}
         }
+    }
+
+    /// No purse can go below zero, since arithmetic that would stops the call. Returns the owner's account.
+    fn add(
+        &mut self,
+        registry: &mut Registry,
+        pool: &mut Wei,
+        place: &Place,
+        change: i128,
+    ) -> Option<&mut Account> {
+        let total = match place.purse {
+            Purse::Wallet => None,
+            Purse::Credit => Some(&mut registry.credits),
+            Purse::Reward => Some(&mut registry.active_escrow),
+            Purse::Deposit => Some(&mut registry.deposits),
+            Purse::Held => Some(&mut registry.held),
+            Purse::Pool => Some(pool),
+        };
+        if let Some(total) = total {
+            *total = total.strict_add_signed(change);
+        }
+        let Opened { account, is_in_batch, .. } = self.open(place.owner.as_ref()?);
+        *is_in_batch = true;
+        if place.purse == Purse::Credit {
+            account.credit = account.credit.strict_add_signed(change);
+        }
+        Some(account)
     }
 
     /// 1 the first time that it is asked of a key, and then 0.
@@ -102,7 +129,7 @@ impl Books<'_> {
             ),
             _ => (0, 0),
         };
-        let Opened { account, has_risen, .. } = self.open(address);
+        let Opened { account, has_risen, .. } = self.open(&address);
         match *tally {
             Tally::Created => account.tasks_created += 1,
             Tally::Canceled => account.tasks_canceled += 1,
@@ -133,9 +160,9 @@ impl Books<'_> {
     }
 
     fn close(self, batch: u64) {
-        let Self { store, mut accounts } = self;
+        let Self { store, mut accounts, .. } = self;
         let mut leaders = None;
-        for Opened { address, account, is_in_batch, has_risen } in &mut accounts {
+        for Opened { address, account, is_in_batch, has_risen, .. } in &mut accounts {
             if *is_in_batch {
                 store.put(&keys::account_batch(*address, account.batch_count), &batch);
                 account.batch_count += 1;
@@ -158,7 +185,7 @@ impl Books<'_> {
 fn rank(leaders: &mut Vec<Leader>, address: Address, account: &Account) {
     let Account { judged_earned: total_earned, payers, repositories, .. } = *account;
     let tasks_completed = account.tasks_approved + account.tasks_partial;
-    leaders.retain(|leader| leader.address != address);
+    leaders.retain(|leader| leader.address[19] != address[19] || leader.address != address);
     let place = leaders.iter().take_while(|leader| leader.total_earned >= total_earned).count();
     leaders.insert(place, Leader { address, total_earned, tasks_completed, payers, repositories });
     leaders.truncate(limits::LEADERS);

@@ -6,7 +6,7 @@ use core::ops::{Deref, DerefMut};
 use alloy_primitives::Address;
 
 use crate::named::named_enum;
-use crate::records::{Node, NodeId};
+use crate::records::{Node, NodeId, parent};
 use crate::rules::{Records, State};
 use crate::{
     Brief, Case, Claim, EndReason, Entry, EntryNumber, Event, EventKind, Lead, Line, PaidPull, PinnedIssue,
@@ -290,7 +290,7 @@ impl Records for CaseFile {
         {
             let (mut above, mut side) = (file.number, 0);
             while above > id.entry {
-                (side, above) = (1 + above as usize % 2, above / 2);
+                (above, side) = parent(above);
             }
             if above == id.entry {
                 node[side] = node[side].join(&self.lead_of(file, file.payee()));

@@ -142,6 +142,7 @@ pub struct LedgerRow {
     pub line: Line,
     /// Like the next three, it is empty where the line has none.
     pub title: String,
+    /// The case's source, if that is on GitHub.
     pub source_url: String,
     /// The link of the line's entry.
     pub work_url: String,
@@ -193,7 +194,10 @@ impl LedgerRow {
         Self {
             line,
             title: case.map(|case| case.terms.title.clone()).unwrap_or_default(),
-            source_url: case.map(|case| case.terms.source_url.clone()).unwrap_or_default(),
+            source_url: case
+                .filter(|case| case.terms.source.is_on_github())
+                .map(|case| case.terms.source_url.clone())
+                .unwrap_or_default(),
             work_url: entry.map(|entry| entry.url.clone()).unwrap_or_default(),
             author: entry
                 .and_then(|entry| entry.author.clone())

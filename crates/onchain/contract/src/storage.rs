@@ -62,7 +62,9 @@ impl Storage {
 impl Store for Storage {
     fn read(&self, key: &Key) -> Vec<u8> {
         let mut bytes = vec![0; u32::from_le_bytes(genvm::read(key, 0)) as usize];
-        genvm::read_into(key, 4, &mut bytes);
+        if !bytes.is_empty() {
+            genvm::read_into(key, 4, &mut bytes);
+        }
         bytes
     }
 

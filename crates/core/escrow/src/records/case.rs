@@ -64,7 +64,7 @@ pub struct Case {
     pub creator: Address,
     pub created_at: Time,
     pub updated_at: Time,
-    /// The rules load them without the description, the criteria and the milestones' titles. A `CaseFile` has them whole.
+    /// The rules load them without their long texts, such as the criteria. A `CaseFile` has them whole.
     pub terms: Terms,
     /// How many times the terms have been amended.
     pub revision: u32,

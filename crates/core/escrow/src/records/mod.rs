@@ -22,7 +22,7 @@ pub use hearing::{Challenge, ChallengeKind, Direction, Hearing, Statement, Vote}
 pub use ledger::{Batch, Line, Place, Purpose, Purse};
 pub use milestone::{Award, Milestone, Settlement, Waiting};
 pub use race::{HearingEnd, Lead, Race, Rank};
-pub(crate) use race::{Node, NodeId};
+pub(crate) use race::{Node, NodeId, parent};
 pub use terms::{EvidenceKind, Grading, MilestoneTerms, SourceKind, Terms};
 pub use timeline::{Event, EventKind};
 pub use verdict::{Confidence, Decision, Finding, Lens, Met, Reading, ReasonCode, Verdict};

@@ -105,10 +105,17 @@ impl Lead {
     }
 }
 
-/// Entries form a binary tree by number, with `n` above `2n` and `2n + 1`. So when the front-runner falls the next
-/// is known after a walk to the root, however many there are. A node holds the lead of its own entry, and of all
-/// those under each child.
-pub(crate) type Node = [Lead; 3];
+/// Entries form a tree by number, with entry 1 at the root. So when the front-runner falls the next is known after a
+/// walk to the root, however many there are. A node holds the lead of its own entry, and of all those under each child.
+pub(crate) type Node = [Lead; 1 + CHILDREN as usize];
+
+const CHILDREN: u32 = 4;
+
+/// The entry above this one, which is 0 for the root, and this one's place in that entry's node.
+pub(crate) fn parent(entry: EntryNumber) -> (EntryNumber, usize) {
+    let position = entry + CHILDREN - 2;
+    (position / CHILDREN, 1 + (position % CHILDREN) as usize)
+}
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct NodeId {

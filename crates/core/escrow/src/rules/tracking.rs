@@ -5,7 +5,7 @@ use alloc::vec::Vec;
 use alloy_primitives::Address;
 
 use super::State;
-use crate::records::NodeId;
+use crate::records::{NodeId, parent};
 use crate::{Basis, Case, Entry, Event, EventKind, HearingEnd, Lead, Rank, Stage, Waiting, limits};
 
 impl Case {
@@ -126,8 +126,8 @@ impl State<'_> {
                 Some(at) => self.nodes[at].1 = node,
                 None => self.nodes.push((id, node)),
             }
-            lead = node[0].join(&node[1]).join(&node[2]);
-            (side, id.entry) = (1 + id.entry as usize % 2, id.entry / 2);
+            lead = node.iter().fold(Lead::default(), Lead::join);
+            (id.entry, side) = parent(id.entry);
         }
         let milestone = &mut self.case.milestones[entry.index()];
         let former = milestone.front_runner();

@@ -59,7 +59,7 @@ impl RecordKind {
     /// The parts take at most 29 bytes together.
     pub fn key(self, parts: &[&[u8]]) -> Key {
         let (mut key, mut end) = ([0; 32], 3);
-        key[..end].copy_from_slice(&[b'p', b'w', self as u8]);
+        (key[0], key[1], key[2]) = (b'p', b'w', self as u8);
         for part in parts {
             key[end..end + part.len()].copy_from_slice(part);
             end += part.len();
@@ -76,7 +76,7 @@ fn slot<T>(kind: RecordKind, parts: &[&[u8]]) -> Slot<T> {
 }
 
 fn numbered<T>(kind: RecordKind, id: u64, first: u32, second: u32) -> Slot<T> {
-    slot(kind, &[&id.to_le_bytes(), &first.to_le_bytes(), &second.to_le_bytes()])
+    slot(kind, &[&(u128::from(id) | u128::from(first) << 64 | u128::from(second) << 96).to_le_bytes()])
 }
 
 fn hashed<T>(kind: RecordKind, parts: &[&[u8]]) -> Slot<T> {
@@ -104,9 +104,17 @@ pub(crate) fn case(id: CaseId) -> Slot<Case> {
     numbered(RecordKind::Case, id, 0, 0)
 }
 
-/// Number 0 has the case's description and criteria, and each other that milestone's title and criteria.
-pub(crate) fn text(case: CaseId, milestone: u32, is_criteria: bool) -> Slot<String> {
-    numbered(RecordKind::Text, case, milestone, is_criteria.into())
+/// Milestone 0 stands for the case.
+pub(crate) fn text(case: CaseId, milestone: u32, part: TextPart) -> Slot<String> {
+    numbered(RecordKind::Text, case, milestone, part as u32)
+}
+
+#[derive(Clone, Copy)]
+pub(crate) enum TextPart {
+    /// A milestone's title, or the case's description.
+    Subject = 0,
+    Criteria = 1,
+    SourceUrl = 2,
 }
 
 pub(crate) fn source_text(case: &Case) -> Slot<PinnedIssue> {

@@ -6,8 +6,8 @@ mod pack;
 use alloc::string::String;
 use alloc::vec::Vec;
 
-use keys::Slot;
 pub use keys::{Key, RecordKind};
+use keys::{Slot, TextPart};
 pub(crate) use pack::Pack;
 
 use crate::{Case, CaseId, Terms};
@@ -40,9 +40,9 @@ impl dyn Store + '_ {
     /// The stored terms with the long texts of the case, and of these milestones, put back.
     pub(crate) fn terms(&self, case: &Case, milestones: core::ops::Range<usize>) -> Terms {
         let mut terms = case.terms.clone();
-        for (milestone, is_criteria, text) in terms.long_texts() {
+        for (milestone, part, text) in terms.long_texts() {
             if milestone == 0 || milestones.contains(&(milestone as usize - 1)) {
-                *text = self.get_or_default(&keys::text(case.id, milestone, is_criteria));
+                *text = self.get_or_default(&keys::text(case.id, milestone, part));
             }
         }
         terms
@@ -64,8 +64,8 @@ impl Writes {
 
     /// Takes the long texts out of the terms, and stores those that are not stored yet.
     pub(crate) fn put_texts(&mut self, store: &dyn Store, case: CaseId, terms: &mut Terms) {
-        for (milestone, is_criteria, text) in terms.long_texts() {
-            let (slot, text) = (keys::text(case, milestone, is_criteria), core::mem::take(text));
+        for (milestone, part, text) in terms.long_texts() {
+            let (slot, text) = (keys::text(case, milestone, part), core::mem::take(text));
             if store.get_or_default(&slot) != text {
                 self.put(&slot, &text);
             }
@@ -81,11 +81,18 @@ impl Writes {
 
 impl Terms {
     /// Each text that is stored apart from the case, with its place among `keys::text`.
-    pub(crate) fn long_texts(&mut self) -> Vec<(u32, bool, &mut String)> {
-        let mut texts = alloc::vec![(0, false, &mut self.description), (0, true, &mut self.criteria)];
+    pub(crate) fn long_texts(&mut self) -> Vec<(u32, TextPart, &mut String)> {
+        let mut texts = alloc::vec![
+            (0, TextPart::Subject, &mut self.description),
+            (0, TextPart::Criteria, &mut self.criteria)
+        ];
+        // The rules and the docket need a link to GitHub, which is short.
+        if !self.source.is_on_github() {
+            texts.push((0, TextPart::SourceUrl, &mut self.source_url));
+        }
         for (number, milestone) in (1..).zip(&mut self.milestones) {
-            texts.push((number, false, &mut milestone.title));
-            texts.push((number, true, &mut milestone.criteria));
+            texts.push((number, TextPart::Subject, &mut milestone.title));
+            texts.push((number, TextPart::Criteria, &mut milestone.criteria));
         }
         texts
     }
