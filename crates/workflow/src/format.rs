@@ -14,6 +14,11 @@ pub fn amount(wei: Wei) -> String {
     format_gen(wei) + " GEN"
 }
 
+/// An exact number of GEN, with a minus sign if it is below zero.
+pub fn signed_gen(wei: i128) -> String {
+    format!("{}{}", if wei < 0 { "-" } else { "" }, format_gen(wei.unsigned_abs()))
+}
+
 /// A number of GEN cut to four decimals. It is never rounded up, and an ellipsis shows that digits follow.
 pub fn brief_gen(wei: Wei) -> String {
     let exact = format_gen(wei);
@@ -49,10 +54,14 @@ pub fn relative(time: Time, now: Time) -> String {
     if time > now { format!("in {}", length(time - now)) } else { format!("{} ago", length(now - time)) }
 }
 
+/// `2027-01-31T18:00:00Z`.
+pub(crate) fn rfc3339(time: Time) -> String {
+    humantime::format_rfc3339_seconds(UNIX_EPOCH + Duration::from_secs(time.min(LATEST_DEADLINE))).to_string()
+}
+
 /// `2027-01-31 18:00 UTC`.
 pub fn utc(time: Time) -> String {
-    let time = UNIX_EPOCH + Duration::from_secs(time.min(LATEST_DEADLINE));
-    let text = humantime::format_rfc3339_seconds(time).to_string();
+    let text = rfc3339(time);
     format!("{} {} UTC", &text[..10], &text[11..16])
 }
 

@@ -1,4 +1,4 @@
-//! Lengths of time and deadlines.
+//! Lengths of time, dates and deadlines.
 
 use std::time::UNIX_EPOCH;
 
@@ -6,6 +6,8 @@ use escrow::Time;
 use escrow::limits::{DAY, HOUR};
 use normalize::text::trim;
 use toml::value::{Datetime, Offset};
+
+const DATE_FORMS: &str = "Give a date like 2027-01-31, or a time like 2027-01-31T18:00:00+01:00.";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Deadline {
@@ -36,14 +38,30 @@ pub fn length(text: &str) -> Result<u64, String> {
 pub fn deadline(text: &str) -> Result<Deadline, String> {
     const FORMS: &str =
         "Give a date like 2027-01-31, a time like 2027-01-31T18:00:00+01:00, or a length like 14d.";
+    match moment(text, DAY - 1)? {
+        Some(time) => Ok(Deadline::At(time)),
+        None => length(text).map(Deadline::In).or(Err(FORMS.into())),
+    }
+}
+
+/// Where a period starts: at a date's first second in UTC, or at a time with its zone.
+pub fn day_start(text: &str) -> Result<Time, String> {
+    moment(text, 0)?.ok_or_else(|| DATE_FORMS.into())
+}
+
+/// Where a period ends: at a date's last second in UTC, or at a time with its zone.
+pub fn day_end(text: &str) -> Result<Time, String> {
+    moment(text, DAY - 1)?.ok_or_else(|| DATE_FORMS.into())
+}
+
+/// `None` for text that is no date. One with no time stands for `second_of_day` in UTC.
+fn moment(text: &str, second_of_day: u64) -> Result<Option<Time>, String> {
     // As `format::utc` writes it, too.
     let zoned = trim(text).to_ascii_uppercase().replace(" UTC", "Z");
-    let Ok(Datetime { date: Some(date), time, offset }) = zoned.parse() else {
-        return length(text).map(Deadline::In).or(Err(FORMS.into()));
-    };
-    let midnight = humantime::parse_rfc3339(&format!("{date}T00:00:00Z")).or(Err(FORMS))?;
-    let midnight = midnight.duration_since(UNIX_EPOCH).or(Err(FORMS))?.as_secs();
-    let Some(time) = time else { return Ok(Deadline::At(midnight + DAY - 1)) };
+    let Ok(Datetime { date: Some(date), time, offset }) = zoned.parse() else { return Ok(None) };
+    let midnight = humantime::parse_rfc3339(&format!("{date}T00:00:00Z")).ok();
+    let Some(midnight) = midnight.and_then(|it| it.duration_since(UNIX_EPOCH).ok()) else { return Ok(None) };
+    let Some(time) = time else { return Ok(Some(midnight.as_secs() + second_of_day)) };
     let east = match offset {
         Some(Offset::Z) => 0,
         Some(Offset::Custom { minutes }) => i64::from(minutes) * 60,
@@ -55,7 +73,7 @@ pub fn deadline(text: &str) -> Result<Deadline, String> {
     };
     let of_day =
         u64::from(time.hour) * HOUR + u64::from(time.minute) * 60 + u64::from(time.second.unwrap_or(0));
-    Ok(Deadline::At((midnight + of_day).saturating_add_signed(-east)))
+    Ok(Some((midnight.as_secs() + of_day).saturating_add_signed(-east)))
 }
 
 #[cfg(test)]

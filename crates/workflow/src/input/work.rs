@@ -1,13 +1,13 @@
 //! The work that is handed in.
 
-use escrow::{Case, EvidenceKind, Proof};
+use escrow::{Case, CaseFile, EntryNumber, EvidenceKind, Proof, Refusal};
 use normalize::text::{parse_decimal, trim};
 use normalize::{parse_issue, parse_pull, parse_web_url};
 
-/// The repository that the case's pull request has to be in, if its source fixes one.
+/// The repository that the case's pull request has to be in, if its terms fix one.
 pub fn pull_repository(case: &Case) -> Option<String> {
-    let is_fixed = case.terms.evidence == EvidenceKind::Pull && case.terms.source.is_on_github();
-    is_fixed.then(|| case.summary().repository)
+    let is_fixed = case.terms.evidence == EvidenceKind::Pull && !case.terms.repository.is_empty();
+    is_fixed.then(|| case.terms.repository.clone())
 }
 
 /// The canonical link to work on this case, or nothing for a case that takes text. It says more exactly than the
@@ -33,6 +33,30 @@ pub fn proof(case: &Case, given: Proof) -> Proof {
         EvidenceKind::Text if given.text.is_empty() => Proof { url: String::new(), text: given.url },
         EvidenceKind::Text => given,
         _ => Proof { url: link(case, &given.url).unwrap_or(given.url), text: given.text },
+    }
+}
+
+/// The entry that is named by its link, or as `entry 3`. A bare number is a pull request's where there is a
+/// [`pull_repository`], and otherwise an entry's.
+pub fn entry(case: &CaseFile, milestone: Option<u32>, text: &str) -> Result<EntryNumber, String> {
+    let lower = trim(text).to_ascii_lowercase();
+    let named = lower.strip_prefix("entry").or(pull_repository(case).is_none().then_some(&lower));
+    let number = named.and_then(|digits| parse_decimal(trim(digits).trim_start_matches('#')));
+    let mut found = match number {
+        Some(number) => Vec::from_iter(number.try_into().ok().and_then(|number| case.entry(number))),
+        None if case.terms.evidence == EvidenceKind::Text => {
+            return Err("This case takes text, so name an entry by its number, like 3.".into());
+        }
+        None => {
+            let url = link(case, text)?;
+            (0..case.milestones.len()).filter_map(|index| case.entry_of_link(index, &url)).collect()
+        }
+    };
+    found.retain(|entry| milestone.is_none_or(|number| number == entry.milestone));
+    match found[..] {
+        [only] => Ok(only.number),
+        [] => Err(Refusal::EntryNotFound.sentence().into()),
+        _ => Err(Refusal::MilestoneIndexRequired.sentence().into()),
     }
 }
 

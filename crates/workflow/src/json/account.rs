@@ -1,9 +1,10 @@
 //! Accounts and their records.
 
-use escrow::{CaseId, Time};
+use escrow::read::LinkFile;
+use escrow::{Author, CaseId, EntryNumber, Time};
 use serde::Serialize;
 
-use super::{Address, Quoted, Wei};
+use super::{Address, Quoted, Wei, each};
 
 #[derive(Serialize)]
 pub struct Account {
@@ -23,6 +24,9 @@ pub struct Account {
     refunded: Wei,
     earned: Wei,
     tips: Wei,
+    judged_earned: Wei,
+    payers: u32,
+    repositories: u32,
 }
 
 pub fn account(
@@ -47,6 +51,9 @@ pub fn account(
         refunded: Quoted(record.total_refunded),
         earned: Quoted(record.total_earned),
         tips: Quoted(record.total_tips),
+        judged_earned: Quoted(record.judged_earned),
+        payers: record.payers,
+        repositories: record.repositories,
     }
 }
 
@@ -67,6 +74,8 @@ pub struct Leader {
     address: Address,
     earned: Wei,
     cases_completed: u32,
+    payers: u32,
+    repositories: u32,
 }
 
 pub fn leader(leader: &escrow::Leader) -> Leader {
@@ -74,5 +83,35 @@ pub fn leader(leader: &escrow::Leader) -> Leader {
         address: Quoted(leader.address),
         earned: Quoted(leader.total_earned),
         cases_completed: leader.tasks_completed,
+        payers: leader.payers,
+        repositories: leader.repositories,
+    }
+}
+
+/// A GitHub account, the address that it is linked to, and the pay that waits for it.
+#[derive(Serialize)]
+pub struct Link {
+    login: String,
+    id: u64,
+    address: Option<Address>,
+    gist: Option<String>,
+    held: Wei,
+    holds: Vec<HeldPay>,
+}
+
+#[derive(Serialize)]
+struct HeldPay {
+    case: CaseId,
+    entry: EntryNumber,
+}
+
+pub fn link(author: &Author, LinkFile { link, holds }: &LinkFile) -> Link {
+    Link {
+        login: author.login.clone(),
+        id: author.id,
+        address: link.address.map(Quoted),
+        gist: link.address.map(|_| link.gist.clone()),
+        held: Quoted(link.held),
+        holds: each(holds, |held| HeldPay { case: held.case, entry: held.entry }),
     }
 }

@@ -1,11 +1,14 @@
 //! A case, its terms and its row in the docket.
 
-use escrow::{CaseId, Time};
+use escrow::{CaseFile, CaseId, EntryNumber, Finalizing, Time};
 use normalize::format_gen;
 use serde::Serialize;
 
+use super::entry::{Entry, entries};
+use super::ledger::{Line, line};
 use super::milestone::{Member, Milestone, member, milestones};
 use super::{Address, Name, Quoted, Wei, each};
+use crate::format;
 
 #[derive(Serialize)]
 pub struct Summary {
@@ -26,16 +29,19 @@ pub struct Summary {
     score: Option<u8>,
     milestone_count: u32,
     settled_count: u32,
+    /// Whether anyone may still enter it.
+    open: bool,
+    live_entries: u32,
     due: Option<Time>,
     created_at: Time,
     updated_at: Time,
 }
 
-pub fn summary(row: &escrow::Summary) -> Summary {
+pub fn summary(row: &escrow::Summary, now: Time) -> Summary {
     Summary {
         id: row.id,
         title: row.title.clone(),
-        status: row.status.name(),
+        status: row.status_at(now).name(),
         creator: Quoted(row.creator),
         worker: row.worker.map(Quoted),
         reward: Quoted(row.reward),
@@ -50,6 +56,8 @@ pub fn summary(row: &escrow::Summary) -> Summary {
         score: row.score,
         milestone_count: row.milestones,
         settled_count: row.settled,
+        open: row.is_open(now),
+        live_entries: row.entries,
         due: row.due,
         created_at: row.created_at,
         updated_at: row.updated_at,
@@ -61,11 +69,15 @@ pub fn summary(row: &escrow::Summary) -> Summary {
 struct Terms {
     description: String,
     criteria: String,
+    /// Empty where any will do, and for the default branch until that is known.
+    branch: String,
+    merge_bounty: bool,
     deadline: Option<Time>,
     assignee: Option<Address>,
     revisions: u8,
     stake_percent: u8,
     claim_length: u64,
+    /// For paying the work that the terms ask for: merged if it must be, and otherwise unmerged.
     dispute_window: u64,
     named_jurors: Vec<Address>,
     must_be_merged: bool,
@@ -75,16 +87,19 @@ struct Terms {
     track_record_bonus: bool,
 }
 
-fn terms(terms: &escrow::Terms) -> Terms {
+fn terms(case: &escrow::Case) -> Terms {
+    let terms = &case.terms;
     Terms {
         description: terms.description.clone(),
         criteria: terms.criteria.clone(),
+        branch: case.target.as_ref().map_or(&terms.branch, |target| &target.branch).clone(),
+        merge_bounty: terms.is_merge_bounty(),
         deadline: terms.deadline,
         assignee: terms.assignee.map(Quoted),
         revisions: terms.max_revisions,
         stake_percent: terms.stake_percent,
         claim_length: terms.claim_length,
-        dispute_window: terms.dispute_window,
+        dispute_window: terms.window(terms.must_be_merged, 100),
         named_jurors: each(&terms.named_jurors, |address| Quoted(*address)),
         must_be_merged: terms.must_be_merged,
         checks_must_pass: terms.checks_must_pass,
@@ -104,10 +119,11 @@ pub struct Draft {
     milestones: Vec<Milestone>,
 }
 
-pub fn draft(case: &escrow::Case) -> Draft {
-    // A row of the docket keeps only a link to GitHub.
-    let summary = Summary { source_url: case.terms.source_url.clone(), ..summary(&case.summary()) };
-    Draft { summary, terms: terms(&case.terms), milestones: milestones(case) }
+pub fn draft(case: &CaseFile, now: Time) -> Draft {
+    // A row of the docket keeps only a link to GitHub, and the status as of the last change.
+    let (source_url, status) = (case.terms.source_url.clone(), case.status(now).name());
+    let summary = Summary { source_url, status, ..summary(&case.summary(), now) };
+    Draft { summary, terms: terms(case), milestones: milestones(case, now) }
 }
 
 /// The whole case, and the actions open to an account if there is one.
@@ -116,27 +132,47 @@ pub struct Case {
     #[serde(flatten)]
     draft: Draft,
     now: Time,
+    revision: u32,
     required_stake: Wei,
     funders: Vec<Funder>,
     jurors: Vec<Address>,
+    /// The hired or staked worker's, or else the newest of `claims`.
     claim: Option<Claim>,
+    /// Those that no call has ended.
+    claims: Vec<Claim>,
+    entries: Vec<Entry>,
+    cancellation: Option<Cancellation>,
+    amendment: Option<Amendment>,
     proposed_team: Vec<Member>,
     tips: Wei,
     timeline: Vec<Event>,
+    ledger: Vec<Line>,
     actions: Option<Vec<Offer>>,
 }
 
-pub fn case(case: &escrow::Case, account: Option<alloy_primitives::Address>, now: Time) -> Case {
+pub fn case(case: &CaseFile, account: Option<alloy_primitives::Address>, now: Time) -> Case {
+    let open_claims = || case.claims.iter().filter(|claim| claim.ended_at.is_none());
+    let holder = case.holder.map(|holder| holder.worker);
+    let foremost = open_claims().max_by_key(|claim| (Some(claim.worker) == holder, claim.at));
     Case {
-        draft: draft(case),
+        draft: draft(case, now),
         now,
+        revision: case.revision,
         required_stake: Quoted(case.required_stake()),
         funders: each(&case.funders, funder),
         jurors: each(&case.jurors, |address| Quoted(*address)),
-        claim: case.claim.as_ref().map(claim),
+        claim: foremost.map(|it| claim(case, it)),
+        claims: open_claims().map(|it| claim(case, it)).collect(),
+        entries: entries(case, now),
+        cancellation: cancellation(case, now),
+        amendment: case.amendment.as_ref().map(|new| Amendment {
+            agreed_by: each(&case.amended_by, |address| Quoted(*address)),
+            changes: changes(&crate::terms::changes(&case.terms, new, format::utc)),
+        }),
         proposed_team: each(&case.proposed_team, member),
         tips: Quoted(case.tips),
         timeline: each(&case.timeline, event),
+        ledger: each(&case.ledger, line),
         actions: account.map(|account| each(&case.offers(account, now), offer)),
     }
 }
@@ -145,10 +181,13 @@ pub fn case(case: &escrow::Case, account: Option<alloy_primitives::Address>, now
 struct Funder {
     address: Address,
     amount: Wei,
+    held: Wei,
+    leaves_at: Option<Time>,
 }
 
 fn funder(funder: &escrow::Funder) -> Funder {
-    Funder { address: Quoted(funder.address), amount: Quoted(funder.amount) }
+    let escrow::Funder { address, amount, held, leaves_at } = *funder;
+    Funder { address: Quoted(address), amount: Quoted(amount), held: Quoted(held), leaves_at }
 }
 
 #[derive(Serialize)]
@@ -160,14 +199,45 @@ struct Claim {
     cancel_requested: bool,
 }
 
-fn claim(claim: &escrow::Claim) -> Claim {
+fn claim(case: &escrow::Case, claim: &escrow::Claim) -> Claim {
     Claim {
         worker: Quoted(claim.worker),
-        expires_at: claim.expires_at,
+        expires_at: case.claim_end(claim.expires_at),
         stake: Quoted(claim.stake),
         team: each(&claim.team, member),
-        cancel_requested: claim.cancel_requested,
+        cancel_requested: case.canceled.is_some(),
     }
+}
+
+/// The creator's, or the deadline's passing.
+#[derive(Serialize)]
+struct Cancellation {
+    at: Time,
+    date: Time,
+    refund_due: Option<Time>,
+}
+
+fn cancellation(case: &escrow::Case, now: Time) -> Option<Cancellation> {
+    let is_on = !case.has_ended();
+    let escrow::Cancellation { at, date } = if is_on { case.cancellation(now) } else { case.canceled }?;
+    Some(Cancellation { at, date, refund_due: case.refund_due(now).filter(|_| is_on) })
+}
+
+#[derive(Serialize)]
+struct Amendment {
+    agreed_by: Vec<Address>,
+    changes: Vec<Change>,
+}
+
+#[derive(Serialize)]
+pub struct Change {
+    term: String,
+    from: String,
+    to: String,
+}
+
+pub fn changes(changes: &[crate::terms::Change]) -> Vec<Change> {
+    each(changes, |it| Change { term: it.term.clone(), from: it.from.clone(), to: it.to.clone() })
 }
 
 #[derive(Serialize)]
@@ -176,32 +246,47 @@ struct Event {
     at: Time,
     by: Option<Address>,
     milestone: Option<u32>,
+    entry: Option<EntryNumber>,
 }
 
 fn event(event: &escrow::Event) -> Event {
-    Event { kind: event.kind.name(), at: event.at, by: event.by.map(Quoted), milestone: event.milestone }
+    let escrow::Event { kind, at, by, milestone, entry } = *event;
+    Event { kind: kind.name(), at, by: by.map(Quoted), milestone, entry }
 }
 
 #[derive(Serialize)]
 pub(super) struct Offer {
     kind: Name,
     milestone: Option<u32>,
+    entry: Option<EntryNumber>,
     value: Wei,
     allowed: bool,
     code: Option<Name>,
     advice: Option<&'static str>,
     opens_at: Option<Time>,
+    /// What a `FINALIZE` would do.
+    finalizing: Option<Name>,
 }
 
 pub(super) fn offer(offer: &escrow::Offer) -> Offer {
     Offer {
         kind: offer.kind.name(),
         milestone: offer.milestone,
+        entry: offer.entry,
         value: Quoted(offer.value),
         allowed: offer.refusal.is_none(),
         code: offer.refusal.map(escrow::Refusal::code),
         advice: offer.refusal.map(escrow::Refusal::sentence),
         opens_at: offer.opens_at,
+        finalizing: offer.finalizing.map(|finalizing| match finalizing {
+            Finalizing::Accepts => "ACCEPTS",
+            Finalizing::Pays => "PAYS",
+            Finalizing::PaysAward(_) => "PAYS_AWARD",
+            Finalizing::Rejects => "REJECTS",
+            Finalizing::Ends(_) => "ENDS",
+            Finalizing::Collects => "COLLECTS",
+            Finalizing::ReturnsHold => "RETURNS_HOLD",
+        }),
     }
 }
 

@@ -7,7 +7,7 @@ use serde::Serialize;
 use super::case::{Case, Offer, case, offer};
 use super::{Address, Quoted};
 use crate::format;
-use crate::next_step::{liveliest_milestone, next_step, situation};
+use crate::next_step::{index_of, liveliest_milestone, next_step, situation};
 
 #[derive(Serialize)]
 pub struct Manifest {
@@ -32,9 +32,10 @@ pub async fn manifest(
     // An original deployment has rules of its own.
     let is_ours = !contract.is_original().await?;
     let worker = worker.filter(|_| is_ours);
-    let step = worker.and_then(|worker| next_step(&read.offers(worker, now)));
-    let index = step.and_then(|step| read.index_of(step.milestone).ok()).unwrap_or(liveliest_milestone(read));
-    let names_worker = read.terms.prove_authorship && read.terms.evidence == EvidenceKind::Pull;
+    let step = worker.and_then(|worker| next_step(read, &read.offers(worker, now), worker));
+    let index = step.and_then(|step| index_of(read, &step)).unwrap_or(liveliest_milestone(read));
+    let names_worker = read.terms.is_merge_bounty()
+        || (read.terms.prove_authorship && read.terms.evidence == EvidenceKind::Pull);
     Ok(Manifest {
         contract: Quoted(contract.address()),
         case: case(read, worker, now),

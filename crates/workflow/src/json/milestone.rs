@@ -1,8 +1,10 @@
-//! A milestone: the work, its verdicts, its hearing and who is paid.
+//! A milestone, with the entry that matters most on it.
 
-use escrow::Time;
+use escrow::{Basis, CaseFile, EntryFile, EntryNumber, Time};
 use serde::Serialize;
 
+use super::hearing::{Hearing, Proposal, hearing, proposals};
+use super::verdict::{Verdict, verdict};
 use super::{Address, Name, Quoted, Wei, each};
 
 #[derive(Serialize)]
@@ -12,7 +14,11 @@ pub(super) struct Milestone {
     criteria: String,
     status: Name,
     amount: Wei,
+    held: Wei,
     due: Option<Time>,
+    front_runner: Option<EntryNumber>,
+    /// The entry that the next keys are about.
+    entry: Option<EntryNumber>,
     revisions_used: u8,
     submission: Option<Submission>,
     verdict: Option<Verdict>,
@@ -23,31 +29,64 @@ pub(super) struct Milestone {
     settlement: Option<Settlement>,
 }
 
-pub(super) fn milestones(case: &escrow::Case) -> Vec<Milestone> {
+pub(super) fn milestones(case: &CaseFile, now: Time) -> Vec<Milestone> {
     let milestone = |index: usize| {
-        let (terms, own) = (&case.terms.milestones[index], &case.milestones[index]);
+        let (terms, own, entry) =
+            (&case.terms.milestones[index], &case.milestones[index], case.leading_entry(index));
+        let latest = entry.or(case.entries_on(index).next_back());
+        let payout = (own.settlement.map(|it| (it.percent, it.basis)))
+            .or(own.award.map(|it| (it.percent, it.basis)))
+            .or(entry.and_then(|entry| entry.payout).map(|it| (it.percent, it.basis)));
+        // With no entry in the lead, the verdict that came before is the last entry's.
+        let previous = entry.map_or(latest.and_then(|it| it.verdicts.last()), EntryFile::previous_verdict);
         Milestone {
             number: index + 1,
             title: terms.title.clone(),
             criteria: terms.criteria.clone(),
-            status: case.milestone_status(index).name(),
+            status: case.milestone_status(index, now).name(),
             amount: Quoted(own.amount),
-            due: case.milestone_due(index),
-            revisions_used: own.revisions_used,
-            submission: own.submission.as_ref().map(submission),
-            verdict: own.verdict.as_ref().map(verdict),
-            previous_verdict: own.previous_verdict.as_ref().map(verdict),
-            award: own.award.as_ref().map(award),
-            hearing: own.hearing.as_ref().map(hearing),
-            proposals: each(&own.proposals, proposal),
-            settlement: own.settlement.as_ref().map(settlement),
+            held: Quoted(own.held()),
+            due: due(case, own, now),
+            front_runner: own.front_runner(),
+            entry: entry.map(|entry| entry.number),
+            revisions_used: entry
+                .or(latest.filter(|_| case.terms.is_hire()))
+                .map_or(0, |it| it.revisions_used),
+            submission: entry.map(submission),
+            verdict: entry.and_then(EntryFile::verdict).map(verdict),
+            previous_verdict: previous.map(verdict),
+            award: payout.map(|(payout, basis)| Award { payout, basis: basis.name() }),
+            hearing: entry.and_then(hearing),
+            proposals: proposals(entry.map_or(&own.proposals, |entry| &entry.proposals), own),
+            settlement: own.settlement.map(|settlement| Settlement {
+                paid: Quoted(own.paid),
+                refunded: Quoted(own.refunded),
+                payees: each(&payees(case, entry, settlement.basis), member),
+            }),
         }
     };
     (0..case.milestones.len()).map(milestone).collect()
 }
 
+/// Before any work is in, a milestone waits for the end of the claim, or else for the deadline.
+fn due(case: &CaseFile, milestone: &escrow::Milestone, now: Time) -> Option<Time> {
+    let is_idle = milestone.settlement.is_none() && milestone.race.live == 0;
+    let claims_end = (case.holder.is_some() || case.is_claimed(now)).then(|| case.claim_end(case.claims_end));
+    case.milestone_due(milestone).or(claims_end.or(case.terms.deadline).filter(|_| is_idle))
+}
+
+/// A hire can be settled by agreement with no entry.
+fn payees(case: &CaseFile, entry: Option<&EntryFile>, basis: Basis) -> Vec<escrow::Member> {
+    match entry {
+        Some(entry) => entry.payees.clone(),
+        None if basis == Basis::Agreement => case.last_payees.clone(),
+        None => Vec::new(),
+    }
+}
+
 #[derive(Serialize)]
 struct Submission {
+    /// The payee or, for an author with no address, whoever entered the work.
     worker: Address,
     url: String,
     text: String,
@@ -55,74 +94,14 @@ struct Submission {
     commit: Option<String>,
 }
 
-fn submission(submission: &escrow::Submission) -> Submission {
-    let pull = submission.pin.as_ref().and_then(|pin| pin.pull.as_ref());
+fn submission(entry: &EntryFile) -> Submission {
     Submission {
-        worker: Quoted(submission.worker),
-        url: submission.proof.url.clone(),
-        text: submission.proof.text.clone(),
-        at: submission.at,
-        commit: pull.map(|pull| pull.head.clone()),
+        worker: Quoted(entry.payee().unwrap_or(entry.sender)),
+        url: entry.url.clone(),
+        text: entry.work.text.clone(),
+        at: entry.at,
+        commit: entry.pinned_pull().map(|pull| pull.head.clone()),
     }
-}
-
-#[derive(Serialize)]
-struct Verdict {
-    decision: Name,
-    score: u8,
-    payout: u8,
-    confidence: Name,
-    reason_code: Name,
-    reason: String,
-    required_revision: String,
-    missing_requirements: Vec<String>,
-    findings: Vec<Finding>,
-    readings: Vec<Reading>,
-    bonus: u8,
-}
-
-fn verdict(verdict: &escrow::Verdict) -> Verdict {
-    Verdict {
-        decision: verdict.decision.name(),
-        score: verdict.score,
-        payout: verdict.payout,
-        confidence: verdict.confidence.name(),
-        reason_code: verdict.reason_code.name(),
-        reason: verdict.reason.clone(),
-        required_revision: verdict.required_revision.clone(),
-        missing_requirements: verdict.missing_requirements.clone(),
-        findings: each(&verdict.findings, finding),
-        readings: each(&verdict.readings, reading),
-        bonus: verdict.bonus,
-    }
-}
-
-#[derive(Serialize)]
-struct Finding {
-    criterion: String,
-    met: Name,
-    file: String,
-    note: String,
-}
-
-fn finding(finding: &escrow::Finding) -> Finding {
-    Finding {
-        criterion: finding.criterion.clone(),
-        met: finding.met.name(),
-        file: finding.file.clone(),
-        note: finding.note.clone(),
-    }
-}
-
-#[derive(Serialize)]
-struct Reading {
-    lens: Name,
-    score: u8,
-    reason: String,
-}
-
-fn reading(reading: &escrow::Reading) -> Reading {
-    Reading { lens: reading.lens.name(), score: reading.score, reason: reading.reason.clone() }
 }
 
 #[derive(Serialize)]
@@ -131,82 +110,11 @@ struct Award {
     basis: Name,
 }
 
-fn award(award: &escrow::Award) -> Award {
-    Award { payout: award.payout, basis: award.basis.name() }
-}
-
-#[derive(Serialize)]
-struct Hearing {
-    opened_at: Time,
-    closed_at: Option<Time>,
-    ruling: Option<u8>,
-    challenges: Vec<Challenge>,
-    votes: Vec<Vote>,
-}
-
-fn hearing(hearing: &escrow::Hearing) -> Hearing {
-    Hearing {
-        opened_at: hearing.opened_at,
-        closed_at: hearing.closed_at,
-        ruling: hearing.ruling,
-        challenges: each(&hearing.challenges, challenge),
-        votes: each(&hearing.votes, vote),
-    }
-}
-
-#[derive(Serialize)]
-struct Challenge {
-    by: Address,
-    kind: Name,
-    direction: Name,
-    grounds: String,
-    bond: Wei,
-}
-
-fn challenge(challenge: &escrow::Challenge) -> Challenge {
-    Challenge {
-        by: Quoted(challenge.by),
-        kind: challenge.kind.name(),
-        direction: challenge.direction.name(),
-        grounds: challenge.grounds.clone(),
-        bond: Quoted(challenge.bond),
-    }
-}
-
-#[derive(Serialize)]
-struct Vote {
-    juror: Address,
-    payout: u8,
-    reason: String,
-}
-
-fn vote(vote: &escrow::Vote) -> Vote {
-    Vote { juror: Quoted(vote.juror), payout: vote.payout, reason: vote.reason.clone() }
-}
-
-#[derive(Serialize)]
-struct Proposal {
-    by: Address,
-    payout: u8,
-}
-
-fn proposal(proposal: &escrow::Proposal) -> Proposal {
-    Proposal { by: Quoted(proposal.by), payout: proposal.payout }
-}
-
 #[derive(Serialize)]
 struct Settlement {
     paid: Wei,
     refunded: Wei,
     payees: Vec<Member>,
-}
-
-fn settlement(settlement: &escrow::Settlement) -> Settlement {
-    Settlement {
-        paid: Quoted(settlement.paid),
-        refunded: Quoted(settlement.refunded),
-        payees: each(&settlement.payees, member),
-    }
 }
 
 #[derive(Serialize)]
@@ -217,32 +125,4 @@ pub(super) struct Member {
 
 pub(super) fn member(member: &escrow::Member) -> Member {
     Member { address: Quoted(member.address), percent: member.percent }
-}
-
-/// Who would get what at one payout.
-#[derive(Serialize)]
-pub struct Outcome {
-    payout: u8,
-    reopens: bool,
-    payments: Vec<Payment>,
-}
-
-pub fn outcome(payout: u8, preview: &escrow::Preview) -> Outcome {
-    Outcome { payout, reopens: preview.reopens, payments: each(&preview.payments, payment) }
-}
-
-/// It goes to nobody yet while it is not known who would deliver.
-#[derive(Serialize)]
-struct Payment {
-    to: Option<Address>,
-    amount: Wei,
-    purpose: Name,
-}
-
-fn payment(payment: &escrow::Payment) -> Payment {
-    Payment {
-        to: (!payment.to.is_zero()).then_some(Quoted(payment.to)),
-        amount: Quoted(payment.amount),
-        purpose: payment.purpose.name(),
-    }
 }

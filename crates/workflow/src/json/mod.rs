@@ -4,18 +4,22 @@
 
 mod account;
 mod case;
+mod entry;
+mod hearing;
+mod ledger;
 mod manifest;
 mod milestone;
 mod transaction;
+mod verdict;
 
 use std::fmt::Display;
 
 use serde::{Serialize, Serializer};
 
-pub use self::account::{Account, Leader, Score, account, leader, score};
-pub use self::case::{Case, Draft, Summary, case, draft, summary};
+pub use self::account::{Account, Leader, Link, Score, account, leader, link, score};
+pub use self::case::{Case, Change, Draft, Summary, case, changes, draft, summary};
+pub use self::ledger::{Outcome, Statement, outcome, statement};
 pub use self::manifest::{Manifest, manifest};
-pub use self::milestone::{Outcome, outcome};
 pub use self::transaction::{quote, transaction};
 
 /// An amount, an address or a hash, written as a string.

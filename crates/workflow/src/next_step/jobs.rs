@@ -1,48 +1,131 @@
 //! What anyone may do to keep cases moving.
 
 use alloy_primitives::Address;
-use escrow::{Action, ActionKind, Case, CaseId, Status, Summary, Time};
+use escrow::{
+    Act, Action, ActionKind, Brief, CaseFile, EntryFile, EventKind, EvidenceKind, Finalizing, Inspection,
+    Offer, Refusal, Status, Summary, Time, limits,
+};
+use normalize::Web;
+
+use crate::wording::act_of;
 
 /// Nobody's account, so the rules offer it only what anyone may do. A party's own
 /// finalize would also give up its appeal, which is not a keeper's to give.
 const STRANGER: Address = Address::ZERO;
 
+/// Entries and claims cost strangers next to nothing. Of those that no merge or stake vouches for, a keeper
+/// pays fees for this many on a milestone, and for this many lapsed claims on a case.
+const ON_TRUST: usize = 10;
+/// How long it goes on asking for a verdict on such an entry in an open bounty.
+const PATIENCE: u64 = 14 * limits::DAY;
+
 /// An action that is due, and that anyone may take.
 pub struct Job {
-    pub case: CaseId,
-    pub milestone: Option<u32>,
-    pub action: Action,
-    /// Changes when the case does, so that new facts get a new try at once.
+    pub act: Act,
+    /// Changes when what the job is about does, so that new facts get a new try at once.
     pub key: String,
+    watch: Option<Box<Watch>>,
 }
 
-/// Whether a case is worth reading. One with several milestones shows the status of only one.
-pub fn may_be_due(row: &Summary, now: Time) -> bool {
-    let is_overdue = row.due.is_some_and(|due| now >= due);
-    match row.status {
-        Status::Submitted => true,
-        Status::Open => false,
-        Status::Approved | Status::Partial | Status::Rejected => {
-            is_overdue || row.due.is_none() || row.milestones > 1
-        }
-        Status::Appealed => is_overdue || row.milestones > 1,
-        _ => is_overdue,
+/// A pull request on which a job waits.
+struct Watch {
+    brief: Brief,
+    /// Whether a closing is worth recording, as a merge always is.
+    for_closing: bool,
+}
+
+impl Job {
+    /// Whether it is worth its fee. That is free to ask, and reads GitHub only for an unmerged pull request.
+    pub fn is_ready(&self, web: &mut impl Web) -> bool {
+        let Some(Watch { brief, for_closing }) = self.watch.as_deref() else { return true };
+        let Inspection::Pinned(pin) = judge::inspect(web, brief) else { return false };
+        pin.pull.is_some_and(|pull| match brief.merge_of(&pull) {
+            Ok(_) => true,
+            Err(refusal) => *for_closing && refusal != Refusal::NotMerged,
+        })
     }
 }
 
-pub fn jobs(case: &Case, now: Time) -> Vec<Job> {
-    let changed_at = case.timeline.last().map_or(0, |event| event.at);
-    let job = |offer: escrow::Offer| {
-        let action = match offer.kind {
-            ActionKind::Evaluate => Action::Evaluate,
-            ActionKind::Finalize => Action::Finalize,
-            ActionKind::Release => Action::Release,
-            _ => return None,
-        };
-        let key = format!("{} {} {} {changed_at}", case.id, offer.milestone.unwrap_or(0), offer.kind.name());
-        Some(Job { case: case.id, milestone: offer.milestone, action, key })
+/// Whether a case is worth reading. A row does not show held pay, so see [`is_finished`] for those that have ended.
+pub fn may_be_due(row: &Summary, now: Time) -> bool {
+    let has_paid = matches!(row.status, Status::Paid | Status::PartiallyPaid);
+    // Rivals, earlier claims and hearings all leave other names in the row.
+    let is_crowded = !row.others.is_empty();
+    if row.status.is_final() {
+        return row.evidence == EvidenceKind::Pull && (has_paid || is_crowded);
+    }
+    let may_hold_pay = row.evidence == EvidenceKind::Pull && row.held < row.reward;
+    let awaits_anyone = row.status == Status::Submitted || (row.entries > 0 && row.due.is_none());
+    let is_overdue = row.due.is_some_and(|due| now >= due);
+    let has_several = row.entries > 1 || (row.entries > 0 && row.milestones > 1);
+    is_overdue || awaits_anyone || has_several || is_crowded || may_hold_pay
+}
+
+/// Whether no job can ever come of the case again.
+pub fn is_finished(case: &CaseFile) -> bool {
+    case.has_ended() && case.entries.iter().all(|entry| entry.hold.is_none())
+}
+
+/// Those that move money come first.
+pub fn jobs(case: &CaseFile, now: Time) -> Vec<Job> {
+    let offers = case.offers(STRANGER, now).into_iter().filter(|offer| offer.refusal.is_none());
+    let mut jobs: Vec<Job> = offers.filter_map(|offer| job(case, &offer, now)).collect();
+    jobs.sort_by_key(|job| match job.act.action {
+        Action::Release | Action::Finalize => 0,
+        Action::Cancel => 1,
+        Action::Evaluate => 2,
+        _ => 3,
+    });
+    jobs
+}
+
+fn job(case: &CaseFile, offer: &Offer, now: Time) -> Option<Job> {
+    let entry = offer.entry.and_then(|number| case.entry(number));
+    let moves_money =
+        |action| !case.preview_call(&act_of(case, offer, action), STRANGER, 0, now).lines.is_empty();
+    let awaits_merge = |entry: &EntryFile| case.terms.must_be_merged && entry.merge.is_none();
+    let mut watch = None;
+    let action = match (offer.kind, entry) {
+        (ActionKind::Cancel, _) => Action::Cancel,
+        (ActionKind::Release, _) => {
+            let lapses = case.timeline.iter().filter(|event| event.kind == EventKind::ClaimLapsed).count();
+            (case.is_ahead || lapses < ON_TRUST || moves_money(Action::Release)).then_some(Action::Release)?
+        }
+        (ActionKind::Finalize, Some(entry)) => {
+            let only_tidies = matches!(offer.finalizing?, Finalizing::Rejects | Finalizing::Ends(_));
+            (!only_tidies || is_trusted(case, entry) || moves_money(Action::Finalize))
+                .then_some(Action::Finalize)?
+        }
+        // Recording a merge asks no model, so a judging that fails cannot lose it.
+        (ActionKind::Record, Some(entry)) if awaits_merge(entry) => {
+            let was_closed = events_on(case, entry).any(|event| event.kind == EventKind::Closed);
+            let brief = Brief { pin: None, ..case.entry_brief(entry) };
+            watch = Some(Box::new(Watch { brief, for_closing: !was_closed && is_trusted(case, entry) }));
+            Action::Record
+        }
+        (ActionKind::Evaluate, Some(entry)) if !awaits_merge(entry) => {
+            let is_fresh = case.terms.is_hire() || entry.merge.is_some() || now < entry.at + PATIENCE;
+            (is_fresh && is_trusted(case, entry)).then_some(Action::Evaluate)?
+        }
+        _ => return None,
     };
-    case.offers(STRANGER, now).into_iter().filter(|offer| offer.refusal.is_none()).filter_map(job).collect()
+    let last = entry.map_or(case.timeline.last(), |entry| events_on(case, entry).last());
+    let (number, changed_at) = (offer.entry.unwrap_or(0), last.map_or(0, |event| event.at));
+    let key = format!("{} {number} {} {changed_at}", case.id, offer.kind.name());
+    Some(Job { act: act_of(case, offer, action), key, watch })
+}
+
+fn events_on<'a>(case: &'a CaseFile, entry: &'a EntryFile) -> impl Iterator<Item = &'a escrow::Event> {
+    case.timeline.iter().filter(|event| event.entry == Some(entry.number))
+}
+
+fn is_trusted(case: &CaseFile, entry: &EntryFile) -> bool {
+    // A stranger's merge into a repository of their own vouches for nothing.
+    let is_merged = entry.merge.is_some() && !case.terms.repository.is_empty();
+    let is_staked = case.claims.iter().any(|claim| Some(claim.worker) == entry.claimant && claim.stake > 0);
+    is_merged
+        || is_staked
+        || case.entries_on(entry.index()).take(ON_TRUST).any(|it| it.number == entry.number)
 }
 
 #[cfg(test)]

@@ -1,9 +1,12 @@
 //! Where a case stands, and what moves it on: for one account, and for anyone.
 
 mod jobs;
+mod race;
 mod situation;
 mod steps;
+mod warnings;
 
-pub use self::jobs::{Job, jobs, may_be_due};
+pub use self::jobs::{Job, is_finished, jobs, may_be_due};
+pub use self::race::{Runner, race};
 pub use self::situation::{Phrase, Situation, liveliest_milestone, situation};
-pub use self::steps::{next_step, open_step};
+pub use self::steps::{index_of, next_step, open_step};

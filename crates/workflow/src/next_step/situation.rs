@@ -1,11 +1,12 @@
 //! Where a milestone stands, and whose move it is, in a sentence or two.
 
 use alloy_primitives::Address;
-use escrow::{Case, Milestone, Refusal, Stage, Time, Wei};
+use escrow::{Award, Case, CaseFile, EndReason, EntryFile, Milestone, Stage, Time, Wei};
 
 use self::Phrase::{Account, Amount, TimeLeft};
+use super::warnings::warnings;
 use crate::format;
-use crate::wording::{basis, forfeit_warning};
+use crate::wording::basis;
 
 /// Part of a sentence. The app draws accounts as links, and lets the time left run.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -43,60 +44,21 @@ impl Situation {
 /// The position of the milestone to look at first: one with work in flight, else one that is not settled.
 pub fn liveliest_milestone(case: &Case) -> usize {
     let position = |suits: fn(&Milestone) -> bool| case.milestones.iter().position(suits);
-    position(Milestone::is_in_flight).or(position(|one| one.settlement.is_none())).unwrap_or(0)
+    let in_flight = position(|one| one.race.live > 0 || one.award.is_some());
+    in_flight.or(position(|one| one.settlement.is_none())).unwrap_or(0)
 }
 
 /// `moment` writes a time in the reader's zone.
-pub fn situation(case: &Case, index: usize, now: Time, moment: fn(Time) -> String) -> Situation {
-    Situation { phrases: phrases(case, index, now), warnings: warnings(case, index, now, moment) }
-}
-
-fn words(text: &str) -> Phrase {
-    Phrase::Words(text.into())
-}
-
-fn phrases(case: &Case, index: usize, now: Time) -> Vec<Phrase> {
-    let milestone = &case.milestones[index];
-    let left = case.milestone_due(index).filter(|due| now <= *due).map(TimeLeft);
-    let payout =
-        milestone.award.map(|award| format!("The payout is {}%, {}. ", award.payout, basis(award.basis)));
-    let payout = Phrase::Words(payout.unwrap_or_default());
-    match (milestone.stage(), left) {
-        (Stage::Open, left) => before_delivery(case, index, now, left),
-        (Stage::Submitted, _) => vec![words("The work is in. Anyone can have it judged.")],
-        (Stage::Revising, left) => {
-            let mut phrases = vec![words("The verdict asks for a revision.")];
-            phrases.extend(between(" The worker has ", left, " to resubmit."));
-            phrases
-        }
-        (Stage::Decided, Some(left)) => {
-            let mut phrases = vec![payout, words("It can be disputed for "), left];
-            let waiting = case.yet_to_accept(index);
-            for (at, account) in waiting.iter().enumerate() {
-                phrases.extend([words(if at == 0 { ", unless " } else { " and " }), Account(*account)]);
-            }
-            phrases.push(words(if waiting.len() == 1 { " accepts it first." } else { " accept it first." }));
-            phrases
-        }
-        (Stage::Decided, None) => {
-            vec![payout, words("It can no longer be disputed, and anyone can finalize it.")]
-        }
-        (Stage::Heard, left) => {
-            let votes = milestone.open_hearing().map_or(0, |hearing| hearing.votes.len());
-            let tally = format!("The jurors are hearing this: {votes} of {} have voted", case.jurors.len());
-            [vec![Phrase::Words(tally)], between(", with ", left, " left"), vec![words(".")]].concat()
-        }
-        (Stage::Settled, _) => {
-            let (paid, refunded) =
-                milestone.settlement.as_ref().map_or((0, 0), |one| (one.paid, one.refunded));
-            let sums = match (paid, refunded) {
-                (0, _) => vec![Amount(refunded), words(" refunded.")],
-                (_, 0) => vec![Amount(paid), words(" paid.")],
-                _ => vec![Amount(paid), words(" paid and "), Amount(refunded), words(" refunded.")],
-            };
-            [vec![words("Settled: ")], sums].concat()
-        }
+pub fn situation(case: &CaseFile, index: usize, now: Time, moment: fn(Time) -> String) -> Situation {
+    let telling = Telling { case, index, milestone: &case.milestones[index], now, moment };
+    Situation {
+        phrases: [telling.standing(), telling.holds()].concat(),
+        warnings: warnings(case, index, now, moment),
     }
+}
+
+fn words(text: impl Into<String>) -> Phrase {
+    Phrase::Words(text.into())
 }
 
 /// A clause that is left out when it has no middle.
@@ -104,38 +66,223 @@ fn between(before: &str, middle: Option<Phrase>, after: &str) -> Vec<Phrase> {
     middle.map(|middle| vec![words(before), middle, words(after)]).unwrap_or_default()
 }
 
-fn before_delivery(case: &Case, index: usize, now: Time, left: Option<Phrase>) -> Vec<Phrase> {
-    let milestone = &case.milestones[index];
-    let sentence = match (case.worker(), case.terms.assignee) {
-        _ if case.claim_has_lapsed(now) => "The claim has lapsed with work undelivered.",
-        (Some(worker), _) if milestone.has_rejected(worker) => {
-            "The work was rejected. This reopens to others when the worker's claim ends."
-        }
-        (Some(worker), _) => {
-            let holds = vec![Account(worker), words(" holds the claim")];
-            return [holds, between(", with ", left, " left to deliver"), vec![words(".")]].concat();
-        }
-        _ if case.terms.is_past_deadline(now) => "The deadline has passed. The creator can take the refund.",
-        (None, Some(assignee)) => {
-            return between("Offered to ", Some(Account(assignee)), ", who has not taken it up yet.");
-        }
-        (None, None) if milestone.rejections.is_empty() => "Funded, and open to any worker.",
-        (None, None) => "Earlier work was rejected. It is open again, to other workers.",
-    };
-    vec![words(sentence)]
+struct Telling<'a> {
+    case: &'a CaseFile,
+    index: usize,
+    milestone: &'a Milestone,
+    now: Time,
+    moment: fn(Time) -> String,
 }
 
-fn warnings(case: &Case, index: usize, now: Time, moment: fn(Time) -> String) -> Vec<String> {
-    const CANCELING: &str =
-        "The creator has asked to cancel. That takes effect if the worker agrees, or when the claim ends.";
-    let canceling = case.claim.as_ref().filter(|claim| claim.cancel_requested).map(|_| CANCELING.into());
-    let milestone = &case.milestones[index];
-    let down = (milestone.submission.as_ref().and_then(|submission| submission.down_since))
-        .filter(|_| milestone.stage() == Stage::Submitted)
-        .map(|since| {
-            format!("{} It was first found down on {}.", Refusal::PageDown.sentence(), moment(since))
-        });
-    [forfeit_warning(case, now), canceling, down].into_iter().flatten().collect()
+impl Telling<'_> {
+    fn standing(&self) -> Vec<Phrase> {
+        let (case, milestone) = (self.case, self.milestone);
+        if milestone.settlement.is_some() {
+            return self.settled();
+        }
+        let heard = milestone.lead.first_hearing.map(|hearing| hearing.entry);
+        let foremost = heard.or(milestone.front_runner()).and_then(|number| case.entry(number));
+        let now_open = match (milestone.award, foremost) {
+            (_, Some(entry)) if heard.is_some() => self.hearing(entry),
+            (Some(award), _) => self.awarded(award),
+            (_, Some(entry)) if milestone.race.live > 1 => self.ahead(entry),
+            (_, Some(entry)) => self.decided(entry),
+            _ if milestone.race.live > 0 => self.racing(),
+            _ => self.before_delivery(),
+        };
+        let paid = (milestone.paid > 0).then_some(Amount(milestone.paid));
+        [between("", paid, " was paid for a part of the work. "), now_open].concat()
+    }
+
+    fn left(&self, until: Option<Time>) -> Option<Phrase> {
+        until.filter(|until| self.now < *until).map(TimeLeft)
+    }
+
+    fn settled(&self) -> Vec<Phrase> {
+        let sums = match (self.milestone.paid, self.milestone.refunded) {
+            (0, refunded) => vec![Amount(refunded), words(" refunded.")],
+            (paid, 0) => vec![Amount(paid), words(" paid.")],
+            (paid, refunded) => {
+                vec![Amount(paid), words(" paid and "), Amount(refunded), words(" refunded.")]
+            }
+        };
+        [vec![words("Settled: ")], sums].concat()
+    }
+
+    fn holds(&self) -> Vec<Phrase> {
+        let about = |entry: &EntryFile| {
+            let number = entry.number;
+            let Some(hold) = &entry.hold else {
+                let is_returned = entry.paid > 0 && entry.payees.is_empty();
+                let returned =
+                    format!(" for entry {number} was never collected, and went back to the funders.");
+                return between(" The ", is_returned.then_some(Amount(entry.paid)), &returned);
+            };
+            let until = match entry.payee() {
+                Some(_) => ", who now has an address. Anyone can collect it for them.".into(),
+                None => format!(
+                    " until they link their GitHub account. From {} it can go back to the funders.",
+                    (self.moment)(hold.until)
+                ),
+            };
+            vec![
+                words(" "),
+                Amount(hold.amount()),
+                words(format!(" is held for the author of entry {number}{until}")),
+            ]
+        };
+        self.case.entries_on(self.index).flat_map(about).collect()
+    }
+
+    fn hearing(&self, entry: &EntryFile) -> Vec<Phrase> {
+        let Some(hearing) = entry.open_hearing() else { return Vec::new() };
+        let (what, rivals) = match self.milestone.race.live {
+            1 => ("this".into(), ""),
+            _ => (format!("entry {}", entry.number), " No entry is paid until every hearing has ended."),
+        };
+        let (votes, seats) = (hearing.votes.len(), self.case.jurors.len());
+        let tally = words(format!("The jurors are hearing {what}: {votes} of {seats} have voted"));
+        [
+            vec![tally],
+            between(", with ", self.left(Some(hearing.ends_at())), " left"),
+            vec![words(format!(".{rivals}"))],
+        ]
+        .concat()
+    }
+
+    /// Whether anyone could finalize the entry now.
+    fn is_payable(&self, entry: escrow::EntryNumber) -> bool {
+        let act = escrow::Act {
+            entry: Some(entry),
+            ..escrow::Act::new(self.case.id, None, escrow::Action::Finalize)
+        };
+        self.case.refusal_of(&act, Address::ZERO, self.now).is_none()
+    }
+
+    fn awarded(&self, award: Award) -> Vec<Phrase> {
+        const RIVAL: &str = "a rival that is merged, approved or before the jurors";
+        let next = if self.is_payable(award.entry) {
+            "Anyone can finalize it.".into()
+        } else if self.now < award.due() {
+            format!("It is paid from {}, but {RIVAL} is settled first.", (self.moment)(award.due()))
+        } else {
+            format!("It waits for {RIVAL}.")
+        };
+        vec![words(format!("The funders have awarded entry {} {}%. {next}", award.entry, award.percent))]
+    }
+
+    fn ahead(&self, entry: &EntryFile) -> Vec<Phrase> {
+        let (case, milestone) = (self.case, self.milestone);
+        let why = entry.payout.map_or("", |payout| basis(payout.basis));
+        let (number, live, percent) = (entry.number, milestone.race.live, entry.percent());
+        let lead =
+            words(format!("Entry {number} leads a race of {live} with a payout of {percent}%, {why}. "));
+        let Some(due) = case.payment_due(milestone).filter(|due| self.now < *due) else {
+            return vec![lead, words("Its rivals have had their time, and anyone can finalize it.")];
+        };
+        let waits = match case.entries_end(milestone) < Some(due) {
+            true => "a merged rival still has time for its verdict",
+            false => "it can be disputed or outrun",
+        };
+        vec![
+            lead,
+            words("It is paid in "),
+            TimeLeft(due),
+            words(format!(", from {}. Until then {waits}.", (self.moment)(due))),
+        ]
+    }
+
+    /// The only live entry, which has a payout.
+    fn decided(&self, entry: &EntryFile) -> Vec<Phrase> {
+        let why = entry.payout.map_or("", |payout| basis(payout.basis));
+        let mut phrases = vec![words(format!("The payout is {}%, {why}. ", entry.percent()))];
+        let Some(left) = self.left(self.case.window_ends_at(entry)) else {
+            phrases.push(words("It can no longer be disputed, and anyone can finalize it."));
+            return phrases;
+        };
+        phrases.extend([words("It can be disputed for "), left]);
+        let waiting = self.case.yet_to_accept(entry, entry.payee());
+        // An author with no address cannot accept.
+        if waiting.is_empty() || waiting.contains(&Address::ZERO) {
+            phrases.push(words("."));
+            return phrases;
+        }
+        for (at, account) in waiting.iter().enumerate() {
+            phrases.extend([words(if at == 0 { ", unless " } else { " and " }), Account(*account)]);
+        }
+        phrases.push(words(if waiting.len() == 1 { " accepts it first." } else { " accept it first." }));
+        phrases
+    }
+
+    /// Live entries, of which none is to be paid yet.
+    fn racing(&self) -> Vec<Phrase> {
+        let (case, race) = (self.case, self.milestone.race);
+        let live = || case.entries_on(self.index).filter(|entry| entry.is_live());
+        let unjudged = || live().filter(|entry| entry.stage() == Stage::Submitted);
+        let only = race.only_entry().and_then(|number| case.entry(number));
+        let entered = match race.live {
+            1 => "1 entry is in the race".into(),
+            live => format!("{live} entries are in the race"),
+        };
+        let sentence = match (only, unjudged().find(|entry| entry.merge.is_some())) {
+            (Some(entry), _) if entry.stage() == Stage::Decided => return self.decided(entry),
+            (Some(entry), _) if entry.stage() == Stage::Revising => {
+                let left = between(" The worker has ", self.left(case.revision_due(entry)), " to resubmit.");
+                return [vec![words("The verdict asks for a revision.")], left].concat();
+            }
+            _ if race.unjudged > 0 && self.now > case.verdicts_end() => {
+                format!("{entered}, but the time for verdicts is over.")
+            }
+            (Some(_), Some(_)) => "The work is merged. Anyone can have it judged.".into(),
+            (None, Some(merged)) => {
+                format!("{entered}. Entry {} is merged, and anyone can have it judged.", merged.number)
+            }
+            _ if race.unjudged == 0 => format!("{entered}, each rejected or being revised."),
+            (Some(entry), _) if entry.closed_at.is_some() => {
+                "The pull request that was entered is closed, with no merge that counts.".into()
+            }
+            _ if case.terms.must_be_merged => {
+                format!("{entered}. Once the project merges a pull request, anyone can have it judged.")
+            }
+            (Some(_), _) => "The work is in. Anyone can have it judged.".into(),
+            (None, _) => format!("{entered}. Anyone can have those without a verdict judged."),
+        };
+        vec![words(sentence)]
+    }
+
+    fn before_delivery(&self) -> Vec<Phrase> {
+        let (case, now) = (self.case, self.now);
+        let holder = case.holder.and_then(|holder| Some((holder, case.running_claim(holder.worker, now)?)));
+        let claims = case.claims.iter().filter(|claim| case.is_running(claim, now)).count();
+        let was_rejected = case.entries_on(self.index).any(|entry| entry.has_ended_as(EndReason::Rejected));
+        let sentence = match (holder, case.terms.assignee) {
+            (Some((holder, claim)), _) if case.terms.is_hire() || now <= holder.until => {
+                let left =
+                    between(", with ", self.left(Some(case.claim_end(claim.expires_at))), " left to deliver");
+                let others =
+                    if case.terms.is_merge_bounty() { ". Merged work by others still counts." } else { "." };
+                return [vec![Account(holder.worker), words(" holds the claim")], left, vec![words(others)]]
+                    .concat();
+            }
+            (None, _) if case.holder.is_some() => "The claim has lapsed with work undelivered.",
+            _ if case.cancellation(now).is_some() => "No work is entered.",
+            (_, Some(assignee)) => {
+                return between("Offered to ", Some(Account(assignee)), ", who has not taken it up yet.");
+            }
+            _ if self.milestone.paid > 0 => "The rest is open to any worker.",
+            _ if was_rejected => "Earlier work was rejected. It is still open to any worker.",
+            _ if case.terms.is_merge_bounty() => {
+                "Funded, and open to any worker. The pull request that the project merges is judged, and its author paid."
+            }
+            _ => "Funded, and open to any worker.",
+        };
+        let at_work = match claims {
+            0 => String::new(),
+            1 => " 1 person says that they are at work on it.".into(),
+            _ => format!(" {claims} people say that they are at work on it."),
+        };
+        vec![words(format!("{sentence}{at_work}"))]
+    }
 }
 
 #[cfg(test)]

@@ -1,31 +1,156 @@
 //! Which of the actions on offer to an account moves the case on.
 
-use escrow::{ActionKind, Offer};
+use alloy_primitives::Address;
+use escrow::{ActionKind, CaseFile, EntryFile, Finalizing, Offer, Refusal};
 
-/// Where several are open, the first is the next step.
-const STEPS: [ActionKind; 7] = [
-    ActionKind::Release,
-    ActionKind::Vote,
-    ActionKind::Resubmit,
-    ActionKind::Finalize,
-    ActionKind::Evaluate,
-    ActionKind::Submit,
-    ActionKind::Claim,
+/// Where several are open, the first is the next step. A newcomer enters the race before tending others' entries.
+const OPEN: [(ActionKind, Whose); 11] = [
+    (ActionKind::Release, Whose::Any),
+    (ActionKind::Vote, Whose::Any),
+    (ActionKind::Resubmit, Whose::Own),
+    (ActionKind::Finalize, Whose::Own),
+    (ActionKind::Evaluate, Whose::Own),
+    (ActionKind::Agree, Whose::Any),
+    (ActionKind::Claim, Whose::Any),
+    (ActionKind::Submit, Whose::Any),
+    (ActionKind::Finalize, Whose::Any),
+    (ActionKind::Cancel, Whose::Any),
+    (ActionKind::Evaluate, Whose::Any),
 ];
 
-fn first(offers: &[Offer], suits: impl Fn(&Offer) -> bool) -> Option<Offer> {
-    STEPS.iter().find_map(|kind| offers.iter().find(|offer| offer.kind == *kind && suits(offer))).copied()
+/// What the account waits for, if nothing is open to it.
+const AWAITED: [(ActionKind, Whose); 8] = [
+    (ActionKind::Vote, Whose::Own),
+    (ActionKind::Finalize, Whose::Own),
+    (ActionKind::Vote, Whose::Any),
+    (ActionKind::Finalize, Whose::Any),
+    (ActionKind::Resubmit, Whose::Any),
+    (ActionKind::Cancel, Whose::Any),
+    (ActionKind::Submit, Whose::Any),
+    (ActionKind::Claim, Whose::Any),
+];
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Whose {
+    /// On an entry that would pay the account.
+    Own,
+    Any,
 }
 
-/// The step that the account may take now.
-pub fn open_step(offers: &[Offer]) -> Option<Offer> {
-    first(offers, |offer| offer.refusal.is_none())
+/// The step that the account may take now. `offers` are its own.
+pub fn open_step(case: &CaseFile, offers: &[Offer], account: Address) -> Option<Offer> {
+    Steps::new(case, offers, account).first(&OPEN, |offer| offer.refusal.is_none())
 }
 
 /// The [`open_step`], or else the one that is someone else's or has to wait, with its refusal.
-pub fn next_step(offers: &[Offer]) -> Option<Offer> {
-    // A claim that has time left waits for the work, not for its release.
-    open_step(offers).or_else(|| first(offers, |offer| offer.kind != ActionKind::Release))
+pub fn next_step(case: &CaseFile, offers: &[Offer], account: Address) -> Option<Offer> {
+    open_step(case, offers, account).or_else(|| Steps::new(case, offers, account).first(&AWAITED, |_| true))
+}
+
+/// The position of the milestone that an offer is about. `None` for one on the whole case.
+pub fn index_of(case: &CaseFile, offer: &Offer) -> Option<usize> {
+    case.index_of(offer.milestone).ok().filter(|_| offer.kind.scope() != escrow::Scope::Case)
+}
+
+struct Steps<'a> {
+    case: &'a CaseFile,
+    offers: &'a [Offer],
+    account: Address,
+    /// The milestones on which the account has a live entry.
+    entered: Vec<usize>,
+}
+
+impl<'a> Steps<'a> {
+    fn new(case: &'a CaseFile, offers: &'a [Offer], account: Address) -> Self {
+        let is_racing = |entry: &&EntryFile| {
+            let is_unsettled = case.milestones[entry.index()].settlement.is_none();
+            entry.is_live() && entry.closed_at.is_none() && entry.payee() == Some(account) && is_unsettled
+        };
+        let entered = case.entries.iter().filter(is_racing).map(|entry| entry.index()).collect();
+        Self { case, offers, account, entered }
+    }
+
+    fn first(&self, order: &[(ActionKind, Whose)], suits: fn(&Offer) -> bool) -> Option<Offer> {
+        order.iter().find_map(|&(kind, whose)| {
+            let fits = |offer: &&Offer| {
+                let is_own = self.entry(offer).is_some_and(|entry| self.is_own(entry));
+                offer.kind == kind && (whose == Whose::Any || is_own) && suits(offer) && self.is_step(offer)
+            };
+            let behind = |offer: &&Offer| {
+                self.entry(offer).map(|entry| {
+                    let decisive = self.case.milestones[entry.index()].decisive_entry();
+                    (decisive != Some(entry.number), entry.merge.is_none())
+                })
+            };
+            self.offers.iter().filter(fits).min_by_key(behind).copied()
+        })
+    }
+
+    fn entry(&self, offer: &Offer) -> Option<&'a EntryFile> {
+        self.case.entry(offer.entry?)
+    }
+
+    fn is_own(&self, entry: &EntryFile) -> bool {
+        entry.payee() == Some(self.account)
+    }
+
+    /// Whether taking the offer would move the case on for this account.
+    fn is_step(&self, offer: &Offer) -> bool {
+        let (case, account) = (self.case, self.account);
+        let could_work = !case.is_funder(account) && !case.jurors.contains(&account);
+        match (offer.kind, self.entry(offer)) {
+            // A free claim that has lapsed is in nobody's way.
+            (ActionKind::Release, _) => {
+                let matters = |claim: &escrow::Claim| claim.stake > 0 || case.terms.is_hire();
+                case.is_ahead || case.claims.iter().any(|claim| claim.ended_at.is_none() && matters(claim))
+            }
+            // Only to complete a cancellation, never to start one or agree to one.
+            (ActionKind::Cancel, _) => match offer.refusal {
+                None => self.is_closing() && !self.may(ActionKind::Drop),
+                Some(refusal) => refusal == Refusal::CancelAlreadyRequested,
+            },
+            (ActionKind::Claim, _) if offer.refusal.is_none() => offer.value > 0 && self.entered.is_empty(),
+            (ActionKind::Claim, _) => !case.has_work_in_flight(),
+            (ActionKind::Submit, _) => {
+                let has_entered = index_of(case, offer).is_some_and(|index| self.entered.contains(&index));
+                !has_entered && (could_work || !case.terms.is_merge_bounty())
+            }
+            (_, Some(entry)) => self.is_step_on(entry, offer),
+            _ => false,
+        }
+    }
+
+    fn may(&self, kind: ActionKind) -> bool {
+        self.offers.iter().any(|offer| offer.kind == kind && offer.refusal.is_none())
+    }
+
+    /// Whether the case was canceled or is past its deadline. Anyone but its creator is offered a cancellation only then.
+    fn is_closing(&self) -> bool {
+        let is_late = self.offers.iter().any(|offer| offer.refusal == Some(Refusal::DeadlinePassed));
+        self.case.canceled.is_some() || self.account != self.case.creator || is_late
+    }
+
+    fn is_step_on(&self, entry: &EntryFile, offer: &Offer) -> bool {
+        let (case, milestone) = (self.case, &self.case.milestones[entry.index()]);
+        let (is_own, is_decisive) = (self.is_own(entry), milestone.decisive_entry() == Some(entry.number));
+        let is_rivals = !is_own && self.entered.contains(&entry.index());
+        match (offer.kind, offer.finalizing) {
+            (ActionKind::Vote, _) => true,
+            // An entry that is out of the race has nothing to wait for but the others' offer.
+            (ActionKind::Agree, _) => {
+                let has_answered = entry.proposals.iter().any(|proposal| proposal.by == self.account);
+                !entry.is_live() && !entry.proposals.is_empty() && !has_answered
+            }
+            (ActionKind::Evaluate, _) if case.terms.must_be_merged && entry.merge.is_none() => {
+                let is_funders_only_one = case.is_funder(self.account) && milestone.race.live == 1;
+                entry.closed_at.is_none() && (is_own || is_funders_only_one)
+            }
+            (_, Some(Finalizing::Ends(_))) => is_own && entry.claimant.is_some() && offer.refusal.is_none(),
+            (_, Some(Finalizing::ReturnsHold)) => offer.refusal.is_none(),
+            (ActionKind::Finalize, _) if is_decisive => true,
+            _ => !is_rivals,
+        }
+    }
 }
 
 #[cfg(test)]

@@ -1,6 +1,6 @@
 //! The statuses and orders that a search can ask for, by the names that URLs and flags give them.
 
-use escrow::{Status, Summary, Wei};
+use escrow::{Status, Summary, Time, Wei};
 use normalize::text::trim;
 
 use crate::input;
@@ -15,6 +15,7 @@ pub enum StatusChoice {
     /// Any status of a case that is still running.
     Active,
     Closed,
+    /// `Open` stands for every bounty that takes entries, including those that others have claimed or entered.
     Only(Status),
 }
 
@@ -30,8 +31,10 @@ impl StatusChoice {
         }
     }
 
-    pub(super) fn covers(self, status: Status) -> bool {
+    pub(super) fn covers(self, case: &Summary, now: Time) -> bool {
+        let status = case.status_at(now);
         match self {
+            Self::Only(Status::Open) => case.is_open(now),
             Self::Active => !status.is_final(),
             Self::Closed => status.is_final(),
             Self::Only(only) => status == only,

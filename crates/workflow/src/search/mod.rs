@@ -30,26 +30,10 @@ pub struct Search {
     pub now: Time,
 }
 
-/// Why a case whose status is open cannot be taken by just anyone.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Barrier {
-    Expired,
-    AssignedTo(Address),
-}
-
-/// What stands between an open case and a stranger.
-pub fn barrier(case: &Summary, now: Time) -> Option<Barrier> {
-    if case.due.is_some_and(|deadline| now > deadline) {
-        return Some(Barrier::Expired);
-    }
-    // An open case waits only for its assignee. An original deployment's rows say that only by their worker.
-    case.waiting_on.first().copied().or(case.worker.filter(|_| case.settled == 0)).map(Barrier::AssignedTo)
-}
-
+/// A bounty that takes entries, whoever else is at work on it, or a hire that is offered to the account.
 fn is_open_to(case: &Summary, account: Address, now: Time) -> bool {
-    case.status == Status::Open
-        && case.creator != account
-        && barrier(case, now).is_none_or(|barrier| barrier == Barrier::AssignedTo(account))
+    let is_offered = case.status_at(now) == Status::Assigned && case.worker == Some(account);
+    is_offered || (case.is_open(now) && case.creator != account)
 }
 
 impl Search {
@@ -64,7 +48,7 @@ impl Search {
     pub fn positions(&self, cases: &[Summary], texts: &[String]) -> Vec<usize> {
         let (words, repository) = (Word::all_in(&self.words), Repository::of(&self.repository));
         let matches = |(case, text): &(&Summary, &String)| {
-            (self.statuses.is_empty() || self.statuses.iter().any(|choice| choice.covers(case.status)))
+            (self.statuses.is_empty() || self.statuses.iter().any(|choice| choice.covers(case, self.now)))
                 && self.involving.is_none_or(|account| case.involves(account))
                 && self.waiting_for.is_none_or(|account| case.needs(account, self.now))
                 && self.open_to.is_none_or(|account| is_open_to(case, account, self.now))

@@ -97,6 +97,8 @@ fn set(given: &mut Given, key: &str, value: &DeValue<'_>) -> Result<()> {
         "reward" => given.reward = Some(input::amount(&text()?)?),
         "issue" => given.issue = Some(Source::issue_link(&text()?)?),
         "source" => given.source = Some(Source::read(&text()?)?),
+        "repo" => given.repo = Some(input::repository(&text()?)?),
+        "branch" => given.branch = Some(text()?),
         "evidence" => given.evidence = Some(input::evidence_kind(&text()?)?),
         "deadline" => given.deadline = Some(input::deadline(&text()?)?),
         "assignee" => given.assignee = Some(input::address(&text()?)?),

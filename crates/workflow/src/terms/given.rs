@@ -15,6 +15,10 @@ pub struct Given {
     /// The canonical link to an issue that is the source, and whose text fills in what is left out.
     pub issue: Option<String>,
     pub source: Option<Source>,
+    /// Where a pull request must be aimed. By default it is the source's repository.
+    pub repo: Option<String>,
+    /// Where it must be merged. By default it is the repository's default branch.
+    pub branch: Option<String>,
     pub title: Option<String>,
     pub description: Option<String>,
     /// One to a line.
@@ -31,6 +35,7 @@ pub struct Given {
     pub dispute_window: Option<u64>,
     pub jurors: Vec<Address>,
     pub graded: Option<bool>,
+    /// By default it is on for an open bounty on a repository.
     pub must_be_merged: Option<bool>,
     pub checks_must_pass: Option<bool>,
     pub prove_authorship: Option<bool>,
@@ -129,8 +134,9 @@ impl Given {
             (self.issue, self.source) = (other.issue, other.source);
         }
         fill!(
-            reward title description criteria evidence deadline assignee revisions stake claim_length dispute_window
-            graded must_be_merged checks_must_pass prove_authorship reopen_on_rejection track_record_bonus;
+            reward repo branch title description criteria evidence deadline assignee revisions stake claim_length
+            dispute_window graded must_be_merged checks_must_pass prove_authorship reopen_on_rejection
+            track_record_bonus;
             jurors milestones
         );
         self.problems.unreadable.extend(other.problems.unreadable);

@@ -1,11 +1,14 @@
-//! A case's terms as a user gives them, by flags, in a file or in the form, and the case that they would open.
+//! A case's terms as a user gives them, by flags, in a file or in the form, and the case that they would open or amend.
 
+mod amend;
+mod changes;
 mod file;
 mod given;
 mod issue;
 mod problems;
 mod read;
 
+pub use self::changes::{Change, changes};
 pub use self::file::from_toml;
 pub use self::given::{Given, Milestone, Share, Source, criteria_text};
 pub use self::issue::{CriteriaFrom, Drafted, draft};

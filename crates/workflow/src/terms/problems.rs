@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use escrow::{Field, Refusal};
+use escrow::{Field, Refusal, Terms};
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Problems {
@@ -16,6 +16,19 @@ impl Problems {
     /// The value that was read. A failure is noted against the field, so that the others can still be checked.
     pub fn note<T>(&mut self, field: Field, reading: Result<T, String>) -> Option<T> {
         reading.map_err(|why| self.unreadable.push((field, why))).ok()
+    }
+
+    /// The terms, if neither their reading nor the rules' check found anything wrong.
+    pub(super) fn or_checked(mut self, checked: Result<Terms, Vec<(Field, Refusal)>>) -> Result<Terms, Self> {
+        match checked {
+            Ok(terms) if self.unreadable.is_empty() => return Ok(terms),
+            checked => self.refused = checked.err().unwrap_or_default(),
+        }
+        // Shares that could not be read have no sum to find fault with.
+        if self.unreadable.iter().any(|(field, _)| matches!(field, Field::MilestoneShare(_))) {
+            self.refused.retain(|(field, _)| *field != Field::Milestones);
+        }
+        Err(self)
     }
 
     /// The one problem to show beside a field.

@@ -1,34 +1,24 @@
 //! From terms as given to the case that they would open. Whether they are allowed is for the escrow to say.
 
 use alloy_primitives::Address;
-use escrow::{Case, Field, Grading, MilestoneTerms, SourceKind, Terms, Time, Wei};
+use escrow::{CaseFile, Field, Grading, MilestoneTerms, SourceKind, Terms, Time, Wei};
+use normalize::text::trim;
 
 use super::given::{Given, Share};
 use super::problems::Problems;
 
 impl Given {
     /// The case that `creator` would open now, with its terms as they would be stored and its reward.
-    pub fn read(&self, creator: Address, now: Time) -> Result<Case, Problems> {
+    pub fn read(&self, creator: Address, now: Time) -> Result<CaseFile, Problems> {
         let mut problems = self.problems.clone();
         let reward = self.reward(&mut problems);
         let terms = self.terms(now, &mut problems);
-        match terms.checked(creator, now, reward) {
-            Ok(terms) if problems.unreadable.is_empty() => {
-                Case::draft(terms, creator, now, reward).map_err(|_| problems)
-            }
-            checked => {
-                problems.refused = checked.err().unwrap_or_default();
-                // Shares that could not be read have no sum to find fault with.
-                if problems.unreadable.iter().any(|(field, _)| matches!(field, Field::MilestoneShare(_))) {
-                    problems.refused.retain(|(field, _)| *field != Field::Milestones);
-                }
-                Err(problems)
-            }
-        }
+        let terms = problems.or_checked(terms.checked(creator, now, reward))?;
+        CaseFile::draft(terms, creator, now, reward).map_err(|_| Problems::default())
     }
 
     /// The sum of the milestones, if each is given as an amount.
-    fn total(&self) -> Option<Wei> {
+    pub(super) fn total(&self) -> Option<Wei> {
         let add = |sum: Wei, share| match share {
             Some(Share::Amount(wei)) => Some(sum.saturating_add(wei)),
             _ => None,
@@ -71,19 +61,22 @@ impl Given {
         milestones
     }
 
-    fn terms(&self, now: Time, problems: &mut Problems) -> Terms {
+    pub(super) fn terms(&self, now: Time, problems: &mut Problems) -> Terms {
         let base = Terms::default().assigned_to(self.assignee);
         let (source, source_url) = match (&self.issue, &self.source) {
             (Some(issue), _) => (SourceKind::Issue, issue.clone()),
             (None, Some(source)) => (source.kind, source.url.clone()),
             (None, None) => (SourceKind::Manual, String::new()),
         };
-        Terms {
+        let terms = Terms {
             title: self.title.clone().unwrap_or_default(),
             description: self.description.clone().unwrap_or_default(),
             criteria: self.criteria.clone().unwrap_or_default(),
             source,
             source_url,
+            repository: self.repo.as_deref().map(trim).unwrap_or_default().into(),
+            repository_id: None,
+            branch: self.branch.clone().unwrap_or_default(),
             evidence: self.evidence.unwrap_or(base.evidence),
             grading: if self.graded == Some(true) { Grading::Graded } else { Grading::Verdict },
             milestones: if self.milestones.is_empty() {
@@ -96,14 +89,15 @@ impl Given {
             max_revisions: self.revisions.unwrap_or(base.max_revisions),
             stake_percent: self.stake.unwrap_or(base.stake_percent),
             claim_length: self.claim_length.unwrap_or(base.claim_length),
-            dispute_window: self.dispute_window.unwrap_or(base.dispute_window),
+            dispute_window: self.dispute_window,
             named_jurors: self.jurors.clone(),
-            must_be_merged: self.must_be_merged.unwrap_or(base.must_be_merged),
+            must_be_merged: false,
             checks_must_pass: self.checks_must_pass.unwrap_or(base.checks_must_pass),
             prove_authorship: self.prove_authorship.unwrap_or(base.prove_authorship),
             reopen_on_rejection: self.reopen_on_rejection.unwrap_or(base.reopen_on_rejection),
             track_record_bonus: self.track_record_bonus.unwrap_or(base.track_record_bonus),
-        }
+        };
+        Terms { must_be_merged: self.must_be_merged.unwrap_or(terms.merges_by_default()), ..terms }
     }
 }
 

@@ -1,58 +1,53 @@
 //! What to read before confirming an action where there is no form, as on the command line.
 
-use escrow::{Action, ActionKind, Case, Payment, Preview};
+use escrow::{Act, Action, CaseFile, Preview, Wei};
 
-use super::actions::{self, Reader, Wording};
-use super::names::purpose;
-use super::stake::forfeit_warning;
-use crate::format;
+use super::actions;
+use super::outcomes::preview_of;
+use super::reader::{Reader, Wording};
+use crate::statement::{Receipt, Recipient, who_gets_what};
+use crate::{format, terms};
 
-/// Lines that say what the action does with money, and what it gives up. Most actions that risk nothing have none.
-pub fn before_confirming(
-    case: &Case,
-    milestone: Option<u32>,
-    action: &Action,
-    reader: Reader,
-) -> Vec<String> {
-    let is_for_case = action.kind().is_for_case();
-    let Some(index) = case.index_of(milestone).ok().or(is_for_case.then_some(0)) else { return Vec::new() };
-    // A party's flag is an appeal.
-    let kind = match action.kind() {
-        ActionKind::Flag if case.is_party(reader.account) => ActionKind::Appeal,
-        kind => kind,
+/// Lines that say what the call does with money, and what it gives up. Most calls that risk nothing have none.
+/// `value` is a tip's. The lines for an amendment quote its terms.
+pub fn before_confirming(case: &CaseFile, act: &Act, value: Wei, reader: Reader) -> Vec<String> {
+    let offer = case.offer_for(act, reader.account, reader.now).ok().filter(|offer| offer.refusal.is_none());
+    let Some(offer) = offer.filter(|_| act.action != Action::Agree { payout: None }) else {
+        return Vec::new();
     };
-    let offer = case.offers(reader.account, reader.now).into_iter().find(|offer| {
-        offer.kind == kind
-            && offer.refusal.is_none()
-            && (is_for_case || case.index_of(offer.milestone) == Ok(index))
-    });
-    let Some(offer) = offer.filter(|_| *action != Action::Agree { payout: None }) else { return Vec::new() };
 
-    let mut lines = Vec::from_iter(forfeit_warning(case, reader.now));
-    let Wording { effect, warning, .. } = actions::action(case, index, offer, reader);
-    lines.extend(Some(effect).filter(|effect| warning.is_some() && !effect.is_empty()));
-    lines.extend(match (action, case.milestones[index].award) {
-        (Action::SetTeam(team), _) => team
+    let details = match &act.action {
+        Action::SetTeam(team) => team
             .iter()
             .map(|member| format!("{} gets {}% of the pay.", member.address, member.percent))
             .collect(),
-        (Action::Finalize, Some(award)) => settling(&case.preview(index, award.payout, reader.now)),
-        (Action::Agree { payout: Some(payout) }, _) => {
-            settling(&case.preview_agreement(index, *payout, reader.now))
+        Action::Amend(new) => {
+            terms::changes(&case.terms, new, reader.moment).iter().map(ToString::to_string).collect()
         }
-        _ => Vec::new(),
-    });
-    lines.extend(warning);
-    lines
+        Action::Extend { deadline } => vec![format!("The new deadline is {}.", (reader.moment)(*deadline))],
+        action => payments(action, &preview_of(case, act, value, reader)),
+    };
+    let Wording { effect, warning, .. } = actions::action(case, offer, reader);
+    let effect =
+        Some(effect).filter(|effect| !effect.is_empty() && (warning.is_some() || !details.is_empty()));
+    effect.into_iter().chain(details).chain(warning).collect()
 }
 
-fn settling(preview: &Preview) -> Vec<String> {
-    let payment = |payment: &Payment| {
-        let (amount, purpose) = (format::amount(payment.amount), purpose(payment.purpose));
-        format!("When it settles, {} gets {amount} ({purpose}).", payment.to)
+fn payments(action: &Action, preview: &Preview) -> Vec<String> {
+    let settles = matches!(action, Action::Finalize | Action::Agree { .. } | Action::Award { .. });
+    let lead = if settles { "When it settles," } else { "With this," };
+    let payment = |receipt: Receipt| {
+        let to = match receipt.to {
+            Recipient::Account(account) => account.to_string(),
+            Recipient::Worker | Recipient::Author => "the work's author".into(),
+        };
+        format!("{lead} {to} gets {} ({}).", format::amount(receipt.total), receipt.purposes())
     };
-    let reopens = "When it settles, it reopens to other workers and the reward stays in escrow.";
-    preview.payments.iter().map(payment).chain(preview.reopens.then(|| reopens.into())).collect()
+    let mut lines: Vec<String> = who_gets_what(&preview.lines).into_iter().map(payment).collect();
+    if settles && preview.stays_open > 0 {
+        lines.push(format!("{lead} {} stays in escrow for other work.", format::amount(preview.stays_open)));
+    }
+    lines
 }
 
 #[cfg(test)]

@@ -2,12 +2,19 @@
 
 mod actions;
 mod confirming;
+mod ending;
 mod names;
-mod stake;
+mod outcomes;
+mod reader;
+mod settling;
+mod terms;
 mod transactions;
 
-pub use self::actions::{JudgedBy, Reader, Wording, action, why_not};
+pub use self::actions::{action, why_not};
 pub use self::confirming::before_confirming;
-pub use self::names::{basis, evidence, grading, purpose};
-pub(crate) use self::stake::forfeit_warning;
+pub use self::names::{basis, entry_status, evidence, grading};
+pub use self::outcomes::preview_of;
+pub(crate) use self::outcomes::{act_of, forfeited};
+pub use self::reader::{JudgedBy, Reader, Wording};
+pub use self::terms::{how_pay_works, kind, window};
 pub use self::transactions::{outcome, waiting_for};

@@ -1,6 +1,6 @@
 //! What the escrow's kinds of things are called.
 
-use escrow::{Basis, EvidenceKind, Grading, Purpose};
+use escrow::{Basis, EntryStatus, EvidenceKind, Grading};
 
 pub fn evidence(kind: EvidenceKind) -> &'static str {
     match kind {
@@ -18,17 +18,26 @@ pub fn grading(grading: Grading) -> &'static str {
     }
 }
 
-pub fn purpose(purpose: Purpose) -> &'static str {
-    match purpose {
-        Purpose::Pay => "pay",
-        Purpose::Refund => "refund",
-        Purpose::StakeReturned => "stake returned",
-        Purpose::StakeForfeited => "forfeited stake",
-        Purpose::BondReturned => "bond returned",
-        Purpose::BondAwarded => "the other side's bond",
-        Purpose::JurorFee => "juror's fee",
-        Purpose::Tip => "tip",
-        Purpose::Change => "change",
+pub fn entry_status(status: EntryStatus) -> &'static str {
+    match status {
+        EntryStatus::Submitted => "Submitted",
+        EntryStatus::Merged => "Merged",
+        EntryStatus::Closed => "Closed",
+        EntryStatus::NeedsRevision => "Needs revision",
+        EntryStatus::Appealed => "Before the jurors",
+        EntryStatus::Approved => "Approved",
+        EntryStatus::Partial => "Approved in part",
+        EntryStatus::Rejected => "Rejected",
+        EntryStatus::Awarded => "Awarded",
+        EntryStatus::Nominated => "Named for an award",
+        EntryStatus::Paid => "Paid",
+        EntryStatus::PartiallyPaid => "Paid in part",
+        EntryStatus::Held => "Pay held",
+        EntryStatus::Unclaimed => "Pay not collected",
+        EntryStatus::Refunded => "Refunded",
+        EntryStatus::Withdrawn => "Withdrawn",
+        EntryStatus::Voided => "Void",
+        EntryStatus::Outrun => "Outrun",
     }
 }
 
@@ -43,5 +52,7 @@ pub fn basis(basis: Basis) -> &'static str {
         Basis::Agreement => "by agreement",
         Basis::Stuck => "because no verdict came",
         Basis::Canceled => "because the case was canceled",
+        Basis::Award => "by the funders' award",
+        Basis::Unreadable => "because the merged work was hidden and no juror voted",
     }
 }

@@ -152,6 +152,14 @@ impl Fetcher<'_> {
         Pull::parse(&self.github(&["/repos/", &pull.repository(), "/pulls/", &decimal(pull.number)])?)
     }
 
+    /// The account that has this login now.
+    pub fn account(&mut self, login: &str) -> Result<Account, FetchError> {
+        let reply = self.github(&["/users/", login])?;
+        let user =
+            Json::parse(&reply).filter(|user| user.get("id").is_present()).ok_or(FetchError::Garbled)?;
+        Account::read(user).ok_or(FetchError::Missing)
+    }
+
     /// The repository that `owner/repo` names, or named before a move.
     pub fn repository(&mut self, name: &str) -> Result<Repository, FetchError> {
         let reply = self.github(&["/repos/", name])?;

@@ -1,0 +1,68 @@
+//! Linking a GitHub account to an address: whose it is, what its gist must say, and what is held for it.
+
+use alloy_primitives::Address;
+use escrow::Author;
+use escrow::read::LinkFile;
+use normalize::{FetchError, Fetcher, Web};
+
+use crate::{format, input};
+
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum Error {
+    #[error("{0}")]
+    NotLogin(String),
+    #[error("GitHub has no account named {0}. Check the spelling.")]
+    NotFound(String),
+    #[error("{0}")]
+    Unanswered(FetchError),
+}
+
+impl Error {
+    /// Whether asking again later may succeed.
+    pub fn is_temporary(&self) -> bool {
+        matches!(self, Self::Unanswered(_))
+    }
+}
+
+/// The account with this login, as it was typed or pasted. The escrow knows accounts by their id.
+pub fn find_account(web: &mut impl Web, login: &str) -> Result<Author, Error> {
+    let login = input::login(login).map_err(Error::NotLogin)?;
+    match Fetcher::new(web).account(&login) {
+        Ok(account) => Ok(Author { id: account.id, login: account.login }),
+        Err(error) if error.is_temporary() => Err(Error::Unanswered(error)),
+        Err(_) => Err(Error::NotFound(login)),
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Instructions {
+    /// What the gist must say.
+    pub text: String,
+    pub steps: [String; 3],
+}
+
+pub fn instructions(login: &str, address: Address, chain_id: u64, contract: Address) -> Instructions {
+    Instructions {
+        text: normalize::link_text(login, address, chain_id, contract),
+        steps: [
+            format!("Sign in to GitHub as {login}, and open https://gist.github.com."),
+            "Paste the text, and choose Create public gist. A secret gist does not count.".into(),
+            "Send the gist's link to ProofWorks. Anyone can do that for you.".into(),
+        ],
+    }
+}
+
+/// Which address an account is linked to, and what waits for it.
+pub fn standing(author: &Author, file: &LinkFile) -> String {
+    let (login, held) = (&author.login, format::amount(file.link.held));
+    match (file.link.address, file.link.held) {
+        (None, 0) => format!("{login} is not linked to an address. No pay is held for it."),
+        (None, _) => format!("{login} is not linked to an address. {held} is held for it until it is."),
+        (Some(address), 0) => format!("{login} is linked to {address}."),
+        (Some(address), _) => {
+            format!(
+                "{login} is linked to {address}. {held} is still held: send the same gist again to collect it."
+            )
+        }
+    }
+}

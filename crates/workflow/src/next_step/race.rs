@@ -1,0 +1,158 @@
+//! A milestone's entries, best first, as one viewer sees them.
+
+use std::cmp::Reverse;
+use std::collections::BTreeMap;
+
+use alloy_primitives::Address;
+use escrow::{CaseFile, EndReason, EntryFile, EntryNumber, EntryStatus, Offer, Time, limits};
+
+use crate::format::amount;
+use crate::wording::basis;
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Runner {
+    pub number: EntryNumber,
+    /// The GitHub login of a pull request's author.
+    pub author: Option<String>,
+    /// `None` for an author with no address.
+    pub payee: Option<Address>,
+    /// Empty for text.
+    pub url: String,
+    /// `#12` for a pull request or an issue, a page's host, or else `Entry 3`.
+    pub name: String,
+    /// A pull request's or an issue's, in a stranger's words. Empty for other work.
+    pub title: String,
+    pub status: EntryStatus,
+    pub score: Option<u8>,
+    /// The percentage that it was paid or is to get.
+    pub payout: Option<u8>,
+    pub is_front_runner: bool,
+    pub is_live: bool,
+    /// Whether it would pay the viewer.
+    pub is_own: bool,
+    /// When its present wait ends.
+    pub due: Option<Time>,
+    /// Where it stands. It holds nothing that a stranger wrote.
+    pub note: String,
+    /// The viewer's, with the open ones first.
+    pub offers: Vec<Offer>,
+}
+
+pub fn race(case: &CaseFile, index: usize, viewer: Option<Address>, now: Time) -> Vec<Runner> {
+    let milestone = &case.milestones[index];
+    let mut offers: BTreeMap<Option<EntryNumber>, Vec<Offer>> = BTreeMap::new();
+    for offer in viewer.into_iter().flat_map(|viewer| case.offers(viewer, now)) {
+        offers.entry(offer.entry).or_default().push(offer);
+    }
+    let mut entries: Vec<&EntryFile> = case.entries_on(index).collect();
+    entries.sort_by_key(|entry| {
+        let is_out = entry.closed_at.is_some() || entry.payout.is_some_and(|payout| payout.percent == 0);
+        (
+            milestone.decisive_entry() != Some(entry.number),
+            entry.paid == 0,
+            !entry.is_live(),
+            is_out,
+            Reverse(entry.percent()),
+            entry.merge.map_or(Time::MAX, |merge| merge.at),
+        )
+    });
+    let runner = |entry: &EntryFile| {
+        let mut offers = offers.remove(&Some(entry.number)).unwrap_or_default();
+        offers.sort_by_key(|offer| offer.refusal.is_some());
+        let (status, pull) = (case.entry_status(entry), entry.pinned_pull());
+        let award = milestone.award.filter(|award| award.entry == entry.number);
+        let issue = entry.work.pin.as_ref().and_then(|pin| pin.issue.as_ref());
+        let author = entry.author.as_ref().or(pull.and_then(|pull| pull.author.as_ref()));
+        Runner {
+            number: entry.number,
+            author: author.map(|author| author.login.clone()),
+            payee: entry.payee(),
+            url: entry.url.clone(),
+            name: name(entry),
+            title: pull
+                .map(|pull| &pull.title)
+                .or(issue.map(|issue| &issue.title))
+                .cloned()
+                .unwrap_or_default(),
+            status,
+            score: entry.judging.map(|judging| judging.score),
+            payout: award.map(|award| award.percent).or(entry.payout.map(|payout| payout.percent)),
+            is_front_runner: milestone.front_runner() == Some(entry.number),
+            is_live: entry.is_live() && milestone.settlement.is_none(),
+            is_own: viewer.is_some() && entry.payee() == viewer,
+            due: due(case, entry, status).filter(|due| now < *due),
+            note: note(case, entry, status) + &proposal(case, entry),
+            offers,
+        }
+    };
+    entries.into_iter().map(runner).collect()
+}
+
+fn name(entry: &EntryFile) -> String {
+    let host = entry.url.split('/').nth(2).map(String::from);
+    let number = normalize::parse_reference(&entry.url).ok().map(|link| format!("#{}", link.number));
+    number.or(host).unwrap_or_else(|| format!("Entry {}", entry.number))
+}
+
+fn due(case: &CaseFile, entry: &EntryFile, status: EntryStatus) -> Option<Time> {
+    let milestone = &case.milestones[entry.index()];
+    let has_rivals = milestone.front_runner() == Some(entry.number) && milestone.race.live > 1;
+    match status {
+        EntryStatus::Held => entry.hold.as_ref().map(|hold| hold.until),
+        EntryStatus::Awarded => milestone.award.map(|award| award.due()),
+        _ if !entry.is_live() || milestone.settlement.is_some() => None,
+        EntryStatus::Appealed => entry.open_hearing().map(|hearing| hearing.ends_at()),
+        EntryStatus::NeedsRevision => case.revision_due(entry),
+        EntryStatus::Closed => entry.closed_at.map(|at| at + limits::CLOSED_TIME),
+        _ if has_rivals => case.payment_due(milestone),
+        _ => case.window_ends_at(entry),
+    }
+}
+
+fn note(case: &CaseFile, entry: &EntryFile, status: EntryStatus) -> String {
+    let why = entry.payout.map_or("", |payout| basis(payout.basis));
+    let (percent, paid) = (entry.percent(), amount(entry.paid));
+    let is_ahead = case.milestones[entry.index()].front_runner() == Some(entry.number);
+    match status {
+        EntryStatus::Submitted if !entry.is_pinned => "Validators have not been able to read it yet.".into(),
+        EntryStatus::Submitted if case.terms.must_be_merged => "No merge is recorded yet.".into(),
+        EntryStatus::Submitted => "Waiting for a verdict.".into(),
+        EntryStatus::Merged if entry.unreadable_at.is_some() => "Merged, and since found hidden.".into(),
+        EntryStatus::Merged => "Merged, and waiting for a verdict.".into(),
+        EntryStatus::Closed => "Closed with no merge that counts.".into(),
+        EntryStatus::NeedsRevision => "The verdict asks for a revision.".into(),
+        EntryStatus::Appealed => "The jurors are hearing it.".into(),
+        EntryStatus::Approved | EntryStatus::Partial if is_ahead => {
+            format!("Next to be paid: {percent}%, {why}.")
+        }
+        EntryStatus::Approved | EntryStatus::Partial => {
+            format!("{percent}%, {why}, but another entry is ahead.")
+        }
+        EntryStatus::Rejected => format!("Rejected, {why}."),
+        EntryStatus::Awarded => "The funders' award waits for its rivals.".into(),
+        EntryStatus::Nominated => "Named by a funder for an award.".into(),
+        EntryStatus::Paid | EntryStatus::PartiallyPaid => format!("Paid {paid}, {why}."),
+        EntryStatus::Held => format!("{paid} is held until its author links their GitHub account."),
+        EntryStatus::Unclaimed => {
+            format!("Its author never collected {paid}, which went back to the funders.")
+        }
+        EntryStatus::Refunded => "Ended with no pay.".into(),
+        EntryStatus::Withdrawn => "Withdrawn by its payee.".into(),
+        EntryStatus::Voided => "Its link turned out not to be valid.".into(),
+        EntryStatus::Outrun if entry.has_ended_as(EndReason::PaidElsewhere) => {
+            "Its pull request was paid on another milestone.".into()
+        }
+        EntryStatus::Outrun => "The milestone was settled without it.".into(),
+    }
+}
+
+/// The latest offer to settle that still stands.
+fn proposal(case: &CaseFile, entry: &EntryFile) -> String {
+    let milestone = &case.milestones[entry.index()];
+    let is_open = milestone.settlement.is_none() && milestone.award.is_none();
+    let latest = entry.proposals.last().filter(|proposal| is_open && proposal.held == milestone.held());
+    latest.map_or(String::new(), |proposal| {
+        let who = if case.is_funder(proposal.by) { "A funder" } else { "Its payee" };
+        format!(" {who} offers to settle at {}%, which the others can agree to.", proposal.payout)
+    })
+}

@@ -1,0 +1,50 @@
+//! What a case's terms come to.
+
+use escrow::Terms;
+
+use crate::format::length;
+
+pub fn kind(terms: &Terms) -> &'static str {
+    match (terms.is_hire(), terms.is_merge_bounty()) {
+        (true, _) => "Hire",
+        (_, true) => "Merge bounty",
+        _ => "Open bounty",
+    }
+}
+
+/// How long a verdict can be disputed.
+pub fn window(terms: &Terms) -> String {
+    let (merged, unmerged) = (terms.window(true, 100), terms.window(false, 100));
+    let counts_merges = terms.must_be_merged || !terms.repository.is_empty();
+    let usual = match terms.must_be_merged {
+        true => length(merged),
+        false if counts_merges && merged != unmerged => {
+            format!("{}, or {} for merged work", length(unmerged), length(merged))
+        }
+        false => length(unmerged),
+    };
+    match terms.window(true, 0) {
+        rejection if counts_merges && rejection > merged => {
+            format!("{usual}; {} if merged work is rejected", length(rejection))
+        }
+        _ => usual,
+    }
+}
+
+/// What wins an open bounty, and whom it pays. A hire needs no such word. It holds no text from the terms.
+pub fn how_pay_works(terms: &Terms) -> Option<String> {
+    let sentence = match (terms.is_hire(), terms.is_merge_bounty()) {
+        (true, _) => return None,
+        (_, true) => {
+            "Anyone may race. The pull request that the project merges is judged against the criteria, and its \
+             author is paid, whoever enters it."
+        }
+        _ if terms.must_be_merged => {
+            "Anyone may race. The merged work that is judged best is paid to whoever entered it."
+        }
+        _ => {
+            "Anyone may race. The work that is judged best is paid to whoever entered it, with no merge needed."
+        }
+    };
+    Some(sentence.into())
+}
