@@ -1,15 +1,33 @@
 //! Cases for this crate's unit tests, made by the real rules.
 
 use alloy_primitives::Address;
-use escrow::{Action, Case, Command, EvidenceKind, MilestoneTerms, Proof, Terms, Time};
-use simulator::{GEN, JURORS, ScriptedValidators, World, person};
+use escrow::{
+    Act, Action, CaseFile, Command, EntryNumber, EvidenceKind, MilestoneTerms, Outcome, Proof, Terms, Time,
+    Wei,
+};
+use simulator::{
+    Answer, DEFAULT_BRANCH, GEN, JURORS, Pull, REPOSITORY, REPOSITORY_ID, ScriptedValidators, World, person,
+};
 
 pub(crate) const CREATOR: Address = person(1);
 pub(crate) const WORKER: Address = person(2);
+pub(crate) const RIVAL: Address = person(3);
+pub(crate) const PASSERBY: Address = person(4);
 
 pub(crate) fn text_terms() -> Terms {
     let (title, criteria) = ("Say done".into(), "It says done".into());
     Terms { title, criteria, evidence: EvidenceKind::Text, ..Terms::default() }
+}
+
+pub(crate) fn merge_terms() -> Terms {
+    Terms {
+        evidence: EvidenceKind::Pull,
+        repository: REPOSITORY.into(),
+        repository_id: Some(REPOSITORY_ID),
+        branch: DEFAULT_BRANCH.into(),
+        must_be_merged: true,
+        ..text_terms()
+    }
 }
 
 pub(crate) fn two_milestones() -> Terms {
@@ -18,45 +36,82 @@ pub(crate) fn two_milestones() -> Terms {
 }
 
 pub(crate) fn submit() -> Action {
-    Action::Submit(Proof { url: String::new(), text: "done".into() })
+    submit_text("done")
 }
 
-/// One case worth 10 GEN.
-pub(crate) struct Example(pub(crate) World);
+pub(crate) fn submit_text(text: &str) -> Action {
+    Action::Submit(Proof { url: String::new(), text: text.into() })
+}
+
+pub(crate) fn on_entry(entry: EntryNumber, action: Action) -> Act {
+    Act { entry: Some(entry), ..Act::new(1, None, action) }
+}
+
+/// One case worth 10 GEN. The judge approves unless it is told otherwise.
+#[derive(Clone)]
+pub(crate) struct Example {
+    pub(crate) world: World,
+    pub(crate) validators: ScriptedValidators,
+}
 
 impl Example {
     pub(crate) fn open(terms: Terms) -> Self {
-        let (mut world, reward) = (World::new(&JURORS), 10 * GEN);
-        world
-            .call(CREATOR, reward, &Command::Open { terms, reward }, &mut ScriptedValidators::default())
-            .unwrap();
-        Self(world)
+        let example = Self { world: World::new(&JURORS), validators: ScriptedValidators::default() };
+        example.call(CREATOR, 10 * GEN, Command::open(terms, 10 * GEN))
+    }
+
+    /// A merge bounty with three open pull requests, each numbered as its entry and its author: the rival's, the
+    /// worker's, and one by someone with no address.
+    pub(crate) fn race() -> Self {
+        Self::open(merge_terms()).enter(1, Some(RIVAL)).enter(2, Some(WORKER)).enter(3, None)
     }
 
     pub(crate) fn now(&self) -> Time {
-        self.0.now
+        self.world.now
     }
 
-    pub(crate) fn case(&self) -> Case {
-        self.0.case(1).clone().at(self.now())
+    pub(crate) fn case(&self) -> CaseFile {
+        self.world.case(1).at(self.now())
     }
 
     pub(crate) fn wait(mut self, seconds: u64) -> Self {
-        self.0.now += seconds;
+        self.world.now += seconds;
         self
     }
 
-    /// A claim brings its stake. The judge approves.
-    pub(crate) fn act(mut self, account: Address, milestone: Option<u32>, action: Action) -> Self {
-        let value = if action == Action::Claim { self.case().required_stake() } else { 0 };
-        self.0
-            .call(
-                account,
-                value,
-                &Command::Act { case: 1, milestone, action },
-                &mut ScriptedValidators::default(),
-            )
-            .unwrap();
+    pub(crate) fn call(mut self, account: Address, value: Wei, command: Command) -> Self {
+        let outcome = self.world.call(account, value, &command, &mut self.validators).unwrap();
+        assert!(!matches!(outcome, Outcome::Refused(_)), "{outcome:?}");
         self
+    }
+
+    /// It brings the stake or bond that is asked.
+    pub(crate) fn send(self, account: Address, act: Act) -> Self {
+        let value = self.case().offer_for(&act, account, self.now()).unwrap().value;
+        self.call(account, value, Command::Act(act))
+    }
+
+    pub(crate) fn act(self, account: Address, milestone: Option<u32>, action: Action) -> Self {
+        self.send(account, Act::new(1, milestone, action))
+    }
+
+    pub(crate) fn pay(self, account: Address, value: Wei, action: Action) -> Self {
+        self.call(account, value, Command::act(1, None, action))
+    }
+
+    pub(crate) fn enter(mut self, number: u64, worker: Option<Address>) -> Self {
+        let url = self.validators.forge.put_pull(number, Pull { worker, ..Pull::by(number) });
+        self.act(worker.unwrap_or(PASSERBY), None, Action::Submit(Proof { url, text: String::new() }))
+    }
+
+    /// Merges the pull request with the entry's number, and records that.
+    pub(crate) fn merge(mut self, entry: EntryNumber) -> Self {
+        self.validators.forge.pull(entry.into()).merged_at = Some(self.now());
+        self.send(PASSERBY, on_entry(entry, Action::Record))
+    }
+
+    pub(crate) fn judge(mut self, entry: EntryNumber, payout: u8) -> Self {
+        self.validators.answer = Answer::Pays(payout);
+        self.send(PASSERBY, on_entry(entry, Action::Evaluate))
     }
 }

@@ -66,3 +66,43 @@ pub fn standing(author: &Author, file: &LinkFile) -> String {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+
+    use normalize::Reply;
+
+    use super::*;
+    use crate::examples::{Example, PASSERBY, WORKER, on_entry};
+
+    struct Users(u16);
+
+    impl Web for Users {
+        fn get(&mut self, url: &str) -> Option<Reply> {
+            assert_eq!(url, "https://api.github.com/users/octocat");
+            let body = br#"{"login":"OctoCat","id":583231,"type":"User"}"#.into();
+            Some(Reply { status: self.0, body, ..Reply::default() })
+        }
+    }
+
+    #[test]
+    fn an_account_is_found_by_its_login_or_the_failure_is_named() {
+        let find = |status, login| find_account(&mut Users(status), login);
+        assert_eq!(find(200, " @octocat"), Ok(Author { id: 583_231, login: "OctoCat".into() }));
+        assert_eq!(find(404, "octocat"), Err(Error::NotFound("octocat".into())));
+        assert!(find(403, "octocat").unwrap_err().is_temporary());
+        assert!(matches!(find(200, "../repos"), Err(Error::NotLogin(_))));
+    }
+
+    #[test]
+    fn the_standing_says_what_is_held_until_the_account_is_linked() {
+        let said =
+            |example: &Example| standing(&simulator::author(3), &escrow::read::link(&example.world.store, 3));
+        let due = Example::race().merge(3).judge(3, 100).wait(simulator::DAY);
+        let mut held = due.send(PASSERBY, on_entry(3, escrow::Action::Finalize));
+        assert_eq!(said(&held), "user3 is not linked to an address. 10 GEN is held for it until it is.");
+        let gist = held.validators.forge.add_gist(3, WORKER, simulator::START);
+        let linked = held.call(PASSERBY, 0, escrow::Command::Link(gist));
+        assert_eq!(said(&linked), format!("user3 is linked to {WORKER}."));
+    }
+}

@@ -94,4 +94,19 @@ mod tests {
         }
         assert_eq!(utc(1_801_396_800), "2027-01-31 12:00 UTC");
     }
+
+    #[test]
+    fn a_period_has_the_whole_of_its_first_and_last_day() {
+        assert_eq!(
+            [day_start(" 2027-01-31\n"), day_end("2027-01-31")],
+            [Ok(1_801_353_600), Ok(1_801_439_999)]
+        );
+        assert_eq!(day_start("2027-01-31T13:00:00+01:00"), Ok(1_801_396_800));
+        assert!(
+            ["14d", "01/02/2027", "2027-02-30", "2027-01-31 12:00:00"]
+                .map(day_end)
+                .iter()
+                .all(Result::is_err)
+        );
+    }
 }

@@ -65,7 +65,7 @@ mod tests {
     use escrow::{SourceKind, Terms};
 
     use super::*;
-    use crate::examples::{Example, text_terms};
+    use crate::examples::{Example, WORKER, merge_terms, submit, text_terms};
 
     fn as_meant(terms: Terms, url: &str) -> Proof {
         proof(&Example::open(terms).case(), Proof { url: url.into(), text: String::new() })
@@ -85,5 +85,17 @@ mod tests {
     #[test]
     fn a_case_that_takes_text_reads_the_link_as_its_text() {
         assert_eq!(as_meant(text_terms(), "20"), Proof { url: String::new(), text: "20".into() });
+    }
+
+    #[test]
+    fn an_entry_is_named_by_its_link_or_its_number() {
+        let case = Example::open(merge_terms()).enter(20, None).enter(1, None).case();
+        for text in ["20", "#20", "github.com/Acme/widget/pull/20/files", "entry 1", " Entry #1"] {
+            assert_eq!(entry(&case, None, text), Ok(1), "{text}");
+        }
+        assert_eq!(entry(&case, None, "1"), Ok(2));
+        assert_eq!(entry(&case, None, "2").unwrap_err(), Refusal::EntryNotFound.sentence());
+        let texts = Example::open(text_terms()).act(WORKER, None, submit()).case();
+        assert_eq!(entry(&texts, None, "1"), Ok(1));
     }
 }

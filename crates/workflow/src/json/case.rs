@@ -316,4 +316,29 @@ mod tests {
             (&json!("10000000000000000000"), &json!(source_url))
         );
     }
+
+    #[test]
+    fn a_milestone_shows_its_leading_entry_and_the_case_all_of_them() {
+        let example = Example::race().merge(2).judge(2, 100);
+        let appeal = escrow::Action::Appeal { grounds: "Too slow".into() };
+        let example = example.send(crate::examples::CREATOR, crate::examples::on_entry(2, appeal));
+        let shown = json!(case(&example.case(), Some(WORKER), example.now()));
+        for (pointer, expected) in [
+            ("/status", json!("APPEALED")),
+            ("/dispute_window", json!(86_400)),
+            ("/repository", json!("acme/widget")),
+            ("/branch", json!("main")),
+            ("/milestones/0/submission/worker", json!(WORKER.to_string())),
+            ("/milestones/0/verdict/decision", json!("APPROVE")),
+            ("/milestones/0/award", json!({ "payout": 100, "basis": "VALIDATORS" })),
+            ("/milestones/0/hearing/challenges/0/grounds", json!("Too slow")),
+            ("/entries/1/url", json!(simulator::pull_url(2))),
+            ("/entries/1/payee", json!(WORKER.to_string())),
+            ("/entries/1/status", json!("APPEALED")),
+            ("/entries/2/payee", json!(null)),
+            ("/ledger/1/kind", json!("BOND")),
+        ] {
+            assert_eq!(shown.pointer(pointer), Some(&expected), "{pointer}");
+        }
+    }
 }

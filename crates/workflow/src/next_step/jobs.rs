@@ -130,27 +130,103 @@ fn is_trusted(case: &CaseFile, entry: &EntryFile) -> bool {
 
 #[cfg(test)]
 mod tests {
-    use simulator::DAY;
+
+    use escrow::ActionKind::{Cancel, Evaluate, Finalize, Record, Release};
+    use escrow::Terms;
+    use normalize::Reply;
+    use simulator::{DAY, GEN, START, person};
 
     use super::*;
-    use crate::examples::{Example, WORKER, submit, text_terms};
+    use crate::examples::{
+        CREATOR, Example, PASSERBY, WORKER, merge_terms, on_entry, submit, submit_text, text_terms,
+    };
 
-    fn due(example: &Example) -> Vec<Action> {
-        let actions: Vec<_> =
-            jobs(&example.case(), example.now()).into_iter().map(|job| job.action).collect();
-        assert_eq!(may_be_due(&example.case().summary(), example.now()), !actions.is_empty());
-        actions
+    fn due(example: &Example) -> Vec<(ActionKind, Option<u32>)> {
+        let jobs = jobs(&example.case(), example.now());
+        let is_read =
+            may_be_due(&example.world.case(1).summary(), example.now()) && !is_finished(&example.case());
+        assert!(is_read || jobs.is_empty());
+        jobs.into_iter().map(|job| (job.act.action.kind(), job.act.entry)).collect()
     }
 
     #[test]
-    fn a_stranger_judges_finalizes_and_releases_once_each_is_due() {
-        let claimed = || Example::open(text_terms()).act(WORKER, None, Action::Claim);
-        assert_eq!(due(&claimed()), []);
-        assert_eq!(due(&claimed().wait(8 * DAY)), [Action::Release]);
-        let submitted = claimed().act(WORKER, None, submit());
-        assert_eq!(due(&submitted), [Action::Evaluate]);
+    fn a_stranger_judges_finalizes_releases_and_refunds_once_each_is_due() {
+        let claimed = Example::open(text_terms()).act(WORKER, None, Action::Claim);
+        assert!(!may_be_due(&claimed.case().summary(), claimed.now()));
+        assert_eq!(due(&claimed.clone().wait(8 * DAY)), [(Release, None)]);
+        let submitted = claimed.act(WORKER, None, submit());
+        assert_eq!(due(&submitted), [(Evaluate, Some(1))]);
         let judged = submitted.act(WORKER, None, Action::Evaluate);
-        assert_eq!(due(&judged), []);
-        assert_eq!(due(&judged.wait(DAY)), [Action::Finalize]);
+        assert!(due(&judged).is_empty() && !may_be_due(&judged.case().summary(), judged.now()));
+        assert_eq!(due(&judged.wait(7 * DAY)), [(Finalize, Some(1))]);
+        let late = Example::open(Terms { deadline: Some(START + DAY), ..text_terms() }).wait(2 * DAY);
+        assert_eq!(due(&late), [(Cancel, None)]);
+    }
+
+    #[test]
+    fn a_merge_is_recorded_then_judged_then_paid_and_a_hold_returns() {
+        assert_eq!(due(&Example::race()), [1, 2, 3].map(|entry| (Record, Some(entry))));
+        let merged = Example::race().merge(3);
+        assert_eq!(due(&merged)[0], (Evaluate, Some(3)));
+        let payable = merged.judge(3, 100).wait(DAY);
+        assert_eq!(due(&payable)[0], (Finalize, Some(3)));
+        let held = payable.send(PASSERBY, on_entry(3, Action::Finalize));
+        assert!(due(&held).is_empty());
+        let unclaimed = held.wait(180 * DAY);
+        assert_eq!(due(&unclaimed), [(Finalize, Some(3))]);
+        assert!(is_finished(&unclaimed.send(PASSERBY, on_entry(3, Action::Finalize)).case()));
+    }
+
+    /// GitHub, with pull request 1 in this state.
+    struct PullIs(&'static str);
+
+    impl Web for PullIs {
+        fn get(&mut self, _: &str) -> Option<Reply> {
+            let (sha, state) = ("a".repeat(40), self.0);
+            let pull = format!(
+                r#"{{"number":1,"title":"Fix",{state},"changed_files":1,"user":{{"id":1,"login":"user1"}},
+                "head":{{"sha":"{sha}"}},"base":{{"sha":"{sha}","ref":"main",
+                "repo":{{"id":7,"full_name":"acme/widget","default_branch":"main"}}}}}}"#
+            );
+            Some(Reply { status: 200, body: pull.into(), ..Reply::default() })
+        }
+    }
+
+    #[test]
+    fn an_open_pull_request_costs_no_fee_and_a_closed_one_is_recorded_once() {
+        let is_ready =
+            |example: &Example, state| jobs(&example.case(), example.now())[0].is_ready(&mut PullIs(state));
+        let (open, closed) = (r#""state":"open","merged":false"#, r#""state":"closed","merged":false"#);
+        let mut example = Example::open(merge_terms()).enter(1, Some(WORKER));
+        assert_eq!([is_ready(&example, open), is_ready(&example, closed)], [false, true]);
+        for is_closed in [true, false] {
+            example.validators.forge.pull(1).is_closed = is_closed;
+            example = example.send(PASSERBY, on_entry(1, Action::Record));
+            assert!(!is_ready(&example, closed));
+        }
+    }
+
+    #[test]
+    fn junk_costs_a_keeper_a_bounded_number_of_fees() {
+        let mut example = Example::open(text_terms());
+        example.validators.answer = simulator::Answer::Pays(0);
+        let mut fees = 0;
+        for junk in 0..40 {
+            example = example.act(person(10 + junk), None, submit_text(&format!("junk {junk}")));
+            example = example.act(person(60 + junk), None, Action::Claim);
+            for _ in 0..2 {
+                while let Some(job) = jobs(&example.case(), example.now()).pop() {
+                    (example, fees) = (example.send(PASSERBY, job.act), fees + 1);
+                }
+                example = example.wait(8 * DAY);
+            }
+        }
+        assert_eq!(fees, 3 * ON_TRUST);
+
+        let canceled = example.act(CREATOR, None, Action::Cancel).wait(20 * DAY);
+        let refunded = jobs(&canceled.case(), canceled.now())
+            .into_iter()
+            .fold(canceled, |it, job| it.send(PASSERBY, job.act));
+        assert_eq!(refunded.world.account(CREATOR).credit, 10 * GEN);
     }
 }

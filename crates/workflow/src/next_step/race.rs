@@ -156,3 +156,46 @@ fn proposal(case: &CaseFile, entry: &EntryFile) -> String {
         format!(" {who} offers to settle at {}%, which the others can agree to.", proposal.payout)
     })
 }
+
+#[cfg(test)]
+mod tests {
+
+    use escrow::{Action, ActionKind};
+    use simulator::{DAY, START};
+
+    use super::*;
+    use crate::examples::{CREATOR, Example, RIVAL, WORKER, on_entry};
+
+    fn runners(example: &Example, viewer: Option<Address>) -> Vec<Runner> {
+        race(&example.case(), 0, viewer, example.now())
+    }
+
+    #[test]
+    fn the_best_entry_comes_first_and_those_that_are_out_last() {
+        let order =
+            |example: &Example| -> Vec<_> { runners(example, None).iter().map(|it| it.number).collect() };
+        assert_eq!(order(&Example::race()), [1, 2, 3]);
+        let merged = Example::race().merge(3).wait(1).merge(2);
+        assert_eq!(order(&merged), [3, 2, 1]);
+        assert_eq!(order(&merged.clone().judge(3, 0)), [2, 1, 3]);
+        assert_eq!(order(&merged.judge(3, 40).judge(2, 100)), [2, 3, 1]);
+        assert_eq!(order(&Example::race().send(RIVAL, on_entry(1, Action::WithdrawSubmission))), [2, 3, 1]);
+    }
+
+    #[test]
+    fn a_runner_has_its_author_its_standing_and_the_viewers_offers() {
+        let example = Example::race().merge(2).judge(2, 60);
+        let [first, _, last] = runners(&example, Some(WORKER)).try_into().unwrap();
+        assert_eq!((first.author.as_deref(), first.payee, &*first.name), (Some("user2"), Some(WORKER), "#2"));
+        assert_eq!(
+            (first.status, first.payout, first.due),
+            (EntryStatus::Partial, Some(60), Some(START + DAY))
+        );
+        assert!(first.is_front_runner && first.is_own && !last.is_own && last.payee.is_none());
+        let open = |runner: &Runner| -> Vec<_> {
+            runner.offers.iter().take_while(|offer| offer.refusal.is_none()).map(|offer| offer.kind).collect()
+        };
+        assert!(open(&first).contains(&ActionKind::Appeal) && !open(&first).contains(&ActionKind::Award));
+        assert!(open(&runners(&example, Some(CREATOR))[2]).contains(&ActionKind::Award));
+    }
+}

@@ -287,42 +287,97 @@ impl Telling<'_> {
 
 #[cfg(test)]
 mod tests {
+
     use escrow::{Action, Terms};
-    use simulator::{DAY, HOUR};
+    use simulator::{DAY, HOUR, START};
 
     use super::*;
-    use crate::examples::{CREATOR, Example, WORKER, submit, text_terms};
+    use crate::examples::{CREATOR, Example, PASSERBY, WORKER, on_entry, submit, text_terms};
 
     fn said(example: &Example) -> String {
         situation(&example.case(), 0, example.now(), format::utc).text(example.now())
     }
 
+    fn day(days: u64) -> String {
+        format::utc(START + days * DAY)
+    }
+
     #[test]
-    fn each_stage_has_its_sentence() {
-        let open = Example::open(text_terms());
-        assert_eq!(said(&open), "Funded, and open to any worker.");
+    fn each_stage_of_a_hire_has_its_sentence() {
+        let open = Example::open(text_terms().assigned_to(Some(WORKER)));
+        assert_eq!(said(&open), format!("Offered to {WORKER}, who has not taken it up yet."));
         let claimed = open.act(WORKER, None, Action::Claim).wait(HOUR);
-        assert_eq!(said(&claimed), format!("{WORKER} holds the claim, with 6d 23h left to deliver."));
+        assert_eq!(said(&claimed), format!("{WORKER} holds the claim, with 29d 23h left to deliver."));
         let judged = claimed.act(WORKER, None, submit()).act(WORKER, None, Action::Evaluate);
         assert_eq!(
             said(&judged),
             format!(
-                "The payout is 100%, by the verdict. It can be disputed for 1d, unless {CREATOR} accepts it first."
+                "The payout is 100%, by the verdict. It can be disputed for 7d, unless {CREATOR} accepts it first."
             )
         );
         assert_eq!(said(&judged.act(CREATOR, None, Action::Finalize)), "Settled: 10 GEN paid.");
     }
 
     #[test]
-    fn a_lapsed_claim_warns_of_its_stake_only_if_it_has_one() {
-        let lapsed = |stake_percent| {
-            said(
-                &Example::open(Terms { stake_percent, ..text_terms() })
-                    .act(WORKER, None, Action::Claim)
-                    .wait(8 * DAY),
+    fn each_stage_of_a_race_has_its_sentence_and_its_date() {
+        let race = Example::race();
+        assert_eq!(
+            said(&race),
+            "3 entries are in the race. Once the project merges a pull request, anyone can have it judged."
+        );
+        let merged = race.merge(3);
+        assert!(said(&merged).ends_with("Entry 3 is merged, and anyone can have it judged."));
+        let judged = merged.judge(3, 100);
+        assert_eq!(
+            said(&judged),
+            format!(
+                "Entry 3 leads a race of 3 with a payout of 100%, by the verdict. It is paid in 1d, from {}. \
+                 Until then it can be disputed or outrun.",
+                day(1)
             )
+        );
+        let waiting = said(&judged.clone().merge(2));
+        assert!(waiting.contains(&day(5)) && waiting.contains("a merged rival"), "{waiting}");
+        let heard = judged.clone().send(CREATOR, on_entry(3, Action::Appeal { grounds: "No".into() }));
+        assert!(
+            said(&heard).starts_with("The jurors are hearing entry 3: 0 of 3 have voted, with 18d left.")
+        );
+        let held = judged.wait(DAY).send(PASSERBY, on_entry(3, Action::Finalize));
+        assert!(
+            said(&held).contains("10 GEN is held for the author of entry 3")
+                && said(&held).contains(&day(181))
+        );
+        let returned = held.wait(180 * DAY).send(PASSERBY, on_entry(3, Action::Finalize));
+        assert!(said(&returned).ends_with("never collected, and went back to the funders."));
+    }
+
+    #[test]
+    fn an_award_and_a_cancellation_give_their_dates() {
+        let award = Action::Award { url: String::new(), percent: 100 };
+        let awarded = Example::race().send(CREATOR, on_entry(2, award));
+        assert!(
+            said(&awarded)
+                .starts_with(&format!("The funders have awarded entry 2 100%. It is paid from {}", day(7)))
+        );
+        assert!(said(&awarded.wait(7 * DAY)).ends_with("Anyone can finalize it."));
+        let canceled = Example::race().act(CREATOR, None, Action::Cancel);
+        assert!(said(&canceled).ends_with(&format!("is refunded from {}.", day(19))), "{}", said(&canceled));
+        assert!(said(&canceled.wait(20 * DAY)).contains("Anyone can complete the cancellation"));
+    }
+
+    #[test]
+    fn only_a_staked_claim_holds_a_bounty_or_is_missed() {
+        let claimed = |stake_percent| {
+            Example::open(Terms { stake_percent, ..text_terms() }).act(WORKER, None, Action::Claim)
         };
-        assert_eq!(lapsed(0), "The claim has lapsed with work undelivered.");
-        assert!(lapsed(10).ends_with(" The next action on this case forfeits the worker's stake of 1 GEN."));
+        assert_eq!(
+            said(&claimed(0)),
+            "Funded, and open to any worker. 1 person says that they are at work on it."
+        );
+        assert_eq!(said(&claimed(0).wait(8 * DAY)), "Funded, and open to any worker.");
+        assert_eq!(
+            said(&claimed(10).wait(8 * DAY)),
+            "The claim has lapsed with work undelivered. Releasing the claim forfeits the worker's stake of 1 GEN."
+        );
     }
 }

@@ -155,30 +155,79 @@ impl<'a> Steps<'a> {
 
 #[cfg(test)]
 mod tests {
-    use escrow::{Action, Terms};
-    use simulator::DAY;
+
+    use escrow::ActionKind::{Agree, Cancel, Claim, Evaluate, Finalize, Release, Submit};
+    use escrow::{Action, EntryNumber, Terms};
+    use simulator::{DAY, JURORS, Pull, START};
 
     use super::*;
-    use crate::examples::{CREATOR, Example, WORKER, submit, text_terms};
+    use crate::examples::{CREATOR, Example, PASSERBY, RIVAL, WORKER, merge_terms, submit, text_terms};
 
-    /// The worker's step and the creator's, each with whether it is open.
+    /// With its entry, and whether it is open.
+    fn step(example: &Example, account: Address) -> Option<(ActionKind, Option<EntryNumber>, bool)> {
+        let case = example.case();
+        let offer = next_step(&case, &case.offers(account, example.now()), account)?;
+        Some((offer.kind, offer.entry, offer.refusal.is_none()))
+    }
+
+    /// The worker's step and the creator's.
     fn steps(example: &Example) -> [Option<(ActionKind, bool)>; 2] {
-        let step = |account| next_step(&example.case().offers(account, example.now()));
-        [WORKER, CREATOR].map(|account| step(account).map(|offer| (offer.kind, offer.refusal.is_none())))
+        [WORKER, CREATOR].map(|account| step(example, account).map(|(kind, _, is_open)| (kind, is_open)))
     }
 
     #[test]
     fn each_side_is_led_from_the_claim_to_the_payout() {
-        use ActionKind::{Claim, Evaluate, Finalize, Release, Submit};
-        let staked = || Example::open(Terms { stake_percent: 10, ..text_terms() });
-        assert_eq!(steps(&staked())[0], Some((Claim, true)));
-        let claimed = || staked().act(WORKER, None, Action::Claim);
-        assert_eq!(steps(&claimed()), [Some((Submit, true)), Some((Submit, false))]);
-        assert_eq!(steps(&claimed().wait(8 * DAY)), [Some((Release, true)); 2]);
-        let submitted = claimed().act(WORKER, None, submit());
+        let staked = Example::open(Terms { stake_percent: 10, ..text_terms() });
+        assert_eq!(steps(&staked)[0], Some((Claim, true)));
+        let claimed = staked.act(WORKER, None, Action::Claim);
+        assert_eq!(steps(&claimed), [Some((Submit, true)), Some((Submit, false))]);
+        assert_eq!(steps(&claimed.clone().wait(8 * DAY)), [Some((Release, true)); 2]);
+        let submitted = claimed.act(WORKER, None, submit());
         assert_eq!(steps(&submitted), [Some((Evaluate, true)); 2]);
         let judged = submitted.act(WORKER, None, Action::Evaluate);
         assert_eq!(steps(&judged), [Some((Finalize, false)), Some((Finalize, true))]);
         assert_eq!(steps(&judged.act(CREATOR, None, Action::Finalize)), [None; 2]);
+    }
+
+    #[test]
+    fn a_merge_bounty_asks_for_a_claim_only_with_a_stake_and_for_no_funders_work() {
+        let free = Example::open(merge_terms());
+        assert_eq!(steps(&free), [Some((Submit, true)), Some((Claim, false))]);
+        assert_eq!(step(&free, JURORS[0]), Some((Claim, None, false)));
+        assert_eq!(
+            steps(&Example::open(Terms { stake_percent: 10, ..merge_terms() }))[0],
+            Some((Claim, true))
+        );
+    }
+
+    #[test]
+    fn in_a_race_ones_own_entry_comes_first() {
+        let all =
+            |example: &Example| [RIVAL, WORKER, CREATOR, PASSERBY].map(|account| step(example, account));
+        let (enter, judge) = (Some((Submit, None, true)), |entry| Some((Evaluate, Some(entry), true)));
+        assert_eq!(all(&Example::race()), [judge(1), judge(2), None, enter]);
+        let merged = Example::race().merge(2);
+        assert_eq!(all(&merged), [judge(1), judge(2), judge(2), enter]);
+        let (waiting, paying) = (Some((Finalize, Some(2), false)), Some((Finalize, Some(2), true)));
+        let approved = merged.judge(2, 100);
+        assert_eq!(all(&approved), [judge(1), waiting, waiting, enter]);
+        assert_eq!(all(&approved.wait(DAY))[1..], [paying; 3]);
+    }
+
+    #[test]
+    fn canceling_is_a_step_only_to_complete_it() {
+        let late = Example::open(Terms { deadline: Some(START + DAY), ..text_terms() }).wait(2 * DAY);
+        assert_eq!(steps(&late), [Some((Cancel, true)); 2]);
+        let canceled =
+            Example::open(text_terms()).act(WORKER, None, Action::Claim).act(CREATOR, None, Action::Cancel);
+        assert_eq!(steps(&canceled), [Some((Submit, true)), Some((Cancel, false))]);
+    }
+
+    #[test]
+    fn an_author_who_is_offered_a_part_is_led_to_answer() {
+        let mut example = Example::open(merge_terms());
+        let url = example.validators.forge.put_pull(1, Pull::by(1).naming(WORKER));
+        let offered = example.act(CREATOR, None, Action::Award { url, percent: 40 });
+        assert_eq!(step(&offered, WORKER), Some((Agree, Some(1), true)));
     }
 }

@@ -66,11 +66,11 @@ impl Search {
 
 #[cfg(test)]
 mod tests {
-    use escrow::{Action, ActionKind, EvidenceKind, Grading, Offer, SourceKind, Terms};
+    use escrow::{Action, EvidenceKind, Grading, SourceKind, Terms};
     use simulator::{DAY, START};
 
     use super::*;
-    use crate::examples::{CREATOR, Example, WORKER, text_terms};
+    use crate::examples::{CREATOR, Example, RIVAL, WORKER, submit, text_terms};
 
     const ME: Address = Address::repeat_byte(0x11);
 
@@ -91,6 +91,9 @@ mod tests {
             score: None,
             milestones: 1,
             settled: 0,
+            entries: 0,
+            open_until: (status == Status::Open).then_some(Time::MAX),
+            deadline: None,
             due: None,
             created_at: 0,
             updated_at: 0,
@@ -172,23 +175,31 @@ mod tests {
     }
 
     #[test]
-    fn a_case_is_open_to_those_whom_the_rules_let_claim_it() {
+    fn open_means_that_a_newcomer_can_still_enter() {
         let due_soon = Terms { deadline: Some(START + DAY), ..text_terms() };
-        for example in [
-            Example::open(text_terms()),
-            Example::open(text_terms().assigned_to(Some(WORKER))),
-            Example::open(due_soon.clone()).wait(DAY),
-            Example::open(due_soon).wait(DAY + 1),
-            Example::open(text_terms()).act(WORKER, None, Action::Claim),
+        let entered = Example::open(text_terms()).act(WORKER, None, submit());
+        for (example, is_open, status) in [
+            (Example::open(text_terms()), true, "open"),
+            (Example::open(text_terms()).act(WORKER, None, Action::Claim), true, "claimed"),
+            (entered.clone(), true, "submitted"),
+            (entered.clone().judge(1, 100), true, "approved"),
+            (entered.clone().judge(1, 100).wait(7 * DAY), false, "approved"),
+            (entered.act(CREATOR, None, Action::Cancel), false, "submitted"),
+            (Example::open(text_terms().assigned_to(Some(WORKER))), false, "assigned"),
+            (Example::open(due_soon.clone()).wait(DAY), true, "open"),
+            (Example::open(due_soon).wait(DAY + 1), false, "closing"),
         ] {
-            for account in [CREATOR, WORKER, Address::ZERO] {
-                let (case, now) = (example.case(), example.now());
-                let is_claim = |offer: &Offer| offer.kind == ActionKind::Claim && offer.refusal.is_none();
-                assert_eq!(
-                    is_open_to(&case.summary(), account, now),
-                    case.offers(account, now).iter().any(is_claim)
-                );
-            }
+            let (rows, now) = ([example.world.case(1).summary()], example.now());
+            let finds = |search: Search| !Search { now, ..search }.select(&rows).is_empty();
+            let has = |name| {
+                finds(Search { statuses: vec![StatusChoice::read(name).unwrap()], ..Search::default() })
+            };
+            let is_open_to = |account| finds(Search { open_to: Some(account), ..Search::default() });
+            let may_enter =
+                example.case().refusal_of(&escrow::Act::new(1, None, submit()), RIVAL, now).is_none();
+            assert_eq!([has("open"), is_open_to(RIVAL), may_enter], [is_open; 3], "{status}");
+            assert!(has(status) && !is_open_to(CREATOR), "{status}");
+            assert_eq!(is_open_to(WORKER), is_open || status == "assigned");
         }
     }
 

@@ -4,6 +4,8 @@ mod account;
 mod columns;
 mod csv;
 mod receipts;
+#[cfg(test)]
+mod tests;
 mod timeline;
 
 pub use self::account::{Filter, Statement, Total};

@@ -95,3 +95,95 @@ fn shares(terms: &Terms) -> impl Iterator<Item = Wei> {
 pub(super) fn has_percentages(terms: &Terms) -> bool {
     shares(terms).sum::<Wei>() == 100
 }
+
+#[cfg(test)]
+mod tests {
+
+    use escrow::{Action, MilestoneTerms};
+    use simulator::{DAY, GEN, START};
+
+    use super::*;
+    use crate::examples::{CREATOR, Example, WORKER, merge_terms, text_terms, two_milestones};
+    use crate::format;
+    use crate::terms::{changes, from_toml};
+
+    /// What changes, once the rules have taken the amendment.
+    fn changed(example: Example, given: &str) -> Vec<String> {
+        let old = example.case();
+        let new = from_toml(given).unwrap().amend(&old, example.now()).unwrap();
+        let amended = example.act(CREATOR, None, Action::Amend(Box::new(new.clone())));
+        assert_eq!(amended.case().terms, new);
+        changes(&old.terms, &new, format::utc).iter().map(ToString::to_string).collect()
+    }
+
+    fn by_amount() -> Terms {
+        let part = |milestone: MilestoneTerms| MilestoneTerms { share: 5 * GEN, ..milestone };
+        Terms { milestones: two_milestones().milestones.into_iter().map(part).collect(), ..text_terms() }
+    }
+
+    #[test]
+    fn what_is_not_given_stays_as_it_is() {
+        let unusual = Terms {
+            must_be_merged: false,
+            prove_authorship: false,
+            reopen_on_rejection: false,
+            deadline: Some(START + DAY),
+            dispute_window: Some(DAY),
+            stake_percent: 5,
+            ..merge_terms()
+        };
+        for terms in [merge_terms(), unusual, two_milestones().assigned_to(Some(WORKER)), by_amount()] {
+            let topped_up = Example::open(terms).pay(CREATOR, GEN, Action::Fund);
+            let case = topped_up.case();
+            assert_eq!(Given::default().amend(&case, START).as_ref(), Ok(&case.terms));
+            assert_eq!(changed(topped_up, "title = 'New'"), ["Title: Say done → New"]);
+        }
+    }
+
+    #[test]
+    fn a_branch_and_an_id_stay_only_with_their_repository() {
+        let amend =
+            |given| from_toml(given).unwrap().amend(&Example::open(merge_terms()).case(), START).unwrap();
+        let place = |terms: Terms| (terms.repository, terms.repository_id, terms.branch);
+        assert_eq!(place(amend("repo = 'Acme/Widget'")), place(merge_terms()));
+        assert_eq!(place(amend("branch = 'next'")), ("acme/widget".into(), Some(7), "next".into()));
+        assert_eq!(place(amend("repo = 'acme/other'")), ("acme/other".into(), None, String::new()));
+        assert_eq!(place(amend("evidence = 'text'")), Default::default());
+    }
+
+    #[test]
+    fn switches_that_had_their_default_follow_the_kind_of_case() {
+        assert_eq!(
+            changed(Example::open(merge_terms()), &format!("assignee = '{WORKER}'")),
+            [
+                &format!("Assignee: none → {WORKER}"),
+                "Must be merged: yes → no",
+                "Prove authorship: yes → no",
+                "Reopen on rejection: yes → no"
+            ]
+        );
+    }
+
+    #[test]
+    fn each_part_of_a_milestone_that_changes_is_listed() {
+        let given = "milestones = [{ title = 'First', criteria = 'It is done', share = 100 }]";
+        assert_eq!(
+            changed(Example::open(two_milestones()), given),
+            [
+                "Milestone 1 share: 50% → 100%",
+                "Milestone 2 title: Second → none",
+                "Milestone 2 criteria: It is done → none",
+                "Milestone 2 share: 50% → none"
+            ]
+        );
+    }
+
+    #[test]
+    fn restating_drops_what_is_left_out_and_neither_moves_money() {
+        let case = Example::open(Terms { deadline: Some(START + DAY), ..text_terms() }).case();
+        let whole = Given { deadline: None, ..Given::of(&case.terms) };
+        assert_eq!(whole.restate(&case, START), Ok(Terms { deadline: None, ..case.terms.clone() }));
+        let problems = Given { reward: Some(GEN), ..Given::default() }.amend(&case, START).unwrap_err();
+        assert!(problems.of(Field::Reward).unwrap().contains("add funds"));
+    }
+}

@@ -232,4 +232,10 @@ mod tests {
             assert!(message.contains(expected), "{message}");
         }
     }
+
+    #[test]
+    fn a_file_names_the_repository_and_its_branch() {
+        let (terms, _) = terms(&format!("repo = 'git@github.com:Octo/App.git'\nbranch = 2.10\n{PLAIN}"));
+        assert_eq!((&*terms.repository, &*terms.branch), ("octo/app", "2.10"));
+    }
 }

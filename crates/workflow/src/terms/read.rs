@@ -164,7 +164,27 @@ mod tests {
     #[test]
     fn a_deadline_given_as_a_length_counts_from_the_reading() {
         let given = Given { deadline: Some(Deadline::In(DAY)), ..given(Some(GEN), &[]) };
-        let terms = given.read(CREATOR, START).unwrap().terms;
+        let terms = given.read(CREATOR, START).unwrap().case.terms;
         assert_eq!((terms.title.as_str(), terms.deadline), ("Menu", Some(START + DAY)));
+    }
+
+    #[test]
+    fn an_open_bounty_on_a_repository_must_be_merged_unless_it_says_otherwise() {
+        let plain = given(Some(GEN), &[]);
+        let on_repo = Given { repo: Some("https://github.com/Octo/App".into()), ..plain.clone() };
+        let on_issue = Given { issue: Some("https://github.com/octo/app/issues/7".into()), ..plain.clone() };
+        for (given, repository, must_be_merged) in [
+            (plain.clone(), "", false),
+            (Given { repo: Some(" ".into()), ..plain.clone() }, "", false),
+            (Given { must_be_merged: Some(true), ..plain }, "", true),
+            (on_repo.clone(), "octo/app", true),
+            (on_issue.clone(), "octo/app", true),
+            (Given { must_be_merged: Some(false), ..on_issue }, "octo/app", false),
+            (Given { assignee: Some(crate::examples::WORKER), ..on_repo }, "octo/app", false),
+        ] {
+            let terms = given.read(CREATOR, START).unwrap().case.terms;
+            assert_eq!((&*terms.repository, terms.must_be_merged), (repository, must_be_merged), "{given:?}");
+            assert_eq!(terms.dispute_window, None);
+        }
     }
 }

@@ -52,58 +52,130 @@ fn payments(action: &Action, preview: &Preview) -> Vec<String> {
 
 #[cfg(test)]
 mod tests {
+
     use alloy_primitives::Address;
     use escrow::Terms;
-    use simulator::{DAY, GEN};
+    use simulator::{DAY, GEN, TREASURY, pull_url};
 
     use super::*;
-    use crate::examples::{CREATOR, Example, WORKER, submit, text_terms, two_milestones};
+    use crate::examples::{
+        CREATOR, Example, PASSERBY, RIVAL, WORKER, merge_terms, on_entry, submit, text_terms,
+    };
 
-    fn lines(example: &Example, account: Address, milestone: Option<u32>, action: Action) -> String {
-        before_confirming(&example.case(), milestone, &action, Reader::in_utc(account, example.now()))
-            .join("\n")
+    fn said(example: &Example, account: Address, act: Act) -> String {
+        before_confirming(&example.case(), &act, 0, Reader::in_utc(account, example.now())).join("\n")
     }
 
-    fn submitted(terms: Terms, stake_percent: u8) -> Example {
-        let claimed = Example::open(Terms { stake_percent, ..terms }).act(WORKER, None, Action::Claim);
-        claimed.act(WORKER, Some(1), submit())
+    fn lines(example: &Example, account: Address, action: Action) -> String {
+        said(example, account, Act::new(1, None, action))
+    }
+
+    fn label(example: &Example, account: Address, act: Act) -> &'static str {
+        let (case, now) = (example.case(), example.now());
+        actions::action(&case, case.offer_for(&act, account, now).unwrap(), Reader::in_utc(account, now))
+            .label
+    }
+
+    fn claimed(stake_percent: u8) -> Example {
+        Example::open(Terms { stake_percent, ..text_terms() }).act(WORKER, None, Action::Claim)
     }
 
     #[test]
-    fn withdrawing_warns_of_a_lost_stake_only_where_the_rules_forfeit_one() {
-        let excused = submitted(text_terms(), 10).wait(7 * DAY).act(CREATOR, None, Action::Reset);
-        let examples = [
-            (submitted(text_terms(), 10).wait(8 * DAY), true),
-            (submitted(text_terms(), 10).wait(DAY), false),
-            (submitted(text_terms(), 0).wait(8 * DAY), false),
-            (submitted(two_milestones(), 10).act(WORKER, Some(2), submit()).wait(8 * DAY), false),
-            (excused.act(WORKER, None, submit()).wait(8 * DAY), false),
-        ];
-        for (example, is_lost) in examples {
-            let said = lines(&example, WORKER, Some(1), Action::WithdrawSubmission);
-            assert!(said.contains("Takes the work back"), "{said}");
-            assert_eq!(said.contains("stake"), is_lost, "{said}");
-
-            let mut after = example.act(WORKER, Some(1), Action::WithdrawSubmission);
-            if after.case().claim_has_lapsed(after.now()) {
-                assert_eq!(lines(&after, CREATOR, None, Action::Release).contains("stake of 1 GEN"), is_lost);
-                after = after.act(CREATOR, None, Action::Release);
-            }
-            assert_eq!(after.0.account(CREATOR).credit == GEN / 2, is_lost, "{said}");
+    fn a_lost_stake_is_warned_of_exactly_where_the_rules_forfeit_one() {
+        let submitted = |stake| claimed(stake).act(WORKER, None, submit());
+        for (example, account, action, is_lost) in [
+            (submitted(10).wait(8 * DAY), WORKER, Action::WithdrawSubmission, true),
+            (submitted(10).wait(DAY), WORKER, Action::WithdrawSubmission, false),
+            (submitted(0).wait(8 * DAY), WORKER, Action::WithdrawSubmission, false),
+            (submitted(10).judge(1, 0), WORKER, Action::WithdrawSubmission, true),
+            (submitted(10).judge(1, 0), WORKER, Action::Finalize, true),
+            (claimed(10), WORKER, Action::Drop, true),
+            (claimed(10).act(CREATOR, None, Action::Cancel), WORKER, Action::Drop, false),
+            (claimed(10).wait(8 * DAY), PASSERBY, Action::Release, true),
+            (claimed(0).wait(8 * DAY), PASSERBY, Action::Release, false),
+        ] {
+            let said = lines(&example, account, action.clone());
+            assert_eq!(said.contains("stake of 1 GEN"), is_lost, "{said}");
+            assert_eq!(
+                example.act(account, None, action).world.account(TREASURY).credit > 0,
+                is_lost,
+                "{said}"
+            );
         }
     }
 
     #[test]
     fn finalizing_lists_the_payments_and_the_appeal_that_it_gives_up() {
-        let judged = submitted(text_terms(), 0).act(WORKER, None, Action::Evaluate);
-        let expected =
-            format!("When it settles, {WORKER} gets 10 GEN (pay).\nThis gives up your right to appeal.");
-        assert_eq!(lines(&judged, CREATOR, None, Action::Finalize), expected);
+        let judged = |payout| claimed(10).act(WORKER, None, submit()).judge(1, payout);
+        assert_eq!(
+            lines(&judged(100), CREATOR, Action::Finalize),
+            format!(
+                "When it settles, {WORKER} gets 11 GEN (10 GEN pay, 1 GEN stake returned).\n\
+                 This gives up your right to appeal."
+            )
+        );
+        let accepting = lines(&judged(60), CREATOR, Action::Finalize);
+        assert!(
+            accepting.contains("once the others have accepted") && accepting.contains("6 GEN"),
+            "{accepting}"
+        );
     }
 
     #[test]
-    fn canceling_a_claimed_case_says_that_it_only_asks() {
-        let claimed = Example::open(two_milestones()).act(WORKER, None, Action::Claim);
-        assert!(lines(&claimed, CREATOR, None, Action::Cancel).contains("only if the worker agrees"));
+    fn each_meaning_of_finalizing_has_its_own_label() {
+        let finalize = |entry| on_entry(entry, Action::Finalize);
+        let due = Example::race().merge(3).judge(3, 100).wait(DAY);
+        assert_eq!(label(&due, PASSERBY, finalize(3)), "Finalize payout");
+        assert!(said(&due, PASSERBY, finalize(3)).contains("author gets 10 GEN (held until they link"));
+        let unclaimed = due.send(PASSERBY, finalize(3)).wait(180 * DAY);
+        assert_eq!(label(&unclaimed, PASSERBY, finalize(3)), "Return held pay");
+        assert!(said(&unclaimed, PASSERBY, finalize(3)).contains(&format!("{CREATOR} gets 10 GEN (refund)")));
+
+        let mut closed = Example::race().merge(2).judge(2, 0);
+        closed.validators.forge.pull(1).is_closed = true;
+        let closed = closed.send(PASSERBY, on_entry(1, Action::Record));
+        assert_eq!(label(&closed, PASSERBY, finalize(1)), "End entry");
+        assert_eq!(label(&closed, WORKER, finalize(2)), "Finalize rejection");
+    }
+
+    #[test]
+    fn canceling_says_which_of_its_four_meanings_it_has() {
+        let cancel = || Act::new(1, None, Action::Cancel);
+        let idle = Example::open(text_terms());
+        assert_eq!(label(&idle, CREATOR, cancel()), "Cancel + refund");
+        assert!(said(&idle, CREATOR, cancel()).contains(&format!("{CREATOR} gets 10 GEN (refund)")));
+
+        let asking = said(&claimed(10), CREATOR, cancel());
+        let canceled = claimed(10).act(CREATOR, None, Action::Cancel);
+        let date = format::utc(canceled.case().canceled.unwrap().date);
+        assert!(asking.contains(&date) && !asking.contains(" gets "), "{asking}");
+        assert_eq!(label(&canceled, WORKER, cancel()), "Agree to cancel");
+        assert!(said(&canceled, WORKER, cancel()).contains(&format!("{WORKER} gets 1 GEN (stake returned)")));
+        assert_eq!(label(&canceled.wait(15 * DAY), PASSERBY, cancel()), "Complete cancellation");
+    }
+
+    #[test]
+    fn leaving_is_a_notice_while_work_is_under_way() {
+        let shared = Example::open(merge_terms()).pay(RIVAL, GEN, Action::Fund);
+        assert!(lines(&shared, RIVAL, Action::Leave).contains(&format!("{RIVAL} gets 1 GEN (refund)")));
+        let entered = shared.enter(1, Some(WORKER));
+        assert!(lines(&entered, RIVAL, Action::Leave).contains("only gives notice"));
+        let due = entered.act(RIVAL, None, Action::Leave).wait(20 * DAY);
+        assert!(lines(&due, RIVAL, Action::Leave).contains("gets 1 GEN (refund)"));
+    }
+
+    #[test]
+    fn an_award_says_when_it_is_paid_and_to_whom() {
+        let award = |number| Action::Award { url: pull_url(number), percent: 100 };
+        let alone = Example::open(merge_terms()).enter(2, Some(WORKER));
+        for (example, is_at_once) in [(alone, true), (Example::race(), false)] {
+            let said = lines(&example, CREATOR, award(2));
+            assert!(said.contains(&format!("{WORKER} gets 10 GEN (pay)")), "{said}");
+            assert_eq!([said.contains("at once"), !said.contains("after 7d")], [is_at_once; 2], "{said}");
+            assert_eq!(example.act(CREATOR, None, award(2)).case().has_ended(), is_at_once);
+        }
+        let staked =
+            Example::open(Terms { stake_percent: 10, ..merge_terms() }).act(WORKER, None, Action::Claim);
+        assert!(lines(&staked, CREATOR, award(9)).contains("the work's author gets 10 GEN (pay)"));
     }
 }
