@@ -198,7 +198,7 @@ mod tests {
 
     #[test]
     fn jurors_are_a_list_or_written_as_for_the_flag() {
-        let jurors = [1, 2, 3].map(client::Address::repeat_byte);
+        let jurors = [1, 2, 3].map(alloy_primitives::Address::repeat_byte);
         let [a, b, c] = jurors;
         for value in [format!("['{a}', '{b}', '{c}']"), format!("'{a}, {b}, {c}'")] {
             assert_eq!(from_toml(&format!("jurors = {value}")).unwrap().jurors, jurors);
