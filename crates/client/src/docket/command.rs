@@ -1,38 +1,37 @@
 //! The escrow's commands as writes.
 
-use escrow::{Action, ActionKind, Command, Wei};
+use escrow::{Act, Action, ActionKind, Command, Wei};
 
-use super::contract::ORIGINAL;
+use super::contract::{Edition, ORIGINAL};
+use super::format_1;
 use crate::{Contract, Result, Write};
 
 impl Contract {
     /// The write that carries out `command` with `value` wei, to pass to [`Client::quote`](crate::Client::quote).
     pub async fn write(&self, command: &Command, value: Wei) -> Result<Write> {
-        if self.is_original().await? {
-            return Err(ORIGINAL);
-        }
-        let consults = matches!(
-            command,
-            Command::Act { action: Action::Submit(_) | Action::Resubmit(_) | Action::Evaluate, .. }
-        );
-        let call = Write::call(self.address(), abi::call(command));
+        let call = match self.edition().await? {
+            Edition::Current => abi::call(command),
+            Edition::Format1 => format_1::call(command)?,
+            Edition::Original => return Err(ORIGINAL),
+        };
         // A dry run of a judging would fetch and ask a model for real, for up to ten minutes.
-        let has_dry_run = !matches!(command, Command::Act { action: Action::Evaluate, .. });
+        let has_dry_run = !matches!(command, Command::Act(Act { action: Action::Evaluate, .. }));
         Ok(Write {
             has_dry_run,
             label: label(command),
             value,
             pays_out: command.transfers(),
-            consults,
-            ..call
+            consults: command.consults(),
+            ..Write::call(self.address(), call)
         })
     }
 }
 
 fn label(command: &Command) -> String {
-    let (case, milestone, action) = match command {
+    let Act { case, milestone, entry, action, .. } = match command {
         Command::Open { terms, .. } => return format!("Open “{}”", terms.title),
-        Command::Act { case, milestone, action } => (case, milestone, action),
+        Command::Act(act) => act,
+        Command::Link(_) => return "Link a GitHub account".into(),
         Command::Withdraw => return "Withdraw".into(),
         Command::SetRoster(_) => return "Set the juror roster".into(),
         Command::SetTreasury(treasury) => return format!("Set the treasury to {treasury}"),
@@ -40,6 +39,11 @@ fn label(command: &Command) -> String {
     };
     let verb = match action.kind() {
         ActionKind::Claim => "Claim",
+        ActionKind::Drop => "Drop the claim on",
+        ActionKind::Amend => "Amend",
+        ActionKind::Extend => "Extend",
+        ActionKind::Record => "Record the state of",
+        ActionKind::Award => "Award",
         ActionKind::Fund => "Fund",
         ActionKind::Leave => "Leave",
         ActionKind::SetTeam => "Set the team of",
@@ -64,7 +68,14 @@ fn label(command: &Command) -> String {
     if let Some(number) = milestone {
         label += &format!(", milestone {number}");
     }
-    if let Action::Vote { payout, .. } | Action::Agree { payout: Some(payout) } = action {
+    // A case's first entry is often its only one.
+    if let Some(number) = entry.filter(|number| *number > 1) {
+        label += &format!(", entry {number}");
+    }
+    if let Action::Vote { payout, .. }
+    | Action::Agree { payout: Some(payout) }
+    | Action::Award { percent: payout, .. } = action
+    {
         label += &format!(" at {payout}%");
     }
     label

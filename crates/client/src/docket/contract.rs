@@ -1,18 +1,38 @@
 //! One ProofWorks deployment, and its typed reads.
 
-use std::cell::Cell;
+use std::cell::{Cell, RefCell};
+use std::collections::BTreeMap;
 use std::rc::Rc;
 
 use abi::{Codec, Overview, Query, query};
 use alloy_primitives::Address;
 use calldata::{Call, Value};
-use escrow::{Case, CaseId, Leader, Score, Summary, Time, Wei};
+use escrow::read::LinkFile;
+use escrow::{CaseId, Leader, Score, Wei};
 
-use crate::docket::original;
+use crate::docket::{format_1, original};
 use crate::{Client, Error, Result};
 
 pub(crate) const ORIGINAL: Error =
     Error::Unsupported("This is an original ProofWorks deployment, which can only be read here.");
+
+/// Which contract a deployment runs.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Edition {
+    Current,
+    Format1,
+    Original,
+}
+
+impl Edition {
+    pub(crate) fn of(overview: &Overview) -> Self {
+        match overview.version.as_str() {
+            format_1::VERSION => Self::Format1,
+            original::VERSION => Self::Original,
+            _ => Self::Current,
+        }
+    }
+}
 
 /// A deployment of this product, or of the original ProofWorks, which it can only read.
 #[derive(Clone)]
@@ -20,12 +40,14 @@ pub struct Contract {
     client: Client,
     address: Address,
     /// Known after the first read.
-    is_original: Rc<Cell<Option<bool>>>,
+    edition: Rc<Cell<Option<Edition>>>,
+    /// For each case that had several when it was last read.
+    pub(super) page_counts: Rc<RefCell<BTreeMap<CaseId, u32>>>,
 }
 
 impl Contract {
     pub fn new(client: Client, address: Address) -> Self {
-        Self { client, address, is_original: Rc::default() }
+        Self { client, address, edition: Rc::default(), page_counts: Rc::default() }
     }
 
     pub fn client(&self) -> &Client {
@@ -36,49 +58,34 @@ impl Contract {
         self.address
     }
 
-    /// Free once the overview, a case or the docket has been read.
-    pub async fn is_original(&self) -> Result<bool> {
-        if self.is_original.get().is_none() {
-            self.overview().await?;
+    /// Free once the overview, a case or the docket has been read, like the next two.
+    pub(crate) async fn edition(&self) -> Result<Edition> {
+        match self.edition.get() {
+            Some(edition) => Ok(edition),
+            None => Ok(Edition::of(&self.overview().await?)),
         }
-        Ok(self.is_original.get() == Some(true))
     }
 
-    /// Any one of this product's views.
+    pub async fn is_original(&self) -> Result<bool> {
+        Ok(self.edition().await? == Edition::Original)
+    }
+
+    /// Whether it runs an older contract, which links no accounts and whose ledger is partial.
+    pub async fn has_other_rules(&self) -> Result<bool> {
+        Ok(self.edition().await? != Edition::Current)
+    }
+
+    /// Any one of this product's views but a case, for which there is [`Contract::case`].
     pub async fn read<T: Codec>(&self, query: &Query<T>) -> Result<T> {
-        decode(&self.client.read(self.address, &query.call).await?)
+        if self.edition.get() == Some(Edition::Current) {
+            return decode(&self.client.read(self.address, &query.call).await?);
+        }
+        decode(&self.with_overview(vec![query.call.clone()]).await?.1.ok_or(ORIGINAL)?[0])
     }
 
     /// Its `now` is never behind the wall clock, so it can be handed to the rules.
     pub async fn overview(&self) -> Result<Overview> {
         Ok(self.with_overview(Vec::new()).await?.0)
-    }
-
-    /// The cases as they stand at the overview's time, in one request.
-    /// An original's are as it keeps them, since none of this product's time limits apply there.
-    pub async fn cases(&self, ids: &[CaseId]) -> Result<(Vec<Case>, Overview)> {
-        let (overview, values) =
-            self.with_overview(ids.iter().map(|id| query::case(*id).call).collect()).await?;
-        let cases = match values {
-            Some(values) => values.iter().map(|value| Ok(decode_case(value)?.at(overview.now))).collect(),
-            None => self.original_cases(ids).await,
-        };
-        Ok((cases?, overview))
-    }
-
-    pub async fn case(&self, id: CaseId) -> Result<Case> {
-        Ok(self.cases(&[id]).await?.0.remove(0))
-    }
-
-    /// A case before time is applied to it, and the chain's time. Not for an original.
-    pub async fn stored_case(&self, id: CaseId) -> Result<(Case, Time)> {
-        let (overview, values) = self.with_overview(vec![query::case(id).call]).await?;
-        Ok((decode_case(&values.ok_or(ORIGINAL)?[0])?, overview.now))
-    }
-
-    /// The docket's row for a case that was read from this contract.
-    pub fn summary(&self, case: &Case) -> Summary {
-        if self.is_original.get() == Some(true) { original::summary(case) } else { case.summary() }
     }
 
     /// An address's credit and reputation.
@@ -110,34 +117,49 @@ impl Contract {
         if self.is_original().await? { Ok(Vec::new()) } else { self.read(&query::leaderboard()).await }
     }
 
+    /// Where the GitHub account with this id is paid, and what is held for it. Empty on an older contract.
+    pub async fn link(&self, account_id: u64) -> Result<LinkFile> {
+        if self.has_other_rules().await? {
+            Ok(LinkFile::default())
+        } else {
+            self.read(&query::link(account_id)).await
+        }
+    }
+
     /// The overview and the results of `calls`, in one request. An original has no such views, and gives `None`.
     pub(crate) async fn with_overview(&self, mut calls: Vec<Call>) -> Result<(Overview, Option<Vec<Value>>)> {
         let mut failure = None;
-        if self.is_original.get() != Some(true) {
+        if self.edition.get() != Some(Edition::Original) {
             calls.insert(0, query::overview().call);
-            let mut results = self.client.read_all(self.address, &calls).await?;
-            match results.remove(0) {
-                Ok(value) => {
-                    let overview: Overview = decode(&value)?;
-                    self.is_original.set(Some(false));
-                    self.client.0.clock_lead.set(overview.now.saturating_sub(self.client.now()));
-                    let values = results.into_iter().collect::<Result<_>>()?;
-                    return Ok((
-                        Overview { now: overview.now.max(self.client.now()), ..overview },
-                        Some(values),
-                    ));
+            let results = self.client.read_all(self.address, &calls).await?;
+            match &results[0] {
+                Ok(_) => {
+                    return self.take_results(&calls, results).map(|(overview, rest)| (overview, Some(rest)));
                 }
-                Err(error) if self.is_original.get().is_some() => return Err(error),
-                Err(error @ Error::NotFound(_)) => return Err(error),
-                Err(error) => failure = Some(error),
+                Err(error) if self.edition.get().is_some() => return Err(error.clone()),
+                Err(error @ Error::NotFound(_)) => return Err(error.clone()),
+                Err(error) => failure = Some(error.clone()),
             }
         }
         let Some(overview) = self.original_overview().await? else {
             let cause = failure.map(|error| error.to_string()).unwrap_or_default();
             return Err(Error::decode("from a ProofWorks contract", &cause));
         };
-        self.is_original.set(Some(true));
+        self.edition.set(Some(Edition::Original));
         Ok((overview, None))
+    }
+
+    /// The first is the overview, which says what form all are in.
+    fn take_results(&self, calls: &[Call], results: Vec<Result<Value>>) -> Result<(Overview, Vec<Value>)> {
+        let version = results[0].as_ref().ok().and_then(|overview| overview.get("version")?.as_str());
+        let is_format_1 = version == Some(format_1::VERSION);
+        let upgrade = |call, value| if is_format_1 { format_1::upgrade(call, value) } else { value };
+        let mut values = calls.iter().zip(results).map(|(call, result)| Ok(upgrade(call, result?)));
+        let overview: Overview = decode(&values.next().unwrap_or(Ok(Value::Null))?)?;
+        self.edition.set(Some(Edition::of(&overview)));
+        self.client.0.clock_lead.set(overview.now.saturating_sub(self.client.now()));
+        let now = overview.now.max(self.client.now());
+        Ok((Overview { now, ..overview }, values.collect::<Result<_>>()?))
     }
 }
 
@@ -145,13 +167,4 @@ pub(crate) fn decode<T: Codec>(value: &Value) -> Result<T> {
     T::from_value(value).ok_or_else(|| {
         Error::decode("in a form that this version knows", "update ProofWorks, or check the address")
     })
-}
-
-/// The rules index a case's terms by its milestones, and a node is not trusted to keep them in step.
-fn decode_case(value: &Value) -> Result<Case> {
-    let case: Case = decode(value)?;
-    let is_whole = !case.milestones.is_empty()
-        && case.milestones.len() == case.terms.milestones.len()
-        && !case.funders.is_empty();
-    if is_whole { Ok(case) } else { Err(Error::decode("a whole case", "")) }
 }

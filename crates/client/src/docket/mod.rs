@@ -3,5 +3,10 @@
 pub(crate) mod command;
 pub(crate) mod contract;
 pub(crate) mod deploy;
+pub(crate) mod files;
+pub(crate) mod fit;
+pub(crate) mod format_1;
+pub(crate) mod ledger;
+pub(crate) mod older;
 pub(crate) mod original;
 pub(crate) mod rows;

@@ -6,17 +6,22 @@ use abi::{Method, Overview};
 use alloy_primitives::{Address, B256};
 use calldata::{Call, Value};
 use escrow::{
-    Account, Award, Basis, Case, CaseId, Challenge, ChallengeKind, Claim, Confidence, Decision, Direction,
-    Event, EventKind, EvidenceKind, Funder, Hearing, Member, Milestone, MilestoneTerms, Proof, ReasonCode,
-    Registry, Settlement, SourceKind, Submission, Summary, Terms, Time, Verdict, Vote, percent_down,
+    Account, Basis, Case, CaseFile, CaseId, Challenge, ChallengeKind, Claim, Confidence, Decision, Direction,
+    Entry, EntryFile, Event, EventKind, EvidenceKind, Funder, Hearing, Member, Milestone, MilestoneTerms,
+    OtherRules, Payout, Proof, ReasonCode, Registry, SourceKind, Summary, Terms, Time, Verdict, Vote, Work,
+    percent_down,
 };
 
+use super::older::{self, Settled};
 use crate::rpc::json::Json;
 use crate::{Contract, Error, Result};
 
 /// What stands in an original's [`Overview::version`].
 pub(crate) const VERSION: &str = "original";
 const MAX_MILESTONES: u64 = 3;
+/// None of this product's time limits apply there, and nobody can act on it through this client.
+pub(super) static RULES: OtherRules =
+    OtherRules { hearing_time: 0, catch_up: |_, _| {}, offers: |_, _, _| Vec::new() };
 
 impl Contract {
     /// `None` if this is not an original. This product has the same two views, and a version besides.
@@ -57,7 +62,7 @@ impl Contract {
     }
 
     /// Two batches: the tasks, then the milestones of those that have any.
-    pub(crate) async fn original_cases(&self, ids: &[CaseId]) -> Result<Vec<Case>> {
+    pub(crate) async fn original_cases(&self, ids: &[CaseId]) -> Result<Vec<CaseFile>> {
         let calls: Vec<Call> = ids.iter().map(|id| Method::GetTask.call(vec![(*id).into()])).collect();
         let tasks = self.values(&calls).await?;
         let count = |task| View(task).number("milestone_count").min(MAX_MILESTONES);
@@ -78,8 +83,8 @@ impl Contract {
 }
 
 /// Nobody can act on an original through this client, so its cases wait for nobody.
-pub(crate) fn summary(case: &Case) -> Summary {
-    Summary { waiting_on: Vec::new(), due: None, closed_at: None, ..case.summary() }
+pub(crate) fn summary(case: &CaseFile) -> Summary {
+    Summary { waiting_on: Vec::new(), due: None, closed_at: None, ..older::summary(case) }
 }
 
 /// A view's map. The original writes "unset" as zero, empty text or the zero address.
@@ -116,7 +121,7 @@ impl<'a> View<'a> {
     }
 }
 
-fn case(task: View<'_>, parts: Vec<View<'_>>) -> Option<Case> {
+fn case(task: View<'_>, parts: Vec<View<'_>>) -> Option<CaseFile> {
     let (creator, worker, reward) =
         (task.address("creator")?, task.address("assigned_worker"), task.wei("reward_amount"));
     let member =
@@ -135,88 +140,95 @@ fn case(task: View<'_>, parts: Vec<View<'_>>) -> Option<Case> {
         deadline: task.time("deadline"),
         max_revisions: task.percent("max_revisions"),
         stake_percent: task.percent("required_stake_percent"),
-        dispute_window: 0,
+        dispute_window: Some(0),
         prove_authorship: false,
         reopen_on_rejection: false,
         ..Terms::default()
     };
-    let milestones = if parts.is_empty() {
-        vec![milestone(task, task, reward, &team)]
+    let share = |part: &View<'_>| part.percent("payout_percent_of_task");
+    let own_terms = |part: &View<'_>| MilestoneTerms {
+        title: part.text("title").into(),
+        criteria: part.text("acceptance_criteria").into(),
+        share: share(part).into(),
+    };
+    let parts: Vec<(View<'_>, u128)> = if parts.is_empty() {
+        vec![(task, reward)]
     } else {
-        let share = |part: &View<'_>| part.percent("payout_percent_of_task");
-        let own_terms = |part: &View<'_>| MilestoneTerms {
-            title: part.text("title").into(),
-            criteria: part.text("acceptance_criteria").into(),
-            share: share(part).into(),
-        };
         terms.milestones = parts.iter().map(own_terms).collect();
-        parts.iter().map(|part| milestone(task, *part, percent_down(reward, share(part)), &[])).collect()
+        parts.iter().map(|part| (*part, percent_down(reward, share(part)))).collect()
     };
 
-    let has_ended = milestones.iter().all(|milestone| milestone.settlement.is_some());
+    let event = |(kind, key, by)| Some(Event { kind, at: task.time(key)?, by, milestone: None, entry: None });
+    let events = [(EventKind::Claimed, "claimed_at", worker), (EventKind::Judged, "evaluated_at", None)];
+    let case = Case {
+        id: task.number("task_id"),
+        creator,
+        terms,
+        jurors: ["juror1", "juror2", "juror3"].into_iter().filter_map(|key| task.address(key)).collect(),
+        funders: vec![Funder { address: creator, amount: reward, held: 0, leaves_at: None }],
+        milestones: parts
+            .iter()
+            .map(|(_, amount)| Milestone { amount: *amount, ..Milestone::default() })
+            .collect(),
+        workers: Vec::from_iter(worker),
+        ..Case::default()
+    };
+    let timeline = events.into_iter().filter_map(event).collect();
+    let mut file = CaseFile { case, timeline, other_rules: Some(&RULES), ..CaseFile::default() };
+    let alone = Vec::from_iter(worker.map(|address| Member { address, percent: 100 }));
+    let payees = if team.is_empty() || !file.terms.is_plain() { alone } else { team.clone() };
+    for (index, (part, amount)) in parts.into_iter().enumerate() {
+        let (verdict, hearing) = (verdict(part), hearing(part));
+        let payout = payout(task, verdict.as_ref(), hearing.as_ref());
+        let proof = Proof { url: part.text("proof_url").into(), text: part.text("proof_text").into() };
+        let number = worker.filter(|_| proof != Proof::default()).map(|worker| {
+            let entry = Entry {
+                url: proof.url,
+                revisions_used: part.percent("revision_count"),
+                judging: verdict.as_ref().map(|verdict| older::judging(verdict, task.number("evaluated_at"))),
+                payout,
+                window_from: task.number("evaluated_at"),
+                hearing,
+                ..older::entry(&file, index, worker, 0)
+            };
+            let (work, verdicts) = (Work { text: proof.text, pin: None }, Vec::from_iter(verdict));
+            file.entries.push(EntryFile { entry, work, verdicts, ..EntryFile::default() });
+            file.entries.len() as u32
+        });
+        let settled = if task.is("canceled") && (part.is("canceled") || !part.is("finalized")) {
+            Settled { at: 0, percent: 0, basis: Basis::Canceled, paid: 0, payees: Vec::new() }
+        } else if part.is("finalized") {
+            let (percent, basis) = payout.map_or((0, Basis::Validators), |it| (it.percent, it.basis));
+            Settled {
+                at: 0,
+                percent,
+                basis,
+                paid: part.wei("worker_payout").min(amount),
+                payees: payees.clone(),
+            }
+        } else {
+            continue;
+        };
+        older::settle(&mut file, index, number, settled)?;
+    }
     let claim = |worker| Claim {
         worker,
         at: task.number("claimed_at"),
         expires_at: task.time("claim_expires_at").unwrap_or(escrow::limits::LATEST_DEADLINE),
         stake: task.wei("worker_stake"),
-        excused: false,
         team,
-        cancel_requested: false,
+        ..Claim::default()
     };
-    let event = |(kind, key, by)| Some(Event { kind, at: task.time(key)?, by, milestone: None });
-    let events = [(EventKind::Claimed, "claimed_at", worker), (EventKind::Judged, "evaluated_at", None)];
-    Some(Case {
-        id: task.number("task_id"),
-        creator,
-        created_at: 0,
-        terms,
-        jurors: ["juror1", "juror2", "juror3"].into_iter().filter_map(|key| task.address(key)).collect(),
-        treasury: Address::ZERO,
-        funders: vec![Funder { address: creator, amount: reward }],
-        claim: worker.filter(|_| !has_ended).map(claim),
-        proposed_team: Vec::new(),
-        milestones,
-        tips: 0,
-        timeline: events.into_iter().filter_map(event).collect(),
-    })
+    file.claims = Vec::from_iter(worker.filter(|_| !file.has_ended()).map(claim));
+    older::complete(&mut file);
+    Some(file)
 }
 
-/// `part` is one of the task's milestones, or the task itself.
-fn milestone(task: View<'_>, part: View<'_>, amount: u128, team: &[Member]) -> Milestone {
-    let (worker, at) = (task.address("assigned_worker"), task.number("evaluated_at"));
-    let proof = Proof { url: part.text("proof_url").into(), text: part.text("proof_text").into() };
-    let submitter = worker.filter(|_| proof != Proof::default());
-    let (verdict, hearing) = (verdict(part), hearing(part));
-    let is_canceled = task.is("canceled") && (part.is("canceled") || !part.is("finalized"));
-
-    let award = |payout, basis| Some(Award { payout, basis, at });
-    let award = match (&verdict, hearing.as_ref().and_then(|hearing| hearing.ruling)) {
-        _ if is_canceled => award(0, Basis::Canceled),
-        (_, Some(ruling)) => award(ruling, Basis::Jurors),
-        (Some(verdict), None) if verdict.decision != Decision::NeedsRevision => {
-            award(verdict.payout, Basis::Validators)
-        }
-        _ => None,
-    };
-    let alone = worker.map(|address| Member { address, percent: 100 });
-    let settlement = if is_canceled {
-        Some(Settlement { at: 0, paid: 0, refunded: amount, payees: Vec::new() })
-    } else {
-        let payees = if team.is_empty() { Vec::from_iter(alone) } else { team.to_vec() };
-        let (paid, refunded) = (part.wei("worker_payout"), part.wei("creator_refund"));
-        part.is("finalized").then_some(Settlement { at: 0, paid, refunded, payees })
-    };
-    Milestone {
-        amount,
-        revisions_used: part.percent("revision_count"),
-        submission: submitter.map(|worker| Submission { worker, proof, at: 0, pin: None, down_since: None }),
-        judged_at: part.time("evaluated_at").filter(|_| award.is_some()),
-        verdict,
-        award,
-        hearing,
-        settlement,
-        ..Milestone::default()
-    }
+fn payout(task: View<'_>, verdict: Option<&Verdict>, hearing: Option<&Hearing>) -> Option<Payout> {
+    let ruled = hearing.and_then(|hearing| hearing.ruling).map(|ruling| (ruling, Basis::Jurors));
+    let judged = verdict.filter(|verdict| verdict.decision != Decision::NeedsRevision);
+    let (percent, basis) = ruled.or(judged.map(|verdict| (verdict.payout, Basis::Validators)))?;
+    Some(Payout { percent, basis, at: task.number("evaluated_at") })
 }
 
 /// After a ruling the original overwrites the decision and payout, and keeps the validators' score and reason.
@@ -254,12 +266,11 @@ fn hearing(task: View<'_>) -> Option<Hearing> {
             ChallengeKind::Flag
         },
         direction: if is_worker { Direction::Up } else { Direction::Down },
-        grounds: String::new(),
         bond: task.wei("appeal_bond"),
     };
     let vote = |(juror, vote)| {
         let payout = if Decision::from_name(task.text(vote))? == Decision::Approve { 100 } else { 0 };
-        Some(Vote { juror: task.address(juror)?, payout, reason: String::new() })
+        Some(Vote { juror: task.address(juror)?, payout })
     };
     Some(Hearing {
         opened_at: at,
@@ -271,5 +282,6 @@ fn hearing(task: View<'_>) -> Option<Hearing> {
             .collect(),
         closed_at: (!is_open).then_some(at),
         ruling: (!is_open).then_some(payout),
+        ..Hearing::default()
     })
 }

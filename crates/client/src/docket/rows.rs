@@ -9,12 +9,12 @@ use alloy_primitives::Address;
 use calldata::Map;
 use escrow::{CaseId, Summary, Time};
 
-use crate::docket::contract::decode;
-use crate::docket::original;
+use crate::docket::contract::{Edition, decode};
+use crate::docket::{format_1, original};
 use crate::packed;
 use crate::{Contract, Error, Result};
 
-const FORMAT: &str = "docket.1.";
+const FORMAT: &str = "docket.2.";
 /// Small, so that the first rows show soon.
 const FIRST_PAGE: u32 = 60;
 const PAGES_A_STEP: usize = 8;
@@ -95,7 +95,12 @@ impl Docket {
 
     /// Whether these are the cases of an original ProofWorks deployment.
     pub fn is_original(&self) -> bool {
-        self.overview.as_ref().is_some_and(|overview| overview.version == original::VERSION)
+        self.overview.as_ref().is_some_and(|overview| Edition::of(overview) == Edition::Original)
+    }
+
+    /// Whether they are those of an older contract, which links no accounts and whose ledger is partial.
+    pub fn has_other_rules(&self) -> bool {
+        self.overview.as_ref().is_some_and(|overview| Edition::of(overview) != Edition::Current)
     }
 
     pub fn cursor(&self) -> Cursor {
@@ -142,7 +147,7 @@ impl Docket {
     /// A docket is only a cache, so one that cannot be read may be replaced.
     pub fn load(text: &str) -> Result<Self> {
         let read = || {
-            let saved = packed::unpack(FORMAT, text)?;
+            let saved = packed::unpack(FORMAT, text).or_else(|| format_1::saved_docket(text))?;
             Some(Self {
                 rows: Codec::from_value(saved.get("rows")?)?,
                 overview: Codec::from_value(saved.get("overview")?)?,

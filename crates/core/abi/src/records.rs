@@ -44,7 +44,7 @@ record_codecs! {
 
 /// A file is its record's map, with more keys.
 macro_rules! file_codecs {
-    ($($file:ident { $record:ident; $($field:ident),* $(; $unsent:ident)? })*) => {$(
+    ($($file:ident { $record:ident; $($field:ident),* $(; $($unsent:ident),*)? })*) => {$(
         impl Codec for $file {
             fn to_value(&self) -> Value {
                 let mut value = self.$record.to_value();
@@ -58,7 +58,7 @@ macro_rules! file_codecs {
                 Some(Self {
                     $record: Codec::from_value(value)?,
                     $($field: Codec::from_value(field(value, stringify!($field)))?,)*
-                    $($unsent: Default::default(),)?
+                    $($($unsent: Default::default(),)*)?
                 })
             }
         }
@@ -66,7 +66,7 @@ macro_rules! file_codecs {
 }
 
 file_codecs! {
-    CaseFile { case; source_text, amendment, entries, claims, timeline, ledger; is_ahead }
+    CaseFile { case; source_text, amendment, entries, claims, timeline, ledger; is_ahead, other_rules }
     EntryFile { entry; work, linked, verdicts, statements }
 }
 

@@ -9,8 +9,8 @@ use crate::named::named_enum;
 use crate::records::{Node, NodeId, parent};
 use crate::rules::{Records, State};
 use crate::{
-    Brief, Case, Claim, EndReason, Entry, EntryNumber, Event, EventKind, Lead, Line, PaidPull, PinnedIssue,
-    PinnedPull, Proof, PullId, Race, Refusal, Stage, Statement, Terms, Time, Verdict, Wei, Work,
+    Brief, Case, Claim, EndReason, Entry, EntryNumber, Event, EventKind, Lead, Line, OtherRules, PaidPull,
+    PinnedIssue, PinnedPull, Proof, PullId, Race, Refusal, Stage, Statement, Terms, Time, Verdict, Wei, Work,
 };
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -40,6 +40,8 @@ pub struct CaseFile {
     pub ledger: Vec<Line>,
     /// Set by `at` if it closed a hearing that the contract has yet to, so that its bonds are not in the ledger.
     pub is_ahead: bool,
+    /// Set by the reader of an older contract.
+    pub other_rules: Option<&'static OtherRules>,
 }
 
 macro_rules! deref_to {
@@ -197,10 +199,13 @@ impl CaseFile {
 
     /// What validators would be told if this worker submitted this proof, which `EvidenceKind::read` has cleaned.
     pub fn brief(&self, index: usize, worker: Address, proof: &Proof) -> Brief {
-        Brief {
-            source_text: self.source_text.clone(),
-            ..self.brief_from(&self.terms, index, worker, proof.clone())
+        let mut brief = self.brief_from(&self.terms, index, worker, proof.clone());
+        brief.source_text.clone_from(&self.source_text);
+        if self.has_other_rules() {
+            (brief.pays_author, brief.prove_authorship, brief.opened_at) =
+                (false, self.terms.prove_authorship, 0);
         }
+        brief
     }
 
     /// The brief for an entry, with its pin and as it was judged.
@@ -233,6 +238,10 @@ impl CaseFile {
     /// A lapsed claim still shows, since anyone may be the one to release it.
     #[must_use]
     pub fn at(mut self, now: Time) -> Self {
+        if let Some(rules) = self.other_rules {
+            (rules.catch_up)(&mut self, now);
+            return self;
+        }
         let mut state = self.state(now);
         let mut entries = Vec::new();
         for number in 1..=self.entries.len() as EntryNumber {
@@ -261,6 +270,9 @@ impl CaseFile {
             for entry in self.entries_on(index).filter(|entry| entry.is_live()) {
                 race.count(entry, 1);
                 lead = lead.join(&self.lead_of(entry, entry.payee()));
+                if let Some(first) = lead.first_hearing.as_mut().filter(|first| first.entry == entry.number) {
+                    first.at = entry.hearing.as_ref().map_or(first.at, |it| self.hearing_ends_at(it));
+                }
                 waiting = Some(self.waiting_for(entry, entry.payee()));
             }
             let milestone = &mut self.case.milestones[index];

@@ -15,6 +15,7 @@ pub mod limits;
 mod money;
 mod named;
 mod offers;
+mod other_rules;
 mod preview;
 pub mod read;
 mod records;
@@ -30,8 +31,9 @@ pub use brief::{
 pub use command::{Act, Action, ActionKind, Command, Context, Outcome, Scope};
 pub use engine::{credit, execute, initialize, refuse, valid_roster};
 pub use file::{CaseFile, EntryFile, EntryStatus};
-pub use money::percent_down;
+pub use money::{apportion, percent_down};
 pub use offers::Offer;
+pub use other_rules::OtherRules;
 pub use preview::Preview;
 pub use records::*;
 pub use refusal::{Refusal, ensure};

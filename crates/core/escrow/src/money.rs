@@ -26,7 +26,7 @@ pub(crate) fn percent_up(amount: Wei, percent: u8) -> Wei {
 }
 
 /// Divides all of `amount` by weight. The first share takes what rounding leaves.
-pub(crate) fn apportion(amount: Wei, weights: &[u128]) -> Vec<Wei> {
+pub fn apportion(amount: Wei, weights: &[u128]) -> Vec<Wei> {
     let whole = weights.iter().sum();
     let mut shares: Vec<Wei> = weights.iter().map(|weight| share_down(amount, *weight, whole)).collect();
     shares[0] += amount - shares.iter().sum::<Wei>();

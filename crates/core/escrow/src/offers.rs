@@ -28,6 +28,9 @@ impl CaseFile {
     /// Every action that the case's state allows: for the whole case, then for each milestone and its entries.
     /// The contract can still refuse an offered action for its arguments, or for what validators find.
     pub fn offers(&self, account: Address, now: Time) -> Vec<Offer> {
+        if let Some(rules) = self.other_rules {
+            return rules.offers_at(self, account, now);
+        }
         let (mut state, mut offers) = (self.state(now), Vec::new());
         let mut add = |state: &mut State, focus: &Focus, is_listed: &dyn Fn(ActionKind) -> bool| {
             for kind in ActionKind::ALL.iter().copied().filter(|kind| is_listed(*kind)) {
@@ -59,6 +62,9 @@ impl CaseFile {
     /// The offer that a call means, with the milestone and entry that the contract would take it for.
     /// It is an `Err` if the action does not fit the case. The action's arguments are not looked at, but for an award's link.
     pub fn offer_for(&self, act: &Act, account: Address, now: Time) -> Result<Offer, Refusal> {
+        if let Some(rules) = self.other_rules {
+            return rules.offer_for(self, act, account, now);
+        }
         let (mut state, kind) = (self.state(now), act.action.kind());
         let mut offer = || {
             let focus = match &act.action {

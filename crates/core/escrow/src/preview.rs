@@ -78,8 +78,8 @@ impl CaseFile {
     /// The money that this call would move at once, beyond what it brings. It is empty if the guards would refuse the
     /// call, and for actions that need validators or move nothing. `value` is a tip's.
     pub fn preview_call(&self, act: &Act, caller: Address, value: Wei, now: Time) -> Preview {
-        let Some(offer) = self.offer_for(act, caller, now).ok().filter(|offer| offer.refusal.is_none())
-        else {
+        let is_open = |offer: &crate::Offer| offer.refusal.is_none() && !self.has_other_rules();
+        let Some(offer) = self.offer_for(act, caller, now).ok().filter(is_open) else {
             return Preview::default();
         };
         let index = offer.entry.and_then(|number| self.entry(number)).map(|entry| entry.index());
@@ -109,6 +109,9 @@ impl CaseFile {
     }
 
     fn rehearse(&self, index: Option<usize>, now: Time, play: &dyn Fn(&mut State)) -> Preview {
+        if self.has_other_rules() {
+            return Preview::default();
+        }
         let mut state = self.state(now);
         if index.is_some_and(|index| state.case.milestones[index].settlement.is_some()) {
             return Preview::default();

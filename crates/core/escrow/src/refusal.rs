@@ -232,7 +232,7 @@ impl Refusal {
     }
 
     /// The same refusal, said of one milestone among several.
-    pub(crate) fn of_milestone(self) -> Self {
+    pub fn of_milestone(self) -> Self {
         match self {
             Self::NotAcceptingProof => Self::MilestoneNotAcceptingProof,
             Self::NotInRevision => Self::MilestoneNotInRevision,

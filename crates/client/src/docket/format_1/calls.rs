@@ -1,0 +1,59 @@
+//! Commands as the calls that it takes.
+
+use abi::{Codec, Method};
+use calldata::{Call, Value};
+use escrow::{Act, ActionKind, Command, Terms, Wei};
+
+use crate::{Error, Result};
+
+macro_rules! lacks {
+    ($what:literal) => {
+        Err(Error::Unsupported(concat!(
+            "This deployment runs an older contract, which cannot ",
+            $what,
+            ". Its cases can still be finished. To use this, deploy the contract anew."
+        )))
+    };
+}
+
+/// It knows no entries, revisions or roster revisions.
+pub(crate) fn call(command: &Command) -> Result<Call> {
+    match command {
+        Command::Open { terms, reward, .. } => open(terms, *reward),
+        Command::Act(act) => match act.action.kind() {
+            ActionKind::Drop => lacks!("drop a claim"),
+            ActionKind::Amend => lacks!("amend a case"),
+            ActionKind::Extend => lacks!("extend a deadline"),
+            ActionKind::Record => lacks!("record a merge"),
+            ActionKind::Award => lacks!("award a case"),
+            _ => Ok(abi::call(&Command::Act(Act { entry: None, revision: None, ..act.clone() }))),
+        },
+        Command::Link(_) => lacks!("link a GitHub account"),
+        _ => Ok(abi::call(command)),
+    }
+}
+
+fn open(terms: &Terms, reward: Wei) -> Result<Call> {
+    if !terms.repository.is_empty() && terms.repository != source_repository(terms) {
+        return lacks!("name a repository other than its source's");
+    }
+    if !terms.branch.is_empty() {
+        return lacks!("name a branch");
+    }
+    let given = terms.to_value();
+    // It gives a term that is left out its own default, and refuses one that it does not know.
+    let is_kept = |(name, value): &(&str, &Value)| match *name {
+        "repository" | "repository_id" | "branch" => false,
+        "dispute_window" => **value != Value::Null,
+        _ => true,
+    };
+    let kept = given.as_map().into_iter().flat_map(|map| map.iter()).filter(is_kept);
+    let kept = Value::Map(kept.map(|(name, value)| (name, value.clone())).collect());
+    Ok(Method::OpenCase.call(vec![kept, reward.into()]))
+}
+
+/// The only repository to which it can bind a case. Empty if the source is not on GitHub.
+pub(super) fn source_repository(terms: &Terms) -> String {
+    let source = normalize::parse_reference(&terms.source_url).ok().filter(|_| terms.source.is_on_github());
+    source.map(|link| link.repository()).unwrap_or_default()
+}
