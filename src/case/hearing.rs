@@ -1,16 +1,16 @@
 //! A dispute before the jurors: its grounds, their votes and their ruling.
 
 use alloy_primitives::Address;
-use escrow::{Case, Challenge, ChallengeKind, Decision, Direction, Hearing};
+use escrow::{CaseFile, Challenge, ChallengeKind, Decision, Direction, EntryFile, Hearing, Statement};
 use leptos::prelude::*;
 
 use super::verdict::{banner, section};
-use crate::ui::parts::{amount, gauge, paragraph, payout_tone, who};
+use crate::ui::parts::{amount, folded, gauge, paragraph, payout_tone, who};
 use crate::ui::stranger::prose;
 use crate::ui::{Panel, Tag, Tone};
 
-pub(super) fn panel(case: &Case, index: usize) -> Option<AnyView> {
-    let hearing = case.milestones[index].hearing.as_ref()?;
+pub(super) fn panel(case: &CaseFile, entry: &EntryFile) -> AnyView {
+    let Some(hearing) = &entry.hearing else { return earlier(&entry.statements).into_any() };
     let outcome = match hearing.ruling {
         Some(payout) => {
             let before = hearing
@@ -27,13 +27,30 @@ pub(super) fn panel(case: &Case, index: usize) -> Option<AnyView> {
             .closed_at
             .map(|_| paragraph("dim", "The hearing closed without a ruling, and any bond goes back.")),
     };
-    let grounds = section("Grounds", hearing.challenges.iter().map(|one| challenge(hearing, one)).collect());
-    let votes = section("Jurors", case.jurors.iter().map(|juror| vote(hearing, *juror)).collect());
+    let grounds =
+        section("Grounds", hearing.challenges.iter().map(|one| challenge(entry, hearing, one)).collect());
+    let votes = section("Jurors", case.jurors.iter().map(|juror| vote(entry, hearing, *juror)).collect());
     let title = if hearing.ruling.is_some() { "Jurors' ruling" } else { "Hearing" };
-    Some(view! { <Panel title>{outcome}{grounds}{votes}</Panel> }.into_any())
+    let earlier = earlier(entry.statements.get(..hearing.first_statement as usize).unwrap_or_default());
+    view! { <Panel title>{outcome}{grounds}{votes}{earlier}</Panel> }.into_any()
 }
 
-fn challenge(hearing: &Hearing, challenge: &Challenge) -> AnyView {
+/// What was said in hearings whose outcome no longer stands.
+fn earlier(statements: &[Statement]) -> Option<AnyView> {
+    let said = |Statement { by, vote, text, .. }: &Statement| {
+        let what = vote.map_or(" gave these grounds".into(), |payout| format!(" voted {payout}%"));
+        view! { <li><p>{who(*by)}{what}</p><blockquote>{prose("", text)}</blockquote></li> }.into_any()
+    };
+    section("Statements", statements.iter().map(said).collect())
+        .map(|list| folded("An earlier hearing", list))
+}
+
+fn quote(entry: &EntryFile, by: Address, class: &str) -> Option<AnyView> {
+    let statement = entry.statement_by(by)?;
+    Some(view! { <blockquote>{prose(class, &statement.text)}</blockquote> }.into_any())
+}
+
+fn challenge(entry: &EntryFile, hearing: &Hearing, challenge: &Challenge) -> AnyView {
     let aim = match (challenge.kind, challenge.direction) {
         (ChallengeKind::Escalation, _) => "got no verdict, and asks for a ruling",
         (_, Direction::Up) => "asks for a higher payout",
@@ -51,19 +68,20 @@ fn challenge(hearing: &Hearing, challenge: &Challenge) -> AnyView {
                 <Tag tone=Tone::Warn text=challenge.kind.name() />" "{who(challenge.by)}" "{aim}
                 {(challenge.bond > 0).then(|| view! { ", on a bond of "{amount(challenge.bond)} })}" "{result}
             </p>
-            <blockquote>{prose("bright", &challenge.grounds)}</blockquote>
+            {quote(entry, challenge.by, "bright")}
         </li>
     }
     .into_any()
 }
 
-fn vote(hearing: &Hearing, juror: Address) -> AnyView {
+fn vote(entry: &EntryFile, hearing: &Hearing, juror: Address) -> AnyView {
     let vote = hearing.votes.iter().find(|vote| vote.juror == juror);
     let (tone, text) = match vote {
         Some(vote) => (payout_tone(vote.payout), format!("voted {}%", vote.payout)),
         None if hearing.closed_at.is_some() => (Tone::Dim, "no vote".into()),
+        None if entry.payee() == Some(juror) => (Tone::Dim, "its payee".into()),
         None => (Tone::Dim, "yet to vote".into()),
     };
-    let reason = vote.map(|vote| view! { <blockquote>{prose("", &vote.reason)}</blockquote> });
+    let reason = vote.and_then(|_| quote(entry, juror, ""));
     view! { <li><p>{who(juror)}" "<Tag tone text /></p>{reason}</li> }.into_any()
 }

@@ -1,6 +1,10 @@
-//! One case: where it stands, what may be done with it, its verdict, its evidence and who gets what.
+//! One case: where it stands, its race, what may be done, an entry's verdict and evidence, and who gets what.
 
+mod amendment;
+mod check;
+mod choice;
 mod diff;
+mod entry;
 mod evidence;
 mod forms;
 mod hearing;
@@ -9,19 +13,20 @@ pub(crate) mod markdown;
 mod next_step;
 pub(crate) mod payouts;
 mod progress;
+mod race;
 mod situation;
 mod state;
 pub(crate) mod terms;
 mod timeline;
 mod verdict;
 
-use escrow::{Case, CaseId, Stage};
+use escrow::{CaseFile, CaseId, EntryNumber};
 use leptos::prelude::*;
-use leptos_router::hooks::{use_params_map, use_query_map};
-use workflow::next_step::liveliest_milestone;
+use leptos_router::hooks::use_params_map;
 
-use self::state::CaseView;
+pub(crate) use self::entry::{entry_link, entry_name};
 pub(crate) use self::state::with_case;
+use self::state::{CaseView, Shown};
 use crate::browser::href;
 use crate::docket::CaseRows;
 use crate::frame::NotFound;
@@ -54,79 +59,76 @@ fn unread(id: CaseId, state: AnyView) -> AnyView {
     .into_any()
 }
 
-fn screen(case: Memo<Case>) -> AnyView {
-    let (query, first) = (use_query_map(), case.get());
-    // Chosen once, so that settling a milestone does not take it from view.
-    let liveliest = liveliest_milestone(&first);
-    let index = Memo::new(move |_| {
-        let (case, asked) = (case.read(), query.read().get("m").and_then(|number| number.parse().ok()));
-        case.index_of(asked).unwrap_or(liveliest.min(case.milestones.len() - 1))
-    });
-    let case_view = CaseView::new(case, index);
+fn screen(case: Memo<CaseFile>) -> AnyView {
+    let case_view = choice::follow_address_bar(case);
     // An original deployment has rules of its own, which this app's previews and actions do not follow.
     let is_ours = !case_view.session.is_read_only();
-    let milestones = (!first.terms.is_plain()).then(|| {
-        view! { <Panel title="Milestones">{live(move || progress::milestones(&case.read(), index))}</Panel> }
-    });
     let payouts = is_ours
         .then(|| view! { <Panel title="Who gets what">{case_view.draw(payouts::who_gets_what)}</Panel> });
-    let terms = case_view.draw(|case, _, _| terms::terms(case));
-    let timeline = (!first.timeline.is_empty()).then(
-        || view! { <Panel title="Timeline">{case_view.draw(|case, _, _| timeline::timeline(case))}</Panel> },
-    );
+    let (id, has_timeline) = case.with(|case| (case.id, !case.timeline.is_empty()));
     // They come first until there is work to read instead.
-    let criteria = move |while_open: bool| {
+    let criteria = move |before_work: bool| {
         live(move || {
-            case_view.with(|case, index| {
-                let is_open = case.milestones[index].stage() == Stage::Open;
-                (is_open == while_open).then(|| terms::criteria_panel(case, index))
-            })
+            case_view
+                .with(|shown| (shown.entry.is_none() == before_work).then(|| terms::criteria_panel(shown)))
         })
     };
-    let id = first.id;
+    // A hire has one entry at a time, so its earlier ones are only history.
+    let entries = move |of_hire: bool| {
+        let is_here = Memo::new(move |_| case.read().terms.is_hire() == of_hire);
+        live(move || is_here.get().then(|| untrack(|| race::panel(case_view))))
+    };
     view! {
-        {case_view.draw(|case, _, _| progress::heading(case))}
-        {milestones}
-        {case_view.draw(|case, index, _| progress::track(case, index))}
+        {case_view.draw(progress::heading)}
+        {progress::milestones(case_view)}
+        {case_view.draw(progress::milestone_heading)}
+        {entries(false)}
+        {case_view.draw(progress::track)}
         <div class="case-body">
             <div class="stack">
                 {criteria(true)}
                 {is_ours.then(|| next_step::panel(case_view))}
+                {case_view.draw(|shown| amendment::panel(shown.case).into_any())}
                 {findings(case_view)}
+                {entries(true)}
                 {criteria(false)}
-                {terms::description_panel(&first)}
+                {terms::description_panel(case)}
             </div>
             <div class="stack">
                 {payouts}
-                <Panel title="Parties">{case_view.draw(|case, _, _| terms::people(case))}</Panel>
-                <Panel title="Terms">{terms}{manifest::manifest(id)}</Panel>
+                <Panel title="Parties">{case_view.draw(terms::people)}</Panel>
+                <Panel title="Terms">
+                    {case_view.draw(|shown| terms::terms(shown.case))}
+                    {manifest::manifest(id)}
+                </Panel>
             </div>
-            {timeline}
+            {has_timeline.then(|| timeline::panel(case))}
         </div>
     }
     .into_any()
 }
 
-/// The hearing, the verdict and the evidence: the latest word first.
+/// The hearing, the verdict and the evidence of the entry in view: the latest word first.
 fn findings(case_view: CaseView) -> AnyView {
     view! {
-        {case_view.draw(|case, index, _| hearing::panel(case, index).into_any())}
-        {case_view.draw(|case, index, _| verdict::panel(case, index))}
+        {case_view.draw(|Shown { case, entry, .. }| entry.map(|entry| hearing::panel(case, entry)).into_any())}
+        {case_view.draw(|Shown { case, entry, .. }| entry.map(|entry| verdict::panel(case, entry)).into_any())}
         {evidence::panel(case_view)}
     }
     .into_any()
 }
 
-/// All that a juror needs to vote on one milestone.
-pub(crate) fn hearing_file(case: Memo<Case>, index: usize) -> AnyView {
-    let case_view = CaseView::new(case, Memo::new(move |_| index.min(case.read().milestones.len() - 1)));
+/// All that a juror needs to vote on one entry.
+pub(crate) fn hearing_file(case: Memo<CaseFile>, number: EntryNumber) -> AnyView {
+    let index = Memo::new(move |_| case.read().entry(number).map_or(0, |entry| entry.index()));
+    let case_view = CaseView::new(case, index, Memo::new(move |_| Some(number)));
     view! {
         <div class="case-body">
             <div class="stack">{findings(case_view)}</div>
             <div class="stack">
-                {case_view.draw(|case, index, _| terms::criteria_panel(case, index))}
+                {case_view.draw(terms::criteria_panel)}
                 {next_step::panel(case_view)}
-                {terms::description_panel(&case.read())}
+                {terms::description_panel(case)}
             </div>
         </div>
     }

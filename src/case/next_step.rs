@@ -1,114 +1,163 @@
 //! The actions on a case: the one that moves it on, then the others that are open, then those that are not.
 
 use alloy_primitives::Address;
-use escrow::{ActionKind, Offer};
+use escrow::{ActionKind, EntryFile, Offer, Terms};
 use leptos::prelude::*;
 use workflow::next_step::{next_step, open_step};
-use workflow::wording::why_not;
+use workflow::wording::{self, why_not};
 
 use super::forms;
 use super::situation::situation;
-use super::state::CaseView;
+use super::state::{CaseView, form_id};
 use crate::session::Actor;
 use crate::ui::format::moment;
 use crate::ui::parts::{button, facts, folded, live, paragraph, row};
 use crate::ui::{Dialog, Look, Panel};
+
+/// An offer, and what it is called for the acting account.
+#[derive(Clone, Copy, PartialEq)]
+struct Choice {
+    offer: Offer,
+    label: &'static str,
+}
 
 /// What the acting account can do.
 #[derive(Clone, PartialEq)]
 struct Choices {
     account: Address,
     /// If it is refused, it is someone else's move.
-    step: Option<Offer>,
-    others: Vec<Offer>,
+    step: Option<Choice>,
+    others: Vec<Choice>,
     /// Another of this browser's accounts, whose move it is.
     hand_over: Option<Actor>,
 }
 
 impl Choices {
     fn of(case_view: CaseView) -> Option<Self> {
-        let account = case_view.session.account()?;
-        let mut others = case_view.offers(account);
-        let step = next_step(&others);
-        others.retain(|offer| Some(*offer) != step);
+        let (case, account) = (case_view.case.read(), case_view.session.account()?);
+        let (offers, reader) = (case_view.offers(account), case_view.reader(account));
+        let step = next_step(&case, &offers, account);
+        let named = |offer| Choice { offer, label: wording::action(&case, offer, reader).label };
+        let others = offers.into_iter().filter(|offer| Some(*offer) != step).map(named).collect();
         let is_blocked = step.is_some_and(|step| step.refusal.is_some());
-        let can_move =
-            |(_, other): &(Actor, Address)| is_blocked && open_step(&case_view.offers(*other)).is_some();
+        let can_move = |(_, other): &(Actor, Address)| {
+            is_blocked && open_step(&case, &case_view.offers(*other), *other).is_some()
+        };
         let hand_over = case_view.session.own_accounts().into_iter().find(can_move).map(|(actor, _)| actor);
-        Some(Self { account, step, others, hand_over })
+        Some(Self { account, step: step.map(named), others, hand_over })
+    }
+
+    fn open(&self) -> impl Iterator<Item = Choice> {
+        self.step.iter().chain(&self.others).copied().filter(|choice| choice.offer.refusal.is_none())
     }
 }
 
+/// What a form is drawn from. Rivals come and go while the user types, and only a change in this draws it anew.
+#[derive(Clone, PartialEq)]
+struct Subject {
+    account: Address,
+    choice: Choice,
+    revision: u32,
+    amendment: Option<Terms>,
+    entry: Option<EntryFile>,
+}
+
 pub(super) fn panel(case_view: CaseView) -> AnyView {
-    let session = case_view.session;
     let choices = Memo::new(move |_| Choices::of(case_view));
-    let actions = move || {
-        case_view.finished.track();
-        session.sandbox.track();
-        case_view.track();
-        match choices.get() {
-            Some(choices) => untrack(|| actions(case_view, choices)),
-            None => paragraph("hint", "To act on this case, choose an account above."),
-        }
+    let form = move |pick: fn(&Choices, CaseView) -> Option<Choice>,
+                     frame: fn(CaseView, Choice, AnyView) -> AnyView| {
+        let subject = Memo::new(move |_| {
+            let (case, choices) = (case_view.case.read(), choices.read());
+            let (account, choice) =
+                choices.as_ref().and_then(|all| Some((all.account, pick(all, case_view)?)))?;
+            let entry = choice.offer.entry.and_then(|number| case.entry(number)).cloned();
+            Some(Subject {
+                account,
+                choice,
+                revision: case.revision,
+                amendment: case.amendment.clone(),
+                entry,
+            })
+        });
+        live(move || {
+            case_view.finished.track();
+            case_view.session.sandbox.track();
+            let Subject { account, choice, .. } = subject.get()?;
+            Some(untrack(|| frame(case_view, choice, forms::form(case_view, choice.offer, account))))
+        })
     };
-    let id = case_view.case.read_untracked().id.to_string();
+    let step = form(|choices, _| choices.step.filter(|step| step.offer.refusal.is_none()), |_, _, form| form);
+    let dialog = form(opened, |case_view, Choice { label, .. }, form| {
+        view! { <Dialog title=label on_close=move || case_view.opened.set(None)>{form}</Dialog> }.into_any()
+    });
+    // A failure can change the case, and take with it the form that would have shown why.
+    let stray = forms::failure(case_view, move |id| {
+        choices.read().as_ref().is_none_or(|all| all.open().all(|choice| form_id(choice.offer) != id))
+    });
+    let rest = move || match choices.get() {
+        Some(choices) => {
+            untrack(|| view! { {wait(case_view, &choices)}{more(case_view, &choices)} }.into_any())
+        }
+        None => paragraph("hint", "To act on this case, choose an account above."),
+    };
     view! {
         <Panel title="Next step" class="next-step">
-            <div class="stack tight situation" tabindex="-1" data-situation=id>{case_view.draw(situation)}</div>
-            {live(actions)}
+            <div class="stack tight situation" tabindex="-1" data-situation=case_view.anchor.to_string()>
+                {situation(case_view)}
+            </div>
+            {stray}
+            {step}
+            {live(rest)}
+            {dialog}
         </Panel>
     }
     .into_any()
 }
 
-fn actions(case_view: CaseView, Choices { account, step, others, hand_over }: Choices) -> AnyView {
-    let label = move |offer| untrack(|| forms::wording_of(case_view, offer, account).label);
-    let step_view = step.map(|offer| match offer.refusal {
-        None => forms::form(case_view, offer, account),
-        Some(_) => {
-            let act_as = hand_over.map(|actor| {
-                button(Look::Primary, format!("Act as {}", actor.name()), move || {
-                    case_view.session.act_as(actor)
-                })
-            });
-            row(vec![act_as.into_any(), paragraph("dim", format!("{}: {}", label(offer), reason(offer)))])
-        }
-    });
-    let (open, refused): (Vec<Offer>, Vec<Offer>) =
-        others.into_iter().partition(|offer| offer.refusal.is_none());
-    let opener = move |&offer: &Offer| {
-        button(Look::Plain, label(offer), move || case_view.opened.set(Some(offer.kind)))
-    };
-    let buttons = (!open.is_empty()).then(|| {
-        view! {
-            <div class="row" role="group" aria-label="Other actions">
-                {open.iter().map(opener).collect_view()}
-            </div>
-        }
-    });
-    let refused = (!refused.is_empty()).then(|| {
-        let reasons = refused.iter().map(|offer| (label(*offer), reason(*offer).into_any())).collect();
-        folded(format!("Not open to you ({})", refused.len()), facts(reasons))
-    });
-    // A failure can change the case, and take with it the form that would have shown why.
-    let with_form: Vec<ActionKind> =
-        open.iter().chain(&step).filter(|offer| offer.refusal.is_none()).map(|offer| offer.kind).collect();
-    let stray = forms::failure(case_view, move |kind| !with_form.contains(&kind));
-    let dialog = move || {
-        let offer = *open.iter().find(|offer| case_view.opened.get() == Some(offer.kind))?;
-        let form = untrack(|| forms::form(case_view, offer, account));
-        Some(view! { <Dialog title=label(offer) on_close=move || case_view.opened.set(None)>{form}</Dialog> })
-    };
-    let has_more = buttons.is_some() || refused.is_some();
-    view! {
-        {stray}
-        {step_view}
-        {has_more.then(|| view! { <div class="more-actions">{buttons}{refused}</div> })}
-        {live(dialog)}
-    }
-    .into_any()
+fn opened(choices: &Choices, case_view: CaseView) -> Option<Choice> {
+    let id = case_view.opened.get()?;
+    choices.others.iter().copied().find(|it| it.offer.refusal.is_none() && form_id(it.offer) == id)
 }
 
-fn reason(offer: Offer) -> String {
-    why_not(offer, moment).unwrap_or_default()
+/// Why the next step is not this account's to take, or not yet.
+fn wait(case_view: CaseView, choices: &Choices) -> Option<AnyView> {
+    let Choice { offer, label } = choices.step?;
+    let reason = paragraph("dim", format!("{label}: {}", why_not(offer, moment)?));
+    let act_as = choices.hand_over.map(|actor| {
+        button(Look::Primary, format!("Act as {}", actor.name()), move || case_view.session.act_as(actor))
+    });
+    Some(row(vec![act_as.into_any(), reason]))
+}
+
+fn more(case_view: CaseView, choices: &Choices) -> Option<AnyView> {
+    let (open, refused): (Vec<Choice>, Vec<Choice>) =
+        choices.others.iter().partition(|choice| choice.offer.refusal.is_none());
+    let opener = |Choice { offer, label }: Choice| {
+        let press = move || match offer.kind {
+            ActionKind::Amend if case_view.case.read_untracked().amendment.is_none() => {
+                case_view.session.go(&forms::amending_path(case_view.case.read_untracked().id));
+            }
+            _ => case_view.opened.set(Some(form_id(offer))),
+        };
+        button(Look::Plain, label, press)
+    };
+    let group = |name: Option<String>, choices: Vec<Choice>| {
+        let name = name.map(|name| paragraph("caption", name));
+        (!choices.is_empty()).then(|| row(name.into_iter().chain(choices.into_iter().map(opener)).collect()))
+    };
+    let groups = match case_view.with(|shown| shown.entry.filter(|_| shown.is_race()).map(|it| it.number)) {
+        Some(number) => {
+            let (on_entry, on_case) = open.iter().partition(|choice| choice.offer.entry.is_some());
+            vec![group(Some(format!("Entry {number}")), on_entry), group(Some("The case".into()), on_case)]
+        }
+        None => vec![group(None, open.clone())],
+    };
+    let buttons = (!open.is_empty())
+        .then(|| view! { <div class="stack tight" role="group" aria-label="Other actions">{groups}</div> });
+    let refused = (!refused.is_empty()).then(|| {
+        let reason = |it: &Choice| (it.label, why_not(it.offer, moment).unwrap_or_default().into_any());
+        folded(format!("Not open to you ({})", refused.len()), facts(refused.iter().map(reason).collect()))
+    });
+    (!choices.others.is_empty())
+        .then(|| view! { <div class="more-actions">{buttons}{refused}</div> }.into_any())
 }

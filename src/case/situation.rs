@@ -1,30 +1,48 @@
-//! Where a milestone stands, with its warnings and any offers to settle.
+//! Where a milestone stands, with its warnings, any offers to settle, and pay that is held.
 
-use escrow::{Case, Proposal, Stage, Time};
+use escrow::{EntryFile, Proposal, Stage};
 use leptos::prelude::*;
 use workflow::next_step::{self, Phrase, Situation};
 
+use super::entry::{author_name, linking};
+use super::state::{CaseView, Shown};
 use crate::browser::href;
 use crate::ui::format::moment;
-use crate::ui::parts::{amount, notice, who};
+use crate::ui::parts::{amount, live, notice, who};
 use crate::ui::stranger::prose;
-use crate::ui::{TimeLeft, Tone};
+use crate::ui::{Notice, TimeLeft, Tone};
 
-pub(super) fn situation(case: &Case, index: usize, now: Time) -> AnyView {
-    let milestone = &case.milestones[index];
-    let Situation { phrases, warnings } = next_step::situation(case, index, now, moment);
-    let is_settled = milestone.stage() == Stage::Settled;
+pub(super) fn situation(case_view: CaseView) -> AnyView {
+    let said = Memo::new(move |_| {
+        let Situation { phrases, warnings } =
+            case_view.with(|it| next_step::situation(it.case, it.index, case_view.session.now(), moment));
+        (phrases, warnings)
+    });
+    live(move || case_view.with(|shown| draw(shown, said.get())))
+}
+
+fn draw(shown: Shown, (phrases, warnings): (Vec<Phrase>, Vec<String>)) -> AnyView {
+    let Shown { case, index, entry, .. } = shown;
+    let is_settled = case.milestones[index].settlement.is_some();
     let unsettled = case.milestones.iter().position(|other| other.settlement.is_none());
     let onward = unsettled.filter(|_| is_settled).map(|next| {
         let link = href(&format!("/case/{}?m={}", case.id, next + 1));
         view! { " "<a href=link data-noscroll="">{format!("Go on to milestone {}", next + 1)}</a> }
     });
-    let request = milestone.verdict.as_ref().filter(|_| milestone.stage() == Stage::Revising);
+    let request = entry.filter(|entry| entry.stage() == Stage::Revising).and_then(EntryFile::verdict);
     let request =
         request.map(|verdict| view! { <blockquote>{prose("warn", &verdict.required_revision)}</blockquote> });
     let mut notes: Vec<_> = warnings.into_iter().map(|text| notice(Tone::Warn, text)).collect();
-    notes.extend(milestone.proposals.iter().filter(|_| !is_settled).map(proposal));
+    notes.extend(case.entries_on(index).filter_map(held));
+    notes.extend(proposals(shown).iter().map(proposal));
     view! { <p>{phrases.into_iter().map(phrase).collect_view()}{onward}</p>{request}{notes} }.into_any()
+}
+
+/// The offers to settle that still count, for the entry in view or a hire that has none.
+pub(super) fn proposals(Shown { case, index, entry, .. }: Shown) -> Vec<Proposal> {
+    let milestone = &case.milestones[index];
+    let all = milestone.proposals.iter().chain(entry.iter().flat_map(|entry| &entry.proposals));
+    all.filter(|offer| milestone.settlement.is_none() && offer.held == milestone.held()).copied().collect()
 }
 
 fn phrase(phrase: Phrase) -> AnyView {
@@ -39,4 +57,10 @@ fn phrase(phrase: Phrase) -> AnyView {
 fn proposal(offer: &Proposal) -> AnyView {
     view! { <p class="info">{who(offer.by)}{format!(" offers to settle at {}%.", offer.payout)}</p> }
         .into_any()
+}
+
+fn held(entry: &EntryFile) -> Option<AnyView> {
+    let link = linking(entry).filter(|_| entry.hold.is_some())?;
+    let words = format!("The pay waits for {} on GitHub. ", author_name(entry));
+    Some(view! { <Notice tone=Tone::Info><p>{words}{link}</p></Notice> }.into_any())
 }

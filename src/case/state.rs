@@ -1,13 +1,18 @@
-//! One case on screen: its present state, the milestone in view, and the action under way.
+//! One case on screen: its present state, the milestone and entry in view, and the action under way.
+
+use std::sync::atomic::{AtomicU32, Ordering};
 
 use alloy_primitives::Address;
-use escrow::{Action, ActionKind, Case, CaseId, Offer, Time, Wei};
+use escrow::{Action, ActionKind, CaseFile, CaseId, EntryFile, EntryNumber, Offer, Time, Wei};
 use leptos::prelude::*;
+use workflow::next_step::index_of;
 use workflow::outbox::{Error, Order, Step};
 use workflow::sandbox::Ruling;
+use workflow::wording::{JudgedBy, Reader};
 
 use crate::browser::{focus_when_drawn, spawn};
-use crate::session::{Load, Session, complaint, use_session};
+use crate::session::{Judge, Load, Session, complaint, use_session};
+use crate::ui::format::moment;
 use crate::ui::kept::{forget, kept};
 use crate::ui::parts::live;
 use crate::ui::{Failure, Loading};
@@ -17,7 +22,7 @@ use crate::ui::{Failure, Loading};
 pub(crate) fn with_case(
     id: CaseId,
     meanwhile: fn(CaseId, AnyView) -> AnyView,
-    show: fn(Memo<Case>) -> AnyView,
+    show: fn(Memo<CaseFile>) -> AnyView,
 ) -> AnyView {
     let session = use_session();
     let reading = session.read(move |contract| async move { contract.case(id).await });
@@ -40,29 +45,64 @@ pub(crate) fn with_case(
     })
 }
 
+/// What a part of the screen is drawn from.
+#[derive(Clone, Copy)]
+pub(super) struct Shown<'a> {
+    pub(super) case: &'a CaseFile,
+    pub(super) index: usize,
+    pub(super) entry: Option<&'a EntryFile>,
+    pub(super) now: Time,
+}
+
+impl Shown<'_> {
+    /// Whether the milestone has several entries, so that the one in view has to be named.
+    pub(super) fn is_race(self) -> bool {
+        !self.case.terms.is_hire() && self.case.entries_on(self.index).nth(1).is_some()
+    }
+}
+
+/// Tells one form from the others. An award, for one, has a form for the entry in view and another for a link.
+pub(super) type FormId = (ActionKind, Option<EntryNumber>);
+
+pub(super) fn form_id(offer: Offer) -> FormId {
+    (offer.kind, offer.entry)
+}
+
 #[derive(Clone, Copy)]
 pub(super) struct CaseView {
     pub(super) session: Session,
-    pub(super) case: Memo<Case>,
+    pub(super) case: Memo<CaseFile>,
     /// Always a position in the case's milestones.
     pub(super) index: Memo<usize>,
-    /// The action whose dialog is open.
-    pub(super) opened: RwSignal<Option<ActionKind>>,
+    /// Always one of that milestone's.
+    pub(super) entry: Memo<Option<EntryNumber>>,
+    /// The form whose dialog is open.
+    pub(super) opened: RwSignal<Option<FormId>>,
     /// Why the last action had no effect.
-    pub(super) failure: RwSignal<Option<(ActionKind, Error)>>,
-    /// Fires when an action has taken effect, and its form starts afresh.
-    pub(super) finished: Trigger,
+    pub(super) failure: RwSignal<Option<(FormId, Error)>>,
+    /// The last action that took effect, after which the forms start afresh.
+    pub(super) finished: RwSignal<Option<Action>>,
+    /// Tells this view's situation from others on the page.
+    pub(super) anchor: u32,
     is_sending: RwSignal<bool>,
-    /// Whether the present wait, and the deadline, have run out: what time alone can change.
-    overdue: Memo<(bool, bool)>,
+    /// How many of the dates that matter here have passed: what time alone can change.
+    overdue: Memo<usize>,
 }
 
 impl CaseView {
-    pub(super) fn new(case: Memo<Case>, index: Memo<usize>) -> Self {
+    pub(super) fn new(case: Memo<CaseFile>, index: Memo<usize>, entry: Memo<Option<EntryNumber>>) -> Self {
+        static NEXT: AtomicU32 = AtomicU32::new(0);
         let (session, opened, failure) = (use_session(), RwSignal::new(None), RwSignal::new(None));
         let overdue = Memo::new(move |_| {
             let (case, now) = (case.read(), session.now());
-            (case.milestone_due(index.get()).is_some_and(|due| now > due), case.terms.is_past_deadline(now))
+            let dates = [
+                case.milestones.get(index.get()).and_then(|milestone| case.milestone_due(milestone)),
+                entry.get().and_then(|number| case.window_ends_at(case.entry(number)?)),
+                case.terms.deadline,
+                case.refund_due(now),
+            ];
+            let lapsed = case.claims.iter().filter(|claim| !case.is_running(claim, now)).count();
+            dates.into_iter().flatten().filter(|date| now > *date).count() + lapsed
         });
         Effect::new(move || {
             let _ = (index.get(), session.account());
@@ -73,38 +113,49 @@ impl CaseView {
             session,
             case,
             index,
+            entry,
             opened,
             failure,
-            finished: Trigger::new(),
+            finished: RwSignal::new(None),
+            anchor: NEXT.fetch_add(1, Ordering::Relaxed),
             is_sending: RwSignal::new(false),
             overdue,
         }
     }
 
-    /// Follows the case, the milestone in view and their time running out.
-    pub(super) fn track(self) {
+    /// Follows the case, the milestone and entry in view, and their time running out.
+    pub(super) fn with<T>(self, look: impl FnOnce(Shown) -> T) -> T {
         // The case comes first: a view that reads a memo only after one derived from it can miss its change.
-        self.case.with(|_| ());
-        let _ = (self.index.get(), self.overdue.get());
+        let case = self.case.read();
+        let (index, entry, _) = (self.index.get(), self.entry.get(), self.overdue.get());
+        let now = untrack(|| self.session.now());
+        look(Shown { case: &case, index, entry: entry.and_then(|number| case.entry(number)), now })
     }
 
-    pub(super) fn with<T>(self, look: impl FnOnce(&Case, usize) -> T) -> T {
-        self.track();
-        look(&self.case.read(), self.index.get())
+    /// Draws a part of the page again whenever that changes.
+    pub(super) fn draw(self, part: fn(Shown) -> AnyView) -> AnyView {
+        live(move || self.with(|shown| untrack(|| part(shown))))
     }
 
-    /// Draws a part of the page again whenever the case or the milestone changes, or their time runs out.
-    pub(super) fn draw(self, part: fn(&Case, usize, Time) -> AnyView) -> AnyView {
-        live(move || self.with(|case, index| untrack(|| part(case, index, self.session.now()))))
-    }
-
-    /// What is on offer to this account, for the whole case and for the milestone in view.
+    /// What is on offer to this account: for the whole case, and for the milestone and entry in view.
     pub(super) fn offers(self, account: Address) -> Vec<Offer> {
-        self.with(|case, index| {
+        self.with(|Shown { case, index, entry, .. }| {
             let mut offers = case.offers(account, self.session.now());
-            offers.retain(|offer| offer.milestone.is_none_or(|number| number as usize == index + 1));
+            offers.retain(|offer| match offer.entry {
+                Some(number) => entry.is_some_and(|entry| entry.number == number),
+                None => index_of(case, offer).is_none_or(|own| own == index),
+            });
             offers
         })
+    }
+
+    pub(super) fn reader(self, account: Address) -> Reader {
+        let judged_by = match self.session.judge() {
+            Judge::Unknown => JudgedBy::Unknown,
+            Judge::Checker => JudgedBy::Checker,
+            Judge::Validators | Judge::Model { .. } => JudgedBy::Models,
+        };
+        Reader { account, now: untrack(|| self.session.now()), judged_by, moment }
     }
 
     pub(super) fn is_busy(self) -> bool {
@@ -112,14 +163,16 @@ impl CaseView {
     }
 
     /// A field of an action's form, kept until the action has taken effect.
-    pub(super) fn field(self, kind: ActionKind, name: &str, initial: &str) -> RwSignal<String> {
-        kept(self.draft_key(kind) + name, initial)
+    pub(super) fn field(self, offer: Offer, name: &str, initial: &str) -> RwSignal<String> {
+        kept(self.draft_key(offer) + name, initial)
     }
 
-    fn draft_key(self, kind: ActionKind) -> String {
+    fn draft_key(self, offer: Offer) -> String {
         untrack(|| {
-            let contract = self.session.contract.get().unwrap_or_default();
-            self.with(|case, index| format!("draft.{contract}.{}.{index}.{}.", case.id, kind.name()))
+            let (contract, account) = (self.session.contract.get(), self.session.account());
+            let (contract, account) = (contract.unwrap_or_default(), account.unwrap_or_default());
+            let (case, index, entry) = (self.case.read().id, self.index.get(), offer.entry.unwrap_or(0));
+            format!("draft.{contract}.{case}.{index}.{entry}.{account}.{}.", offer.kind.name())
         })
     }
 
@@ -127,13 +180,12 @@ impl CaseView {
         if untrack(|| self.is_busy()) {
             return;
         }
-        let (case, drafts) = (self.case.read_untracked().id, self.draft_key(offer.kind));
-        let seen = Some(Box::new(self.case.get_untracked()));
-        let step = Step { case, milestone: offer.milestone, action, value: Some(value), seen, ruling };
+        let drafts = self.draft_key(offer);
+        let step = Step::offered(&self.case.read_untracked(), &offer, action.clone());
         self.is_sending.set(true);
         self.failure.set(None);
         spawn(async move {
-            let outcome = self.session.perform(Order::Act(step)).await;
+            let outcome = self.session.perform(Order::Act(Step { value: Some(value), ruling, ..step })).await;
             if outcome.is_ok() {
                 forget(&drafts);
             }
@@ -144,11 +196,11 @@ impl CaseView {
             match outcome {
                 Ok(_) => {
                     self.opened.set(None);
-                    self.finished.notify();
+                    self.finished.set(Some(action));
                     // The button that had the focus is gone.
-                    focus_when_drawn(format!("[data-situation='{case}']"));
+                    focus_when_drawn(format!("[data-situation='{}']", self.anchor));
                 }
-                Err(error) => self.failure.set(complaint(&error).map(|_| (offer.kind, error))),
+                Err(error) => self.failure.set(complaint(&error).map(|_| (form_id(offer), error))),
             }
         });
     }

@@ -1,40 +1,61 @@
 //! What the creator fixed: the task, its criteria and its terms.
 
-use escrow::{Case, Member, SourceKind, Terms};
+use escrow::{CaseFile, Claim, Funder, Member, SourceKind, Terms};
 use leptos::prelude::*;
 use workflow::{format, wording};
 
 use super::markdown::markdown;
+use super::state::Shown;
 use crate::session::use_session;
-use crate::ui::Panel;
 use crate::ui::format::moment;
-use crate::ui::parts::{Fact, amount, facts, lines, who};
-use crate::ui::stranger::{bare_link, unmasked};
+use crate::ui::parts::{Fact, amount, facts, first_lines, lines, live, paragraph, who};
+use crate::ui::stranger::{bare_link, outside_link, prose, unmasked};
+use crate::ui::{Panel, Tag, Tone};
 
 /// Criteria numbered as a verdict's findings are, and shown letter for letter as the judge gets them.
 pub(crate) fn criteria(text: &str) -> AnyView {
-    let item = |criterion: String| view! { <li class="prose">{unmasked(&criterion)}</li> };
+    marked_criteria(text, &judge::split_criteria(text))
+}
+
+/// Those that are not `open` were met by earlier work.
+fn marked_criteria(text: &str, open: &[String]) -> AnyView {
+    let item = |criterion: String| {
+        let mark = (!open.contains(&criterion)).then(|| view! { " "<Tag tone=Tone::Dim text="paid for" /> });
+        view! { <li class="prose">{unmasked(&criterion)}{mark}</li> }
+    };
     view! { <ol class="criteria">{judge::split_criteria(text).into_iter().map(item).collect_view()}</ol> }
         .into_any()
 }
 
 /// The criteria that apply to one milestone.
-pub(super) fn criteria_panel(case: &Case, index: usize) -> AnyView {
-    let list = criteria(&case.brief(index, case.creator, &escrow::Proof::default()).criteria);
+pub(super) fn criteria_panel(Shown { case, index, .. }: Shown) -> AnyView {
+    let brief = case.brief(index, case.creator, &escrow::Proof::default());
+    let list = marked_criteria(&brief.criteria, &judge::open_criteria(&brief));
     view! { <Panel title="Criteria">{list}</Panel> }.into_any()
 }
 
-pub(super) fn description_panel(case: &Case) -> Option<AnyView> {
-    let text = Some(&case.terms.description).filter(|text| !text.is_empty()).map(|text| markdown(text))?;
-    Some(view! { <Panel title="Description">{text}</Panel> }.into_any())
+pub(super) fn description_panel(case: Memo<CaseFile>) -> AnyView {
+    let text = Memo::new(move |_| case.read().terms.description.clone());
+    live(move || {
+        let text = Some(text.get()).filter(|text| !text.is_empty()).map(|text| markdown(&text))?;
+        Some(view! { <Panel title="Description">{text}</Panel> })
+    })
 }
 
-pub(crate) fn terms(case: &Case) -> AnyView {
+pub(crate) fn terms(case: &CaseFile) -> AnyView {
     let terms = &case.terms;
     let text = |name, text: String| -> Fact { (name, text.into_any()) };
     let mut list = Vec::new();
     if terms.source != SourceKind::Manual || !terms.source_url.is_empty() {
         list.push(("Source", bare_link(&terms.source_url)));
+    }
+    if !case.has_other_rules() {
+        list.push(text("Kind", wording::kind(terms).into()));
+    }
+    if !terms.repository.is_empty() {
+        let link = format!("https://github.com/{}", terms.repository);
+        list.push(("Repository", outside_link(&link, &terms.repository)));
+        list.extend(branch(case).map(|branch| ("Branch", branch)));
     }
     list.push(text("Evidence", wording::evidence(terms.evidence).into()));
     list.push(text("Grading", wording::grading(terms.grading).into()));
@@ -44,14 +65,18 @@ pub(crate) fn terms(case: &Case) -> AnyView {
         "Stake",
         if terms.stake_percent == 0 { "None".into() } else { format!("{}%", terms.stake_percent) },
     ));
-    list.push(text("Revisions", terms.max_revisions.to_string()));
+    let follows_pushes = case.is_merge_bounty();
+    list.push(text(
+        "Revisions",
+        if follows_pushes { "Free until the merge".into() } else { terms.max_revisions.to_string() },
+    ));
     // An original deployment's cases have none of the other terms.
     if use_session().is_read_only() {
         return facts(list);
     }
     list.extend(terms.assignee.is_none().then(|| text("A claim lasts", format::length(terms.claim_length))));
-    list.push(text("Dispute window", format::length(terms.dispute_window)));
-    let rules = rules(terms);
+    list.push(text("Dispute window", wording::window(terms)));
+    let rules = rules(terms, follows_pushes);
     if !rules.is_empty() {
         list.push(("Rules", lines(rules)));
     }
@@ -66,11 +91,19 @@ pub(crate) fn terms(case: &Case) -> AnyView {
     facts(list)
 }
 
-fn rules(terms: &Terms) -> Vec<AnyView> {
+/// `None` where a merge into any branch will do.
+fn branch(case: &CaseFile) -> Option<AnyView> {
+    let name = case.target.as_ref().map_or(&case.terms.branch, |target| &target.branch);
+    let name = if name.is_empty() { "Its default branch".into_any() } else { prose("", name) };
+    (!case.has_other_rules()).then_some(name)
+}
+
+fn rules(terms: &Terms, pays_author: bool) -> Vec<AnyView> {
     let rules = [
         (terms.must_be_merged, "Must be merged"),
         (terms.checks_must_pass, "Checks must pass"),
-        (terms.prove_authorship, "Prove authorship"),
+        (pays_author, "Pays the pull request's author"),
+        (terms.prove_authorship && !pays_author, "Prove authorship"),
         (terms.reopen_on_rejection, "Reopen on rejection"),
         (terms.track_record_bonus, "Track-record bonus"),
     ];
@@ -84,23 +117,37 @@ pub(super) fn team(members: &[Member]) -> AnyView {
 }
 
 /// Who takes part, and what each has put in.
-pub(super) fn people(case: &Case) -> AnyView {
+pub(super) fn people(Shown { case, .. }: Shown) -> AnyView {
     let mut list = vec![("Creator", who(case.creator))];
     if case.funders.len() > 1 {
-        let funders = case
-            .funders
-            .iter()
-            .map(|funder| view! { {who(funder.address)}" "{amount(funder.amount)} }.into_any());
-        list.push(("Funders", lines(funders.collect())));
+        list.push(("Funders", lines(case.funders.iter().map(funder).collect())));
     }
-    list.extend(case.shown_worker().map(|worker| ("Worker", who(worker))));
-    if let Some(claim) = &case.claim {
-        list.extend((!claim.team.is_empty()).then(|| ("Team", team(&claim.team))));
-        list.extend((claim.stake > 0).then(|| ("Stake held", amount(claim.stake))));
+    let claims: Vec<_> = case.claims.iter().filter(|claim| claim.ended_at.is_none()).collect();
+    match claims[..] {
+        [] if case.entries.len() > 1 && !case.terms.is_hire() => {}
+        [] => list.extend(case.shown_worker().map(|worker| ("Worker", who(worker)))),
+        [claim] => {
+            let name = if case.terms.is_hire() { "Worker" } else { "Claimed by" };
+            list.push((name, who(claim.worker)));
+            list.extend((!claim.team.is_empty()).then(|| ("Team", team(&claim.team))));
+            list.extend((claim.stake > 0).then(|| ("Stake held", amount(claim.stake))));
+        }
+        _ => list.push(("Claimed by", first_lines(claims.into_iter().rev().map(claimant).collect()))),
     }
     if !case.proposed_team.is_empty() {
         list.push(("Proposed team", team(&case.proposed_team)));
     }
     list.extend((case.tips > 0).then(|| ("Tips", amount(case.tips))));
     facts(list)
+}
+
+fn funder(funder: &Funder) -> AnyView {
+    let leaving = funder.leaves_at.map(|at| paragraph("warn", format!("Leaves from {}", moment(at))));
+    view! { {who(funder.address)}" "{amount(funder.amount)}{leaving} }.into_any()
+}
+
+fn claimant(claim: &Claim) -> AnyView {
+    let stake = (claim.stake > 0).then(|| view! { <span class="dim">" staked "</span>{amount(claim.stake)} });
+    let members = (!claim.team.is_empty()).then(|| view! { <div class="inset">{team(&claim.team)}</div> });
+    view! { {who(claim.worker)}{stake}{members} }.into_any()
 }

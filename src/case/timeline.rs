@@ -1,60 +1,53 @@
-//! What has happened in a case, newest first.
+//! What has happened in a case, and the money that moved with it, newest first.
 
-use escrow::{Case, Event, EventKind};
+use escrow::CaseFile;
 use leptos::prelude::*;
+use workflow::statement::{Happening, timeline};
 
-use crate::ui::Moment;
-use crate::ui::parts::{folded, who};
+use super::entry::entry_link;
+use super::payouts::receipts;
+use crate::ui::parts::{amount, lines, live, who};
+use crate::ui::{Button, Look, Moment, Panel};
 
 const SHOWN: usize = 8;
+const MORE: usize = 50;
 
-fn words(kind: EventKind) -> &'static str {
-    match kind {
-        EventKind::Opened => "Sealed and funded by",
-        EventKind::Funded => "Funds added by",
-        EventKind::FunderLeft => "Funds taken back by",
-        EventKind::Claimed => "Claimed by",
-        EventKind::ClaimLapsed => "Claim lapsed for",
-        EventKind::TeamProposed => "Team proposed by",
-        EventKind::TeamSet => "Team set by",
-        EventKind::Submitted => "Work submitted by",
-        EventKind::SubmissionWithdrawn => "Submission withdrawn by",
-        EventKind::SubmissionVoided => "Submission found void, asked by",
-        EventKind::Judged => "Judged, asked by",
-        EventKind::RevisionLapsed => "Revision lapsed",
-        EventKind::Accepted => "Accepted by",
-        EventKind::Challenged => "Taken to the jurors by",
-        EventKind::Voted => "Vote cast by",
-        EventKind::Ruled => "The jurors ruled",
-        EventKind::HearingLapsed => "Hearing lapsed",
-        EventKind::Proposed => "Offer to settle changed by",
-        EventKind::Reset => "Reset by",
-        EventKind::Reopened => "Reopened by",
-        EventKind::Settled => "Settled by",
-        EventKind::CancelRequested => "Cancellation asked by",
-        EventKind::Canceled => "Canceled by",
-        EventKind::Tipped => "Tipped by",
-    }
-}
-
-pub(super) fn timeline(case: &Case) -> AnyView {
-    let line = |event: &Event| {
-        let milestone =
-            event.milestone.filter(|_| !case.terms.is_plain()).map(|number| format!(" · milestone {number}"));
+pub(super) fn panel(case: Memo<CaseFile>) -> AnyView {
+    let limit = RwSignal::new(SHOWN);
+    let list = move || {
+        let case = case.read();
+        let latest = timeline(&case).into_iter().rev().take(limit.get());
+        view! { <ol class="timeline plain">{latest.map(|one| line(&case, one)).collect_view()}</ol> }
+    };
+    let hidden = Memo::new(move |_| case.read().timeline.len().saturating_sub(limit.get()));
+    let has_more = Memo::new(move |_| hidden.get() > 0);
+    let more = move || {
         view! {
-            <li>
-                <span class="hint"><Moment at=event.at />{milestone}</span>
-                <span>{words(event.kind)}" "{event.by.map(who)}</span>
-            </li>
+            <div class="row">
+                <Button look=Look::Quiet on_press=move || *limit.write() += MORE>
+                    {live(move || format!("Show earlier ({})", hidden.get()))}
+                </Button>
+            </div>
         }
     };
-    let list = |events: &[Event]| {
-        view! { <ol class="timeline plain">{events.iter().rev().map(line).collect_view()}</ol> }.into_any()
-    };
-    let (earlier, latest) = case.timeline.split_at(case.timeline.len().saturating_sub(SHOWN));
+    view! { <Panel title="Timeline">{live(list)}{live(move || has_more.get().then(more))}</Panel> }.into_any()
+}
+
+fn line(case: &CaseFile, Happening { event, words, about, receipts: moved, paid_in }: Happening) -> AnyView {
+    let about = about.map(|about| match event.entry {
+        Some(number) => view! { " · "<a href=entry_link(case.id, number)>{about}</a> }.into_any(),
+        None => format!(" · {about}").into_any(),
+    });
+    let mut money = Vec::from_iter(
+        (paid_in > 0).then(|| view! { {amount(paid_in)}<span class="dim">" paid in"</span> }.into_any()),
+    );
+    money.extend(receipts(&moved, event.entry.and_then(|number| case.entry(number))));
     view! {
-        {list(latest)}
-        {(!earlier.is_empty()).then(|| folded(format!("{} earlier", earlier.len()), list(earlier)))}
+        <li>
+            <span class="hint"><Moment at=event.at />{about}</span>
+            <span>{words}" "{event.by.map(who)}</span>
+            {(!money.is_empty()).then(|| lines(money))}
+        </li>
     }
     .into_any()
 }

@@ -1,6 +1,8 @@
 //! The validators' verdict. It stays as they gave it, whatever the jurors make of it.
 
-use escrow::{Basis, Case, Decision, EventKind, Finding, Lens, Met, Milestone, Reading, Stage, Verdict};
+use escrow::{
+    Basis, CaseFile, Decision, Entry, EntryFile, EventKind, Finding, Lens, Met, Reading, Stage, Verdict,
+};
 use leptos::prelude::*;
 
 use crate::session::use_session;
@@ -36,31 +38,31 @@ pub(super) fn banner(word: &str, tone: Tone, gauges: Vec<AnyView>) -> AnyView {
     .into_any()
 }
 
-pub(super) fn panel(case: &Case, index: usize) -> AnyView {
-    let milestone = &case.milestones[index];
-    let earlier = milestone.previous_verdict.as_ref().map(|verdict| {
-        let summary =
-            format!("Verdict on the earlier submission: {}", verdict.decision.name().replace('_', " "));
+pub(super) fn panel(case: &CaseFile, entry: &EntryFile) -> AnyView {
+    let fold = |verdict: &Verdict| {
+        let summary = format!("An earlier verdict: {}", verdict.decision.name().replace('_', " "));
         folded(summary, view! { <div class="stack">{body(verdict, None)}</div> }.into_any())
-    });
-    let Some(verdict) = &milestone.verdict else { return earlier.into_any() };
-    let (standing, body) = (standing(milestone, verdict), body(verdict, Some(votes(case, index))));
+    };
+    let earlier: Vec<_> =
+        entry.verdicts.iter().rev().skip(entry.verdict().is_some().into()).map(fold).collect();
+    let Some(verdict) = entry.verdict() else { return earlier.into_any() };
+    let (standing, body) = (standing(entry, verdict), body(verdict, Some(votes(case, entry))));
     view! { <Panel title="Verdict" class="verdict">{standing}{body}{earlier}</Panel> }.into_any()
 }
 
 /// Says so when the verdict is not, or may not be, the last word.
-fn standing(milestone: &Milestone, verdict: &Verdict) -> Option<AnyView> {
-    let award = milestone.award?;
-    let text = match award.basis {
-        _ if milestone.stage() == Stage::Heard => {
+fn standing(entry: &Entry, verdict: &Verdict) -> Option<AnyView> {
+    let payout = entry.payout?;
+    let text = match payout.basis {
+        _ if entry.stage() == Stage::Heard => {
             "This verdict is before the jurors, who may change its payout.".into()
         }
         Basis::Validators => return None,
-        Basis::Jurors if award.payout == verdict.payout => "The jurors upheld this payout.".into(),
+        Basis::Jurors if payout.percent == verdict.payout => "The jurors upheld this payout.".into(),
         Basis::Jurors => {
-            format!("The jurors overruled this verdict. Their payout of {}% stands.", award.payout)
+            format!("The jurors overruled this verdict. Their payout of {}% stands.", payout.percent)
         }
-        other => format!("The payout is {}%, {}.", award.payout, workflow::wording::basis(other)),
+        other => format!("The payout is {}%, {}.", payout.percent, workflow::wording::basis(other)),
     };
     Some(notice(Tone::Info, text))
 }
@@ -114,7 +116,7 @@ pub(super) fn section(name: &'static str, items: Vec<AnyView>) -> Option<AnyView
         view! {
             <div class="stack tight">
                 <h3 class="caption">{name}</h3>
-                <ol class="entries plain" aria-label=name>{items}</ol>
+                <ol class="items plain" aria-label=name>{items}</ol>
             </div>
         }
         .into_any()
@@ -151,12 +153,10 @@ fn reading(reading: &Reading) -> AnyView {
 }
 
 /// Votes belong to a transaction, which the contract does not know. Only the browser that sent it can show them.
-fn votes(case: &Case, index: usize) -> AnyView {
-    let (session, id, number) = (use_session(), case.id, index as u32 + 1);
-    let judged = case
-        .timeline
-        .iter()
-        .rfind(|event| event.kind == EventKind::Judged && event.milestone == Some(number));
+fn votes(case: &CaseFile, entry: &Entry) -> AnyView {
+    let (session, id, number) = (use_session(), case.id, entry.number);
+    let judged =
+        case.timeline.iter().rfind(|event| event.kind == EventKind::Judged && event.entry == Some(number));
     let asker = judged.and_then(|event| event.by);
     live(move || {
         let record = session.last_judging(id, number).map(|entry| entry.record);

@@ -9,3 +9,9 @@ pub(crate) fn moment(seconds: u64) -> String {
     let (year, month, day) = (date.get_full_year(), date.get_month() + 1, date.get_date());
     format!("{year}-{month:02}-{day:02} {:02}:{:02}", date.get_hours(), date.get_minutes())
 }
+
+/// The last second of a `2027-03-31` in the user's zone.
+pub(crate) fn end_of_day(date: &str) -> Option<u64> {
+    let milliseconds = js_sys::Date::parse(&format!("{date}T23:59:59"));
+    (!date.is_empty() && !milliseconds.is_nan()).then_some(milliseconds as u64 / 1000)
+}

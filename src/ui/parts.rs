@@ -70,6 +70,14 @@ pub(crate) fn lines(lines: Vec<AnyView>) -> AnyView {
     view! { <ul class="lines plain">{lines.into_iter().map(line).collect_view()}</ul> }.into_any()
 }
 
+/// Like [`lines`], with all but the first few folded.
+pub(crate) fn first_lines(mut list: Vec<AnyView>) -> AnyView {
+    const SHOWN: usize = 8;
+    let rest = list.split_off(SHOWN.min(list.len()));
+    let rest = (!rest.is_empty()).then(|| folded(format!("{} more", rest.len()), lines(rest)));
+    view! { {(!list.is_empty()).then(|| lines(list))}{rest} }.into_any()
+}
+
 /// Content that stays out of the way until it is opened.
 pub(crate) fn folded(summary: impl Into<String>, content: AnyView) -> AnyView {
     view! { <details class="fold"><summary>{summary.into()}</summary>{content}</details> }.into_any()

@@ -5,15 +5,15 @@ use leptos::prelude::*;
 
 use super::{ActionForm, chosen_payout, payout_choice};
 use crate::case::payouts::payments_by_side;
+use crate::case::state::Shown;
 use crate::ui::parts::live;
 use crate::ui::{Field, Select, choices};
 
 pub(super) fn challenge(form: ActionForm) -> AnyView {
     let kind = form.offer.kind;
     let (grounds, direction) =
-        (form.reason("grounds"), form.case_view.field(kind, "direction", Direction::Down.name()));
-    let payout =
-        form.case_view.with(|case, index| case.milestones[index].award.map_or(0, |award| award.payout));
+        (form.reason("grounds"), form.case_view.field(form.offer, "direction", Direction::Down.name()));
+    let payout = form.case_view.with(|shown| shown.entry.map_or(0, |entry| entry.percent()));
     // All or nothing can move only one way.
     let has_choice = kind == ActionKind::Flag && (1..100).contains(&payout);
     let submit = move || {
@@ -50,7 +50,11 @@ pub(super) fn vote(form: ActionForm) -> AnyView {
         }
     };
     let outcome = move || {
-        let payments = payments_by_side(&form.case_view.case.read(), &form.preview(choice.value()??));
+        let payout = choice.value()??;
+        let payments = form.case_view.with(|Shown { case, index, entry, now }| {
+            let preview = case.preview(index, form.offer.entry, payout, now);
+            (!case.has_other_rules()).then(|| payments_by_side(case, entry, &preview))
+        })?;
         Some(view! { <div><p class="dim">"If that becomes the ruling:"</p>{payments}</div> })
     };
     let fields = view! {

@@ -7,7 +7,7 @@ use workflow::sandbox::Ruling;
 
 use super::{ActionForm, chosen_payout, payout_choice};
 use crate::browser::href;
-
+use crate::case::state::{FormId, form_id};
 use crate::ui::parts::{button, live};
 use crate::ui::{Button, Field, Form, Look};
 
@@ -20,7 +20,8 @@ pub(super) fn form(form: ActionForm) -> AnyView {
     let case_view = form.case_view;
     let is_ruling = RwSignal::new(false);
     let is_unchecked = Memo::new(move |_| {
-        case_view.failure.read().as_ref().is_some_and(|(_, failure)| is_unanswered(failure))
+        let is_own = |id: &FormId| *id == form_id(form.offer);
+        case_view.failure.read().as_ref().is_some_and(|(id, failure)| is_own(id) && is_unanswered(failure))
     });
     let ways_on = move || {
         let look = if is_unchecked.get() { Look::Plain } else { Look::Quiet };

@@ -1,20 +1,22 @@
 //! A form for each action. They share one frame: what it does, its fields, what it risks, and its button.
 
+mod award;
 mod dispute;
 mod judging;
 mod money;
 mod proof;
 mod team;
+mod terms;
 
 use alloy_primitives::Address;
-use escrow::{Action, ActionKind, Offer, Preview, Wei};
+use escrow::{Act, Action, ActionKind, Offer, Wei};
 use leptos::prelude::*;
-use workflow::wording::{self, JudgedBy, Reader, Wording};
+use workflow::wording::{self, Wording};
 
+pub(super) use self::terms::amending_path;
+use super::entry::entry_name;
 use super::payouts::payments;
-use super::state::CaseView;
-use crate::session::Judge;
-use crate::ui::format::moment;
+use super::state::{CaseView, FormId, form_id};
 use crate::ui::parts::{busy, button, live, paragraph, problem};
 use crate::ui::{Button, Form, Look, Notice, Tone};
 
@@ -51,16 +53,6 @@ impl<T: Clone + Send + Sync> FormField<T> {
     }
 }
 
-pub(super) fn wording_of(case_view: CaseView, offer: Offer, account: Address) -> Wording {
-    let judged_by = match case_view.session.judge() {
-        Judge::Unknown => JudgedBy::Unknown,
-        Judge::Checker => JudgedBy::Checker,
-        Judge::Validators | Judge::Model { .. } => JudgedBy::Models,
-    };
-    let reader = Reader { account, now: case_view.session.now(), judged_by, moment };
-    case_view.with(|case, index| wording::action(case, index, offer, reader))
-}
-
 pub(super) fn form(case_view: CaseView, offer: Offer, account: Address) -> AnyView {
     let form = ActionForm { case_view, offer, account, was_tried: RwSignal::new(false) };
     match offer.kind {
@@ -68,15 +60,17 @@ pub(super) fn form(case_view: CaseView, offer: Offer, account: Address) -> AnyVi
         ActionKind::Evaluate => judging::form(form),
         ActionKind::Fund | ActionKind::Tip => money::gift(form),
         ActionKind::Agree => money::agreement(form),
+        ActionKind::Award if offer.entry.is_some() => award::of_entry(form),
+        ActionKind::Award => award::of_link(form),
         ActionKind::SetTeam => team::form(form),
+        ActionKind::Extend => terms::extension(form),
+        ActionKind::Amend => terms::amendment(form),
         ActionKind::Appeal | ActionKind::Flag | ActionKind::Escalate => dispute::challenge(form),
         ActionKind::Vote => dispute::vote(form),
-        ActionKind::Finalize => {
-            let payout =
-                case_view.with(|case, index| case.milestones[index].award.map_or(0, |award| award.payout));
-            form.frame(payments(&form.preview(payout)), None, Box::new(move || form.send(Action::Finalize)))
-        }
+        ActionKind::Finalize => form.plain(Action::Finalize),
+        ActionKind::Record => form.plain(Action::Record),
         ActionKind::Claim => form.plain(Action::Claim),
+        ActionKind::Drop => form.plain(Action::Drop),
         ActionKind::Leave => form.plain(Action::Leave),
         ActionKind::Release => form.plain(Action::Release),
         ActionKind::Cancel => form.plain(Action::Cancel),
@@ -87,12 +81,9 @@ pub(super) fn form(case_view: CaseView, offer: Offer, account: Address) -> AnyVi
 }
 
 /// Why the last action failed, if it is one of those that `is_shown` picks.
-pub(super) fn failure(
-    case_view: CaseView,
-    is_shown: impl Fn(ActionKind) -> bool + Send + 'static,
-) -> AnyView {
+pub(super) fn failure(case_view: CaseView, is_shown: impl Fn(FormId) -> bool + Send + 'static) -> AnyView {
     live(move || {
-        let (_, error) = case_view.failure.get().filter(|(kind, _)| is_shown(*kind))?;
+        let (_, error) = case_view.failure.get().filter(|(id, _)| is_shown(*id))?;
         let tone = if judging::is_unanswered(&error) { Tone::Warn } else { Tone::Bad };
         Some(view! { <Notice tone>{paragraph("prose", error.to_string())}</Notice> })
     })
@@ -100,7 +91,7 @@ pub(super) fn failure(
 
 impl ActionForm {
     fn field<T: Clone + Send + Sync>(self, name: &str, initial: &str, read: Parser<T>) -> FormField<T> {
-        let text = self.case_view.field(self.offer.kind, name, initial);
+        let text = self.case_view.field(self.offer, name, initial);
         let meaning = Signal::derive(move || read(&text.read()));
         FormField {
             text,
@@ -117,10 +108,15 @@ impl ActionForm {
         )
     }
 
-    /// Who gets what if the milestone ends with this payout.
-    fn preview(self, payout: u8) -> Preview {
-        let now = untrack(|| self.case_view.session.now());
-        self.case_view.with(|case, index| case.preview(index, payout, now))
+    /// Who gets what from this action, if it moves any money.
+    fn outcome(self, action: Action, value: Wei) -> Option<AnyView> {
+        let Self { case_view, offer, account, .. } = self;
+        case_view.with(|shown| {
+            let act = Act { entry: offer.entry, ..Act::new(shown.case.id, offer.milestone, action) };
+            let preview = wording::preview_of(shown.case, &act, value, case_view.reader(account));
+            (!preview.lines.is_empty())
+                .then(|| payments(&preview, shown.entry.filter(|_| offer.entry.is_some())))
+        })
     }
 
     /// Sends the action with the stake or bond that it needs.
@@ -133,34 +129,54 @@ impl ActionForm {
     }
 
     fn plain(self, action: Action) -> AnyView {
-        self.frame(().into_any(), None, Box::new(move || self.send(action.clone())))
+        let previewed = action.clone();
+        let outcome = live(move || self.outcome(previewed.clone(), 0));
+        self.frame(outcome, None, Box::new(move || self.send(action.clone())))
     }
 
     /// `beside` holds further buttons.
     fn frame(self, fields: AnyView, beside: Option<AnyView>, submit: Box<dyn Fn()>) -> AnyView {
+        self.frame_with(Signal::stored(None), fields, beside, submit)
+    }
+
+    /// While there is a `button_name`, the button goes by that instead of the action's label.
+    fn frame_with(
+        self,
+        button_name: Signal<Option<&'static str>>,
+        fields: AnyView,
+        beside: Option<AnyView>,
+        submit: Box<dyn Fn()>,
+    ) -> AnyView {
+        use ActionKind::{Cancel, Drop, RefundStuck, Reset, WithdrawSubmission};
         let Self { case_view, offer, account, was_tried } = self;
-        let Wording { label, effect, warning } = wording_of(case_view, offer, account);
-        let gives_up = matches!(
-            offer.kind,
-            ActionKind::Cancel | ActionKind::WithdrawSubmission | ActionKind::Reset | ActionKind::RefundStuck
-        );
+        let words =
+            move || case_view.with(|shown| wording::action(shown.case, offer, case_view.reader(account)));
+        let Wording { label, .. } = words();
+        let gives_up = matches!(offer.kind, Cancel | Drop | WithdrawSubmission | Reset | RefundStuck);
         let look = if gives_up { Look::Danger } else { Look::Primary };
         let is_busy = Signal::derive(move || case_view.is_busy());
-        let back = (case_view.opened.get() == Some(offer.kind))
+        let back = (case_view.opened.get() == Some(form_id(offer)))
             .then(|| button(Look::Plain, "Back", move || case_view.opened.set(None)));
+        let subject = move || {
+            case_view.with(|shown| {
+                let entry = shown.case.entry(offer.entry?).filter(|_| shown.is_race())?;
+                Some(paragraph("info", entry_name(entry)))
+            })
+        };
         let on_submit = move || {
             was_tried.set(true);
             untrack(&submit);
         };
         view! {
             <Form name=label on_submit>
-                {(!effect.is_empty()).then(|| paragraph("dim", effect))}
+                {live(subject)}
+                {live(move || Some(words().effect).filter(|text| !text.is_empty()).map(|text| paragraph("dim", text)))}
                 {fields}
-                {warning.map(|text| paragraph("caution", text))}
-                {failure(case_view, move |kind| kind == offer.kind)}
+                {live(move || words().warning.map(|text| paragraph("caution", text)))}
+                {failure(case_view, move |id| id == form_id(offer))}
                 <div class="row">
                     {back}
-                    <Button look disabled=is_busy>{label}</Button>
+                    <Button look disabled=is_busy>{live(move || button_name.get().unwrap_or(label))}</Button>
                     {beside}
                     {live(move || is_busy.get().then(|| busy(case_view.session.waiting_for(Some(case_view.case.read().id)))))}
                 </div>

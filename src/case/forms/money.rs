@@ -4,10 +4,10 @@ use escrow::{Action, ActionKind};
 use leptos::prelude::*;
 use workflow::{format, input};
 
-use super::ActionForm;
-use crate::case::payouts::payments;
+use super::{ActionForm, FormField};
+use crate::case::situation::proposals;
 use crate::case::terms::team;
-use crate::ui::parts::{button, live, paragraph};
+use crate::ui::parts::{button, live, paragraph, row};
 use crate::ui::{Field, Look};
 
 pub(super) fn gift(form: ActionForm) -> AnyView {
@@ -24,7 +24,7 @@ pub(super) fn gift(form: ActionForm) -> AnyView {
             .into_iter()
             .for_each(|wei| form.pay(if is_tip { Action::Tip } else { Action::Fund }, wei))
     };
-    let payees = form.case_view.case.read().last_payees().filter(|_| is_tip).map(team);
+    let payees = is_tip.then(|| form.case_view.draw(|shown| team(&shown.case.last_payees)));
     let fields = view! {
         {payees}
         <Field label="Amount (GEN)" value=amount.text problem=amount.problem keyboard="decimal" />
@@ -36,26 +36,31 @@ pub(super) fn gift(form: ActionForm) -> AnyView {
 }
 
 pub(super) fn agreement(form: ActionForm) -> AnyView {
-    let ActionForm { case_view, account, .. } = form;
-    let proposals = case_view.with(|case, index| case.milestones[index].proposals.clone());
-    let latest =
-        proposals.last().map(|last| paragraph("dim", format!("The latest offer is {}%.", last.payout)));
-    // Never filled in from an offer, which its maker could change just before this account signs.
     let share = form.field("share", "", Box::new(input::percent));
-    let submit = move || {
-        share.value().into_iter().for_each(|payout| form.send(Action::Agree { payout: Some(payout) }))
+    let action = move || share.value().map(|payout| Action::Agree { payout: Some(payout) });
+    let retract = move || {
+        let has_offered = form.case_view.with(proposals).iter().any(|proposal| proposal.by == form.account);
+        has_offered.then(|| {
+            button(Look::Plain, "Take my offer back", move || form.send(Action::Agree { payout: None }))
+        })
     };
-    let outcome = move || {
-        let (payout, now) = (share.value()?, untrack(|| case_view.session.now()));
-        Some(payments(&case_view.with(|case, index| case.preview_agreement(index, payout, now))))
+    let fields = view! { {share_field(form, share)}{live(move || form.outcome(action()?, 0))} };
+    let submit = move || action().into_iter().for_each(|action| form.send(action));
+    form.frame(fields.into_any(), Some(live(retract)), Box::new(submit))
+}
+
+/// It is never filled in unasked from an offer, which its maker could change just before this account signs.
+pub(super) fn share_field(form: ActionForm, share: FormField<u8>) -> AnyView {
+    let latest = move || {
+        let payout = form.case_view.with(proposals).last()?.payout;
+        Some(row(vec![
+            paragraph("dim", format!("The latest offer is {payout}%.")),
+            button(Look::Quiet, format!("Fill in {payout}%"), move || share.text.set(payout.to_string())),
+        ]))
     };
-    let retract = proposals.iter().any(|proposal| proposal.by == account).then(|| {
-        button(Look::Plain, "Take my offer back", move || form.send(Action::Agree { payout: None }))
-    });
-    let fields = view! {
-        {latest}
+    view! {
+        {live(latest)}
         <Field label="Worker's share (%)" value=share.text problem=share.problem keyboard="numeric" />
-        {live(outcome)}
-    };
-    form.frame(fields.into_any(), retract, Box::new(submit))
+    }
+    .into_any()
 }

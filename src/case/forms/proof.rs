@@ -1,27 +1,34 @@
 //! Handing work in, and checking it first.
 
+use alloy_primitives::Address;
 use escrow::{Action, ActionKind, EvidenceKind, Proof, Refusal};
 use leptos::prelude::*;
 use normalize::authorship_line;
 use workflow::input;
+use workflow::outbox::{Step, check_work};
 
 use super::ActionForm;
-use crate::case::evidence::{Check, PAGE_NOTE};
-use crate::ui::parts::button;
+use crate::case::check::{Latest, fetch, report};
+use crate::case::evidence::PAGE_NOTE;
+use crate::ui::parts::{button, folded, paragraph};
 use crate::ui::{CopyButton, Field, Look};
 
 pub(super) fn form(form: ActionForm) -> AnyView {
     let ActionForm { case_view, offer, account, was_tried } = form;
-    let (kind, needs_line, earlier) = case_view.with(|case, index| {
-        let earlier = case.milestones[index].submission.as_ref().map(|submission| submission.proof.clone());
-        (case.terms.evidence, case.terms.prove_authorship, earlier.unwrap_or_default())
-    });
-    let case = case_view.case.get();
+    let case = case_view.case.read();
+    let (kind, pays_author) = (case.terms.evidence, case.is_merge_bounty());
+    let revised = offer.entry.and_then(|number| case.entry(number));
+    let earlier =
+        revised.map(|it| Proof { url: it.url.clone(), text: it.work.text.clone() }).unwrap_or_default();
     let pull_hint = input::pull_repository(&case)
         .map(|name| format!("A link, or its number in {name}. "))
         .unwrap_or_default()
-        + "Submitting pins its commits. Later pushes are not judged.";
-    let link = form.field("link", &earlier.url, Box::new(move |text| input::link(&case, text)));
+        + match case.terms.must_be_merged && !case.has_other_rules() {
+            true => "Keep pushing during review: what is merged is judged.",
+            false => "Submitting pins its commits. Later pushes are not judged.",
+        };
+    let link =
+        form.field("link", &earlier.url, Box::new(move |text| input::link(&case_view.case.read(), text)));
     let read_text = move |text: &str| match kind
         .read(&Proof { url: link.value().unwrap_or_default(), text: text.into() })
     {
@@ -31,11 +38,11 @@ pub(super) fn form(form: ActionForm) -> AnyView {
         Err(refusal) => Err(refusal.sentence().into()),
     };
     let text = form.field("text", &earlier.text, Box::new(read_text));
-    let proof = move || Some(Proof { url: link.value()?, text: text.value()? });
-    let submit = move || {
+    let action = move || {
         let action = if offer.kind == ActionKind::Submit { Action::Submit } else { Action::Resubmit };
-        proof().into_iter().for_each(|proof| form.send(action(proof)));
+        Some(action(Proof { url: link.value()?, text: text.value()? }))
     };
+    let submit = move || action().into_iter().for_each(|action| form.send(action));
 
     let (label, placeholder, hint) = match kind {
         EvidenceKind::Text => {
@@ -50,18 +57,14 @@ pub(super) fn form(form: ActionForm) -> AnyView {
         ),
         EvidenceKind::Url => ("Page link", "https://example.com/report", PAGE_NOTE),
     };
-    let line = needs_line.then(|| {
-        let line = authorship_line(account);
-        view! {
-            <div class="field">
-                <p>"First add this line to the pull request's description, to show that it is yours:"</p>
-                <p class="row">
-                    <code class="verbatim" data-testid="authorship">{line.clone()}</code>
-                    <CopyButton text=line label="Copy line" />
-                </p>
-            </div>
-        }
-    });
+    let line = if pays_author {
+        let words = "Its author is paid once they link their GitHub account. To be paid to this address \
+            without that, add this line to your pull request's description first:";
+        Some(folded("How the author is paid", worker_line(account, words)))
+    } else {
+        let words = "First add this line to the pull request's description, to show that it is yours:";
+        case.terms.prove_authorship.then(|| worker_line(account, words))
+    };
     let hint = hint.to_owned();
     let fields = view! {
         {line}
@@ -69,7 +72,7 @@ pub(super) fn form(form: ActionForm) -> AnyView {
         <Field label="Note for the judge (optional)" value=text.text problem=text.problem rows=2 />
     };
 
-    let check = Check::new(case_view.session);
+    let (session, check) = (case_view.session, Latest::new());
     // A result is about the link that was checked, and no other.
     Effect::new(move || {
         let _ = (link.text.track(), text.text.track());
@@ -77,11 +80,32 @@ pub(super) fn form(form: ActionForm) -> AnyView {
     });
     let run_check = move || {
         was_tried.set(true);
-        if let Some(proof) = untrack(proof) {
-            check.run(untrack(|| case_view.with(|case, index| case.brief(index, account, &proof))));
-        }
+        let Some((action, contract)) = untrack(|| action().zip(session.deployment())) else { return };
+        let step = Step::offered(&case_view.case.read_untracked(), &offer, action);
+        check.ask(async move {
+            let checked = check_work(&contract, account, &step, |url| fetch(session, url)).await;
+            checked.map_err(|error| error.to_string())
+        });
     };
     let check_button =
         (kind != EvidenceKind::Url).then(|| button(Look::Plain, "Check before submitting", run_check));
-    view! { {form.frame(fields.into_any(), check_button, Box::new(submit))}{check.view(None)} }.into_any()
+    view! {
+        {form.frame(fields.into_any(), check_button, Box::new(submit))}
+        {check.view("the evidence", |checked| report(checked, None))}
+    }
+    .into_any()
+}
+
+fn worker_line(account: Address, words: &str) -> AnyView {
+    let line = authorship_line(account);
+    view! {
+        <div class="field">
+            {paragraph("", words)}
+            <p class="row">
+                <code class="verbatim" data-testid="authorship">{line.clone()}</code>
+                <CopyButton text=line label="Copy line" />
+            </p>
+        </div>
+    }
+    .into_any()
 }

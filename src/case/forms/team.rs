@@ -21,10 +21,15 @@ fn read(text: &str, jurors: &[Address]) -> Result<Vec<Member>, String> {
 }
 
 pub(super) fn form(form: ActionForm) -> AnyView {
-    let case = form.case_view.case.get();
-    let (is_worker, jurors, proposal) =
-        (case.worker() == Some(form.account), case.jurors.clone(), write(&case.proposed_team));
-    let members = form.field("members", &write(&case.payees()), Box::new(move |text| read(text, &jurors)));
+    let case = form.case_view.case.read();
+    let claim = case.running_claim(form.account, form.case_view.session.now());
+    let (is_worker, jurors, proposal) = (claim.is_some(), case.jurors.clone(), write(&case.proposed_team));
+    let present = match claim {
+        Some(claim) if claim.team.is_empty() => write(&[Member { address: claim.worker, percent: 100 }]),
+        Some(claim) => write(&claim.team),
+        None => proposal.clone(),
+    };
+    let members = form.field("members", &present, Box::new(move |text| read(text, &jurors)));
     let submit = move || members.value().into_iter().for_each(|members| form.send(Action::SetTeam(members)));
     let shares = move || {
         let members = members.value()?;

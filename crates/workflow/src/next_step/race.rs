@@ -44,18 +44,6 @@ pub fn race(case: &CaseFile, index: usize, viewer: Option<Address>, now: Time) -
     for offer in viewer.into_iter().flat_map(|viewer| case.offers(viewer, now)) {
         offers.entry(offer.entry).or_default().push(offer);
     }
-    let mut entries: Vec<&EntryFile> = case.entries_on(index).collect();
-    entries.sort_by_key(|entry| {
-        let is_out = entry.closed_at.is_some() || entry.payout.is_some_and(|payout| payout.percent == 0);
-        (
-            milestone.decisive_entry() != Some(entry.number),
-            entry.paid == 0,
-            !entry.is_live(),
-            is_out,
-            Reverse(entry.percent()),
-            entry.merge.map_or(Time::MAX, |merge| merge.at),
-        )
-    });
     let runner = |entry: &EntryFile| {
         let mut offers = offers.remove(&Some(entry.number)).unwrap_or_default();
         offers.sort_by_key(|offer| offer.refusal.is_some());
@@ -81,11 +69,59 @@ pub fn race(case: &CaseFile, index: usize, viewer: Option<Address>, now: Time) -
             is_live: entry.is_live() && milestone.settlement.is_none(),
             is_own: viewer.is_some() && entry.payee() == viewer,
             due: due(case, entry, status).filter(|due| now < *due),
-            note: note(case, entry, status) + &proposal(case, entry),
+            note: entry_note(case, entry) + &proposal(case, entry),
             offers,
         }
     };
-    entries.into_iter().map(runner).collect()
+    ranked(case, index).into_iter().map(runner).collect()
+}
+
+fn ranked(case: &CaseFile, index: usize) -> Vec<&EntryFile> {
+    let milestone = &case.milestones[index];
+    let mut entries: Vec<&EntryFile> = case.entries_on(index).collect();
+    entries.sort_by_key(|entry| {
+        let is_out = entry.closed_at.is_some() || entry.payout.is_some_and(|payout| payout.percent == 0);
+        (
+            milestone.decisive_entry() != Some(entry.number),
+            entry.paid == 0,
+            !entry.is_live(),
+            is_out,
+            Reverse(entry.percent()),
+            entry.merge.map_or(Time::MAX, |merge| merge.at),
+        )
+    });
+    entries
+}
+
+/// The entry to show before the viewer has chosen one: that which waits for their vote, their own, or the best.
+pub fn first_entry(case: &CaseFile, index: usize, viewer: Option<Address>) -> Option<&EntryFile> {
+    let milestone = &case.milestones[index];
+    let mut entries = ranked(case, index);
+    entries.retain(|entry| {
+        milestone.decisive_entry() == Some(entry.number)
+            || (entry.is_live() && milestone.settlement.is_none())
+    });
+    let is_theirs = |entry: &&&EntryFile| {
+        let juror = viewer.filter(|viewer| case.jurors.contains(viewer));
+        let is_asked =
+            entry.open_hearing().zip(juror).is_some_and(|(hearing, juror)| !hearing.has_voted(juror));
+        is_asked || (viewer.is_some() && entry.payee() == viewer)
+    };
+    entries.iter().find(is_theirs).or(entries.first()).copied()
+}
+
+impl Runner {
+    /// Whether the text is its link, or a part of its author, title, name or payee.
+    pub fn matches(&self, text: &str) -> bool {
+        let text = normalize::text::trim(text).trim_start_matches('@').to_lowercase();
+        if let Ok(link) = normalize::parse_reference(&text) {
+            return self.url.eq_ignore_ascii_case(&link.html_url());
+        }
+        let payee = self.payee.filter(|_| text.starts_with("0x")).map(|payee| payee.to_string());
+        let mut parts =
+            [self.author.as_ref(), Some(&self.title), Some(&self.name), payee.as_ref()].into_iter().flatten();
+        parts.any(|part| part.to_lowercase().contains(&text))
+    }
 }
 
 fn name(entry: &EntryFile) -> String {
@@ -109,11 +145,12 @@ fn due(case: &CaseFile, entry: &EntryFile, status: EntryStatus) -> Option<Time> 
     }
 }
 
-fn note(case: &CaseFile, entry: &EntryFile, status: EntryStatus) -> String {
+/// Where an entry stands, in a sentence that holds nothing that a stranger wrote.
+pub fn entry_note(case: &CaseFile, entry: &EntryFile) -> String {
     let why = entry.payout.map_or("", |payout| basis(payout.basis));
     let (percent, paid) = (entry.percent(), amount(entry.paid));
     let is_ahead = case.milestones[entry.index()].front_runner() == Some(entry.number);
-    match status {
+    match case.entry_status(entry) {
         EntryStatus::Submitted if !entry.is_pinned => "Validators have not been able to read it yet.".into(),
         EntryStatus::Submitted if case.terms.must_be_merged => "No merge is recorded yet.".into(),
         EntryStatus::Submitted => "Waiting for a verdict.".into(),
@@ -161,7 +198,7 @@ fn proposal(case: &CaseFile, entry: &EntryFile) -> String {
 mod tests {
 
     use escrow::{Action, ActionKind};
-    use simulator::{DAY, START};
+    use simulator::{DAY, JURORS, START};
 
     use super::*;
     use crate::examples::{CREATOR, Example, RIVAL, WORKER, on_entry};
@@ -180,6 +217,31 @@ mod tests {
         assert_eq!(order(&merged.clone().judge(3, 0)), [2, 1, 3]);
         assert_eq!(order(&merged.judge(3, 40).judge(2, 100)), [2, 3, 1]);
         assert_eq!(order(&Example::race().send(RIVAL, on_entry(1, Action::WithdrawSubmission))), [2, 3, 1]);
+    }
+
+    #[test]
+    fn a_viewer_is_shown_their_own_entry_or_their_hearing_before_the_best() {
+        let first =
+            |example: &Example, viewer| first_entry(&example.case(), 0, viewer).map(|entry| entry.number);
+        let merged = Example::race().merge(3);
+        assert_eq!(
+            [None, Some(CREATOR), Some(WORKER)].map(|viewer| first(&merged, viewer)),
+            [3, 3, 2].map(Some)
+        );
+        let appeal = on_entry(2, Action::Appeal { grounds: "It works.".into() });
+        let heard = merged.judge(3, 100).merge(2).judge(2, 0).send(WORKER, appeal);
+        assert_eq!([CREATOR, JURORS[0]].map(|viewer| first(&heard, Some(viewer))), [3, 2].map(Some));
+    }
+
+    #[test]
+    fn an_entry_is_found_by_its_author_number_link_or_payee() {
+        let all = runners(&Example::race(), None);
+        let found =
+            |text: &str| -> Vec<_> { all.iter().filter(|it| it.matches(text)).map(|it| it.number).collect() };
+        for text in [" @USER2", "#2", &format!("{}/files", all[1].url), &WORKER.to_string()] {
+            assert_eq!(found(text), [2], "{text}");
+        }
+        assert_eq!((found(""), found("nobody")), (vec![1, 2, 3], vec![]));
     }
 
     #[test]

@@ -17,6 +17,12 @@ pub fn action(case: &CaseFile, offer: Offer, reader: Reader) -> Wording {
          If it does, their fee of {fee} can come out of the reward.",
         amount(offer.value)
     );
+    let is_for_author = entry.is_some_and(|entry| {
+        entry.merge.is_some()
+            && entry.percent() == 0
+            && entry.payee() != Some(account)
+            && !case.has_other_rules()
+    });
     match offer.kind {
         ActionKind::Claim => claim(case, offer, reader),
         ActionKind::Drop => ending::drop_claim(case, offer, reader),
@@ -48,7 +54,8 @@ pub fn action(case: &CaseFile, offer: Offer, reader: Reader) -> Wording {
         }
         ActionKind::Extend => says("Extend deadline", "Moves the deadline later. Nothing else changes."),
         ActionKind::Amend if case.terms.is_hire() && !case.is_creators_alone(now) => {
-            says("Change terms", "The new terms hold once the worker and every funder have sent the same ones.")
+            let label = if case.amendment.is_some() { "Review new terms" } else { "Change terms" };
+            says(label, "The new terms hold once the worker and every funder have sent the same ones.")
         }
         ActionKind::Amend => {
             says("Change terms", "You can change anything while nobody has claimed, entered or co-funded the case.")
@@ -74,6 +81,11 @@ pub fn action(case: &CaseFile, offer: Offer, reader: Reader) -> Wording {
                  Those who vote share {fee}, whichever side wins."
             ),
         ),
+        ActionKind::Appeal | ActionKind::Flag if is_for_author => says(
+            "Appeal for the author",
+            "Merged work was rejected. Anyone can post its author's bond, which takes it to the three jurors.",
+        )
+        .warning(bond),
         ActionKind::Appeal => says("Appeal", "Takes the verdict to the case's three jurors.").warning(bond),
         ActionKind::Flag => {
             says("Flag verdict", "Takes the verdict to the case's three jurors, though you are no party to it.")

@@ -1,0 +1,150 @@
+//! What the judge sees of some work. The judge's own code gathers it, so the two cannot differ.
+
+use alloy_primitives::B256;
+use escrow::{Brief, SourceKind};
+use judge::{Evidence, Standing};
+use leptos::prelude::*;
+use normalize::{GITHUB_API, Reply};
+use workflow::outbox::WorkCheck;
+
+use super::diff::diff;
+use super::markdown::markdown;
+use crate::browser::spawn;
+use crate::session::{Load, Session};
+use crate::ui::parts::{Fact, facts, folded, lines, live, notice, paragraph};
+use crate::ui::stranger::{prose, unmasked};
+use crate::ui::{Loading, Tag, Tone};
+
+/// The page contacts no host that a stranger names, so such a page reads as missing.
+pub(super) async fn fetch(session: Session, url: String) -> Option<Reply> {
+    if url.starts_with(GITHUB_API) {
+        session.github(url).await
+    } else {
+        Some(Reply { status: 404, ..Reply::default() })
+    }
+}
+
+/// The answer to the latest question, and never to an earlier one that took longer.
+pub(super) struct Latest<T: Send + Sync + 'static> {
+    pub(super) answer: RwSignal<Option<Load<T>>>,
+    turn: StoredValue<u32>,
+}
+
+impl<T: Send + Sync> Clone for Latest<T> {
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+
+impl<T: Send + Sync> Copy for Latest<T> {}
+
+impl<T: Send + Sync> Latest<T> {
+    pub(super) fn new() -> Self {
+        Self { answer: RwSignal::new(None), turn: StoredValue::new(0) }
+    }
+
+    pub(super) fn ask(self, question: impl Future<Output = Result<T, String>> + 'static) {
+        self.clear();
+        self.answer.set(Some(Load::Loading));
+        let turn = self.turn.get_value();
+        spawn(async move {
+            let answer = question.await;
+            if self.turn.try_get_value() == Some(turn) {
+                self.answer.set(Some(answer.map_or_else(Load::Failed, Load::Ready)));
+            }
+        });
+    }
+
+    pub(super) fn clear(self) {
+        *self.turn.write_value() += 1;
+        self.answer.set(None);
+    }
+
+    pub(super) fn view(self, what: &'static str, show: impl Fn(&T) -> AnyView + Send + 'static) -> AnyView {
+        live(move || {
+            self.answer.read().as_ref().map(|answer| match answer {
+                Load::Loading => view! { <Loading what /> }.into_any(),
+                Load::Failed(reason) => notice(Tone::Bad, reason.clone()),
+                Load::Ready(answer) => show(answer),
+            })
+        })
+    }
+}
+
+/// The evidence of work that has been entered.
+pub(super) async fn read_entered(session: Session, brief: Brief) -> Result<WorkCheck, String> {
+    let preview = normalize::replay(|url| fetch(session, url), |web| judge::preview(web, &brief)).await;
+    Ok(WorkCheck { brief, preview, refusal: None })
+}
+
+/// `digest` is that of the verdict, once there is one.
+pub(super) fn report(WorkCheck { brief, preview, refusal }: &WorkCheck, digest: Option<B256>) -> AnyView {
+    let fact = |fact: &judge::Fact| {
+        let tone = match fact.standing {
+            Standing::Pass => Tone::Good,
+            Standing::Fail => Tone::Bad,
+            Standing::Wait => Tone::Warn,
+        };
+        let advice = fact.advice().map(|advice| paragraph(tone.class(), advice));
+        view! { <Tag tone text=fact.standing.name() />" "{fact.kind.label()}{advice} }.into_any()
+    };
+    let mut checked: Vec<_> = preview.facts.iter().map(fact).collect();
+    checked.extend(refusal.as_ref().map(|reason| {
+        let advice = paragraph("bad", reason.to_string());
+        view! { <Tag tone=Tone::Bad text=Standing::Fail.name() />" The case takes it"{advice} }.into_any()
+    }));
+    let comparison = match digest.map(|digest| preview.matches(digest)) {
+        _ if brief.source == SourceKind::Url => Some((
+            Tone::Info,
+            "The judge also reads the case's source page, which is not shown or compared here.",
+        )),
+        Some(Some(true)) => Some((Tone::Good, "This is exactly the evidence that was judged.")),
+        Some(Some(false)) => Some((
+            Tone::Warn,
+            "The evidence has changed since the verdict: this is not exactly what was judged.",
+        )),
+        Some(None) => Some((
+            Tone::Warn,
+            "The evidence cannot be read now, so it cannot be compared with what was judged.",
+        )),
+        None => None,
+    };
+    let exact = |dossier: &judge::Dossier| {
+        folded(
+            "The exact text that the judge reads",
+            view! { <pre class="verbatim">{dossier.text().to_owned()}</pre> }.into_any(),
+        )
+    };
+    view! {
+        <div class="stack" role="group" aria-label="What the judge sees">
+            {comparison.map(|(tone, text)| notice(tone, text.into()))}
+            <div role="status">{lines(checked)}</div>
+            {preview.evidence.as_ref().map(contents)}
+            {preview.dossier.as_ref().map(exact)}
+        </div>
+    }
+    .into_any()
+}
+
+fn contents(evidence: &Evidence) -> AnyView {
+    let moved = "The pull request has changed since it was submitted. \
+        Its later commits are not judged, and not shown here.";
+    let mut list: Vec<Fact> = Vec::new();
+    list.extend(evidence.state.map(|state| ("State now", state.phrase().into_any())));
+    list.extend(evidence.checks.as_ref().map(|checks| {
+        ("Checks now", prose("", format!("{}\n{}", checks.state().phrase(), checks.failures).trim()))
+    }));
+    let issue = evidence
+        .pin
+        .issue
+        .as_ref()
+        .map(|issue| folded(format!("Issue: {}", unmasked(&issue.title)), markdown(&issue.body)));
+    let pull = evidence.pin.pull.as_ref().filter(|pull| !pull.description.is_empty());
+    view! {
+        {evidence.has_moved_on.then(|| notice(Tone::Warn, moved.into()))}
+        {(!list.is_empty()).then(|| facts(list))}
+        <div>{issue}{pull.map(|pull| folded("The pull request's description", markdown(&pull.description)))}</div>
+        {evidence.diff.as_ref().map(diff)}
+    }
+    .into_any()
+}

@@ -1,0 +1,56 @@
+//! How an entry is named and linked to.
+
+use escrow::{CaseId, EntryFile, EntryNumber, EntryStatus};
+use leptos::prelude::*;
+use workflow::format::short_address;
+use workflow::wording;
+
+use crate::browser::{href, url_encoded};
+use crate::ui::stranger::unmasked;
+use crate::ui::{Tag, Tone};
+
+pub(super) fn entry_path(case: CaseId, number: EntryNumber) -> String {
+    format!("/case/{case}?entry={number}")
+}
+
+pub(crate) fn entry_link(case: CaseId, number: EntryNumber) -> String {
+    href(&entry_path(case, number))
+}
+
+/// Its GitHub author, or else the address that it pays.
+pub(super) fn author_name(entry: &EntryFile) -> String {
+    match &entry.author {
+        Some(author) => unmasked(&author.login),
+        None => short_address(entry.payee().unwrap_or(entry.sender)),
+    }
+}
+
+/// `Entry 3: #12 by octocat`.
+pub(crate) fn entry_name(entry: &EntryFile) -> String {
+    let pull = entry.pull.map(|pull| format!(": #{}", pull.number)).unwrap_or_default();
+    format!("Entry {}{pull} by {}", entry.number, author_name(entry))
+}
+
+pub(super) fn status_tag(status: EntryStatus) -> AnyView {
+    use EntryStatus as Status;
+    let tone = match status {
+        Status::Submitted | Status::Merged | Status::Nominated => Tone::Info,
+        Status::Approved | Status::Awarded | Status::Paid | Status::PartiallyPaid => Tone::Good,
+        Status::Partial | Status::NeedsRevision | Status::Appealed | Status::Held => Tone::Warn,
+        Status::Rejected => Tone::Bad,
+        Status::Closed
+        | Status::Unclaimed
+        | Status::Refunded
+        | Status::Withdrawn
+        | Status::Voided
+        | Status::Outrun => Tone::Dim,
+    };
+    view! { <Tag tone text=wording::entry_status(status) /> }.into_any()
+}
+
+/// Leads to where an author who has no address names one.
+pub(super) fn linking(entry: &EntryFile) -> Option<AnyView> {
+    let author = entry.author.as_ref().filter(|_| entry.payee().is_none())?;
+    let link = href(&format!("/account?link={}", url_encoded(&author.login)));
+    Some(view! { <a href=link>{format!("Link {} to an address", author_name(entry))}</a> }.into_any())
+}
