@@ -24,7 +24,7 @@ inputs:
     description: The label that funds a bounty.
     default: bounty
   terms:
-    description: The path of a TOML file of terms, as `proofworks open --terms` takes.
+    description: The path of a TOML file of terms, as `proofworks open --terms` takes. Unless it says otherwise, only merged work is paid.
   badge:
     description: Whether the comment shows the site's live badge.
     default: "false"

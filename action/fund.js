@@ -17,6 +17,16 @@ const MARKER = /^<!-- proofworks case (\d+) on (0x[0-9a-f]{40}) -->/;
  * @property {{ login: string }} sender
  */
 
+/**
+ * @typedef {object} Case
+ * @property {number} id
+ * @property {boolean} created
+ * @property {string} contract
+ * @property {boolean} merge_bounty
+ * @property {string | null} assignee
+ * @property {number} stake_percent
+ */
+
 /** @type {(name: string) => string} */
 const optional = (name) => process.env[name]?.trim() ?? "";
 
@@ -44,9 +54,42 @@ async function announcedCase(repository, issue) {
 }
 
 /**
+ * Runs `proofworks` on the deployment that the inputs name.
+ * @param {string} home
+ * @param {string[]} command
+ * @param {Record<string, string>} [options]
+ * @returns {unknown} What it printed.
+ */
+function proofworks(home, command, options) {
+  const all = {
+    ...options,
+    contract: required("INPUT_CONTRACT"),
+    network: optional("INPUT_NETWORK"),
+    rpc: optional("INPUT_RPC"),
+    "address-manager": optional("INPUT_ADDRESS_MANAGER"),
+  };
+  const flags = Object.entries(all).flatMap(([name, value]) => (value ? `--${name}=${value}` : []));
+  const { error, status, stdout, stderr } = spawnSync(
+    required("PROOFWORKS_BIN"),
+    [...command, "--json", ...flags],
+    {
+      encoding: "utf8",
+      env: { PROOFWORKS_HOME: home, PROOFWORKS_KEY: required("INPUT_KEY") },
+      maxBuffer: Number.POSITIVE_INFINITY,
+    },
+  );
+  if (error) throw error;
+  // The output quotes the issue, and the runner obeys commands that it finds in a log.
+  const resume = randomUUID();
+  console.log(`::stop-commands::${resume}\n${stderr}${stdout}\n::${resume}::`);
+  if (status !== 0) throw new Error(`proofworks ${command[0]} failed: its reason is above.`);
+  return JSON.parse(stdout);
+}
+
+/**
  * Opens the case from the issue as it stood when labelled, so that a later edit cannot set the criteria.
  * @param {NonNullable<Event["issue"]>} issue
- * @returns {{ id: number, created: boolean, contract: string }}
+ * @returns {Case}
  */
 function openOnce(issue) {
   if (!optional("INPUT_NETWORK") === !optional("INPUT_RPC")) {
@@ -55,40 +98,45 @@ function openOnce(issue) {
   const home = mkdtempSync(join(required("RUNNER_TEMP"), "proofworks-"));
   const issueFile = join(home, "issue.json");
   writeFileSync(issueFile, JSON.stringify(issue));
-  const options = {
-    issue: issue.html_url,
-    "issue-json": issueFile,
-    reward: required("INPUT_REWARD"),
-    contract: required("INPUT_CONTRACT"),
-    network: optional("INPUT_NETWORK"),
-    rpc: optional("INPUT_RPC"),
-    "address-manager": optional("INPUT_ADDRESS_MANAGER"),
-    terms: optional("INPUT_TERMS"),
-  };
-  const flags = Object.entries(options).flatMap(([name, value]) =>
-    value ? `--${name}=${value}` : [],
+  const opened = /** @type {Case} */ (
+    proofworks(home, ["open", "--once", "--yes"], {
+      issue: issue.html_url,
+      "issue-json": issueFile,
+      reward: required("INPUT_REWARD"),
+      terms: optional("INPUT_TERMS"),
+      github: required("GITHUB_API_URL"),
+    })
   );
-  const { error, status, stdout, stderr } = spawnSync(
-    required("PROOFWORKS_BIN"),
-    ["open", "--once", "--yes", "--json", ...flags],
-    { encoding: "utf8", env: { PROOFWORKS_HOME: home, PROOFWORKS_KEY: required("INPUT_KEY") } },
-  );
-  if (error) throw error;
-  // The output quotes the issue, and the runner obeys commands that it finds in a log.
-  const resume = randomUUID();
-  console.log(`::stop-commands::${resume}\n${stderr}${stdout}\n::${resume}::`);
-  if (status !== 0) throw new Error("proofworks open failed: its reason is above.");
-  return JSON.parse(stdout);
+  if (opened.created) return opened;
+  // An earlier run's case may have other terms than this run would give it.
+  return { .../** @type {Case} */ (proofworks(home, ["show", String(opened.id)])), ...opened };
+}
+
+/**
+ * @param {Case} opened
+ * @returns {string[]}
+ */
+function howToEarn({ merge_bounty, assignee, stake_percent }) {
+  if (assignee) return ["It is assigned, so only that worker can earn it."];
+  if (!merge_bounty) return ["To earn it, enter your pull request on that page."];
+  const stake = stake_percent ? " Entering before the merge takes a stake." : "";
+  return [
+    "Anyone may race for it: open a pull request and enter its link on that page. If it is merged and " +
+      `meets the criteria, its author is paid, whoever entered it.${stake}`,
+    "To say where your pay goes, put the line `ProofWorks worker: YOUR_ADDRESS` in the pull request's " +
+      "description, outside quotes and code, or link your GitHub account under Account on that site. " +
+      "With neither, the pay is held for your GitHub account for 180 days.",
+  ];
 }
 
 /**
  * It names no amount, since a comment outlives the escrow.
  * @param {URL} site
- * @param {number} id
- * @param {string} contract
+ * @param {Case} opened
  * @returns {string}
  */
-function announcement(site, id, contract) {
+function announcement(site, opened) {
+  const { id, contract } = opened;
   const network = optional("INPUT_NETWORK");
   const link = new URL(`case/${id}`, site);
   // An RPC's URL may hold a secret, so without a network the site supplies its own node.
@@ -98,7 +146,8 @@ function announcement(site, id, contract) {
     `<!-- proofworks case ${id} on ${contract.toLowerCase()} -->`,
     optional("INPUT_BADGE").toLowerCase() === "true" && `[![Bounty status](${badge})](${link})`,
     `This issue has a bounty: [ProofWorks case ${id}](${link}). That page shows what is in escrow now, ` +
-      "the criteria that a pull request is judged on, and how to claim it.",
+      "and the criteria that a pull request is judged on.",
+    ...howToEarn(opened),
   ]
     .filter(Boolean)
     .join("\n\n");
@@ -132,8 +181,9 @@ async function fund({ action, label, issue, repository: { full_name, private: hi
   const announced = await announcedCase(repository, issue.number);
   if (announced) return { case: announced, ...skip(`the issue has case ${announced} already`) };
 
-  const { id, created, contract } = openOnce(issue);
-  await repository.comment(issue.number, announcement(site, id, contract));
+  const opened = openOnce(issue);
+  const { id, created } = opened;
+  await repository.comment(issue.number, announcement(site, opened));
   return {
     case: id,
     created,

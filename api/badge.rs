@@ -14,7 +14,7 @@ use normalize::parse_address;
 use reqwest::{StatusCode, Url, header};
 use tokio::{runtime::Handle, task::spawn_blocking, time::timeout};
 use vercel_runtime::{Error, Request, Response, run, service_fn};
-use workflow::search::{Barrier, Search, barrier};
+use workflow::search::Search;
 use workflow::{format, input};
 
 const TIME_LIMIT: Duration = Duration::from_secs(8);
@@ -109,13 +109,16 @@ impl Badge {
 
     fn of_case(case: Option<&Summary>, now: Time) -> Self {
         let Some(case) = case else { return Self::blank("no such case") };
-        let status = format::words(case.status.name());
-        let (status, colour) = match (case.status, barrier(case, now)) {
-            _ if case.status.is_final() => return Self::blank(&status),
-            (Status::Open, Some(Barrier::Expired)) => return Self::blank("expired"),
-            (Status::Open, Some(Barrier::AssignedTo(_))) => ("assigned".into(), AMBER),
-            (Status::Open, None) => (status, GREEN),
-            _ => (status, AMBER),
+        let (status, colour) = match case.status_at(now) {
+            // Others' claims and entries keep nobody out of a race.
+            _ if case.is_open(now) => ("open".into(), GREEN),
+            Status::Closing if case.deadline.is_some_and(|deadline| now > deadline) => {
+                return Self::blank("expired");
+            }
+            status if status.is_final() || status == Status::Closing => {
+                return Self::blank(&format::words(status.name()));
+            }
+            status => (format::words(status.name()), AMBER),
         };
         Self { message: format!("{}, {status}", format::amount(case.held)), colour }
     }
@@ -127,6 +130,7 @@ impl Badge {
             now: docket.now(),
             ..Search::default()
         };
+        // Without a source, the repository in a row may be only where a stranger aimed their pull request.
         let open = search.select(docket.rows()).into_iter().filter(|case| case.source.is_on_github());
         match open.fold((0, 0), |(count, held): (u64, Wei), case| (count + 1, held.saturating_add(case.held)))
         {

@@ -8,6 +8,8 @@ import { cliPath, fromRoot } from "./harness/paths.ts";
 const REPO = "/repos/octo/widgets";
 const BOT = { login: "github-actions[bot]", type: "Bot" };
 const KEY = generatePrivateKey();
+const MERGE_RULES =
+  /Anyone may race.*merged.*author is paid.*ProofWorks worker: .*link your GitHub/s;
 
 const ISSUE = {
   number: 7,
@@ -75,6 +77,7 @@ const test = base.extend<{ workflow: Workflow }>({
     };
 
     const workflow: Workflow = { node, comments: [], outage: false, run };
+    github.on(REPO, { body: { id: 42, full_name: "octo/widgets", default_branch: "trunk" } });
     github.on(`${REPO}/collaborators/maintainer/permission`, { body: { permission: "write" } });
     github.on(`${REPO}/collaborators/triager/permission`, { body: { permission: "read" } });
     github.on(`${REPO}/issues/7/comments`, ({ method, url, body }) => {
@@ -109,6 +112,7 @@ test("a maintainer's label funds one bounty and comments with its link", async (
   const [{ body }] = comments;
   expect(body).toContain(`(https://bounties.example/app/case/1?contract=${node.contract})`);
   expect(body).toContain(`/app/api/badge?case=1&contract=${node.contract}`);
+  expect(body).toMatch(MERGE_RULES);
   expect(body).not.toContain("GEN");
   expect(body).not.toContain(node.rpc);
 
@@ -122,6 +126,17 @@ test("a run that could not comment is finished by the next, unpaid", async ({ wo
   workflow.outage = false;
   expect((await workflow.run()).outputs).toEqual({ case: "1", created: "false" });
   expect([await caseCount(workflow), workflow.comments.length]).toEqual([1, 1]);
+  expect(workflow.comments[0].body).toMatch(MERGE_RULES);
+});
+
+test("the comment promises nothing of merges where the terms ask for none", async ({
+  workflow,
+}, info) => {
+  writeFileSync(info.outputPath("terms.toml"), "must_be_merged = false");
+  const { ok, log } = await workflow.run({}, { INPUT_TERMS: "terms.toml" });
+  expect(ok, log).toBe(true);
+  expect(workflow.comments[0].body).toContain("enter your pull request");
+  expect(workflow.comments[0].body).not.toMatch(/merged|author/);
 });
 
 test("a run does not pay again while an earlier payment is still pending", async ({ workflow }) => {

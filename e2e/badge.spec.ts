@@ -52,10 +52,14 @@ test("a badge shows an amount only while it is in escrow", async ({ startNode })
   expect(await shown()).toEqual(["canceled", "2.000000000000000001 GEN, 1 open"]);
 
   await write(node, WORKER, "claim_task", [2]);
-  expect(await badges(node, "case=2", "repo=octo/widgets")).toEqual([
-    "2.000000000000000001 GEN, claimed",
-    "none open",
+  const claimed = (): Promise<string[]> => badges(node, "case=2", "repo=octo/widgets");
+  expect(await claimed()).toEqual([
+    "2.000000000000000001 GEN, open",
+    "2.000000000000000001 GEN, 1 open",
   ]);
+
+  await write(node, CREATOR, "cancel_task", [2]);
+  expect(await claimed()).toEqual(["2.000000000000000001 GEN, claimed", "none open"]);
 });
 
 test("a case past its deadline is not advertised", async ({ startNode }) => {
