@@ -87,13 +87,13 @@ struct Terms {
     track_record_bonus: bool,
 }
 
-fn terms(case: &escrow::Case) -> Terms {
+fn terms(case: &CaseFile) -> Terms {
     let terms = &case.terms;
     Terms {
         description: terms.description.clone(),
         criteria: terms.criteria.clone(),
         branch: case.target.as_ref().map_or(&terms.branch, |target| &target.branch).clone(),
-        merge_bounty: terms.is_merge_bounty(),
+        merge_bounty: case.is_merge_bounty(),
         deadline: terms.deadline,
         assignee: terms.assignee.map(Quoted),
         revisions: terms.max_revisions,
@@ -164,7 +164,7 @@ pub fn case(case: &CaseFile, account: Option<alloy_primitives::Address>, now: Ti
         claim: foremost.map(|it| claim(case, it)),
         claims: open_claims().map(|it| claim(case, it)).collect(),
         entries: entries(case, now),
-        cancellation: cancellation(case, now),
+        cancellation: cancellation(case, now).filter(|_| !case.has_other_rules()),
         amendment: case.amendment.as_ref().map(|new| Amendment {
             agreed_by: each(&case.amended_by, |address| Quoted(*address)),
             changes: changes(&crate::terms::changes(&case.terms, new, format::utc)),
@@ -217,7 +217,7 @@ struct Cancellation {
     refund_due: Option<Time>,
 }
 
-fn cancellation(case: &escrow::Case, now: Time) -> Option<Cancellation> {
+fn cancellation(case: &CaseFile, now: Time) -> Option<Cancellation> {
     let is_on = !case.has_ended();
     let escrow::Cancellation { at, date } = if is_on { case.cancellation(now) } else { case.canceled }?;
     Some(Cancellation { at, date, refund_due: case.refund_due(now).filter(|_| is_on) })

@@ -70,7 +70,7 @@ fn entry(case: &CaseFile, entry: &EntryFile, runner: Runner) -> Entry {
         due: runner.due,
         revisions_used: entry.revisions_used,
         verdict: entry.verdict().map(verdict),
-        hearing: hearing(entry),
+        hearing: hearing(case, entry),
         proposals: proposals(&entry.proposals, milestone),
         paid: Quoted(entry.paid),
         payees: each(&entry.payees, member),

@@ -1,6 +1,6 @@
 //! An entry's hearing, and the offers to settle it.
 
-use escrow::{EntryFile, Time};
+use escrow::{CaseFile, EntryFile, Time};
 use serde::Serialize;
 
 use super::{Address, Name, Quoted, Wei, each};
@@ -31,12 +31,12 @@ struct Vote {
     reason: String,
 }
 
-pub(super) fn hearing(entry: &EntryFile) -> Option<Hearing> {
+pub(super) fn hearing(case: &CaseFile, entry: &EntryFile) -> Option<Hearing> {
     let said = |account| entry.statement_by(account).map(|it| it.text.clone()).unwrap_or_default();
     let hearing = entry.hearing.as_ref()?;
     Some(Hearing {
         opened_at: hearing.opened_at,
-        ends_at: hearing.ends_at(),
+        ends_at: case.hearing_ends_at(hearing),
         closed_at: hearing.closed_at,
         ruling: hearing.ruling,
         challenges: each(&hearing.challenges, |challenge| Challenge {

@@ -34,8 +34,8 @@ pub async fn manifest(
     let worker = worker.filter(|_| is_ours);
     let step = worker.and_then(|worker| next_step(read, &read.offers(worker, now), worker));
     let index = step.and_then(|step| index_of(read, &step)).unwrap_or(liveliest_milestone(read));
-    let names_worker = read.terms.is_merge_bounty()
-        || (read.terms.prove_authorship && read.terms.evidence == EvidenceKind::Pull);
+    let names_worker =
+        read.is_merge_bounty() || (read.terms.prove_authorship && read.terms.evidence == EvidenceKind::Pull);
     Ok(Manifest {
         contract: Quoted(contract.address()),
         case: case(read, worker, now),

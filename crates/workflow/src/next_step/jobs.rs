@@ -83,7 +83,9 @@ fn job(case: &CaseFile, offer: &Offer, now: Time) -> Option<Job> {
     let entry = offer.entry.and_then(|number| case.entry(number));
     let moves_money =
         |action| !case.preview_call(&act_of(case, offer, action), STRANGER, 0, now).lines.is_empty();
-    let awaits_merge = |entry: &EntryFile| case.terms.must_be_merged && entry.merge.is_none();
+    // An older contract records no merge, and finds it when it judges.
+    let awaits_merge =
+        |entry: &EntryFile| case.terms.must_be_merged && entry.merge.is_none() && !case.has_other_rules();
     let mut watch = None;
     let action = match (offer.kind, entry) {
         (ActionKind::Cancel, _) => Action::Cancel,
@@ -104,7 +106,7 @@ fn job(case: &CaseFile, offer: &Offer, now: Time) -> Option<Job> {
             Action::Record
         }
         (ActionKind::Evaluate, Some(entry)) if !awaits_merge(entry) => {
-            let is_fresh = case.terms.is_hire() || entry.merge.is_some() || now < entry.at + PATIENCE;
+            let is_fresh = !is_race(case) || entry.merge.is_some() || now < entry.at + PATIENCE;
             (is_fresh && is_trusted(case, entry)).then_some(Action::Evaluate)?
         }
         _ => return None,
@@ -117,6 +119,10 @@ fn job(case: &CaseFile, offer: &Offer, now: Time) -> Option<Job> {
 
 fn events_on<'a>(case: &'a CaseFile, entry: &'a EntryFile) -> impl Iterator<Item = &'a escrow::Event> {
     case.timeline.iter().filter(|event| event.entry == Some(entry.number))
+}
+
+fn is_race(case: &CaseFile) -> bool {
+    !case.terms.is_hire() && !case.has_other_rules()
 }
 
 fn is_trusted(case: &CaseFile, entry: &EntryFile) -> bool {

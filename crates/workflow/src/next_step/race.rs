@@ -137,7 +137,7 @@ fn due(case: &CaseFile, entry: &EntryFile, status: EntryStatus) -> Option<Time> 
         EntryStatus::Held => entry.hold.as_ref().map(|hold| hold.until),
         EntryStatus::Awarded => milestone.award.map(|award| award.due()),
         _ if !entry.is_live() || milestone.settlement.is_some() => None,
-        EntryStatus::Appealed => entry.open_hearing().map(|hearing| hearing.ends_at()),
+        EntryStatus::Appealed => entry.open_hearing().map(|hearing| case.hearing_ends_at(hearing)),
         EntryStatus::NeedsRevision => case.revision_due(entry),
         EntryStatus::Closed => entry.closed_at.map(|at| at + limits::CLOSED_TIME),
         _ if has_rivals => case.payment_due(milestone),
@@ -152,7 +152,7 @@ pub fn entry_note(case: &CaseFile, entry: &EntryFile) -> String {
     let is_ahead = case.milestones[entry.index()].front_runner() == Some(entry.number);
     match case.entry_status(entry) {
         EntryStatus::Submitted if !entry.is_pinned => "Validators have not been able to read it yet.".into(),
-        EntryStatus::Submitted if case.terms.must_be_merged => "No merge is recorded yet.".into(),
+        EntryStatus::Submitted if case.is_merge_bounty() => "No merge is recorded yet.".into(),
         EntryStatus::Submitted => "Waiting for a verdict.".into(),
         EntryStatus::Merged if entry.unreadable_at.is_some() => "Merged, and since found hidden.".into(),
         EntryStatus::Merged => "Merged, and waiting for a verdict.".into(),

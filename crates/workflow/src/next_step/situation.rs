@@ -144,7 +144,7 @@ impl Telling<'_> {
         let tally = words(format!("The jurors are hearing {what}: {votes} of {seats} have voted"));
         [
             vec![tally],
-            between(", with ", self.left(Some(hearing.ends_at())), " left"),
+            between(", with ", self.left(Some(self.case.hearing_ends_at(hearing))), " left"),
             vec![words(format!(".{rivals}"))],
         ]
         .concat()
@@ -230,7 +230,7 @@ impl Telling<'_> {
                 let left = between(" The worker has ", self.left(case.revision_due(entry)), " to resubmit.");
                 return [vec![words("The verdict asks for a revision.")], left].concat();
             }
-            _ if race.unjudged > 0 && self.now > case.verdicts_end() => {
+            _ if race.unjudged > 0 && !case.has_other_rules() && self.now > case.verdicts_end() => {
                 format!("{entered}, but the time for verdicts is over.")
             }
             (Some(_), Some(_)) => "The work is merged. Anyone can have it judged.".into(),
@@ -260,18 +260,21 @@ impl Telling<'_> {
                 let left =
                     between(", with ", self.left(Some(case.claim_end(claim.expires_at))), " left to deliver");
                 let others =
-                    if case.terms.is_merge_bounty() { ". Merged work by others still counts." } else { "." };
+                    if case.is_merge_bounty() { ". Merged work by others still counts." } else { "." };
                 return [vec![Account(holder.worker), words(" holds the claim")], left, vec![words(others)]]
                     .concat();
             }
             (None, _) if case.holder.is_some() => "The claim has lapsed with work undelivered.",
+            _ if case.has_other_rules() && case.terms.is_past_deadline(now) => {
+                "The deadline has passed. The creator can take the refund."
+            }
             _ if case.cancellation(now).is_some() => "No work is entered.",
             (_, Some(assignee)) => {
                 return between("Offered to ", Some(Account(assignee)), ", who has not taken it up yet.");
             }
             _ if self.milestone.paid > 0 => "The rest is open to any worker.",
             _ if was_rejected => "Earlier work was rejected. It is still open to any worker.",
-            _ if case.terms.is_merge_bounty() => {
+            _ if case.is_merge_bounty() => {
                 "Funded, and open to any worker. The pull request that the project merges is judged, and its author paid."
             }
             _ => "Funded, and open to any worker.",

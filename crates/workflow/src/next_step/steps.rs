@@ -101,7 +101,8 @@ impl<'a> Steps<'a> {
         match (offer.kind, self.entry(offer)) {
             // A free claim that has lapsed is in nobody's way.
             (ActionKind::Release, _) => {
-                let matters = |claim: &escrow::Claim| claim.stake > 0 || case.terms.is_hire();
+                let matters =
+                    |claim: &escrow::Claim| claim.stake > 0 || case.terms.is_hire() || case.has_other_rules();
                 case.is_ahead || case.claims.iter().any(|claim| claim.ended_at.is_none() && matters(claim))
             }
             // Only to complete a cancellation, never to start one or agree to one.
@@ -113,7 +114,7 @@ impl<'a> Steps<'a> {
             (ActionKind::Claim, _) => !case.has_work_in_flight(),
             (ActionKind::Submit, _) => {
                 let has_entered = index_of(case, offer).is_some_and(|index| self.entered.contains(&index));
-                !has_entered && (could_work || !case.terms.is_merge_bounty())
+                !has_entered && (could_work || !case.is_merge_bounty())
             }
             (_, Some(entry)) => self.is_step_on(entry, offer),
             _ => false,
@@ -141,7 +142,7 @@ impl<'a> Steps<'a> {
                 let has_answered = entry.proposals.iter().any(|proposal| proposal.by == self.account);
                 !entry.is_live() && !entry.proposals.is_empty() && !has_answered
             }
-            (ActionKind::Evaluate, _) if case.terms.must_be_merged && entry.merge.is_none() => {
+            (ActionKind::Evaluate, _) if case.is_merge_bounty() && entry.merge.is_none() => {
                 let is_funders_only_one = case.is_funder(self.account) && milestone.race.live == 1;
                 entry.closed_at.is_none() && (is_own || is_funders_only_one)
             }

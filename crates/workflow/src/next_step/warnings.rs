@@ -4,9 +4,12 @@ use alloy_primitives::Address;
 use escrow::{Act, Action, CaseFile, Refusal, Stage, Time};
 
 use crate::format::amount;
-use crate::wording::forfeited;
+use crate::wording::{forfeited, lapsed_stake};
 
 pub(super) fn warnings(case: &CaseFile, index: usize, now: Time, moment: fn(Time) -> String) -> Vec<String> {
+    if case.has_other_rules() {
+        return older(case, now).chain(page_down(case, index, moment)).collect();
+    }
     let lost = forfeited(case, &Act::new(case.id, None, Action::Release), Address::ZERO, None, now);
     let mut warnings = Vec::from_iter(
         (lost > 0).then(|| format!("Releasing the claim forfeits the worker's stake of {}.", amount(lost))),
@@ -29,17 +32,23 @@ pub(super) fn warnings(case: &CaseFile, index: usize, now: Time, moment: fn(Time
     if !case.amended_by.is_empty() {
         warnings.push("New terms are proposed. They hold once the worker and every funder agree.".into());
     }
-    let only = case.milestones[index].race.only_entry().and_then(|number| case.entry(number));
-    if let Some(since) =
-        only.filter(|entry| entry.stage() == Stage::Submitted).and_then(|entry| entry.down_since)
-    {
-        warnings.push(format!(
-            "{} It was first found down on {}.",
-            Refusal::PageDown.sentence(),
-            moment(since)
-        ));
-    }
+    warnings.extend(page_down(case, index, moment));
     warnings
+}
+
+fn page_down(case: &CaseFile, index: usize, moment: fn(Time) -> String) -> Option<String> {
+    let only = case.entry(case.milestones[index].race.only_entry()?)?;
+    let since = only.down_since.filter(|_| only.stage() == Stage::Submitted)?;
+    Some(format!("{} It was first found down on {}.", Refusal::PageDown.sentence(), moment(since)))
+}
+
+fn older(case: &CaseFile, now: Time) -> impl Iterator<Item = String> {
+    const CANCELING: &str =
+        "The creator has asked to cancel. That takes effect if the worker agrees, or when the claim ends.";
+    let lost = lapsed_stake(case, now);
+    let forfeit = format!("The next action on this case forfeits the worker's stake of {}.", amount(lost));
+    let is_canceling = case.canceled.is_some() && !case.has_ended();
+    (lost > 0).then_some(forfeit).into_iter().chain(is_canceling.then(|| CANCELING.into()))
 }
 
 fn closing(case: &CaseFile, now: Time, moment: fn(Time) -> String) -> Option<String> {

@@ -3,10 +3,13 @@
 use escrow::{ActionKind, CaseFile, EntryFile, EvidenceKind, Milestone, Offer, Time, limits};
 
 use super::reader::{JudgedBy, Reader, Wording, says};
-use super::{ending, settling};
+use super::{ending, older, settling};
 use crate::format::{amount, length};
 
 pub fn action(case: &CaseFile, offer: Offer, reader: Reader) -> Wording {
+    if let Some(wording) = older::action(case, offer, reader).filter(|_| case.has_other_rules()) {
+        return wording;
+    }
     let Reader { account, now, .. } = reader;
     let entry = offer.entry.and_then(|number| case.entry(number));
     let milestone = &case.milestones[case.index_of(offer.milestone).unwrap_or(0)];
@@ -62,7 +65,7 @@ pub fn action(case: &CaseFile, offer: Offer, reader: Reader) -> Wording {
         }
         ActionKind::Tip => says("Send tip", "Goes to those who did the work, by their shares.")
             .warning("A tip cannot be taken back."),
-        ActionKind::Submit if case.terms.is_merge_bounty() => says(
+        ActionKind::Submit if case.is_merge_bounty() => says(
             "Submit proof",
             "Enters a pull request in the race. Pushes during review are free: what is merged is judged, and its \
              author is paid.",
