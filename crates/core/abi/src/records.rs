@@ -33,7 +33,7 @@ record_codecs! {
     }
     Declaration { author, address, created_at }
     LedgerPage { rows, next, total }
-    LedgerRow { line, title, source_url, work_url, author, payees }
+    LedgerRow { line, title, source_url, repository, work_url, author, payees }
     LinkFile { link, holds }
     Summary {
         id, title, status, creator, worker, reward, held, source, source_url, repository, evidence, grading,

@@ -140,10 +140,12 @@ fn linked(store: &dyn Store, entry: &Entry) -> Option<Address> {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct LedgerRow {
     pub line: Line,
-    /// Like the next three, it is empty where the line has none.
+    /// Like the next four, it is empty where the line has none.
     pub title: String,
     /// The case's source, if that is on GitHub.
     pub source_url: String,
+    /// `owner/name`, if the case's terms fix one.
+    pub repository: String,
     /// The link of the line's entry.
     pub work_url: String,
     /// The GitHub login of that entry's author, where the pay followed from it.
@@ -198,6 +200,7 @@ impl LedgerRow {
                 .filter(|case| case.terms.source.is_on_github())
                 .map(|case| case.terms.source_url.clone())
                 .unwrap_or_default(),
+            repository: case.map(|case| case.terms.repository.clone()).unwrap_or_default(),
             work_url: entry.map(|entry| entry.url.clone()).unwrap_or_default(),
             author: entry
                 .and_then(|entry| entry.author.clone())

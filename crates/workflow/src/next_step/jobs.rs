@@ -2,8 +2,8 @@
 
 use alloy_primitives::Address;
 use escrow::{
-    Act, Action, ActionKind, Brief, CaseFile, EntryFile, EventKind, EvidenceKind, Finalizing, Inspection,
-    Offer, Refusal, Status, Summary, Time, limits,
+    Act, Action, ActionKind, Brief, CaseFile, EndReason, EntryFile, EventKind, EvidenceKind, Finalizing,
+    Inspection, Offer, Refusal, Status, Summary, Time, limits,
 };
 use normalize::Web;
 
@@ -27,21 +27,21 @@ pub struct Job {
     watch: Option<Box<Watch>>,
 }
 
-/// A pull request on which a job waits.
+/// A pull request on which a job waits, and which of its states make the job worth sending.
 struct Watch {
     brief: Brief,
-    /// Whether a closing is worth recording, as a merge always is.
-    for_closing: bool,
+    if_merged: bool,
+    if_closed: bool,
 }
 
 impl Job {
     /// Whether it is worth its fee. That is free to ask, and reads GitHub only for an unmerged pull request.
     pub fn is_ready(&self, web: &mut impl Web) -> bool {
-        let Some(Watch { brief, for_closing }) = self.watch.as_deref() else { return true };
+        let Some(Watch { brief, if_merged, if_closed }) = self.watch.as_deref() else { return true };
         let Inspection::Pinned(pin) = judge::inspect(web, brief) else { return false };
         pin.pull.is_some_and(|pull| match brief.merge_of(&pull) {
-            Ok(_) => true,
-            Err(refusal) => *for_closing && refusal != Refusal::NotMerged,
+            Ok(_) => *if_merged,
+            Err(refusal) => *if_closed && refusal != Refusal::NotMerged,
         })
     }
 }
@@ -86,6 +86,9 @@ fn job(case: &CaseFile, offer: &Offer, now: Time) -> Option<Job> {
     // An older contract records no merge, and finds it when it judges.
     let awaits_merge =
         |entry: &EntryFile| case.terms.must_be_merged && entry.merge.is_none() && !case.has_other_rules();
+    let watching = |entry, if_merged, if_closed| {
+        Some(Box::new(Watch { brief: Brief { pin: None, ..case.entry_brief(entry) }, if_merged, if_closed }))
+    };
     let mut watch = None;
     let action = match (offer.kind, entry) {
         (ActionKind::Cancel, _) => Action::Cancel,
@@ -94,15 +97,19 @@ fn job(case: &CaseFile, offer: &Offer, now: Time) -> Option<Job> {
             (case.is_ahead || lapses < ON_TRUST || moves_money(Action::Release)).then_some(Action::Release)?
         }
         (ActionKind::Finalize, Some(entry)) => {
-            let only_tidies = matches!(offer.finalizing?, Finalizing::Rejects | Finalizing::Ends(_));
+            // It may have been reopened since, and a case that is closing would not take it again.
+            if offer.finalizing == Some(Finalizing::Ends(EndReason::Closed)) {
+                watch = watching(entry, false, true);
+            }
+            let only_tidies = matches!(offer.finalizing, Some(Finalizing::Rejects | Finalizing::Ends(_)));
             (!only_tidies || is_trusted(case, entry) || moves_money(Action::Finalize))
                 .then_some(Action::Finalize)?
         }
         // Recording a merge asks no model, so a judging that fails cannot lose it.
         (ActionKind::Record, Some(entry)) if awaits_merge(entry) => {
             let was_closed = events_on(case, entry).any(|event| event.kind == EventKind::Closed);
-            let brief = Brief { pin: None, ..case.entry_brief(entry) };
-            watch = Some(Box::new(Watch { brief, for_closing: !was_closed && is_trusted(case, entry) }));
+            let (is_trusted, is_projects) = (is_trusted(case, entry), !case.terms.repository.is_empty());
+            watch = watching(entry, is_trusted || is_projects, is_trusted && !was_closed);
             Action::Record
         }
         (ActionKind::Evaluate, Some(entry)) if !awaits_merge(entry) => {
@@ -183,11 +190,21 @@ mod tests {
         assert!(is_finished(&unclaimed.send(PASSERBY, on_entry(3, Action::Finalize)).case()));
     }
 
+    const OPEN: &str = r#""state":"open","merged":false"#;
+    const CLOSED: &str = r#""state":"closed","merged":false"#;
+    const MERGED: &str = r#""state":"closed","merged":true,"merged_at":"2027-01-20T00:00:00Z",
+        "merge_commit_sha":"bbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbb""#;
+
     /// GitHub, with pull request 1 in this state.
     struct PullIs(&'static str);
 
     impl Web for PullIs {
-        fn get(&mut self, _: &str) -> Option<Reply> {
+        fn get(&mut self, url: &str) -> Option<Reply> {
+            if url.contains("/commits") {
+                let commit = r#"{"author":{"id":1,"login":"user1"},"commit":{"message":"Fix (#1)"}}"#;
+                let body = if url.contains("/pulls/") { format!("[{commit}]") } else { commit.into() };
+                return Some(Reply { status: 200, body: body.into(), ..Reply::default() });
+            }
             let (sha, state) = ("a".repeat(40), self.0);
             let pull = format!(
                 r#"{{"number":1,"title":"Fix",{state},"changed_files":1,"user":{{"id":1,"login":"user1"}},
@@ -202,14 +219,25 @@ mod tests {
     fn an_open_pull_request_costs_no_fee_and_a_closed_one_is_recorded_once() {
         let is_ready =
             |example: &Example, state| jobs(&example.case(), example.now())[0].is_ready(&mut PullIs(state));
-        let (open, closed) = (r#""state":"open","merged":false"#, r#""state":"closed","merged":false"#);
         let mut example = Example::open(merge_terms()).enter(1, Some(WORKER));
-        assert_eq!([is_ready(&example, open), is_ready(&example, closed)], [false, true]);
+        assert_eq!([is_ready(&example, OPEN), is_ready(&example, CLOSED)], [false, true]);
         for is_closed in [true, false] {
             example.validators.forge.pull(1).is_closed = is_closed;
             example = example.send(PASSERBY, on_entry(1, Action::Record));
-            assert!(!is_ready(&example, closed));
+            assert!(!is_ready(&example, CLOSED));
         }
+    }
+
+    #[test]
+    fn an_entry_is_ended_only_while_its_pull_request_is_still_closed() {
+        let mut example = Example::open(merge_terms()).enter(1, Some(WORKER));
+        example.validators.forge.pull(1).is_closed = true;
+        let example = example.send(PASSERBY, on_entry(1, Action::Record)).wait(7 * DAY);
+        let ready = |state| -> Vec<ActionKind> {
+            let jobs = jobs(&example.case(), example.now()).into_iter();
+            jobs.filter(|job| job.is_ready(&mut PullIs(state))).map(|job| job.act.action.kind()).collect()
+        };
+        assert_eq!([ready(CLOSED), ready(OPEN), ready(MERGED)], [vec![Finalize], vec![], vec![Record]]);
     }
 
     #[test]

@@ -5,6 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use alloy_primitives::Address;
 use escrow::read::LedgerRow;
 use escrow::{CaseId, Line, Purse, Time, Wei};
+use normalize::parse_pull;
 
 use super::columns::{COLUMNS, Column, Side};
 
@@ -36,15 +37,13 @@ pub struct Total {
     pub is_outgoing: bool,
 }
 
-fn repository_in(url: &str) -> Option<String> {
-    normalize::parse_reference(url).ok().map(|link| link.repository())
-}
-
 impl Statement {
     /// `rows` are all of the account's.
     pub fn new(account: Address, rows: Vec<LedgerRow>, filter: &Filter) -> Self {
+        // A case that takes work anywhere belongs to the repository of the pull request that the account dealt with.
         let named = |row: &LedgerRow| {
-            Some((row.line.case?, repository_in(&row.work_url).or_else(|| repository_in(&row.source_url))?))
+            let fixed = (!row.repository.is_empty()).then(|| row.repository.clone());
+            Some((row.line.case?, fixed.or_else(|| Some(parse_pull(&row.work_url).ok()?.repository()))?))
         };
         let repositories = rows.iter().filter_map(named).collect();
         let mut statement = Self { account, rows: Vec::new(), repositories };

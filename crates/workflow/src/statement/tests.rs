@@ -136,6 +136,13 @@ fn filters_keep_a_period_with_both_its_ends_and_one_repository() {
 }
 
 #[test]
+fn a_bounty_with_no_issue_and_no_entry_is_found_by_its_repository() {
+    let canceled = Example::open(merge_terms()).act(CREATOR, None, Action::Cancel);
+    let filter = Filter { repo: Some("acme/widget".into()), ..Filter::default() };
+    assert_eq!(statement(&canceled, CREATOR, &filter).rows.len(), 2);
+}
+
+#[test]
 fn each_event_has_its_own_sums_even_within_one_second() {
     let moved = |happening: Happening| {
         let received: Wei = happening.receipts.iter().map(|receipt| receipt.total).sum();

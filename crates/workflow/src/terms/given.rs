@@ -143,6 +143,12 @@ impl Given {
         self
     }
 
+    /// For a contract with other rules, where a push during review voids a submission that must be merged.
+    #[must_use]
+    pub fn on_older_contract(self) -> Self {
+        Self { must_be_merged: self.must_be_merged.or(Some(false)), ..self }
+    }
+
     /// Whether the issue has to be read for what is still missing.
     pub fn wants_draft(&self) -> bool {
         self.issue.is_some() && (self.title.is_none() || self.description.is_none() || !self.has_criteria())

@@ -179,6 +179,7 @@ mod tests {
             (Given { must_be_merged: Some(true), ..plain }, "", true),
             (on_repo.clone(), "octo/app", true),
             (on_issue.clone(), "octo/app", true),
+            (on_issue.clone().on_older_contract(), "octo/app", false),
             (Given { must_be_merged: Some(false), ..on_issue }, "octo/app", false),
             (Given { assignee: Some(crate::examples::WORKER), ..on_repo }, "octo/app", false),
         ] {
