@@ -1,4 +1,4 @@
-import { arriveAt, rows, statusLine, stored } from "./frame.ts";
+import { arriveAt, rows, SAMPLES, statusLine, stored } from "./frame.ts";
 import { read } from "./harness/escrow.ts";
 import { expect, expectAccessible, test } from "./harness/index.ts";
 import * as steps from "./steps.ts";
@@ -44,7 +44,7 @@ test("keys from a newer version are left alone, and the docket can still be read
   await page.goto("./icon.svg");
   await page.evaluate((text) => localStorage.setItem("proofworks.burners", text), newer);
   await page.goto("./");
-  await expect(rows(page)).toHaveCount(7);
+  await expect(rows(page)).toHaveCount(SAMPLES);
   await button(page, "Use free burners").click();
   await expect(page.getByRole("alert")).toContainText("newer version");
   expect(await stored(page, "burners")).toBe(newer);

@@ -1,6 +1,6 @@
 import type { Page } from "@playwright/test";
 import { FUNDER, numbered, openCases } from "./cases.ts";
-import { arriveAt, linkTo, rows, statusLine } from "./frame.ts";
+import { arriveAt, linkTo, rows, SAMPLES, statusLine } from "./frame.ts";
 import { type ChainNode, expect, expectAccessible, test } from "./harness/index.ts";
 import * as steps from "./steps.ts";
 import { button, panel } from "./steps.ts";
@@ -99,10 +99,10 @@ test("a case can be funded while the saved docket is still being read", async ({
     Cache.prototype.match = () => new Promise(() => {});
   });
   await page.goto("./new?example");
-  expect(await steps.confirmCase(page)).toBe(8);
+  expect(await steps.confirmCase(page)).toBe(SAMPLES + 1);
 });
 
-test("an export holds the cases that are newer than the docket on screen, or is refused", async ({
+test("an export holds movements that are newer than the screen, or is refused", async ({
   page,
   startNode,
 }) => {
@@ -114,7 +114,7 @@ test("an export holds the cases that are newer than the docket on screen, or is 
   await openCases(node, ["Opened meanwhile"]);
   expect(await steps.downloadedBy(page, "Export as CSV")).toContain("Opened meanwhile");
 
-  await cutOffChanges(page, node);
+  await page.route(node.rpc, (route) => route.abort());
   await button(page, "Export as CSV").click();
   await expect(page.getByText(/^Nothing was exported\. .*could not be reached/)).toBeVisible();
 });

@@ -1,7 +1,8 @@
 import type { Page } from "@playwright/test";
-import { numbered, openCases } from "./cases.ts";
-import { arriveAt, rows } from "./frame.ts";
-import { GEN } from "./harness/escrow.ts";
+import type { CalldataEncodable } from "genlayer-js/types";
+import { FUNDER, numbered, openCases } from "./cases.ts";
+import { arriveAt, rows, SAMPLES } from "./frame.ts";
+import { GEN, write } from "./harness/escrow.ts";
 import { expect, expectAccessible, test } from "./harness/index.ts";
 import * as steps from "./steps.ts";
 import { button, field, goTo, panel } from "./steps.ts";
@@ -43,7 +44,7 @@ for (const viewport of [
       await page.getByLabel("Amber phosphor").setChecked(isAmber);
       // Contrast cannot be measured through the scanlines.
       await page.getByLabel("Scanlines and glow").uncheck();
-      for (const screen of ["Settings", "Wire", "Docket"]) {
+      for (const screen of ["Settings", "Wire", "Account", "New case", "Docket"]) {
         await goTo(page, screen);
         await expectFit(page);
         await expectAccessible(page);
@@ -112,7 +113,7 @@ test("the keyboard reaches cases, screens, accounts and commands", async ({ page
     for (const key of keys) await page.keyboard.press(key);
   };
   await press("j", "j", "j", "k", "Enter");
-  await expect(page).toHaveURL(/case\/6$/);
+  await expect(page).toHaveURL(`./case/${SAMPLES - 1}`);
   await press("/");
   await expect(field(page, "Search cases")).toBeFocused();
   await page.keyboard.type("#2");
@@ -137,6 +138,38 @@ test("the keyboard reaches cases, screens, accounts and commands", async ({ page
   await press("1", "Control+k");
   await expect(page.getByRole("dialog", { name: "Commands" })).toBeVisible();
   await expect(page).toHaveURL(/settings$/);
+});
+
+test("a hunter finds every bounty that takes entries, and no hire or lapsed case", async ({
+  page,
+  startNode,
+}) => {
+  const node = await startNode();
+  const [first, second] = ["a1", "a2"].map((byte) => `0x${byte.repeat(20)}`);
+  const criteria = "The proof text must say done";
+  const deadline = Math.floor(Date.now() / 1000) + 3600;
+  for (const terms of [
+    { title: "Untouched" },
+    { title: "Raced for" },
+    { title: "Hired", assignee: first },
+    { title: "Running out", deadline },
+  ]) {
+    const whole = { criteria, evidence: "TEXT_SUBMISSION", ...terms };
+    await write(node, FUNDER, "open_case", [whole as CalldataEncodable], GEN);
+  }
+  await write(node, first, "submit_proof", [2, "", "done"]);
+  await write(node, second, "submit_proof", [2, "", "done, and better"]);
+  await arriveAt(page, node);
+  const standings = rows(page).locator(".case-status");
+  await expect(standings).toHaveText(["OPEN", "ASSIGNED", "SUBMITTED 2 entries · open", "OPEN"]);
+
+  await steps.moveClock(page, "+1 day");
+  await expect(standings.first()).toHaveText("CLOSING");
+  await field(page, "Status").selectOption("Open to entries");
+  await expect(rows(page)).toHaveText([/Raced for/, /Untouched/]);
+  await page.setViewportSize({ width: 390, height: 844 });
+  await expect(rows(page).getByText("2 entries")).toBeVisible();
+  await expectFit(page);
 });
 
 test("only what is still in escrow is advertised", async ({ page }) => {
@@ -202,7 +235,7 @@ test("the guide follows the first visit, and what waits for the user is listed a
     .getByRole("region", { name: /Needs you/ })
     .getByRole("listitem")
     .filter({ hasText: `#${id}` });
-  await expect(need).toContainText(/Creator: accept or appeal(23h|1d)/);
+  await expect(need).toContainText(/Creator: accept or appeal(6d|7d)/);
   await need.getByRole("link").click();
   await steps.finalize(page);
   await expectStep("Take a refund");

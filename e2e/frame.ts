@@ -38,3 +38,6 @@ export async function wire(page: Page): Promise<Locator> {
 export function stored(page: Page, key: string): Promise<string | null> {
   return page.evaluate((name) => localStorage.getItem(`proofworks.${name}`), key);
 }
+
+/** How many sample cases a new sandbox has. */
+export const SAMPLES = 8;

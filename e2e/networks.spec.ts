@@ -1,5 +1,5 @@
 import type { Page } from "@playwright/test";
-import { linkTo, rows, startOn, statusLine, wire } from "./frame.ts";
+import { linkTo, rows, SAMPLES, startOn, statusLine, wire } from "./frame.ts";
 import { read } from "./harness/escrow.ts";
 import { expect, expectAccessible, test } from "./harness/index.ts";
 import { serve, withCors } from "./harness/server.ts";
@@ -157,7 +157,7 @@ test("settings take a node as it is pasted, and explain what they refuse", async
   // With no address given, a sandbox names its own contract.
   await contract.fill("");
   await button(page, "Connect").click();
-  await expect(rows(page)).toHaveCount(7);
+  await expect(rows(page)).toHaveCount(SAMPLES);
   await goTo(page, "Settings");
   await expect(rpc).toHaveValue(node.rpc);
   await expect(panel(page, "Network")).toContainText(node.contract);

@@ -2,11 +2,11 @@
 import type { BrowserContext, Page } from "@playwright/test";
 import { abi } from "genlayer-js";
 import type { CalldataEncodable } from "genlayer-js/types";
+import { SAMPLES } from "./frame.ts";
 import { expect, test } from "./harness/index.ts";
 
 const CREATOR = `0x${"c1".repeat(20)}`;
 const WORKER = `0x${"c2".repeat(20)}`;
-const SAMPLES = 8;
 
 interface Info {
   contract: string;

@@ -1,5 +1,5 @@
 import type { BrowserContext, Page } from "@playwright/test";
-import { arriveAt, rows, startOn, statusLine, stored, wire } from "./frame.ts";
+import { arriveAt, rows, SAMPLES, startOn, statusLine, stored, wire } from "./frame.ts";
 import { type ChainNode, expect, test } from "./harness/index.ts";
 import * as steps from "./steps.ts";
 import { actAs, addressOf, button, goTo } from "./steps.ts";
@@ -35,7 +35,7 @@ test("two tabs share one set of keys, one history and one sandbox", async ({ pag
   const tabs = [page, other];
   for (const [at, tab] of tabs.entries()) await steps.fillCase(tab, { title: `From tab ${at}` });
   const numbers = await Promise.all(tabs.map(steps.confirmCase));
-  expect(numbers.toSorted()).toEqual([8, 9]);
+  expect(numbers.toSorted()).toEqual([SAMPLES + 1, SAMPLES + 2]);
   for (const tab of tabs) {
     await expect((await wire(tab)).locator("h3 .tag")).toHaveText(["done", "done"]);
     await expect(tab.getByTestId("balance")).toHaveText("98 GEN");
@@ -55,13 +55,13 @@ test("a reset erases the sandbox's cases and history in every tab, and keeps the
   const keys = await stored(page, "burners");
   const other = await context.newPage();
   await other.goto("./");
-  await expect(rows(other)).toHaveCount(8);
+  await expect(rows(other)).toHaveCount(SAMPLES + 1);
 
   await goTo(page, "Settings");
   await button(page, "Reset sandbox").click();
   await button(page, "Reset").click();
   for (const tab of [page, other]) {
-    await expect(rows(tab)).toHaveCount(7);
+    await expect(rows(tab)).toHaveCount(SAMPLES);
     await expect(tab.getByTestId("balance")).toHaveText("100 GEN");
     await expect(await wire(tab)).toHaveCount(0);
   }

@@ -1,19 +1,21 @@
-//! Column charts, and the history of the escrow that one of them shows.
+//! Column charts of an account's scores and of its money.
 
-use escrow::{Score, Summary, Time, Wei};
+use escrow::{Score, Time};
 use leptos::prelude::*;
-use workflow::format::{self, brief_gen};
+use workflow::format::{self, signed_gen};
 
 use crate::ui::Tone;
 use crate::ui::format::moment;
 use crate::ui::parts::{folded, lines, paragraph, payout_tone};
 
-const ESCROW_COLUMNS: u64 = 32;
+const NET_COLUMNS: usize = 32;
 const SCORE_COLUMNS: usize = 30;
 /// More figures than these do not fit side by side on a phone.
 const LABELLED_COLUMNS: usize = 10;
 
 struct Column {
+    /// Where it starts and how tall it is, in percent of the chart's height.
+    bottom: u8,
     percent: u8,
     tone: Tone,
     /// Stands above the column.
@@ -28,7 +30,7 @@ fn chart(name: &'static str, top: String, span: (Time, Time), columns: Vec<Colum
         view! {
             <span
                 class=column.tone.class() title=column.text.clone() data-label=column.label.clone()
-                style=format!("height:{}%", column.percent)
+                style=format!("bottom:{}%;height:{}%", column.bottom, column.percent)
             />
         }
     };
@@ -50,6 +52,7 @@ pub(super) fn scores(scores: &[Score]) -> AnyView {
         return paragraph("dim", "No work that this account submitted has been judged and settled yet.");
     };
     let column = |score: &Score| Column {
+        bottom: 0,
         percent: score.score.min(100),
         tone: payout_tone(score.score),
         label: (scores.len() <= LABELLED_COLUMNS).then(|| score.score.to_string()),
@@ -69,38 +72,51 @@ pub(super) fn scores(scores: &[Score]) -> AnyView {
     )
 }
 
-/// What was in escrow at a time. The docket has no more than each case's first and last change, so a reward counts
-/// whole from the opening, and what has been settled of it leaves at the last change.
-fn held_at(cases: &[Summary], time: Time) -> Wei {
-    let held = |case: &Summary| {
-        if time < case.closed_at.unwrap_or(case.updated_at) { case.reward } else { case.held }
-    };
-    cases.iter().filter(|case| case.created_at <= time).map(held).fold(0, Wei::saturating_add)
+/// The running sum after each moment at which it changed, oldest first. Of many it keeps evenly spaced ones,
+/// and always the last.
+fn running_sums(changes: impl Iterator<Item = (Time, i128)>) -> Vec<(Time, i128)> {
+    let mut sums = Vec::<(Time, i128)>::new();
+    for (at, change) in changes.filter(|(_, change)| *change != 0) {
+        let before = sums.last().map_or(0, |last| last.1);
+        sums.pop_if(|last| last.0 == at);
+        sums.push((at, before.saturating_add(change)));
+    }
+    let step = sums.len().div_ceil(NET_COLUMNS).max(1);
+    sums.into_iter().rev().step_by(step).rev().collect()
 }
 
-pub(super) fn escrow(cases: &[Summary], now: Time) -> AnyView {
-    let Some(start) = cases.iter().map(|case| case.created_at).filter(|at| *at > 0).min() else {
-        return paragraph(
-            "dim",
-            if cases.is_empty() { "No case has been funded yet." } else { "This contract keeps no dates." },
-        );
-    };
-    let end = cases.iter().map(|case| case.updated_at).fold(now.max(start), Time::max);
-    let step = (end - start).div_ceil(ESCROW_COLUMNS - 1);
-    let time = |column| start.saturating_add(step.saturating_mul(column)).min(end);
-    let points: Vec<(Time, Wei)> =
-        (0..ESCROW_COLUMNS).map(time).map(|time| (time, held_at(cases, time))).collect();
-    let peak = points.iter().map(|point| point.1).fold(0, Wei::max);
-    let column = |(time, held): (Time, Wei)| Column {
-        percent: (held / peak.div_ceil(100).max(1)) as u8,
-        tone: Tone::Good,
+/// What an account has got less what it has put in, from the changes that its ledger's lines make.
+pub(super) fn net(changes: impl Iterator<Item = (Time, i128)>) -> Option<AnyView> {
+    let sums = running_sums(changes);
+    // One column would only repeat the total.
+    let [(first, _), .., (last, _)] = sums[..] else { return None };
+    let (low, high) = sums.iter().fold((0, 0), |(low, high), (_, sum)| (low.min(*sum), high.max(*sum)));
+    let cell = high.abs_diff(low).div_ceil(100).max(1);
+    let column = |(at, sum): (Time, i128)| Column {
+        bottom: (sum.min(0).abs_diff(low) / cell) as u8,
+        percent: (sum.unsigned_abs() / cell) as u8,
+        tone: if sum < 0 { Tone::Warn } else { Tone::Good },
         label: None,
-        text: format!("{}: {} GEN", moment(time), brief_gen(held)),
+        text: format!("{}: {} GEN", moment(at), signed_gen(sum)),
     };
-    let top = format!("Full height: {} GEN", brief_gen(peak));
-    view! {
-        {chart("GEN in escrow over time", top, (start, end), points.into_iter().map(column).collect())}
-        {paragraph("hint", "A case counts from its opening. What it has settled leaves at its last change.")}
+    let top = format!("Net after each movement, from {} to {} GEN", signed_gen(low), signed_gen(high));
+    Some(chart("The net sum, oldest first", top, (first, last), sums.into_iter().map(column).collect()))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_lines_of_one_call_make_one_column() {
+        let changes = [(1, -10), (2, 0), (3, 4), (3, 7)];
+        assert_eq!(running_sums(changes.into_iter()), [(1, -10), (3, 1)]);
     }
-    .into_any()
+
+    #[test]
+    fn a_long_history_fits_and_ends_at_the_total() {
+        let sums = running_sums((1..=1000).map(|at| (at, 2)));
+        assert!(sums.len() <= NET_COLUMNS && sums.is_sorted());
+        assert_eq!(sums.last(), Some(&(1000, 2000)));
+    }
 }

@@ -1,26 +1,30 @@
-//! An account's reputation, scores and cases, beside the leaderboard and the escrow's history.
+//! An account's reputation, ledger and cases, beside the leaderboard and the linking of a GitHub account.
 
 mod chart;
-mod csv;
-mod statement;
+mod leaderboard;
+mod ledger;
+mod linking;
+
+use std::collections::BTreeSet;
 
 use alloy_primitives::Address;
-use escrow::{Account, Leader, Summary};
+use escrow::read::LedgerRow;
+use escrow::{Account, CaseId, Summary};
 use leptos::prelude::*;
-use leptos_router::hooks::use_params_map;
+use leptos_router::hooks::{use_params_map, use_query_map};
 use workflow::sync::Connection;
 
 use crate::browser::href;
 use crate::docket::CaseRows;
-use crate::session::{Session, use_session};
-use crate::ui::parts::{Fact, amount, facts, figures, live, notice, paragraph, who};
-use crate::ui::{Amount, Button, CopyButton, Empty, Failure, Loading, Panel, Title, Tone, when_loaded};
+use crate::session::{Load, Reading, Session, use_session};
+use crate::ui::parts::{Fact, amount, button, facts, figures, live, notice, paragraph, row};
+use crate::ui::{Amount, CopyButton, Empty, Failure, Loading, Look, Panel, Title, Tone, when_loaded};
 
 const LISTED_CASES: usize = 10;
 
 #[component]
 pub(crate) fn AccountScreen() -> impl IntoView {
-    let (session, parameters) = (use_session(), use_params_map());
+    let (session, parameters, query) = (use_session(), use_params_map(), use_query_map());
     let address = Memo::new(move |_| match parameters.read().get("address") {
         Some(text) => Some(normalize::parse_address(&text)),
         None => session.account().map(Ok),
@@ -37,34 +41,28 @@ pub(crate) fn AccountScreen() -> impl IntoView {
         }
         .into_any(),
     };
-    let leaders = session.read(|contract| async move { contract.leaderboard().await });
-    let history = move || from_docket(session, |cases| chart::escrow(cases, untrack(|| session.now())));
+    // Someone whom held pay has led here came for the linking, so it stands first.
+    let asked = Memo::new(move |_| query.read().get("link"));
+    let is_offered = Memo::new(move |_| {
+        let is_own = address.get() == session.account().map(Ok);
+        is_own && asked.read().is_none() && !session.has_other_rules()
+    });
+    let linking = move |login: String| untrack(|| linking::panel(session, login));
     view! {
         <Title text="Account" unseen=true />
+        {live(move || asked.get().map(linking))}
         {live(account)}
         <div class="columns">
-            <Panel title="Leaderboard">{when_loaded(leaders, "the leaderboard", leaderboard)}</Panel>
-            <Panel title="Escrow over time">{live(history)}</Panel>
+            {leaderboard::panel(session)}
+            {live(move || is_offered.get().then(String::new).map(linking))}
         </div>
-    }
-}
-
-/// Draws from every case's summary, once they have all been read: part of them would give wrong figures.
-fn from_docket(session: Session, show: impl FnOnce(&[Summary]) -> AnyView) -> AnyView {
-    let docket = session.docket.read();
-    if docket.overview().is_some() && docket.missing() == 0 {
-        return show(docket.rows());
-    }
-    match session.connection.get() {
-        Connection::Stale(reason) => view! { <Failure reason /> }.into_any(),
-        Connection::NoContract => show(&[]),
-        _ => view! { <Loading what="the docket" /> }.into_any(),
     }
 }
 
 fn account(session: Session, address: Address) -> AnyView {
     let record = session.read(move |contract| async move { contract.account(address).await });
     let scores = session.read(move |contract| async move { contract.scores(address).await });
+    let ledger = session.read(move |contract| async move { contract.ledger(address).await });
     let role = move || {
         session
             .actor_for(address)
@@ -82,7 +80,8 @@ fn account(session: Session, address: Address) -> AnyView {
             <Panel title="Reputation">{when_loaded(record, "the account", reputation)}</Panel>
             <Panel title="Scores">{when_loaded(scores, "the scores", |scores| chart::scores(&scores))}</Panel>
         </div>
-        <Panel title="Cases">{live(move || from_docket(session, |all| cases(session, address, all)))}</Panel>
+        {ledger::panel(session, address, ledger)}
+        <Panel title="Cases">{cases(session, address, ledger)}</Panel>
     }
     .into_any()
 }
@@ -100,7 +99,7 @@ fn reputation(account: Account) -> AnyView {
         account.tasks_approved, account.tasks_partial, account.tasks_rejected
     );
     let mut list: Vec<Fact> = vec![
-        ("Milestones judged", verdicts.into_any()),
+        ("Entries judged", verdicts.into_any()),
         ("Revisions asked", count(account.revisions_requested)),
         ("Claims", format!("{} open, {} lapsed", account.open_claims, account.claims_lapsed).into_any()),
         (
@@ -114,51 +113,40 @@ fn reputation(account: Account) -> AnyView {
     view! { {figures(headline)}{facts(list)} }.into_any()
 }
 
-fn cases(session: Session, address: Address, all: &[Summary]) -> AnyView {
-    let own: Vec<&Summary> = all.iter().filter(|case| case.involves(address)).collect();
-    if csv::case_ids(session, address, all).is_empty() {
-        return paragraph("dim", "This account has no part in any case yet.");
-    }
-    let is_exporting = RwSignal::new(false);
-    let export = move || {
-        is_exporting.set(true);
-        session.attempt(async move {
-            let outcome = csv::export(session, address).await;
-            is_exporting.try_set(false);
-            outcome.map_err(|why| format!("Nothing was exported. {why}"))
-        });
-    };
-    let more = (own.len() > LISTED_CASES).then(
-        || view! { <a href=href(&format!("/?q={address}"))>{format!("All {} in the docket", own.len())}</a> },
-    );
-    let cases: Vec<_> = own.into_iter().take(LISTED_CASES).cloned().collect();
-    view! {
-        {(!cases.is_empty()).then(|| view! { <CaseRows cases /> })}
-        <div class="row"><Button on_press=export disabled=is_exporting>"Export as CSV"</Button>{more}</div>
-    }
-    .into_any()
-}
-
-fn leaderboard(leaders: Vec<Leader>) -> AnyView {
-    if leaders.is_empty() {
-        return paragraph("dim", "Nobody has been paid yet.");
-    }
-    let row = |(leader, rank): (Leader, u32)| {
-        view! {
-            <tr>
-                <td class="dim">{rank.to_string()}</td>
-                <td>{who(leader.address)}</td>
-                <td><Amount wei=leader.total_earned brief=true /></td>
-                <td>{leader.tasks_completed.to_string()}</td>
-            </tr>
+/// Those that the docket lists under the account, and any other in which its money moved, as by a tip.
+fn cases(session: Session, address: Address, ledger: Reading<Vec<LedgerRow>>) -> AnyView {
+    let in_ledger = Memo::new(move |_| match &*ledger.read() {
+        Load::Ready(rows) => Some(rows.iter().filter_map(|row| row.line.case).collect::<BTreeSet<CaseId>>()),
+        Load::Failed(_) => Some(BTreeSet::new()),
+        Load::Loading => None,
+    });
+    // `None` until the whole docket has been read.
+    let own = Memo::new(move |_| {
+        let (docket, in_ledger) = (session.docket.read(), in_ledger.get()?);
+        let is_own = |case: &&Summary| case.involves(address) || in_ledger.contains(&case.id);
+        let is_whole = docket.overview().is_some() && docket.missing() == 0;
+        is_whole.then(|| docket.rows().iter().filter(is_own).cloned().collect::<Vec<_>>())
+    });
+    let listed = RwSignal::new(LISTED_CASES);
+    live(move || match own.get() {
+        Some(own) if own.is_empty() => paragraph("dim", "This account has no part in any case yet."),
+        Some(mut cases) => {
+            let count = cases.len();
+            cases.truncate(listed.get());
+            let more = (count > cases.len()).then(|| {
+                row(vec![
+                    button(Look::Plain, "Show older", move || *listed.write() += 3 * LISTED_CASES),
+                    view! { <a href=href(&format!("/?q={address}"))>"Search them in the docket"</a> }
+                        .into_any(),
+                    paragraph("dim", format!("{} of {count}", cases.len())),
+                ])
+            });
+            view! { <CaseRows cases />{more} }.into_any()
         }
-    };
-    view! {
-        <table class="leaders">
-            <thead><tr><th>"No."</th><th>"Worker"</th><th>"Earned"</th><th>"Completed"</th></tr></thead>
-            <tbody>{leaders.into_iter().zip(1..).map(row).collect_view()}</tbody>
-        </table>
-        {paragraph("hint", "Ranked by pay from other people's cases. Tips do not count.")}
-    }
-    .into_any()
+        None => match session.connection.get() {
+            Connection::Stale(reason) => view! { <Failure reason /> }.into_any(),
+            Connection::NoContract => paragraph("dim", "No contract is set for this network."),
+            _ => view! { <Loading what="the docket" /> }.into_any(),
+        },
+    })
 }

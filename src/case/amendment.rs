@@ -1,6 +1,6 @@
 //! The new terms that wait for a hire's parties to agree.
 
-use escrow::CaseFile;
+use escrow::{CaseFile, Terms};
 use leptos::prelude::*;
 use workflow::terms::{Change, changes};
 
@@ -16,10 +16,14 @@ pub(super) fn panel(case: &CaseFile) -> Option<AnyView> {
 }
 
 pub(super) fn differences(case: &CaseFile) -> Option<AnyView> {
+    case.amendment.as_ref().map(|amendment| change_list(&case.terms, amendment))
+}
+
+pub(crate) fn change_list(old: &Terms, new: &Terms) -> AnyView {
     let change = |Change { term, from, to }: Change| {
         let sides = facts(vec![("Now", prose("dim", &from)), ("Proposed", prose("bright", &to))]);
         view! { <li><p class="caption">{term}</p>{sides}</li> }
     };
-    let list = changes(&case.terms, case.amendment.as_ref()?, moment).into_iter().map(change).collect_view();
-    Some(view! { <ol class="items plain" aria-label="What would change">{list}</ol> }.into_any())
+    let list = changes(old, new, moment).into_iter().map(change).collect_view();
+    view! { <ol class="items plain" aria-label="What would change">{list}</ol> }.into_any()
 }

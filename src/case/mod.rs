@@ -1,6 +1,6 @@
 //! One case: where it stands, its race, what may be done, an entry's verdict and evidence, and who gets what.
 
-mod amendment;
+pub(crate) mod amendment;
 mod check;
 mod choice;
 mod diff;

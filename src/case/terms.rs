@@ -75,7 +75,9 @@ pub(crate) fn terms(case: &CaseFile) -> AnyView {
         return facts(list);
     }
     list.extend(terms.assignee.is_none().then(|| text("A claim lasts", format::length(terms.claim_length))));
-    list.push(text("Dispute window", wording::window(terms)));
+    // An older contract has one window for all work.
+    let window = terms.dispute_window.filter(|_| case.has_other_rules());
+    list.push(text("Dispute window", window.map_or_else(|| wording::window(terms), format::length)));
     let rules = rules(terms, follows_pushes);
     if !rules.is_empty() {
         list.push(("Rules", lines(rules)));

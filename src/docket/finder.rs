@@ -13,9 +13,14 @@ pub(super) fn Finder(query: Query) -> impl IntoView {
     let Query { words, status, repository, least, show, sort, .. } = query;
     let is_set = |value: &RwSignal<String>| !value.read_untracked().is_empty();
     let is_open = RwSignal::new([status, repository, least, show, sort].iter().any(is_set));
-    let mut statuses =
-        choices(&[("", "Any"), (StatusChoice::ACTIVE, "Still running"), (StatusChoice::CLOSED, "Ended")]);
-    statuses.extend(Status::NAMES.iter().map(|name| (name.to_ascii_lowercase(), name.replace('_', " "))));
+    let mut statuses = choices(&[
+        ("", "Any"),
+        ("open", "Open to entries"),
+        (StatusChoice::ACTIVE, "Still running"),
+        (StatusChoice::CLOSED, "Ended"),
+    ]);
+    let names = Status::NAMES.iter().filter(|name| **name != Status::Open.name());
+    statuses.extend(names.map(|name| (name.to_ascii_lowercase(), name.replace('_', " "))));
     // A link can ask for several at once.
     let linked = status.get_untracked();
     if linked.contains(',') {

@@ -153,7 +153,7 @@ impl Query {
             open_to: None,
             sort: Sort::from_name(&self.sort.read()).unwrap_or_default(),
             // Reading the clock searches again at each of its ticks.
-            now: if show == "needs" { session.now() } else { 0 },
+            now: if show == "needs" || !self.status.read().is_empty() { session.now() } else { 0 },
         }
     }
 }

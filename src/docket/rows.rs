@@ -1,9 +1,11 @@
-use escrow::Summary;
+use escrow::{Status, Summary, Time};
 use leptos::prelude::*;
 use workflow::format::{brief_gen, counted};
 use workflow::search::worth;
 
 use crate::browser::href;
+use crate::session::use_session;
+use crate::ui::parts::live;
 use crate::ui::{Amount, Bar, StatusTag, TimeLeft};
 
 /// Cases as the docket lists them. Each row is one link, which `j` and `k` move between.
@@ -39,7 +41,7 @@ fn row(case: Summary) -> AnyView {
         .into_any(),
         None => none("case-score"),
     };
-    let (wei, details) = (worth(&case), details(&case));
+    let (wei, details, standing) = (worth(&case), details(&case), standing(case.clone()));
     view! {
         <li>
             <a href=href(&format!("/case/{}", case.id)) data-row="">
@@ -48,7 +50,7 @@ fn row(case: Summary) -> AnyView {
                     <bdi class="bright">{case.title}</bdi>
                     <span class="hint">{details}</span>
                 </span>
-                <StatusTag status=case.status />
+                <span class="case-status">{standing}</span>
                 <span class=if case.status.is_final() { "case-reward ended" } else { "case-reward" }>
                     <Amount wei brief=true />
                 </span>
@@ -58,6 +60,27 @@ fn row(case: Summary) -> AnyView {
         </li>
     }
     .into_any()
+}
+
+/// The status and the race, which a passing deadline changes without any call.
+fn standing(case: Summary) -> AnyView {
+    let session = use_session();
+    let standing = Memo::new(move |_| (case.status_at(session.now()), race(&case, session.now())));
+    live(move || {
+        let (status, race) = standing.get();
+        view! { <StatusTag status />" "<span class="hint">{race}</span> }
+    })
+}
+
+/// How many entries race, and whether another may join where the status does not say so.
+fn race(case: &Summary, now: Time) -> String {
+    let entries = match case.entries {
+        0 => None,
+        1 => Some("1 entry".to_owned()),
+        count => Some(format!("{count} entries")),
+    };
+    let open = (case.status != Status::Open && case.is_open(now)).then(|| "open".to_owned());
+    entries.into_iter().chain(open).collect::<Vec<_>>().join(" · ")
 }
 
 /// The line under a title.

@@ -1,14 +1,22 @@
 //! The form's fields as they were typed. This tab keeps them until the case is sealed.
 
-use escrow::limits::{DAY, HOUR, MILESTONES};
+use escrow::limits::MILESTONES;
 use escrow::{EvidenceKind, SourceKind, Terms};
 use leptos::prelude::*;
+use normalize::{format_gen, parse_reference};
 
+use super::lengths::{DAYS, HOURS};
 use crate::browser::storage::Store;
+use crate::ui::format::day;
 
 /// How milestones' shares are written.
 pub(super) const IN_PERCENT: &str = "%";
 pub(super) const IN_GEN: &str = "GEN";
+
+/// How the choice of "must be merged" is stored.
+const ON: &str = "on";
+const OFF: &str = "off";
+const BY_DEFAULT: &str = "default";
 
 type Text = RwSignal<String>;
 
@@ -43,7 +51,10 @@ pub(super) struct Draft {
     pub(super) claim_days: Text,
     pub(super) window_hours: Text,
     pub(super) share_unit: Text,
-    pub(super) must_be_merged: RwSignal<bool>,
+    pub(super) repository: Text,
+    pub(super) branch: Text,
+    /// `None` until the user sets it: see `Draft::must_be_merged`.
+    pub(super) merge_choice: RwSignal<Option<bool>>,
     pub(super) checks_must_pass: RwSignal<bool>,
     pub(super) prove_authorship: RwSignal<bool>,
     pub(super) reopen_on_rejection: RwSignal<bool>,
@@ -51,46 +62,85 @@ pub(super) struct Draft {
     /// How many of `slots` are in use: none for a plain bounty.
     pub(super) row_count: RwSignal<usize>,
     slots: [Row; MILESTONES],
+    /// Whether it is for a contract of an earlier version, which lacks some of the terms.
+    pub(super) has_other_rules: Signal<bool>,
 }
 
 impl Draft {
     /// What was kept under `key`, or else the defaults with whatever `start` adds.
-    pub(super) fn open(key: &'static str, start: impl FnOnce(Self)) -> Self {
-        let draft = Self::default();
+    pub(super) fn open(key: String, has_other_rules: Signal<bool>, start: impl FnOnce(Self)) -> Self {
+        let draft = Self { has_other_rules, ..Self::default() };
         draft.clear();
-        match Store::Tab.load(key) {
-            Ok(items) if !items.is_empty() => draft.restore(items),
+        match Store::Tab.load(&key) {
+            Ok(items) if !items.is_empty() => draft.restore(upgraded(items)),
             _ => start(draft),
         }
         Effect::new(move |earlier: Option<()>| {
             let items = draft.items();
             if earlier.is_some() {
                 // A full store costs only the copy: the fields still hold the text.
-                let _ = Store::Tab.save(key, &items);
+                let _ = Store::Tab.save(&key, &items);
             }
         });
         draft
     }
 
     pub(super) fn clear(&self) {
-        let terms = Terms::default();
-        for text in self.texts().into_iter().chain(self.slots.iter().flat_map(|row| row.texts())) {
-            text.set(String::new());
+        self.fill(&Terms::default());
+        self.reward.set(String::new());
+        self.merge_choice.set(None);
+    }
+
+    /// Sets every field but the reward, so that reading them gives these terms back.
+    pub(super) fn fill(&self, terms: &Terms) {
+        let source = match terms.source {
+            SourceKind::Manual if terms.source_url.is_empty() => SourceKind::Issue,
+            SourceKind::Manual => SourceKind::Url,
+            kind => kind,
+        };
+        // Left empty, it goes on following the source.
+        let is_sources = terms.source.is_on_github()
+            && parse_reference(&terms.source_url).is_ok_and(|link| link.repository() == terms.repository);
+        let is_percent = terms.milestones.iter().map(|milestone| milestone.share).sum::<u128>() == 100;
+        let jurors: Vec<String> = terms.named_jurors.iter().map(ToString::to_string).collect();
+        for (field, text) in [
+            (self.source, source.name().into()),
+            (self.link, terms.source_url.clone()),
+            (self.title, terms.title.clone()),
+            (self.description, terms.description.clone()),
+            (self.criteria, terms.criteria.clone()),
+            (self.evidence, terms.evidence.name().into()),
+            (self.deadline, terms.deadline.map(day).unwrap_or_default()),
+            (self.assignee, terms.assignee.map(|assignee| assignee.to_string()).unwrap_or_default()),
+            (self.jurors, jurors.join("\n")),
+            (self.grading, terms.grading.name().into()),
+            (self.revisions, terms.max_revisions.to_string()),
+            (self.stake, terms.stake_percent.to_string()),
+            (self.claim_days, DAYS.write(terms.claim_length)),
+            (self.window_hours, terms.dispute_window.map(|window| HOURS.write(window)).unwrap_or_default()),
+            (self.share_unit, if is_percent { IN_PERCENT } else { IN_GEN }.into()),
+            (self.repository, if is_sources { String::new() } else { terms.repository.clone() }),
+            (self.branch, terms.branch.clone()),
+        ] {
+            field.set(text);
         }
-        self.source.set(SourceKind::Issue.name().into());
-        self.evidence.set(terms.evidence.name().into());
-        self.grading.set(terms.grading.name().into());
-        self.revisions.set(terms.max_revisions.to_string());
-        self.stake.set(terms.stake_percent.to_string());
-        self.claim_days.set((terms.claim_length / DAY).to_string());
-        self.window_hours.set((terms.dispute_window / HOUR).to_string());
-        self.share_unit.set(IN_PERCENT.into());
-        self.must_be_merged.set(terms.must_be_merged);
+        self.merge_choice.set(Some(terms.must_be_merged).filter(|is_on| *is_on != terms.merges_by_default()));
         self.checks_must_pass.set(terms.checks_must_pass);
-        self.prove_authorship.set(terms.prove_authorship);
-        self.reopen_on_rejection.set(terms.reopen_on_rejection);
+        // It is stored as off wherever it does not apply, which is nobody's choice.
+        self.prove_authorship
+            .set(terms.prove_authorship || (terms.evidence != EvidenceKind::Pull && !terms.is_hire()));
+        self.reopen_on_rejection.set(terms.reopen_on_rejection || terms.is_hire());
         self.track_record_bonus.set(terms.track_record_bonus);
-        self.row_count.set(0);
+
+        let milestones = if terms.is_plain() { &[][..] } else { &terms.milestones };
+        self.row_count.set(milestones.len().min(MILESTONES));
+        for (index, row) in self.slots.iter().enumerate() {
+            let texts = milestones.get(index).map(|own| {
+                let share = if is_percent { own.share.to_string() } else { format_gen(own.share) };
+                [own.title.clone(), own.criteria.clone(), share]
+            });
+            row.texts().into_iter().zip(texts.unwrap_or_default()).for_each(|(field, text)| field.set(text));
+        }
     }
 
     pub(super) fn fill_example(self) {
@@ -139,7 +189,7 @@ impl Draft {
         });
     }
 
-    fn texts(&self) -> [Text; 16] {
+    fn texts(&self) -> [Text; 18] {
         [
             self.source,
             self.link,
@@ -157,33 +207,89 @@ impl Draft {
             self.claim_days,
             self.window_hours,
             self.share_unit,
+            self.repository,
+            self.branch,
         ]
     }
 
-    fn switches(&self) -> [RwSignal<bool>; 5] {
-        [
-            self.must_be_merged,
-            self.checks_must_pass,
-            self.prove_authorship,
-            self.reopen_on_rejection,
-            self.track_record_bonus,
-        ]
+    fn switches(&self) -> [RwSignal<bool>; 4] {
+        [self.checks_must_pass, self.prove_authorship, self.reopen_on_rejection, self.track_record_bonus]
     }
 
     fn items(&self) -> Vec<String> {
         let texts = self.texts().into_iter().chain(self.rows().iter().flat_map(|row| row.texts()));
-        self.switches()
-            .iter()
-            .map(|switch| switch.get().to_string())
-            .chain(texts.map(|text| text.get()))
-            .collect()
+        let choice = match self.merge_choice.get() {
+            Some(true) => ON,
+            Some(false) => OFF,
+            None => BY_DEFAULT,
+        };
+        let switches = self.switches().map(|switch| switch.get().to_string());
+        [choice.to_owned()].into_iter().chain(switches).chain(texts.map(|text| text.get())).collect()
     }
 
     fn restore(&self, items: Vec<String>) {
         let mut items = items.into_iter();
+        self.merge_choice.set(items.next().filter(|choice| choice != BY_DEFAULT).map(|choice| choice == ON));
         self.switches().into_iter().zip(&mut items).for_each(|(switch, item)| switch.set(item == "true"));
         self.texts().into_iter().zip(&mut items).for_each(|(text, item)| text.set(item));
         self.row_count.set((items.len() / 3).min(MILESTONES));
         self.slots.iter().flat_map(|row| row.texts()).zip(items).for_each(|(text, item)| text.set(item));
+    }
+}
+
+/// Brings a draft of format 1 to the present layout. It starts with a plain switch, and has no repository or branch.
+/// A switch and a window that were left at their defaults then get today's.
+fn upgraded(mut items: Vec<String>) -> Vec<String> {
+    const WINDOW: usize = 19;
+    const ROWS: usize = 21;
+    items[0] = match items[0].as_str() {
+        "true" => ON.into(),
+        "false" => BY_DEFAULT.into(),
+        _ => return items,
+    };
+    if items.len() >= ROWS {
+        if items[WINDOW] == "24" {
+            items[WINDOW].clear();
+        }
+        items.splice(ROWS..ROWS, [String::new(), String::new()]);
+    }
+    items
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn restored(items: Vec<String>) -> Draft {
+        let draft = Draft::default();
+        draft.restore(upgraded(items));
+        draft
+    }
+
+    fn format_1(must_be_merged: &str, window: &str) -> Draft {
+        let items = format!(
+            "{must_be_merged}|true|true|true|false|GITHUB_ISSUE|octo/app#7|Title|Text|Criteria|GITHUB_PR|5||||VERDICT|2|0|7|\
+             {window}|%|First|One|60|Second|Two|40"
+        );
+        restored(items.split('|').map(String::from).collect())
+    }
+
+    #[test]
+    fn a_draft_of_format_1_opens_whole_with_the_new_defaults() {
+        let draft = format_1("false", "24");
+        assert_eq!([draft.title, draft.reward, draft.share_unit].map(|text| text.get()), ["Title", "5", "%"]);
+        assert_eq!(draft.rows()[1].texts().map(|text| text.get()), ["Second", "Two", "40"]);
+        assert!(draft.checks_must_pass.get() && draft.must_be_merged());
+        assert_eq!([draft.window_hours, draft.repository, draft.branch].map(|text| text.get()), [""; 3]);
+    }
+
+    #[test]
+    fn what_the_user_chose_stays() {
+        let draft = format_1("true", "48");
+        assert_eq!((draft.merge_choice.get(), draft.window_hours.get()), (Some(true), "48".into()));
+        draft.merge_choice.set(Some(false));
+        draft.window_hours.set("24".into());
+        assert_eq!(restored(draft.items()).items(), draft.items());
+        assert!(!restored(draft.items()).must_be_merged());
     }
 }

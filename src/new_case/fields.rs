@@ -10,7 +10,7 @@ use super::import::Import;
 use crate::case::markdown::markdown;
 use crate::session::{Judge, Session};
 use crate::ui::parts::{folded, live, paragraph, problem};
-use crate::ui::{Field, Panel, Select, choices};
+use crate::ui::{Field, Panel, Select, Switch, choices};
 
 /// What every panel needs. The draft is large, so closures reach it through a handle.
 #[derive(Clone, Copy)]
@@ -79,7 +79,7 @@ impl Fields {
                 <div>
                     <Field
                         label="Criteria" value=criteria problem=self.problem(Part::Criteria) rows=4
-                        hint="One to a line. The work is judged against these words, which cannot change later."
+                        hint="One to a line. The work is judged against these words."
                     />
                     {self.checker_note()}
                 </div>
@@ -112,19 +112,67 @@ impl Fields {
     }
 
     pub(super) fn reward(self) -> AnyView {
-        let Draft { reward, evidence, deadline, .. } = self.draft.get_value();
+        let value = self.draft.read_value().reward;
+        let problem = self.problem(Part::Reward);
+        view! { <Field label="Reward (GEN)" value problem keyboard="decimal" placeholder="1.5" /> }.into_any()
+    }
+
+    /// What is handed in, where and by when.
+    pub(super) fn delivery(self) -> AnyView {
+        let Draft { evidence, deadline, .. } = self.draft.get_value();
         let kinds: Vec<_> =
             EvidenceKind::ALL.iter().map(|kind| (kind.name(), wording::evidence(*kind))).collect();
         view! {
-            <Field
-                label="Reward (GEN)" value=reward problem=self.problem(Part::Reward)
-                keyboard="decimal" placeholder="1.5"
-            />
             <div>{select("Evidence", evidence, &kinds, "What the worker hands in.")}{self.remark(Part::Evidence)}</div>
+            {self.when(|draft| draft.takes_pull() && !draft.has_other_rules.get(), Self::target)}
+            {self.when(Draft::takes_pull, Self::merge_switch)}
             <Field
                 label="Deadline (optional)" value=deadline problem=self.problem(Part::Deadline) kind="date"
                 hint="The end of that day, in your time zone."
             />
+        }
+        .into_any()
+    }
+
+    fn target(self, draft: &Draft) -> AnyView {
+        let (repository, branch) = (draft.repository, draft.branch);
+        view! {
+            <Field
+                label="Repository (optional)" value=repository problem=self.problem(Part::Repository)
+                placeholder="owner/name" hint="Where the work must land. Empty means the source's."
+            />
+            <Field
+                label="Branch (optional)" value=branch problem=self.problem(Part::Branch)
+                hint="Empty means the repository's default branch."
+            />
+        }
+        .into_any()
+    }
+
+    fn merge_switch(self, draft: &Draft) -> AnyView {
+        let (choice, has_other_rules) = (draft.merge_choice, draft.has_other_rules);
+        let outline = Memo::new(move |_| self.draft.read_value().outline());
+        let note = move || match &*outline.read() {
+            _ if has_other_rules.get() => paragraph("hint", "Judging waits for the merge."),
+            terms if terms.is_merge_bounty() => {
+                paragraph("hint", "The project's merge picks the work, and its author is paid.")
+            }
+            terms if terms.merges_by_default() => {
+                paragraph("hint warn", "A verdict can then pay for work that the project never takes.")
+            }
+            terms if terms.must_be_merged && !terms.is_hire() => {
+                paragraph("hint warn", "Name a repository, or a merge into anyone's own counts.")
+            }
+            _ => paragraph("hint", "Judging waits for the merge."),
+        };
+        view! {
+            <div>
+                <Switch
+                    label="Must be merged" value=Signal::derive(move || outline.read().must_be_merged)
+                    on_change=move |is_on| choice.set(Some(is_on))
+                />
+                <div aria-live="polite">{live(note)}</div>
+            </div>
         }
         .into_any()
     }

@@ -2,12 +2,12 @@
 
 use escrow::{Field as Part, Grading};
 use leptos::prelude::*;
-use workflow::wording;
+use workflow::{format, wording};
 
 use super::draft::Draft;
 use super::fields::{Fields, select};
 use crate::session::Actor;
-use crate::ui::parts::{button, live};
+use crate::ui::parts::{button, live, paragraph};
 use crate::ui::{Field, Look, Toggle};
 
 const WORKER: Actor = Actor::Burner(1);
@@ -36,12 +36,7 @@ impl Fields {
                 "Lost by a worker who claims and does not deliver.",
             ),
             self.number("Revisions", draft.revisions, Part::MaxRevisions, "How often work may be sent back."),
-            self.number(
-                "Dispute window (hours)",
-                draft.window_hours,
-                Part::DisputeWindow,
-                "How long a verdict can be appealed.",
-            ),
+            self.window(&draft),
             select(
                 "Grading",
                 draft.grading,
@@ -57,18 +52,32 @@ impl Fields {
         view! { <div class="stack">{fields}</div> }.into_any()
     }
 
+    fn window(self, draft: &Draft) -> AnyView {
+        let defaults = Memo::new(move |_| {
+            let draft = self.draft.read_value();
+            draft.default_window().map_or_else(|| wording::window(&draft.outline()), format::length)
+        });
+        let note = move || {
+            paragraph("hint", format!("How long a verdict can be appealed. Left empty: {}.", defaults.get()))
+        };
+        view! {
+            <div>{self.number("Dispute window (hours)", draft.window_hours, Part::DisputeWindow, "")}{live(note)}</div>
+        }
+        .into_any()
+    }
+
     fn open_to_all(self, draft: &Draft) -> AnyView {
         vec![
             self.number(
                 "Claim length (days)",
                 draft.claim_days,
                 Part::ClaimLength,
-                "How long a claim holds the case.",
+                "How long a claim lasts. Only a staked one keeps others waiting.",
             ),
             toggle(
                 "Reopen on rejection",
                 draft.reopen_on_rejection,
-                "Rejected work reopens the case instead of refunding it.",
+                "What a verdict leaves unpaid stays open to others, instead of being refunded.",
             ),
         ]
         .into_any()
@@ -76,12 +85,13 @@ impl Fields {
 
     fn pull_rules(self, draft: &Draft) -> AnyView {
         vec![
-            toggle("Must be merged", draft.must_be_merged, "Judging waits for the merge."),
             toggle("Checks must pass", draft.checks_must_pass, "Judging waits for green checks."),
-            toggle(
-                "Prove authorship",
-                draft.prove_authorship,
-                "The pull request must name the worker, so nobody can submit another's.",
+            self.when(
+                |draft| draft.has_other_rules.get() || !draft.outline().is_merge_bounty(),
+                |_, draft| {
+                    let hint = "The pull request must name the worker, so nobody can submit another's.";
+                    toggle("Prove authorship", draft.prove_authorship, hint)
+                },
             ),
         ]
         .into_any()

@@ -1,25 +1,25 @@
 //! From the form's typed text to terms as given.
 
-use escrow::limits::{DAY, HOUR};
-use escrow::{EvidenceKind, Field, Grading, SourceKind, Time};
+use escrow::{EvidenceKind, Field, Grading, SourceKind, Terms, Time};
 use leptos::prelude::*;
+use normalize::parse_reference;
 use normalize::text::trim;
 use workflow::input::{self, Deadline};
 use workflow::terms::{Given, Milestone, Problems, Share, Source};
 
 use super::draft::{Draft, IN_GEN, Row};
+use super::lengths::{DAYS, HOURS};
+use crate::ui::format::end_of_day;
 
-/// The last second of a `2027-03-31` in the user's zone.
-fn end_of_day(date: &str) -> Result<Option<Time>, String> {
+/// The one default window of a contract of an earlier version.
+const EARLIER_WINDOW: u64 = escrow::limits::DAY;
+
+fn deadline(date: &str) -> Result<Option<Time>, String> {
     // The browser reports a date that is half filled in as empty.
-    let is_partial = crate::browser::find("input[type=date]:invalid").is_some();
-    match js_sys::Date::parse(&format!("{date}T23:59:59")) {
-        _ if date.is_empty() && !is_partial => Ok(None),
-        milliseconds if date.is_empty() || milliseconds.is_nan() => {
-            Err("Enter a whole date, or clear it.".into())
-        }
-        milliseconds => Ok(Some(milliseconds as u64 / 1000)),
+    if date.is_empty() && crate::browser::find("input[type=date]:invalid").is_none() {
+        return Ok(None);
     }
+    end_of_day(date).map(Some).ok_or_else(|| "Enter a whole date, or clear it.".into())
 }
 
 impl Draft {
@@ -36,6 +36,36 @@ impl Draft {
         *self.grading.read() == Grading::Graded.name()
     }
 
+    /// The terms that decide how work is picked and whom it pays, as far as they have been typed.
+    pub(super) fn outline(&self) -> Terms {
+        let terms = Terms {
+            source: self.source_kind(),
+            repository: match trim(&self.repository.read()) {
+                "" => parse_reference(&self.link.read())
+                    .ok()
+                    .filter(|_| self.source_kind().is_on_github())
+                    .map(|link| link.repository())
+                    .unwrap_or_default(),
+                typed => typed.into(),
+            },
+            evidence: EvidenceKind::from_name(&self.evidence.read()).unwrap_or(EvidenceKind::Pull),
+            assignee: self.has_assignee().then(Default::default),
+            ..Terms::default()
+        };
+        let by_default = terms.merges_by_default() && !self.has_other_rules.get();
+        Terms { must_be_merged: self.takes_pull() && self.merge_choice.get().unwrap_or(by_default), ..terms }
+    }
+
+    /// It follows the other terms until the user sets it.
+    pub(super) fn must_be_merged(&self) -> bool {
+        self.outline().must_be_merged
+    }
+
+    /// `None` where it depends on whether the work is merged.
+    pub(super) fn default_window(&self) -> Option<u64> {
+        self.has_other_rules.get().then_some(EARLIER_WINDOW)
+    }
+
     pub(super) fn read_source(&self) -> Result<Source, String> {
         Source::of_kind(self.source_kind(), &self.link.read())
     }
@@ -47,13 +77,18 @@ impl Draft {
         }
     }
 
-    /// A field that the form does not show counts for nothing.
     pub(super) fn given(&self) -> Given {
+        let mut given = self.terms();
+        given.reward = given.problems.note(Field::Reward, input::amount(&self.reward.read()));
+        given
+    }
+
+    /// All but the reward. A field that the form does not show counts for nothing.
+    pub(super) fn terms(&self) -> Given {
         let mut problems = Problems::default();
         let (takes_pull, is_assigned) = (self.takes_pull(), self.has_assignee());
-        let seconds = |text: RwSignal<String>, unit: u64| {
-            input::whole_number(&text.read()).map(|count| count.saturating_mul(unit))
-        };
+        let filled = |text: RwSignal<String>| Some(text.get()).filter(|text| !trim(text).is_empty());
+        let target = |text| filled(text).filter(|_| takes_pull && !self.has_other_rules.get());
         let milestone = |(index, row): (usize, &Row)| Milestone {
             title: row.title.get(),
             criteria: row.criteria.get(),
@@ -66,29 +101,34 @@ impl Draft {
                 problems.note(Field::Jurors, input::addresses(&self.jurors.read())),
                 None,
             ),
-            false => (None, None, problems.note(Field::ClaimLength, seconds(self.claim_days, DAY))),
+            false => (None, None, problems.note(Field::ClaimLength, DAYS.read(&self.claim_days.read()))),
         };
         Given {
-            reward: problems.note(Field::Reward, input::amount(&self.reward.read())),
+            reward: None,
             issue: None,
             source: problems.note(Field::SourceUrl, self.read_source()),
+            repo: target(self.repository)
+                .and_then(|text| problems.note(Field::Repository, input::repository(&text))),
+            branch: target(self.branch),
             title: Some(self.title.get()),
             description: Some(self.description.get()),
             criteria: Some(self.criteria.get()),
             evidence: EvidenceKind::from_name(&self.evidence.read()),
             milestones,
             deadline: problems
-                .note(Field::Deadline, end_of_day(&self.deadline.read()))
+                .note(Field::Deadline, deadline(&self.deadline.read()))
                 .flatten()
                 .map(Deadline::At),
             assignee,
             revisions: problems.note(Field::MaxRevisions, input::small_number(&self.revisions.read())),
             stake: problems.note(Field::Stake, input::percent(&self.stake.read())),
             claim_length,
-            dispute_window: problems.note(Field::DisputeWindow, seconds(self.window_hours, HOUR)),
+            dispute_window: filled(self.window_hours)
+                .and_then(|text| problems.note(Field::DisputeWindow, HOURS.read(&text)))
+                .or(self.default_window()),
             jurors: jurors.unwrap_or_default(),
             graded: Some(self.is_graded()),
-            must_be_merged: Some(takes_pull && self.must_be_merged.get()),
+            must_be_merged: Some(self.must_be_merged()),
             checks_must_pass: Some(takes_pull && self.checks_must_pass.get()),
             prove_authorship: Some(self.prove_authorship.get()),
             reopen_on_rejection: Some(self.reopen_on_rejection.get()),

@@ -1,6 +1,6 @@
 //! The last step: confirming a case that has passed every check, and funding it.
 
-use escrow::{Case, Summary};
+use escrow::{CaseFile, Summary};
 use leptos::prelude::*;
 use workflow::format;
 use workflow::outbox::Order;
@@ -19,7 +19,7 @@ pub(super) struct Sealing {
     /// Where the draft is kept until it is funded.
     key: &'static str,
     /// The case whose summary is open.
-    pub(super) case: RwSignal<Option<Case>>,
+    pub(super) case: RwSignal<Option<CaseFile>>,
     pub(super) is_busy: RwSignal<bool>,
     pub(super) failure: RwSignal<Option<String>>,
 }
@@ -44,7 +44,7 @@ impl Sealing {
         .into_any()
     }
 
-    pub(super) fn dialog(self, case: Case, import: Import) -> AnyView {
+    pub(super) fn dialog(self, case: CaseFile, import: Import) -> AnyView {
         let (summary, label) = (summary(&case), format!("Fund {}", format::amount(case.reward())));
         let new = case.summary();
         // The case that is being funded reaches the docket before this dialog closes.
@@ -83,7 +83,7 @@ impl Sealing {
         Some(view! { <Notice tone=Tone::Warn><p>{link}{text}</p></Notice> }.into_any())
     }
 
-    fn fund(self, case: &Case) {
+    fn fund(self, case: &CaseFile) {
         let order = Order::open(case, None);
         self.is_busy.set(true);
         self.failure.set(None);

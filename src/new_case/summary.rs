@@ -1,16 +1,21 @@
 //! What is about to be funded, exactly as it will be stored.
 
-use escrow::Case;
+use escrow::CaseFile;
 use leptos::prelude::*;
+use workflow::wording;
 
 use crate::case::payouts::outcomes;
 use crate::case::terms::{criteria, terms};
 use crate::ui::parts::{amount, folded, paragraph};
 use crate::ui::stranger::prose;
 
-pub(super) fn summary(case: &Case) -> AnyView {
-    let now = case.created_at;
-    let payouts = |index| folded("Who gets what under each verdict", outcomes(case, index, now));
+const HIRE: &str = "Only the assignee may deliver, and is paid for what meets the criteria.";
+
+pub(super) fn summary(case: &CaseFile) -> AnyView {
+    let (now, has_other_rules) = (case.created_at, case.has_other_rules());
+    let payouts = |index| {
+        (!has_other_rules).then(|| folded("Who gets what under each verdict", outcomes(case, index, now)))
+    };
     let milestone = |(index, own): (usize, &escrow::MilestoneTerms)| {
         view! {
             <li class="inset">
@@ -24,7 +29,7 @@ pub(super) fn summary(case: &Case) -> AnyView {
         }
     };
     let parts = match case.terms.is_plain() {
-        true => payouts(0),
+        true => payouts(0).into_any(),
         false => view! {
             <ol class="stack tight plain">
                 {case.terms.milestones.iter().enumerate().map(milestone).collect_view()}
@@ -32,16 +37,27 @@ pub(super) fn summary(case: &Case) -> AnyView {
         }
         .into_any(),
     };
+    let (pays_for, caution) = match has_other_rules {
+        true => (
+            None,
+            "These terms cannot change. You can cancel for a refund until a worker claims the case or submits.",
+        ),
+        false => (
+            Some(wording::how_pay_works(&case.terms).unwrap_or_else(|| HIRE.into())),
+            "Until someone claims, enters or co-funds, you can change these terms, or cancel for a refund at once. \
+             Once work is under way, a refund waits until that work has had its chance.",
+        ),
+    };
     view! {
         <div class="stack tight">
             {prose("bright", &case.terms.title)}
             <p class="sum">{amount(case.reward())}<span class="dim">" goes into escrow"</span></p>
+            {pays_for.map(|text| paragraph("pays-for", text))}
             {(!case.terms.criteria.is_empty()).then(|| criteria(&case.terms.criteria))}
             {parts}
         </div>
         {terms(case)}
-        {paragraph("caution", "These terms cannot change. You can cancel for a refund \
-            until a worker claims the case or submits.")}
+        {paragraph("caution", caution)}
     }
     .into_any()
 }

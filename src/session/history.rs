@@ -2,7 +2,7 @@
 //! outbox's work, which a browser that has sent nothing never downloads.
 
 use alloy_primitives::Address;
-use escrow::{ActionKind, CaseId};
+use escrow::{ActionKind, CaseId, EntryNumber};
 use leptos::prelude::*;
 use workflow::outbox::Entry;
 
@@ -12,13 +12,13 @@ use crate::browser::spawn;
 use crate::browser::storage::Store;
 
 impl Session {
-    /// The latest transaction from this browser that judged a milestone, for its validators' votes.
-    pub(crate) fn last_judging(self, case: CaseId, milestone: u32) -> Option<Entry> {
+    /// The latest transaction from this browser that judged an entry, for its validators' votes.
+    pub(crate) fn last_judging(self, case: CaseId, entry: EntryNumber) -> Option<Entry> {
         let contract = self.contract.get();
         let judged = |Entry { record, subject, .. }: &&Entry| {
             (record.contract, subject.case, subject.action())
                 == (contract, Some(case), Some(ActionKind::Evaluate))
-                && subject.milestone.unwrap_or(1) == milestone
+                && subject.entry == Some(entry)
                 && record.result().is_ok()
         };
         self.history.read().iter().find(judged).cloned()

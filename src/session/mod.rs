@@ -188,6 +188,11 @@ impl Session {
         self.docket.read().is_original()
     }
 
+    /// Whether the contract is of an earlier version, which has no races, no linking and no whole ledger.
+    pub(crate) fn has_other_rules(self) -> bool {
+        self.docket.read().has_other_rules()
+    }
+
     /// Asks in a dialog, and says whether the user agreed.
     pub(crate) async fn confirm(self, question: Question) -> bool {
         self.questions.ask(question).await

@@ -4,7 +4,7 @@ use std::any::Any;
 
 use client::{Contract, Docket, Error, NodeFamily, Pending, Wait};
 use leptos::prelude::*;
-use workflow::sync::{Attention, Connection, Holder, News, Screen, Syncer};
+use workflow::sync::{Attention, Holder, News, Screen, Syncer};
 
 use super::{Actor, Session};
 use crate::browser::{cache, is_hidden, listen, lock, sleep, spawn, wall_clock};
@@ -128,19 +128,6 @@ impl Session {
         while self.open_reads.get_value() > 0 {
             sleep(10).await;
         }
-    }
-
-    /// The contract, once the docket holds all that it does: the one on screen may be saved, or a minute old.
-    pub(crate) async fn fully_read(self) -> Result<Contract, String> {
-        self.load_history().await;
-        self.catch_up().await;
-        if let Connection::Stale(reason) = self.connection.get_untracked() {
-            return Err(reason);
-        }
-        if self.syncer().is_behind() {
-            return Err("The docket is still being read. Try again in a minute.".into());
-        }
-        untrack(|| self.deployment().ok_or_else(|| self.why_no_deployment()))
     }
 
     pub(crate) fn has_faucet(self) -> bool {

@@ -101,13 +101,24 @@ pub(crate) fn Toggle(
     value: RwSignal<bool>,
     #[prop(optional, into)] hint: String,
 ) -> impl IntoView {
+    view! { <Switch label value on_change=move |is_on| value.set(is_on) hint /> }
+}
+
+/// A [`Toggle`] for a value that is worked out, and so cannot be written to.
+#[component]
+pub(crate) fn Switch(
+    #[prop(into)] label: String,
+    #[prop(into)] value: Signal<bool>,
+    #[prop(into)] on_change: UnsyncCallback<(bool,)>,
+    #[prop(optional, into)] hint: String,
+) -> impl IntoView {
     let notes = unique_id();
     view! {
         <div class="field">
             <label class="toggle">
                 <input
                     type="checkbox" aria-describedby=notes.clone() prop:checked=move || value.get()
-                    on:change=move |event| value.set(event_target_checked(&event))
+                    on:change=move |event| on_change.run((event_target_checked(&event),))
                 />
                 {label}
             </label>

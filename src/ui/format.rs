@@ -6,8 +6,13 @@ pub(crate) fn moment(seconds: u64) -> String {
     if date.get_time().is_nan() {
         return "the far future".to_owned();
     }
-    let (year, month, day) = (date.get_full_year(), date.get_month() + 1, date.get_date());
-    format!("{year}-{month:02}-{day:02} {:02}:{:02}", date.get_hours(), date.get_minutes())
+    format!("{} {:02}:{:02}", day(seconds), date.get_hours(), date.get_minutes())
+}
+
+/// Unix seconds as the user's local date: `2027-01-04`.
+pub(crate) fn day(seconds: u64) -> String {
+    let date = js_sys::Date::new(&(seconds as f64 * 1000.0).into());
+    format!("{}-{:02}-{:02}", date.get_full_year(), date.get_month() + 1, date.get_date())
 }
 
 /// The last second of a `2027-03-31` in the user's zone.

@@ -15,7 +15,7 @@ mod values;
 
 pub(crate) use button::{Button, CopyButton, Look};
 pub(crate) use dialog::{Dialog, questions};
-pub(crate) use field::{Field, Select, Toggle, choices};
+pub(crate) use field::{Field, Select, Switch, Toggle, choices};
 pub(crate) use form::Form;
 pub(crate) use panel::{Panel, Title};
 pub(crate) use states::{Empty, Failure, Loading, Notice, when_loaded};

@@ -48,11 +48,11 @@ pub(crate) fn Tag(tone: Tone, #[prop(into)] text: String) -> impl IntoView {
 pub(crate) fn StatusTag(status: Status) -> impl IntoView {
     let tone = match status {
         Status::Open => Tone::Bright,
-        Status::Claimed | Status::Submitted => Tone::Info,
+        Status::Assigned | Status::Claimed | Status::Submitted => Tone::Info,
         Status::Approved | Status::Paid | Status::PartiallyPaid => Tone::Good,
         Status::Partial | Status::NeedsRevision | Status::Appealed => Tone::Warn,
         Status::Rejected => Tone::Bad,
-        Status::Refunded | Status::Canceled => Tone::Dim,
+        Status::Closing | Status::Refunded | Status::Canceled => Tone::Dim,
     };
     view! { <Tag tone text=status.name() /> }
 }

@@ -7,7 +7,7 @@
 use abi::{Changes, Codec, Overview, PAGE_LIMIT, Page, query};
 use alloy_primitives::Address;
 use calldata::Map;
-use escrow::{CaseId, Summary, Time};
+use escrow::{CaseId, OtherRules, Summary, Time};
 
 use crate::docket::contract::{Edition, decode};
 use crate::docket::{format_1, original};
@@ -101,6 +101,15 @@ impl Docket {
     /// Whether they are those of an older contract, which links no accounts and whose ledger is partial.
     pub fn has_other_rules(&self) -> bool {
         self.overview.as_ref().is_some_and(|overview| Edition::of(overview) != Edition::Current)
+    }
+
+    /// For the file of a case that is yet to be opened.
+    pub fn other_rules(&self) -> Option<&'static OtherRules> {
+        match Edition::of(self.overview.as_ref()?) {
+            Edition::Current => None,
+            Edition::Format1 => Some(&format_1::RULES),
+            Edition::Original => Some(&original::RULES),
+        }
     }
 
     pub fn cursor(&self) -> Cursor {

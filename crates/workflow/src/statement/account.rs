@@ -35,6 +35,8 @@ pub struct Total {
     pub column: &'static str,
     pub amount: Wei,
     pub is_outgoing: bool,
+    /// False if it only says what became of money that another total counts.
+    pub is_in_net: bool,
 }
 
 impl Statement {
@@ -80,6 +82,7 @@ impl Statement {
             column: column.name,
             amount: self.lines().map(|line| column.amount(line, self.account)).sum(),
             is_outgoing: column.side != Side::In,
+            is_in_net: column.is_in_net(),
         };
         COLUMNS.iter().map(total).filter(|total| total.amount > 0).collect()
     }

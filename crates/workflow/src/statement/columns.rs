@@ -45,6 +45,10 @@ pub(super) const COLUMNS: [Column; 15] = [
 ];
 
 impl Column {
+    pub(super) fn is_in_net(&self) -> bool {
+        self.side == FROM_WALLET || (self.side == Side::In && self.purposes != [Change])
+    }
+
     /// What the line adds to this sum.
     pub(super) fn amount(&self, line: &Line, account: Address) -> Wei {
         let is_on_side = match self.side {

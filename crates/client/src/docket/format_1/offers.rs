@@ -10,7 +10,7 @@ use escrow::{
 
 use crate::docket::older;
 
-pub(super) static RULES: OtherRules = OtherRules { hearing_time: 7 * DAY, catch_up, offers };
+pub(crate) static RULES: OtherRules = OtherRules { hearing_time: 7 * DAY, catch_up, offers };
 
 /// An overdue revision becomes a rejection, and a hearing that runs out ends with no ruling.
 fn catch_up(file: &mut CaseFile, now: Time) {

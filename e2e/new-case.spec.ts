@@ -1,0 +1,135 @@
+// The form for a case's terms: where the work must land, and changing the terms later.
+
+import type { Locator, Page } from "@playwright/test";
+import { startOn } from "./frame.ts";
+import { write } from "./harness/escrow.ts";
+import { expect, expectAccessible, test } from "./harness/index.ts";
+import * as steps from "./steps.ts";
+import { button, field, goTo, panel } from "./steps.ts";
+
+const ISSUE = { repo: "octo/widgets", number: 7, title: "Stop the rattle" };
+
+async function review(page: Page): Promise<Locator> {
+  await button(page, "Review the changes").click();
+  return page.getByRole("list", { name: "What would change" }).getByRole("listitem");
+}
+
+test("must be merged follows the other terms until the user sets it", async ({ page, github }) => {
+  await page.goto("./new");
+  const merged = field(page, "Must be merged");
+  await expect(merged).not.toBeChecked();
+  await field(page, "Repository (optional)").fill("octo/widgets");
+  await expect(merged).toBeChecked();
+  await field(page, "Repository (optional)").fill("");
+  await expect(merged).not.toBeChecked();
+  await field(page, "Source link (optional)").fill(github.issue(ISSUE));
+  await expect(merged).toBeChecked();
+
+  await page.getByText("More terms").click();
+  await expect(field(page, "Prove authorship")).toBeHidden();
+  await field(page, "Assignee (optional)").fill(`0x${"a1".repeat(20)}`);
+  await expect(merged).not.toBeChecked();
+  await field(page, "Assignee (optional)").fill("");
+  await merged.uncheck();
+  await expect(page.getByText("work that the project never takes")).toBeVisible();
+  await expectAccessible(page);
+  await page.reload();
+  await field(page, "Repository (optional)").fill("octo/other");
+  await expect(merged).not.toBeChecked();
+});
+
+test("a bounty is funded for the repository and branch that were named", async ({
+  page,
+  github,
+}) => {
+  github.issue(ISSUE);
+  await steps.start(page);
+  await steps.useGitHub(page, github.url);
+  await steps.fillCase(page, { evidence: "A pull request" });
+  const [repository, branch] = ["Repository", "Branch"].map((name) =>
+    field(page, `${name} (optional)`),
+  );
+  await branch.fill("release/2");
+  await button(page, "Seal new case").click();
+  await expect(branch).toHaveAccessibleDescription(/repository/);
+  await expect(branch).toBeFocused();
+
+  await repository.fill("octo/mistyped");
+  await button(page, "Seal new case").click();
+  const summary = page.getByRole("dialog");
+  await button(summary, "Fund 1 GEN").click();
+  await expect(summary.getByRole("alert")).toContainText(/repository/i);
+  await button(summary, "Back").click();
+
+  await repository.fill(" git@github.com:Octo/Widgets.git ");
+  await button(page, "Seal new case").click();
+  await expect(summary.locator(".pays-for")).toContainText(/merge/);
+  await expect(summary).toContainText(/octo\/widgets.*release\/2/);
+  await expectAccessible(page);
+  await button(summary, "Fund 1 GEN").click();
+  await expect(panel(page, "Terms")).toContainText(/octo\/widgets.*release\/2/);
+  await expect(page.getByTestId("balance")).toHaveText("99 GEN");
+});
+
+test("amending changes only what was edited, and can take a term away", async ({
+  page,
+  startNode,
+}) => {
+  const node = await startNode();
+  await startOn(page, node);
+  const creator = await steps.addressOf(page, "Creator");
+  // None of these can be typed into the form as it is.
+  const terms = {
+    title: "Say done",
+    criteria: "The proof text must say done",
+    evidence: "TEXT_SUBMISSION",
+    source_url: "https://example.org/brief",
+    deadline: Math.floor(Date.now() / 1000) + 1_000_003,
+    claim_length: 36 * 3600,
+    dispute_window: 5400,
+    milestones: [
+      { title: "First", criteria: "One", share: 700 },
+      { title: "Second", criteria: "Two", share: 300 },
+    ],
+  };
+  await write(node, creator, "open_case", [terms], 1000n);
+  await write(node, creator, "fund_task", [1], 500n);
+  await page.goto("./new?amend=1");
+  await review(page);
+  await expect(page.getByRole("alert")).toHaveText("Nothing has been changed yet.");
+
+  await field(page, "Title").fill("Say it again");
+  await page.reload();
+  await expect(await review(page)).toHaveText([/Say done.*Say it again/]);
+  await expectAccessible(page);
+  await button(page, "Back").click();
+  await field(page, "Deadline (optional)").fill("");
+  await expect(await review(page)).toHaveCount(2);
+  await button(page, "Change the terms").click();
+  await expect(page.getByRole("heading", { level: 1 })).toContainText("Say it again");
+  await expect(panel(page, "Terms")).toContainText("DeadlineNone");
+
+  await goTo(page, "New case");
+  await expect(field(page, "Title")).toHaveValue("");
+  await write(node, `0x${"a1".repeat(20)}`, "claim_task", [1]);
+  await page.goto("./new?amend=1");
+  await expect(field(page, "Title")).toHaveValue("Say it again");
+  await expect(button(page, "Review the changes")).toBeDisabled();
+});
+
+test("in a hire that is under way, new terms wait for the other side", async ({ page }) => {
+  await steps.start(page);
+  const more = (): Promise<void> => button(page, "Assign the Worker burner").click();
+  const id = await steps.sealCase(page, { more });
+  await steps.actAs(page, "Worker");
+  await steps.act(page, "Claim case");
+
+  for (const actor of ["Worker", "Creator"] as const) {
+    await steps.actAs(page, actor);
+    await page.goto(`./new?amend=${id}`);
+    if (actor === "Worker") await field(page, "Criteria").fill("The proof text must say nearly");
+    await expect(await review(page)).toHaveText([/must say done.*must say nearly/]);
+    await button(page, "Propose these terms").click();
+    await expect(panel(page, "Criteria")).toContainText(actor === "Worker" ? "done" : "nearly");
+  }
+});
