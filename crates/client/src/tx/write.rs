@@ -114,16 +114,27 @@ impl Quote {
 }
 
 impl Client {
+    /// What the call would return or be refused for, without a price.
+    pub async fn dry_run(&self, from: Address, write: &Write) -> Result<Value> {
+        let Some(request) = self.dry_run_request(&self.node().await?, from, write) else {
+            return Ok(Value::Null);
+        };
+        ending::returned(self.batch_alone(&[request]).await?.remove(0))
+    }
+
+    fn dry_run_request(&self, node: &Node, from: Address, write: &Write) -> Option<Request> {
+        let (Target::Call { contract, call }, true) = (&write.target, write.has_dry_run) else { return None };
+        let run = Run::Write { from, value: write.value };
+        Some(Request::new("gen_call", self.run_parameter(node, run, *contract, call)))
+    }
+
     /// Dry-runs `write` and prices it. Nothing is signed, and a refusal costs nothing.
     pub async fn quote(&self, from: Address, write: Write) -> Result<Quote> {
         let node = self.node().await?;
         // Before the dry run and the prices, so that neither grows old in a wait.
         self.make_room(WHOLE_WRITE).await?;
         let mut requests = vec![balance_of(from)];
-        if let (Target::Call { contract, call }, true) = (&write.target, write.has_dry_run) {
-            let run = Run::Write { from, value: write.value };
-            requests.push(Request::new("gen_call", self.run_parameter(&node, run, *contract, call)));
-        }
+        requests.extend(self.dry_run_request(&node, from, &write));
         let first_price = requests.len();
         requests.extend(price_requests(&node));
         let first_gas = requests.len();

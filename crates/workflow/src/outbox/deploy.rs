@@ -68,11 +68,7 @@ impl Outbox {
         deployment: &Deployment<'_>,
     ) -> Result<Option<Proposal>> {
         let Some(write) = self.client.deploy_step(deployment, None).await? else { return Ok(None) };
-        Ok(Some(Proposal {
-            quote: self.quote(sender.address(), write).await?,
-            consent: Consent::Needed,
-            on_case: None,
-        }))
+        Ok(Some(Proposal::new(self.quote(sender.address(), write).await?, Consent::Needed)))
     }
 
     /// Runs a deployment to its end. `begun` is the address of an [unfinished](Self::unfinished_deployment) one to go on with.
@@ -100,11 +96,7 @@ impl Outbox {
             let proposal = async {
                 let quote = self.quote(owner, write).await?;
                 let is_agreed = agreed_fee.get().is_some_and(|fee| quote.fee() <= fee);
-                Ok(Proposal {
-                    quote,
-                    consent: if is_agreed { Consent::Given } else { Consent::Needed },
-                    on_case: None,
-                })
+                Ok(Proposal::new(quote, if is_agreed { Consent::Given } else { Consent::Needed }))
             };
             let approve = async |proposal: &Proposal| {
                 let account = sender.approve(proposal).await?;

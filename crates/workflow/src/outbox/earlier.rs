@@ -2,13 +2,14 @@
 
 use alloy_primitives::{Address, B256};
 use client::{Contract, FailureKind, Quote, State, Target, Until};
-use escrow::Action;
+use escrow::{Action, CaseFile, EntryFile, Proof};
 
 use super::entry::Entry;
 use super::error::{Doubt, Error, Result};
 use super::host::{Event, Sender};
-use super::order::Step;
 use super::records::{Outbox, Records};
+use super::step::Step;
+use crate::input;
 
 pub(super) enum Earlier {
     None,
@@ -74,12 +75,10 @@ impl Outbox {
             return Ok(true);
         }
         let (case, now) = contract.stored_case(step.case).await.map_err(Error::Unsettled)?;
-        if step.action == Action::Claim {
-            return Ok(case.worker() == Some(from) && !case.claim_has_lapsed(now));
-        }
-        let submission =
-            case.index_of(step.milestone).ok().and_then(|index| case.milestones[index].submission.as_ref());
-        Ok(submission.is_some_and(|submission| submission.worker == from))
+        Ok(match &step.action {
+            Action::Submit(proof) | Action::Resubmit(proof) => has_entered(&case, step, from, proof),
+            _ => case.running_claim(from, now).is_some(),
+        })
     }
 
     /// Stops a payment that a record without a readable digest may already have made.
@@ -96,7 +95,8 @@ impl Outbox {
         for name in &records.damaged {
             insist(sender, Doubt::Damaged { name: name.clone() }).await?;
         }
-        for entry in records.entries.iter().filter(|entry| entry.call.is_none() && self.awaits_report(entry))
+        for entry in
+            records.entries.iter().filter(|entry| !entry.has_current_digest() && self.awaits_report(entry))
         {
             let record = &entry.record;
             let has_failed = matches!(record.state(), State::Failed(_)) && !record.is_unknown();
@@ -110,6 +110,22 @@ impl Outbox {
         }
         Ok(())
     }
+}
+
+fn has_entered(case: &CaseFile, step: &Step, from: Address, proof: &Proof) -> bool {
+    let url = input::link(case, &proof.url).unwrap_or_default();
+    let is_this_work = |entry: &EntryFile| match url.as_str() {
+        "" => entry.sender == from,
+        url => case.entry_of_link(entry.index(), url).is_some_and(|it| it.number == entry.number),
+    };
+    // On a merge bounty, entering what someone else has entered brings it up to date.
+    let is_theirs = |entry: &EntryFile| entry.sender == from || case.is_merge_bounty();
+    let stands = |entry: &EntryFile| {
+        entry.is_live() || entry.paid > 0 || case.milestones[entry.index()].settlement.is_some()
+    };
+    let mut entries =
+        case.entries.iter().filter(|it| step.milestone.is_none_or(|number| number == it.milestone));
+    entries.any(|entry| is_theirs(entry) && stands(entry) && is_this_work(entry))
 }
 
 fn unknown(Entry { record, .. }: &Entry) -> Doubt {

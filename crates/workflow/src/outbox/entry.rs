@@ -2,10 +2,11 @@
 
 use alloy_primitives::B256;
 use client::{Record, State};
-use escrow::{ActionKind, CaseId};
+use escrow::{ActionKind, CaseId, EntryNumber};
 use serde::{Deserialize, Serialize};
 
 const FORMAT: u32 = 2;
+pub(super) const OPENING: &str = "OPEN";
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Entry {
@@ -27,7 +28,8 @@ pub struct Entry {
 pub struct Subject {
     pub case: Option<CaseId>,
     pub milestone: Option<u32>,
-    /// An [`ActionKind`]'s name.
+    pub entry: Option<EntryNumber>,
+    /// An [`ActionKind`]'s name, or [`OPENING`].
     pub(super) action: Option<String>,
     /// Who judged in a sandbox: `checker`, `model` or `hand`.
     pub judge: Option<String>,
@@ -60,6 +62,12 @@ impl Entry {
     /// Whether a second one would cost more than a fee.
     pub(super) fn pays(&self) -> bool {
         self.record.value > 0 || self.record.deploys
+    }
+
+    /// Whether the same call would have its digest today. Format 1 kept none, and an opening that does not say that
+    /// it is one was sent when terms had fewer fields.
+    pub(super) fn has_current_digest(&self) -> bool {
+        self.call.is_some() && (self.subject.action.is_some() || self.record.value == 0)
     }
 
     pub fn text(&self) -> String {
@@ -96,6 +104,7 @@ impl Entry {
         let subject = Subject {
             case: case.parse().ok(),
             milestone: milestone.parse().ok(),
+            entry: None,
             action: given(action),
             judge: given(judge),
         };

@@ -1,8 +1,8 @@
 //! Why an order did not take effect. `Display` gives a sentence for the user.
 
-use alloy_primitives::B256;
+use alloy_primitives::{Address, B256};
 use client::{Failure, FailureKind, Reason};
-use escrow::{Refusal, Time, Wei};
+use escrow::{Act, CaseFile, Refusal, Time, Wei};
 
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
@@ -19,7 +19,7 @@ pub enum Error {
     NotConfirmed(String),
     /// The action would no longer do what the user was shown. Nothing was sent.
     #[error(
-        "The case's claim changed a moment ago, so this would now do something else. Nothing was sent: look at the case again."
+        "The case changed a moment ago, so this would now do something else. Nothing was sent: look at the case again."
     )]
     CaseChanged,
     #[error("This is already under way. Follow it on the wire.")]
@@ -53,7 +53,21 @@ pub enum Doubt {
     InWallet,
 }
 
+impl From<Refusal> for Error {
+    fn from(refusal: Refusal) -> Self {
+        Self::NotAllowed { refusal, opens_at: None }
+    }
+}
+
 impl Error {
+    /// Why the case's guards would turn the call down, if they would.
+    pub(super) fn not_allowed(case: &CaseFile, act: &Act, from: Address, now: Time) -> Option<Self> {
+        match case.offer_for(act, from, now) {
+            Ok(offer) => offer.refusal.map(|refusal| Self::NotAllowed { refusal, opens_at: offer.opens_at }),
+            Err(refusal) => Some(refusal.into()),
+        }
+    }
+
     pub(super) fn storage(sentence: String) -> Self {
         client::Error::Storage(sentence).into()
     }

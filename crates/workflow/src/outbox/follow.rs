@@ -3,7 +3,7 @@
 use alloy_primitives::{Address, B256};
 use client::{Contract, Failure, FailureKind, Record, Until};
 use escrow::limits::HOUR;
-use escrow::{ActionKind, Stage};
+use escrow::{ActionKind, EntryFile};
 
 use super::entry::Entry;
 use super::error::{Error, Result};
@@ -137,22 +137,28 @@ impl Outbox {
         let Ok(case) = Contract::new(self.client.clone(), contract).case(id).await else { return };
         if subject.action() == Some(ActionKind::Cancel) {
             // The contract answers a refund and a request for one alike.
-            if !case.has_ended() {
+            if !case.has_ended() && record.from == case.creator {
                 record.label = format!("Ask to cancel case {id}");
             }
             return;
         }
         // A node without traces says only that the call returned, as it also does when it refuses.
-        let Ok(milestone) = case.index_of(subject.milestone).map(|index| &case.milestones[index]) else {
-            return;
+        let is_meant = |it: &&EntryFile| match subject.entry {
+            Some(number) => it.number == number,
+            None => subject.milestone.is_none_or(|number| number == it.milestone),
         };
+        let mut entries = case.entries.iter().filter(is_meant);
         let (took_effect, otherwise) = match subject.action() {
             Some(ActionKind::Evaluate) => (
-                milestone.verdict.is_some() || milestone.stage() == Stage::Settled,
+                entries.next_back().is_some_and(|it| it.judging.is_some() || it.paid > 0),
                 "The validators gave no verdict, and this node does not say why. Check the evidence, then try again.",
             ),
-            _ => (
-                milestone.submission.as_ref().is_some_and(|work| work.worker == record.from),
+            action => (
+                entries.any(|it| {
+                    let is_handed_in =
+                        action == Some(ActionKind::Submit) || it.stage() != escrow::Stage::Revising;
+                    it.sender == record.from && it.is_live() && is_handed_in
+                }),
                 "The work was not taken, and this node does not say why. Check it, then try again.",
             ),
         };

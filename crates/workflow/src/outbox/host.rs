@@ -4,7 +4,7 @@ use std::any::Any;
 
 use alloy_primitives::Address;
 use client::{Account, Pending, Quote, Record};
-use escrow::{Action, Case, Time, Wei};
+use escrow::{Act, CaseFile, Terms, Time, Wei};
 
 use super::error::{Doubt, Result};
 
@@ -85,14 +85,21 @@ pub struct Proposal {
     pub quote: Quote,
     pub consent: Consent,
     pub on_case: Option<OnCase>,
+    /// The terms of the case that it opens, as they are sent.
+    pub opens: Option<Box<Terms>>,
+}
+
+impl Proposal {
+    pub(super) fn new(quote: Quote, consent: Consent) -> Self {
+        Self { quote, consent, on_case: None, opens: None }
+    }
 }
 
 /// An action, with its case as it stood when the action was checked.
 #[derive(Clone, Debug)]
 pub struct OnCase {
-    pub case: Case,
-    pub milestone: Option<u32>,
-    pub action: Action,
+    pub case: CaseFile,
+    pub act: Act,
     pub now: Time,
 }
 

@@ -7,22 +7,28 @@
 //! A front end supplies a [`Store`] and a [`Sender`], calls [`Outbox::perform`], tells the user, and then calls
 //! [`Outbox::acknowledge`].
 
+mod check;
 mod deploy;
 mod earlier;
 mod entry;
 mod error;
 mod follow;
+mod github;
 mod host;
+mod meaning;
 mod order;
 mod perform;
 mod prepare;
 mod records;
+mod step;
 mod withdraw;
 
+pub use self::check::{WorkCheck, check_work};
 pub use self::deploy::{Deployed, Unfinished};
 pub use self::entry::{Entry, Subject};
 pub use self::error::{Doubt, Error, Result};
 pub use self::host::{Consent, Event, Lock, OnCase, Proposal, Runs, Sender, Slot, Store};
-pub use self::order::{Order, Step};
+pub use self::order::Order;
 pub use self::records::{Outbox, Records, Sent};
+pub use self::step::{EntryName, Step};
 pub use self::withdraw::Withdrawal;

@@ -1,11 +1,11 @@
 //! What a user asks for, and the digest by which the same request is known again.
 
 use alloy_primitives::{Address, B256, keccak256};
-use calldata::{Call, MethodKey};
-use escrow::{Action, Case, CaseId, Command, Terms, Wei};
+use calldata::{Call, MethodKey, Value};
+use escrow::{Act, Case, Command, Terms, Wei};
 
+use super::step::{EntryName, Step};
 use crate::input::Deadline;
-use crate::sandbox::Ruling;
 
 #[derive(Clone, Debug)]
 pub enum Order {
@@ -14,65 +14,53 @@ pub enum Order {
         reward: Wei,
         /// As it was given. A length of time is another date at each run, but the same request.
         deadline: Option<Deadline>,
+        /// That of the roster which the user saw. `None` for the present one.
+        roster_revision: Option<u32>,
     },
     Act(Step),
-    /// A withdrawal, or one of the owner's settings.
+    /// A withdrawal, a linking, or one of the owner's settings.
     Plain(Box<Command>),
     /// A call that does nothing. A contract takes transactions in order, so once it is decided all earlier ones are.
     Barrier,
 }
 
-/// An action on a case.
-#[derive(Clone, Debug)]
-pub struct Step {
-    pub case: CaseId,
-    pub milestone: Option<u32>,
-    pub action: Action,
-    /// `None` for the stake or bond that the case asks.
-    pub value: Option<Wei>,
-    /// The case as the user saw it, which spares reading it first.
-    pub seen: Option<Box<Case>>,
-    /// Only a sandbox takes one.
-    pub ruling: Option<Ruling>,
-}
-
-impl Step {
-    pub fn new(case: CaseId, milestone: Option<u32>, action: Action) -> Self {
-        Self { case, milestone, action, value: None, seen: None, ruling: None }
-    }
-}
-
 impl Order {
     pub fn open(draft: &Case, deadline: Option<Deadline>) -> Self {
-        Self::Open { terms: Box::new(draft.terms.clone()), reward: draft.reward(), deadline }
+        Self::Open {
+            terms: Box::new(draft.terms.clone()),
+            reward: draft.reward(),
+            deadline,
+            roster_revision: None,
+        }
+    }
+
+    /// Links the GitHub account that owns this gist to the address in it.
+    pub fn link(gist: impl Into<String>) -> Self {
+        Self::plain(Command::Link(gist.into()))
     }
 
     pub fn plain(command: Command) -> Self {
         Self::Plain(Box::new(command))
     }
 
-    /// It covers the call as it was asked for, and nothing that is worked out from the chain: a claim's stake, for
-    /// one, is different once the claim has gone through.
+    /// It covers the call as it was asked for, and nothing that is worked out from the chain or from GitHub: a claim's
+    /// stake, for one, is different once the claim has gone through. Nor does it cover the revisions that the user saw.
     pub(super) fn digest(&self, from: Address, contract: Address) -> B256 {
         let (call, value) = match self {
-            Self::Open { terms, reward, deadline } => {
+            Self::Open { terms, reward, deadline, .. } => {
                 let deadline =
                     if let Some(Deadline::In(seconds)) = deadline { Some(*seconds) } else { terms.deadline };
-                (
-                    abi::call(&Command::Open {
-                        terms: Terms { deadline, ..(**terms).clone() },
-                        reward: *reward,
-                    }),
-                    *reward,
-                )
+                (abi::call(&Command::open(Terms { deadline, ..(**terms).clone() }, *reward)), *reward)
             }
-            Self::Act(Step { case, milestone, action, value, .. }) => {
+            Self::Act(Step { case, milestone, entry, action, value, .. }) => {
                 // Milestone 1 is all of a plain bounty, and can be named or left out.
                 let milestone = milestone.filter(|number| *number != 1);
-                (
-                    abi::call(&Command::Act { case: *case, milestone, action: action.clone() }),
-                    value.unwrap_or(0),
-                )
+                let mut call = abi::call(&Command::Act(Act::new(*case, milestone, action.clone())));
+                call.args.extend(entry.iter().map(|name| match name {
+                    EntryName::Number(number) => Value::from(*number),
+                    EntryName::Link(link) => link.as_str().into(),
+                }));
+                (call, value.unwrap_or(0))
             }
             Self::Plain(command) => (abi::call(command), 0),
             Self::Barrier => (barrier(), 0),

@@ -1,17 +1,20 @@
 //! Carrying an order out: once, however often it is interrupted and repeated.
 
-use std::cell::Cell;
+use std::cell::{Cell, RefCell};
 
 use alloy_primitives::{Address, B256};
 use client::{Account, Contract, FailureKind, Record, State, Until};
-use escrow::Refusal;
+use escrow::{Action, ActionKind, Refusal};
 
 use super::earlier::Earlier;
-use super::entry::{Entry, Subject};
+use super::entry::{Entry, OPENING, Subject};
 use super::error::{Error, Result};
-use super::host::{Event, Lock, Proposal, Sender, Slot};
-use super::order::{Order, Step};
+use super::host::{Event, Lock, OnCase, Proposal, Sender, Slot};
+use super::meaning;
+use super::order::Order;
+use super::prepare::moves_money;
 use super::records::{Outbox, Records, Sent};
+use super::step::{EntryName, Step};
 use crate::sandbox;
 
 /// How often a transaction is signed anew because another from the same account took its nonce.
@@ -32,26 +35,87 @@ impl Attempt<'_> {
 
     /// Whether this refusal is what an earlier run's effect would cause.
     fn is_explained_by_earlier(&self, error: &Error) -> bool {
-        match self.order {
-            Some((_, Order::Act(_))) => matches!(error, Error::NotAllowed { .. }),
-            _ => error.reason().is_some(),
-        }
+        let Some((_, step)) = self.step() else { return error.reason().is_some() };
+        // The guards do not look at a call's arguments, so for these only a dry run tells.
+        let repeated = match step.action.kind() {
+            ActionKind::Submit => error.reason().and_then(|it| it.refusal()) == Some(Refusal::AlreadyEntered),
+            ActionKind::Record | ActionKind::Amend | ActionKind::Extend | ActionKind::Award => {
+                error.reason().is_some()
+            }
+            _ => false,
+        };
+        repeated || matches!(error, Error::NotAllowed { .. })
     }
+}
+
+/// Whether a call that names no entry has come to mean another than it did, which it must not go on to settle too.
+fn has_moved_on(earlier: &Entry, proposal: &Proposal) -> bool {
+    let Some(OnCase { act, .. }) = &proposal.on_case else { return false };
+    moves_money(act.action.kind())
+        && earlier.subject.entry.zip(act.entry).is_some_and(|(then, now)| then != now)
 }
 
 impl Outbox {
     /// Carries out an order, or reports the interrupted run that did, and waits until the validators have decided.
     pub async fn perform(&self, sender: &dyn Sender, contract: &Contract, order: &Order) -> Result<Sent> {
+        let approved = RefCell::new(None);
+        let mut outcome = self.carry_out(sender, contract, order, &approved).await;
+        // A judging records a merge even when it gives no verdict, but not if the validators could not agree.
+        if let (Err(Error::Failed { failure, .. }), Some(judged)) = (&mut outcome, approved.into_inner())
+            && failure.kind != FailureKind::Refused
+            && judged.act.action == Action::Evaluate
+            && let Some(note) = self.record_instead(sender, contract, judged).await
+        {
+            failure.message = format!("{} {note}", failure.message);
+        }
+        outcome
+    }
+
+    /// `approved` is given the action that the user agreed to.
+    async fn carry_out(
+        &self,
+        sender: &dyn Sender,
+        contract: &Contract,
+        order: &Order,
+        approved: &RefCell<Option<OnCase>>,
+    ) -> Result<Sent> {
         let call = order.digest(sender.address(), contract.address());
         let attempt = Attempt { sender, call, order: Some((contract, order)) };
         let approve = async |proposal: &Proposal| {
             let account = sender.approve(proposal).await?;
-            if let Order::Act(step) = order {
-                self.confirm_meaning(contract, step, proposal).await?;
+            if let (Order::Act(step), Some(shown)) = (order, &proposal.on_case) {
+                meaning::confirm(contract, step, sender.address(), shown).await?;
             }
+            approved.replace(proposal.on_case.clone());
             Ok(account)
         };
         self.once(&attempt, self.claim(call).await?, self.propose(sender, contract, order), approve).await
+    }
+
+    /// Has validators record what GitHub shows of the entry, if a dry run finds anything new. Gives a sentence about it.
+    async fn record_instead(
+        &self,
+        sender: &dyn Sender,
+        contract: &Contract,
+        judged: OnCase,
+    ) -> Option<&'static str> {
+        let OnCase { case, act, .. } = judged;
+        let entry = case.entry(act.entry?).filter(|entry| entry.merge.is_none())?;
+        if case.has_other_rules() || !case.entry_brief(entry).counts_merges() {
+            return None;
+        }
+        let entry = Some(EntryName::Number(entry.number));
+        let order = Order::Act(Step { entry, ..Step::new(act.case, act.milestone, Action::Record) });
+        match self.carry_out(sender, contract, &order, &RefCell::default()).await {
+            Ok(sent) => {
+                self.acknowledge(sent);
+                Some("What GitHub shows of the pull request, such as its merge, was recorded all the same.")
+            }
+            Err(error) if error.reason().is_some() => None,
+            Err(_) => {
+                Some("If the pull request is merged, that is not recorded yet: record it, or judge again.")
+            }
+        }
     }
 
     /// Waits for a payout to be finalized. Anything else is done already.
@@ -86,6 +150,9 @@ impl Outbox {
                 Err(error) if attempt.is_explained_by_earlier(&error) => {
                     return self.outcome(entry, true, claim).await;
                 }
+                Ok(proposal) if has_moved_on(&entry, &proposal) => {
+                    return self.outcome(entry, true, claim).await;
+                }
                 proposal => (proposal.inspect(|_| self.mark_reported(&entry))?, None),
             },
         };
@@ -105,12 +172,16 @@ impl Outbox {
     ) -> Result<Entry> {
         let newest = records.entries.first().map_or(0, |entry| entry.position);
         let position = self.client.now().saturating_mul(1000).max(newest + 1);
-        let subject = proposal.on_case.as_ref().map_or_else(Subject::default, |on| Subject {
-            case: Some(on.case.id),
-            milestone: on.milestone,
-            action: Some(on.action.kind().name().into()),
-            judge: None,
-        });
+        let subject = match &proposal.on_case {
+            Some(OnCase { act, .. }) => Subject {
+                case: Some(act.case),
+                milestone: act.milestone,
+                entry: act.entry,
+                action: Some(act.action.kind().name().into()),
+                judge: None,
+            },
+            None => Subject { action: proposal.opens.as_ref().map(|_| OPENING.into()), ..Subject::default() },
+        };
         let entry_of = |record: &Record| Entry {
             name: record.key.to_string(),
             position,

@@ -2,34 +2,27 @@
 
 use alloy_primitives::Address;
 use client::{Contract, NodeFamily, Quote, Write};
-use escrow::{Action, ActionKind, Case, Command, Offer, Refusal, Time, Wei, limits, percent_down};
+use escrow::{
+    Act, Action, ActionKind, Case, CaseFile, Command, Refusal, Terms, Time, Wei, limits, percent_down,
+};
 
 use super::error::{Error, Result};
+use super::github;
 use super::host::{Consent, Event, OnCase, Proposal, Sender};
-use super::order::{Order, Step, barrier};
+use super::order::{Order, barrier};
 use super::records::Outbox;
-use crate::input;
+use super::step::Step;
 
 /// 2024-11-26, as of which a Studio dry-runs a write if its host does not pass our date on.
 const STUDIO_DEFAULT_DATE: Time = 1_732_579_200;
-/// What validators would find out before asking a model, and what a client can learn from GitHub for itself.
-const NOT_READY_TO_JUDGE: [Refusal; 5] = [
-    Refusal::NotMerged,
-    Refusal::MergedOtherCommit,
-    Refusal::ChecksMissing,
-    Refusal::ChecksPending,
-    Refusal::ChecksFailed,
-];
 
 impl Outbox {
     /// Checks and prices an order.
     pub async fn propose(&self, sender: &dyn Sender, contract: &Contract, order: &Order) -> Result<Proposal> {
         let (write, moves_money) = match order {
             Order::Act(step) => return self.propose_step(sender, contract, step).await,
-            Order::Open { terms, reward, .. } => {
-                self.check_size(*reward).await?;
-                let command = Command::Open { terms: (**terms).clone(), reward: *reward };
-                (contract.write(&command, *reward).await?, true)
+            Order::Open { terms, reward, roster_revision, .. } => {
+                return self.propose_opening(sender, contract, terms, *reward, *roster_revision).await;
             }
             Order::Plain(command) => (contract.write(command, 0).await?, true),
             Order::Barrier => {
@@ -37,7 +30,7 @@ impl Outbox {
             }
         };
         let quote = self.quote(sender.address(), write).await?;
-        Ok(Proposal { consent: consent(&quote, moves_money), quote, on_case: None })
+        Ok(proposal(quote, moves_money))
     }
 
     pub(super) async fn quote(&self, from: Address, write: Write) -> client::Result<Quote> {
@@ -45,28 +38,47 @@ impl Outbox {
         self.client.quote(from, write).await
     }
 
-    async fn propose_step(&self, sender: &dyn Sender, contract: &Contract, step: &Step) -> Result<Proposal> {
-        let (from, milestone) = (sender.address(), step.milestone);
-        let is_studio = self.client.node().await?.kind == NodeFamily::Studio;
-        // A judging has no dry run, so for it the case must be current.
-        let is_judging = step.action == Action::Evaluate;
-        let now = self.client.chain_time();
-        let seen = step.seen.as_deref().filter(|seen| {
-            !is_judging && seen.refusal_of(step.action.kind(), milestone, from, now).is_none()
+    async fn propose_opening(
+        &self,
+        sender: &dyn Sender,
+        contract: &Contract,
+        terms: &Terms,
+        reward: Wei,
+        mut roster_revision: Option<u32>,
+    ) -> Result<Proposal> {
+        self.check_size(reward).await?;
+        if roster_revision.is_none() {
+            roster_revision = Some(contract.overview().await?.registry.roster_revision);
+        }
+        let terms = Box::new(if contract.has_other_rules().await? {
+            terms.clone()
+        } else {
+            github::with_target(&self.client, sender, terms).await.map_err(client::Error::from)?
         });
-        let (case, now) = match seen {
-            Some(seen) => (seen.clone(), now),
-            None => contract.stored_case(step.case).await?,
-        };
-        let action = as_meant(&case, step, from, now);
-        let kind = action.kind();
-        // A Studio's dry run is slow, may be misdated, and answers a refusal with the contract's whole state.
-        if let Some(refusal) = case.refusal_of(kind, milestone, from, now).filter(|_| is_studio || is_judging)
-        {
-            return Err(not_allowed(&case, step, kind, from, now, refusal));
+        let write =
+            contract.write(&Command::Open { terms: terms.clone(), reward, roster_revision }, reward).await?;
+        Ok(Proposal { opens: Some(terms), ..proposal(self.quote(sender.address(), write).await?, true) })
+    }
+
+    async fn propose_step(&self, sender: &dyn Sender, contract: &Contract, step: &Step) -> Result<Proposal> {
+        let from = sender.address();
+        let (case, mut act, now) = self.read_for(contract, step, from).await?;
+        let (kind, is_judging) = (act.action.kind(), act.action == Action::Evaluate);
+        let refused = Error::not_allowed(&case, &act, from, now);
+        if !case.has_other_rules() {
+            escrow::ensure(act.revision == Some(case.revision), Refusal::TermsChanged)?;
+            // A Studio's dry run is slow, may be misdated, and answers a refusal with the contract's whole state.
+            let is_studio = self.client.node().await?.kind == NodeFamily::Studio;
+            if let Some(error) = refused.clone().filter(|_| is_studio || is_judging) {
+                return Err(error);
+            }
+            if let Action::Amend(terms) = &mut act.action {
+                **terms =
+                    github::amended(&self.client, sender, &case, terms).await.map_err(client::Error::from)?;
+            }
         }
         let value =
-            step.value.or_else(|| offer(&case, step, kind, from, now).map(|offer| offer.value)).unwrap_or(0);
+            step.value.unwrap_or_else(|| case.offer_for(&act, from, now).map_or(0, |offer| offer.value));
         // A stake or a bond cannot be sent in parts, so its dry run is left to show whether the node takes it.
         if matches!(kind, ActionKind::Fund | ActionKind::Tip) {
             self.check_size(value).await?;
@@ -74,31 +86,60 @@ impl Outbox {
         if kind == ActionKind::Fund {
             self.check_deposits(&case, value).await?;
         }
-        let write = contract
-            .write(&Command::Act { case: step.case, milestone, action: action.clone() }, value)
-            .await?;
-        if is_judging {
+        let mut write = contract.write(&Command::Act(act.clone()), value).await?;
+        // Only an older contract itself can say why it would not judge, and saying so takes no model.
+        write.has_dry_run |= refused.is_some();
+        if let Some(entry) = act.entry.and_then(|number| case.entry(number)).filter(|_| !write.has_dry_run) {
             (self.tell)(Event::Checking(&write.label));
-            check_facts(sender, &case, milestone).await?;
+            github::check_readiness(sender, &case, entry).await.map_err(client::Error::from)?;
         }
-        let quote = match self.quote(from, write.clone()).await {
-            Err(client::Error::Refused(reason)) => {
-                let (case, now) = contract.stored_case(step.case).await?;
-                let refusal_at = |time| case.refusal_of(kind, milestone, from, time);
-                match (reason.refusal(), refusal_at(now)) {
-                    (Some(said), Some(refusal)) if said == refusal => {
-                        return Err(not_allowed(&case, step, kind, from, now, refusal));
-                    }
-                    (Some(said), None) if is_studio && refusal_at(STUDIO_DEFAULT_DATE) == Some(said) => {
-                        self.quote(from, Write { has_dry_run: false, ..write }).await?
-                    }
-                    _ => return Err(client::Error::Refused(reason).into()),
-                }
-            }
-            quote => quote?,
+        let quote = self.quote_act(contract, &act, from, write).await?;
+        Ok(Proposal {
+            on_case: Some(OnCase { case: case.at(now), act, now }),
+            ..proposal(quote, moves_money(kind))
+        })
+    }
+
+    /// The case as the user saw it if that allows the step, or else as it is. A judging has no dry run, so for it the
+    /// case must be current.
+    async fn read_for(
+        &self,
+        contract: &Contract,
+        step: &Step,
+        from: Address,
+    ) -> Result<(CaseFile, Act, Time)> {
+        let now = self.client.chain_time();
+        if let Some(seen) = step.seen.as_deref().filter(|_| step.action != Action::Evaluate)
+            && let Ok(act) = step.resolve(seen, from, now)
+            && seen.refusal_of(&act, from, now).is_none()
+        {
+            return Ok((seen.clone(), act, now));
+        }
+        let (case, now) = contract.stored_case(step.case).await?;
+        let act = step.resolve(&case, from, now)?;
+        Ok((case, act, now))
+    }
+
+    /// A dry run's refusal is held against the case, which tells a matter of its state from one of the arguments.
+    async fn quote_act(&self, contract: &Contract, act: &Act, from: Address, write: Write) -> Result<Quote> {
+        let reason = match self.quote(from, write.clone()).await {
+            Err(client::Error::Refused(reason)) => reason,
+            quote => return Ok(quote?),
         };
-        let consent = consent(&quote, moves_money(kind));
-        Ok(Proposal { quote, consent, on_case: Some(OnCase { case: case.at(now), milestone, action, now }) })
+        let Some(said) = reason.refusal() else { return Err(client::Error::Refused(reason).into()) };
+        if said == Refusal::TermsChanged {
+            return Err(said.into());
+        }
+        let (case, now) = contract.stored_case(act.case).await?;
+        let is_studio = self.client.node().await?.kind == NodeFamily::Studio;
+        match Error::not_allowed(&case, act, from, now) {
+            Some(error @ Error::NotAllowed { refusal, .. }) if refusal == said => Err(error),
+            Some(_) if case.has_other_rules() => Err(said.into()),
+            None if is_studio && case.refusal_of(act, from, STUDIO_DEFAULT_DATE) == Some(said) => {
+                Ok(self.quote(from, Write { has_dry_run: false, ..write }).await?)
+            }
+            _ => Err(client::Error::Refused(reason).into()),
+        }
     }
 
     async fn check_size(&self, value: Wei) -> client::Result<()> {
@@ -122,95 +163,15 @@ impl Outbox {
         }
         Ok(())
     }
-
-    /// Canceling refunds, agrees or only asks, by who holds the claim. The contract cannot be told which was meant, so
-    /// the case is read once more when the user has agreed.
-    pub(super) async fn confirm_meaning(
-        &self,
-        contract: &Contract,
-        step: &Step,
-        proposal: &Proposal,
-    ) -> Result<()> {
-        let Some(OnCase { case, action: Action::Cancel, now, .. }) = &proposal.on_case else { return Ok(()) };
-        let holder = |case: &Case, now| case.worker().filter(|_| !case.claim_has_lapsed(now));
-        let (current, later) = contract.stored_case(step.case).await?;
-        if holder(step.seen.as_deref().unwrap_or(case), *now) == holder(&current, later) {
-            Ok(())
-        } else {
-            Err(Error::CaseChanged)
-        }
-    }
-}
-
-/// The rules tell a first submission from a revision, and a link from a text. A user need not.
-fn as_meant(case: &Case, step: &Step, from: Address, now: Time) -> Action {
-    let Action::Submit(proof) = &step.action else { return step.action.clone() };
-    let is_offered = |kind| offers(case, step, kind, from, now).next().is_some();
-    let proof = input::proof(case, proof.clone());
-    if is_offered(ActionKind::Resubmit) && !is_offered(ActionKind::Submit) {
-        Action::Resubmit(proof)
-    } else {
-        Action::Submit(proof)
-    }
-}
-
-fn offers(
-    case: &Case,
-    step: &Step,
-    kind: ActionKind,
-    from: Address,
-    now: Time,
-) -> impl Iterator<Item = Offer> {
-    // A party's flag is an appeal.
-    let kind = if kind == ActionKind::Flag && case.is_party(from) { ActionKind::Appeal } else { kind };
-    let is_meant = move |offer: &Offer| {
-        offer.kind == kind && offer.milestone.zip(step.milestone).is_none_or(|(own, named)| own == named)
-    };
-    case.offers(from, now).into_iter().filter(is_meant)
-}
-
-/// `None` if the step leaves open which milestone it means.
-fn offer(case: &Case, step: &Step, kind: ActionKind, from: Address, now: Time) -> Option<Offer> {
-    offers(case, step, kind, from, now)
-        .find(|offer| offer.milestone.is_none() || case.index_of(step.milestone).is_ok())
-}
-
-fn not_allowed(
-    case: &Case,
-    step: &Step,
-    kind: ActionKind,
-    from: Address,
-    now: Time,
-    refusal: Refusal,
-) -> Error {
-    Error::NotAllowed {
-        refusal,
-        opens_at: offer(case, step, kind, from, now).and_then(|offer| offer.opens_at),
-    }
-}
-
-/// Spares the fee for judging work that is not merged or checked yet. If GitHub cannot be read from here, the
-/// validators may still be able to.
-async fn check_facts(sender: &dyn Sender, case: &Case, milestone: Option<u32>) -> Result<()> {
-    let brief = case.index_of(milestone).ok().and_then(|index| case.submitted_brief(index));
-    let Some(brief) = brief.filter(|brief| brief.must_be_merged || brief.checks_must_pass) else {
-        return Ok(());
-    };
-    let preview = normalize::replay(|url| sender.fetch(url), |web| judge::preview(web, &brief)).await;
-    let unready = preview
-        .facts
-        .iter()
-        .filter_map(|fact| fact.refusal)
-        .find(|refusal| NOT_READY_TO_JUDGE.contains(refusal));
-    unready.map_or(Ok(()), |refusal| Err(Error::Client(refusal.into())))
 }
 
 /// Whether it settles, frees or redirects money, even when it sends none.
-fn moves_money(kind: ActionKind) -> bool {
-    use ActionKind::{Claim, Escalate, Evaluate, Resubmit, Submit};
-    !matches!(kind, Claim | Submit | Resubmit | Evaluate | Escalate)
+pub(super) fn moves_money(kind: ActionKind) -> bool {
+    use ActionKind::{Claim, Escalate, Evaluate, Record, Resubmit, Submit};
+    !matches!(kind, Claim | Submit | Resubmit | Evaluate | Record | Escalate)
 }
 
-fn consent(quote: &Quote, moves_money: bool) -> Consent {
-    if moves_money || quote.total() > 0 { Consent::Needed } else { Consent::NotNeeded }
+fn proposal(quote: Quote, moves_money: bool) -> Proposal {
+    let consent = if moves_money || quote.total() > 0 { Consent::Needed } else { Consent::NotNeeded };
+    Proposal::new(quote, consent)
 }

@@ -21,8 +21,9 @@ pub(super) struct Holdings {
 impl Syncer {
     /// Notes an action that the user took. Guessing that it leaves a credit saves a request when the guess is right.
     pub fn acted(&self, action: ActionKind) {
-        use ActionKind::{Cancel, Finalize, Leave, RefundStuck};
-        self.state.borrow_mut().expects_credit |= matches!(action, Finalize | Cancel | Leave | RefundStuck);
+        use ActionKind::{Award, Cancel, Finalize, Leave, RefundStuck};
+        self.state.borrow_mut().expects_credit |=
+            matches!(action, Finalize | Award | Cancel | Leave | RefundStuck);
     }
 
     /// Has the next round name this burner's credit again.

@@ -1,0 +1,80 @@
+//! Holding work against a case before it is submitted. It is free, and needs no key.
+
+use alloy_primitives::Address;
+use client::{Contract, Error, Reason};
+use escrow::{Action, Brief, Command, Refusal};
+use futures_util::future::join;
+use judge::{EvidencePreview, Standing};
+use normalize::Reply;
+
+use super::step::Step;
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct WorkCheck {
+    pub brief: Brief,
+    pub preview: EvidencePreview,
+    /// Why the contract would turn the work down now, unless one of the preview's facts says so already. Only the
+    /// chain knows whether it was entered, judged or paid before, and whether the case still takes it.
+    pub refusal: Option<Reason>,
+}
+
+impl WorkCheck {
+    /// The worst of the facts' standings and the contract's.
+    pub fn standing(&self) -> Standing {
+        match (self.preview.standing(), self.refusal.as_ref().map(Reason::refusal)) {
+            (standing, None) | (standing @ Standing::Fail, _) => standing,
+            // Nothing is wrong with the work itself.
+            (_, Some(Some(Refusal::InsufficientStake | Refusal::HeldByStake))) => Standing::Wait,
+            _ => Standing::Fail,
+        }
+    }
+}
+
+/// Checks a step that submits or resubmits. `worker` may be `Address::ZERO` for nobody in particular.
+pub async fn check_work<Fetch: Future<Output = Option<Reply>>>(
+    contract: &Contract,
+    worker: Address,
+    step: &Step,
+    fetch: impl FnMut(String) -> Fetch,
+) -> client::Result<WorkCheck> {
+    let (mut cases, overview) = contract.cases(&[step.case]).await?;
+    let (case, now) = (cases.remove(0), overview.now);
+    let only_worker = case.terms.assignee.or(case.holder.map(|holder| holder.worker));
+    let worker = only_worker.filter(|_| worker.is_zero()).unwrap_or(worker);
+    // The check is of the terms as they are now.
+    let act = escrow::Act { revision: None, ..step.resolve(&case, worker, now)? };
+    let (Action::Submit(proof) | Action::Resubmit(proof)) = &act.action else {
+        return Err(Error::Unsupported("Only work that is to be submitted can be checked."));
+    };
+    let brief = case.brief(case.index_of(act.milestone)?, worker, &case.terms.evidence.read(proof)?);
+    let dry_run = async {
+        if let Some(refusal) = case.refusal_of(&act, worker, now).filter(|_| !case.has_other_rules()) {
+            return Err(refusal.into());
+        }
+        if contract.is_original().await? {
+            return Ok(());
+        }
+        contract
+            .client()
+            .dry_run(worker, &contract.write(&Command::Act(act.clone()), 0).await?)
+            .await
+            .map(drop)
+    };
+    let (mut preview, ran) = join(normalize::replay(fetch, |web| judge::preview(web, &brief)), dry_run).await;
+    if case.has_other_rules() {
+        // An older contract does not mind where or how a commit was merged.
+        let is_moot = |refusal| matches!(refusal, Some(Refusal::MergedElsewhere | Refusal::MergedAsCopy));
+        for fact in preview.facts.iter_mut().filter(|fact| is_moot(fact.refusal)) {
+            (fact.standing, fact.refusal) = (Standing::Pass, None);
+        }
+    }
+    let is_shown = |reason: &Reason| {
+        preview.facts.iter().any(|it| it.refusal.is_some() && it.refusal == reason.refusal())
+    };
+    let refusal = match ran {
+        Ok(()) => None,
+        Err(Error::Refused(reason)) => Some(reason).filter(|reason| !is_shown(reason)),
+        Err(error) => return Err(error),
+    };
+    Ok(WorkCheck { brief, preview, refusal })
+}
