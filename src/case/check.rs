@@ -90,7 +90,7 @@ pub(super) fn report(WorkCheck { brief, preview, refusal }: &WorkCheck, digest: 
     };
     let mut checked: Vec<_> = preview.facts.iter().map(fact).collect();
     checked.extend(refusal.as_ref().map(|reason| {
-        let advice = paragraph("bad", reason.to_string());
+        let advice = paragraph("bad", &reason.message);
         view! { <Tag tone=Tone::Bad text=Standing::Fail.name() />" The case takes it"{advice} }.into_any()
     }));
     let comparison = match digest.map(|digest| preview.matches(digest)) {
