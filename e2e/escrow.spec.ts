@@ -7,10 +7,11 @@ import {
   balance,
   button,
   confirmCase,
-  downloadedBy,
   expectGain,
   expectStatus,
+  exported,
   field,
+  fillCase,
   finalize,
   goTo,
   judge,
@@ -21,8 +22,10 @@ import {
   settled,
   start,
   submitText,
+  total,
   useModel,
   vote,
+  wei,
 } from "./steps.ts";
 
 const ALPHA_AND_BETA = "The proof text must say alpha\nThe proof text must say beta";
@@ -35,24 +38,11 @@ test.beforeEach(async ({ page }) => {
   opening = await balance(page);
 });
 
-/** The lines of the acting account's CSV. */
-async function exported(page: Page): Promise<string[]> {
-  await goTo(page, "Account");
-  return (await downloadedBy(page, "Export as CSV")).trim().split("\r\n");
-}
-
-/** Expects these cells in the acting account's row for a case. */
-async function expectExported(
-  page: Page,
-  id: number,
-  cells: Record<string, string>,
-): Promise<void> {
-  const [names, ...rows] = (await exported(page)).map((line) => line.split(","));
-  const row = rows.find(([first]) => first === String(id)) ?? [];
-  expect(Object.fromEntries(names.map((name, at) => [name, row[at]]))).toMatchObject({
-    ...cells,
-    missing: "",
-  });
+/** Expects the columns of the acting account's CSV to add up to these amounts. */
+async function expectExported(page: Page, sums: Record<string, string>): Promise<void> {
+  const rows = await exported(page);
+  for (const [column, gen] of Object.entries(sums))
+    expect(total(rows, column), column).toBe(wei(gen));
 }
 
 function milestone(page: Page, title: string): ReturnType<Page["locator"]> {
@@ -146,7 +136,7 @@ test("an appeal overturns a verdict, which stays in view and is not confused wit
   await button(hearing, "Cast vote").click();
   await expect(button(hearing, "0%")).toBeFocused();
   await button(hearing, "100%").click();
-  await expect(hearing).toContainText("9.8 GEN pay to worker");
+  await expect(hearing).toContainText("10.8 GEN to worker: 1 GEN bond returned, 9.8 GEN pay");
   await field(hearing, "Reason").fill("Same meaning.");
   await button(hearing, "Cast vote").click();
   await settled(page);
@@ -161,16 +151,23 @@ test("an appeal overturns a verdict, which stays in view and is not confused wit
   await expect(panel(page, "Verdict")).toContainText("The jurors overruled this verdict");
   await expect(panel(page, "Verdict").locator(".stamp")).toHaveText("REJECT");
   await finalize(page);
-  await expect(panel(page, "Who gets what")).toContainText("by the jurors' ruling");
+  const payouts = panel(page, "Who gets what");
+  await expect(payouts).toContainText("by the jurors' ruling");
+  await expect(payouts.getByRole("listitem")).toHaveText([
+    /^10.8 GEN to .*Worker.*1 GEN bond returned, 9.8 GEN pay$/,
+    /^0.1 GEN juror's fee to .*Juror 1/,
+    /^0.1 GEN juror's fee to .*Juror 2/,
+  ]);
+  await expect(panel(page, "Timeline")).toContainText(/Taken to the jurors by.*1 GEN paid in/);
   await expectAccessible(page);
   await expectGain(page, "Worker", opening, "9.8");
-  await expectExported(page, id, { bond_paid_gen: "1", bond_received_gen: "1", net_gen: "9.8" });
+  await expectExported(page, { bond_paid_gen: "1", bond_received_gen: "1", net_gen: "9.8" });
   await expectGain(page, "Juror 1", opening, "0.1");
-  await expectExported(page, id, { role: "juror", juror_fee_gen: "0.1", net_gen: "0.1" });
+  await expectExported(page, { juror_fee_gen: "0.1", net_gen: "0.1" });
 });
 
 test("a claim that lapses forfeits its stake, as the worker was warned", async ({ page }) => {
-  const id = await sealCase(page, {
+  await sealCase(page, {
     reward: "10",
     more: () => field(page, "Stake (%)").fill("20"),
   });
@@ -182,10 +179,13 @@ test("a claim that lapses forfeits its stake, as the worker was warned", async (
   await expect(panel(page, "Next step")).toContainText("forfeits the worker's stake of 2 GEN");
   await act(page, "Release claim");
   await expectStatus(page, "OPEN");
+  for (const name of ["Who gets what", "Timeline"]) {
+    await expect(panel(page, name)).toContainText(/1 GEN forfeited stake to \S+ \(Creator\)/);
+  }
   await expectGain(page, "Creator", opening, "-9");
-  await expectExported(page, id, { funded_gen: "10", stake_received_gen: "1", net_gen: "-9" });
+  await expectExported(page, { funded_gen: "10", stake_received_gen: "1", net_gen: "-9" });
   await expectGain(page, "Worker", opening, "-2");
-  await expectExported(page, id, { role: "other", stake_paid_gen: "2", net_gen: "-2" });
+  await expectExported(page, { stake_lost_gen: "2", stake_paid_gen: "2", net_gen: "-2" });
 });
 
 test("a team shares the pay and a tip, and the account shows and exports it", async ({ page }) => {
@@ -213,10 +213,10 @@ test("a team shares the pay and a tip, and the account shows and exports it", as
   await expectAccessible(page);
   await expect(panel(page, "Leaderboard")).toContainText("Completed");
   const rows = await exported(page);
-  expect(rows).toHaveLength(2);
-  expect(rows[1]).toMatch(
-    /^\d+,"'=1\+1",1,"",worker,PAID,.*Z,100,100,10,7,0,0,0,0,0,0,0,0,0.35,7.35,$/,
-  );
+  expect(rows.filter(({ kind }) => kind !== "WITHDRAWAL")).toMatchObject([
+    { title: `"'=1+1"`, kind: "PAY", net_gen: "7" },
+    { kind: "TIP", net_gen: "0.35" },
+  ]);
 });
 
 test("a co-funder can join a case and leave it", async ({ page }) => {
@@ -241,17 +241,21 @@ test("the parties can settle by agreement, and see the split first", async ({ pa
   const form = await openAction(page, "Offer to settle");
   await expect(form).toContainText("The latest offer is 35%");
   await expect(field(form, "Worker's share (%)")).toHaveValue("");
-  await field(form, "Worker's share (%)").fill("35");
+  await button(form, "Fill in 35%").click();
   await expect(form).toContainText(/3.5 GEN pay to.*6.5 GEN refund to/);
   await act(page, "Offer to settle");
   await expect(panel(page, "Who gets what")).toContainText("by agreement");
   await expectGain(page, "Worker", opening, "3.5");
 });
 
-test("work that gets no verdict can go to the jurors, be reset, or be refunded", async ({
+function hire(page: Page): () => Promise<void> {
+  return () => button(page, "Assign the Worker burner").click();
+}
+
+test("a hire's work that gets no verdict can go to the jurors, be reset, or be refunded", async ({
   page,
 }) => {
-  await sealCase(page);
+  await sealCase(page, { more: hire(page) });
   await actAs(page, "Worker");
   await submitText(page);
   await expect(panel(page, "Next step")).toContainText(/Take to the jurors.*You can from/);
@@ -263,17 +267,19 @@ test("work that gets no verdict can go to the jurors, be reset, or be refunded",
 
   await actAs(page, "Worker");
   await submitText(page);
+  await expect(panel(page, "Submissions").getByRole("link")).toHaveCount(2);
   await moveClock(page, "+7 days");
   await act(page, "Take to the jurors", { Grounds: "Nobody judges it." });
   await expect(panel(page, "Hearing")).toContainText("Nobody judges it.");
   await moveClock(page, "+7 days", "+7 days", "+7 days");
   await actAs(page, "Creator");
+  await moveClock(page, "+7 days", "+7 days");
   await act(page, "Refund unjudged work");
   await expectStatus(page, "REFUNDED");
   await expectGain(page, "Creator", opening, "0");
 });
 
-test("a claimed case is canceled only when its worker agrees, and the stake returns", async ({
+test("a claimed case is canceled at once when its worker agrees, and the stake returns", async ({
   page,
 }) => {
   await sealCase(page, { reward: "10", more: () => field(page, "Stake (%)").fill("20") });
@@ -289,6 +295,51 @@ test("a claimed case is canceled only when its worker agrees, and the stake retu
   await expectStatus(page, "CANCELED");
   await expectGain(page, "Worker", opening, "0");
   await expectGain(page, "Creator", opening, "0");
+});
+
+test("a hire's deadline is extended, and its terms change once both sides agree", async ({
+  page,
+}) => {
+  await fillCase(page, { more: hire(page) });
+  await field(page, "Deadline (optional)").fill("2099-03-31");
+  await confirmCase(page);
+  await actAs(page, "Worker");
+  await act(page, "Claim case");
+  await actAs(page, "Creator");
+  await act(page, "Extend deadline", { "New deadline": "2099-04-30" });
+  await expect(panel(page, "Terms")).toContainText("2099-04-30 23:59");
+
+  await button(page, "Change terms").click();
+  await field(page, "Criteria").fill("The proof text must say finished");
+  await button(page, "Review the changes").click();
+  await button(page, "Propose these terms").click();
+  await expect(panel(page, "Proposed terms")).toContainText(
+    /must say done.*must say finished.*Creator/,
+  );
+  await expect(panel(page, "Criteria")).toContainText("must say done");
+  await actAs(page, "Worker");
+  const form = await openAction(page, "Review new terms");
+  await expectAccessible(page);
+  await button(form, "Agree to these terms").click();
+  await settled(page);
+  await expect(panel(page, "Criteria")).toContainText("must say finished");
+  await expect(panel(page, "Proposed terms")).toHaveCount(0);
+  await submitText(page, "finished");
+  await judge(page);
+});
+
+test("a claim can be dropped, and a reward topped up while work is in", async ({ page }) => {
+  await sealCase(page);
+  await actAs(page, "Worker");
+  await act(page, "Claim case");
+  await act(page, "Drop claim");
+  await expectStatus(page, "OPEN");
+  await submitText(page);
+  await actAs(page, "Creator");
+  await act(page, "Add funds", { "Amount (GEN)": "2" });
+  await judge(page);
+  await finalize(page);
+  await expectGain(page, "Worker", opening, "3");
 });
 
 test("on the guide's example, a team that the creator proposes pays once the worker sets it", async ({

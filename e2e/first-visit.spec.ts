@@ -294,7 +294,7 @@ test("twenty milestones and every further term outlast a reload, and are sealed 
   await expect(rows).toHaveCount(19);
   await expect(rows.nth(1)).toContainText(/Part 3.*0.5 GEN/);
   await expect(panel(page, "Terms")).toContainText(
-    /2099-03-31 23:59.*\(Worker\).*window2dRulesMust be mergedJurors.*Chosen by the creator/,
+    /2099-03-31 23:59.*\(Worker\).*window2d.*RulesMust be mergedJurors.*Chosen by the creator/,
   );
   await expectAccessible(page);
 });

@@ -125,7 +125,7 @@ test("a leader that lies or talks nonsense changes nothing", async ({ page, mode
   await judge(page, "REJECT");
 });
 
-test("an issue fills the form, and its case takes only the worker's own pull request in that repository", async ({
+test("an issue fills the form, and its case takes only pull requests in that repository", async ({
   page,
   github,
 }) => {
@@ -141,7 +141,7 @@ test("an issue fills the form, and its case takes only the worker's own pull req
     title: "Retry",
     files: [{ filename: "src/net.rs", patch: PATCH }],
   };
-  github.pull(pull);
+  const link = github.pull(pull);
   await startWith(page, github);
   await goTo(page, "New case");
   await field(page, "Title").fill("My own title");
@@ -162,13 +162,13 @@ test("an issue fills the form, and its case takes only the worker's own pull req
   await confirmCase(page);
 
   await actAs(page, "Worker");
-  const line = await page.getByTestId("authorship").innerText();
+  await expect(panel(page, "Terms")).toContainText(/Repositoryocto\/appBranchmain.*window1d; 14d/);
   const box = field(page, "Pull request link");
   await tryAction(page, "Submit proof", {
     "Pull request link": "https://gitlab.com/octo/app/pull/4",
   });
   await expect(box).toHaveAccessibleDescription(/Only github.com links/);
-  const foreign = github.pull({ ...pull, repo: "octo/other", body: line });
+  const foreign = github.pull({ ...pull, repo: "octo/other" });
   const form = await tryAction(page, "Submit proof", { "Pull request link": foreign });
   await expect(form.getByRole("alert")).toContainText("same repository");
   await expect(box).toHaveValue(foreign);
@@ -177,14 +177,62 @@ test("an issue fills the form, and its case takes only the worker's own pull req
   const report = page.getByRole("group", { name: "What the judge sees" });
   await box.fill("#4");
   await button(page, "Check before submitting").click();
-  await expect(report).toContainText("fail Its description names the worker");
+  await expect(report).toContainText("wait It is merged");
   await expect(report).toContainText("+    retry();");
   await expectAccessible(page);
-  github.pull({ ...pull, body: line });
+  github.merge(link);
   await button(page, "Check before submitting").click();
-  await expect(report).toContainText("pass Its description names the worker");
+  await expect(report).toContainText("pass It is merged");
   await act(page, "Submit proof");
   await judge(page);
+});
+
+test("a check shows what only the contract knows, and never one link's result under another", async ({
+  page,
+  github,
+}) => {
+  const pull = (number: number, body: string): string => {
+    const files = [{ filename: "src/net.rs", patch: `@@ -0,0 +1 @@\n+change_${number}();` }];
+    return github.pull({ repo: "octo/app", number, title: "Retry", body, files });
+  };
+  const fields = { criteria: "The diff touches src/net.rs", evidence: "A pull request" } as const;
+  await startWith(page, github);
+  await sealCase(page, fields);
+  await actAs(page, "Worker");
+  const line = await page.getByTestId("authorship").innerText();
+  const [paid, unsigned, slow] = [pull(1, line), pull(2, ""), pull(3, line)];
+  await submitPull(page, paid);
+  await judge(page);
+  await actAs(page, "Creator");
+  await finalize(page);
+  await sealCase(page, fields);
+  await actAs(page, "Worker");
+
+  const report = page.getByRole("group", { name: "What the judge sees" });
+  const check = async (link: string): Promise<void> => {
+    await field(page, "Pull request link").fill(link);
+    await button(page, "Check before submitting").click();
+  };
+  await check(paid);
+  await expect(report).toContainText(
+    /pass Its description names the worker.*fail The case takes it/,
+  );
+
+  const { promise: held, resolve: release } = Promise.withResolvers<void>();
+  await page.route("**/repos/octo/app/pulls/3", async (route) => {
+    await held;
+    await route.fallback();
+  });
+  const asked = page.waitForRequest("**/repos/octo/app/pulls/3");
+  await check(slow);
+  await asked;
+  await check(unsigned);
+  await expect(report).toContainText("fail Its description names the worker");
+  const read = page.waitForResponse(/\/compare\//);
+  release();
+  await read;
+  await expectAccessible(page);
+  await expect(report).toContainText("+change_2();");
 });
 
 test("jurors see the diff that was judged, and are told when the evidence has changed", async ({

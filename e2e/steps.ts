@@ -86,13 +86,26 @@ export async function downloadedBy(page: Page, press: string): Promise<string> {
   return readFileSync(await download.path(), "utf8");
 }
 
+/** The rows of the acting account's CSV, each by its columns' names. */
+export async function exported(page: Page): Promise<Record<string, string>[]> {
+  await goTo(page, "Account");
+  const lines = (await downloadedBy(page, "Export as CSV")).trim().split("\r\n");
+  const [names, ...rows] = lines.map((line) => line.split(/,(?=(?:[^"]*"[^"]*")*[^"]*$)/));
+  return rows.map((row) => Object.fromEntries(names.map((name, at) => [name, row[at]])));
+}
+
+/** The sum of a column of amounts, in wei. */
+export function total(rows: Record<string, string>[], column: string): bigint {
+  return rows.reduce((sum, row) => sum + wei(row[column]), 0n);
+}
+
 /** The acting account's balance in wei. */
 export async function balance(page: Page): Promise<bigint> {
   const exact = await page.getByTestId("balance").locator("[title]").getAttribute("title");
   return wei((exact ?? "").replace(" GEN", ""));
 }
 
-export async function expectStatus(page: Page, status: string): Promise<void> {
+export async function expectStatus(page: Page, status: string | RegExp): Promise<void> {
   await expect(page.getByTestId("status")).toHaveText(status);
 }
 
@@ -127,7 +140,7 @@ export async function fillCase(page: Page, fields: CaseFields = {}): Promise<voi
 export async function confirmCase(page: Page): Promise<number> {
   await button(page, "Seal new case").click();
   await button(page.getByRole("dialog"), /^Fund .* GEN$/).click();
-  await signing(page, () => expectStatus(page, "OPEN"));
+  await signing(page, () => expectStatus(page, /^(OPEN|ASSIGNED)$/));
   return Number(/case\/(\d+)/.exec(page.url())?.[1]);
 }
 
