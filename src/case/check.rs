@@ -78,21 +78,20 @@ pub(super) async fn read_entered(session: Session, brief: Brief) -> Result<WorkC
 }
 
 /// `digest` is that of the verdict, once there is one.
-pub(super) fn report(WorkCheck { brief, preview, refusal }: &WorkCheck, digest: Option<B256>) -> AnyView {
-    let fact = |fact: &judge::Fact| {
-        let tone = match fact.standing {
+pub(super) fn report(check: &WorkCheck, digest: Option<B256>) -> AnyView {
+    let WorkCheck { brief, preview, refusal } = check;
+    let line = |standing: Standing, label: &'static str, advice: Option<&str>| {
+        let tone = match standing {
             Standing::Pass => Tone::Good,
             Standing::Fail => Tone::Bad,
             Standing::Wait => Tone::Warn,
         };
-        let advice = fact.advice().map(|advice| paragraph(tone.class(), advice));
-        view! { <Tag tone text=fact.standing.name() />" "{fact.kind.label()}{advice} }.into_any()
+        let advice = advice.map(|advice| paragraph(tone.class(), advice));
+        view! { <Tag tone text=standing.name() />" "{label}{advice} }.into_any()
     };
-    let mut checked: Vec<_> = preview.facts.iter().map(fact).collect();
-    checked.extend(refusal.as_ref().map(|reason| {
-        let advice = paragraph("bad", &reason.message);
-        view! { <Tag tone=Tone::Bad text=Standing::Fail.name() />" The case takes it"{advice} }.into_any()
-    }));
+    let mut checked: Vec<_> =
+        preview.facts.iter().map(|fact| line(fact.standing, fact.kind.label(), fact.advice())).collect();
+    checked.extend(refusal.as_ref().map(|it| line(check.standing(), "The case takes it", Some(&it.message))));
     let comparison = match digest.map(|digest| preview.matches(digest)) {
         _ if brief.source == SourceKind::Url => Some((
             Tone::Info,
