@@ -72,10 +72,7 @@ impl CaseFile {
                     let proof =
                         self.terms.evidence.read(&crate::Proof { url: url.clone(), ..Default::default() })?;
                     let index = self.index_of(act.milestone)?;
-                    state.focus_on(
-                        index,
-                        self.entry_of_link(index, &proof.url).and_then(|it| state.entry(it.number)),
-                    )
+                    state.focus_on_award(index, self.entry_of_link(index, &proof.url).map(|it| it.number))
                 }
                 _ => state.focus(kind, act.milestone, act.entry, account)?,
             };

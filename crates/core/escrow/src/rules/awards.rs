@@ -7,7 +7,8 @@ use super::settlement::Rest;
 use super::{Focus, State, Transition};
 use crate::storage::keys;
 use crate::{
-    Act, Award, Basis, EndReason, Ending, Entry, EventKind, Inspection, Proof, Proposal, Refusal, ensure,
+    Act, Award, Basis, EndReason, Ending, Entry, EntryNumber, EventKind, Inspection, Proof, Proposal,
+    Refusal, ensure,
 };
 
 impl Transition<'_> {
@@ -18,7 +19,7 @@ impl Transition<'_> {
         let proof = case.terms.evidence.read(&Proof { url: url.into(), ..Proof::default() })?;
         let number = self.store.get(&keys::entered_work(case.id, index, &case.terms.work_name(&proof)));
         ensure(act.entry.is_none_or(|named| Some(named) == number), Refusal::EntryNotFound)?;
-        Ok(self.state.focus_on(index, number.and_then(|number| self.state.entry(number))))
+        Ok(self.state.focus_on_award(index, number))
     }
 
     pub(super) fn award(
@@ -60,6 +61,12 @@ impl Transition<'_> {
 }
 
 impl State<'_> {
+    /// An entry that ended unpinned can never be paid, so an award by its link makes a new one.
+    pub(crate) fn focus_on_award(&self, index: usize, of_link: Option<EntryNumber>) -> Focus {
+        let entry = of_link.and_then(|number| self.entry(number));
+        self.focus_on(index, entry.filter(|entry| entry.is_pinned || entry.is_live()))
+    }
+
     pub(super) fn agree(
         &mut self,
         index: usize,

@@ -216,7 +216,7 @@ impl State<'_> {
                 Purpose::BondAwarded,
                 to_payee,
                 Place::POOL,
-                &self.team_of(payee),
+                &self.team_of(payee, Some(entry)),
             )),
             None => self.hold_for_author(entry, &self.among_funders(to_payee)),
         }

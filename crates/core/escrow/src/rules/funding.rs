@@ -81,8 +81,15 @@ impl State<'_> {
     }
 
     /// Takes a sum from the funders' parts in proportion: back to each as a refund, or else into the pool.
+    /// The first funder gets the wei that rounding leaves, of a refund and of what spending leaves in escrow.
     pub(super) fn take_from_funders(&mut self, subject: Subject, kind: Purpose, amount: Wei) -> Vec<Wei> {
-        let parts = draw(amount, &self.case.funders.iter().map(|funder| funder.held).collect::<Vec<_>>());
+        let holdings: Vec<Wei> = self.case.funders.iter().map(|funder| funder.held).collect();
+        let parts = if kind == Purpose::Refund {
+            draw(amount, &holdings)
+        } else {
+            let kept = draw(holdings.iter().sum::<Wei>() - amount, &holdings);
+            holdings.iter().zip(kept).map(|(held, kept)| held - kept).collect()
+        };
         for (at, part) in parts.iter().enumerate() {
             let funder = &mut self.case.funders[at];
             funder.held -= part;

@@ -34,7 +34,9 @@ impl Transition<'_> {
         if work != stored {
             self.put_work(&entry, work.text, work.pin);
         }
-        self.state.save(&entry);
+        if entry != before {
+            self.state.save(&entry);
+        }
         Ok(Outcome::Done)
     }
 

@@ -9,8 +9,8 @@ use super::State;
 use super::effects::{HoldChange, Subject, Tally};
 use crate::money::percent_down;
 use crate::{
-    Award, Basis, EndReason, Ending, Entry, EntryNumber, EventKind, Hold, Lead, Member, PaidPull, Payout,
-    Place, Purpose, Purse, Race, Score, Settlement, Share, Wei, limits,
+    Award, Basis, Claim, EndReason, Ending, Entry, EntryNumber, EventKind, Hold, Lead, Member, PaidPull,
+    Payout, Place, Purpose, Purse, Race, Score, Settlement, Share, Wei, limits,
 };
 
 /// What becomes of the part of a milestone that a payout leaves.
@@ -84,8 +84,11 @@ impl State<'_> {
         let judging = entry.and_then(|entry| entry.judging);
         // With no merge to vouch for it, the same work could be paid its share of the same criteria again and again.
         let has_met_some = judging.is_some_and(|judging| judging.met != 0);
-        judging.is_none_or(|judging| judging.leaves_criteria)
-            && (has_met_some || self.case.terms.is_merge_bounty())
+        if has_met_some {
+            judging.is_some_and(|judging| judging.leaves_criteria)
+        } else {
+            self.case.terms.is_merge_bounty()
+        }
     }
 
     /// Pays `percent` of what the milestone holds. Only a hire settles with no entry.
@@ -156,9 +159,14 @@ impl State<'_> {
         }
     }
 
-    /// Who shares in a payee's pay.
-    pub(crate) fn team_of(&self, payee: Address) -> Vec<Member> {
-        let team = self.claim(payee).map(|claim| claim.team).filter(|team| !team.is_empty());
+    /// Who shares in a payee's pay. A team has no part in work that was entered after its claim was over.
+    pub(crate) fn team_of(&self, payee: Address, entry: Option<&Entry>) -> Vec<Member> {
+        let covers = |claim: &Claim, entry: &Entry| {
+            let has_lapsed = entry.at > self.case.claim_end(claim.expires_at);
+            entry.claimant == Some(payee) || (!has_lapsed && claim.ended_at.is_none_or(|at| at > entry.at))
+        };
+        let claim = self.claim(payee).filter(|claim| entry.is_none_or(|entry| covers(claim, entry)));
+        let team = claim.map(|claim| claim.team).filter(|team| !team.is_empty());
         team.unwrap_or_else(|| vec![Member { address: payee, percent: 100 }])
     }
 
@@ -170,7 +178,7 @@ impl State<'_> {
         pay: Wei,
         from: Place,
     ) {
-        let team = self.team_of(payee);
+        let team = self.team_of(payee, entry.as_deref());
         let parts = self.pay_members(subject, Purpose::Pay, pay, from, &team);
         let judged =
             entry.as_deref().filter(|entry| entry.payout.is_some_and(|payout| payout.basis.is_judged()));
@@ -238,7 +246,13 @@ impl State<'_> {
             if *pay > 0 {
                 self.pay_worker(subject, Some(&mut entry), payee, *pay, Place::HELD);
             }
-            self.pay_members(subject, Purpose::BondAwarded, amount - pay, Place::HELD, &self.team_of(payee));
+            self.pay_members(
+                subject,
+                Purpose::BondAwarded,
+                amount - pay,
+                Place::HELD,
+                &self.team_of(payee, Some(&entry)),
+            );
             self.log(EventKind::Collected, subject);
         } else {
             for Share { address, amount } in hold.returns_to {

@@ -38,7 +38,10 @@ impl Transition<'_> {
         self.state.fits(kind, &focus, self.caller)?;
         self.state.may(kind, &focus, self.caller)?;
         let outcome = self.carry_out(act.action, focus)?;
-        self.state.wind_up(self.caller);
+        // Past the deadline, the first consent to a later one must not complete the cancellation.
+        if kind != ActionKind::Amend {
+            self.state.wind_up(self.caller);
+        }
         Ok(outcome)
     }
 
