@@ -7,8 +7,8 @@ fn only_a_side_that_the_verdict_goes_against_appeals() {
         assert_eq!(scenario.pay(winner, BOND, appeal()), Err(Refusal::NothingToGain));
         assert_eq!(scenario.pay(STRANGER, BOND, appeal()), Err(Refusal::OnlyParticipants));
         scenario.pay(loser, BOND, appeal()).unwrap();
-        assert_eq!((scenario.status(), scenario.case().deposits()), (Status::Appealed, BOND));
-        assert_eq!(scenario.milestone().verdict.as_ref().unwrap().payout, payout);
+        assert_eq!((scenario.status(), scenario.world.registry().deposits), (Status::Appealed, BOND));
+        assert_eq!(scenario.entry(1).verdict().unwrap().payout, payout);
     }
 }
 
@@ -49,7 +49,7 @@ fn challenges_end_with_the_window_or_with_acceptance() {
     let mut scenario = Scenario::judged(bounty(), 60);
     scenario.act(WORKER, Action::Finalize).unwrap();
     assert_eq!(scenario.pay(WORKER, BOND, appeal()), Err(Refusal::AlreadyAccepted));
-    scenario.wait(DAY - 1);
+    scenario.wait(7 * DAY - 1);
     assert_eq!(scenario.clone().pay(CREATOR, BOND, appeal()), Ok(()));
     scenario.wait(1);
     assert_eq!(scenario.pay(CREATOR, BOND, appeal()), Err(Refusal::WindowExpired));
@@ -62,7 +62,7 @@ fn challenges_end_with_the_window_or_with_acceptance() {
 fn finalizing_waits_for_an_open_appeal() {
     let mut scenario = Scenario::judged(bounty(), 100);
     scenario.pay(STRANGER, BOND, flag(None)).unwrap();
-    scenario.wait(7 * DAY - 1);
+    scenario.wait(18 * DAY - 1);
     for caller in [WORKER, CREATOR, STRANGER] {
         assert_eq!(scenario.act(caller, Action::Finalize), Err(Refusal::HearingOpen));
     }
@@ -76,7 +76,7 @@ fn a_verdict_gets_one_hearing_which_the_other_direction_may_join() {
     assert_eq!(scenario.pay(STRANGER, BOND, flag(None)), Err(Refusal::AlreadyAppealed));
     scenario.pay(WORKER, BOND, appeal()).unwrap();
     assert_eq!(scenario.pay(STRANGER, BOND, flag(Some(Direction::Up))), Err(Refusal::AlreadyAppealed));
-    assert_eq!(scenario.case().deposits(), 2 * BOND);
+    assert_eq!(scenario.world.registry().deposits, 2 * BOND);
 }
 
 #[test]
@@ -106,10 +106,10 @@ fn each_funder_may_appeal_and_their_failed_bonds_share_the_jurors_fee() {
 
 #[test]
 fn appeals_do_not_repeat_after_a_ruling_or_a_lapse() {
-    let mut scenario = Scenario::judged(Terms { dispute_window: 30 * DAY, ..bounty() }, 100);
+    let mut scenario = Scenario::judged(Terms { dispute_window: Some(30 * DAY), ..bounty() }, 100);
     scenario.pay(CREATOR, BOND, appeal()).unwrap();
     let mut lapsed = scenario.clone();
-    lapsed.wait(7 * DAY);
+    lapsed.wait(18 * DAY);
     assert_eq!(lapsed.pay(CREATOR, BOND, appeal()), Err(Refusal::AlreadyAppealed));
     scenario.rule(40);
     for party in [CREATOR, WORKER] {
@@ -128,7 +128,7 @@ fn a_flag_goes_down_unless_there_is_nothing_to_take_or_it_says_otherwise() {
         let mut scenario = Scenario::judged(bounty(), payout);
         let flagged = scenario.pay(STRANGER, BOND, flag(chosen));
         assert_eq!(
-            flagged.map(|()| scenario.milestone().open_hearing().unwrap().challenges[0].direction),
+            flagged.map(|()| scenario.entry(1).open_hearing().unwrap().challenges[0].direction),
             expected
         );
     }
@@ -147,4 +147,17 @@ fn a_worker_whose_revisions_ran_out_can_appeal() {
     let mut scenario = Scenario::submitted(Terms { max_revisions: 0, ..bounty() });
     scenario.judge(Answer::Revision).unwrap();
     assert_eq!(scenario.pay(WORKER, BOND, appeal()), Ok(()));
+}
+
+#[test]
+fn anyone_may_post_the_bond_of_an_author_whose_merged_work_was_rejected() {
+    for (poster, action) in [(STRANGER, flag(None)), (CREATOR, appeal())] {
+        let mut scenario = Scenario::race(&[WORKER]);
+        scenario.land(1, 0);
+        scenario.wait(14 * DAY - 1);
+        scenario.pay(poster, BOND, action).unwrap();
+        scenario.rule(100);
+        scenario.finalize(1).unwrap();
+        assert_eq!(scenario.credits([poster, WORKER]), [BOND, REWARD - FEE]);
+    }
 }

@@ -49,7 +49,7 @@ fn a_required_stake_cannot_be_skipped() {
         let mut scenario = Scenario::opened(staked().assigned_to(assignee));
         assert_eq!(scenario.submit(WORKER), Err(Refusal::InsufficientStake));
         assert_eq!(scenario.pay(WORKER, STAKE - 1, Action::Claim), Err(Refusal::InsufficientStake));
-        assert_eq!(scenario.status(), Status::Open);
+        assert_eq!((scenario.case().open_claims, scenario.case().entry_count), (0, 0));
     }
 }
 
@@ -97,44 +97,60 @@ fn a_lapsed_claim_needs_no_release_before_the_next_one() {
     scenario.wait(7 * DAY + 1);
     assert_eq!(scenario.submit(WORKER), Err(Refusal::InsufficientStake));
     scenario.claim(RIVAL);
-    assert_eq!((scenario.case().worker(), scenario.credits([CREATOR, TREASURY])), (Some(RIVAL), [50, 50]));
+    assert_eq!(
+        (scenario.case().shown_worker(), scenario.credits([CREATOR, TREASURY])),
+        (Some(RIVAL), [50, 50])
+    );
 }
 
 #[test]
-fn a_stranger_cannot_claim_a_case_whose_milestone_is_approved_and_collect() {
+fn a_stranger_who_claims_a_case_whose_milestone_is_approved_does_not_collect() {
     let mut scenario = Scenario::judged(Terms { milestones: shares(&[60, 40]), ..bounty() }, 100);
     scenario.wait(365 * DAY);
     assert_eq!(scenario.act(RIVAL, Action::Release), Err(Refusal::TaskNotClaimed));
-    assert_eq!(scenario.act(RIVAL, Action::Claim), Err(Refusal::TaskNotOpen));
-    assert_eq!(scenario.on(2).submit(RIVAL), Err(Refusal::OnlyWorker));
-    scenario.on(1).act(RIVAL, Action::Finalize).unwrap();
+    scenario.claim(RIVAL);
+    scenario.act(RIVAL, team(&[(RIVAL, 100)])).unwrap();
+    assert_eq!(scenario.submit(RIVAL), Err(Refusal::EntriesClosed));
+    scenario.act(RIVAL, Action::Finalize).unwrap();
     assert_eq!(scenario.credits([WORKER, RIVAL]), [600, 0]);
 }
 
 #[test]
-fn a_settled_milestone_gives_fresh_time_for_the_rest_and_leaving_one_undone_forfeits() {
-    let mut scenario = Scenario::claimed(Terms { milestones: shares(&[60, 40]), ..staked() });
-    scenario.wait(7 * DAY);
-    scenario.complete(WORKER, 100);
-    assert_eq!(scenario.expiry(), scenario.world.now + 7 * DAY);
-    scenario.wait(7 * DAY + 1);
-    scenario.act(STRANGER, Action::Release).unwrap();
-    assert_eq!(scenario.credits([WORKER, CREATOR, TREASURY]), [600, 50, 50]);
-    assert_eq!(scenario.case().required_stake(), 40);
+fn a_settled_milestone_gives_fresh_time_for_the_rest_which_only_a_hired_worker_must_deliver() {
+    for (terms, length, credits) in
+        [(staked_hire(), 30 * DAY, [600, 50, 50]), (staked(), 7 * DAY, [700, 0, 0])]
+    {
+        let mut scenario = Scenario::claimed(Terms { milestones: shares(&[60, 40]), ..terms });
+        scenario.wait(7 * DAY);
+        scenario.complete(WORKER, 100);
+        assert_eq!(scenario.expiry(), scenario.world.now + length);
+        scenario.wait(length + 1);
+        scenario.act(STRANGER, Action::Release).unwrap();
+        assert_eq!(scenario.credits([WORKER, CREATOR, TREASURY]), credits);
+        assert_eq!(scenario.case().required_stake(), 40);
+    }
 }
 
 #[test]
-fn an_address_holds_five_claims_with_something_to_deliver() {
-    let mut scenario = Scenario::new();
-    for _ in 0..5 {
-        scenario.open(CREATOR, bounty(), REWARD).unwrap();
-        scenario.claim(WORKER);
-    }
-    scenario.open(CREATOR, bounty(), REWARD).unwrap();
-    assert_eq!(scenario.act(WORKER, Action::Claim), Err(Refusal::TooManyClaims));
-    assert_eq!(scenario.submit(WORKER), Err(Refusal::TooManyClaims));
-    scenario.id = 1;
-    scenario.submit(WORKER).unwrap();
-    scenario.id = 6;
-    assert_eq!(scenario.act(WORKER, Action::Claim), Ok(()));
+fn a_free_claim_blocks_nobody_and_can_be_dropped() {
+    let mut scenario = Scenario::claimed(bounty());
+    assert_eq!(scenario.act(WORKER, Action::Claim), Err(Refusal::AlreadyClaimed));
+    assert_eq!(scenario.act(RIVAL, Action::Drop), Err(Refusal::NoClaim));
+    scenario.claim(RIVAL);
+    scenario.submit(RIVAL).unwrap();
+    scenario.submit(MATE).unwrap();
+    assert_eq!(scenario.act(RIVAL, Action::Drop), Err(Refusal::ClaimHasEntries));
+    scenario.act(WORKER, Action::Drop).unwrap();
+    let worker = scenario.account(WORKER);
+    assert_eq!((worker.open_claims, worker.claims_lapsed, scenario.case().open_claims), (0, 0, 1));
+}
+
+#[test]
+fn a_free_claim_does_not_shut_out_the_merged_pull_request() {
+    let mut scenario = Scenario::opened(merge_bounty());
+    scenario.claim(RIVAL);
+    let entry = scenario.join(WORKER);
+    scenario.land(entry, 100);
+    scenario.opens_after(DAY, Refusal::WindowActive, |it| it.finalize(entry));
+    assert_eq!(scenario.credits([WORKER, RIVAL, CREATOR]), [REWARD, 0, 0]);
 }

@@ -12,7 +12,7 @@ fn each_payout_pays_its_share_refunds_the_rest_and_returns_the_stake() {
         (80, 800, Status::PartiallyPaid),
         (100, 1000, Status::Paid),
     ] {
-        let mut scenario = Scenario::judged(staked(), payout);
+        let mut scenario = Scenario::judged(staked_hire(), payout);
         scenario.settle();
         assert_eq!(
             (scenario.status(), scenario.credits([WORKER, CREATOR])),
@@ -33,7 +33,7 @@ fn nothing_is_finalized_without_a_verdict() {
 #[test]
 fn a_case_with_milestones_cannot_also_be_settled_whole() {
     let mut scenario = Scenario::judged(Terms { milestones: shares(&[50, 50]), ..bounty() }, 100);
-    let whole = Command::Act { case: 1, milestone: None, action: Action::Finalize };
+    let whole = Command::act(1, None, Action::Finalize);
     assert_eq!(scenario.send(CREATOR, 0, whole), Err(Refusal::MilestoneIndexRequired));
 }
 
@@ -41,7 +41,7 @@ fn a_case_with_milestones_cannot_also_be_settled_whole() {
 fn the_winner_waits_for_the_window_even_if_the_loser_has_vanished() {
     for (payout, winner) in [(100, WORKER), (0, CREATOR)] {
         let mut scenario = Scenario::judged(bounty(), payout);
-        scenario.wait(DAY - 1);
+        scenario.wait(7 * DAY - 1);
         assert_eq!(scenario.act(winner, Action::Finalize), Err(Refusal::WindowActive));
         assert_eq!(scenario.act(STRANGER, Action::Finalize), Err(Refusal::WindowActive));
         scenario.wait(1);
@@ -69,14 +69,17 @@ fn a_partial_verdict_ends_early_only_when_the_worker_and_every_funder_accept() {
         scenario.act(party, Action::Finalize).unwrap();
         assert_eq!(scenario.act(party, Action::Finalize), Err(Refusal::WindowActive));
     }
-    assert_eq!((scenario.status(), scenario.case().yet_to_accept(0)), (Status::Partial, vec![BACKER]));
+    assert_eq!(
+        (scenario.status(), scenario.case().yet_to_accept(&scenario.entry(1), Some(WORKER))),
+        (Status::Partial, vec![BACKER])
+    );
     scenario.act(BACKER, Action::Finalize).unwrap();
     assert_eq!(scenario.credits([WORKER, CREATOR, BACKER]), [1200, 400, 400]);
 }
 
 #[test]
 fn milestones_settle_on_their_own_and_the_last_one_returns_the_stake() {
-    let mut scenario = Scenario::claimed(Terms { milestones: shares(&[20, 50, 30]), ..staked() });
+    let mut scenario = Scenario::claimed(Terms { milestones: shares(&[20, 50, 30]), ..staked_hire() });
     scenario.on(3).complete(WORKER, 0);
     scenario.on(1).complete(WORKER, 100);
     assert_eq!((scenario.status(), scenario.credits([WORKER, CREATOR])), (Status::Claimed, [200, 300]));
@@ -92,49 +95,69 @@ fn junk_does_not_close_a_public_bounty() {
     let mut scenario = Scenario::judged(reopening(), 0);
     scenario.settle();
     assert_eq!((scenario.status(), scenario.case().held()), (Status::Open, REWARD));
-    scenario.validators.link = Link::Commit(2);
     scenario.complete(RIVAL, 100);
     assert_eq!(scenario.credits([RIVAL, WORKER, CREATOR]), [REWARD, 0, 0]);
 }
 
 #[test]
-fn a_reopened_case_refuses_the_worker_and_the_commit_that_were_rejected() {
-    let mut scenario = Scenario::submitted(reopening());
-    scenario.judge(Answer::Revision).unwrap();
-    scenario.resubmit().unwrap();
-    scenario.judge(Answer::Pays(0)).unwrap();
-    scenario.settle();
-    assert_eq!(scenario.act(WORKER, Action::Claim), Err(Refusal::WorkerRejected));
-    assert_eq!(scenario.submit(WORKER), Err(Refusal::WorkerRejected));
-    assert_eq!(scenario.act(RIVAL, Action::Submit(pull(99))), Err(Refusal::CommitRejected));
-    assert_eq!(scenario.milestone().revisions_used, 0);
+fn merged_work_is_paid_after_a_day_and_its_rejection_stands_after_fourteen() {
+    for (payout, wait, status) in [(100, DAY, Status::Paid), (0, 14 * DAY, Status::Open)] {
+        let mut scenario = Scenario::race(&[WORKER]);
+        scenario.land(1, payout);
+        scenario.opens_after(wait, Refusal::WindowActive, |it| it.finalize(1));
+        assert_eq!(scenario.status(), status);
+    }
 }
 
 #[test]
-fn a_rejection_bars_the_worker_from_that_milestone_only() {
-    let mut scenario = Scenario::claimed(Terms { milestones: shares(&[50, 50]), ..reopening() });
-    scenario.complete(WORKER, 0);
-    scenario.validators.link = Link::Commit(2);
-    assert_eq!(scenario.submit(WORKER), Err(Refusal::WorkerRejected));
-    scenario.wait(8 * DAY);
-    scenario.act(STRANGER, Action::Release).unwrap();
-    assert_eq!(scenario.submit(WORKER), Err(Refusal::WorkerRejected));
-    scenario.on(2).complete(WORKER, 100);
-    assert_eq!(
-        (scenario.status(), scenario.case().worker(), scenario.credits([WORKER])),
-        (Status::Open, None, [500])
-    );
+fn a_chosen_window_never_shortens_the_time_to_appeal_a_rejection_of_merged_work() {
+    for (payout, wait) in [(100, HOUR), (0, 14 * DAY)] {
+        let mut scenario = Scenario::opened(Terms { dispute_window: Some(HOUR), ..merge_bounty() });
+        let entry = scenario.join(WORKER);
+        scenario.land(entry, payout);
+        scenario.opens_after(wait, Refusal::WindowActive, |it| it.finalize(entry));
+    }
+}
+
+#[test]
+fn a_merge_into_a_repository_of_the_workers_own_choosing_does_not_shorten_the_window() {
+    let mut scenario =
+        Scenario::opened(Terms { evidence: EvidenceKind::Pull, must_be_merged: true, ..bounty() });
+    let entry = scenario.join(WORKER);
+    scenario.land(entry, 100);
+    scenario.opens_after(7 * DAY, Refusal::WindowActive, |it| it.finalize(entry));
+}
+
+#[test]
+fn acceptance_does_not_end_the_window_while_a_rival_has_a_live_entry() {
+    let mut scenario = Scenario::race(&[WORKER, RIVAL]);
+    scenario.land(1, 100);
+    assert_eq!(scenario.act_on(1, CREATOR, Action::Finalize), Err(Refusal::RivalWaiting));
+    scenario.act(RIVAL, Action::WithdrawSubmission).unwrap();
+    scenario.act_on(1, CREATOR, Action::Finalize).unwrap();
+    assert_eq!(scenario.credits([WORKER]), [REWARD]);
 }
 
 #[test]
 fn a_rejection_refunds_when_nobody_else_could_take_the_case() {
-    for terms in
-        [reopening().assigned_to(Some(WORKER)), Terms { deadline: Some(START + HOUR), ..reopening() }]
-    {
+    for (terms, status) in [
+        (reopening().assigned_to(Some(WORKER)), Status::Refunded),
+        (Terms { deadline: Some(START + HOUR), ..reopening() }, Status::Canceled),
+    ] {
         let mut scenario = Scenario::judged(terms, 0);
         scenario.settle();
-        assert_eq!((scenario.status(), scenario.credits([CREATOR])), (Status::Refunded, [REWARD]));
+        assert_eq!((scenario.status(), scenario.credits([CREATOR])), (status, [REWARD]));
     }
+}
+
+#[test]
+fn a_rejection_does_not_end_a_bounty_under_a_rivals_entry() {
+    let mut scenario = Scenario::judged(bounty(), 0);
+    scenario.submit(RIVAL).unwrap();
+    scenario.act(WORKER, Action::Finalize).unwrap();
+    scenario.judge(Answer::Pays(100)).unwrap();
+    scenario.settle();
+    assert_eq!(scenario.credits([RIVAL, CREATOR]), [REWARD, 0]);
 }
 
 #[test]

@@ -18,7 +18,10 @@ fn a_new_funder_brings_one_percent_and_an_old_one_anything() {
     scenario.pay(BACKER, 10, Action::Fund).unwrap();
     assert_eq!(scenario.pay(BACKER, 0, Action::Fund), Err(Refusal::ContributionTooSmall));
     scenario.pay(BACKER, 1, Action::Fund).unwrap();
-    assert_eq!(scenario.case().funders[1..], [Funder { address: BACKER, amount: 11 }]);
+    assert_eq!(
+        scenario.case().funders[1..],
+        [Funder { address: BACKER, amount: 11, held: 11, leaves_at: None }]
+    );
 }
 
 #[test]
@@ -30,18 +33,47 @@ fn a_case_has_at_most_twenty_funders() {
 }
 
 #[test]
-fn a_claim_stops_leaving_and_the_first_submission_stops_funding() {
-    let mut scenario = Scenario::claimed(bounty());
+fn funds_can_be_added_whenever_there_is_no_front_runner() {
+    let mut scenario = Scenario::race(&[WORKER, RIVAL]);
     scenario.pay(BACKER, 100, Action::Fund).unwrap();
-    assert_eq!(scenario.act(BACKER, Action::Leave), Err(Refusal::TaskNotOpen));
-    scenario.submit(WORKER).unwrap();
-    scenario.act(WORKER, Action::WithdrawSubmission).unwrap();
+    scenario.land(1, 0);
+    scenario.pay(CREATOR, 400, Action::Fund).unwrap();
+    scenario.land(2, 20);
     assert_eq!(scenario.pay(BACKER, 100, Action::Fund), Err(Refusal::FundingClosed));
+    scenario.act_on(2, RIVAL, Action::WithdrawSubmission).unwrap();
+    scenario.pay(BACKER, 100, Action::Fund).unwrap();
+    assert_eq!(scenario.case().held(), 1600);
+}
+
+#[test]
+fn a_late_funder_pays_nothing_toward_earlier_payouts() {
+    let mut scenario = Scenario::race(&[WORKER]);
+    scenario.land(1, 60);
+    scenario.settle();
+    scenario.pay(BACKER, 600, Action::Fund).unwrap();
+    let mut canceled = scenario.clone();
+    canceled.act(CREATOR, Action::Cancel).unwrap();
+    assert_eq!(canceled.credits([WORKER, CREATOR, BACKER]), [600, 400, 600]);
+
+    scenario.join(RIVAL);
+    scenario.land(2, 20);
+    scenario.settle();
+    scenario.act(CREATOR, Action::Cancel).unwrap();
+    assert_eq!(scenario.credits([RIVAL, CREATOR, BACKER]), [200, 320, 480]);
+}
+
+#[test]
+fn a_late_contribution_goes_to_the_unsettled_milestones_only() {
+    let mut scenario = Scenario::opened(Terms { milestones: shares(&[50, 30, 20]), ..bounty() });
+    scenario.complete(WORKER, 100);
+    scenario.pay(BACKER, 501, Action::Fund).unwrap();
+    assert_eq!(scenario.amounts(), [500, 601, 400]);
 }
 
 #[test]
 fn no_worker_or_juror_funds_the_case_and_nobody_does_after_its_deadline() {
     assert_eq!(Scenario::claimed(bounty()).pay(WORKER, 100, Action::Fund), Err(Refusal::WorkerCannotFund));
+    assert_eq!(Scenario::race(&[WORKER]).pay(WORKER, 100, Action::Fund), Err(Refusal::WorkerCannotFund));
     let mut scenario =
         Scenario::opened(Terms { deadline: Some(START + DAY), assignee: Some(WORKER), ..bounty() });
     assert_eq!(scenario.pay(WORKER, 100, Action::Fund), Err(Refusal::WorkerCannotFund));

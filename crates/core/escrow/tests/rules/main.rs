@@ -1,17 +1,33 @@
-//! The rules, one module for each operation. Every call in here also passes the simulator's audit.
+//! The rules, one module for each part of them.
 
 mod agreeing;
+mod amending;
+mod awarding;
 mod canceling;
 mod challenging;
 mod claiming;
+mod ending;
+mod escalating;
 mod evaluating;
 mod finalizing;
 mod funding;
+mod leaving;
+mod ledger;
+mod linking;
+mod listing;
+mod merging;
 mod opening;
 mod owning;
+mod payees;
+mod racing;
+mod rejudging;
+mod reopening;
 mod reputation;
+mod reusing;
 mod scenario;
 mod showing;
+mod staking;
+mod storing;
 mod stuck;
 mod submitting;
 mod teams;

@@ -16,14 +16,16 @@ fn a_case_opens_with_its_reward_in_escrow_and_ids_count_from_one() {
     assert_eq!((scenario.id, scenario.status(), scenario.case().held()), (1, Status::Open, REWARD));
     assert_eq!((&scenario.case().jurors[..], scenario.case().treasury), (&JURORS[..], TREASURY));
     scenario.open(RIVAL, bounty(), 5).unwrap();
-    assert_eq!((scenario.id, scenario.world.store.registry.total_escrowed), (2, REWARD + 5));
+    assert_eq!((scenario.id, scenario.world.registry().total_escrowed), (2, REWARD + 5));
 }
 
 #[test]
 fn the_default_terms_include_a_dispute_window() {
     let terms = Terms::default();
     assert_eq!((terms.max_revisions, terms.stake_percent), (2, 0));
-    assert_eq!((terms.claim_length, terms.dispute_window), (7 * DAY, DAY));
+    assert_eq!((terms.claim_length, terms.dispute_window), (7 * DAY, None));
+    assert_eq!([terms.window(true, 100), terms.window(false, 100)], [7 * DAY, 7 * DAY]);
+    assert_eq!(Scenario::opened(merge_bounty()).case().terms.window(true, 100), DAY);
     assert!(terms.prove_authorship && terms.reopen_on_rejection && !terms.track_record_bonus);
     assert!(!terms.assigned_to(Some(WORKER)).prove_authorship);
 }
@@ -42,8 +44,8 @@ fn each_fault_in_the_terms_has_its_own_refusal() {
         (|t| t.stake_percent = 101, Refusal::InvalidStakePercent),
         (|t| t.claim_length = HOUR - 1, Refusal::InvalidClaimLength),
         (|t| t.claim_length = u64::MAX, Refusal::InvalidClaimLength),
-        (|t| t.dispute_window = 0, Refusal::InvalidDisputeWindow),
-        (|t| t.dispute_window = 30 * DAY + 1, Refusal::InvalidDisputeWindow),
+        (|t| t.dispute_window = Some(0), Refusal::InvalidDisputeWindow),
+        (|t| t.dispute_window = Some(30 * DAY + 1), Refusal::InvalidDisputeWindow),
         (|t| t.source_url = "x".repeat(1001), Refusal::SourceUrlTooLong),
         (|t| t.source_url = "javascript:alert(1)".into(), Refusal::InvalidSourceUrl),
         (|t| t.source = SourceKind::Url, Refusal::SourceUrlRequired),
@@ -54,6 +56,11 @@ fn each_fault_in_the_terms_has_its_own_refusal() {
             |t| (t.source, t.source_url) = (SourceKind::Pull, pull(1).url),
             Refusal::PullSourceRequiresPullProof,
         ),
+        (|t| *t = Terms { repository: "widget".into(), ..on_issue() }, Refusal::InvalidRepository),
+        (|t| t.repository = "acme/widget".into(), Refusal::RepositoryRequiresPullProof),
+        (|t| t.branch = "main".into(), Refusal::BranchRequiresRepository),
+        (|t| *t = Terms { branch: "my branch".into(), ..on_issue() }, Refusal::InvalidBranch),
+        (|t| *t = Terms { repository_id: Some(7), ..on_issue() }, Refusal::InvalidBranch),
         (|t| t.must_be_merged = true, Refusal::RuleRequiresPullProof),
         (|t| t.checks_must_pass = true, Refusal::RuleRequiresPullProof),
         (|t| t.track_record_bonus = true, Refusal::BonusRequiresGrading),
@@ -131,9 +138,9 @@ fn the_reward_must_be_real_and_in_hand() {
     assert_eq!(scenario.open(CREATOR, bounty(), 0), Err(Refusal::RewardRequired));
     let in_halves = Terms { milestones: shares(&[50, 50]), ..bounty() };
     assert_eq!(scenario.open(CREATOR, in_halves, 1), Err(Refusal::RewardTooSmall));
-    let open = Command::Open { terms: bounty(), reward: REWARD };
+    let open = Command::open(bounty(), REWARD);
     assert_eq!(scenario.send(CREATOR, REWARD - 1, open), Err(Refusal::InsufficientDeposit));
-    assert_eq!((scenario.world.store.registry.case_count, scenario.credits([CREATOR])), (0, [REWARD]));
+    assert_eq!((scenario.world.registry().case_count, scenario.credits([CREATOR])), (0, [REWARD]));
 }
 
 #[test]
@@ -178,12 +185,45 @@ fn a_case_with_an_assignee_may_name_three_impartial_jurors() {
 #[test]
 fn an_action_must_name_a_case_and_a_milestone_that_exist() {
     let mut scenario = Scenario::opened(Terms { milestones: shares(&[50, 50]), ..bounty() });
-    let mut evaluate = |case, milestone| {
-        scenario.send(WORKER, 0, Command::Act { case, milestone, action: Action::Evaluate })
-    };
+    let mut evaluate =
+        |case, milestone| scenario.send(WORKER, 0, Command::act(case, milestone, Action::Evaluate));
     assert_eq!(evaluate(0, None), Err(Refusal::TaskNotFound));
     assert_eq!(evaluate(1, None), Err(Refusal::MilestoneIndexRequired));
     assert_eq!(evaluate(1, Some(0)), Err(Refusal::InvalidMilestoneIndex));
     assert_eq!(evaluate(1, Some(21)), Err(Refusal::InvalidMilestoneIndex));
     assert_eq!(evaluate(1, Some(3)), Err(Refusal::MilestoneNotFound));
+}
+
+#[test]
+fn only_an_open_bounty_for_a_repository_needs_a_merge_by_default() {
+    let in_any_repository = Terms { evidence: EvidenceKind::Pull, ..bounty() };
+    assert!(on_issue().merges_by_default());
+    assert!(Terms { repository: "acme/widget".into(), ..in_any_repository.clone() }.merges_by_default());
+    for terms in [bounty(), in_any_repository, on_issue().assigned_to(Some(WORKER))] {
+        assert!(!terms.merges_by_default());
+    }
+}
+
+#[test]
+fn a_pasted_repository_and_branch_are_stored_as_clean_ones_are() {
+    let (repository, branch) = (" https://github.com/Acme/Widget.git ".into(), "refs/heads/main\n".into());
+    let pasted = Scenario::opened(Terms { repository, branch, ..merge_bounty() });
+    assert_eq!(pasted.case().terms, Scenario::opened(merge_bounty()).case().terms);
+}
+
+#[test]
+fn a_case_is_not_funded_under_another_roster_than_its_creator_saw() {
+    let mut scenario = Scenario::new();
+    scenario.send(OWNER, 0, Command::SetRoster(vec![OWNER, MATE, BACKER])).unwrap();
+    let mut open = |terms, seen| {
+        scenario.send(
+            CREATOR,
+            REWARD,
+            Command::Open { terms: Box::new(terms), reward: REWARD, roster_revision: Some(seen) },
+        )
+    };
+    assert_eq!(open(bounty(), 0), Err(Refusal::RosterChanged));
+    assert_eq!(open(bounty(), 1), Ok(Outcome::Opened(1)));
+    assert_eq!(open(Terms { named_jurors: JURORS.to_vec(), ..hire() }, 0), Ok(Outcome::Opened(2)));
+    assert_eq!(scenario.credits([CREATOR]), [REWARD]);
 }

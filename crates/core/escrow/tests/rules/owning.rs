@@ -6,7 +6,7 @@ use crate::scenario::*;
 fn a_deployment_is_set_up_once_and_takes_no_case_before() {
     let mut store = Memory::default();
     let context = Context { caller: CREATOR, now: START, value: REWARD };
-    let open = Command::Open { terms: bounty(), reward: REWARD };
+    let open = Command::open(bounty(), REWARD);
     let refused = execute(&mut store, &mut ScriptedValidators::default(), context, open);
     assert_eq!(refused, Ok(Outcome::Refused(Refusal::NotInitialized)));
 
@@ -14,7 +14,7 @@ fn a_deployment_is_set_up_once_and_takes_no_case_before() {
     assert_eq!(initialize(&mut store, OWNER, JURORS[..2].to_vec(), TREASURY), Err(Refusal::InvalidRoster));
     initialize(&mut store, OWNER, JURORS.to_vec(), TREASURY).unwrap();
     assert_eq!(initialize(&mut store, RIVAL, JURORS.to_vec(), RIVAL), Err(Refusal::AlreadyInitialized));
-    assert_eq!((store.registry.owed(), store.account(CREATOR).credit), (REWARD, REWARD));
+    assert_eq!((read::registry(&store).owed(), read::account(&store, CREATOR).credit), (REWARD, REWARD));
 }
 
 #[test]

@@ -13,7 +13,7 @@ fn bonus_after(terms: Terms, record: &[(u8, Wei, u8)]) -> u8 {
     }
     scenario.open(CREATOR, terms, REWARD).unwrap();
     scenario.complete(WORKER, 80);
-    scenario.validators.judged.unwrap().bonus
+    scenario.judged_brief().bonus
 }
 
 #[test]
@@ -51,8 +51,10 @@ fn outcomes_are_counted_for_both_sides_and_scores_are_kept_in_order() {
     assert_eq!((worker.tasks_completed, worker.revisions_requested, worker.total_earned), (1, 1, 500));
     assert_eq!((creator.tasks_created, creator.tasks_canceled), (2, 1));
     assert_eq!((creator.total_paid, creator.total_refunded), (500, 507));
-    let scores: Vec<_> =
-        scenario.world.store.scores.values().map(|score| (score.score, score.amount)).collect();
+    let scores: Vec<_> = read::scores(&scenario.world.store, WORKER, 10)
+        .iter()
+        .map(|score| (score.score, score.amount))
+        .collect();
     assert_eq!(scores, [(100, 200), (60, 500), (0, 300)]);
 }
 
@@ -62,7 +64,7 @@ fn junk_does_not_count_as_completed_work_or_mark_a_team() {
     scenario.act(WORKER, team(&[(WORKER, 50), (MATE, 50)])).unwrap();
     scenario.complete(WORKER, 0);
     assert_eq!((scenario.account(WORKER).tasks_completed, scenario.account(WORKER).tasks_rejected), (0, 1));
-    assert_eq!((scenario.account(MATE), &scenario.world.store.leaders[..]), (Account::default(), &[][..]));
+    assert_eq!((scenario.account(MATE), scenario.leaders()), (Account::default(), vec![]));
 }
 
 #[test]
@@ -78,10 +80,42 @@ fn paying_or_tipping_oneself_buys_no_reputation() {
 }
 
 #[test]
-fn an_agreed_split_is_not_a_score() {
-    let mut scenario = Scenario::claimed(graded());
+fn two_addresses_cannot_agree_or_award_their_way_onto_the_leaderboard() {
+    let mut scenario = Scenario::claimed(hire());
     [WORKER, CREATOR].into_iter().for_each(|party| scenario.act(party, agree(100)).unwrap());
-    assert_eq!((scenario.account(WORKER).score_count, scenario.account(WORKER).tasks_approved), (0, 0));
+    for (reward, by_worker, by_creator) in [(GEN, agree(90), award(90)), (2 * GEN, agree(0), award(100))] {
+        scenario.open(CREATOR, merge_bounty(), reward).unwrap();
+        scenario.put(scenario.id as u32, pull_by(WORKER));
+        scenario.enter(WORKER, scenario.id as u32).unwrap();
+        scenario.act(WORKER, by_worker).unwrap();
+        scenario.act(CREATOR, by_creator).unwrap();
+    }
+    let worker = scenario.account(WORKER);
+    assert_eq!((worker.credit, scenario.leaders()), (REWARD + GEN / 10 * 29, vec![]));
+    assert_eq!((worker.score_count, worker.tasks_approved, worker.judged_earned), (0, 0, 0));
+
+    scenario.open(CREATOR, bounty(), 5).unwrap();
+    scenario.complete(RIVAL, 100);
+    scenario.open(CREATOR, bounty(), 1).unwrap();
+    scenario.complete(WORKER, 100);
+    let ranks: Vec<_> = scenario.leaders().iter().map(|it| (it.address, it.total_earned)).collect();
+    assert_eq!(ranks, [(RIVAL, 5), (WORKER, 1)]);
+}
+
+#[test]
+fn the_leaderboard_shows_how_many_payers_and_repositories_the_pay_came_from() {
+    let mut scenario = Scenario::new();
+    scenario.forge().repositories.insert(8, simulator::Repository::named("acme/gadget"));
+    for (number, payer, repository_id) in [(1, CREATOR, 7), (2, CREATOR, 7), (3, BACKER, 7), (4, MATE, 8)] {
+        scenario.open(payer, Terms { evidence: EvidenceKind::Pull, ..bounty() }, REWARD).unwrap();
+        let url = scenario.forge().put_pull(number, Pull { repository_id, ..pull_by(WORKER) });
+        scenario.act(WORKER, Action::Submit(link(&url))).unwrap();
+        scenario.judge(Answer::Pays(100)).unwrap();
+        scenario.settle();
+    }
+    let leader =
+        Leader { address: WORKER, total_earned: 4 * REWARD, tasks_completed: 4, payers: 3, repositories: 2 };
+    assert_eq!(scenario.leaders(), [leader]);
 }
 
 #[test]
@@ -92,6 +126,6 @@ fn the_leaderboard_keeps_the_twenty_who_earned_most_however_many_tiny_cases_othe
         scenario.open(CREATOR, bounty(), reward).unwrap();
         scenario.complete(worker, 100);
     }
-    let leaders: Vec<_> = scenario.world.store.leaders.iter().map(|leader| leader.address).collect();
+    let leaders: Vec<_> = scenario.leaders().iter().map(|leader| leader.address).collect();
     assert_eq!(leaders, (11..31).rev().map(person).collect::<Vec<_>>());
 }

@@ -1,9 +1,11 @@
+//! A hire's entry that gets no verdict.
+
 use crate::scenario::*;
 
 #[test]
 fn the_payer_cannot_reset_or_refund_before_a_verdict_has_had_time_to_land() {
     for (action, days) in [(Action::Reset, 7), (Action::RefundStuck, 14)] {
-        let mut scenario = Scenario::submitted(bounty());
+        let mut scenario = Scenario::submitted(hire());
         scenario.wait(days * DAY - 1);
         assert_eq!(scenario.act(CREATOR, action.clone()), Err(Refusal::NotStuckYet));
         scenario.wait(1);
@@ -15,7 +17,7 @@ fn the_payer_cannot_reset_or_refund_before_a_verdict_has_had_time_to_land() {
 
 #[test]
 fn each_way_out_belongs_to_its_own_side() {
-    let mut scenario = Scenario::submitted(bounty());
+    let mut scenario = Scenario::submitted(hire());
     scenario.wait(14 * DAY);
     assert_eq!(scenario.act(CREATOR, escalate()), Err(Refusal::OnlyWorker));
     assert_eq!(scenario.act(WORKER, Action::Reset), Err(Refusal::OnlyFunder));
@@ -23,8 +25,8 @@ fn each_way_out_belongs_to_its_own_side() {
 }
 
 #[test]
-fn from_day_three_the_worker_takes_it_to_the_jurors_without_a_bond() {
-    let mut scenario = Scenario::submitted(staked());
+fn from_day_three_a_hired_worker_takes_it_to_the_jurors_without_a_bond() {
+    let mut scenario = Scenario::submitted(staked_hire());
     scenario.wait(3 * DAY - 1);
     assert_eq!(scenario.act(WORKER, escalate()), Err(Refusal::NotStuckYet));
     scenario.wait(1);
@@ -37,10 +39,10 @@ fn from_day_three_the_worker_takes_it_to_the_jurors_without_a_bond() {
 
 #[test]
 fn an_open_escalation_blocks_the_payer_and_its_lapse_restarts_the_count_once() {
-    let mut scenario = Scenario::submitted(bounty());
+    let mut scenario = Scenario::submitted(hire());
     scenario.wait(13 * DAY);
     scenario.act(WORKER, escalate()).unwrap();
-    scenario.wait(7 * DAY - 1);
+    scenario.wait(18 * DAY - 1);
     assert_eq!(scenario.act(CREATOR, Action::Reset), Err(Refusal::HearingOpen));
     assert_eq!(scenario.act(CREATOR, Action::RefundStuck), Err(Refusal::HearingOpen));
     scenario.wait(14 * DAY);
@@ -52,10 +54,10 @@ fn an_open_escalation_blocks_the_payer_and_its_lapse_restarts_the_count_once() {
 
 #[test]
 fn a_verdict_that_follows_a_lapsed_escalation_has_its_own_window_and_hearing() {
-    let mut scenario = Scenario::submitted(bounty());
+    let mut scenario = Scenario::submitted(hire());
     scenario.wait(3 * DAY);
     scenario.act(WORKER, escalate()).unwrap();
-    scenario.wait(7 * DAY);
+    scenario.wait(18 * DAY);
     scenario.judge(Answer::Pays(100)).unwrap();
     assert_eq!(scenario.act(WORKER, Action::Finalize), Err(Refusal::WindowActive));
     assert_eq!(scenario.pay(CREATOR, BOND, appeal()), Ok(()));
@@ -64,11 +66,11 @@ fn a_verdict_that_follows_a_lapsed_escalation_has_its_own_window_and_hearing() {
 #[test]
 fn a_reset_leaves_time_to_submit_again_whatever_the_deadline_and_claim_length() {
     let mut scenario =
-        Scenario::submitted(Terms { deadline: Some(START + DAY), claim_length: HOUR, ..staked() });
+        Scenario::submitted(Terms { deadline: Some(START + DAY), claim_length: HOUR, ..staked_hire() });
     scenario.wait(7 * DAY);
     scenario.act(CREATOR, Action::Reset).unwrap();
-    scenario.act(CREATOR, Action::Cancel).unwrap();
-    assert_eq!((scenario.status(), scenario.milestone().revisions_used), (Status::Claimed, 0));
+    assert_eq!(scenario.act(CREATOR, Action::Cancel), Err(Refusal::CancelAlreadyRequested));
+    assert_eq!((scenario.status(), scenario.entry(1).revisions_used), (Status::Claimed, 0));
     scenario.wait(7 * DAY);
     scenario.complete(WORKER, 100);
     assert_eq!(scenario.credits([WORKER]), [REWARD + STAKE]);
@@ -76,10 +78,10 @@ fn a_reset_leaves_time_to_submit_again_whatever_the_deadline_and_claim_length() 
 
 #[test]
 fn a_claim_that_lapses_after_a_reset_returns_its_stake() {
-    let mut scenario = Scenario::submitted(staked());
+    let mut scenario = Scenario::submitted(staked_hire());
     scenario.wait(7 * DAY);
     scenario.act(CREATOR, Action::Reset).unwrap();
-    scenario.wait(7 * DAY + 1);
+    scenario.wait(23 * DAY + 1);
     scenario.act(CREATOR, Action::Release).unwrap();
     assert_eq!(
         (scenario.credits([WORKER, CREATOR]), scenario.account(WORKER).claims_lapsed),
@@ -90,7 +92,7 @@ fn a_claim_that_lapses_after_a_reset_returns_its_stake() {
 #[test]
 fn from_day_fourteen_either_side_alone_gets_the_reward_and_the_stake_back() {
     for caller in [CREATOR, WORKER] {
-        let mut scenario = Scenario::submitted(Terms { reopen_on_rejection: true, ..staked() });
+        let mut scenario = Scenario::submitted(Terms { reopen_on_rejection: true, ..staked_hire() });
         scenario.wait(14 * DAY);
         scenario.act(caller, Action::RefundStuck).unwrap();
         assert_eq!(
@@ -103,10 +105,10 @@ fn from_day_fourteen_either_side_alone_gets_the_reward_and_the_stake_back() {
 
 #[test]
 fn a_stuck_milestone_excuses_the_worker_from_the_others() {
-    let mut scenario = Scenario::submitted(Terms { milestones: shares(&[50, 50]), ..staked() });
+    let mut scenario = Scenario::submitted(Terms { milestones: shares(&[50, 50]), ..staked_hire() });
     scenario.wait(14 * DAY);
     scenario.act(CREATOR, Action::RefundStuck).unwrap();
-    scenario.wait(7 * DAY + 1);
+    scenario.wait(30 * DAY + 1);
     scenario.act(CREATOR, Action::Cancel).unwrap();
     assert_eq!(scenario.credits([CREATOR, WORKER, TREASURY]), [REWARD, STAKE, 0]);
 }

@@ -1,31 +1,33 @@
 use crate::scenario::*;
 
 #[test]
-fn submitting_to_an_open_case_claims_it() {
-    let mut scenario = Scenario::opened(bounty());
-    scenario.submit(WORKER).unwrap();
-    assert_eq!((scenario.status(), scenario.case().worker()), (Status::Submitted, Some(WORKER)));
-    assert_eq!(scenario.submit(WORKER), Err(Refusal::NotAcceptingProof));
-    assert_eq!(scenario.resubmit(), Err(Refusal::NotInRevision));
+fn submitting_claims_a_hire_but_not_an_open_bounty() {
+    for (terms, claims) in [(hire(), 1), (bounty(), 0)] {
+        let mut scenario = Scenario::opened(terms);
+        scenario.submit(WORKER).unwrap();
+        assert_eq!((scenario.status(), scenario.case().open_claims), (Status::Submitted, claims));
+        assert_eq!(scenario.submit(WORKER), Err(Refusal::NotAcceptingProof));
+        assert_eq!(scenario.resubmit(), Err(Refusal::NotInRevision));
+    }
 }
 
 #[test]
 fn a_junk_link_is_refused_and_leaves_the_case_as_it_was() {
     let mut scenario = Scenario::opened(on_issue());
-    let before = scenario.case().clone();
-    for (proof, seen, refusal) in [
-        (link(" \n"), Link::Commit(1), Refusal::ProofRequired),
-        (Proof { url: String::new(), text: "done".into() }, Link::Commit(1), Refusal::ProofUrlRequired),
-        (link(&"x".repeat(1001)), Link::Commit(1), Refusal::ProofUrlTooLong),
-        (Proof { text: "x".repeat(5001), ..pull(2) }, Link::Commit(1), Refusal::ProofTextTooLong),
-        (link("junk"), Link::Commit(1), Refusal::InvalidPullUrl),
-        (link("https://notgithub.com/acme/widget/pull/2"), Link::Commit(1), Refusal::InvalidPullUrl),
-        (link("https://github.com/acme/other/pull/2"), Link::Unreachable, Refusal::RepositoryMismatch),
-        (pull(404), Link::Missing, Refusal::PullNotFound),
+    let before = scenario.case();
+    for (proof, is_down, refusal) in [
+        (link(" \n"), false, Refusal::ProofRequired),
+        (Proof { url: String::new(), text: "done".into() }, false, Refusal::ProofUrlRequired),
+        (link(&"x".repeat(1001)), false, Refusal::ProofUrlTooLong),
+        (Proof { text: "x".repeat(5001), ..pull(2) }, false, Refusal::ProofTextTooLong),
+        (link("junk"), false, Refusal::InvalidPullUrl),
+        (link("https://notgithub.com/acme/widget/pull/2"), false, Refusal::InvalidPullUrl),
+        (link("https://github.com/acme/other/pull/2"), true, Refusal::RepositoryMismatch),
+        (pull(404), false, Refusal::PullNotFound),
     ] {
-        scenario.validators.link = seen;
+        scenario.forge().is_down = is_down;
         assert_eq!(scenario.act(WORKER, Action::Submit(proof)), Err(refusal));
-        assert_eq!(*scenario.case(), before);
+        assert_eq!(scenario.case(), before);
     }
     for (evidence, refusal) in
         [(EvidenceKind::Url, Refusal::InvalidProofUrl), (EvidenceKind::Issue, Refusal::InvalidIssueUrl)]
@@ -38,90 +40,60 @@ fn a_junk_link_is_refused_and_leaves_the_case_as_it_was() {
 #[test]
 fn letter_case_in_a_link_does_not_matter() {
     let mut scenario = Scenario::opened(on_issue());
-    scenario.validators.link = Link::Unreachable;
+    scenario.forge().is_down = true;
     scenario.act(WORKER, Action::Submit(link(" https://GitHub.com/ACME/Widget/pull/2/files "))).unwrap();
-    assert_eq!(scenario.milestone().submission.as_ref().unwrap().proof, pull(2));
+    assert_eq!(scenario.entry(1).url, pull(2).url);
 }
 
 #[test]
 fn someone_elses_pull_request_is_refused_unless_the_creator_chose_the_worker() {
     for (assignee, expected) in [(None, Err(Refusal::AuthorshipMissing)), (Some(WORKER), Ok(()))] {
         let mut scenario = Scenario::opened(on_issue().assigned_to(assignee));
-        scenario.validators.link = Link::Unauthored;
-        assert_eq!(scenario.submit(WORKER), expected);
+        scenario.put(1, pull_by(RIVAL));
+        assert_eq!(scenario.enter(WORKER, 1), expected);
     }
 }
 
 #[test]
 fn editing_the_address_out_after_submission_does_not_stop_the_pay() {
     let mut scenario = Scenario::submitted(on_issue());
-    scenario.validators.link = Link::Unauthored;
+    scenario.pull(11).worker = None;
     scenario.judge(Answer::Pays(100)).unwrap();
     scenario.settle();
     assert_eq!(scenario.credits([WORKER]), [REWARD]);
 }
 
 #[test]
-fn a_pull_request_is_paid_once_for_each_creator_and_issue() {
-    let mut scenario = Scenario::submitted(on_issue());
-    scenario.open(CREATOR, on_issue(), REWARD).unwrap();
-    assert_eq!(scenario.submit(WORKER), Err(Refusal::PullAlreadyUsed));
-    scenario.id = 1;
-    scenario.judge(Answer::Pays(20)).unwrap();
-    scenario.settle();
-    scenario.id = 2;
-    scenario.validators.link = Link::Commit(2);
-    assert_eq!(scenario.submit(WORKER), Err(Refusal::PullAlreadyUsed));
-
-    let other_issue = Terms { source_url: "https://github.com/acme/widget/issues/3".into(), ..on_issue() };
-    scenario.open(CREATOR, other_issue, REWARD).unwrap();
-    assert_eq!(scenario.submit(WORKER), Ok(()));
-}
-
-#[test]
-fn a_pull_request_is_paid_once_in_a_case() {
-    let mut scenario = Scenario::claimed(Terms { milestones: shares(&[50, 50]), ..on_issue() });
-    let first = scenario.proof();
-    scenario.complete(WORKER, 100);
-    assert_eq!(scenario.on(2).act(WORKER, Action::Submit(first)), Err(Refusal::PullAlreadyUsed));
-}
-
-#[test]
-fn a_strangers_one_wei_case_does_not_use_a_pull_request_up() {
-    let mut scenario = Scenario::new();
-    scenario.open(STRANGER, on_issue().assigned_to(Some(RIVAL)), 1).unwrap();
-    scenario.complete(RIVAL, 100);
-    scenario.open(CREATOR, on_issue(), REWARD).unwrap();
-    assert_eq!(scenario.submit(WORKER), Ok(()));
-}
-
-#[test]
-fn a_pull_request_that_ends_unpaid_is_free_again() {
-    let mut scenario = Scenario::judged(on_issue(), 0);
-    scenario.settle();
-    scenario.open(CREATOR, on_issue(), REWARD).unwrap();
-    scenario.submit(WORKER).unwrap();
-    scenario.act(WORKER, Action::WithdrawSubmission).unwrap();
-    assert_eq!(scenario.submit(WORKER), Ok(()));
-}
-
-#[test]
-fn withdrawing_a_submission_uses_up_a_revision_and_extends_nothing() {
-    let mut scenario = Scenario::submitted(Terms { max_revisions: 1, ..bounty() });
+fn withdrawing_a_submission_extends_nothing_and_gives_a_hire_no_revision_back() {
+    let mut scenario = Scenario::submitted(Terms { max_revisions: 1, ..hire() });
+    scenario.judge(Answer::Revision).unwrap();
+    scenario.resubmit().unwrap();
     scenario.wait(6 * DAY);
     assert_eq!(scenario.act(CREATOR, Action::WithdrawSubmission), Err(Refusal::OnlyWorker));
     scenario.act(WORKER, Action::WithdrawSubmission).unwrap();
-    assert_eq!((scenario.status(), scenario.expiry()), (Status::Claimed, START + 7 * DAY));
+    assert_eq!((scenario.status(), scenario.expiry()), (Status::Claimed, START + 30 * DAY));
     scenario.submit(WORKER).unwrap();
-    assert_eq!(scenario.act(WORKER, Action::WithdrawSubmission), Err(Refusal::MaxRevisionsReached));
+    scenario.judge(Answer::Revision).unwrap();
+    assert_eq!(scenario.payout(2), Some((0, Basis::RevisionsExhausted)));
 }
 
 #[test]
-fn a_judged_submission_cannot_be_withdrawn() {
+fn a_hired_worker_cannot_withdraw_a_partial_verdict_to_try_for_a_better_one() {
     assert_eq!(
-        Scenario::judged(bounty(), 0).act(WORKER, Action::WithdrawSubmission),
+        Scenario::judged(hire(), 60).act(WORKER, Action::WithdrawSubmission),
         Err(Refusal::NotSubmitted)
     );
+}
+
+#[test]
+fn work_that_is_live_on_a_milestone_is_not_entered_again() {
+    let mut scenario = Scenario::opened(bounty());
+    scenario.act(WORKER, Action::Submit(text("done"))).unwrap();
+    assert_eq!(scenario.act(RIVAL, Action::Submit(text(" done\n"))), Err(Refusal::AlreadyEntered));
+    let mut scenario = Scenario::race(&[WORKER]);
+    for sender in [WORKER, RIVAL] {
+        assert_eq!(scenario.enter(sender, 1), Err(Refusal::AlreadyEntered));
+    }
 }
 
 #[test]

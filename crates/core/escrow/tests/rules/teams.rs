@@ -63,11 +63,27 @@ fn pay_and_tips_follow_the_split_with_no_dust_and_the_stake_is_the_workers() {
 
 #[test]
 fn a_team_ends_with_its_claim() {
-    let mut scenario = Scenario::claimed(bounty());
-    scenario.act(WORKER, team(&[(MATE, 100)])).unwrap();
-    scenario.wait(8 * DAY);
-    scenario.complete(RIVAL, 100);
-    assert_eq!(scenario.credits([RIVAL, MATE]), [REWARD, 0]);
+    let endings: [fn(&mut Scenario); 2] =
+        [|scenario| scenario.wait(8 * DAY), |scenario| scenario.act(WORKER, Action::Drop).unwrap()];
+    for (end, worker) in endings.into_iter().flat_map(|end| [(end, WORKER), (end, RIVAL)]) {
+        let mut scenario = Scenario::claimed(bounty());
+        scenario.act(WORKER, team(&[(MATE, 100)])).unwrap();
+        end(&mut scenario);
+        scenario.complete(worker, 100);
+        assert_eq!(scenario.credits([worker, MATE]), [REWARD, 0]);
+    }
+}
+
+#[test]
+fn a_team_that_is_set_after_entering_without_a_claim_shares_the_pay_however_late_it_comes() {
+    let mut scenario = Scenario::opened(bounty());
+    scenario.submit(WORKER).unwrap();
+    scenario.claim(WORKER);
+    scenario.act(WORKER, team(&[(WORKER, 60), (MATE, 40)])).unwrap();
+    scenario.wait(30 * DAY);
+    scenario.judge(Answer::Pays(100)).unwrap();
+    scenario.settle();
+    assert_eq!(scenario.credits([WORKER, MATE]), [600, 400]);
 }
 
 #[test]

@@ -1,7 +1,5 @@
 use crate::scenario::*;
 
-const FEE: Wei = 20;
-
 fn challenged(payout: u8, by: Address) -> Scenario {
     let mut scenario = Scenario::judged(bounty(), payout);
     scenario.pay(by, BOND, if by == STRANGER { flag(None) } else { appeal() }).unwrap();
@@ -29,8 +27,8 @@ fn a_seated_juror_votes_once_for_a_bucket_with_a_reason() {
 fn two_equal_votes_rule_and_anyone_may_then_finalize() {
     let mut scenario = challenged(0, WORKER);
     scenario.rule(100);
-    assert_eq!((scenario.status(), scenario.award()), (Status::Approved, Some((100, Basis::Jurors))));
-    assert_eq!(scenario.milestone().verdict.as_ref().unwrap().decision, Decision::Reject);
+    assert_eq!((scenario.status(), scenario.payout(1)), (Status::Approved, Some((100, Basis::Jurors))));
+    assert_eq!(scenario.entry(1).verdict().unwrap().decision, Decision::Reject);
     assert_eq!(scenario.act(JURORS[2], vote(0)), Err(Refusal::NotAppealed));
     scenario.act(STRANGER, Action::Finalize).unwrap();
     assert_eq!(scenario.credits([WORKER, CREATOR]), [REWARD - FEE + BOND, 0]);
@@ -43,7 +41,10 @@ fn three_votes_give_their_median_in_any_order() {
     {
         let mut scenario = challenged(0, WORKER);
         JURORS.into_iter().zip(votes).for_each(|(juror, payout)| scenario.act(juror, vote(payout)).unwrap());
-        assert_eq!((scenario.award(), scenario.credits(JURORS)), (Some((median, Basis::Jurors)), [8, 6, 6]));
+        assert_eq!(
+            (scenario.payout(1), scenario.credits(JURORS)),
+            (Some((median, Basis::Jurors)), [8, 6, 6])
+        );
     }
 }
 
@@ -90,11 +91,52 @@ fn joined_challenges_are_each_judged_by_their_own_direction() {
 #[test]
 fn when_jurors_vanish_the_verdict_stands_and_bonds_return() {
     let mut scenario = challenged(100, STRANGER);
-    scenario.act(JURORS[0], vote(0)).unwrap();
-    scenario.wait(7 * DAY);
+    scenario.wait(18 * DAY);
     assert_eq!(scenario.act(JURORS[1], vote(0)), Err(Refusal::NotAppealed));
     scenario.act(STRANGER, Action::Finalize).unwrap();
     assert_eq!(scenario.credits([STRANGER, WORKER, JURORS[0]]), [BOND, REWARD, 0]);
+}
+
+#[test]
+fn at_a_hearings_end_the_vote_nearest_the_verdict_decides_or_else_the_lower() {
+    for (votes, ruling, fees) in
+        [(&[0][..], 0, [FEE, 0, 0]), (&[0, 80], 80, [10, 10, 0]), (&[100, 20], 20, [10, 10, 0])]
+    {
+        let mut scenario = challenged(60, STRANGER);
+        JURORS.into_iter().zip(votes).for_each(|(juror, payout)| scenario.act(juror, vote(*payout)).unwrap());
+        scenario.opens_after(18 * DAY, Refusal::HearingOpen, |it| it.finalize(1));
+        assert_eq!((scenario.payout(1), scenario.credits(JURORS)), (Some((ruling, Basis::Jurors)), fees));
+    }
+}
+
+#[test]
+fn a_juror_who_wrote_the_pull_request_has_no_vote_on_it() {
+    let mut scenario = Scenario::race(&[JURORS[2]]);
+    scenario.land(1, 100);
+    scenario.pay(CREATOR, BOND, appeal()).unwrap();
+    assert_eq!(scenario.act(JURORS[2], vote(100)), Err(Refusal::JurorCannotTakePart));
+}
+
+#[test]
+fn verdicts_grounds_and_votes_stay_readable_after_a_milestone_reopens_and_settles() {
+    let mut scenario = Scenario::race(&[RIVAL, WORKER]);
+    scenario.land(1, 100);
+    scenario.pay(CREATOR, BOND, appeal()).unwrap();
+    scenario.rule(0);
+    scenario.finalize(1).unwrap();
+    scenario.land(2, 100);
+    scenario.settle();
+    let entry = scenario.entry(1);
+    let said: Vec<_> = entry.statements.iter().map(|it| (it.by, it.vote, it.text.as_str())).collect();
+    assert_eq!(
+        said,
+        [
+            (CREATOR, None, "Look again."),
+            (JURORS[0], Some(0), "I looked."),
+            (JURORS[1], Some(0), "I looked.")
+        ]
+    );
+    assert_eq!((entry.verdict().unwrap().payout, entry.hearing.as_ref().unwrap().ruling), (100, Some(0)));
 }
 
 #[test]

@@ -13,7 +13,7 @@ fn only_the_payee_can_turn_a_payout_into_a_transfer() {
 #[test]
 fn a_refused_call_with_value_succeeds_as_a_credit_and_one_without_fails() {
     let mut scenario = Scenario::opened(bounty());
-    let claim = Command::Act { case: 1, milestone: None, action: Action::Claim };
+    let claim = Command::act(1, None, Action::Claim);
     let mut call = |value, command| scenario.world.call(CREATOR, value, command, &mut scenario.validators);
     assert_eq!(call(0, &claim), Err(Refusal::CreatorCannotClaim));
     assert_eq!(call(5, &claim), Ok(Outcome::Refused(Refusal::CreatorCannotClaim)));
@@ -24,13 +24,13 @@ fn a_refused_call_with_value_succeeds_as_a_credit_and_one_without_fails() {
 #[test]
 fn value_in_excess_is_credited_and_joins_no_reward_stake_or_bond() {
     let mut scenario = Scenario::opened(staked());
-    scenario.send(BACKER, 10 + 1, Command::Open { terms: bounty(), reward: 10 }).unwrap();
+    scenario.send(BACKER, 10 + 1, Command::open(bounty(), 10)).unwrap();
     scenario.pay(WORKER, STAKE + 2, Action::Claim).unwrap();
     scenario.submit(WORKER).unwrap();
     scenario.judge(Answer::Pays(100)).unwrap();
     scenario.pay(CREATOR, BOND + 3, appeal()).unwrap();
     assert_eq!(
-        (scenario.credits([BACKER, WORKER, CREATOR]), scenario.case().deposits()),
+        (scenario.credits([BACKER, WORKER, CREATOR]), scenario.world.registry().deposits),
         ([1, 2, 3], STAKE + BOND)
     );
 }

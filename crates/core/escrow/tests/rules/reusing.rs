@@ -1,0 +1,141 @@
+//! When a pull request is used up, and who cannot use it up.
+
+use crate::scenario::*;
+
+/// Enters the first pull request on the current milestone, and takes it as far as its window's end.
+fn approve(scenario: &mut Scenario, sender: Address) -> EntryNumber {
+    scenario.enter(sender, 1).unwrap();
+    let entry = scenario.case().entry_count;
+    scenario.judge_on(entry, Answer::Pays(100)).unwrap();
+    scenario.wait(7 * DAY);
+    entry
+}
+
+fn pay(scenario: &mut Scenario, sender: Address) -> Result<(), Refusal> {
+    let entry = approve(scenario, sender);
+    scenario.finalize(entry)
+}
+
+/// A merge bounty and a second case, both opened before the worker's pull request was merged. Calls go to the second.
+fn with_second_case(creator: Address, terms: Terms, reward: Wei) -> Scenario {
+    let mut scenario = Scenario::race(&[]);
+    scenario.open(creator, terms, reward).unwrap();
+    scenario.put(1, pull_by(WORKER).merged(START));
+    scenario
+}
+
+#[test]
+fn a_pull_request_is_paid_once_for_each_creator_and_issue() {
+    let other_issue =
+        Terms { source_url: "https://github.com/acme/widget/issues/3".into(), ..merge_bounty() };
+    for (creator, terms, reward, expected) in [
+        (CREATOR, merge_bounty(), REWARD, Err(Refusal::PullAlreadyUsed)),
+        (CREATOR, merge_bounty(), 1, Err(Refusal::PullAlreadyUsed)),
+        (CREATOR, other_issue, REWARD, Ok(())),
+        (BACKER, merge_bounty(), REWARD, Ok(())),
+    ] {
+        let mut scenario = with_second_case(creator, terms, reward);
+        pay(&mut scenario, WORKER).unwrap();
+        scenario.id = 1;
+        assert_eq!(scenario.enter(WORKER, 1), expected);
+    }
+}
+
+#[test]
+fn a_paid_pull_request_is_not_reused_under_another_address_or_commit() {
+    for terms in [merge_bounty(), on_issue()] {
+        let mut scenario = with_second_case(CREATOR, merge_bounty(), REWARD);
+        scenario.open(CREATOR, terms, REWARD).unwrap();
+        scenario.id = 1;
+        pay(&mut scenario, WORKER).unwrap();
+        (scenario.id, scenario.pull(1).worker, scenario.pull(1).head) = (3, Some(MATE), 2);
+        assert_eq!(scenario.enter(MATE, 1), Err(Refusal::PullAlreadyUsed));
+    }
+}
+
+#[test]
+fn entering_reserves_nothing_and_the_first_milestone_to_pay_uses_the_pull_request_up() {
+    let mut scenario =
+        with_second_case(CREATOR, Terms { milestones: shares(&[30, 70]), ..merge_bounty() }, REWARD);
+    let (first, second) = (approve(scenario.on(1), WORKER), approve(scenario.on(2), WORKER));
+    scenario.finalize(second).unwrap();
+    assert_eq!(scenario.finalize(first), Err(Refusal::PullAlreadyUsed));
+    assert_eq!((scenario.credits([WORKER]), scenario.entry_status(first)), ([700], EntryStatus::Outrun));
+    assert_eq!(scenario.status(), Status::Open);
+}
+
+#[test]
+fn a_cancellation_does_not_pay_one_pull_request_for_two_milestones() {
+    let mut scenario =
+        with_second_case(CREATOR, Terms { milestones: shares(&[70, 30]), ..merge_bounty() }, REWARD);
+    [1, 2].into_iter().for_each(|milestone| _ = approve(scenario.on(milestone), WORKER));
+    scenario.act(CREATOR, Action::Cancel).unwrap();
+    scenario.wait(20 * DAY);
+    scenario.act(CREATOR, Action::Cancel).unwrap();
+    assert_eq!(scenario.credits([WORKER, CREATOR]), [700, 300]);
+}
+
+#[test]
+fn a_strangers_one_wei_case_does_not_use_a_pull_request_up() {
+    let mut scenario = with_second_case(STRANGER, on_issue().assigned_to(Some(RIVAL)), 1);
+    pay(&mut scenario, RIVAL).unwrap();
+    scenario.id = 1;
+    pay(&mut scenario, WORKER).unwrap();
+    assert_eq!(scenario.credits([WORKER]), [REWARD]);
+}
+
+#[test]
+fn the_maintainers_tiny_second_case_does_not_use_a_pull_request_up() {
+    type Payment = fn(&mut Scenario);
+    let payments: [(Terms, Payment); 4] = [
+        (merge_bounty(), |it| pay(it, CREATOR).unwrap()),
+        (merge_bounty(), |it| it.act(CREATOR, award_pull(1, 100)).unwrap()),
+        (on_issue().assigned_to(Some(MATE)), |it| pay(it, MATE).unwrap()),
+        (merge_bounty(), |it| {
+            it.pull(1).worker = Some(MATE);
+            pay(it, MATE).unwrap();
+            it.pull(1).worker = Some(WORKER);
+        }),
+    ];
+    for (terms, payment) in payments {
+        let mut scenario = with_second_case(CREATOR, terms, 1);
+        payment(&mut scenario);
+        let [before] = scenario.credits([WORKER]);
+        scenario.id = 1;
+        pay(&mut scenario, WORKER).unwrap();
+        assert_eq!(scenario.credits([WORKER]), [before + REWARD]);
+    }
+}
+
+#[test]
+fn the_maintainers_tiny_milestone_does_not_use_a_pull_request_up() {
+    let mut scenario =
+        with_second_case(CREATOR, Terms { milestones: shares(&[1, 999]), ..merge_bounty() }, REWARD);
+    scenario.on(2).enter(WORKER, 1).unwrap();
+    pay(scenario.on(1), CREATOR).unwrap();
+    scenario.on(2).judge(Answer::Pays(100)).unwrap();
+    scenario.settle();
+    assert_eq!(scenario.credits([WORKER]), [REWARD]);
+}
+
+#[test]
+fn a_maintainer_who_pays_an_accomplice_for_an_entered_pull_request_still_pays_its_author() {
+    let mut scenario = with_second_case(CREATOR, merge_bounty(), 10 * REWARD);
+    scenario.id = 1;
+    let entry = approve(&mut scenario, WORKER);
+    (scenario.id, scenario.pull(1).worker) = (2, Some(MATE));
+    pay(&mut scenario, MATE).unwrap();
+    scenario.id = 1;
+    scenario.finalize(entry).unwrap();
+    assert_eq!(scenario.credits([WORKER]), [REWARD]);
+}
+
+#[test]
+fn a_pull_request_that_ends_unpaid_is_free_again() {
+    let mut scenario = Scenario::judged(on_issue(), 0);
+    scenario.settle();
+    scenario.open(CREATOR, on_issue(), REWARD).unwrap();
+    scenario.enter(WORKER, 11).unwrap();
+    scenario.act(WORKER, Action::WithdrawSubmission).unwrap();
+    assert_eq!(scenario.enter(WORKER, 11), Ok(()));
+}
