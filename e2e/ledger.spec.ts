@@ -35,7 +35,13 @@ test("a lost stake and each of two tips are in the ledger of a browser that sent
   startNode,
 }) => {
   const node = await startNode();
-  await write(node, FUNDER, "open_case", [{ ...TEXT, title: "=Left", stake_percent: 10 }], 10n * GEN);
+  await write(
+    node,
+    FUNDER,
+    "open_case",
+    [{ ...TEXT, title: "=Left", stake_percent: 10 }],
+    10n * GEN,
+  );
   await write(node, WORKER, "claim_task", [1], GEN);
   await node.call("sandbox_advanceTime", 8 * DAY);
   await write(node, FUNDER, "release_expired_claim", [1]);

@@ -110,7 +110,14 @@ test("a form that was half filled in under format 1 opens whole, with today's de
   page,
 }) => {
   const switches = ["false", "false", "true", "true", "false"];
-  const task = ["GITHUB_ISSUE", "github.com/octo/app/issues/7", "Kept", "", "It works", "GITHUB_PR"];
+  const task = [
+    "GITHUB_ISSUE",
+    "github.com/octo/app/issues/7",
+    "Kept",
+    "",
+    "It works",
+    "GITHUB_PR",
+  ];
   const terms = ["5", "", "", "", "VERDICT", "3", "0", "7", "24", "%"];
   const milestones = ["First", "One", "60", "Second", "Two", "40"];
   const items = [...switches, ...task, ...terms, ...milestones];

@@ -24,8 +24,9 @@ struct Column {
     text: String,
 }
 
-/// `top` says what height means; `span` is the time from the first column to the last.
-fn chart(name: &'static str, top: String, span: (Time, Time), columns: Vec<Column>) -> AnyView {
+/// `top` says what height means; `span` is the time from the first column to the last; `zero` is the
+/// height of the axis, in percent.
+fn chart(name: &'static str, top: String, zero: u8, span: (Time, Time), columns: Vec<Column>) -> AnyView {
     let column = |column: &Column| {
         view! {
             <span
@@ -38,7 +39,7 @@ fn chart(name: &'static str, top: String, span: (Time, Time), columns: Vec<Colum
     view! {
         <div class="chart">
             <p class="hint">{top}</p>
-            <div class="plot" role="img" aria-label=name>{columns.iter().map(column).collect_view()}</div>
+            <div class="plot" role="img" aria-label=name style=format!("--zero:{zero}%")>{columns.iter().map(column).collect_view()}</div>
             <p class="row spread hint"><span>{moment(span.0)}</span><span>{moment(span.1)}</span></p>
             {folded("The same as a list", list)}
         </div>
@@ -67,6 +68,7 @@ pub(super) fn scores(scores: &[Score]) -> AnyView {
     chart(
         "The payout of each judged milestone, oldest first",
         "Payout in percent, for each milestone".into(),
+        0,
         (first.at, last.at),
         scores.iter().map(column).collect(),
     )
@@ -100,7 +102,13 @@ pub(super) fn net(changes: impl Iterator<Item = (Time, i128)>) -> Option<AnyView
         text: format!("{}: {} GEN", moment(at), signed_gen(sum)),
     };
     let top = format!("Net after each movement, from {} to {} GEN", signed_gen(low), signed_gen(high));
-    Some(chart("The net sum, oldest first", top, (first, last), sums.into_iter().map(column).collect()))
+    Some(chart(
+        "The net sum, oldest first",
+        top,
+        (low.unsigned_abs() / cell) as u8,
+        (first, last),
+        sums.into_iter().map(column).collect(),
+    ))
 }
 
 #[cfg(test)]

@@ -74,13 +74,13 @@ fn standing(case: Summary) -> AnyView {
 
 /// How many entries race, and whether another may join where the status does not say so.
 fn race(case: &Summary, now: Time) -> String {
-    let entries = match case.entries {
-        0 => None,
-        1 => Some("1 entry".to_owned()),
-        count => Some(format!("{count} entries")),
-    };
-    let open = (case.status != Status::Open && case.is_open(now)).then(|| "open".to_owned());
-    entries.into_iter().chain(open).collect::<Vec<_>>().join(" · ")
+    let entries = if case.entries == 1 { "1 entry".into() } else { format!("{} entries", case.entries) };
+    match (case.entries, case.status != Status::Open && case.is_open(now)) {
+        (0, false) => String::new(),
+        (0, true) => "still open".into(),
+        (_, false) => entries,
+        (_, true) => entries + " · open",
+    }
 }
 
 /// The line under a title.

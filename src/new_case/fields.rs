@@ -137,14 +137,16 @@ impl Fields {
     fn target(self, draft: &Draft) -> AnyView {
         let (repository, branch) = (draft.repository, draft.branch);
         view! {
-            <Field
-                label="Repository (optional)" value=repository problem=self.problem(Part::Repository)
-                placeholder="owner/name" hint="Where the work must land. Empty means the source's."
-            />
-            <Field
-                label="Branch (optional)" value=branch problem=self.problem(Part::Branch)
-                hint="Empty means the repository's default branch."
-            />
+            <div class="target">
+                <Field
+                    label="Repository (optional)" value=repository problem=self.problem(Part::Repository)
+                    placeholder="owner/name" hint="Empty: the source's."
+                />
+                <Field
+                    label="Branch (optional)" value=branch problem=self.problem(Part::Branch)
+                    hint="Empty: its default."
+                />
+            </div>
         }
         .into_any()
     }

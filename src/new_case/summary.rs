@@ -44,8 +44,8 @@ pub(super) fn summary(case: &CaseFile) -> AnyView {
         ),
         false => (
             Some(wording::how_pay_works(&case.terms).unwrap_or_else(|| HIRE.into())),
-            "Until someone claims, enters or co-funds, you can change these terms, or cancel for a refund at once. \
-             Once work is under way, a refund waits until that work has had its chance.",
+            "You can change the terms or take the reward back until someone joins in. \
+             After that, a refund waits until their work has had its chance.",
         ),
     };
     view! {
@@ -56,8 +56,8 @@ pub(super) fn summary(case: &CaseFile) -> AnyView {
             {(!case.terms.criteria.is_empty()).then(|| criteria(&case.terms.criteria))}
             {parts}
         </div>
-        {terms(case)}
         {paragraph("caution", caution)}
+        {terms(case)}
     }
     .into_any()
 }
