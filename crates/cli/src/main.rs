@@ -14,11 +14,12 @@ use std::process::ExitCode;
 use clap::{ArgMatches, CommandFactory, FromArgMatches, Parser, Subcommand};
 
 use crate::commands::{
-    account, act, check, completions, control, demo, deploy, evidence, keeper, key, link, list, manifest,
+    account, act, amend, export, normalize, check, completions, control, demo, deploy, evidence, keeper, key, link, list, manifest,
     measure, node, open, owner, preview, show, status, watch, wire,
 };
 use crate::context::session::{self, Session};
 use crate::input::arguments;
+use crate::input::subject::{OnCase, OnEntry};
 use crate::render::{exit, help, output};
 
 /// Escrow for GitHub bounties and graded milestones, paid when GenLayer's validators agree.
@@ -38,7 +39,7 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
-    /// Run a bounty and a graded project to payout, on a sandbox in this process
+    /// Run a race for a bounty and a graded project to payout, on a sandbox in this process
     Demo,
     /// Make, import and list encrypted keys
     #[command(subcommand)]
@@ -46,24 +47,30 @@ enum Command {
     /// List or search cases
     #[command(visible_alias = "search")]
     List(list::Args),
-    /// Show a case: terms, work, verdicts, and what you can do
-    Show(act::Whole),
+    /// Show a case: terms, entries, verdicts, payments, and what you can do
+    Show(OnEntry),
     /// Print each change to a case, or to any
     Watch(watch::Args),
     /// Show who would get what at each payout
-    Preview(act::Part),
+    Preview(OnEntry),
     /// Print a case and how to deliver it, as JSON
-    Manifest(act::Whole),
+    Manifest(OnCase),
     /// List the transactions sent from here, and finish any that were interrupted
     Wire(wire::Args),
     /// Fund a case, from flags, a GitHub issue or a file of terms
     Open(Box<open::Args>),
-    /// Try work against a case's rules for free, or see a submission as it was judged
+    /// Change a case's terms
+    Amend(Box<amend::Args>),
+    /// Try work against a case's rules for free, or see an entry as it was judged
     Check(check::Args),
     #[command(flatten)]
     Act(act::Command),
     #[command(flatten)]
     Account(account::Command),
+    /// Link a GitHub account to an address, which collects any pay that is held for it
+    Link(link::Args),
+    /// Print an account's ledger as CSV
+    Export(export::Args),
     /// Show the node, the contract and what is in escrow
     Status,
     /// Change the settings for future cases, as the contract's owner
@@ -71,7 +78,7 @@ enum Command {
     Owner(owner::Command),
     /// Serve an agent over MCP on stdio
     Mcp(mcp::Args),
-    /// Keep cases moving: judge, finalize and release whatever is due
+    /// Keep cases moving: record, judge, finalize and refund whatever is due
     Keeper(keeper::Args),
     /// Deploy the contract, or resume an interrupted deployment
     Deploy(deploy::Args),
@@ -81,7 +88,7 @@ enum Command {
     /// Show what the judge would see, and which facts would fail, without sending anything
     Evidence(evidence::Args),
     /// Print the GitHub API URL behind a pasted link
-    Normalize(link::Args),
+    Normalize(normalize::Args),
     /// Measure a model on patches with known outcomes
     Judge(measure::Args),
     /// Run the sandbox, a local chain with the contract deployed
@@ -97,12 +104,15 @@ async fn run(Cli { command, mut options, .. }: Cli, matches: &ArgMatches) -> any
         Command::Demo => demo::run().await,
         Command::Key(command) => key::run(&command),
         Command::List(args) => list::run(&session.await?, args).await,
-        Command::Show(args) => show::run(&session.await?, args.case).await,
+        Command::Show(args) => show::run(&session.await?, args).await,
         Command::Watch(args) => watch::run(&session.await?, args).await,
         Command::Preview(args) => preview::run(&session.await?, args).await,
         Command::Manifest(args) => manifest::run(&session.await?, args.case).await,
         Command::Wire(args) => wire::run(&session.await?, args).await,
         Command::Open(args) => open::run(&session.await?, *args).await,
+        Command::Amend(args) => amend::run(&session.await?, *args).await,
+        Command::Link(args) => link::run(&session.await?, args).await,
+        Command::Export(args) => export::run(&session.await?, args).await,
         Command::Check(args) => check::run(&session.await?, args).await,
         Command::Act(command) => act::run(&session.await?, command).await,
         Command::Account(command) => account::run(&session.await?, command).await,
@@ -113,7 +123,7 @@ async fn run(Cli { command, mut options, .. }: Cli, matches: &ArgMatches) -> any
         Command::Deploy(args) => deploy::run(&session.await?, args).await,
         Command::Sandbox(command) => control::run(&session.await?, command).await,
         Command::Evidence(args) => evidence::run(args).await,
-        Command::Normalize(args) => link::run(&args),
+        Command::Normalize(args) => normalize::run(&args),
         Command::Judge(args) => measure::run(args).await,
         Command::Node(args) => node::run(args).await,
         Command::Completions(args) => completions::run(&args, Cli::command()),

@@ -2,11 +2,13 @@
 
 use anyhow::Result;
 use client::Address;
+use console::style;
 use escrow::Wei;
 use normalize::{parse_address, parse_gen};
-use serde_json::json;
+use serde_json::{Map, json};
 use workflow::format::amount;
 use workflow::json;
+use workflow::statement::{Filter, PARTIAL_LEDGER, Statement};
 
 use crate::context::session::Session;
 use crate::render::output;
@@ -19,13 +21,13 @@ use crate::send::perform;
 pub(crate) enum Command {
     /// Move an account's credit out of the contract and into its balance
     Withdraw,
-    /// Show an account's balance, credit, reputation and scores
+    /// Show an account's balance, credit, totals, reputation and scores
     Account {
         /// [default: your own]
         #[arg(value_parser = parse_address)]
         address: Option<Address>,
     },
-    /// List the workers who have earned the most
+    /// List the workers who have earned the most by verdicts and rulings
     Leaders,
     /// Get test GEN from a Studio or a sandbox node
     Faucet {
@@ -39,11 +41,10 @@ pub(crate) enum Command {
 }
 
 pub(crate) async fn run(session: &Session, command: Command) -> Result<()> {
-    let or_mine = |address: Option<Address>| address.map_or_else(|| session.source()?.address(), Ok);
     match command {
-        Command::Account { address } => account(session, or_mine(address)?).await,
+        Command::Account { address } => account(session, session.or_mine(address)?).await,
         Command::Leaders => leaders(session).await,
-        Command::Faucet { amount, to } => faucet(session, or_mine(to)?, amount).await,
+        Command::Faucet { amount, to } => faucet(session, session.or_mine(to)?, amount).await,
         Command::Withdraw => perform::alone(session, &escrow::Command::Withdraw).await,
     }
 }
@@ -52,9 +53,11 @@ async fn account(session: &Session, address: Address) -> Result<()> {
     let contract = session.contract().await?;
     let (balance, account) = (session.client.balance(address).await?, contract.account(address).await?);
     let scores = if account.score_count > 0 { contract.scores(address).await? } else { Vec::new() };
+    let totals = Statement::new(address, contract.ledger(address).await?, &Filter::default()).totals();
     if output::is_json() {
-        let scores = json!({ "scores": view::list(&scores, json::score) });
-        return output::json(&view::merged(json::account(address, balance, &account), scores));
+        let totals: Map<_, _> = totals.iter().map(|total| (total.column.trim_end_matches("_gen").into(), wei(total.amount))).collect();
+        let more = json!({ "scores": view::list(&scores, json::score), "totals": totals });
+        return output::json(&view::merged(json::account(address, balance, &account), more));
     }
     let escrow::Account {
         tasks_created, tasks_canceled, tasks_completed, open_claims, claims_lapsed, ..
@@ -82,24 +85,41 @@ async fn account(session: &Session, address: Address) -> Result<()> {
     for score in scores.iter().rev().take(10) {
         out!("  {:<11} {}% of {}", format!("#{}", score.case), bar(score.score, 20), amount(score.amount));
     }
+    if !totals.is_empty() {
+        out!("\n{}", style("Ledger").bold());
+        let width = totals.iter().map(|total| total.label.len()).max().unwrap_or(0);
+        for total in &totals {
+            let sign = if total.is_outgoing { '-' } else { '+' };
+            out!("  {:<width$}  {sign}{}", total.label, amount(total.amount));
+        }
+        if contract.has_other_rules().await? {
+            note!("{PARTIAL_LEDGER}");
+        }
+    }
     Ok(())
 }
 
 async fn leaders(session: &Session) -> Result<()> {
-    let leaders = session.contract().await?.leaderboard().await?;
+    let contract = session.contract().await?;
+    let leaders = contract.leaderboard().await?;
     if output::is_json() {
         return output::json(&view::list(&leaders, json::leader));
     }
-    let mut table = Table::new(&["RANK", "WORKER", "CASES", "EARNED"]);
+    // An earlier deployment did not count where the pay came from.
+    let is_counted = !contract.has_other_rules().await?;
+    let count = |count: u32| if is_counted { count.to_string() } else { "?".into() };
+    let mut table = Table::new(&["RANK", "WORKER", "CASES", "PAYERS", "REPOSITORIES", "EARNED"]);
     for (rank, leader) in (1..).zip(&leaders) {
         table.row(vec![
             format!("{rank}"),
             leader.address.to_string(),
             leader.tasks_completed.to_string(),
+            count(leader.payers),
+            count(leader.repositories),
             amount(leader.total_earned),
         ]);
     }
-    table.print_or("Nobody has been paid yet.");
+    table.print_or("Nobody has been paid for judged work yet.");
     Ok(())
 }
 

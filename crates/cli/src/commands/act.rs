@@ -1,55 +1,22 @@
 //! The commands that act on a case.
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
+use client::Contract;
+use escrow::{Action, Direction, Member, Wei};
+use workflow::input::{self, Deadline};
+use workflow::outbox::{EntryName, Step};
 
-use escrow::{Action, ActionKind, CaseId, Direction, Member, Proof, Wei};
-use serde_json::json;
-use workflow::outbox::{Order, Step};
-use workflow::{input, json};
-
-use crate::commands::show;
-use crate::context::session::{Session, case_now};
+use crate::context::session::Session;
 use crate::context::web::Github;
-use crate::render::paint;
+use crate::input::subject::{OnCase, OnEntry, OnMilestone, Work};
+use crate::render::exit::Exit;
 use crate::send::operator::Operator;
-
-#[derive(clap::Args)]
-pub(crate) struct Whole {
-    /// The case's number
-    #[arg(value_parser = input::case_number)]
-    pub(crate) case: CaseId,
-}
-
-#[derive(clap::Args)]
-pub(crate) struct Part {
-    /// The case's number
-    #[arg(value_parser = input::case_number)]
-    pub(crate) case: CaseId,
-    /// Which milestone, counted from 1, if the case has several
-    #[arg(long, short, value_name = "N")]
-    pub(crate) milestone: Option<u32>,
-}
-
-#[derive(clap::Args)]
-pub(crate) struct Evidence {
-    /// The pull request, issue or page; or the text, for a case that takes text
-    #[arg(value_name = "WORK")]
-    url: Option<String>,
-    /// The work itself for text evidence, or a note beside a link
-    #[arg(long)]
-    text: Option<String>,
-}
-
-impl Evidence {
-    pub(crate) fn proof(self) -> Proof {
-        Proof { url: self.url.unwrap_or_default(), text: self.text.unwrap_or_default() }
-    }
-}
+use crate::send::step;
 
 #[derive(clap::Args)]
 pub(crate) struct Payment {
     #[command(flatten)]
-    on: Whole,
+    on: OnCase,
     /// How much, in GEN
     #[arg(value_parser = input::amount, allow_negative_numbers = true)]
     amount: Wei,
@@ -58,35 +25,68 @@ pub(crate) struct Payment {
 #[derive(clap::Args)]
 pub(crate) struct Challenge {
     #[command(flatten)]
-    on: Part,
+    on: OnEntry,
     /// What the jurors should consider
     #[arg(long, value_name = "TEXT")]
     grounds: String,
 }
 
+#[derive(clap::Args)]
+pub(crate) struct Award {
+    #[command(flatten)]
+    on: OnMilestone,
+    /// The entry's link or its pull request's number, or the link to a pull request that nobody entered
+    #[arg(required_unless_present = "entry")]
+    link: Option<String>,
+    /// How much of the reward. Less than all needs the payee's `agree` [default: 100]
+    #[arg(value_parser = input::percent)]
+    percent: Option<u8>,
+    /// The entry's own number, which `show` lists, in place of LINK
+    #[arg(long, short, value_name = "NUMBER", conflicts_with = "percent")]
+    entry: Option<EntryName>,
+}
+
+#[derive(clap::Args)]
+#[command(override_usage = "proofworks agree [OPTIONS] <CASE> [LINK] <PERCENT|--retract>")]
+pub(crate) struct Agreement {
+    #[command(flatten)]
+    on: OnMilestone,
+    /// The entry's link or its pull request's number
+    #[arg(required_unless_present = "retract")]
+    link: Option<String>,
+    /// The worker's percentage
+    #[arg(value_parser = input::percent)]
+    percent: Option<u8>,
+    /// The entry's own number, which `show` lists, in place of LINK
+    #[arg(long, short, value_name = "NUMBER", conflicts_with = "percent")]
+    entry: Option<EntryName>,
+    /// Take your offer back
+    #[arg(long, conflicts_with = "percent")]
+    retract: bool,
+}
+
 #[derive(clap::Subcommand)]
 pub(crate) enum Command {
-    /// Take a case, putting up its stake if it has one
-    Claim(Whole),
-    /// Hand in work, or a revision of it
+    /// Say that you are working on a case, putting up its stake if it has one
+    Claim(OnCase),
+    /// Give up your claim
+    Drop(OnCase),
+    /// Enter work, or a revision of it
     #[command(alias = "resubmit")]
-    Submit {
-        #[command(flatten)]
-        on: Part,
-        #[command(flatten)]
-        evidence: Evidence,
-    },
-    /// Take back a submission that has not been judged; it uses up a revision
-    Unsubmit(Part),
-    /// Have the validators judge a submission
+    Submit(Work),
+    /// End your entry, which accepts any rejection of it
+    Unsubmit(OnEntry),
+    /// Have the validators note an entry's merge, new commits or closing, without judging it
+    Record(OnEntry),
+    /// Have the validators judge an entry
     Evaluate {
         #[command(flatten)]
-        on: Part,
+        on: OnEntry,
         #[command(flatten)]
         github: Github,
     },
-    /// Settle a verdict, or accept it if others still may appeal
-    Finalize(Part),
+    /// Do what is due on an entry: accept its verdict, pay it, end it or release held pay
+    Finalize(OnEntry),
     /// Take a verdict to the jurors, with a bond
     Appeal(Challenge),
     /// Challenge a verdict as an outsider, with a bond
@@ -97,12 +97,13 @@ pub(crate) enum Command {
         #[arg(long, value_parser = parse_direction)]
         direction: Option<Direction>,
     },
-    /// Take a submission that gets no verdict to the jurors, without a bond
+    /// Take an entry that gets no verdict to the jurors, with a bond unless you were hired
     Escalate(Challenge),
     /// Vote as a juror
+    #[command(allow_missing_positional = true)]
     Vote {
         #[command(flatten)]
-        on: Part,
+        on: OnEntry,
         /// The worker's percentage: 0, 20, 40, 60, 80 or 100
         #[arg(value_parser = input::percent)]
         payout: u8,
@@ -111,105 +112,117 @@ pub(crate) enum Command {
         reason: String,
     },
     /// Name the payout that you would settle for; it settles when all parties name the same
-    Agree {
-        #[command(flatten)]
-        on: Part,
-        /// The worker's percentage
-        #[arg(value_parser = input::percent, required_unless_present = "retract")]
-        payout: Option<u8>,
-        /// Take your offer back
-        #[arg(long, conflicts_with = "payout")]
-        retract: bool,
-    },
+    Agree(Agreement),
+    /// Pay an entry as a funder, whatever its verdict or with none
+    Award(Award),
     /// Add to a case's reward
     Fund(Payment),
-    /// Take back what you added to an unclaimed case
-    Leave(Whole),
+    /// Move a case's deadline later
+    Extend {
+        #[command(flatten)]
+        on: OnCase,
+        /// A date, a time with its zone, or a length from now like 14d
+        #[arg(value_parser = input::deadline)]
+        when: Deadline,
+    },
+    /// Take back what you added to a case, with notice if work is under way
+    Leave(OnCase),
     /// Tip those who did the work
     Tip(Payment),
     /// Set who shares the pay, or as the creator propose it
     Team {
         #[command(flatten)]
-        on: Whole,
+        on: OnCase,
         /// Each member, with percentages that add up to 100
         #[arg(required = true, value_name = "ADDRESS=PERCENT", value_parser = input::member)]
         members: Vec<Member>,
     },
-    /// Cancel a case and refund it, or as the worker agree to that
-    Cancel(Whole),
-    /// End a claim that has lapsed
-    Release(Whole),
-    /// Clear a submission that has been stuck for 7 days, and renew the claim
-    Reset(Part),
-    /// Refund a submission that has been stuck for 14 days
-    Refund(Part),
+    /// Cancel a case, agree to that as a worker, or complete a cancellation that is due
+    Cancel(OnCase),
+    /// End the claims and hearings that have run out
+    Release(OnCase),
+    /// In a hire, clear an entry that has been stuck for 7 days, and renew the claim
+    Reset(OnEntry),
+    /// In a hire, refund an entry that has been stuck for 14 days
+    Refund(OnEntry),
 }
 
 impl Command {
-    fn step(self) -> Step {
-        let whole = |Whole { case }, action, value| Step { value, ..Step::new(case, None, action) };
-        let part = |Part { case, milestone }, action| Step::new(case, milestone, action);
-        match self {
-            Self::Claim(on) => whole(on, Action::Claim, None),
-            Self::Fund(Payment { on, amount }) => whole(on, Action::Fund, Some(amount)),
-            Self::Leave(on) => whole(on, Action::Leave, None),
-            Self::Tip(Payment { on, amount }) => whole(on, Action::Tip, Some(amount)),
-            Self::Team { on, members } => whole(on, Action::SetTeam(members), None),
-            Self::Cancel(on) => whole(on, Action::Cancel, None),
-            Self::Release(on) => whole(on, Action::Release, None),
-            Self::Submit { on, evidence } => part(on, Action::Submit(evidence.proof())),
-            Self::Unsubmit(on) => part(on, Action::WithdrawSubmission),
-            Self::Evaluate { on, .. } => part(on, Action::Evaluate),
-            Self::Finalize(on) => part(on, Action::Finalize),
-            Self::Appeal(Challenge { on, grounds }) => part(on, Action::Appeal { grounds }),
-            Self::Flag { challenge: Challenge { on, grounds }, direction } => {
-                part(on, Action::Flag { grounds, direction })
+    async fn step(self, contract: &Contract) -> Result<Step> {
+        let paying = |Payment { on, amount }, action| Step { value: Some(amount), ..on.step(action) };
+        Ok(match self {
+            Self::Claim(on) => on.step(Action::Claim),
+            Self::Drop(on) => on.step(Action::Drop),
+            Self::Fund(payment) => paying(payment, Action::Fund),
+            Self::Extend { on, when } => {
+                on.step(Action::Extend { deadline: when.resolve(contract.overview().await?.now) })
             }
-            Self::Escalate(Challenge { on, grounds }) => part(on, Action::Escalate { grounds }),
-            Self::Vote { on, payout, reason } => part(on, Action::Vote { payout, reason }),
-            Self::Agree { on, payout, .. } => part(on, Action::Agree { payout }),
-            Self::Reset(on) => part(on, Action::Reset),
-            Self::Refund(on) => part(on, Action::RefundStuck),
+            Self::Leave(on) => on.step(Action::Leave),
+            Self::Tip(payment) => paying(payment, Action::Tip),
+            Self::Team { on, members } => on.step(Action::SetTeam(members)),
+            Self::Cancel(on) => on.step(Action::Cancel),
+            Self::Release(on) => on.step(Action::Release),
+            Self::Submit(work) => work.step(),
+            Self::Unsubmit(on) => on.step(Action::WithdrawSubmission),
+            Self::Record(on) => on.step(Action::Record),
+            Self::Evaluate { on, .. } => on.step(Action::Evaluate),
+            Self::Finalize(on) => on.step(Action::Finalize),
+            Self::Appeal(Challenge { on, grounds }) => on.step(Action::Appeal { grounds }),
+            Self::Flag { challenge: Challenge { on, grounds }, direction } => {
+                on.step(Action::Flag { grounds, direction })
+            }
+            Self::Escalate(Challenge { on, grounds }) => on.step(Action::Escalate { grounds }),
+            Self::Vote { on, payout, reason } => on.step(Action::Vote { payout, reason }),
+            Self::Agree(agreement) => agreement.step()?,
+            Self::Award(award) => award.step(contract).await?,
+            Self::Reset(on) => on.step(Action::Reset),
+            Self::Refund(on) => on.step(Action::RefundStuck),
+        })
+    }
+}
+
+impl Agreement {
+    fn step(self) -> Result<Step> {
+        let (link, payout) = match (self.link, self.percent) {
+            (Some(word), None) if !self.retract => (None, Some(percent_in_place_of_link(&word)?)),
+            given => given,
+        };
+        Ok(Step { entry: self.entry.or(link.map(EntryName::Link)), ..self.on.step(Action::Agree { payout }) })
+    }
+}
+
+/// Where the link is left out, the parser takes the percentage for it.
+fn percent_in_place_of_link(word: &str) -> Result<u8> {
+    input::percent(word).map_err(|advice| Exit::Usage.because(format!("The percentage cannot be read. {advice}")))
+}
+
+impl Award {
+    async fn step(self, contract: &Contract) -> Result<Step> {
+        let award = |url, percent: Option<u8>| self.on.step(Action::Award { url, percent: percent.unwrap_or(100) });
+        if self.entry.is_some() {
+            let percent = self.link.as_deref().map(percent_in_place_of_link).transpose()?;
+            return Ok(Step { entry: self.entry.clone(), ..award(String::new(), percent) });
         }
+        let link = self.link.clone().unwrap_or_default();
+        // `award 1 50` may be meant as 50%, and must not pay whoever wrote pull request 50.
+        if let Ok(number) = input::case_number(&link) {
+            let case = contract.case(self.on.case).await?;
+            ensure!(
+                EntryName::Link(link.clone()).find(&case, self.on.milestone).is_ok(),
+                "Pull request {number} is not entered on this case. To award it all the same, give its whole link. A percentage goes after the link."
+            );
+            return Ok(Step { entry: Some(EntryName::Link(link)), ..award(String::new(), self.percent) });
+        }
+        Ok(award(link, self.percent))
     }
 }
 
 pub(crate) async fn run(session: &Session, command: Command) -> Result<()> {
     let (mut operator, contract) = (Operator::of(session)?, session.contract().await?);
     if let Command::Evaluate { github, .. } = &command {
-        operator.github = github.clone();
+        operator = operator.reading(github);
     }
-    let step = command.step();
-    let (id, milestone, kind) = (step.case, step.milestone, step.action.kind());
-    let performed = operator.perform(&contract, &Order::Act(step)).await?;
-
-    // The action stands even if the case cannot be read back.
-    let Ok((case, now)) = case_now(&contract, id).await else {
-        return operator.print(
-            performed,
-            json!({ "id": id }),
-            &format!("Sent and accepted. See how the case stands with `proofworks show {id}`."),
-        );
-    };
-    let mut summary = paint::headline(&case.summary(), now);
-    match (kind, case.index_of(milestone)) {
-        (ActionKind::Evaluate | ActionKind::Vote | ActionKind::Agree, Ok(index)) => {
-            summary = [summary, show::outcome(&case, index, now).join("\n")].join("\n");
-        }
-        (ActionKind::Finalize, Ok(index)) if case.window_ends_at(index).is_some() => {
-            let others: Vec<String> = case.yet_to_accept(index).iter().map(ToString::to_string).collect();
-            summary += &format!(
-                "\nYou have accepted it. It can be settled when appeals close, or by {}.",
-                others.join(" and ")
-            );
-        }
-        (ActionKind::Cancel, _) if !case.has_ended() => {
-            summary += "\nIt is claimed, so it is canceled only if the worker agrees or the claim lapses.";
-        }
-        _ => {}
-    }
-    let more = json!({ "id": id, "status": case.status().name(), "case": json::case(&case, Some(operator.address), now) });
-    operator.print(performed, more, &summary)
+    step::take(&operator, &contract, command.step(&contract).await?).await
 }
 
 fn parse_direction(text: &str) -> Result<Direction> {

@@ -1,23 +1,21 @@
 //! `proofworks check`: work held against a case's rules, for free.
 
 use anyhow::{Context, Result};
-use client::Address;
-use escrow::{Case, Proof};
-use judge::EvidencePreview;
+use client::{Address, Contract};
+use escrow::{Action, ActionKind, CaseFile, EntryFile, EntryNumber, Proof, Time};
 use serde_json::{Value, json};
-use workflow::input;
+use workflow::next_step::race;
+use workflow::outbox::{self, EntryName, Step, WorkCheck};
 
-use crate::commands::act::{Evidence, Part};
 use crate::context::session::{Session, case_now};
 use crate::context::web::Github;
+use crate::input::subject::Work;
 use crate::render::{facts, output, text, view};
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
     #[command(flatten)]
-    on: Part,
-    #[command(flatten)]
-    evidence: Evidence,
+    work: Work,
     /// Also print the exact text that the judge reads
     #[arg(long)]
     full: bool,
@@ -26,60 +24,88 @@ pub(crate) struct Args {
 }
 
 pub(crate) struct Checked {
-    preview: EvidencePreview,
-    /// For work that has a verdict: whether its evidence still reads as it did then.
+    found: WorkCheck,
+    /// The entry that was read, unless it was work yet to be submitted.
+    entry: Option<EntryNumber>,
+    /// For an entry that has a verdict: whether its evidence still reads as it did then.
     is_as_judged: Option<bool>,
 }
 
-/// Gathers `proof` as validators would, or the standing submission if it is empty. It is free.
-pub(crate) async fn check(
-    case: &Case,
-    milestone: Option<u32>,
-    worker: Option<Address>,
-    proof: Proof,
-    github: &Github,
-) -> Result<Checked> {
-    let index = case.index_of(milestone)?;
-    let (brief, verdict) = if proof == Proof::default() {
-        let brief = case
-            .submitted_brief(index)
-            .context("Nothing has been submitted. Give a link or some text to check.")?;
-        (brief, case.milestones[index].verdict.as_ref())
-    } else {
-        let worker = worker.or(case.shown_worker()).unwrap_or_default();
-        (case.brief(index, worker, &case.terms.evidence.read(&input::proof(case, proof))?), None)
+/// Tries a submission as validators and the contract would, or reads the entry that it names.
+pub(crate) async fn check(contract: &Contract, step: &Step, me: Option<Address>, github: &Github) -> Result<Checked> {
+    let (case, now) = case_now(contract, step.case).await?;
+    let Some(entry) = entry_meant(&case, step, me, now)? else {
+        let worker = me.or(case.terms.assignee).unwrap_or_default();
+        let found = outbox::check_work(contract, worker, step, |url| github.get(url)).await?;
+        return Ok(Checked { found, entry: None, is_as_judged: None });
     };
+    let brief = case.entry_brief(entry);
     let preview = github.replay(|web| judge::preview(web, &brief)).await;
-    Ok(Checked { is_as_judged: verdict.and_then(|verdict| preview.matches(verdict.digest)), preview })
+    let is_as_judged = entry.verdict().and_then(|verdict| preview.matches(verdict.digest));
+    Ok(Checked { found: WorkCheck { brief, preview, refusal: None }, entry: Some(entry.number), is_as_judged })
+}
+
+/// `None` for work that the account is about to submit.
+fn entry_meant<'a>(case: &'a CaseFile, step: &Step, me: Option<Address>, now: Time) -> Result<Option<&'a EntryFile>> {
+    let Action::Submit(proof) = &step.action else { return Ok(None) };
+    if *proof != Proof::default() {
+        // Those who have a part in an entry name it by its link. Anyone else who gives that link wants to enter it.
+        let is_only_read = |entry: &&EntryFile| {
+            let may_revise = |me| {
+                case.offers(me, now).iter().any(|offer| {
+                    (offer.kind, offer.entry, offer.refusal) == (ActionKind::Resubmit, Some(entry.number), None)
+                })
+            };
+            let has_part = |me| entry.payee() == Some(me) || case.is_funder(me) || case.jurors.contains(&me);
+            entry.is_live() && proof.text.is_empty() && me.is_none_or(|me| has_part(me) && !may_revise(me))
+        };
+        let named = EntryName::Link(proof.url.clone()).find(case, step.milestone).ok();
+        return Ok(named.filter(|_| case.terms.evidence != escrow::EvidenceKind::Text).filter(is_only_read));
+    }
+    if let Some(name) = &step.entry {
+        return Ok(Some(name.find(case, step.milestone)?));
+    }
+    let runners = race(case, case.index_of(step.milestone)?, me, now);
+    let runner = runners.iter().find(|runner| runner.is_own && runner.is_live).or(runners.first());
+    let runner = runner.context("Nothing has been submitted. Give a link or some text to check.")?;
+    Ok(case.entry(runner.number))
 }
 
 impl Checked {
     pub(crate) fn json(&self, full: bool) -> Value {
+        let WorkCheck { preview, refusal, .. } = &self.found;
         json!({
-            "standing": self.preview.standing().name(),
-            "facts": view::list(&self.preview.facts, |fact| {
+            "standing": self.found.standing().name(),
+            "facts": view::list(&preview.facts, |fact| {
                 json!({ "kind": fact.kind.name(), "standing": fact.standing.name(), "advice": fact.advice() })
             }),
+            "refusal": refusal.as_ref().map(|reason| json!({ "code": reason.code, "message": reason.message })),
+            "entry": self.entry,
             "as_judged": self.is_as_judged,
-            "dossier": self.preview.dossier.as_ref().filter(|_| full).map(|dossier| dossier.text()),
+            "dossier": preview.dossier.as_ref().filter(|_| full).map(|dossier| dossier.text()),
         })
     }
 }
 
 pub(crate) async fn run(session: &Session, args: Args) -> Result<()> {
-    let (case, _) = case_now(&session.contract().await?, args.on.case).await?;
     let me = session.me()?;
-    let checked = check(&case, args.on.milestone, me, args.evidence.proof(), &args.github).await?;
+    let checked = check(&session.contract().await?, &args.work.step(), me, &args.github).await?;
     if output::is_json() {
         return output::json(&checked.json(args.full));
     }
-    if let Some(dossier) = checked.preview.dossier.as_ref().filter(|_| args.full) {
+    let WorkCheck { brief, preview, refusal } = &checked.found;
+    if let Some(dossier) = preview.dossier.as_ref().filter(|_| args.full) {
         out!("{}\n", text::block(dossier.text()));
     }
-    match checked.is_as_judged {
-        Some(true) => out!("This is the evidence that was judged."),
-        Some(false) => out!("The evidence has changed since it was judged."),
-        None => {}
+    if let Some(number) = checked.entry {
+        let state = match checked.is_as_judged {
+            Some(true) => " This is the evidence that was judged.",
+            Some(false) => " The evidence has changed since it was judged.",
+            None => "",
+        };
+        out!("Entry {number}.{state}");
     }
-    facts::print(&checked.preview, me)
+    facts::print(preview, Some(brief.worker).filter(|worker| !worker.is_zero()));
+    refusal.iter().for_each(facts::print_refusal);
+    facts::conclude(checked.found.standing())
 }

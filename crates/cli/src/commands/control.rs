@@ -1,18 +1,16 @@
 //! `proofworks sandbox`
 
-use alloy_primitives::hex;
 use anyhow::{Context, Result, ensure};
-use calldata::MethodKey;
-use client::Until;
-use escrow::Action;
-use serde_json::{Value, json};
+use escrow::{Act, Action};
+use serde_json::json;
 use workflow::sandbox::Ruling;
 use workflow::{format, input, json};
 
-use crate::commands::act::Part;
-use crate::commands::show;
+use crate::context::controls;
+use crate::input::subject::OnEntry;
+use crate::render::case::entry;
 use crate::context::session::{Session, case_now};
-use crate::render::{output, paint, view};
+use crate::render::{output, paint};
 
 const NO_REASON: &str = "No reason was given.";
 
@@ -37,9 +35,10 @@ pub(crate) enum Command {
         reason: String,
     },
     /// Vote as a hearing's next juror, whose key is not needed
+    #[command(allow_missing_positional = true)]
     Vote {
         #[command(flatten)]
-        on: Part,
+        on: OnEntry,
         /// The worker's percentage: 0, 20, 40, 60, 80 or 100
         #[arg(value_parser = input::percent)]
         payout: u8,
@@ -69,10 +68,7 @@ pub(crate) async fn run(session: &Session, command: Command) -> Result<()> {
 }
 
 async fn advance(session: &Session, length: u64) -> Result<()> {
-    let now = call(session, "sandbox_advanceTime", json!(length))
-        .await?
-        .as_u64()
-        .context("The node gave no time.")?;
+    let now = controls::advance(&session.client, length).await?;
     if output::is_json() {
         return output::json(&json!({ "now": now }));
     }
@@ -80,30 +76,23 @@ async fn advance(session: &Session, length: u64) -> Result<()> {
     Ok(())
 }
 
-async fn vote(session: &Session, Part { case: id, milestone }: Part, action: Action) -> Result<()> {
-    let (client, contract) = (&session.client, session.contract().await?);
-    let case = contract.case(id).await?;
-    let index = case.index_of(milestone)?;
-    // If all have voted, or there is no hearing, the contract gives the refusal.
-    let hearing = case.milestones[index].open_hearing();
-    let juror = case.jurors.iter().find(|juror| hearing.is_some_and(|hearing| !hearing.has_voted(**juror)));
-    let juror = juror.or(case.jurors.first()).context("This case has no jurors.")?;
-
-    let data = abi::call(&escrow::Command::Act { case: id, milestone, action }).encode(MethodKey::Legacy);
-    let transaction = json!({ "from": view::address(*juror), "to": view::address(contract.address()), "data": hex::encode_prefixed(data) });
-    let sent = call(session, "sandbox_sendAs", transaction).await?;
-    let mut record = client.track(sent.as_str().unwrap_or_default().parse()?).await?;
-    client.follow(&mut record, Until::Done, &|_| ()).await?;
-    record.result()?;
+async fn vote(session: &Session, named: OnEntry, action: Action) -> Result<()> {
+    let (id, contract) = (named.on.case, session.contract().await?);
+    let (case, now) = case_now(&contract, id).await?;
+    let entry = named.find(&case)?.map(|entry| entry.number);
+    let act = Act { entry, ..Act::new(id, named.on.milestone, action) };
+    // If none of them may vote, the first one's refusal says why.
+    let juror = case.jurors.iter().find(|juror| case.refusal_of(&act, **juror, now).is_none());
+    let juror = *juror.or(case.jurors.first()).context("This case has no jurors.")?;
+    let offer = case.offer_for(&act, juror, now).map_err(client::Error::from)?;
+    let act = Act { milestone: offer.milestone, entry: offer.entry, ..act };
+    controls::send_as(&contract, juror, &escrow::Command::Act(act)).await?;
 
     let (case, now) = case_now(&contract, id).await?;
     if output::is_json() {
         return output::json(&json::case(&case, None, now));
     }
-    out!("{}\n{}", paint::headline(&case.summary(), now), show::outcome(&case, index, now).join("\n"));
+    let voted_on = offer.entry.map(|number| entry::one(&case, number, None, now)).unwrap_or_default();
+    out!("{}\n\n{}", paint::headline(&case.summary(), now), voted_on.join("\n"));
     Ok(())
-}
-
-async fn call(session: &Session, method: &'static str, parameter: Value) -> Result<Value> {
-    Ok(serde_json::from_str(&session.client.call_method(method, &parameter.to_string()).await?)?)
 }

@@ -1,21 +1,27 @@
-//! `proofworks demo`: two cases from funding to payout, on a sandbox inside this process.
+//! `proofworks demo`: a race and a project from funding to payout, on a sandbox inside this process.
 
 use std::rc::Rc;
 use std::time::{Duration, SystemTime, UNIX_EPOCH};
 
 use anyhow::{Context, Result};
-use client::{Account, Client, Contract, Key, Network, Pending, Reply, Transport, Until};
+use client::{Account, Address, Client, Contract, Key, Network, Pending, Record, Reply, Transport, Until};
 use console::style;
-use escrow::{Action, CaseId, Command, EvidenceKind, Grading, MilestoneTerms, Proof, Terms, Wei};
+use escrow::{Act, Action, CaseId, Command, EvidenceKind, Grading, MilestoneTerms, Proof, Terms, Wei};
 use normalize::WEI_PER_GEN as GEN;
 use sandbox::native::{Handle, Options};
+use sandbox::samples::REPOSITORY;
 use serde_json::json;
-use workflow::format::amount;
+use workflow::format::{self, amount};
 use workflow::json;
+use workflow::next_step::race;
 
-use crate::commands::show;
-use crate::render::paint;
-use crate::render::{output, view};
+use crate::context::controls;
+use crate::render::case::entry;
+use crate::render::{output, paint, view};
+
+/// In the sandbox's sample repository.
+const OPEN_PULL: u64 = 28;
+const MERGED_PULL: u64 = 29;
 
 struct Embedded(Handle);
 
@@ -50,21 +56,24 @@ pub(crate) async fn run() -> Result<()> {
         "The real contract runs here in a sandbox with five validators. They judge with the offline\nchecker, which reads criteria literally and is not AI. Nothing is saved or sent anywhere.",
     );
 
-    let ids = [demo.bounty().await?, demo.project().await?];
+    let (bounty, author) = demo.bounty().await?;
+    let ids = [bounty, demo.project().await?];
     say(&format!("\n{}", style("Payout").bold()));
+    tell("Author", &controls::send_as(&demo.contract, author, &Command::Withdraw).await?, 0);
     demo.send("Worker", &demo.worker, Command::Withdraw, 0).await?;
     demo.send("Creator", &demo.creator, Command::Withdraw, 0).await?;
-    let balances = client.balances(&[demo.creator.address(), demo.worker.address(), address]).await?;
+    let balances = client.balances(&[demo.creator.address(), demo.worker.address(), address, author]).await?;
     if output::is_json() {
         let (cases, overview) = demo.contract.cases(&ids).await?;
         return output::json(&json!({
             "cases": view::list(&cases, |case| json::case(case, None, overview.now)),
-            "balances": { "creator": view::wei(balances[0]), "worker": view::wei(balances[1]), "contract": view::wei(balances[2]) },
+            "balances": { "creator": view::wei(balances[0]), "worker": view::wei(balances[1]), "contract": view::wei(balances[2]), "author": view::wei(balances[3]) },
         }));
     }
     out!(
-        "\nThe creator began with 100 GEN and holds {}. The worker holds {}, and the contract {}.",
+        "\nThe creator began with 100 GEN and holds {}. The author holds {}, the worker {} and the contract {}.",
         amount(balances[0]),
+        amount(balances[3]),
         amount(balances[1]),
         amount(balances[2])
     );
@@ -73,19 +82,35 @@ pub(crate) async fn run() -> Result<()> {
 }
 
 impl Demo {
-    async fn bounty(&self) -> Result<CaseId> {
-        say(&format!("\n{}", style("A bounty").bold()));
+    /// Gives the case, and the author whom it paid.
+    async fn bounty(&self) -> Result<(CaseId, Address)> {
+        say(&format!("\n{}", style("A bounty on a fictional repository, with two pull requests").bold()));
         let terms = Terms {
-            title: "Write the release note".into(),
-            criteria: "The text must mention \"faster search\".\nThe text must mention \"dark theme\"."
-                .into(),
-            evidence: EvidenceKind::Text,
+            title: "Wrap long lines".into(),
+            criteria: "The diff adds \"fn wrap\".\nThe diff touches tests/wrap.rs.".into(),
+            repository: REPOSITORY.into(),
+            must_be_merged: true,
             ..Terms::default()
         };
         let id = self.open(terms, 5 * GEN).await?;
-        self.act("Worker", id, None, Action::Claim).await?;
-        self.deliver(id, None, "Version 2 brings faster search and a dark theme.").await?;
-        self.conclude(id).await
+        for number in [OPEN_PULL, MERGED_PULL] {
+            let proof = Proof { url: format!("https://github.com/{REPOSITORY}/pull/{number}"), text: String::new() };
+            self.act("Anyone", Act::new(id, None, Action::Submit(proof))).await?;
+        }
+        let on_merged = |action| Act { entry: Some(2), ..Act::new(id, None, action) };
+        self.act("Anyone", on_merged(Action::Evaluate)).await?;
+
+        let (case, now) = self.contract.stored_case(id).await?;
+        say("");
+        for runner in race(&case, 0, None, now) {
+            say(&format!("  {}\n    {}: {}", entry::headline(&runner), runner.name, runner.note));
+        }
+        let winner = case.leading_entry(0).context("No entry is ahead.")?;
+        let wait = case.terms.window(true, 100);
+        controls::advance(self.contract.client(), wait).await?;
+        say(&format!("\n  Nobody appeals within {}.", format::length(wait)));
+        self.act("Anyone", on_merged(Action::Finalize)).await?;
+        Ok((self.conclude(id).await?, winner.payee().context("The author has no address.")?))
     }
 
     async fn project(&self) -> Result<CaseId> {
@@ -109,34 +134,37 @@ impl Demo {
         self.deliver(id, Some(1), "First install it, then run the demo.").await?;
         self.deliver(id, Some(2), "A table of flags and one of exit codes.").await?;
         // The worker could appeal a part payment, so it settles early only if they accept it too.
-        self.act("Worker", id, Some(2), Action::Finalize).await?;
+        self.act("Worker", Act::new(id, Some(2), Action::Finalize)).await?;
         self.conclude(id).await
     }
 
     async fn open(&self, terms: Terms, reward: Wei) -> Result<CaseId> {
-        let id = self.send("Creator", &self.creator, Command::Open { terms, reward }, reward).await?;
+        let id = self.send("Creator", &self.creator, Command::open(terms, reward), reward).await?;
         id.as_u64().context("The contract returned no case number.")
     }
 
     async fn deliver(&self, id: CaseId, milestone: Option<u32>, text: &str) -> Result<()> {
-        self.act("Worker", id, milestone, Action::Submit(Proof { url: String::new(), text: text.into() }))
-            .await?;
-        self.act("Worker", id, milestone, Action::Evaluate).await?;
-        let case = self.contract.case(id).await?;
-        let outcome = show::outcome(&case, case.index_of(milestone)?, self.contract.client().now());
-        say(&format!("\n  {}\n", outcome.join("\n  ")));
-        self.act("Creator", id, milestone, Action::Finalize).await
+        let act = |action| Act::new(id, milestone, action);
+        self.act("Worker", act(Action::Submit(Proof { url: String::new(), text: text.into() }))).await?;
+        self.act("Worker", act(Action::Evaluate)).await?;
+        let (case, now) = self.contract.stored_case(id).await?;
+        say(&format!("\n  {}\n", entry::one(&case, case.entry_count, None, now).join("\n  ")));
+        self.act("Creator", act(Action::Finalize)).await
     }
 
     async fn conclude(&self, id: CaseId) -> Result<CaseId> {
         let summary = self.contract.case(id).await?.summary();
-        say(&format!("  {}", paint::headline(&summary, self.contract.client().now())));
+        say(&format!("  {}", paint::headline(&summary, self.contract.client().chain_time())));
         Ok(id)
     }
 
-    async fn act(&self, role: &str, case: CaseId, milestone: Option<u32>, action: Action) -> Result<()> {
-        let account = if role == "Worker" { &self.worker } else { &self.creator };
-        self.send(role, account, Command::Act { case, milestone, action }, 0).await.map(drop)
+    async fn act(&self, role: &str, act: Act) -> Result<()> {
+        let account = match role {
+            "Creator" => &self.creator,
+            "Worker" => &self.worker,
+            _ => &Account::Key(Key::random()),
+        };
+        self.send(role, account, Command::Act(act), 0).await.map(drop)
     }
 
     async fn send(
@@ -151,16 +179,16 @@ impl Demo {
         let mut record = client.submit(account, &quote, None, &|_| Ok(())).await?;
         client.follow(&mut record, Until::Done, &|_| ()).await?;
         let returned = record.result()?.clone();
-        let agreed = record.votes.iter().filter(|vote| vote.ballot == client::Ballot::Agree).count();
-        let moved = value + record.transfers.iter().map(|transfer| transfer.value).sum::<Wei>();
-        let what =
-            if moved > 0 { format!("{}, {}", record.label, amount(moved)) } else { record.label.clone() };
-        say(&format!(
-            "  {role:<8} {what:<46} {}",
-            style(format!("{agreed} of {} agree", record.votes.len())).dim()
-        ));
+        tell(role, &record, value);
         Ok(returned)
     }
+}
+
+fn tell(role: &str, record: &Record, value: Wei) {
+    let agreed = record.votes.iter().filter(|vote| vote.ballot == client::Ballot::Agree).count();
+    let moved = value + record.transfers.iter().map(|transfer| transfer.value).sum::<Wei>();
+    let what = if moved > 0 { format!("{}, {}", record.label, amount(moved)) } else { record.label.clone() };
+    say(&format!("  {role:<8} {what:<46} {}", style(format!("{agreed} of {} agree", record.votes.len())).dim()));
 }
 
 fn say(text: &str) {

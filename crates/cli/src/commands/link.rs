@@ -1,28 +1,95 @@
-//! `proofworks normalize`: the one API URL behind a pasted link.
+//! `proofworks link`: says where a GitHub account is paid, by a gist that the account owns.
 
-use normalize::ReferenceKind;
-use serde_json::json;
+use anyhow::{Result, ensure};
+use client::{Address, Contract};
+use escrow::Author;
+use escrow::read::LinkFile;
+use serde_json::{Value, json};
+use workflow::linking::{self, Instructions};
+use workflow::outbox::Order;
+use workflow::{input, json};
 
-use crate::render::output;
+use crate::context::session::Session;
+use crate::context::web::Github;
+use crate::render::{output, text};
+use crate::send::operator::Operator;
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
-    /// A link to a GitHub issue or pull request, in any form
-    #[arg(value_name = "TEXT", required = true)]
-    words: Vec<String>,
+    /// The link to a public gist that says what --text printed. Anyone may send it
+    #[arg(value_name = "GIST_URL", required_unless_present = "text")]
+    gist: Option<String>,
+    /// Print what this GitHub account's gist must say, and what is held for it
+    #[arg(long, value_name = "LOGIN", conflicts_with = "gist", value_parser = input::login)]
+    text: Option<String>,
+    /// With --text: the address to be paid [default: your own]
+    #[arg(long, value_name = "ADDRESS", conflicts_with = "gist", value_parser = input::address)]
+    to: Option<Address>,
+    #[command(flatten)]
+    github: Github,
 }
 
-pub(crate) fn run(args: &Args) -> anyhow::Result<()> {
-    let link = normalize::parse_reference(&args.words.join(" "))?;
-    if output::is_json() {
-        return output::json(&json!({
-            "api_url": link.api_url(),
-            "html_url": link.html_url(),
-            "repository": link.repository(),
-            "kind": if link.kind == ReferenceKind::Pull { "pull" } else { "issue" },
-            "number": link.number,
-        }));
+/// How to link an account, and how it stands now.
+pub(crate) struct Guide {
+    instructions: Instructions,
+    /// `None` while GitHub does not answer.
+    account: Option<(Author, LinkFile)>,
+}
+
+impl Guide {
+    pub(crate) async fn read(contract: &Contract, login: &str, to: Address, github: &Github) -> Result<Self> {
+        ensure!(!contract.has_other_rules().await?, "This contract has earlier rules, which link no accounts.");
+        let account = match github.replay(|web| linking::find_account(web, login)).await {
+            Ok(author) => Some((author.clone(), contract.link(author.id).await?)),
+            Err(error) if error.is_temporary() => None,
+            Err(error) => return Err(error.into()),
+        };
+        let login = account.as_ref().map_or(login, |(author, _)| &author.login);
+        let chain_id = contract.client().node().await?.chain_id;
+        Ok(Self { instructions: linking::instructions(login, to, chain_id, contract.address()), account })
     }
-    out!("{}", link.api_url());
+
+    pub(crate) fn json(&self) -> Value {
+        let account = self.account.as_ref().map(|(author, file)| json::link(author, file));
+        json!({ "gist_text": self.instructions.text, "account": account })
+    }
+}
+
+pub(crate) async fn run(session: &Session, args: Args) -> Result<()> {
+    let contract = session.contract().await?;
+    let Some(login) = args.text else {
+        return send(session, &contract, &args.gist.unwrap_or_default(), &args.github).await;
+    };
+    let guide = Guide::read(&contract, &login, session.or_mine(args.to)?, &args.github).await?;
+    if output::is_json() {
+        return output::json(&guide.json());
+    }
+    match &guide.account {
+        Some((author, file)) => note!("{}", text::line(&linking::standing(author, file))),
+        None => note!("GitHub did not answer, so what is held for this account is not known."),
+    }
+    note!("Signed in as that account, put this line in a new public gist at https://gist.github.com:\n");
+    out!("{}", text::line(&guide.instructions.text));
+    note!("\nThen run `proofworks link GIST_URL` with the gist's link.");
     Ok(())
+}
+
+async fn send(session: &Session, contract: &Contract, gist: &str, github: &Github) -> Result<()> {
+    let operator = Operator::of(session)?.reading(github);
+    let performed = operator.perform(contract, &Order::link(gist)).await?;
+    // The link stands even if its account cannot be read back.
+    let linked = match performed.record() {
+        Some(_) => linked_by(contract, gist, github).await,
+        None => None,
+    };
+    let summary = linked.as_ref().map_or("Linked.".into(), |(author, file)| linking::standing(author, file));
+    let account = linked.as_ref().map(|(author, file)| json::link(author, file));
+    operator.print(performed, json!({ "account": account }), &text::line(&summary))
+}
+
+async fn linked_by(contract: &Contract, gist: &str, github: &Github) -> Option<(Author, LinkFile)> {
+    let (id, chain_id) = (normalize::parse_gist(gist).ok()?, contract.client().node().await.ok()?.chain_id);
+    let declared = github.replay(|web| judge::read_gist(web, &id, chain_id, contract.address())).await.ok()?;
+    let file = contract.link(declared.author.id).await.ok()?;
+    Some((declared.author, file))
 }

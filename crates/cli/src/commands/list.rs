@@ -14,7 +14,7 @@ use crate::render::{output, paint, text, view};
 pub(crate) struct Args {
     /// Words of the title or repository, #7, a party's address or its start, or the link to a source
     words: Vec<String>,
-    /// Only these statuses, such as open,claimed; or active or closed
+    /// Only these statuses, such as approved,paid; or active or closed. "open" is any case that takes new entries
     #[arg(long, short, value_delimiter = ',', value_parser = StatusChoice::read)]
     status: Vec<StatusChoice>,
     /// Only this repository, by its name or a link; or those with this in their name
@@ -65,17 +65,18 @@ pub(crate) async fn run(session: &Session, args: Args) -> Result<()> {
         _ => {}
     }
     if output::is_json() {
-        return output::json(&view::list(&rows, |row| json::summary(row)));
+        return output::json(&view::list(&rows, |row| json::summary(row, now)));
     }
 
-    let mut table = Table::new(&["CASE", "STATUS", "REWARD", "SCORE", "DUE", "TITLE"]);
+    let mut table = Table::new(&["CASE", "STATUS", "REWARD", "ENTRIES", "SCORE", "DUE", "TITLE"]);
     for row in &rows {
         let parts =
             if row.milestones > 1 { format!(" {}/{}", row.settled, row.milestones) } else { String::new() };
         table.row(vec![
             format!("#{}", row.id),
-            paint::status(row.status) + &parts,
+            paint::status(row.status_at(now)) + &parts,
             format::amount(worth(row)),
+            if row.entries > 0 { row.entries.to_string() } else { String::new() },
             row.score.map(|score| paint::bar(score, 5)).unwrap_or_default(),
             row.due.map(|due| format::relative(due, now)).unwrap_or_default(),
             text::line(&row.title),

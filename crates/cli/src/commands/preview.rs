@@ -1,42 +1,46 @@
 //! `proofworks preview`
 
 use anyhow::{Result, ensure};
-use escrow::{Payment, limits};
+use escrow::limits;
 use workflow::format::amount;
 use workflow::json;
-use workflow::wording;
+use workflow::next_step::race;
+use workflow::statement::who_gets_what;
 
-use crate::commands::act::Part;
 use crate::context::session::Session;
+use crate::input::subject::OnEntry;
+use crate::render::case::{entry, history};
 use crate::render::output;
 use crate::render::table::Table;
 
-pub(crate) async fn run(session: &Session, args: Part) -> Result<()> {
-    let contract = session.contract().await?;
-    let now = contract.overview().await?.now;
-    ensure!(!contract.is_original().await?, "An original ProofWorks deployment pays by other rules.");
+pub(crate) async fn run(session: &Session, named: OnEntry) -> Result<()> {
     // As stored, so that the bonds of a hearing that has lapsed are among the payments.
-    let case = contract.read(&abi::query::case(args.case)).await?;
-    let index = case.index_of(args.milestone)?;
-    let outcomes = limits::PAYOUTS.map(|payout| (payout, case.preview(index, payout, now)));
+    let (case, now) = session.contract().await?.stored_case(named.on.case).await?;
+    ensure!(
+        !case.has_other_rules(),
+        "This contract pays by earlier rules, so its payouts cannot be previewed. `proofworks show` has each verdict's percentage."
+    );
+    let entry = named.find(&case)?;
+    let index = entry.map_or_else(|| case.index_of(named.on.milestone), |entry| Ok(entry.index()))?;
+    ensure!(entry.is_none_or(|entry| entry.is_live()), "That entry has ended, so no verdict can pay it.");
+    let number = entry.or(case.leading_entry(index)).map(|entry| entry.number);
+    let outcomes = limits::PAYOUTS.map(|payout| (payout, case.preview(index, number, payout, now)));
     if output::is_json() {
         return output::json(&outcomes.map(|(payout, preview)| json::outcome(payout, &preview)));
     }
 
-    let mut table = Table::new(&["PAYOUT", "AMOUNT", "AS", "TO"]);
+    if let Some(runner) = race(&case, index, None, now).iter().find(|runner| Some(runner.number) == number) {
+        note!("{}", entry::headline(runner));
+    }
+    let mut table = Table::new(&["PAYOUT", "AMOUNT", "TO", "AS"]);
     for (payout, preview) in outcomes {
         let mut label = format!("{payout}%");
-        if preview.reopens {
-            table.row(vec![
-                std::mem::take(&mut label),
-                String::new(),
-                "reopens".into(),
-                "the reward stays in escrow".into(),
-            ]);
+        for receipt in who_gets_what(&preview.lines) {
+            let (total, to) = (amount(receipt.total), history::recipient(&receipt));
+            table.row(vec![std::mem::take(&mut label), total, to, receipt.purposes()]);
         }
-        for Payment { to, amount: wei, purpose } in preview.payments {
-            let to = if to.is_zero() { "the worker".into() } else { to.to_string() };
-            table.row(vec![std::mem::take(&mut label), amount(wei), wording::purpose(purpose).into(), to]);
+        if preview.stays_open > 0 {
+            table.row(vec![label, amount(preview.stays_open), "stays in escrow".into(), "open to other work".into()]);
         }
     }
     table.print_or("That is settled already.");

@@ -25,6 +25,7 @@ pub(crate) async fn run(session: &Session) -> Result<()> {
             "cases": registry.case_count,
             "in_escrow": wei(registry.active_escrow),
             "deposits": wei(registry.deposits),
+            "held_for_authors": wei(registry.held),
             "credits": wei(registry.credits),
             "balance": wei(overview.balance),
             "owner": view::address(registry.owner),
@@ -38,8 +39,9 @@ pub(crate) async fn run(session: &Session) -> Result<()> {
     out!("Cases     {}, holding {}", registry.case_count, amount(registry.active_escrow));
     if !contract.is_original().await? {
         out!(
-            "Also owed {} in stakes and bonds, {} in credit",
+            "Also owed {} in stakes and bonds, {} held for authors, {} in credit",
             amount(registry.deposits),
+            amount(registry.held),
             amount(registry.credits)
         );
         out!("Owner     {}\nTreasury  {}", registry.owner, registry.treasury);

@@ -33,7 +33,7 @@ pub(crate) async fn run(session: &Session, args: Args) -> Result<()> {
         for id in changed.into_iter().filter(|id| args.case.is_none_or(|case| case == *id)) {
             let row = docket.get(id).ok_or(Refusal::TaskNotFound)?;
             print(row, docket.now())?;
-            if args.until.contains(&row.status) {
+            if args.until.contains(&row.status_at(docket.now())) {
                 return Ok(());
             }
             if args.case.is_some() && row.status.is_final() {
@@ -51,7 +51,10 @@ pub(crate) async fn run(session: &Session, args: Args) -> Result<()> {
             .rows()
             .iter()
             .rev()
-            .filter(|row| before.get(row.id) != Some(row))
+            .filter(|row| {
+                let is_same = |old: &Summary| old == *row && old.status_at(before.now()) == row.status_at(docket.now());
+                !before.get(row.id).is_some_and(is_same)
+            })
             .map(|row| row.id)
             .collect();
     }
@@ -59,7 +62,7 @@ pub(crate) async fn run(session: &Session, args: Args) -> Result<()> {
 
 fn print(row: &Summary, now: Time) -> Result<()> {
     if output::is_json() {
-        return output::json(&json::summary(row));
+        return output::json(&json::summary(row, now));
     }
     out!("{}  {}", console::style(format::utc(now)).dim(), paint::headline(row, now));
     Ok(())

@@ -1,5 +1,6 @@
 //! What a command works with: the chain, the keys, the home directory and the web.
 
+pub(crate) mod controls;
 pub(crate) mod home;
 pub(crate) mod keystore;
 mod node;

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use alloy_primitives::{hex, keccak256};
 use anyhow::{Context, Result, bail};
 use client::{Address, Client, Contract, Docket, Error, Network};
-use escrow::{Case, CaseId, Time};
+use escrow::{CaseFile, CaseId, Time};
 use workflow::{sandbox, sync};
 
 use crate::context::home;
@@ -165,6 +165,11 @@ impl Session {
         Source::find(self.options.account())?.map(|source| source.address()).transpose()
     }
 
+    /// The address that was given, or else the account's.
+    pub(crate) fn or_mine(&self, address: Option<Address>) -> Result<Address> {
+        address.map_or_else(|| self.source()?.address(), Ok)
+    }
+
     /// Every case's summary: the copy kept from last time, brought up to date.
     pub(crate) async fn docket(&self, contract: &Contract) -> Result<Docket> {
         let path = self.directory.join(format!("docket-{:x}", contract.address()));
@@ -179,7 +184,7 @@ impl Session {
 }
 
 /// A case as it stands, and the chain's time.
-pub(crate) async fn case_now(contract: &Contract, id: CaseId) -> Result<(Case, Time)> {
+pub(crate) async fn case_now(contract: &Contract, id: CaseId) -> Result<(CaseFile, Time)> {
     let (mut cases, overview) = contract.cases(&[id]).await?;
     Ok((cases.remove(0), overview.now))
 }

@@ -2,4 +2,5 @@
 
 pub(crate) mod arguments;
 pub(crate) mod site;
+pub(crate) mod subject;
 pub(crate) mod terms;

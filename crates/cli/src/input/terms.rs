@@ -2,13 +2,13 @@
 
 use std::fs::File;
 use std::io::Read;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Error, Result, ensure};
 use client::{Address, Reason};
-use escrow::{Case, EvidenceKind, Time, Wei};
+use escrow::{EvidenceKind, Wei};
 use workflow::input::{self, Deadline};
-use workflow::terms::{self, Given, Milestone, Share, Source};
+use workflow::terms::{self, Given, Milestone, Problems, Share, Source};
 
 /// More than twenty milestones at their longest.
 const MAX_FILE_BYTES: u64 = 1 << 20;
@@ -16,6 +16,9 @@ const MAX_FILE_BYTES: u64 = 1 << 20;
 #[derive(clap::Args)]
 #[command(next_help_heading = "Terms")]
 pub(crate) struct Flags {
+    /// A TOML file of terms, or - for standard input. Flags override it
+    #[arg(long, value_name = "FILE")]
+    terms: Option<PathBuf>,
     /// The amount to put in escrow
     #[arg(long, value_name = "GEN", value_parser = input::amount, allow_negative_numbers = true)]
     reward: Option<Wei>,
@@ -25,6 +28,12 @@ pub(crate) struct Flags {
     /// A pull request, issue or web page that specifies the work
     #[arg(long, value_name = "URL")]
     source: Option<String>,
+    /// The repository that the pull request must be aimed at [default: the issue's]
+    #[arg(long, value_name = "OWNER/NAME", value_parser = input::repository)]
+    repo: Option<String>,
+    /// The branch that it must be merged into [default: the repository's default branch]
+    #[arg(long, value_name = "NAME")]
+    branch: Option<String>,
     /// The case's name on the docket
     #[arg(long)]
     title: Option<String>,
@@ -55,7 +64,7 @@ pub(crate) struct Flags {
     /// How long a claim lasts [default: 7d]
     #[arg(long, value_name = "LENGTH", value_parser = input::length)]
     claim_length: Option<u64>,
-    /// How long a verdict can be challenged [default: 24h]
+    /// How long a verdict can be challenged [default: 24h for merged work, else 7d]
     #[arg(long, value_name = "LENGTH", value_parser = input::length)]
     dispute_window: Option<u64>,
     /// Three jurors of your choice, for a case with an assignee
@@ -64,13 +73,13 @@ pub(crate) struct Flags {
     /// Pay by the mean of three readings instead of one verdict
     #[arg(long, value_name = "yes|no", num_args = 0..=1, require_equals = true, default_missing_value = "yes", value_parser = input::yes_or_no)]
     graded: Option<bool>,
-    /// Judge the pull request only once it is merged
+    /// Pay only a pull request that is merged [default: yes for an open bounty on a repository]
     #[arg(long, value_name = "yes|no", num_args = 0..=1, require_equals = true, default_missing_value = "yes", value_parser = input::yes_or_no)]
     must_be_merged: Option<bool>,
     /// Judge the pull request only once its checks pass
     #[arg(long, value_name = "yes|no", num_args = 0..=1, require_equals = true, default_missing_value = "yes", value_parser = input::yes_or_no)]
     checks_must_pass: Option<bool>,
-    /// The pull request must name the worker's address [default: yes, unless assigned]
+    /// The pull request must name the worker's address [default: yes, unless assigned]. A merge bounty pays its author instead
     #[arg(long, value_name = "yes|no", num_args = 0..=1, require_equals = true, default_missing_value = "yes", value_parser = input::yes_or_no)]
     prove_authorship: Option<bool>,
     /// Open the case to others after a rejection [default: yes]
@@ -83,12 +92,14 @@ pub(crate) struct Flags {
 
 impl Flags {
     /// The flags' terms, with the file's wherever they say nothing.
-    pub(crate) fn with_file(self, file: Option<&Path>) -> Result<Given> {
+    pub(crate) fn read(self) -> Result<Given> {
         let source = self.source.as_deref().map(Source::read).transpose();
         let flags = Given {
             reward: self.reward,
             issue: self.issue,
             source: source.map_err(Error::msg).context("The source")?,
+            repo: self.repo,
+            branch: self.branch,
             title: self.title,
             description: self.description,
             criteria: terms::criteria_text(&self.criteria),
@@ -109,19 +120,19 @@ impl Flags {
             track_record_bonus: self.track_record_bonus,
             ..Given::default()
         };
-        let Some(path) = file else { return Ok(flags) };
-        Ok(flags.or(read_file(path).with_context(|| path.display().to_string())?))
+        let Some(path) = self.terms else { return Ok(flags) };
+        Ok(flags.or(read_file(&path).with_context(|| path.display().to_string())?))
     }
 }
 
-/// The case that the terms would open. What the contract would refuse fails as its refusal does.
-pub(crate) fn read(given: &Given, creator: Address, now: Time) -> Result<Case> {
-    given.read(creator, now).map_err(|problems| match problems.refusal() {
+/// What the contract would refuse in the terms fails as its refusal does.
+pub(crate) fn explain(problems: Problems) -> Error {
+    match problems.refusal() {
         Some(refusal) => {
             client::Error::Refused(Reason { message: problems.to_string(), ..refusal.into() }).into()
         }
         None => problems.into(),
-    })
+    }
 }
 
 fn milestone([title, share, criteria]: &[String; 3]) -> Result<Milestone> {

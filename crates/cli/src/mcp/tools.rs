@@ -2,20 +2,20 @@
 
 use anyhow::{Context, Result};
 use client::Contract;
-use escrow::{Action, CaseId, Command, Proof};
+use escrow::{Action, CaseId, Command};
 use rmcp::model::{JsonObject, Tool, ToolAnnotations};
-use rmcp::schemars::{self, JsonSchema};
-use serde::Deserialize;
+use rmcp::schemars::JsonSchema;
 use serde_json::{Value, from_value, json};
 use workflow::outbox::{Order, Step};
 use workflow::search::{Search, Sort};
 use workflow::{input, json};
 
+use super::arguments::{Gist, Login, Nothing, OnCase, OnEntry, Wanted, Work, leniently};
 use crate::commands::check;
+use crate::commands::link::Guide;
 use crate::context::session::Session;
 use crate::context::web::Github;
 use crate::render::view;
-
 use crate::send::operator::Operator;
 
 const MOST_ROWS: usize = 100;
@@ -28,57 +28,6 @@ pub(super) struct Agent {
     pub(super) github: Github,
 }
 
-#[derive(Deserialize, JsonSchema)]
-#[serde(deny_unknown_fields)]
-struct Wanted {
-    /// Words of the title or repository, #7, a party's address, or the link to a source issue.
-    query: Option<String>,
-    /// Only this repository, as owner/name or a link; or those with this in their name.
-    repository: Option<String>,
-    /// The least reward, in GEN, such as "1.5".
-    min_reward: Option<String>,
-    /// List this account's own cases, in any status, instead of the open ones.
-    #[serde(default)]
-    mine: bool,
-    /// How many to list, richest first. The default is 20 and the most 100.
-    limit: Option<usize>,
-}
-
-#[derive(Deserialize, JsonSchema)]
-#[serde(deny_unknown_fields)]
-struct OnCase {
-    /// The case's id.
-    case: CaseId,
-}
-
-#[derive(Deserialize, JsonSchema)]
-#[serde(deny_unknown_fields)]
-struct OnMilestone {
-    /// The case's id.
-    case: CaseId,
-    /// Counted from 1. Needed when the case has several.
-    milestone: Option<u32>,
-}
-
-#[derive(Deserialize, JsonSchema)]
-#[serde(deny_unknown_fields)]
-struct Work {
-    /// The case's id.
-    case: CaseId,
-    /// Counted from 1. Needed when the case has several.
-    milestone: Option<u32>,
-    /// The pull request, issue or page. A pull request's number is enough if the case is from GitHub.
-    #[serde(default)]
-    url: String,
-    /// The work itself for text evidence, or a note beside a link.
-    #[serde(default)]
-    text: String,
-}
-
-#[derive(Deserialize, JsonSchema)]
-#[serde(deny_unknown_fields)]
-struct Nothing {}
-
 fn tool<Arguments: JsonSchema + 'static>(
     name: &'static str,
     reads_only: bool,
@@ -89,44 +38,33 @@ fn tool<Arguments: JsonSchema + 'static>(
         .annotate(ToolAnnotations::new().read_only(reads_only))
 }
 
-/// Models write null for what they leave out, and do not tell `7` from `"7"`.
-fn leniently(arguments: JsonObject) -> Value {
-    let read = |(name, value): (String, Value)| {
-        let value = match (name.as_str(), value) {
-            (_, Value::Null) => return None,
-            ("case" | "milestone" | "limit", Value::String(text)) => {
-                input::case_number(&text).map_or(text.into(), Value::from)
-            }
-            ("min_reward", Value::Number(number)) => number.to_string().into(),
-            (_, value) => value,
-        };
-        Some((name, value))
-    };
-    Value::Object(arguments.into_iter().filter_map(read).collect())
-}
-
 impl Agent {
     pub(super) fn tools(&self) -> Vec<Tool> {
         let mut tools = vec![
-            tool::<Wanted>("find_work", true, "List open cases with their rewards."),
+            tool::<Wanted>("find_work", true, "List the cases that this account could enter, with their rewards and how many entries each has."),
             tool::<OnCase>(
                 "get_manifest",
                 true,
-                "Read a case: criteria, evidence wanted, stake, verdicts, where it stands, the actions open to this account and its next step. If it gives an authorship_line, the pull request's description must hold that line.",
+                "Read a case: criteria, evidence wanted, stake, each entry with its status and verdict, where it stands, the actions open to this account and its next step. If it gives an authorship_line, put that line in the pull request's description.",
             ),
             tool::<Work>(
                 "check_evidence",
                 true,
-                "See, for free, what the judge would read and which facts would fail. With no url or text it checks the standing submission.",
+                "See, for free, what the judge would read and which facts would fail and whether the contract would refuse the work. With no url or text it reads an entry.",
             ),
         ];
         if self.operator.is_some() {
             tools.extend([
                 tool::<Nothing>("get_account", true, "This account's address, balance, credit, record and remaining spend limit."),
-                tool::<OnCase>("claim", false, "Take a case. It puts up the required stake, which is lost if the claim lapses undelivered."),
-                tool::<Work>("submit", false, "Hand in work, or a revision of it. A pull request is pinned at its present commit."),
-                tool::<OnMilestone>("evaluate", false, "Have the validators judge a submission."),
-                tool::<OnMilestone>("finalize", false, "Settle a verdict and withdraw the pay. While the dispute window is open, this accepts the verdict and gives up this account's appeal."),
+                tool::<OnCase>("claim", false, "Say that this account is working on a case. It puts up any required stake, which is lost if the claim lapses with no entry or a rejection stands on an open bounty."),
+                tool::<OnCase>("drop", false, "Give up this account's claim."),
+                tool::<OnCase>("release", false, "End the case's claims that have run out or are no longer needed, which frees a stake that is due back."),
+                tool::<Work>("submit", false, "Enter work, or a revision of it. Where it must be merged the entry follows the pull request, so later pushes need no call. Elsewhere it is pinned at its present commit."),
+                tool::<OnEntry>("record", false, "Have the validators note an entry's merge, new commits or closing, without judging it."),
+                tool::<OnEntry>("evaluate", false, "Have the validators judge an entry."),
+                tool::<OnEntry>("finalize", false, "Settle an entry's verdict and withdraw the pay. While the dispute window is open, this accepts the verdict and gives up this account's appeal."),
+                tool::<Login>("get_link_text", true, "What a GitHub account's public gist must say to have its pay sent to this account, and what is held for it."),
+                tool::<Gist>("link", false, "Link a GitHub account by its gist, and collect the pay that is held for it."),
                 tool::<Nothing>("withdraw", false, "Move this account's credit into its balance."),
             ]);
         }
@@ -135,32 +73,28 @@ impl Agent {
 
     pub(super) async fn call(&self, name: &str, arguments: JsonObject) -> Result<Value> {
         let arguments = leniently(arguments);
-
+        let on_case = |arguments, action| anyhow::Ok(Step::new(from_value::<OnCase>(arguments)?.case, None, action));
+        let on_entry = |arguments, action| from_value::<OnEntry>(arguments)?.step(action);
         match name {
             "find_work" => self.find_work(from_value(arguments)?).await,
             "get_manifest" => self.manifest(from_value::<OnCase>(arguments)?.case).await,
             "check_evidence" => {
-                let Work { case, milestone, url, text } = from_value(arguments)?;
-                let case = self.contract.case(case).await?;
-                Ok(check::check(&case, milestone, self.address(), Proof { url, text }, &self.github)
-                    .await?
-                    .json(true))
+                let step = from_value::<Work>(arguments)?.step();
+                Ok(check::check(&self.contract, &step, self.address(), &self.github).await?.json(true))
             }
             "get_account" => self.account().await,
-            "claim" => self.act(Step::new(from_value::<OnCase>(arguments)?.case, None, Action::Claim)).await,
-            "submit" => {
-                let Work { case, milestone, url, text } = from_value(arguments)?;
-                self.act(Step::new(case, milestone, Action::Submit(Proof { url, text }))).await
+            "claim" => self.act(on_case(arguments, Action::Claim)?).await,
+            "drop" => self.act(on_case(arguments, Action::Drop)?).await,
+            "release" => self.act(on_case(arguments, Action::Release)?).await,
+            "submit" => self.act(from_value::<Work>(arguments)?.step()).await,
+            "record" => self.act(on_entry(arguments, Action::Record)?).await,
+            "evaluate" => self.act(on_entry(arguments, Action::Evaluate)?).await,
+            "finalize" => self.act(on_entry(arguments, Action::Finalize)?).await,
+            "get_link_text" => {
+                let login = input::login(&from_value::<Login>(arguments)?.login).map_err(anyhow::Error::msg)?;
+                Ok(Guide::read(&self.contract, &login, self.operator()?.address, &self.github).await?.json())
             }
-            "evaluate" | "finalize" => {
-                let OnMilestone { case, milestone } = from_value(arguments)?;
-                self.act(Step::new(
-                    case,
-                    milestone,
-                    if name == "evaluate" { Action::Evaluate } else { Action::Finalize },
-                ))
-                .await
-            }
+            "link" => self.perform(Order::link(&from_value::<Gist>(arguments)?.url)).await,
             "withdraw" => self.perform(Order::plain(Command::Withdraw)).await,
             _ => anyhow::bail!("There is no such tool."),
         }
@@ -192,7 +126,7 @@ impl Agent {
         let mut rows = search.select(docket.rows());
         let matches = rows.len();
         rows.truncate(wanted.limit.unwrap_or(20).min(MOST_ROWS));
-        Ok(json!({ "matches": matches, "cases": view::list(&rows, |row| json::summary(row)) }))
+        Ok(json!({ "matches": matches, "cases": view::list(&rows, |row| json::summary(row, docket.now())) }))
     }
 
     async fn manifest(&self, id: CaseId) -> Result<Value> {

@@ -10,10 +10,10 @@ use serde_json::{Value, json};
 
 use crate::render::{output, progress, text};
 
-/// Code 2 is a wrong command line.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Exit {
     Failed = 1,
+    Usage = 2,
     Refused = 3,
     NoConsensus = 4,
     Unreachable = 5,

@@ -1,24 +1,34 @@
 //! The facts about a submission, as `check` and `evidence` print them.
 
 use anyhow::Result;
-use client::Address;
+use client::{Address, Reason};
 use escrow::Refusal;
 use judge::{EvidencePreview, Standing};
 
 use crate::render::exit::Exit;
+use crate::render::text;
 
-/// Prints each fact with what to do about it, and fails if one does.
-pub(crate) fn print(preview: &EvidencePreview, worker: Option<Address>) -> Result<()> {
+/// Prints each fact with what to do about it.
+pub(crate) fn print(preview: &EvidencePreview, worker: Option<Address>) {
     for fact in &preview.facts {
         out!("{:<6}  {}", fact.standing.name().to_uppercase(), fact.kind.label());
         if let Some(advice) = fact.advice() {
             out!("        {advice}");
         }
-        if let (Some(Refusal::AuthorshipMissing), Some(worker)) = (fact.refusal, worker) {
+        if let (Some(Refusal::AuthorshipMissing | Refusal::WorkerLineRequired), Some(worker)) = (fact.refusal, worker) {
             out!("        {}", normalize::authorship_line(worker));
         }
     }
-    match preview.standing() {
+}
+
+/// Prints what the contract would refuse the work for, as one more fact.
+pub(crate) fn print_refusal(refusal: &Reason) {
+    out!("FAIL    The contract would take it\n        {}", text::line(&refusal.message));
+}
+
+/// Fails if a fact does.
+pub(crate) fn conclude(standing: Standing) -> Result<()> {
+    match standing {
         Standing::Fail => Err(Exit::Refused.because("This would not be accepted as it is.")),
         _ => Ok(()),
     }

@@ -6,9 +6,9 @@ use clap::Command;
 
 const GROUPS: [(&str, &str); 7] = [
     ("Start here", "demo node key faucet"),
-    ("Read", "list show watch preview manifest account leaders status wire"),
-    ("Fund", "open fund leave cancel tip"),
-    ("Work", "claim check submit unsubmit team evaluate finalize withdraw"),
+    ("Read", "list show watch preview manifest account export leaders status wire"),
+    ("Fund", "open fund award amend extend leave cancel tip"),
+    ("Work", "claim drop check submit unsubmit team record evaluate finalize link withdraw"),
     ("Dispute", "appeal flag vote agree escalate release reset refund"),
     ("Run", "mcp keeper deploy owner sandbox"),
     ("Tools", ""),

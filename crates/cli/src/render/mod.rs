@@ -3,6 +3,7 @@
 #[macro_use]
 pub(crate) mod output;
 
+pub(crate) mod case;
 pub(crate) mod exit;
 pub(crate) mod facts;
 pub(crate) mod help;

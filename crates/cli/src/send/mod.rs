@@ -4,3 +4,4 @@ pub(crate) mod budget;
 mod files;
 pub(crate) mod operator;
 pub(crate) mod perform;
+pub(crate) mod step;

@@ -27,7 +27,7 @@ pub(crate) struct Operator {
     pub(crate) budget: Option<Budget>,
     /// How long to wait for a payout to be finalized.
     pub(crate) payout_wait: Duration,
-    pub(crate) github: Github,
+    github: Github,
     source: Source,
     account: OnceCell<Account>,
 }
@@ -67,6 +67,11 @@ impl Operator {
         Self::new(session, session.source()?)
     }
 
+    /// Makes the checks before sending read GitHub there.
+    pub(crate) fn reading(self, github: &Github) -> Self {
+        Self { github: github.clone(), ..self }
+    }
+
     /// Asks for the password, if that has not been done.
     pub(crate) fn unlock(&self) -> Result<&Account> {
         if let Some(account) = self.account.get() {
@@ -78,10 +83,10 @@ impl Operator {
 
     /// Says what an action does with money, and what it gives up.
     pub(super) fn warn(&self, proposal: &Proposal) {
-        if let Some(OnCase { case, milestone, action, now }) = &proposal.on_case {
-            let lines =
-                wording::before_confirming(case, *milestone, action, Reader::in_utc(self.address, *now));
-            lines.iter().for_each(|line| note!("{line}"));
+        if let Some(OnCase { case, act, now }) = &proposal.on_case {
+            let reader = Reader::in_utc(self.address, *now);
+            let lines = wording::before_confirming(case, act, proposal.quote.write.value, reader);
+            lines.iter().for_each(|line| note!("{}", text::line(line)));
         }
     }
 

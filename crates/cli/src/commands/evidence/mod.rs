@@ -57,7 +57,8 @@ pub(crate) async fn run(args: Args) -> anyhow::Result<()> {
         return output::json(&report::to_json(&brief, &preview));
     }
     report::print(&preview);
-    facts::print(&preview, args.worker)
+    facts::print(&preview, args.worker);
+    facts::conclude(preview.standing())
 }
 
 fn brief_from_flags(args: &Args) -> anyhow::Result<Brief> {
@@ -77,6 +78,7 @@ fn brief_from_flags(args: &Args) -> anyhow::Result<Brief> {
     Ok(Brief {
         source: if args.issue.is_some() { SourceKind::Issue } else { SourceKind::Manual },
         source_url: args.issue.as_ref().map(Reference::html_url).unwrap_or_default(),
+        repository: args.issue.as_ref().map(Reference::repository).unwrap_or_default(),
         evidence,
         must_be_merged: args.must_be_merged,
         checks_must_pass: args.checks_must_pass,

@@ -7,13 +7,13 @@ use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
 use client::Contract;
-use escrow::{Case, Summary};
+use escrow::{Case, CaseFile, Summary};
 use serde_json::json;
 use workflow::json;
 use workflow::outbox::Order;
 
 use self::once::Once;
-use crate::commands::show;
+use crate::render::case::terms as shown;
 use crate::context::session::Session;
 use crate::context::web::Github;
 use crate::input::terms::{self, Flags};
@@ -22,9 +22,6 @@ use crate::send::operator::Operator;
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
-    /// A TOML file of terms, or - for standard input. Flags override it
-    #[arg(long, value_name = "FILE")]
-    terms: Option<PathBuf>,
     /// If this account already has a case for the issue, print that one and fund nothing
     #[arg(long)]
     once: bool,
@@ -38,9 +35,9 @@ pub(crate) struct Args {
 }
 
 pub(crate) async fn run(session: &Session, args: Args) -> Result<()> {
-    let Args { terms, once, issue_json, github, flags } = args;
-    let mut given = flags.with_file(terms.as_deref())?;
-    let (operator, contract) = (Operator::of(session)?, session.contract().await?);
+    let Args { once, issue_json, github, flags } = args;
+    let mut given = flags.read()?;
+    let (operator, contract) = (Operator::of(session)?.reading(&github), session.contract().await?);
     let link = given.issue.clone();
     ensure!(link.is_some() || !(once || issue_json.is_some()), "--once and --issue-json need an --issue.");
     let once = match link.as_deref().filter(|_| once) {
@@ -57,13 +54,11 @@ pub(crate) async fn run(session: &Session, args: Args) -> Result<()> {
         given = given.or_draft(issue::draft(&issue::read(link, issue_json, &github).await?));
     }
     let now = contract.overview().await?.now;
-    let draft = terms::read(&given, operator.address, now)?;
+    let draft = given.read(operator.address, now).map_err(terms::explain)?;
 
     if !session.options.yes || (session.options.dry_run && !output::is_json()) {
-        let parts = (0..draft.milestones.len())
-            .filter(|_| !draft.terms.is_plain())
-            .flat_map(|index| show::milestone(&draft, index));
-        note!("{}\n", show::terms(&draft, now).into_iter().chain(parts).collect::<Vec<_>>().join("\n"));
+        let parts = (0..draft.milestones.len()).flat_map(|index| shown::milestone(&draft, index, now));
+        note!("{}\n", shown::terms(&draft, now).into_iter().chain(parts).collect::<Vec<_>>().join("\n"));
     }
 
     if let Some(once) = once.as_ref().filter(|_| !session.options.dry_run)
@@ -81,21 +76,22 @@ pub(crate) async fn run(session: &Session, args: Args) -> Result<()> {
     }
     // An interrupted run's case may be what was opened, so the chain is asked. It stands even if that fails.
     let opened = match id {
-        Some(id) => contract.case(id).await.unwrap_or(Case { id, ..draft }),
+        Some(id) => contract.case(id).await.unwrap_or(CaseFile { case: Case { id, ..draft.case }, ..draft }),
         None => draft,
     };
     let summary = opened.summary();
     // A dry run has no id.
     let more = json!({ "id": id, "created": id.is_some(), "contract": view::address(contract.address()) });
-    operator.print(performed, view::merged(json::draft(&opened), more), &paint::headline(&summary, now))
+    operator.print(performed, view::merged(json::draft(&opened, now), more), &paint::headline(&summary, now))
 }
 
 fn print_existing(contract: &Contract, case: &Summary) -> Result<()> {
+    let now = contract.client().chain_time();
     if output::is_json() {
         let more = json!({ "created": false, "contract": view::address(contract.address()) });
-        return output::json(&view::merged(json::summary(case), more));
+        return output::json(&view::merged(json::summary(case, now), more));
     }
     note!("This account has a case for that issue already, so it is not funded again.");
-    out!("{}", paint::headline(case, contract.client().now()));
+    out!("{}", paint::headline(case, now));
     Ok(())
 }

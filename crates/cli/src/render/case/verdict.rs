@@ -1,52 +1,15 @@
-//! What was handed in for a milestone, what was decided, and by whom.
+//! What validators and jurors decided on an entry.
 
-use escrow::{Case, Decision, Hearing, Met, Time, Verdict};
+use escrow::{CaseFile, Decision, EntryFile, Met, Time, Verdict};
 use workflow::format::{self, amount, words};
-use workflow::wording;
 
-use super::{field, quoted};
+use super::layout::{field, quoted};
 use crate::render::paint::bar;
 use crate::render::text;
 
-const BAR: usize = 20;
+pub(super) const BAR: usize = 20;
 
-pub(crate) fn outcome(case: &Case, index: usize, now: Time) -> Vec<String> {
-    let milestone = &case.milestones[index];
-    let mut lines = Vec::new();
-    if let Some(submission) = &milestone.submission {
-        let commit = submission
-            .pin
-            .as_ref()
-            .and_then(|pin| pin.pull.as_ref())
-            .map(|pull| format!(" at {:.12}", pull.head));
-        let link = if submission.proof.url.is_empty() { "text" } else { &submission.proof.url };
-        lines.push(field("Submitted", text::line(&format!("{link}{}", commit.unwrap_or_default()))));
-        lines.extend(quoted(&submission.proof.text));
-    }
-    match (&milestone.verdict, &milestone.previous_verdict) {
-        (Some(current), _) => lines.extend(verdict("Verdict", current)),
-        (None, Some(previous)) => lines.extend(verdict("Earlier", previous)),
-        (None, None) => {}
-    }
-    lines.extend(milestone.hearing.iter().flat_map(|open| hearing(open, now)));
-    let offers = milestone.proposals.iter().filter(|_| milestone.settlement.is_none());
-    lines.extend(
-        offers.map(|offer| field("Offer", format!("{} would settle for {}%", offer.by, offer.payout))),
-    );
-    if let Some(award) = milestone.award {
-        let basis = wording::basis(award.basis);
-        lines.push(field("Payout", format!("{}% {basis}", bar(award.payout, BAR))));
-    }
-    if let Some(settlement) = &milestone.settlement {
-        lines.push(field(
-            "Settled",
-            format!("{} paid, {} refunded", amount(settlement.paid), amount(settlement.refunded)),
-        ));
-    }
-    lines
-}
-
-fn verdict(name: &str, verdict: &Verdict) -> Vec<String> {
+pub(super) fn verdict(name: &str, verdict: &Verdict) -> Vec<String> {
     let bonus = if verdict.bonus > 0 { format!(" with a bonus of {}", verdict.bonus) } else { String::new() };
     let mut lines = vec![field(
         name,
@@ -83,12 +46,15 @@ fn verdict(name: &str, verdict: &Verdict) -> Vec<String> {
     lines
 }
 
-fn hearing(hearing: &Hearing, now: Time) -> Vec<String> {
+/// The entry's latest hearing, if it has had one.
+pub(super) fn hearing(case: &CaseFile, entry: &EntryFile, now: Time) -> Vec<String> {
+    let Some(hearing) = &entry.hearing else { return Vec::new() };
+    let said_by = |account| entry.statement_by(account).map(|said| quoted(&said.text)).unwrap_or_default();
     let state = match (hearing.closed_at, hearing.ruling) {
         (None, _) => format!(
             "open, {} of 3 votes, ends {}",
             hearing.votes.len(),
-            format::relative(hearing.lapses_at(), now)
+            format::relative(case.hearing_ends_at(hearing), now)
         ),
         (_, Some(ruling)) => format!("the jurors ruled {ruling}%"),
         (_, None) => "closed without a ruling".into(),
@@ -100,11 +66,11 @@ fn hearing(hearing: &Hearing, now: Time) -> Vec<String> {
             &format!(" {kind}"),
             format!("{} wants it {direction}, bond {}", challenge.by, amount(challenge.bond)),
         ));
-        lines.extend(quoted(&challenge.grounds));
+        lines.extend(said_by(challenge.by));
     }
     for vote in &hearing.votes {
         lines.push(field(" vote", format!("{} for {}%", vote.juror, vote.payout)));
-        lines.extend(quoted(&vote.reason));
+        lines.extend(said_by(vote.juror));
     }
     lines
 }

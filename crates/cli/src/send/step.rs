@@ -1,0 +1,75 @@
+//! Takes one action on a case, and says how the case stands afterwards.
+
+use anyhow::Result;
+use client::{Address, Contract, Record};
+use escrow::{ActionKind, CaseFile, EntryNumber, Scope, Time};
+use serde_json::json;
+use workflow::next_step::situation;
+use workflow::outbox::{Order, Step};
+use workflow::{format, json};
+
+use super::operator::Operator;
+use crate::context::session::case_now;
+use crate::render::case::{entry, terms};
+use crate::render::{paint, text};
+
+pub(crate) async fn take(operator: &Operator, contract: &Contract, step: Step) -> Result<()> {
+    let (id, kind, me) = (step.case, step.action.kind(), operator.address);
+    let performed = operator.perform(contract, &Order::Act(step)).await?;
+
+    // The action stands even if the case cannot be read back.
+    let Ok((case, now)) = case_now(contract, id).await else {
+        let summary = format!("Sent and accepted. See how the case stands with `proofworks show {id}`.");
+        return operator.print(performed, json!({ "id": id }), &summary);
+    };
+    let number = performed.record().and_then(|record| entry_acted_on(&case, kind, record));
+    let mut lines = vec![paint::headline(&case.summary(), now)];
+    lines.extend(aftermath(&case, kind, number, me, now));
+    let status = case.status(now).name();
+    let more = json!({ "id": id, "status": status, "entry": number, "case": json::case(&case, Some(me), now) });
+    operator.print(performed, more, &lines.join("\n"))
+}
+
+/// A call that makes an entry could not name it, so that one is found in the timeline.
+pub(crate) fn entry_acted_on(case: &CaseFile, kind: ActionKind, record: &Record) -> Option<EntryNumber> {
+    let latest = || case.timeline.iter().rev().filter(|it| it.by == Some(record.from)).find_map(|it| it.entry);
+    match kind {
+        _ if kind.scope() == Scope::Case => None,
+        ActionKind::Submit | ActionKind::Award => record.subject.entry.or_else(latest),
+        _ => record.subject.entry,
+    }
+}
+
+fn aftermath(case: &CaseFile, kind: ActionKind, number: Option<EntryNumber>, me: Address, now: Time) -> Vec<String> {
+    if let Some(number) = number {
+        return [vec![String::new()], entry::one(case, number, Some(me), now)].concat();
+    }
+    match kind {
+        _ if case.has_ended() => Vec::new(),
+        ActionKind::Amend => terms::amendment(case),
+        ActionKind::Extend => {
+            Vec::from_iter(case.terms.deadline.map(|at| format!("The deadline is {}.", format::utc(at))))
+        }
+        ActionKind::Cancel if case.has_other_rules() => {
+            vec!["It is claimed, so it is canceled only if the worker agrees or the claim lapses.".into()]
+        }
+        ActionKind::Cancel => Vec::from_iter(case.refund_due(now).map(|due| {
+            format!(
+                "It takes no newcomers, and the work under way has its time. From {}, `proofworks cancel {}` pays any approved work and refunds the rest.",
+                format::utc(due),
+                case.id
+            )
+        })),
+        ActionKind::Leave => Vec::from_iter(case.funder(me).and_then(|funder| case.leave_due(funder)).map(|due| {
+            format!(
+                "Work is under way, so your share stays for now. From {}, `proofworks leave {}` returns what is left of it.",
+                format::utc(due),
+                case.id
+            )
+        })),
+        ActionKind::Agree if case.terms.is_plain() => {
+            vec![text::line(&situation(case, 0, now, format::utc).text(now))]
+        }
+        _ => Vec::new(),
+    }
+}
