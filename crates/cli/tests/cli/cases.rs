@@ -37,7 +37,7 @@ fn a_case_is_drafted_from_its_issue_and_a_pull_request_is_checked_before_it_is_s
     // The sandbox brings this repository's issues and pull requests with it.
     const REPOSITORY: &str = "github.com/proofworks-example/fictional-lantern";
     let world = World::new();
-    let open = format!("open --issue {REPOSITORY}/issues/12 --reward 1");
+    let open = format!("open --issue {REPOSITORY}/issues/12 --reward 1 --must-be-merged=no");
     assert_eq!(world.json(CREATOR, &open)["title"], "Respect the NO_COLOR variable");
     let checked = world.run(WORKER, "check 1 #13");
     let line = world.json(WORKER, "manifest 1")["authorship_line"].take();
@@ -195,7 +195,7 @@ fn the_worker_finalizes_after_the_window_and_is_paid_on_each_kind_of_node() {
         world.json(WORKER, "submit 1 --text done");
         world.json(WORKER, "evaluate 1");
         assert_eq!(world.refusal(WORKER, "finalize 1"), "FLAGGING_WINDOW_ACTIVE");
-        world.json(OTHER, "sandbox advance 25h");
+        world.json(OTHER, "sandbox advance 8d");
         assert_eq!(world.refusal(CREATOR, "appeal 1 --grounds Late"), "FLAGGING_WINDOW_EXPIRED");
         let paid = world.json(WORKER, "finalize 1");
         assert_eq!([&paid["status"], &paid["withdrawal"]["state"]], ["PAID", "succeeded"], "{kind}");
@@ -259,7 +259,7 @@ fn the_owner_changes_the_roster_of_future_cases_and_hands_over() {
 }
 
 #[test]
-fn the_demo_pays_a_bounty_and_a_graded_project() {
+fn the_demo_pays_the_winner_of_a_race_and_a_graded_project() {
     let demo: Value =
         serde_json::from_str(&stdout(proofworks().args(["demo", "--json"]).output().unwrap())).unwrap();
     assert_eq!(
@@ -267,5 +267,5 @@ fn the_demo_pays_a_bounty_and_a_graded_project() {
         (&json!("PAID"), &json!("PARTIALLY_PAID"))
     );
     let wei = |tenths: u128| (tenths * GEN / 10).to_string();
-    assert_eq!(demo["balances"], json!({ "creator": wei(874), "worker": wei(126), "contract": "0" }));
+    assert_eq!(demo["balances"], json!({ "creator": wei(874), "author": wei(50), "worker": wei(76), "contract": "0" }));
 }

@@ -73,6 +73,13 @@ fn a_failed_authorship_check_gives_the_line_to_paste_and_no_escape_codes() {
 }
 
 #[test]
+fn a_pull_request_must_be_in_the_repository_of_the_issue_that_is_given() {
+    let world = World::new();
+    world.github.pull(2, "alice", None, "fixed()");
+    assert_eq!(world.refusal(OTHER, &format!("evidence {PULL} --issue acme/gadget#1")), "GITHUB_REPO_MISMATCH");
+}
+
+#[test]
 fn a_bad_link_and_a_rate_limit_have_different_exit_codes() {
     let code = |link| evidence(&github(), &[link]).status.code();
     assert_eq!(
@@ -91,13 +98,13 @@ fn a_local_page_is_read_only_when_that_is_allowed() {
 
 #[test]
 fn the_contract_judges_the_very_evidence_that_a_preview_shows() {
-    let github = github();
-    let world = World::with(&format!("--github {}", github.url));
+    let world = World::new();
+    world.github.pull(2, "alice", Some(WORKER.address()), "fixed()");
     let opened = world.json(CREATOR, "open --title Fix --criteria 'The diff adds `fixed()`' --reward 1");
     let case = &opened["id"];
     assert_eq!(world.refusal(OTHER, &format!("submit {case} {PULL}")), "AUTHORSHIP_NOT_PROVEN");
     world.json(WORKER, &format!("submit {case} {PULL}"));
     world.json(OTHER, &format!("evaluate {case}"));
     assert_eq!(world.status(case.as_u64().unwrap()), "APPROVED");
-    assert_eq!(world.json(OTHER, &format!("check {case} --github {}", github.url))["as_judged"], true);
+    assert_eq!(world.json(OTHER, &format!("check {case}"))["as_judged"], true);
 }

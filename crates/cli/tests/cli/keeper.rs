@@ -53,3 +53,36 @@ fn a_case_that_cannot_be_judged_is_left_alone_for_a_while_and_holds_up_no_other(
     world.json(OTHER, "sandbox advance 10m");
     assert_eq!(done(&world.text(OTHER, &one)), ["1 EVALUATE waiting"]);
 }
+
+#[test]
+fn it_waits_for_a_merge_at_no_cost_and_then_takes_that_entry_to_its_pay() {
+    let world = World::new();
+    world.open_on_repository("");
+    for (person, number) in [(OTHER, 5), (WORKER, 6)] {
+        world.github.pull(number, &format!("user{number}"), Some(person.address()), "fixed()");
+        world.json(person, &format!("submit 1 {number}"));
+    }
+    assert_eq!((world.text(JURORS[0], PASS), world.sent_by(JURORS[0])), (String::new(), 0));
+    world.github.merge(6, world.advance("1h"));
+    let printed = world.text(JURORS[0], PASS);
+    assert_eq!(done(&printed), ["1 RECORD done", "1 EVALUATE done"]);
+    assert_eq!(printed.matches(r#""entry":2"#).count(), 2);
+    world.advance("25h");
+    assert_eq!(done(&world.text(JURORS[0], PASS)), ["1 FINALIZE done"]);
+    assert_eq!(world.json(WORKER, "account")["credit"], (10 * GEN).to_string());
+}
+
+#[test]
+fn it_completes_a_cancellation_that_an_entry_held_up_and_refunds_an_expired_case() {
+    let world = World::new();
+    world.open_on_repository("");
+    world.open("--deadline 2d");
+    world.github.pull(5, "squatter", None, "junk()");
+    world.json(OTHER, "submit 1 5");
+    assert!(world.text(CREATOR, "cancel 1 --yes").contains("proofworks cancel 1"));
+    assert_eq!(world.text(WORKER, PASS), "");
+    world.advance("20d");
+    assert_eq!(done(&world.text(WORKER, PASS)), ["1 CANCEL done", "2 CANCEL done"]);
+    world.json(CREATOR, "withdraw");
+    assert_eq!(world.balance(CREATOR), 100 * GEN);
+}

@@ -2,11 +2,15 @@
 
 mod cases;
 mod evidence;
+mod export;
+mod funders;
+mod github;
 mod guards;
 mod interruptions;
 mod judge;
 mod keeper;
 mod mcp;
 mod networks;
+mod race;
 mod server;
 mod world;

@@ -117,3 +117,33 @@ async fn the_spend_limit_holds_across_parallel_calls_and_a_restart() {
     LocalSet::new().run_until(spend).await;
     assert_eq!((world.balance(WORKER), world.sent_by(WORKER)), (99 * GEN, 1));
 }
+
+#[tokio::test]
+async fn an_agent_races_by_entry_and_collects_its_pay_with_a_gist() {
+    let world = World::new();
+    world.open_on_repository("");
+    world.github.pull(5, "rival", Some(OTHER.address()), "todo()");
+    let link = world.github.pull(6, "agent", None, "fixed()");
+    world.json(OTHER, "submit 1 5");
+    let work = async {
+        let agent = Agent::start(world.command(WORKER, "mcp")).await;
+        assert_eq!(agent.call("find_work", json!({})).await["matches"], 1);
+        agent.call("claim", json!({ "case": 1 })).await;
+        agent.call("drop", json!({ "case": 1 })).await;
+        let entries = agent.call("submit", json!({ "case": 1, "url": 6 })).await["case"]["entries"].take();
+        assert_eq!(entries[0]["author"], json!({ "untrusted": "rival" }));
+
+        world.github.merge(6, world.advance("1h"));
+        let recorded = agent.call("record", json!({ "case": 1, "url": link })).await;
+        assert_eq!(recorded["case"]["entries"][1]["status"], "MERGED");
+        agent.call("evaluate", json!({ "case": 1, "entry": "2" })).await;
+        world.advance("25h");
+        agent.call("finalize", json!({ "case": 1, "entry": 2 })).await;
+        let guide = agent.call("get_link_text", json!({ "login": "agent" })).await;
+        assert_eq!(guide["account"]["held"], (10 * GEN).to_string());
+        let gist = world.github.gist("agent", guide["gist_text"].as_str().unwrap(), world.advance("1m"));
+        agent.call("link", json!({ "url": gist })).await;
+    };
+    LocalSet::new().run_until(work).await;
+    assert_eq!(world.balance(WORKER), 110 * GEN);
+}

@@ -9,6 +9,8 @@ use client::{Http, Key, Transport};
 use serde_json::Value;
 use tempfile::TempDir;
 
+use crate::github::GitHub;
+
 pub(crate) const GEN: u128 = 10u128.pow(18);
 pub(crate) const CREATOR: Person = Person(1);
 pub(crate) const WORKER: Person = Person(2);
@@ -41,6 +43,8 @@ impl Drop for Running {
 pub(crate) struct World {
     pub(crate) rpc: String,
     pub(crate) home: TempDir,
+    /// The node and every command read this in place of the real one.
+    pub(crate) github: GitHub,
     _node: Running,
 }
 
@@ -68,14 +72,15 @@ impl World {
 
     /// A node started with these flags, on which the creator, the worker and one other hold 100 GEN.
     pub(crate) fn with(flags: &str) -> Self {
-        let line = format!("node --port 0 --jurors {} {flags}", jurors());
+        let github = GitHub::start();
+        let line = format!("node --port 0 --github {} --jurors {} {flags}", github.server.url, jurors());
         let mut node = Running(
             proofworks().args(words(&line)).stdout(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap(),
         );
         let mut first = String::new();
         BufReader::new(node.0.stdout.as_mut().unwrap()).read_line(&mut first).unwrap();
         let rpc = serde_json::from_str::<Value>(&first).unwrap()["rpc"].as_str().unwrap().into();
-        let world = Self { rpc, home: TempDir::new().unwrap(), _node: node };
+        let world = Self { rpc, home: TempDir::new().unwrap(), github, _node: node };
         [CREATOR, WORKER, OTHER].into_iter().for_each(|person| drop(world.json(person, "faucet")));
         world
     }
@@ -84,6 +89,7 @@ impl World {
     pub(crate) fn anonymous(&self, line: &str) -> Command {
         let mut command = proofworks();
         command.args(words(line)).env("PROOFWORKS_RPC", &self.rpc).env("PROOFWORKS_HOME", self.home.path());
+        command.env("PROOFWORKS_GITHUB", &self.github.server.url);
         command
     }
 
@@ -118,6 +124,17 @@ impl World {
     pub(crate) fn open(&self, flags: &str) -> u64 {
         let terms = "--title 'Say it' --criteria 'The proof text must say done' --evidence text --reward 10";
         self.json(CREATOR, &format!("open {terms} {flags}"))["id"].as_u64().unwrap()
+    }
+
+    /// Opens a bounty of 10 GEN for a pull request that adds `fixed()`.
+    pub(crate) fn open_on_repository(&self, flags: &str) {
+        let terms = "--title Fix --criteria 'The diff adds `fixed()`' --repo acme/widget --reward 10";
+        self.json(CREATOR, &format!("open {terms} {flags}"));
+    }
+
+    /// Moves the node's clock on, and gives its time.
+    pub(crate) fn advance(&self, length: &str) -> u64 {
+        self.json(OTHER, &format!("sandbox advance {length}"))["now"].as_u64().unwrap()
     }
 
     pub(crate) fn status(&self, case: u64) -> Value {
