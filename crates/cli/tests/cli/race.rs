@@ -19,7 +19,7 @@ fn the_merged_pull_request_pays_its_author_whoever_sends_the_calls() {
     let original = world.github.pull(22, "alice", Some(WORKER.address()), "todo()");
     assert_eq!(world.json(OTHER, &format!("submit 1 {copy}"))["entry"], 1);
     assert_eq!(world.json(OTHER, "submit 1 22")["entry"], 2);
-    assert_eq!(world.refusal(OTHER, "evaluate 1 21"), "GITHUB_PR_NOT_MERGED");
+    assert_eq!(world.refusal(OTHER, "evaluate 1 21"), "PR_NOT_MERGED");
 
     world.github.push(22, "nearly()");
     world.github.push(22, "fixed()");

@@ -53,6 +53,10 @@ pub(crate) async fn run(session: &Session, args: Args) -> Result<()> {
     if let Some(link) = link.as_deref().filter(|_| given.wants_draft()) {
         given = given.or_draft(issue::draft(&issue::read(link, issue_json, &github).await?));
     }
+    if contract.has_other_rules().await? {
+        // There a push during review voids an entry that must be merged, so nobody gets that without asking for it.
+        given.must_be_merged.get_or_insert(false);
+    }
     let now = contract.overview().await?.now;
     let draft = given.read(operator.address, now).map_err(terms::explain)?;
 

@@ -86,8 +86,7 @@ fn repository(case: &CaseFile) -> Option<String> {
 
 fn evidence(case: &CaseFile) -> String {
     let terms = &case.terms;
-    let pays_author = terms.is_merge_bounty() && !case.has_other_rules();
-    let names_worker = terms.prove_authorship && terms.evidence == EvidenceKind::Pull && !pays_author;
+    let names_worker = terms.prove_authorship && terms.evidence == EvidenceKind::Pull && !case.is_merge_bounty();
     listed(&[
         (true, wording::evidence(terms.evidence).into()),
         (terms.must_be_merged, "merged".into()),
