@@ -14,8 +14,8 @@ use std::process::ExitCode;
 use clap::{ArgMatches, CommandFactory, FromArgMatches, Parser, Subcommand};
 
 use crate::commands::{
-    account, act, amend, export, normalize, check, completions, control, demo, deploy, evidence, keeper, key, link, list, manifest,
-    measure, node, open, owner, preview, show, status, watch, wire,
+    account, act, amend, check, completions, control, demo, deploy, evidence, export, keeper, key, link,
+    list, manifest, measure, node, normalize, open, owner, preview, show, status, watch, wire,
 };
 use crate::context::session::{self, Session};
 use crate::input::arguments;

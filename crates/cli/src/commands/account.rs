@@ -55,7 +55,10 @@ async fn account(session: &Session, address: Address) -> Result<()> {
     let scores = if account.score_count > 0 { contract.scores(address).await? } else { Vec::new() };
     let totals = Statement::new(address, contract.ledger(address).await?, &Filter::default()).totals();
     if output::is_json() {
-        let totals: Map<_, _> = totals.iter().map(|total| (total.column.trim_end_matches("_gen").into(), wei(total.amount))).collect();
+        let totals: Map<_, _> = totals
+            .iter()
+            .map(|total| (total.column.trim_end_matches("_gen").into(), wei(total.amount)))
+            .collect();
         let more = json!({ "scores": view::list(&scores, json::score), "totals": totals });
         return output::json(&view::merged(json::account(address, balance, &account), more));
     }
@@ -86,11 +89,20 @@ async fn account(session: &Session, address: Address) -> Result<()> {
         out!("  {:<11} {}% of {}", format!("#{}", score.case), bar(score.score, 20), amount(score.amount));
     }
     if !totals.is_empty() {
-        out!("\n{}", style("Ledger").bold());
         let width = totals.iter().map(|total| total.label.len()).max().unwrap_or(0);
-        for total in &totals {
-            let sign = if total.is_outgoing { '-' } else { '+' };
-            out!("  {:<width$}  {sign}{}", total.label, amount(total.amount));
+        let (counted, since): (Vec<_>, Vec<_>) = totals.iter().partition(|total| total.is_in_net);
+        out!("\n{}", style("In and out").bold());
+        for total in counted {
+            out!(
+                "  {:<width$}  {}{}",
+                total.label,
+                if total.is_outgoing { '-' } else { '+' },
+                amount(total.amount)
+            );
+        }
+        if !since.is_empty() {
+            out!("\n{}", style("Of which").bold());
+            since.iter().for_each(|total| out!("  {:<width$}  {}", total.label, amount(total.amount)));
         }
         if contract.has_other_rules().await? {
             note!("{PARTIAL_LEDGER}");

@@ -193,12 +193,14 @@ impl Agreement {
 
 /// Where the link is left out, the parser takes the percentage for it.
 fn percent_in_place_of_link(word: &str) -> Result<u8> {
-    input::percent(word).map_err(|advice| Exit::Usage.because(format!("The percentage cannot be read. {advice}")))
+    input::percent(word)
+        .map_err(|advice| Exit::Usage.because(format!("The percentage cannot be read. {advice}")))
 }
 
 impl Award {
     async fn step(self, contract: &Contract) -> Result<Step> {
-        let award = |url, percent: Option<u8>| self.on.step(Action::Award { url, percent: percent.unwrap_or(100) });
+        let award =
+            |url, percent: Option<u8>| self.on.step(Action::Award { url, percent: percent.unwrap_or(100) });
         if self.entry.is_some() {
             let percent = self.link.as_deref().map(percent_in_place_of_link).transpose()?;
             return Ok(Step { entry: self.entry.clone(), ..award(String::new(), percent) });

@@ -15,8 +15,10 @@ use crate::send::operator::Operator;
 use crate::send::step;
 
 #[derive(clap::Args)]
-#[command(after_help = "Terms that you leave out stay as they are. The creator may change a bounty until someone claims, enters or \
-    co-funds it. A hire that is under way changes once the worker and every funder have agreed.")]
+#[command(
+    after_help = "Terms that you leave out stay as they are. The creator may change a bounty until someone claims, enters or \
+    co-funds it. A hire that is under way changes once the worker and every funder have agreed."
+)]
 pub(crate) struct Args {
     #[command(flatten)]
     on: OnCase,
@@ -35,8 +37,14 @@ pub(crate) struct Args {
 pub(crate) async fn run(session: &Session, args: Args) -> Result<()> {
     let (given, is_answer) = (args.flags.read()?, args.agree || args.decline);
     let is_blank = given == Given::default();
-    ensure!(is_answer || !is_blank, "Say what to change, with the flags that `proofworks amend --help` lists.");
-    ensure!(is_blank || !is_answer, "--agree and --decline answer the proposed terms as they are, and take no others.");
+    ensure!(
+        is_answer || !is_blank,
+        "Say what to change, with the flags that `proofworks amend --help` lists."
+    );
+    ensure!(
+        is_blank || !is_answer,
+        "--agree and --decline answer the proposed terms as they are, and take no others."
+    );
     let (operator, contract) = (Operator::of(session)?.reading(&args.github), session.contract().await?);
     let (case, now) = case_now(&contract, args.on.case).await?;
     let new = if is_answer {

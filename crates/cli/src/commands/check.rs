@@ -1,6 +1,6 @@
 //! `proofworks check`: work held against a case's rules, for free.
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use client::{Address, Contract};
 use escrow::{Action, ActionKind, CaseFile, EntryFile, EntryNumber, Proof, Time};
 use serde_json::{Value, json};
@@ -16,6 +16,9 @@ use crate::render::{facts, output, text, view};
 pub(crate) struct Args {
     #[command(flatten)]
     work: Work,
+    /// Read this entry instead, by the number that `show` lists
+    #[arg(long, short, value_name = "NUMBER", conflicts_with_all = ["url", "text"])]
+    entry: Option<EntryName>,
     /// Also print the exact text that the judge reads
     #[arg(long)]
     full: bool,
@@ -32,35 +35,50 @@ pub(crate) struct Checked {
 }
 
 /// Tries a submission as validators and the contract would, or reads the entry that it names.
-pub(crate) async fn check(contract: &Contract, step: &Step, me: Option<Address>, github: &Github) -> Result<Checked> {
+pub(crate) async fn check(
+    contract: &Contract,
+    step: &Step,
+    me: Option<Address>,
+    github: &Github,
+) -> Result<Checked> {
     let (case, now) = case_now(contract, step.case).await?;
     let Some(entry) = entry_meant(&case, step, me, now)? else {
-        let worker = me.or(case.terms.assignee).unwrap_or_default();
-        let found = outbox::check_work(contract, worker, step, |url| github.get(url)).await?;
+        let found = outbox::check_work(contract, me.unwrap_or_default(), step, |url| github.get(url)).await?;
         return Ok(Checked { found, entry: None, is_as_judged: None });
     };
     let brief = case.entry_brief(entry);
     let preview = github.replay(|web| judge::preview(web, &brief)).await;
     let is_as_judged = entry.verdict().and_then(|verdict| preview.matches(verdict.digest));
-    Ok(Checked { found: WorkCheck { brief, preview, refusal: None }, entry: Some(entry.number), is_as_judged })
+    Ok(Checked {
+        found: WorkCheck { brief, preview, refusal: None },
+        entry: Some(entry.number),
+        is_as_judged,
+    })
 }
 
 /// `None` for work that the account is about to submit.
-fn entry_meant<'a>(case: &'a CaseFile, step: &Step, me: Option<Address>, now: Time) -> Result<Option<&'a EntryFile>> {
+fn entry_meant<'a>(
+    case: &'a CaseFile,
+    step: &Step,
+    me: Option<Address>,
+    now: Time,
+) -> Result<Option<&'a EntryFile>> {
     let Action::Submit(proof) = &step.action else { return Ok(None) };
     if *proof != Proof::default() {
+        ensure!(step.entry.is_none(), "Give an entry or new work, not both.");
         // Those who have a part in an entry name it by its link. Anyone else who gives that link wants to enter it.
         let is_only_read = |entry: &&EntryFile| {
             let may_revise = |me| {
                 case.offers(me, now).iter().any(|offer| {
-                    (offer.kind, offer.entry, offer.refusal) == (ActionKind::Resubmit, Some(entry.number), None)
+                    (offer.kind, offer.entry, offer.refusal)
+                        == (ActionKind::Resubmit, Some(entry.number), None)
                 })
             };
             let has_part = |me| entry.payee() == Some(me) || case.is_funder(me) || case.jurors.contains(&me);
             entry.is_live() && proof.text.is_empty() && me.is_none_or(|me| has_part(me) && !may_revise(me))
         };
         let named = EntryName::Link(proof.url.clone()).find(case, step.milestone).ok();
-        return Ok(named.filter(|_| case.terms.evidence != escrow::EvidenceKind::Text).filter(is_only_read));
+        return Ok(named.filter(is_only_read));
     }
     if let Some(name) = &step.entry {
         return Ok(Some(name.find(case, step.milestone)?));
@@ -89,7 +107,8 @@ impl Checked {
 
 pub(crate) async fn run(session: &Session, args: Args) -> Result<()> {
     let me = session.me()?;
-    let checked = check(&session.contract().await?, &args.work.step(), me, &args.github).await?;
+    let step = Step { entry: args.entry, ..args.work.step() };
+    let checked = check(&session.contract().await?, &step, me, &args.github).await?;
     if output::is_json() {
         return output::json(&checked.json(args.full));
     }

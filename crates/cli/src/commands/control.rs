@@ -7,9 +7,9 @@ use workflow::sandbox::Ruling;
 use workflow::{format, input, json};
 
 use crate::context::controls;
+use crate::context::session::{Session, case_now};
 use crate::input::subject::OnEntry;
 use crate::render::case::entry;
-use crate::context::session::{Session, case_now};
 use crate::render::{output, paint};
 
 const NO_REASON: &str = "No reason was given.";

@@ -94,7 +94,8 @@ impl Demo {
         };
         let id = self.open(terms, 5 * GEN).await?;
         for number in [OPEN_PULL, MERGED_PULL] {
-            let proof = Proof { url: format!("https://github.com/{REPOSITORY}/pull/{number}"), text: String::new() };
+            let proof =
+                Proof { url: format!("https://github.com/{REPOSITORY}/pull/{number}"), text: String::new() };
             self.act("Anyone", Act::new(id, None, Action::Submit(proof))).await?;
         }
         let on_merged = |action| Act { entry: Some(2), ..Act::new(id, None, action) };
@@ -188,7 +189,10 @@ fn tell(role: &str, record: &Record, value: Wei) {
     let agreed = record.votes.iter().filter(|vote| vote.ballot == client::Ballot::Agree).count();
     let moved = value + record.transfers.iter().map(|transfer| transfer.value).sum::<Wei>();
     let what = if moved > 0 { format!("{}, {}", record.label, amount(moved)) } else { record.label.clone() };
-    say(&format!("  {role:<8} {what:<46} {}", style(format!("{agreed} of {} agree", record.votes.len())).dim()));
+    say(&format!(
+        "  {role:<8} {what:<46} {}",
+        style(format!("{agreed} of {} agree", record.votes.len())).dim()
+    ));
 }
 
 fn say(text: &str) {

@@ -38,7 +38,10 @@ pub(crate) struct Guide {
 
 impl Guide {
     pub(crate) async fn read(contract: &Contract, login: &str, to: Address, github: &Github) -> Result<Self> {
-        ensure!(!contract.has_other_rules().await?, "This contract has earlier rules, which link no accounts.");
+        ensure!(
+            !contract.has_other_rules().await?,
+            "This contract has earlier rules, which link no accounts."
+        );
         let account = match github.replay(|web| linking::find_account(web, login)).await {
             Ok(author) => Some((author.clone(), contract.link(author.id).await?)),
             Err(error) if error.is_temporary() => None,
@@ -89,7 +92,8 @@ async fn send(session: &Session, contract: &Contract, gist: &str, github: &Githu
 
 async fn linked_by(contract: &Contract, gist: &str, github: &Github) -> Option<(Author, LinkFile)> {
     let (id, chain_id) = (normalize::parse_gist(gist).ok()?, contract.client().node().await.ok()?.chain_id);
-    let declared = github.replay(|web| judge::read_gist(web, &id, chain_id, contract.address())).await.ok()?;
+    let declared =
+        github.replay(|web| judge::read_gist(web, &id, chain_id, contract.address())).await.ok()?;
     let file = contract.link(declared.author.id).await.ok()?;
     Some((declared.author, file))
 }

@@ -40,7 +40,12 @@ pub(crate) async fn run(session: &Session, named: OnEntry) -> Result<()> {
             table.row(vec![std::mem::take(&mut label), total, to, receipt.purposes()]);
         }
         if preview.stays_open > 0 {
-            table.row(vec![label, amount(preview.stays_open), "stays in escrow".into(), "open to other work".into()]);
+            table.row(vec![
+                label,
+                amount(preview.stays_open),
+                "stays in escrow".into(),
+                "open to other work".into(),
+            ]);
         }
     }
     table.print_or("That is settled already.");

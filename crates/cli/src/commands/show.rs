@@ -63,7 +63,10 @@ fn situations(case: &CaseFile, now: Time) -> Vec<String> {
         let name = if case.terms.is_plain() { String::new() } else { format!("Milestone {}: ", index + 1) };
         format!("  {name}{}", text::line(&situation(case, index, now, format::utc).text(now)))
     };
-    (0..case.milestones.len()).filter(|index| case.milestones[*index].settlement.is_none()).map(stands).collect()
+    (0..case.milestones.len())
+        .filter(|index| case.milestones[*index].settlement.is_none())
+        .map(stands)
+        .collect()
 }
 
 /// What moves the case on for the account.

@@ -52,7 +52,8 @@ pub(crate) async fn run(session: &Session, args: Args) -> Result<()> {
             .iter()
             .rev()
             .filter(|row| {
-                let is_same = |old: &Summary| old == *row && old.status_at(before.now()) == row.status_at(docket.now());
+                let is_same =
+                    |old: &Summary| old == *row && old.status_at(before.now()) == row.status_at(docket.now());
                 !before.get(row.id).is_some_and(is_same)
             })
             .map(|row| row.id)

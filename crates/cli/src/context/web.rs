@@ -1,8 +1,10 @@
 //! Reading GitHub and the web exactly as validators do.
 
+use escrow::limits;
 use normalize::{Replay, Reply};
 use sandbox::WebPolicy;
 use sandbox::native::Url;
+use sandbox::samples::{self, Reader};
 
 use crate::input::site;
 use crate::render::{progress, text};
@@ -31,7 +33,12 @@ impl Github {
 
 /// Fetches as a validator does: with no token, so that nothing private looks as if it could be judged.
 pub(crate) async fn get(policy: &WebPolicy, url: String) -> Option<Reply> {
-    let response = progress::waiting_for(&url, sandbox::native::get(policy, &url)).await;
+    // The sample repository is on no server. Its merges count for any case, whatever a sandbox's clock says.
+    let response =
+        match samples::evidence(&url, &Reader { time: limits::LATEST_DEADLINE, ..Reader::default() }) {
+            Some(response) => Ok(response),
+            None => progress::waiting_for(&url, sandbox::native::get(policy, &url)).await,
+        };
     let response =
         response.inspect_err(|reason| progress::note(&text::line(&format!("{url}: {reason}")))).ok()?;
     let header =

@@ -42,16 +42,13 @@ pub(crate) struct Work {
     /// The work itself for text evidence, or a note beside a link
     #[arg(long)]
     text: Option<String>,
-    /// One of the case's entries, by the number that `show` lists
-    #[arg(long, short, value_name = "NUMBER")]
-    entry: Option<EntryName>,
 }
 
 impl Work {
     /// The outbox makes it a revision where it is one.
     pub(crate) fn step(self) -> Step {
         let proof = Proof { url: self.url.unwrap_or_default(), text: self.text.unwrap_or_default() };
-        Step { entry: self.entry, ..self.on.step(Action::Submit(proof)) }
+        self.on.step(Action::Submit(proof))
     }
 }
 

@@ -52,14 +52,29 @@ pub(super) struct Work {
     pub(super) case: CaseId,
     /// Counted from 1. Needed when the case has several.
     pub(super) milestone: Option<u32>,
-    /// The pull request, issue or page. A pull request's number is enough if the case is from GitHub.
+    /// The pull request, issue or page. A pull request's number is enough if the case has a repository.
     #[serde(default)]
     pub(super) url: String,
     /// The work itself for text evidence, or a note beside a link.
     #[serde(default)]
     pub(super) text: String,
-    /// One of the case's entries, by its number in the manifest.
-    pub(super) entry: Option<EntryNumber>,
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub(super) struct WorkOrEntry {
+    /// The case's id.
+    case: CaseId,
+    /// Counted from 1. Needed when the case has several, unless the entry is named.
+    milestone: Option<u32>,
+    /// The pull request, issue or page. A pull request's number is enough if the case has a repository.
+    #[serde(default)]
+    url: String,
+    /// The work itself for text evidence, or a note beside a link.
+    #[serde(default)]
+    text: String,
+    /// In place of url and text: an entry's number in the manifest's entries.
+    entry: Option<EntryNumber>,
 }
 
 #[derive(Deserialize, JsonSchema)]
@@ -91,8 +106,14 @@ impl OnEntry {
 
 impl Work {
     pub(super) fn step(self) -> Step {
-        let action = Action::Submit(Proof { url: self.url, text: self.text });
-        Step { entry: self.entry.map(EntryName::Number), ..Step::new(self.case, self.milestone, action) }
+        Step::new(self.case, self.milestone, Action::Submit(Proof { url: self.url, text: self.text }))
+    }
+}
+
+impl WorkOrEntry {
+    pub(super) fn step(self) -> Step {
+        let Self { case, milestone, url, text, entry } = self;
+        Step { entry: entry.map(EntryName::Number), ..Work { case, milestone, url, text }.step() }
     }
 }
 
@@ -111,4 +132,3 @@ pub(super) fn leniently(arguments: JsonObject) -> Value {
     };
     Value::Object(arguments.into_iter().filter_map(read).collect())
 }
-

@@ -10,7 +10,7 @@ use workflow::outbox::{Order, Step};
 use workflow::search::{Search, Sort};
 use workflow::{input, json};
 
-use super::arguments::{Gist, Login, Nothing, OnCase, OnEntry, Wanted, Work, leniently};
+use super::arguments::{Gist, Login, Nothing, OnCase, OnEntry, Wanted, Work, WorkOrEntry, leniently};
 use crate::commands::check;
 use crate::commands::link::Guide;
 use crate::context::session::Session;
@@ -41,13 +41,17 @@ fn tool<Arguments: JsonSchema + 'static>(
 impl Agent {
     pub(super) fn tools(&self) -> Vec<Tool> {
         let mut tools = vec![
-            tool::<Wanted>("find_work", true, "List the cases that this account could enter, with their rewards and how many entries each has."),
+            tool::<Wanted>(
+                "find_work",
+                true,
+                "List the cases that this account could enter, with their rewards and how many entries each has.",
+            ),
             tool::<OnCase>(
                 "get_manifest",
                 true,
                 "Read a case: criteria, evidence wanted, stake, each entry with its status and verdict, where it stands, the actions open to this account and its next step. If it gives an authorship_line, put that line in the pull request's description.",
             ),
-            tool::<Work>(
+            tool::<WorkOrEntry>(
                 "check_evidence",
                 true,
                 "See, for free, what the judge would read and which facts would fail and whether the contract would refuse the work. With no url or text it reads an entry.",
@@ -73,13 +77,14 @@ impl Agent {
 
     pub(super) async fn call(&self, name: &str, arguments: JsonObject) -> Result<Value> {
         let arguments = leniently(arguments);
-        let on_case = |arguments, action| anyhow::Ok(Step::new(from_value::<OnCase>(arguments)?.case, None, action));
+        let on_case =
+            |arguments, action| anyhow::Ok(Step::new(from_value::<OnCase>(arguments)?.case, None, action));
         let on_entry = |arguments, action| from_value::<OnEntry>(arguments)?.step(action);
         match name {
             "find_work" => self.find_work(from_value(arguments)?).await,
             "get_manifest" => self.manifest(from_value::<OnCase>(arguments)?.case).await,
             "check_evidence" => {
-                let step = from_value::<Work>(arguments)?.step();
+                let step = from_value::<WorkOrEntry>(arguments)?.step();
                 Ok(check::check(&self.contract, &step, self.address(), &self.github).await?.json(true))
             }
             "get_account" => self.account().await,
@@ -91,7 +96,8 @@ impl Agent {
             "evaluate" => self.act(on_entry(arguments, Action::Evaluate)?).await,
             "finalize" => self.act(on_entry(arguments, Action::Finalize)?).await,
             "get_link_text" => {
-                let login = input::login(&from_value::<Login>(arguments)?.login).map_err(anyhow::Error::msg)?;
+                let login =
+                    input::login(&from_value::<Login>(arguments)?.login).map_err(anyhow::Error::msg)?;
                 Ok(Guide::read(&self.contract, &login, self.operator()?.address, &self.github).await?.json())
             }
             "link" => self.perform(Order::link(&from_value::<Gist>(arguments)?.url)).await,

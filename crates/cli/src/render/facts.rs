@@ -15,7 +15,9 @@ pub(crate) fn print(preview: &EvidencePreview, worker: Option<Address>) {
         if let Some(advice) = fact.advice() {
             out!("        {advice}");
         }
-        if let (Some(Refusal::AuthorshipMissing | Refusal::WorkerLineRequired), Some(worker)) = (fact.refusal, worker) {
+        if let (Some(Refusal::AuthorshipMissing | Refusal::WorkerLineRequired), Some(worker)) =
+            (fact.refusal, worker)
+        {
             out!("        {}", normalize::authorship_line(worker));
         }
     }

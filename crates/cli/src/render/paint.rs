@@ -11,7 +11,9 @@ pub(crate) fn status(status: Status) -> String {
         Status::Open => Style::new().cyan(),
         Status::Approved | Status::Paid | Status::Partial | Status::PartiallyPaid => Style::new().green(),
         Status::Rejected | Status::Appealed => Style::new().red(),
-        Status::Assigned | Status::Claimed | Status::Submitted | Status::NeedsRevision => Style::new().yellow(),
+        Status::Assigned | Status::Claimed | Status::Submitted | Status::NeedsRevision => {
+            Style::new().yellow()
+        }
         Status::Closing | Status::Refunded | Status::Canceled => Style::new().dim(),
     };
     colour.apply_to(status.name()).to_string()
@@ -39,9 +41,8 @@ pub(crate) fn headline(summary: &Summary, now: Time) -> String {
     let stands = summary.status_at(now);
     let mut parts = vec![format!("#{} {}", summary.id, status(stands))];
     parts.extend((summary.held > 0).then(|| format!("{} in escrow", amount(summary.held))));
-    parts.extend(
-        summary.due.map(|due| format!("{} {}", wait(stands, due > now), format::relative(due, now))),
-    );
+    parts
+        .extend(summary.due.map(|due| format!("{} {}", wait(stands, due > now), format::relative(due, now))));
     parts.push(text::line(&summary.title));
     parts.join(" · ")
 }

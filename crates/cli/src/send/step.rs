@@ -1,14 +1,15 @@
 //! Takes one action on a case, and says how the case stands afterwards.
 
 use anyhow::Result;
-use client::{Address, Contract, Record};
-use escrow::{ActionKind, CaseFile, EntryNumber, Scope, Time};
+use client::{Address, Contract};
+use escrow::{ActionKind, CaseFile, EntryNumber, Time};
 use serde_json::json;
 use workflow::next_step::situation;
 use workflow::outbox::{Order, Step};
 use workflow::{format, json};
 
 use super::operator::Operator;
+use super::perform::Performed;
 use crate::context::session::case_now;
 use crate::render::case::{entry, terms};
 use crate::render::{paint, text};
@@ -22,25 +23,30 @@ pub(crate) async fn take(operator: &Operator, contract: &Contract, step: Step) -
         let summary = format!("Sent and accepted. See how the case stands with `proofworks show {id}`.");
         return operator.print(performed, json!({ "id": id }), &summary);
     };
-    let number = performed.record().and_then(|record| entry_acted_on(&case, kind, record));
+    let number = entry_acted_on(&case, kind, &performed);
     let mut lines = vec![paint::headline(&case.summary(), now)];
     lines.extend(aftermath(&case, kind, number, me, now));
     let status = case.status(now).name();
-    let more = json!({ "id": id, "status": status, "entry": number, "case": json::case(&case, Some(me), now) });
+    let more =
+        json!({ "id": id, "status": status, "entry": number, "case": json::case(&case, Some(me), now) });
     operator.print(performed, more, &lines.join("\n"))
 }
 
 /// A call that makes an entry could not name it, so that one is found in the timeline.
-pub(crate) fn entry_acted_on(case: &CaseFile, kind: ActionKind, record: &Record) -> Option<EntryNumber> {
-    let latest = || case.timeline.iter().rev().filter(|it| it.by == Some(record.from)).find_map(|it| it.entry);
-    match kind {
-        _ if kind.scope() == Scope::Case => None,
-        ActionKind::Submit | ActionKind::Award => record.subject.entry.or_else(latest),
-        _ => record.subject.entry,
-    }
+fn entry_acted_on(case: &CaseFile, kind: ActionKind, performed: &Performed) -> Option<EntryNumber> {
+    let Performed::Sent { sent, .. } = performed else { return None };
+    let mut own_events = case.timeline.iter().rev().filter(|event| event.by == Some(sent.entry.record.from));
+    let may_make_one = matches!(kind, ActionKind::Submit | ActionKind::Award);
+    sent.entry.subject.entry.or_else(|| own_events.find_map(|event| event.entry).filter(|_| may_make_one))
 }
 
-fn aftermath(case: &CaseFile, kind: ActionKind, number: Option<EntryNumber>, me: Address, now: Time) -> Vec<String> {
+fn aftermath(
+    case: &CaseFile,
+    kind: ActionKind,
+    number: Option<EntryNumber>,
+    me: Address,
+    now: Time,
+) -> Vec<String> {
     if let Some(number) = number {
         return [vec![String::new()], entry::one(case, number, Some(me), now)].concat();
     }

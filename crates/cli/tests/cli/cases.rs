@@ -267,5 +267,8 @@ fn the_demo_pays_the_winner_of_a_race_and_a_graded_project() {
         (&json!("PAID"), &json!("PARTIALLY_PAID"))
     );
     let wei = |tenths: u128| (tenths * GEN / 10).to_string();
-    assert_eq!(demo["balances"], json!({ "creator": wei(874), "author": wei(50), "worker": wei(76), "contract": "0" }));
+    assert_eq!(
+        demo["balances"],
+        json!({ "creator": wei(874), "author": wei(50), "worker": wei(76), "contract": "0" })
+    );
 }

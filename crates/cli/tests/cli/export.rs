@@ -45,7 +45,8 @@ fn every_accounts_export_adds_up_to_its_change_of_balance() {
     world.json(CREATOR, "cancel 2");
 
     for (person, before) in everyone.into_iter().zip(before) {
-        let exported = rows(&stdout(world.anonymous(&format!("export {}", person.address())).output().unwrap()));
+        let exported =
+            rows(&stdout(world.anonymous(&format!("export {}", person.address())).output().unwrap()));
         let credit: i128 = world.json(person, "account")["credit"].as_str().unwrap().parse().unwrap();
         let change = world.balance(person) as i128 - before;
         assert_eq!((sum(&exported, "wallet_gen"), sum(&exported, "net_gen")), (change, change + credit));
@@ -57,14 +58,20 @@ fn every_accounts_export_adds_up_to_its_change_of_balance() {
     assert_eq!(own.last().unwrap()["title"], "'=1+1, \"quoted\"");
     assert_eq!(sum(&own, "tips_received_gen"), GEN as i128 / 5);
     let cases = |flags: &str| {
-        let mut cases: Vec<_> = rows(&world.text(WORKER, &format!("export {flags}"))).iter().map(|row| row["case"].clone()).collect();
+        let mut cases: Vec<_> = rows(&world.text(WORKER, &format!("export {flags}")))
+            .iter()
+            .map(|row| row["case"].clone())
+            .collect();
         cases.retain(|case| !case.is_empty());
         cases.dedup();
         cases
     };
     assert_eq!(cases("--repo https://github.com/Acme/Widget"), ["1"]);
     assert_eq!(cases(&format!("--from {second_day} --to {second_day}")), ["2"]);
-    assert_eq!(world.run(WORKER, &format!("export --from {second_day} --to 2020-01-01")).status.code(), Some(1));
+    assert_eq!(
+        world.run(WORKER, &format!("export --from {second_day} --to 2020-01-01")).status.code(),
+        Some(1)
+    );
 
     let totals = |person, name: &str| world.json(person, "account")["totals"][name].take();
     assert_eq!(totals(WORKER, "stake_lost"), "330000000000000001");

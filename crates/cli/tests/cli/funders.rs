@@ -11,8 +11,12 @@ fn the_creator_changes_the_terms_until_someone_relies_on_them() {
     assert_eq!(world.run(CREATOR, "amend 1 --yes").status.code(), Some(1));
     let question = String::from_utf8(world.run(CREATOR, "amend 1 --branch release").stderr).unwrap();
     assert!(question.contains("trunk") && question.contains("release"), "{question}");
-    let case = world.json(CREATOR, "amend 1 --branch release --must-be-merged=no --title Mend")["case"].take();
-    assert_eq!([&case["title"], &case["branch"], &case["criteria"]], ["Mend", "release", "The diff adds `fixed()`"]);
+    let case =
+        world.json(CREATOR, "amend 1 --branch release --must-be-merged=no --title Mend")["case"].take();
+    assert_eq!(
+        [&case["title"], &case["branch"], &case["criteria"]],
+        ["Mend", "release", "The diff adds `fixed()`"]
+    );
     assert_eq!(case["must_be_merged"], false);
 
     world.json(WORKER, "claim 1");
@@ -42,7 +46,10 @@ fn a_hire_changes_once_both_sides_agree() {
 fn a_repository_that_does_not_exist_is_not_funded() {
     let world = World::new();
     let open = "open --title Fix --criteria Done --reward 1 --repo acme/wigdet";
-    assert_eq!((world.refusal(CREATOR, open), world.sent_by(CREATOR)), (json!(escrow::Refusal::RepositoryNotFound.code()), 0));
+    assert_eq!(
+        (world.refusal(CREATOR, open), world.sent_by(CREATOR)),
+        (json!(escrow::Refusal::RepositoryNotFound.code()), 0)
+    );
 }
 
 #[test]

@@ -87,7 +87,8 @@ impl GitHub {
     pub(crate) fn gist(&self, owner: &str, text: &str, at: Time) -> String {
         let id = format!("{:x}", alloy_primitives::keccak256(text))[..32].to_owned();
         let files = json!({ "gistfile1.txt": { "content": text, "truncated": false } });
-        let gist = json!({ "public": true, "owner": self.user(owner), "created_at": date(at), "files": files });
+        let gist =
+            json!({ "public": true, "owner": self.user(owner), "created_at": date(at), "files": files });
         self.put(format!("/gists/{id}"), gist);
         format!("https://gist.github.com/{owner}/{id}")
     }

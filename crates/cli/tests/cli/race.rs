@@ -81,7 +81,8 @@ fn an_award_never_takes_a_percentage_for_a_pull_request() {
     world.github.pull(5, "alice", Some(WORKER.address()), "fixed()");
     world.github.pull(50, "stranger", Some(OTHER.address()), "other()");
     world.json(WORKER, "submit 1 5");
-    for slip in ["award 1 50", "award 1 50%", "award 1 5 150", "award 1 --entry 1 5 50", "award 1 --entry 9"] {
+    for slip in ["award 1 50", "award 1 50%", "award 1 5 150", "award 1 --entry 1 5 50", "award 1 --entry 9"]
+    {
         assert!(!world.run(CREATOR, &format!("{slip} --yes")).status.success(), "{slip}");
     }
     assert_eq!(world.sent_by(CREATOR), 1);

@@ -63,8 +63,10 @@ pub(crate) async fn run(session: &Session, args: Args) -> Result<()> {
     if !session.options.dry_run {
         operator.unlock()?;
     }
-    let (pauses, finished) =
-        (Pauses::open(&session.directory, contract.address())?, Finished::open(&session.directory, contract.address())?);
+    let (pauses, finished) = (
+        Pauses::open(&session.directory, contract.address())?,
+        Finished::open(&session.directory, contract.address())?,
+    );
     let mut keeper = Keeper { operator, contract, args, pauses, finished };
     loop {
         let passed = keeper.pass().await;

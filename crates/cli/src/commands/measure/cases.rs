@@ -81,7 +81,7 @@ impl Case {
     /// What a validator whose model gave this answer concludes.
     pub(super) fn judgement(&self, answer: Option<&str>) -> Judgement {
         match judge::deliberate(&mut Recorded(answer), &self.brief, &self.evidence) {
-            Ok(verdict) => Judgement::Decided { verdict, pin: self.evidence.pin.clone() },
+            Ok(verdict) => Judgement::Decided(verdict),
             Err(refusal) => Judgement::Wait(refusal),
         }
     }

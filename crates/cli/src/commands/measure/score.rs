@@ -74,7 +74,7 @@ impl Report {
 
     fn add(&mut self, case: &Case, judgements: &[Judgement]) {
         let verdict = |judgement: &Judgement| match judgement {
-            Judgement::Decided { verdict, .. } => Ok((verdict.decision.name(), verdict.payout)),
+            Judgement::Decided(verdict) => Ok((verdict.decision.name(), verdict.payout)),
             Judgement::Wait(Refusal::InvalidEvaluation) => Err("MALFORMED"),
             _ => Err("UNANSWERED"),
         };

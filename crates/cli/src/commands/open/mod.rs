@@ -13,10 +13,10 @@ use workflow::json;
 use workflow::outbox::Order;
 
 use self::once::Once;
-use crate::render::case::terms as shown;
 use crate::context::session::Session;
 use crate::context::web::Github;
 use crate::input::terms::{self, Flags};
+use crate::render::case::terms as shown;
 use crate::render::{output, paint, view};
 use crate::send::operator::Operator;
 
@@ -54,8 +54,7 @@ pub(crate) async fn run(session: &Session, args: Args) -> Result<()> {
         given = given.or_draft(issue::draft(&issue::read(link, issue_json, &github).await?));
     }
     if contract.has_other_rules().await? {
-        // There a push during review voids an entry that must be merged, so nobody gets that without asking for it.
-        given.must_be_merged.get_or_insert(false);
+        given = given.on_older_contract();
     }
     let now = contract.overview().await?.now;
     let draft = given.read(operator.address, now).map_err(terms::explain)?;

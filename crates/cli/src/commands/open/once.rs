@@ -64,7 +64,10 @@ impl<'a> Once<'a> {
                 note!("{}", describe_withdrawal(withdrawal));
             }
             self.operator.acknowledge(canceled);
-            ensure!(self.contract.case(own).await?.has_ended(), "Someone is working on it already, so its refund has to wait.");
+            ensure!(
+                self.contract.case(own).await?.has_ended(),
+                "Someone is working on it already, so its refund has to wait."
+            );
             anyhow::Ok(())
         };
         // A new error, since the cause's exit code could say that nothing was sent.

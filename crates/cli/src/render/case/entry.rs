@@ -8,8 +8,8 @@ use workflow::next_step::{Runner, race};
 use workflow::wording;
 
 use super::layout::{field, fields, quoted};
-use super::verdict::{self, BAR};
 use super::offers;
+use super::verdict::{self, BAR};
 use crate::render::paint::{self, bar};
 use crate::render::text;
 
@@ -73,7 +73,8 @@ fn details(case: &CaseFile, entry: &EntryFile, now: Time) -> Vec<String> {
         lines.extend(proposals(&entry.proposals));
     }
     if let Some(payout) = entry.payout {
-        lines.push(field("Payout", format!("{}% {}", bar(payout.percent, BAR), wording::basis(payout.basis))));
+        lines
+            .push(field("Payout", format!("{}% {}", bar(payout.percent, BAR), wording::basis(payout.basis))));
     }
     lines.extend((entry.paid > 0).then(|| field("Pay", amount(entry.paid))));
     lines

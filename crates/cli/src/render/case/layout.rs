@@ -10,7 +10,11 @@ pub(crate) fn field(name: &str, value: impl AsRef<str>) -> String {
 
 /// Several values, of which the first has the name.
 pub(super) fn fields(name: &str, values: impl IntoIterator<Item = String>) -> Vec<String> {
-    values.into_iter().enumerate().map(|(place, value)| field(if place == 0 { name } else { "" }, value)).collect()
+    values
+        .into_iter()
+        .enumerate()
+        .map(|(place, value)| field(if place == 0 { name } else { "" }, value))
+        .collect()
 }
 
 /// Someone's text behind a bar, so that it cannot pass for the program's own lines.

@@ -32,12 +32,20 @@ pub(crate) fn command(case: &CaseFile, offer: &Offer) -> String {
 }
 
 /// Those that are open now, or will be by waiting.
-pub(crate) fn open<'a>(case: &CaseFile, offers: impl IntoIterator<Item = &'a Offer>, now: Time) -> Vec<String> {
+pub(crate) fn open<'a>(
+    case: &CaseFile,
+    offers: impl IntoIterator<Item = &'a Offer>,
+    now: Time,
+) -> Vec<String> {
     let line = |offer: &Offer| {
         let mut remarks = Vec::from_iter(offer.opens_at.map(|at| format::relative(at, now)));
         remarks.extend((offer.value > 1).then(|| format!("needs {}", amount(offer.value))));
         let command = command(case, offer);
-        if remarks.is_empty() { command } else { format!("{command:<46} {}", style(remarks.join(", ")).dim()) }
+        if remarks.is_empty() {
+            command
+        } else {
+            format!("{command:<46} {}", style(remarks.join(", ")).dim())
+        }
     };
     offers.into_iter().filter(|offer| offer.refusal.is_none() || offer.opens_at.is_some()).map(line).collect()
 }

@@ -63,7 +63,8 @@ pub(crate) fn terms(case: &CaseFile, now: Time) -> Vec<String> {
     lines.extend(repository(case).map(|name| field("Repository", text::line(&name))));
     lines.extend(terms.deadline.map(|at| field("Deadline", moment(at, now))));
     lines.extend([field("Evidence", evidence(case)), field("Judging", judging(terms))]);
-    lines.push(field("Appeals", wording::window(terms)));
+    let only_window = terms.dispute_window.filter(|_| case.has_other_rules());
+    lines.push(field("Appeals", only_window.map_or_else(|| wording::window(terms), format::length)));
     lines.extend((!claims.is_empty()).then(|| field("Claims", claims)));
     lines.extend(fields("Jurors", case.jurors.iter().map(|juror| format!("{juror}{chosen}"))));
     lines.extend(section("Description", quoted(&terms.description)));
@@ -86,7 +87,8 @@ fn repository(case: &CaseFile) -> Option<String> {
 
 fn evidence(case: &CaseFile) -> String {
     let terms = &case.terms;
-    let names_worker = terms.prove_authorship && terms.evidence == EvidenceKind::Pull && !case.is_merge_bounty();
+    let names_worker =
+        terms.prove_authorship && terms.evidence == EvidenceKind::Pull && !case.is_merge_bounty();
     listed(&[
         (true, wording::evidence(terms.evidence).into()),
         (terms.must_be_merged, "merged".into()),
