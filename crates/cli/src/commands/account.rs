@@ -8,7 +8,7 @@ use normalize::{parse_address, parse_gen};
 use serde_json::{Map, json};
 use workflow::format::amount;
 use workflow::json;
-use workflow::statement::{Filter, PARTIAL_LEDGER, Statement};
+use workflow::statement::{Filter, PARTIAL_LEDGER, Statement, Total};
 
 use crate::context::session::Session;
 use crate::render::output;
@@ -90,7 +90,7 @@ async fn account(session: &Session, address: Address) -> Result<()> {
     }
     if !totals.is_empty() {
         let width = totals.iter().map(|total| total.label.len()).max().unwrap_or(0);
-        let (counted, since): (Vec<_>, Vec<_>) = totals.iter().partition(|total| total.is_in_net);
+        let (counted, since): (Vec<&Total>, Vec<&Total>) = totals.iter().partition(|total| total.is_in_net);
         out!("\n{}", style("In and out").bold());
         for total in counted {
             out!(

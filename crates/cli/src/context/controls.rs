@@ -22,7 +22,8 @@ pub(crate) async fn send_as(contract: &Contract, from: Address, command: &Comman
     let mut record = client.track(sent.as_str().unwrap_or_default().parse()?).await?;
     client.follow(&mut record, Until::Done, &|_| ()).await?;
     record.result()?;
-    Ok(Record { label: write.label, ..record })
+    record.label = write.label;
+    Ok(record)
 }
 
 async fn call(client: &Client, method: &'static str, parameter: Value) -> Result<Value> {

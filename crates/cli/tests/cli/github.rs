@@ -20,7 +20,8 @@ fn repository() -> Value {
 }
 
 fn date(time: Time) -> String {
-    workflow::format::rfc3339(time)
+    let minute = workflow::format::utc(time);
+    format!("{}T{}:{:02}Z", &minute[..10], &minute[11..16], time % 60)
 }
 
 impl GitHub {
