@@ -24,6 +24,17 @@ pub struct Offer {
     pub finalizing: Option<Finalizing>,
 }
 
+impl Offer {
+    /// The contract speaks of a milestone when the call names one.
+    fn worded_for(self, milestone: Option<u32>) -> Self {
+        if milestone.is_some() {
+            Self { refusal: self.refusal.map(Refusal::of_milestone), ..self }
+        } else {
+            self
+        }
+    }
+}
+
 impl CaseFile {
     /// Every action that the case's state allows: for the whole case, then for each milestone and its entries.
     /// The contract can still refuse an offered action for its arguments, or for what validators find.
@@ -38,7 +49,8 @@ impl CaseFile {
                 let is_theirs = state.as_meant(kind, focus, account) == kind
                     && (kind != ActionKind::Appeal || state.is_party_to(focus, account));
                 if is_theirs && state.fits(kind, focus, account).is_ok() {
-                    offers.push(self.offer(state, kind, focus, account));
+                    let offer = self.offer(state, kind, focus, account);
+                    offers.push(offer.worded_for(offer.milestone));
                 }
             }
         };
@@ -69,16 +81,16 @@ impl CaseFile {
         let mut offer = || {
             let focus = match &act.action {
                 crate::Action::Award { url, .. } if !url.is_empty() && act.entry.is_none() => {
+                    let index = self.index_of(act.milestone)?;
                     let proof =
                         self.terms.evidence.read(&crate::Proof { url: url.clone(), ..Default::default() })?;
-                    let index = self.index_of(act.milestone)?;
                     state.focus_on_award(index, self.entry_of_link(index, &proof.url).map(|it| it.number))
                 }
                 _ => state.focus(kind, act.milestone, act.entry, account)?,
             };
             let kind = state.as_meant(kind, &focus, account);
             state.fits(kind, &focus, account)?;
-            Ok(self.offer(&mut state, kind, &focus, account))
+            Ok(self.offer(&mut state, kind, &focus, account).worded_for(act.milestone))
         };
         offer().map_err(
             |refusal: Refusal| if act.milestone.is_some() { refusal.of_milestone() } else { refusal },
@@ -117,7 +129,7 @@ impl CaseFile {
         };
         let milestone =
             (kind.scope() != Scope::Case && !self.terms.is_plain()).then_some(focus.index as u32 + 1);
-        let refusal = if milestone.is_some() { refusal.map(Refusal::of_milestone) } else { refusal };
+
         Offer {
             kind,
             milestone,

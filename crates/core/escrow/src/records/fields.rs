@@ -59,7 +59,7 @@ macro_rules! with_records {
             Proposal { by, payout, held }
             PullId { repository_id, number }
             Race { live, live_numbers, merged, unjudged, unjudged_merges, revising, paying, paying_merges, hearings }
-            Rank { entry, percent, merged_at, window_from, payee, waits_for_funders }
+            Rank { entry, percent, is_unread, merged_at, window_from, payee, waits_for_funders }
             Reading { lens, score, reason }
             Registry {
                 owner, treasury, roster, roster_revision, next_seat, case_count, batch_count, total_escrowed,

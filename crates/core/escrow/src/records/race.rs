@@ -62,6 +62,8 @@ impl Race {
 pub struct Rank {
     pub entry: EntryNumber,
     pub percent: u8,
+    /// Whether nobody weighed it, and it is to be paid only because it was merged and then hidden.
+    pub is_unread: bool,
     pub merged_at: Option<Time>,
     pub window_from: Time,
     /// Set while the payee has yet to accept the payout.
@@ -70,9 +72,10 @@ pub struct Rank {
 }
 
 impl Rank {
-    /// The lowest is the front-runner.
-    fn order(&self) -> (Reverse<u8>, Time, EntryNumber) {
-        (Reverse(self.percent), self.merged_at.unwrap_or(Time::MAX), self.entry)
+    /// The lowest is the front-runner. Unread work comes last, or a maintainer could outrun an approved author by
+    /// merging junk and hiding it.
+    fn order(&self) -> (bool, Reverse<u8>, Time, EntryNumber) {
+        (self.is_unread, Reverse(self.percent), self.merged_at.unwrap_or(Time::MAX), self.entry)
     }
 }
 

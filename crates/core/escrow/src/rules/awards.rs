@@ -5,7 +5,6 @@ use alloy_primitives::Address;
 use super::effects::Subject;
 use super::settlement::Rest;
 use super::{Focus, State, Transition};
-use crate::storage::keys;
 use crate::{
     Act, Award, Basis, EndReason, Ending, Entry, EntryNumber, EventKind, Inspection, Proof, Proposal,
     Refusal, ensure,
@@ -17,7 +16,7 @@ impl Transition<'_> {
         let (case, named) = (&self.state.case, act.entry.and_then(|number| self.state.entry(number)));
         let index = case.index_of(act.milestone.or(named.as_ref().map(|entry| entry.milestone)))?;
         let proof = case.terms.evidence.read(&Proof { url: url.into(), ..Proof::default() })?;
-        let number = self.store.get(&keys::entered_work(case.id, index, &case.terms.work_name(&proof)));
+        let number = self.entry_for(index, &proof).map(|entry| entry.number);
         ensure(act.entry.is_none_or(|named| Some(named) == number), Refusal::EntryNotFound)?;
         Ok(self.state.focus_on_award(index, number))
     }

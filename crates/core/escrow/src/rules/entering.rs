@@ -63,8 +63,21 @@ impl State<'_> {
         ensure(claim.is_some_and(|claim| claim.stake > 0), Refusal::InsufficientStake)
     }
 
+    /// Frees the claim of someone whom the entry no longer pays. They cannot end it, so it would lock their stake.
+    pub(super) fn detach(&mut self, entry: &mut Entry) {
+        let payee = self.payee(entry);
+        let former = entry.claimant.take_if(|claimant| Some(*claimant) != payee);
+        // Work that still names them was delivered, although its author is now paid at a linked address.
+        let has_delivered = former == entry.address;
+        self.change_claim(former, &|claim| {
+            claim.entries -= 1;
+            claim.excused |= has_delivered;
+        });
+    }
+
     /// Counts the entry under its payee's claim, if they have one and it is under none yet.
     pub(crate) fn attach(&mut self, entry: &mut Entry) {
+        self.detach(entry);
         if entry.claimant.is_none() {
             entry.claimant = self.payee(entry).filter(|payee| self.running_claim(*payee).is_some());
             self.change_claim(entry.claimant, &|claim| claim.entries += 1);
@@ -147,9 +160,16 @@ impl Transition<'_> {
         keys::entered_work(self.state.case.id, index, &self.state.case.terms.work_name(proof))
     }
 
-    fn live_entry_for(&self, index: usize, proof: &Proof) -> Option<Entry> {
+    /// The latest entry of this work, unless a revision has given it another link.
+    pub(super) fn entry_for(&self, index: usize, proof: &Proof) -> Option<Entry> {
         let entry = self.state.entry(self.store.get(&self.entered_work(index, proof))?)?;
-        Some(entry).filter(Entry::is_live)
+        let (terms, its_own) =
+            (&self.state.case.terms, Proof { url: entry.url.clone(), text: proof.text.clone() });
+        (terms.work_name(&its_own) == terms.work_name(proof)).then_some(entry)
+    }
+
+    fn live_entry_for(&self, index: usize, proof: &Proof) -> Option<Entry> {
+        self.entry_for(index, proof).filter(Entry::is_live)
     }
 
     pub(super) fn new_entry(&mut self, index: usize, proof: &Proof) -> Entry {

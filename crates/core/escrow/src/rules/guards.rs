@@ -49,7 +49,7 @@ impl State<'_> {
     /// The first that the action fits of the caller's entry, the front-runner and the latest.
     fn likeliest(&self, kind: ActionKind, index: usize, caller: Address) -> Result<Focus, Refusal> {
         let milestone = &self.case.milestones[index];
-        let own = self.records.own_entry(index, caller);
+        let own = self.own_entry(index, caller).map(|entry| entry.number);
         // A stranger could slip an entry in ahead of a call that gives money away.
         let is_unclear = match kind {
             ActionKind::Agree | ActionKind::Award => milestone.race.live > 1,

@@ -21,6 +21,7 @@ impl Transition<'_> {
     pub(super) fn record(&mut self, mut entry: Entry) -> Result<Outcome, Refusal> {
         let (before, mut work) = (entry.clone(), self.work(&entry));
         let (stored, events) = (work.clone(), self.state.effects.batch.events.len());
+        self.state.detach(&mut entry);
         let obstacle = match self.inspect_again(&mut entry, &mut work) {
             Ok(()) => Refusal::NothingToRecord,
             Err(Obstacle::Invalid(refusal)) => return Ok(self.void(entry, refusal)),

@@ -130,8 +130,14 @@ impl<'a> State<'a> {
         self.open_claim(worker).filter(|claim| self.case.is_running(claim, self.now))
     }
 
+    /// The entry that the account last entered for itself, unless a pin or a link has since made it someone else's.
+    pub(super) fn own_entry(&self, index: usize, payee: Address) -> Option<Entry> {
+        let entry = self.entry(self.records.own_entry(index, payee)?)?;
+        (entry.sender == payee && self.is_own(&entry)).then_some(entry)
+    }
+
     pub(super) fn live_entry_of(&self, index: usize, payee: Address) -> Option<Entry> {
-        self.entry(self.records.own_entry(index, payee)?).filter(Entry::is_live)
+        self.own_entry(index, payee).filter(Entry::is_live)
     }
 
     pub(super) fn show_worker(&mut self, worker: Address) {

@@ -29,6 +29,7 @@ impl Case {
             lead.front_runner = Some(Rank {
                 entry: entry.number,
                 percent: entry.percent(),
+                is_unread: entry.payout.is_some_and(|payout| payout.basis == Basis::Unreadable),
                 merged_at: entry.merge.map(|merge| merge.at),
                 window_from: entry.window_from,
                 payee: payee.filter(|payee| entry.percent() < 100 && may_accept(payee)),
