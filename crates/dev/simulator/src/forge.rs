@@ -127,6 +127,11 @@ impl Forge {
         self.url(number)
     }
 
+    /// Adds a pull request with the next number, and returns its link.
+    pub fn add_pull(&mut self, pull: Pull) -> String {
+        self.put_pull(self.pulls.keys().last().map_or(1, |last| last + 1), pull)
+    }
+
     pub fn url(&self, number: u64) -> String {
         let repository = &self.repositories[&self.pulls[&number].repository_id];
         format!("https://github.com/{}/pull/{number}", repository.name)

@@ -1,14 +1,26 @@
-//! Test support: the escrow's rules in memory, with validators who read a forge that the test drives.
+//! Test support: the escrow's rules in memory, validators who read a forge that the test drives, a seeded crowd with
+//! adversaries in it, and an audit of what the crowd brings about.
 
+mod audit;
+mod coverage;
+mod crowd;
 mod forge;
+mod liveness;
 mod memory;
+mod simulation;
+mod step;
 mod validators;
 mod world;
 
 use alloy_primitives::Address;
 
+pub use coverage::Coverage;
+pub use crowd::{Crowd, merge_bounty};
 pub use forge::{DEFAULT_BRANCH, Forge, Gist, Pull, REPOSITORY, REPOSITORY_ID, Repository, author, pull_url};
+pub use liveness::{check_exits, check_pay, check_refund, wind_up};
 pub use memory::Memory;
+pub use simulation::{Contract, Simulation};
+pub use step::{Move, Step};
 pub use validators::{Answer, ScriptedValidators, verdict};
 pub use world::World;
 

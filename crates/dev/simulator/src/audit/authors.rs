@@ -1,0 +1,171 @@
+//! The best entry that the project merged and the validators approve is paid to its author, whoever sends the calls.
+
+use std::cmp::Reverse;
+use std::collections::BTreeMap;
+
+use alloy_primitives::Address;
+use escrow::{Action, EntryFile, EntryNumber, EventKind, Line, Member, Purpose, Purse, Time, Wei};
+
+use super::call::{Call, Change, Payment};
+use super::grounds::is_by_consent;
+use super::witness::{SeenEntry, VERDICT_TIME, Witness, is_merge_bounty, merged_at};
+use crate::DAY;
+
+const HOLD_TIME: u64 = 180 * DAY;
+
+pub(super) fn check(call: &Call, change: &Change, witness: &Witness) {
+    check_payees(call, change, witness);
+    check_returned_holds(call, change, witness);
+    if is_merge_bounty(&change.before.terms) {
+        let race = Race { call, change, witness };
+        change.racing().for_each(|entry| race.check(entry));
+    }
+}
+
+/// Pay goes to the linked address, else the first worker line or the sender, or to a team that they chose themselves.
+fn check_payees(call: &Call, change: &Change, witness: &Witness) {
+    let case = witness.case(change.after.id);
+    let mut pay: BTreeMap<_, Vec<(Address, Wei)>> = BTreeMap::new();
+    // A hearing that ran out is closed first, so a bond may be held for an author whose line the same call then pins.
+    let may_pin = call.heard.pull.is_some() && change.payments().is_empty();
+    for line in
+        change.lines().iter().filter(|it| it.kind == Purpose::Pay || (it.kind == Purpose::Held && !may_pin))
+    {
+        let seen = line.entry.map(|number| &case.entries[&number]);
+        let payee = seen.map_or(change.before.terms.assignee, |seen| witness.payee(seen));
+        assert_eq!(
+            payee.is_some(),
+            line.kind == Purpose::Pay,
+            "paid to its author: {line:?} is for {payee:?}"
+        );
+        if let Some((payee, to)) = payee.zip(line.to.owner) {
+            pay.entry((line.milestone, line.entry, payee)).or_default().push((to, line.amount));
+        }
+    }
+    for ((.., payee), parts) in pay {
+        let whole: Wei = parts.iter().map(|(_, amount)| amount).sum();
+        let got = |who| parts.iter().filter(|(to, _)| *to == who).map(|(_, amount)| amount).sum::<Wei>();
+        let is_split_by = |team: &Vec<Member>| {
+            team.iter().all(|member| got(member.address) >= whole * Wei::from(member.percent) / 100)
+                && team.iter().map(|member| got(member.address)).sum::<Wei>() == whole
+        };
+        assert!(
+            got(payee) == whole || case.teams.get(&payee).is_some_and(is_split_by),
+            "paid to its author: pay for {payee} went to {parts:?}"
+        );
+    }
+}
+
+fn check_returned_holds(call: &Call, change: &Change, witness: &Witness) {
+    let is_return = |line: &&Line| line.from.purse == Purse::Held && line.kind == Purpose::Refund;
+    for line in change.lines().iter().filter(is_return) {
+        let is_hold = |it: &&Line| it.to.purse == Purse::Held && it.entry == line.entry;
+        // A bond is held from the end of its hearing, which may be before the call that books it.
+        let held_since = |hold: &Line| {
+            let events = change.after.timeline.iter().filter(|it| it.entry == hold.entry && it.at <= hold.at);
+            events
+                .filter(|it| matches!(it.kind, EventKind::Settled | EventKind::Ruled))
+                .map(|it| it.at)
+                .max()
+                .unwrap_or(hold.at)
+        };
+        let is_over =
+            change.after.ledger.iter().filter(is_hold).all(|it| call.step.now >= held_since(it) + HOLD_TIME);
+        let payee = line.entry.and_then(|it| witness.payee(&witness.case(change.after.id).entries[&it]));
+        assert!(
+            is_over && payee.is_none(),
+            "paid to its author: held pay went back to the funders in {line:?}"
+        );
+    }
+}
+
+struct Race<'a> {
+    call: &'a Call<'a>,
+    change: &'a Change,
+    witness: &'a Witness,
+}
+
+impl Race<'_> {
+    fn seen(&self, number: EntryNumber) -> &SeenEntry {
+        &self.witness.case(self.change.after.id).entries[&number]
+    }
+
+    /// The lowest is the best: weighed work first, then the highest payout, the earliest merge and the lowest number.
+    fn rank(&self, number: EntryNumber) -> (bool, Reverse<u8>, Time, EntryNumber) {
+        let (seen, step) = (self.seen(number), self.call.step);
+        let merged = seen.merge_seen_at.and(seen.pull);
+        let merged_at = merged.and_then(|it| merged_at(&step.validators.forge, &self.change.after, it));
+        let is_unread = seen.verdict.is_none() && seen.ruling(step.now).is_none();
+        (is_unread, Reverse(seen.standing(step.now).unwrap_or(0)), merged_at.unwrap_or(Time::MAX), number)
+    }
+
+    fn check(&self, entry: &EntryFile) {
+        let (seen, step, number) = (self.seen(entry.number), self.call.step, entry.number);
+        let Some(merge_seen_at) = seen.merge_seen_at else { return };
+        let standing = seen.standing(step.now);
+        match self.change.payments().into_iter().find(|payment| payment.index == entry.index()) {
+            Some(payment) if payment.entry == Some(number) => assert!(
+                standing.is_some_and(|it| payment.is(it))
+                    || is_by_consent(self.change, self.witness, &payment),
+                "paid to its author: merged entry {number} stands at {standing:?} and got {payment:?}"
+            ),
+            _ if self.change.has_left_race(entry) && self.was_paid_elsewhere(entry) => {}
+            Some(payment @ Payment { entry: Some(winner), .. }) if standing > Some(0) => assert!(
+                self.rank(winner) < self.rank(number)
+                    && self.seen(winner).standing(step.now).is_some_and(|it| payment.is(it)
+                        || payment.is(100)
+                        || self.seen(winner).agreed.is_some()),
+                "paid to its author: entry {winner} is paid ahead of the better, merged entry {number}"
+            ),
+            Some(Payment { entry: Some(winner), .. }) if standing.is_none() && !seen.was_weighed => {
+                // Only a merge that is recorded after the winner's window has ended comes too late to be waited for.
+                let window = self.change.before.terms.dispute_window.unwrap_or(DAY);
+                let is_late =
+                    self.seen(winner).verdict.as_ref().is_some_and(|it| merge_seen_at >= it.at + window)
+                        || self
+                            .seen(winner)
+                            .hearing
+                            .as_ref()
+                            .is_some_and(|it| merge_seen_at >= it.opened_at + window);
+                assert!(
+                    is_late || step.now >= merge_seen_at + VERDICT_TIME || self.is_closing(),
+                    "paid to its author: entry {winner} is paid before merged entry {number} could be judged"
+                );
+            }
+            _ if standing > Some(0) && self.change.has_left_race(entry) => {
+                let is_withdrawal = step.act().is_some_and(|act| act.action == Action::WithdrawSubmission);
+                assert!(
+                    is_withdrawal && self.witness.payee(seen) == Some(step.caller),
+                    "paid to its author: merged and approved entry {number} ended unpaid"
+                );
+            }
+            _ => {}
+        }
+    }
+
+    /// Whether the time for verdicts has run out.
+    fn is_closing(&self) -> bool {
+        let (file, now) = (&self.change.before, self.call.step.now);
+        self.witness
+            .case(file.id)
+            .closing_date(&file.terms, now)
+            .is_some_and(|date| now > date + VERDICT_TIME)
+    }
+
+    /// Whether the same creator has paid the same person for this pull request: as much, or a sum that they asked for.
+    fn was_paid_elsewhere(&self, entry: &EntryFile) -> bool {
+        let (seen, file) = (self.seen(entry.number), &self.change.before);
+        let milestone = &file.milestones[entry.index()];
+        let held = milestone.amount - milestone.paid - self.change.after.milestones[entry.index()].fees;
+        let due = held * Wei::from(seen.standing(self.call.step.now).unwrap_or(0)) / 100;
+        let is_in_this_call = |payment: &Payment| {
+            payment.entry.is_some_and(|it| it != entry.number && self.seen(it).pull == seen.pull)
+        };
+        self.change.payments().iter().any(is_in_this_call)
+            || self.witness.paid_pulls.iter().any(|paid| {
+                (paid.creator, Some(paid.pull)) == (file.creator, seen.pull)
+                    && (paid.went_to_author || paid.payee == self.witness.payee(seen))
+                    && (paid.was_asked || paid.amount >= due)
+            })
+    }
+}

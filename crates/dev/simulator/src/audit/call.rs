@@ -1,0 +1,142 @@
+//! What the audit is shown of one call.
+
+use std::rc::Rc;
+
+use escrow::{
+    Brief, CaseFile, Declaration, Entry, EntryFile, EntryNumber, Event, EventKind, Inspection, Judgement,
+    Line, Outcome, Refusal, Validators, Verdict, Wei,
+};
+
+use crate::{Step, World};
+
+pub(crate) struct Call<'a> {
+    pub(crate) step: &'a Step,
+    pub(crate) result: Result<Outcome, Refusal>,
+    pub(crate) heard: Heard,
+    pub(crate) changes: &'a [Change],
+    /// After the call.
+    pub(crate) world: &'a World,
+}
+
+impl Call<'_> {
+    pub(crate) fn refusal(&self) -> Option<Refusal> {
+        refusal_in(self.result)
+    }
+}
+
+pub(crate) fn refusal_in(result: Result<Outcome, Refusal>) -> Option<Refusal> {
+    match result {
+        Ok(Outcome::Refused(refusal)) | Err(refusal) => Some(refusal),
+        Ok(_) => None,
+    }
+}
+
+/// What validators answered during a call.
+#[derive(Default)]
+pub(crate) struct Heard {
+    /// The number of the pull request that they read.
+    pub(crate) pull: Option<u64>,
+    /// With the head that it is on, for a pull request.
+    pub(crate) verdict: Option<(Verdict, Option<String>)>,
+}
+
+pub(crate) struct Overheard<'a> {
+    validators: &'a mut dyn Validators,
+    pub(crate) heard: Heard,
+}
+
+impl<'a> Overheard<'a> {
+    pub(crate) fn new(validators: &'a mut dyn Validators) -> Self {
+        Self { validators, heard: Heard::default() }
+    }
+}
+
+impl Validators for Overheard<'_> {
+    fn inspect(&mut self, brief: &Brief) -> Inspection {
+        let inspection = self.validators.inspect(brief);
+        if let Inspection::Pinned(pin) = &inspection {
+            self.heard.pull = pin.pull.as_ref().map(|pull| pull.number);
+        }
+        inspection
+    }
+
+    fn judge(&mut self, brief: &Brief) -> Judgement {
+        let judgement = self.validators.judge(brief);
+        if let Judgement::Decided(verdict) = &judgement {
+            let head = brief.pin.as_ref().and_then(|pin| pin.pull.as_ref()).map(|pull| pull.head.clone());
+            self.heard.verdict = Some((verdict.clone(), head));
+        }
+        judgement
+    }
+
+    fn read_gist(&mut self, id: &str) -> Result<Declaration, Refusal> {
+        self.validators.read_gist(id)
+    }
+}
+
+/// One case, on either side of a call. Before it is opened it is empty.
+#[derive(Clone)]
+pub(crate) struct Change {
+    pub(crate) before: Rc<CaseFile>,
+    pub(crate) after: Rc<CaseFile>,
+}
+
+/// A milestone's outcome for one entry or, in a hire, for none. The amount may be 0.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Payment {
+    pub(crate) index: usize,
+    pub(crate) entry: Option<EntryNumber>,
+    pub(crate) amount: Wei,
+    /// What the milestone held just before.
+    pub(crate) out_of: Wei,
+}
+
+impl Payment {
+    pub(crate) fn is(&self, percent: u8) -> bool {
+        self.amount == self.out_of * Wei::from(percent) / 100
+    }
+}
+
+/// Whether the entry is still in its milestone's race.
+pub(crate) fn is_racing(file: &CaseFile, entry: &Entry) -> bool {
+    entry.ending.is_none() && file.milestones[entry.index()].settlement.is_none()
+}
+
+impl Change {
+    pub(crate) fn lines(&self) -> &[Line] {
+        &self.after.ledger[self.before.ledger.len()..]
+    }
+
+    pub(crate) fn events(&self) -> &[Event] {
+        &self.after.timeline[self.before.timeline.len()..]
+    }
+
+    pub(crate) fn event(&self, kind: EventKind) -> Option<&Event> {
+        self.events().iter().find(|event| event.kind == kind)
+    }
+
+    /// The entries that were in a race before the call.
+    pub(crate) fn racing(&self) -> impl Iterator<Item = &EntryFile> {
+        self.before.entries.iter().filter(|entry| is_racing(&self.before, entry))
+    }
+
+    pub(crate) fn has_left_race(&self, entry: &Entry) -> bool {
+        !is_racing(&self.after, &self.after.entries[entry.number as usize - 1])
+    }
+
+    pub(crate) fn payments(&self) -> Vec<Payment> {
+        let milestones = self.before.milestones.iter().zip(&self.after.milestones).enumerate();
+        let payments = milestones.filter_map(|(index, (before, after))| {
+            let is_it = |it: &&Event| it.kind == EventKind::Settled && it.milestone == Some(index as u32 + 1);
+            let (event, amount) = (self.events().iter().find(is_it), after.paid - before.paid);
+            let out_of = || before.amount - before.paid - before.refunded - after.fees;
+            (event.is_some() || amount > 0).then(|| Payment {
+                index,
+                entry: event.and_then(|event| event.entry),
+                amount,
+                out_of: out_of(),
+            })
+        });
+        payments.collect()
+    }
+}

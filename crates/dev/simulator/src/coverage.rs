@@ -1,0 +1,85 @@
+//! Which deep states a run reached. A run that stays in the shallows proves nothing.
+
+use std::collections::BTreeMap;
+
+use escrow::{Command, EventKind, Outcome, Refusal};
+
+use crate::audit::witness::is_merge_bounty;
+use crate::audit::{Change, refusal_in};
+use crate::{Simulation, Step};
+
+/// How many calls succeeded, were refused or led to each state, by name.
+#[derive(Debug, Default)]
+pub struct Coverage(pub BTreeMap<String, u64>);
+
+impl Coverage {
+    /// Notes the step that the simulation has just taken.
+    pub fn note(&mut self, simulation: &Simulation, step: &Step, result: Result<Outcome, Refusal>) {
+        match (refusal_in(result), &step.command) {
+            (Some(refusal), _) => {
+                self.count("refused with value", step.value > 0);
+                self.count(&format!("refusal {}", refusal.code()), true);
+            }
+            (None, Command::Act(act)) => self.count(&format!("action {}", act.action.kind().name()), true),
+            (None, command) => self.count("account linked", matches!(command, Command::Link(_))),
+        }
+        if let Some(kind) = step.part_of {
+            self.count(&format!("move {kind:?}"), true);
+        }
+        simulation.changes.iter().for_each(|change| self.note_change(change));
+    }
+
+    fn note_change(&mut self, change: &Change) {
+        let file = &change.after;
+        change.events().iter().for_each(|event| self.count(&format!("event {}", event.kind.name()), true));
+        change.lines().iter().for_each(|line| self.count(&format!("line {}", line.kind.name()), true));
+        for entry in &file.entries {
+            let was = change.before.entry(entry.number);
+            if let Some(ending) = entry.ending.filter(|_| was.is_none_or(|it| it.ending != entry.ending)) {
+                self.count(&format!("ended as {}", ending.reason.name()), true);
+                self.count("entered in an outage", !entry.is_pinned);
+            }
+        }
+        for payment in change.payments() {
+            let entry = payment.entry.and_then(|number| file.entry(number));
+            if let Some(payout) = entry.and_then(|entry| entry.payout) {
+                self.count(&format!("settled by {}", payout.basis.name()), true);
+            }
+            if let Some(entry) = entry.filter(|_| payment.amount > 0) {
+                let rivals =
+                    change.racing().filter(|it| it.index() == payment.index && it.number != entry.number);
+                let is_merge = is_merge_bounty(&file.terms) && entry.merge.is_some();
+                self.count("merged work paid among rivals", is_merge && rivals.count() > 0);
+                self.count(
+                    "merged work paid on another's calls",
+                    is_merge && entry.payee() != Some(entry.sender),
+                );
+                self.count("paid as a cancellation ends", change.before.canceled.is_some());
+                self.count("paid in a later round", entry.round > 0);
+                self.count("paid by several funders", file.funders.len() > 1);
+                self.count("paid to a team", entry.payees.len() > 1);
+                self.count("paid in a hire", file.terms.assignee.is_some());
+            }
+        }
+        let has_entries = change.racing().next().is_some();
+        self.count("refunded past live entries", has_entries && change.event(EventKind::Canceled).is_some());
+    }
+
+    pub fn count(&mut self, name: &str, happened: bool) {
+        if happened {
+            *self.0.entry(name.into()).or_default() += 1;
+        }
+    }
+
+    /// Those of the names that have not been reached.
+    pub fn missing<Name: AsRef<str>>(&self, names: impl IntoIterator<Item = Name>) -> Vec<String> {
+        let names = names.into_iter().map(|name| name.as_ref().to_string());
+        names.filter(|name| !self.0.contains_key(name)).collect()
+    }
+
+    /// Panics unless each of these was reached.
+    pub fn require<Name: AsRef<str>>(&self, names: impl IntoIterator<Item = Name>) {
+        let missing = self.missing(names);
+        assert!(missing.is_empty(), "never reached: {missing:?}");
+    }
+}

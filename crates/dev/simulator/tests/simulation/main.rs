@@ -1,0 +1,6 @@
+//! The crowd against the rules, what it has found, and proof that its audit can fail.
+
+mod audits;
+mod crowd;
+mod findings;
+mod scene;
