@@ -75,6 +75,11 @@ fn pay_the_author(mut scene: Scene) -> Scene {
     scene
 }
 
+/// Several, since one may happen to clear the way.
+fn crowds() -> impl Iterator<Item = Crowd> {
+    (0..10).map(Crowd::new)
+}
+
 fn with_rival(mut scene: Scene) -> Scene {
     scene.enter(RIVAL);
     scene
@@ -133,7 +138,8 @@ fn shutting_merged_work_out_is_noticed() {
 #[test]
 #[should_panic(expected = "paid in time: the merged and approved entry on case 1 is not")]
 fn a_window_that_does_not_end_is_noticed() {
-    check_pay(&with_rival(on(off_by!(200 * DAYS, Action::Evaluate))).simulation, &mut Crowd::new(0), 1);
+    let scene = with_rival(on(off_by!(200 * DAYS, Action::Evaluate)));
+    crowds().for_each(|mut crowd| _ = check_pay(&scene.simulation, &mut crowd, 1));
 }
 
 #[test]
@@ -164,7 +170,8 @@ fn paying_a_sum_that_nobody_decided_is_noticed() {
 #[test]
 #[should_panic(expected = "refund in time: case 1 still holds its funders' money 46 days after its date")]
 fn a_late_refund_is_noticed() {
-    check_refund(&with_rival(on(off_by!(42 * DAYS, Action::Cancel))).simulation, &mut Crowd::new(0), 1);
+    let scene = with_rival(on(off_by!(42 * DAYS, Action::Cancel)));
+    crowds().for_each(|mut crowd| check_refund(&scene.simulation, &mut crowd, 1));
 }
 
 #[test]
@@ -217,7 +224,7 @@ fn a_bond_that_no_hearing_holds_is_noticed() {
 fn money_that_time_does_not_free_is_noticed() {
     let mut scene = with_rival(on(off_by!(1000 * DAYS, Action::Cancel)));
     scene.act(FUNDER, None, Action::Cancel);
-    check_exits(&scene.simulation, &mut Crowd::new(0), 1);
+    crowds().for_each(|mut crowd| _ = check_exits(&scene.simulation, &mut crowd, 1));
 }
 
 #[test]
