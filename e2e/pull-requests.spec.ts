@@ -218,7 +218,10 @@ test("a check shows what only the contract knows, and never one link's result un
     /pass Its description names the worker.*fail The case takes it/,
   );
 
-  const { promise: held, resolve: release } = Promise.withResolvers<void>();
+  let release = (): void => {};
+  const held = new Promise<void>((resolve) => {
+    release = resolve;
+  });
   await page.route("**/repos/octo/app/pulls/3", async (route) => {
     await held;
     await route.fallback();

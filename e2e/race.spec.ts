@@ -140,6 +140,9 @@ test("three contributors race, the merged one is paid after two pushes, and ever
   await finalize(page);
   await expectStatus(page, "PAID");
   await expect(entries(page)).toHaveText([/bob.*Paid/, /alice.*Outrun/, /carol.*Outrun/]);
+  await expect(panel(page, "Who gets what")).toContainText(
+    /0.400000000000000001 GEN bond lost by \S+ \(Worker\)/,
+  );
   await act(page, "Send tip", { "Amount (GEN)": "0.25" });
 
   // The failed bond is a tenth of the reward. The jurors get a fifth of it, and the payee the rest.
@@ -306,9 +309,9 @@ test("a long race is paged and searched on a phone, and new rivals do not distur
   await expectAccessible(page);
 
   await field(page, "Find an entry").fill("");
-  await field(page, "Proof text").fill("done");
+  await field(await openAction(page, "Submit proof"), "Proof text").fill("done");
   await write(node, ...submit(14));
-  await expect(panel(page, "Entries")).toContainText("of 14");
+  await expect(page.getByText("of 14")).toBeAttached();
   await expect(field(page, "Proof text")).toBeFocused();
   await tryAction(page, "Submit proof");
   await expect(page.getByTestId("entry")).toContainText("Entry 15");

@@ -121,7 +121,8 @@ fn findings(case_view: CaseView) -> AnyView {
 /// All that a juror needs to vote on one entry.
 pub(crate) fn hearing_file(case: Memo<CaseFile>, number: EntryNumber) -> AnyView {
     let index = Memo::new(move |_| case.read().entry(number).map_or(0, |entry| entry.index()));
-    let case_view = CaseView::new(case, index, Memo::new(move |_| Some(number)));
+    let mut case_view = CaseView::new(case, index, Memo::new(move |_| Some(number)));
+    case_view.is_for_jurors = true;
     view! {
         <div class="case-body">
             <div class="stack">{findings(case_view)}</div>

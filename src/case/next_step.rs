@@ -28,6 +28,8 @@ struct Choices {
     /// If it is refused, it is someone else's move.
     step: Option<Choice>,
     others: Vec<Choice>,
+    /// The one of `others` that is the next step, but whose form would push the entry in view off the screen.
+    urged: Option<Offer>,
     /// Another of this browser's accounts, whose move it is.
     hand_over: Option<Actor>,
 }
@@ -36,7 +38,10 @@ impl Choices {
     fn of(case_view: CaseView) -> Option<Self> {
         let (case, account) = (case_view.case.read(), case_view.session.account()?);
         let (offers, reader) = (case_view.offers(account), case_view.reader(account));
-        let step = next_step(&case, &offers, account);
+        let mut step = next_step(&case, &offers, account);
+        let enters = |offer: &mut Offer| matches!(offer.kind, ActionKind::Submit | ActionKind::Claim);
+        let urged =
+            step.take_if(|step| enters(step) && step.refusal.is_none() && case_view.entry.get().is_some());
         let named = |offer| Choice { offer, label: wording::action(&case, offer, reader).label };
         let others = offers.into_iter().filter(|offer| Some(*offer) != step).map(named).collect();
         let is_blocked = step.is_some_and(|step| step.refusal.is_some());
@@ -44,7 +49,7 @@ impl Choices {
             is_blocked && open_step(&case, &case_view.offers(*other), *other).is_some()
         };
         let hand_over = case_view.session.own_accounts().into_iter().find(can_move).map(|(actor, _)| actor);
-        Some(Self { account, step: step.map(named), others, hand_over })
+        Some(Self { account, step: step.map(named), others, urged, hand_over })
     }
 
     fn open(&self) -> impl Iterator<Item = Choice> {
@@ -139,7 +144,7 @@ fn more(case_view: CaseView, choices: &Choices) -> Option<AnyView> {
             }
             _ => case_view.opened.set(Some(form_id(offer))),
         };
-        button(Look::Plain, label, press)
+        button(if choices.urged == Some(offer) { Look::Primary } else { Look::Plain }, label, press)
     };
     let group = |name: Option<String>, choices: Vec<Choice>| {
         let name = name.map(|name| paragraph("caption", name));

@@ -1,7 +1,7 @@
 //! Who gets what. Every figure is a line of the ledger, written or rehearsed by the escrow's own rules.
 
 use alloy_primitives::Address;
-use escrow::{CaseFile, EntryFile, Line, Preview, Stage, Time, limits};
+use escrow::{CaseFile, EntryFile, Line, Preview, Purpose, Stage, Time, limits};
 use leptos::prelude::*;
 use workflow::statement::{self, PARTIAL_LEDGER, Receipt, Recipient};
 use workflow::wording::basis;
@@ -28,7 +28,7 @@ fn receipt(receipt: &Receipt, entry: Option<&EntryFile>, name: &dyn Fn(Address) 
             .into_any(),
         _ => view! {
             {amount(receipt.total)}<span class="dim">" to "</span>{to}
-            <span class="dim">{format!(": {}", receipt.purposes())}</span>
+            <span class="hint parts"><span class="unseen">": "</span>{receipt.purposes()}</span>
         }
         .into_any(),
     }
@@ -109,10 +109,15 @@ pub(super) fn who_gets_what(shown: Shown) -> AnyView {
 
 /// What these lines of the ledger gave to whom, if anything.
 fn received(case: &CaseFile, is_meant: &dyn Fn(&Line) -> bool) -> Option<AnyView> {
-    let list = statement::who_gets_what(case.ledger.iter().filter(|line| is_meant(line)));
+    let lines = || case.ledger.iter().filter(|line| is_meant(line));
     let mut held = case.entries.iter().filter(|entry| entry.hold.is_some());
     let only_held = held.next().filter(|_| held.next().is_none());
-    (!list.is_empty()).then(|| first_lines(receipts(&list, only_held)))
+    let mut list = receipts(&statement::who_gets_what(lines()), only_held);
+    list.extend(statement::who_lost_what(lines()).into_iter().map(|(owner, kind, wei)| {
+        let words = if kind == Purpose::BondLost { " bond lost by " } else { " stake forfeited by " };
+        view! { {amount(wei)}<span class="warn">{words}</span>{who(owner)} }.into_any()
+    }));
+    (!list.is_empty()).then(|| first_lines(list))
 }
 
 /// What is still to come on a milestone that is not settled.

@@ -1,6 +1,6 @@
 //! A milestone's entries, best first. Each row links to its entry, which the panels below then show.
 
-use escrow::EntryNumber;
+use escrow::{ActionKind, EntryNumber, EntryStatus};
 use leptos::prelude::*;
 use workflow::format::short_address;
 use workflow::next_step::{Runner, race};
@@ -90,7 +90,13 @@ fn labels(case_view: CaseView, runner: &Runner) -> Vec<&'static str> {
     let session = case_view.session;
     let Some(account) = session.account().filter(|_| !session.is_read_only()) else { return Vec::new() };
     let (case, reader) = (case_view.case.read(), case_view.reader(account));
-    let open = runner.offers.iter().filter(|offer| offer.refusal.is_none());
+    // The rules allow these, in case GitHub has changed its mind, but they seldom lead anywhere.
+    let is_idle = |kind| match kind {
+        ActionKind::Evaluate => runner.status == EntryStatus::Closed,
+        ActionKind::Record => runner.score.is_some(),
+        _ => false,
+    };
+    let open = runner.offers.iter().filter(|offer| offer.refusal.is_none() && !is_idle(offer.kind));
     open.map(|offer| wording::action(&case, *offer, reader).label).collect()
 }
 

@@ -33,7 +33,7 @@ fn draw(shown: Shown, (phrases, warnings): (Vec<Phrase>, Vec<String>)) -> AnyVie
     let request =
         request.map(|verdict| view! { <blockquote>{prose("warn", &verdict.required_revision)}</blockquote> });
     let mut notes: Vec<_> = warnings.into_iter().map(|text| notice(Tone::Warn, text)).collect();
-    notes.extend(case.entries_on(index).filter_map(held));
+    notes.extend(case.entries.iter().filter_map(held));
     notes.extend(proposals(shown).iter().map(proposal));
     view! { <p>{phrases.into_iter().map(phrase).collect_view()}{onward}</p>{request}{notes} }.into_any()
 }
@@ -60,7 +60,7 @@ fn proposal(offer: &Proposal) -> AnyView {
 }
 
 fn held(entry: &EntryFile) -> Option<AnyView> {
-    let link = linking(entry).filter(|_| entry.hold.is_some())?;
-    let words = format!("The pay waits for {} on GitHub. ", author_name(entry));
-    Some(view! { <Notice tone=Tone::Info><p>{words}{link}</p></Notice> }.into_any())
+    let (sum, link) = (amount(entry.hold.as_ref()?.amount()), linking(entry)?);
+    let words = format!(" waits for {} on GitHub. ", author_name(entry));
+    Some(view! { <Notice tone=Tone::Info><p>{sum}{words}{link}</p></Notice> }.into_any())
 }

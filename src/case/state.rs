@@ -82,6 +82,8 @@ pub(super) struct CaseView {
     pub(super) failure: RwSignal<Option<(FormId, Error)>>,
     /// The last action that took effect, after which the forms start afresh.
     pub(super) finished: RwSignal<Option<Action>>,
+    /// Leaves out the actions on the case as a whole.
+    pub(super) is_for_jurors: bool,
     /// Tells this view's situation from others on the page.
     pub(super) anchor: u32,
     is_sending: RwSignal<bool>,
@@ -117,6 +119,7 @@ impl CaseView {
             opened,
             failure,
             finished: RwSignal::new(None),
+            is_for_jurors: false,
             anchor: NEXT.fetch_add(1, Ordering::Relaxed),
             is_sending: RwSignal::new(false),
             overdue,
@@ -143,7 +146,7 @@ impl CaseView {
             let mut offers = case.offers(account, self.session.now());
             offers.retain(|offer| match offer.entry {
                 Some(number) => entry.is_some_and(|entry| entry.number == number),
-                None => index_of(case, offer).is_none_or(|own| own == index),
+                None => !self.is_for_jurors && index_of(case, offer).is_none_or(|own| own == index),
             });
             offers
         })

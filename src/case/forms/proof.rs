@@ -24,6 +24,7 @@ pub(super) fn form(form: ActionForm) -> AnyView {
         .map(|name| format!("A link, or its number in {name}. "))
         .unwrap_or_default()
         + match case.terms.must_be_merged && !case.has_other_rules() {
+            true if pays_author => "",
             true => "Keep pushing during review: what is merged is judged.",
             false => "Submitting pins its commits. Later pushes are not judged.",
         };

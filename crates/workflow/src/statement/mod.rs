@@ -9,7 +9,7 @@ mod tests;
 mod timeline;
 
 pub use self::account::{Filter, Statement, Total};
-pub use self::receipts::{Receipt, Recipient, purpose, who_gets_what};
+pub use self::receipts::{Receipt, Recipient, purpose, who_gets_what, who_lost_what};
 pub use self::timeline::{Happening, timeline};
 
 /// To show beside whatever is read from the ledger of a deployment in storage format 1.

@@ -89,3 +89,18 @@ pub fn who_gets_what<'a>(lines: impl IntoIterator<Item = &'a Line>) -> Vec<Recei
     receipts.retain(|receipt| receipt.total > 0);
     receipts
 }
+
+/// The stakes and bonds that these lines took from their owners, summed for each owner and kind.
+pub fn who_lost_what<'a>(lines: impl IntoIterator<Item = &'a Line>) -> Vec<(Address, Purpose, Wei)> {
+    let mut losses: Vec<(Address, Purpose, Wei)> = Vec::new();
+    for line in
+        lines.into_iter().filter(|line| matches!(line.kind, Purpose::StakeForfeited | Purpose::BondLost))
+    {
+        let Some(owner) = line.from.owner else { continue };
+        match losses.iter_mut().find(|(other, kind, _)| (*other, *kind) == (owner, line.kind)) {
+            Some((.., amount)) => *amount += line.amount,
+            None => losses.push((owner, line.kind, line.amount)),
+        }
+    }
+    losses
+}

@@ -109,6 +109,12 @@ fn stakes_bonds_forfeits_fees_and_tips_all_show() {
 }
 
 #[test]
+fn a_stake_that_went_to_two_accounts_is_one_loss() {
+    let losses = [(RIVAL, Purpose::StakeForfeited, GEN), (CREATOR, Purpose::BondLost, GEN)];
+    assert_eq!(who_lost_what(&eventful().case().ledger), losses);
+}
+
+#[test]
 fn a_funders_payment_names_its_payee_issue_pull_request_and_date() {
     let rows = table(&statement(&eventful(), CREATOR, &Filter::default()));
     let paid = rows.iter().find(|row| row["kind"] == "SPENT").unwrap();

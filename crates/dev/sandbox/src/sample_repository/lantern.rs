@@ -161,7 +161,7 @@ pub(crate) const ROTATION_FIX: Pull = Pull {
     fate: Fate::Merged,
     files: &[(
         "src/follow.rs",
-        r#" -31,2 +31,16 
+        r#"@@ -31,2 +31,16 @@
      }
 +
 +    fn reopen(&mut self) -> io::Result<()> {
