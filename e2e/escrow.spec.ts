@@ -207,11 +207,11 @@ test("a team shares the pay and a tip, and the account shows and exports it", as
   await expect(panel(page, "Reputation")).toContainText(/Earned7 GENTips0.35 GENCompleted1/);
   await expect(panel(page, "Scores")).toContainText("100% of 10 GEN");
   await expect(
-    panel(page, "Leaderboard").getByRole("row").filter({ hasText: "0x7777" }),
+    panel(page, "Leaderboard").getByRole("listitem").filter({ hasText: "0x7777" }),
   ).toContainText("3 GEN");
   await expect(page.getByRole("img", { name: "GEN in escrow over time" })).toBeVisible();
   await expectAccessible(page);
-  await expect(panel(page, "Leaderboard")).toContainText("Completed");
+  await expect(panel(page, "Leaderboard")).toContainText("1 completed · 1 payer");
   const rows = await exported(page);
   expect(rows.filter(({ kind }) => kind !== "WITHDRAWAL")).toMatchObject([
     { title: `"'=1+1"`, kind: "PAY", net_gen: "7" },
