@@ -1,6 +1,6 @@
 //! The work that is handed in.
 
-use escrow::{Case, CaseFile, EntryNumber, EvidenceKind, Proof, Refusal};
+use escrow::{Case, EvidenceKind, Proof};
 use normalize::text::{parse_decimal, trim};
 use normalize::{parse_issue, parse_pull, parse_web_url};
 
@@ -36,36 +36,12 @@ pub fn proof(case: &Case, given: Proof) -> Proof {
     }
 }
 
-/// The entry that is named by its link, or as `entry 3`. A bare number is a pull request's where there is a
-/// [`pull_repository`], and otherwise an entry's.
-pub fn entry(case: &CaseFile, milestone: Option<u32>, text: &str) -> Result<EntryNumber, String> {
-    let lower = trim(text).to_ascii_lowercase();
-    let named = lower.strip_prefix("entry").or(pull_repository(case).is_none().then_some(&lower));
-    let number = named.and_then(|digits| parse_decimal(trim(digits).trim_start_matches('#')));
-    let mut found = match number {
-        Some(number) => Vec::from_iter(number.try_into().ok().and_then(|number| case.entry(number))),
-        None if case.terms.evidence == EvidenceKind::Text => {
-            return Err("This case takes text, so name an entry by its number, like 3.".into());
-        }
-        None => {
-            let url = link(case, text)?;
-            (0..case.milestones.len()).filter_map(|index| case.entry_of_link(index, &url)).collect()
-        }
-    };
-    found.retain(|entry| milestone.is_none_or(|number| number == entry.milestone));
-    match found[..] {
-        [only] => Ok(only.number),
-        [] => Err(Refusal::EntryNotFound.sentence().into()),
-        _ => Err(Refusal::MilestoneIndexRequired.sentence().into()),
-    }
-}
-
 #[cfg(test)]
 mod tests {
     use escrow::{SourceKind, Terms};
 
     use super::*;
-    use crate::examples::{Example, WORKER, merge_terms, submit, text_terms};
+    use crate::examples::{Example, text_terms};
 
     fn as_meant(terms: Terms, url: &str) -> Proof {
         proof(&Example::open(terms).case(), Proof { url: url.into(), text: String::new() })
@@ -85,17 +61,5 @@ mod tests {
     #[test]
     fn a_case_that_takes_text_reads_the_link_as_its_text() {
         assert_eq!(as_meant(text_terms(), "20"), Proof { url: String::new(), text: "20".into() });
-    }
-
-    #[test]
-    fn an_entry_is_named_by_its_link_or_its_number() {
-        let case = Example::open(merge_terms()).enter(20, None).enter(1, None).case();
-        for text in ["20", "#20", "github.com/Acme/widget/pull/20/files", "entry 1", " Entry #1"] {
-            assert_eq!(entry(&case, None, text), Ok(1), "{text}");
-        }
-        assert_eq!(entry(&case, None, "1"), Ok(2));
-        assert_eq!(entry(&case, None, "2").unwrap_err(), Refusal::EntryNotFound.sentence());
-        let texts = Example::open(text_terms()).act(WORKER, None, submit()).case();
-        assert_eq!(entry(&texts, None, "1"), Ok(1));
     }
 }

@@ -230,13 +230,13 @@ struct Amendment {
 }
 
 #[derive(Serialize)]
-pub struct Change {
+struct Change {
     term: String,
     from: String,
     to: String,
 }
 
-pub fn changes(changes: &[crate::terms::Change]) -> Vec<Change> {
+fn changes(changes: &[crate::terms::Change]) -> Vec<Change> {
     each(changes, |it| Change { term: it.term.clone(), from: it.from.clone(), to: it.to.clone() })
 }
 

@@ -17,7 +17,7 @@ use std::fmt::Display;
 use serde::{Serialize, Serializer};
 
 pub use self::account::{Account, Leader, Link, Score, account, leader, link, score};
-pub use self::case::{Case, Change, Draft, Summary, case, changes, draft, summary};
+pub use self::case::{Case, Draft, Summary, case, draft, summary};
 pub use self::ledger::{Outcome, Statement, outcome, statement};
 pub use self::manifest::{Manifest, manifest};
 pub use self::transaction::{quote, transaction};
