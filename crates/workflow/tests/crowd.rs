@@ -102,6 +102,7 @@ fn a_timeline_has_every_sum_beside_an_event_that_explains_it() {
                         Purpose::Pay => matches!(kind, Settled | Collected),
                         Purpose::Refund => matches!(kind, Settled | Canceled | FunderLeft | HoldReturned),
                         Purpose::JurorFee => kind == Ruled,
+                        Purpose::BondReturned => matches!(kind, Ruled | HearingLapsed | Settled),
                         Purpose::Tip => kind == Tipped,
                         _ => true,
                     };

@@ -55,10 +55,8 @@ pub fn may_be_due(row: &Summary, now: Time) -> bool {
         return row.evidence == EvidenceKind::Pull && (has_paid || is_crowded);
     }
     let may_hold_pay = row.evidence == EvidenceKind::Pull && row.held < row.reward;
-    let awaits_anyone = row.status == Status::Submitted || (row.entries > 0 && row.due.is_none());
-    let is_overdue = row.due.is_some_and(|due| now >= due);
-    let has_several = row.entries > 1 || (row.entries > 0 && row.milestones > 1);
-    is_overdue || awaits_anyone || has_several || is_crowded || may_hold_pay
+    let is_idle = matches!(row.status, Status::Open | Status::Assigned | Status::Claimed | Status::Closing);
+    !is_idle || row.due.is_some_and(|due| now >= due) || is_crowded || may_hold_pay
 }
 
 /// Whether no job can ever come of the case again.
@@ -170,7 +168,7 @@ mod tests {
         let submitted = claimed.act(WORKER, None, submit());
         assert_eq!(due(&submitted), [(Evaluate, Some(1))]);
         let judged = submitted.act(WORKER, None, Action::Evaluate);
-        assert!(due(&judged).is_empty() && !may_be_due(&judged.case().summary(), judged.now()));
+        assert!(due(&judged).is_empty());
         assert_eq!(due(&judged.wait(7 * DAY)), [(Finalize, Some(1))]);
         let late = Example::open(Terms { deadline: Some(START + DAY), ..text_terms() }).wait(2 * DAY);
         assert_eq!(due(&late), [(Cancel, None)]);

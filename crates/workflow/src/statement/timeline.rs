@@ -55,11 +55,31 @@ fn lines_by_event(case: &CaseFile) -> Vec<Vec<&Line>> {
                 *position,
             ))
         };
-        let best = positions.iter().filter_map(rank).min_by_key(|&(fit, is_repeat, _)| (is_repeat, fit));
+        // A hearing that runs out is dated at its end, and booked by the next call.
+        let ran_out = earlier_hearing_end(case, line)
+            .filter(|position| assigned[*position].iter().all(|booked| booked.at == line.at));
+        let best = positions
+            .iter()
+            .chain(&ran_out)
+            .filter_map(rank)
+            .min_by_key(|&(fit, is_repeat, _)| (is_repeat, fit));
         let position = best.map_or(positions[positions.len() - 1], |(.., position)| position);
         assigned[position].push(line);
     }
     assigned
+}
+
+/// The position of the event that closed the last hearing on the line's entry before the line's second.
+fn earlier_hearing_end(case: &CaseFile, line: &Line) -> Option<usize> {
+    let is_of_hearing = |event: &Event| {
+        matches!(event.kind, EventKind::Challenged | EventKind::Ruled | EventKind::HearingLapsed)
+            && event.entry == line.entry
+            && event.at < line.at
+    };
+    case.timeline
+        .iter()
+        .rposition(is_of_hearing)
+        .filter(|last| case.timeline[*last].kind != EventKind::Challenged)
 }
 
 /// How well an event explains a line, 0 being best. `None` if it cannot.
