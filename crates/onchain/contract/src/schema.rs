@@ -2,16 +2,24 @@
 
 use alloc::string::String;
 use alloc::vec;
+use alloc::vec::Vec;
 
 use abi::{Access, Method};
 use calldata::{Map, Value};
 
 use crate::json;
 
+/// A tool fills in every positional parameter, so those that are best left out are listed by name.
 fn signature(method: Method) -> Map {
-    let pairs =
-        method.parameters().map(|parameter| Value::Array(vec![parameter.name.into(), parameter.kind.into()]));
-    Map::new().with("params", Value::Array(pairs.collect())).with("kwparams", Map::new())
+    let (mut positional, mut named) = (Vec::new(), Map::new());
+    for parameter in method.parameters() {
+        if matches!(parameter.name, "entry" | "revision" | "roster_revision" | "page") {
+            named.insert(parameter.name, parameter.kind.into());
+        } else {
+            positional.push(Value::Array(vec![parameter.name.into(), parameter.kind.into()]));
+        }
+    }
+    Map::new().with("params", positional).with("kwparams", named)
 }
 
 pub(crate) fn schema() -> String {

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use abi::{Access, Arguments, Method};
-use escrow::{ActionKind, Direction, Member};
+use escrow::{Act, ActionKind, Direction, Member, Scope};
 use sandbox::Transfer;
 use serde_json::json;
 
@@ -16,6 +16,11 @@ fn every_command() -> Vec<Command> {
         Action::Fund,
         Action::Leave,
         Action::Claim,
+        Action::Drop,
+        Action::Amend(Box::new(bounty())),
+        Action::Extend { deadline: 9 },
+        Action::Record,
+        Action::Award { url: proof().url, percent: 60 },
         Action::Release,
         Action::Cancel,
         Action::SetTeam(vec![
@@ -42,20 +47,24 @@ fn every_command() -> Vec<Command> {
     let named =
         Terms { named_jurors: JURORS.to_vec(), deadline: Some(9), assignee: Some(WORKER), ..bounty() };
     let mut commands = vec![
-        Command::Open { terms: bounty(), reward: u128::MAX },
-        Command::Open { terms: named, reward: 1 },
+        Command::open(bounty(), u128::MAX),
+        Command::open(named, 1),
+        Command::Open { terms: Box::new(bounty()), reward: 1, roster_revision: Some(0) },
+        Command::Link("5a3b1e".into()),
         Command::Withdraw,
         Command::SetRoster(JURORS.to_vec()),
         Command::SetTreasury(TREASURY),
         Command::TransferOwnership(WORKER),
     ];
     for action in actions {
-        let milestones: &[_] = if action.kind().is_for_case() { &[None] } else { &[None, Some(1), Some(20)] };
-        commands.extend(milestones.iter().map(|&milestone| Command::Act {
-            case: 7,
-            milestone,
-            action: action.clone(),
-        }));
+        let scope = action.kind().scope();
+        let milestones: &[_] = if scope == Scope::Case { &[None] } else { &[None, Some(1), Some(20)] };
+        let entries: &[_] = if scope == Scope::Entry { &[None, Some(3)] } else { &[None] };
+        for &milestone in milestones {
+            for (&entry, revision) in entries.iter().flat_map(|entry| [(entry, None), (entry, Some(0))]) {
+                commands.push(Command::Act(Act { case: 7, milestone, entry, revision, action: action.clone() }));
+            }
+        }
     }
     commands
 }
@@ -100,7 +109,7 @@ fn the_schema_lists_every_method_and_the_contract_answers_each() {
         assert_eq!(schema["ctor"]["params"], json!([["jurors", "array"], ["treasury", "string"]]));
         assert_eq!(
             schema["methods"]["claim_task"],
-            json!({"params": [["task_id", "int"]], "kwparams": {}, "readonly": false, "payable": true, "ret": "any"})
+            json!({"params": [["task_id", "int"]], "kwparams": {"revision": "int"}, "readonly": false, "payable": true, "ret": "any"})
         );
         assert_eq!(schema["methods"].as_object().unwrap().len(), Method::ALL.len());
 
@@ -131,7 +140,26 @@ fn arguments_may_be_named_and_terms_left_out() {
 
         let kwargs = Map::new().with("proof_text", "done").with("proof_url", "");
         harness.write(WORKER, &Call { kwargs, ..call!("submit_proof", 1u8) }, 0).unwrap();
-        assert_eq!(harness.case(1).status(), Status::Submitted);
+        assert_eq!(harness.status(1), Status::Submitted);
+    }
+}
+
+#[test]
+fn a_merge_is_required_by_default_only_of_an_open_bounty_on_a_repository() {
+    let mut harness = Harness::new(Dialect::V03);
+    let terms = || Map::new().with("title", "Fix it").with("criteria", "It is fixed");
+    let on_issue = || terms().with("source", "GITHUB_ISSUE").with("source_url", "acme/widget#1");
+    let original = call!("create_case", "T", "", "C", "GITHUB_ISSUE", "acme/widget#1", "GITHUB_PR", 0u8, "", 2u8);
+    for (call, must_be_merged) in [
+        (call!("open_case", on_issue()), true),
+        (call!("open_case", terms().with("repository", " Acme/Widget ")), true),
+        (call!("open_case", on_issue().with("must_be_merged", false)), false),
+        (call!("open_case", on_issue().with("assignee", WORKER)), false),
+        (call!("open_case", terms()), false),
+        (original, false),
+    ] {
+        let id = harness.write(CREATOR, &call, GEN).unwrap().as_u64().unwrap();
+        assert_eq!(harness.case(id).terms.must_be_merged, must_be_merged, "{call:?}");
     }
 }
 
@@ -146,9 +174,11 @@ fn a_bad_call_fails_without_value_and_is_credited_with_it() {
         (call!(""), Refusal::UnknownMethod),
         (call!("claim_task"), Refusal::InvalidArguments),
         (call!("claim_task", "1"), Refusal::InvalidArguments),
-        (call!("claim_task", 1u8, 1u8), Refusal::InvalidArguments),
+        (call!("claim_task", 1u8, 0u8, 1u8), Refusal::InvalidArguments),
         (named(call!("claim_task", 1u8), "task_id"), Refusal::InvalidArguments),
         (named(call!("claim_task", 1u8), "stake"), Refusal::InvalidArguments),
+        (call!("claim_task", 1u8, 1u8), Refusal::TermsChanged),
+        (call!("appeal_verdict", 1u8, 0u8, "Why", 1u8), Refusal::EntryNotFound),
         (call!("claim_task", -1i64), Refusal::TaskNotFound),
         (call!("claim_task", (1u128 << 64) + 1), Refusal::TaskNotFound),
         (call!("appeal_verdict", 1u8, (1u64 << 32) + 1), Refusal::InvalidMilestoneIndex),
@@ -228,7 +258,7 @@ fn a_third_party_who_settles_sends_no_transfer_that_could_be_lost() {
         let id = harness.open(bounty());
         harness.act(WORKER, id, done()).unwrap();
         harness.act(STRANGER, id, Action::Evaluate).unwrap();
-        harness.kit.advance(DAY);
+        harness.kit.advance(7 * DAY);
         assert_eq!(harness.attempt(STRANGER, id, Action::Finalize).transfers, []);
         assert_eq!(
             result(&harness.send(STRANGER, &Command::Withdraw, 0)),

@@ -1,9 +1,10 @@
 //! The methods kept from Cascade, whose milestones count from 0, whose views are JSON text and whose errors are sentences.
 
 use serde_json::json;
-use simulator::{Answer, Link};
+use simulator::Answer;
 
 use crate::harness::*;
+use crate::outside::naming;
 
 const PAGE: &str = "https://example.com/work";
 const ALLOCATIONS: &str = r#"[
@@ -13,7 +14,7 @@ const ALLOCATIONS: &str = r#"[
 const FIRST: Wei = 10 * GEN + 1;
 
 fn with_project(mut harness: Harness) -> Harness {
-    harness.serve(Link::Commit(1), WORKER);
+    harness.serve(&naming(WORKER));
     let create = call!("create_project", WORKER.to_string(), ALLOCATIONS);
     assert_eq!(harness.write(CREATOR, &create, FIRST + 500), Ok(1u8.into()));
     harness
@@ -44,7 +45,7 @@ fn a_graded_milestone_pays_its_bucket_and_refunds_the_rest() {
         harness.kit.advance(DAY);
         harness.write(STRANGER, &call!("finalize_milestone", 1u8, 1u8), 0).unwrap();
 
-        assert_eq!(harness.case(1).milestones[0].verdict.as_ref().unwrap().readings.len(), 3);
+        assert_eq!(harness.case(1).entries[0].verdict().unwrap().readings.len(), 3);
         assert_eq!((harness.withdraw(WORKER), harness.withdraw(CREATOR)), (8 * GEN, 2 * GEN + 1));
         let milestones = json!([
             {"allocation": FIRST, "released": 8 * GEN, "status": "scored", "score": 80, "attempt": 1,
@@ -64,7 +65,7 @@ fn a_graded_milestone_pays_its_bucket_and_refunds_the_rest() {
 #[test]
 fn three_good_scores_from_three_payers_earn_the_bonus() {
     for mut harness in Harness::each() {
-        harness.serve(Link::Commit(1), WORKER);
+        harness.serve(&naming(WORKER));
         for (project, score) in (1..).zip([100, 80, 95, 85]) {
             let create = call!("create_project", WORKER, r#"[{"amount": 100, "criteria": "It is done"}]"#);
             harness.write(person(10 + project), &create, 100).unwrap();
@@ -75,7 +76,7 @@ fn three_good_scores_from_three_payers_earn_the_bonus() {
             harness.act(WORKER, project.into(), Action::Finalize).unwrap();
         }
         assert_eq!(
-            harness.case(4).milestones[0].verdict.as_ref().map(|it| (it.score, it.bonus)),
+            harness.case(4).entries[0].verdict().map(|it| (it.score, it.bonus)),
             Some((90, 5))
         );
         let recent =

@@ -1,18 +1,19 @@
 //! No single node decides.
 
-use escrow::{Decision, Inspection, Judgement, Pin};
+use escrow::{Decision, Declaration, Inspection, Judgement, Met, Pin};
 use sandbox::testkit::Receipt;
 use sandbox::{Leader, VALIDATORS};
-use simulator::{Answer, Link};
+use simulator::{Answer, Forge};
 
 use crate::harness::*;
-use crate::outside::{model, on_issue, pull, web};
+use crate::outside::{model, naming, on_issue, pull, web};
 
 const EVERY_ROUND: u8 = u8::MAX;
 
 fn with_submitted_pull(mut harness: Harness) -> Harness {
-    harness.serve(Link::Commit(1), WORKER);
-    harness.open(on_issue());
+    harness.serve(&naming(WORKER));
+    // With no repository there is no merge to look for, so a judging is the only block.
+    harness.open(Terms { evidence: EvidenceKind::Pull, ..bounty() });
     harness.act(WORKER, 1, pull(2)).unwrap();
     harness
 }
@@ -39,28 +40,28 @@ fn judgement(harness: &mut Harness, payout: u8) -> Judgement {
 #[test]
 fn a_lying_or_malformed_leader_never_changes_a_case() {
     for mut harness in Harness::each().map(with_submitted_pull) {
-        let (approval, Judgement::Decided { verdict, pin }) =
+        let (approval, Judgement::Decided(verdict)) =
             (judgement(&mut harness, 100), judgement(&mut harness, 40))
         else {
             panic!("the leader gave a verdict")
         };
-        let forged = |edit: &dyn Fn(&mut escrow::Verdict, &mut Pin)| {
-            let (mut verdict, mut pin) = (verdict.clone(), pin.clone());
-            edit(&mut verdict, &mut pin);
-            publishing(&Judgement::Decided { verdict, pin })
+        let forged = |edit: &dyn Fn(&mut escrow::Verdict)| {
+            let mut verdict = verdict.clone();
+            edit(&mut verdict);
+            publishing(&Judgement::Decided(verdict))
         };
         let lies = [
             publishing(&approval),
-            forged(&|verdict, _| verdict.payout = 60),
-            forged(&|verdict, _| verdict.payout = 41),
-            forged(&|verdict, _| verdict.decision = Decision::Approve),
-            forged(&|verdict, _| verdict.digest.0[0] ^= 1),
-            forged(&|verdict, _| verdict.reason = "x".repeat(1001)),
-            forged(&|verdict, _| verdict.findings.clear()),
-            forged(&|_, pin| pin.pull.as_mut().unwrap().number += 1),
-            publishing(&Judgement::Invalid(Refusal::PullNotFound)),
+            forged(&|verdict| verdict.payout = 60),
+            forged(&|verdict| verdict.payout = 41),
+            forged(&|verdict| verdict.decision = Decision::Approve),
+            forged(&|verdict| verdict.digest.0[0] ^= 1),
+            forged(&|verdict| verdict.reason = "x".repeat(1001)),
+            forged(&|verdict| verdict.findings.clear()),
+            forged(&|verdict| verdict.findings[0].met = Met::Yes),
+            publishing(&Judgement::Wait(Refusal::PullHidden)),
             publishing(&Judgement::Wait(Refusal::NotMerged)),
-            publishing(&Judgement::PageDown),
+            publishing(&Judgement::Wait(Refusal::PageDown)),
             publishing(&true),
             vec![0, 0xff, 0xff],
             b"\x01refused".to_vec(),
@@ -75,9 +76,9 @@ fn a_lying_or_malformed_leader_never_changes_a_case() {
         }
 
         // The same route takes the truth, so the lies fell for being lies.
-        harness.kit.set_leader(Leader::Publishes { bytes: forged(&|_, _| ()), rounds: EVERY_ROUND });
+        harness.kit.set_leader(Leader::Publishes { bytes: forged(&|_| ()), rounds: EVERY_ROUND });
         harness.act(WORKER, 1, Action::Evaluate).unwrap();
-        assert_eq!(harness.case(1).status(), Status::Partial);
+        assert_eq!(harness.status(1), Status::Partial);
     }
 }
 
@@ -88,21 +89,36 @@ fn an_honest_leader_takes_over_from_a_liar() {
         harness.kit.set_leader(Leader::Publishes { bytes, rounds: 1 });
         harness.answer(Answer::Pays(0));
         assert_eq!(harness.attempt(WORKER, 1, Action::Evaluate).rounds.len(), 2);
-        assert_eq!(harness.case(1).status(), Status::Rejected);
+        assert_eq!(harness.status(1), Status::Rejected);
     }
 }
 
 #[test]
 fn a_leader_cannot_admit_someone_elses_pull_request() {
     for mut harness in Harness::each().map(with_submitted_pull) {
-        let mut pin = harness.case(1).milestones[0].submission.clone().unwrap().pin.unwrap();
+        let mut pin = harness.case(1).entries[0].work.pin.clone().unwrap();
         harness.act(WORKER, 1, Action::WithdrawSubmission).unwrap();
-        harness.serve(Link::Commit(1), STRANGER);
+        harness.serve(&naming(STRANGER));
         pin.pull.as_mut().unwrap().description = normalize::authorship_line(STRANGER);
         for lie in [Inspection::Pinned(pin), Inspection::Pinned(Pin::default()), Inspection::Unreachable] {
             harness.kit.set_leader(Leader::Publishes { bytes: publishing(&lie), rounds: EVERY_ROUND });
             assert_nothing_comes_of(&mut harness, pull(2));
         }
+    }
+}
+
+#[test]
+fn a_leader_cannot_link_an_account_to_an_address_of_its_own() {
+    for mut harness in Harness::each() {
+        let mut forge = Forge::default();
+        let link = Command::Link(forge.add_gist(21, WORKER, 5));
+        harness.serve(&forge);
+        for (address, is_accepted) in [(STRANGER, false), (WORKER, true)] {
+            let bytes = publishing(&Declaration { author: simulator::author(21), address, created_at: 5 });
+            harness.kit.set_leader(Leader::Publishes { bytes, rounds: EVERY_ROUND });
+            assert_eq!(harness.send(STRANGER, &link, 0).accepted, is_accepted);
+        }
+        assert_eq!(harness.ask(query::link(21)).link.address, Some(WORKER));
     }
 }
 
@@ -120,15 +136,20 @@ fn validators_one_bucket_apart_do_not_agree_and_a_majority_is_needed() {
         assert_eq!(receipt.rounds[0].votes, [true, true, false, false, false]);
         agreeing(&mut harness, 3);
         harness.act(WORKER, 1, Action::Evaluate).unwrap();
-        assert_eq!(harness.case(1).milestones[0].award.unwrap().payout, 80);
+        assert_eq!(harness.case(1).entries[0].percent(), 80);
     }
 }
 
 #[test]
 fn validators_who_saw_other_evidence_do_not_agree_even_on_the_same_payout() {
     for mut harness in Harness::each() {
-        let version = |role| Link::Commit(if role == Role::Leader { 1 } else { 2 });
-        harness.kit.on_web(move |request, role| Ok(web(request, version(role), WORKER)));
+        let contract = harness.contract;
+        harness.kit.on_web(move |request, role| {
+            let version = if role == Role::Leader { 1 } else { 2 };
+            let mut forge = Forge { page: Some(format!("Version {version} is done.")), ..naming(WORKER) };
+            forge.pull(2).head = version;
+            Ok(web(request, &forge, contract))
+        });
         harness.answer(Answer::Pays(100));
         harness.open(Terms { evidence: EvidenceKind::Url, ..bounty() });
         let page = Proof { url: "https://example.com/work".into(), text: String::new() };

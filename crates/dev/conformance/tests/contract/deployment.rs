@@ -11,7 +11,7 @@ fn the_constructor_takes_addresses_as_text_and_makes_the_deployer_the_owner() {
         let jurors: Vec<Value> = JURORS.iter().map(|juror| juror.to_string().into()).collect();
         let contract =
             kit.deploy(CREATOR, CONTRACT, vec![jurors.into(), TREASURY.to_string().into()]).contract;
-        let mut harness = Harness { kit, contract, dialect };
+        let mut harness = Harness { kit, contract };
 
         let overview = harness.ask(query::overview());
         assert_eq!((overview.version.as_str(), overview.now), (abi::VERSION, harness.kit.time()));
@@ -52,14 +52,14 @@ fn after_the_loader_only_its_deployer_initializes_and_early_value_is_not_lost() 
     let mut kit = Testkit::new(Dialect::V03);
     let args = vec![(CONTRACT.len() as u32).into(), keccak256(CONTRACT).as_slice().into()];
     let contract = kit.deploy(OWNER, LOADER, args).contract;
-    let mut harness = Harness { kit, contract, dialect: Dialect::V03 };
+    let mut harness = Harness { kit, contract };
     for (offset, piece) in (0u32..).step_by(16_384).zip(CONTRACT.chunks(16_384)) {
         harness.write(OWNER, &call!("put", offset, piece), 0).unwrap();
     }
     harness.write(OWNER, &call!("activate"), 0).unwrap();
 
     let (initialize, open) =
-        (abi::initialize(&JURORS, TREASURY), Command::Open { terms: bounty(), reward: GEN });
+        (abi::initialize(&JURORS, TREASURY), Command::open(bounty(), GEN));
     assert_eq!(result(&harness.send(CREATOR, &open, GEN)), refused(Refusal::NotInitialized));
     for call in [&initialize, &call!("transfer_ownership", STRANGER)] {
         assert_eq!(harness.write(STRANGER, call, 0), refused(Refusal::OnlyOwner));

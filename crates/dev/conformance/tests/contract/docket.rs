@@ -61,7 +61,7 @@ fn changes_list_each_touched_case_once_as_it_is_now() {
         harness.act(WORKER, 1, Action::Claim).unwrap();
         harness.act(CREATOR, 3, Action::Cancel).unwrap();
         harness.act(WORKER, 1, done()).unwrap();
-        harness.act(STRANGER, 1, Action::Claim).unwrap_err();
+        harness.act(CREATOR, 1, Action::Claim).unwrap_err();
         let changes = |since, limit| {
             let changes = harness.ask(query::changes(since, limit));
             let rows: Vec<_> = changes.rows.iter().map(|row| (row.id, row.status)).collect();
@@ -76,7 +76,7 @@ fn changes_list_each_touched_case_once_as_it_is_now() {
 
 /// The fuel of each write in the life of a new case.
 fn fuel_of_a_life(harness: &mut Harness) -> Vec<u64> {
-    let opening = harness.send(CREATOR, &Command::Open { terms: bounty(), reward: GEN }, GEN);
+    let opening = harness.send(CREATOR, &Command::open(bounty(), GEN), GEN);
     let id = result(&opening).unwrap().as_u64().unwrap();
     let steps =
         [(WORKER, Action::Claim), (WORKER, done()), (WORKER, Action::Evaluate), (CREATOR, Action::Finalize)];
@@ -102,4 +102,21 @@ fn a_long_docket_caps_its_lists_and_costs_a_write_no_more() {
     assert_eq!((ids(&page.rows), page.next), ((24..=523).rev().collect(), Some(24)));
     let changes = harness.ask(query::changes(10, u32::MAX));
     assert_eq!((ids(&changes.rows), changes.sequence), ((3..=502).rev().collect(), 510));
+}
+
+#[test]
+fn a_crowded_case_is_read_in_pages_and_costs_a_write_no_more() {
+    let mut harness = with_cases(Harness::new(Dialect::V03), 1);
+    let mut enter = |number: u32| {
+        let (from, text) = (Address::left_padding_from(&number.to_be_bytes()), format!("done {number:03}"));
+        let receipt = harness.attempt(from, 1, Action::Submit(Proof { url: String::new(), text }));
+        result(&receipt).map(|_| receipt.fuel).unwrap()
+    };
+    let fuel: Vec<u64> = (1..=220).map(&mut enter).collect();
+    assert!(fuel[219] <= fuel[9] + fuel[9] / 50, "{} against {}", fuel[219], fuel[9]);
+
+    let (first, whole) = (harness.ask(query::case(1, 0)), harness.case(1));
+    assert_eq!((first.entries.len(), first.timeline.len(), first.pages()), (50, 200, 5));
+    assert!(whole.entries.iter().map(|entry| entry.number).eq(1..=220));
+    assert_eq!((whole.timeline.len(), harness.ask(query::case(1, u32::MAX)).entries.len()), (221, 0));
 }

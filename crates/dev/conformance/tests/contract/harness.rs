@@ -3,7 +3,7 @@
 pub(crate) use abi::{Codec, query};
 pub(crate) use alloy_primitives::Address;
 pub(crate) use calldata::{Call, Map, Value};
-pub(crate) use escrow::{Action, Case, CaseId, Command, EvidenceKind, Proof, Refusal, Status, Terms, Wei};
+pub(crate) use escrow::{Action, CaseFile, CaseId, Command, EvidenceKind, Proof, Refusal, Status, Terms, Wei};
 use sandbox::testkit::{Receipt, Testkit};
 pub(crate) use sandbox::{Dialect, Role};
 pub(crate) use simulator::{DAY, GEN, JURORS, OWNER, TREASURY, person};
@@ -55,7 +55,6 @@ pub(crate) fn refused<T>(refusal: Refusal) -> Result<T, String> {
 pub(crate) struct Harness {
     pub(crate) kit: Testkit,
     pub(crate) contract: Address,
-    pub(crate) dialect: Dialect,
 }
 
 impl Harness {
@@ -63,7 +62,7 @@ impl Harness {
         let mut kit = Testkit::new(dialect);
         let receipt = kit.deploy(OWNER, artifacts::CONTRACT, abi::constructor(roster, TREASURY).args);
         assert_eq!(result(&receipt), Ok(Value::Null));
-        Self { kit, contract: receipt.contract, dialect }
+        Self { kit, contract: receipt.contract }
     }
 
     pub(crate) fn new(dialect: Dialect) -> Self {
@@ -84,11 +83,11 @@ impl Harness {
 
     /// Opens a case for 1 GEN.
     pub(crate) fn open(&mut self, terms: Terms) -> CaseId {
-        result(&self.send(CREATOR, &Command::Open { terms, reward: GEN }, GEN)).unwrap().as_u64().unwrap()
+        result(&self.send(CREATOR, &Command::open(terms, GEN), GEN)).unwrap().as_u64().unwrap()
     }
 
     pub(crate) fn attempt(&mut self, from: Address, case: CaseId, action: Action) -> Receipt {
-        self.send(from, &Command::Act { case, milestone: None, action }, 0)
+        self.send(from, &Command::act(case, None, action), 0)
     }
 
     pub(crate) fn act(&mut self, from: Address, case: CaseId, action: Action) -> Result<(), String> {
@@ -110,8 +109,16 @@ impl Harness {
         query.decode(&self.view(&query.call).unwrap()).unwrap()
     }
 
-    pub(crate) fn case(&self, id: CaseId) -> Case {
-        self.ask(query::case(id))
+    pub(crate) fn case(&self, id: CaseId) -> CaseFile {
+        let mut file = self.ask(query::case(id, 0));
+        for page in 1..file.pages() {
+            file.append(self.ask(query::case(id, page)));
+        }
+        file
+    }
+
+    pub(crate) fn status(&self, id: CaseId) -> Status {
+        self.case(id).status(self.kit.time())
     }
 
     pub(crate) fn credit(&self, account: Address) -> Wei {

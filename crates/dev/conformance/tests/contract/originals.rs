@@ -5,9 +5,9 @@ use std::mem::discriminant;
 
 use alloy_primitives::{address, hex};
 use serde_json::json;
-use simulator::Link;
 
 use crate::harness::*;
+use crate::outside::{naming, web};
 
 // The accounts and the clock of the recording.
 const PAYER: Address = Address::repeat_byte(0xc1);
@@ -22,7 +22,7 @@ const TIME: u64 = 1_798_750_242;
 const DEADLINE: u64 = 1_798_836_647;
 
 /// The fields whose values are not the recorded ones, and why.
-const DIFFERENCES: [(&str, &str); 11] = [
+const DIFFERENCES: [(&str, &str); 10] = [
     ("appeal_bond", "10 percent, not 20"),
     ("claim_expires_at", "a claim expires even without a deadline"),
     ("contract", "another address"),
@@ -31,7 +31,6 @@ const DIFFERENCES: [(&str, &str); 11] = [
     ("missing_requirements", "the criteria that were not met, in the creator's words"),
     ("tasks_completed", "only cases that paid"),
     ("get_escrow_summary", "the jurors' fee came out of an unsettled reward"),
-    ("get_task/milestone_one_paid.status", "submitting claims the case"),
     ("milestone.creator_refund", "a case adds up its milestones"),
     ("milestone.worker_payout", "a case adds up its milestones"),
 ];
@@ -111,13 +110,19 @@ impl Comparison {
 
     /// The recording used one pull request for every task, which would be refused here. So each task finds the
     /// link in a repository with another id.
-    fn submit(&mut self, id: u8) {
+    fn serve(&mut self, id: u8, head: u64) {
+        let (mut forge, contract) = (naming(DOER), self.harness.contract);
+        forge.pull(8).head = head;
         self.harness.kit.on_web(move |request, _| {
-            let mut response = crate::outside::web(request, Link::Commit(1), DOER);
+            let mut response = web(request, &forge, contract);
             let body = String::from_utf8(response.body).unwrap();
             response.body = body.replace(r#""id":7"#, &format!(r#""id":{id}"#)).into();
             Ok(response)
         });
+    }
+
+    fn submit(&mut self, id: u8) {
+        self.serve(id, 1);
         self.write(
             DOER,
             call!("submit_proof", id, "https://github.com/acme/widget/pull/8", "See the pull request."),
@@ -134,6 +139,7 @@ impl Comparison {
         self.submit(1);
         self.compare("get_task/SUBMITTED");
         self.evaluate(call!("evaluate_task", 1u8), "get_task/NEEDS_REVISION");
+        self.serve(1, 2);
         self.write(
             DOER,
             call!("resubmit_proof", 1u8, "https://github.com/acme/widget/pull/8", "Test added."),

@@ -3,12 +3,12 @@
 use std::cell::RefCell;
 use std::rc::Rc;
 
-use escrow::Stage as MilestoneStage;
+use escrow::Stage;
 use sandbox::{Response, VALIDATORS};
-use simulator::{Answer, Link};
+use simulator::{Answer, Forge};
 
 use crate::harness::*;
-use crate::outside::{model, on_issue, path, pull};
+use crate::outside::{merge_bounty, model, naming, on_issue, path, pull};
 
 #[shared_data::required]
 #[test]
@@ -41,7 +41,7 @@ fn a_recorded_pull_request_is_pinned_judged_on_its_diff_by_every_validator_and_p
         );
         let id = harness.open(terms.assigned_to(Some(WORKER)));
         harness.act(WORKER, id, Action::Submit(link)).unwrap();
-        let pin = harness.case(id).milestones[0].submission.clone().unwrap().pin.unwrap().pull.unwrap();
+        let pin = harness.case(id).entries[0].pinned_pull().unwrap().clone();
         assert_eq!((pin.number, pin.base, pin.head), (235, commit("base"), commit("head")));
 
         let mut edited = recorded["body"].clone();
@@ -73,11 +73,11 @@ fn a_recorded_pull_request_is_pinned_judged_on_its_diff_by_every_validator_and_p
 fn a_bad_link_is_refused_and_a_paid_one_is_not_paid_again() {
     for mut harness in Harness::each() {
         let (first, second) = (harness.open(on_issue()), harness.open(on_issue()));
-        harness.serve(Link::Missing, WORKER);
+        harness.serve(&Forge::default());
         assert_eq!(harness.act(WORKER, first, pull(2)), refused(Refusal::PullNotFound));
-        harness.serve(Link::Commit(1), WORKER);
+        harness.serve(&naming(WORKER));
         assert_eq!(harness.act(STRANGER, first, pull(2)), refused(Refusal::AuthorshipMissing));
-        assert_eq!(harness.case(first).status(), Status::Open);
+        assert_eq!(harness.status(first), Status::Open);
 
         harness.answer(Answer::Pays(100));
         harness.act(WORKER, first, pull(2)).unwrap();
@@ -103,11 +103,11 @@ fn an_outage_of_github_or_the_model_costs_an_on_time_worker_neither_claim_nor_st
 
         harness.kit.advance(10 * DAY);
         assert_eq!(harness.act(CREATOR, id, Action::Evaluate), refused(Refusal::PullFetchFailed));
-        harness.serve(Link::Commit(1), WORKER);
+        harness.serve(&naming(WORKER));
         harness.kit.on_prompt(|prompt, _| model(prompt, Answer::Outage));
         assert_eq!(harness.attempt(CREATOR, id, Action::Evaluate).returned(), None);
         assert_eq!(harness.act(CREATOR, id, Action::Release), refused(Refusal::TaskNotClaimed));
-        assert_eq!(harness.act(CREATOR, id, Action::Cancel), refused(Refusal::CannotCancel));
+        assert_eq!(harness.act(CREATOR, id, Action::Cancel), refused(Refusal::CancelAlreadyRequested));
 
         harness.answer(Answer::Pays(100));
         harness.act(WORKER, id, Action::Evaluate).unwrap();
@@ -119,12 +119,13 @@ fn an_outage_of_github_or_the_model_costs_an_on_time_worker_neither_claim_nor_st
 #[test]
 fn work_that_waits_to_be_merged_can_go_to_the_jurors() {
     for mut harness in Harness::each() {
-        harness.serve(Link::Commit(1), WORKER);
-        let id = harness.open(Terms { must_be_merged: true, ..on_issue() });
+        harness.serve(&naming(WORKER));
+        let id = harness.open(merge_bounty());
         harness.act(WORKER, id, pull(2)).unwrap();
         assert_eq!(harness.act(WORKER, id, Action::Evaluate), refused(Refusal::NotMerged));
-        harness.kit.advance(3 * DAY);
-        harness.act(WORKER, id, Action::Escalate { grounds: "The change was copied.".into() }).unwrap();
-        assert_eq!(harness.case(id).milestones[0].stage(), MilestoneStage::Heard);
+        let escalate = Command::act(id, None, Action::Escalate { grounds: "The change was copied.".into() });
+        assert_eq!(result(&harness.send(WORKER, &escalate, 1)), refused(Refusal::InsufficientAppealBond));
+        result(&harness.send(WORKER, &escalate, GEN / 10)).unwrap();
+        assert_eq!(harness.case(id).entries[0].stage(), Stage::Heard);
     }
 }
