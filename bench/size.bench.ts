@@ -80,27 +80,38 @@ test("first paint", async ({ page, app }) => {
   });
 });
 
+interface Growth {
+  after: string;
+  before: string;
+  limit: number;
+}
+
+const GROWTHS: Record<string, Growth> = {
+  cases: { after: "at 10,000 cases", before: "at 1,000", limit: 1.2 },
+  entries: { after: "with 1,000 entries", before: "with 2", limit: 1.2 },
+  limits: { after: "on a case at every limit", before: "on a small one", limit: 3 },
+};
+
 test("contract", () => {
   const kilobytes = statSync(join(siteFolder, "contract.wasm")).size / 1000;
   report({
     measure: "Contract size",
-    target: "at most 200 KB",
+    target: "at most 320 KB",
     result: `${whole(kilobytes)} KB`,
     baseline: "none",
     holds: kilobytes <= 320,
   });
   const costs = execFileSync(fromRoot("target/release/fuel"), { encoding: "utf8" });
-  for (const [operation, small, large] of costs
-    .trim()
-    .split("\n")
-    .map((line) => line.split("\t"))) {
-    const growth = Number(large) / Number(small);
+  for (const line of costs.trim().split("\n")) {
+    const [growth = "", operation, small, large] = line.split("\t");
+    const { after, before, limit } = GROWTHS[growth] as Growth;
+    const times = Number(large) / Number(small);
     report({
-      measure: `Fuel at 10,000 cases: ${operation}`,
-      target: "within 1.2 times",
-      result: `${whole(Number(large))}, ${growth.toFixed(2)} times`,
-      baseline: `${whole(Number(small))} at 1,000`,
-      holds: growth <= 1.2,
+      measure: `Fuel ${after}: ${operation}`,
+      target: `within ${limit} times`,
+      result: `${whole(Number(large))}, ${times.toFixed(2)} times`,
+      baseline: `${whole(Number(small))} ${before}`,
+      holds: times <= limit,
     });
   }
 });

@@ -62,7 +62,13 @@ fn every_command() -> Vec<Command> {
         let entries: &[_] = if scope == Scope::Entry { &[None, Some(3)] } else { &[None] };
         for &milestone in milestones {
             for (&entry, revision) in entries.iter().flat_map(|entry| [(entry, None), (entry, Some(0))]) {
-                commands.push(Command::Act(Act { case: 7, milestone, entry, revision, action: action.clone() }));
+                commands.push(Command::Act(Act {
+                    case: 7,
+                    milestone,
+                    entry,
+                    revision,
+                    action: action.clone(),
+                }));
             }
         }
     }
@@ -149,7 +155,8 @@ fn a_merge_is_required_by_default_only_of_an_open_bounty_on_a_repository() {
     let mut harness = Harness::new(Dialect::V03);
     let terms = || Map::new().with("title", "Fix it").with("criteria", "It is fixed");
     let on_issue = || terms().with("source", "GITHUB_ISSUE").with("source_url", "acme/widget#1");
-    let original = call!("create_case", "T", "", "C", "GITHUB_ISSUE", "acme/widget#1", "GITHUB_PR", 0u8, "", 2u8);
+    let original =
+        call!("create_case", "T", "", "C", "GITHUB_ISSUE", "acme/widget#1", "GITHUB_PR", 0u8, "", 2u8);
     for (call, must_be_merged) in [
         (call!("open_case", on_issue()), true),
         (call!("open_case", terms().with("repository", " Acme/Widget ")), true),

@@ -75,10 +75,7 @@ fn three_good_scores_from_three_payers_earn_the_bonus() {
             harness.kit.advance(DAY);
             harness.act(WORKER, project.into(), Action::Finalize).unwrap();
         }
-        assert_eq!(
-            harness.case(4).entries[0].verdict().map(|it| (it.score, it.bonus)),
-            Some((90, 5))
-        );
+        assert_eq!(harness.case(4).entries[0].verdict().map(|it| (it.score, it.bonus)), Some((90, 5)));
         let recent =
             |worker: Value, count: u8| json_view(&harness, &call!("get_recent_scores", worker, count));
         let as_integer =

@@ -58,8 +58,7 @@ fn after_the_loader_only_its_deployer_initializes_and_early_value_is_not_lost() 
     }
     harness.write(OWNER, &call!("activate"), 0).unwrap();
 
-    let (initialize, open) =
-        (abi::initialize(&JURORS, TREASURY), Command::open(bounty(), GEN));
+    let (initialize, open) = (abi::initialize(&JURORS, TREASURY), Command::open(bounty(), GEN));
     assert_eq!(result(&harness.send(CREATOR, &open, GEN)), refused(Refusal::NotInitialized));
     for call in [&initialize, &call!("transfer_ownership", STRANGER)] {
         assert_eq!(harness.write(STRANGER, call, 0), refused(Refusal::OnlyOwner));

@@ -3,7 +3,9 @@
 pub(crate) use abi::{Codec, query};
 pub(crate) use alloy_primitives::Address;
 pub(crate) use calldata::{Call, Map, Value};
-pub(crate) use escrow::{Action, CaseFile, CaseId, Command, EvidenceKind, Proof, Refusal, Status, Terms, Wei};
+pub(crate) use escrow::{
+    Action, CaseFile, CaseId, Command, EvidenceKind, Proof, Refusal, Status, Terms, Wei,
+};
 use sandbox::testkit::{Receipt, Testkit};
 pub(crate) use sandbox::{Dialect, Role};
 pub(crate) use simulator::{DAY, GEN, JURORS, OWNER, TREASURY, person};

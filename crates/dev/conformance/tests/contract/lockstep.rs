@@ -1,22 +1,22 @@
-//! The simulator's random calls, made on the contract and on the audited rules side by side.
+//! The simulator's crowd, let loose on the contract and on the audited rules side by side.
 //!
-//! The contract's validators read a scripted web and model. What their leader publishes is then handed to the
-//! rules in memory, and the two must end each step in the same state. `PROOFWORKS_CONTRACT_STEPS` lengthens the run.
+//! The contract's validators read the crowd's forge as GitHub would serve it. What their leader publishes is then
+//! handed to the rules in memory, and the two must store the same bytes. `PROOFWORKS_CONTRACT_STEPS` lengthens the run.
 
-use escrow::{ActionKind, Brief, Inspection, Judgement, Outcome, Validators};
+use escrow::{ActionKind, Brief, Declaration, Inspection, Judgement, Outcome, Validators, read};
 use sandbox::Transfer;
-use simulator::{Coverage, RandomCallers, ScriptedValidators, Step, World, leave_alone, setting};
+use simulator::{Coverage, Crowd, Simulation, Step, setting, wind_up};
 
 use crate::harness::*;
 
-const QUICK_STEPS: u64 = 1000;
+const QUICK_STEPS: u64 = 2000;
 const STEPS_PER_SEED: u64 = 250;
 
-struct Published(Vec<Vec<u8>>);
+struct Published(std::vec::IntoIter<Vec<u8>>);
 
 impl Published {
     fn next<T: Codec>(&mut self) -> T {
-        T::from_bytes(&self.0.pop().expect("the contract asked its validators too")[1..]).unwrap()
+        T::from_bytes(&self.0.next().expect("the contract asked its validators too")[1..]).unwrap()
     }
 }
 
@@ -28,25 +28,26 @@ impl Validators for Published {
     fn judge(&mut self, _: &Brief) -> Judgement {
         self.next()
     }
+
+    fn read_gist(&mut self, _: &str) -> Result<Declaration, Refusal> {
+        self.next()
+    }
 }
 
-fn take(harness: &mut Harness, world: &mut World, step: &Step) -> Result<Outcome, Refusal> {
-    let Step { now, caller, value, ref command, ref validators } = *step;
-    let (id, author) = match command {
-        Command::Act { case, action: Action::Evaluate, .. } => {
-            (*case, world.store.cases.get(case).and_then(Case::worker).unwrap_or(caller))
-        }
-        Command::Act { case, .. } => (*case, caller),
-        _ => (world.store.registry.case_count + 1, caller),
-    };
-    world.now = now;
+/// `None` if the validators did not agree, as they do not while their model is down.
+fn take(harness: &mut Harness, simulation: &mut Simulation, step: &Step) -> Option<Result<Outcome, Refusal>> {
+    let Step { now, caller, value, ref command, ref validators, .. } = *step;
     harness.kit.set_time(now);
-    harness.serve(validators.link, author);
+    harness.serve(&validators.forge);
     harness.answer(validators.answer);
-
     let receipt = harness.send(caller, command, value);
-    let expected = world.call(caller, value, command, &mut Published(receipt.published.clone()));
+    if !receipt.accepted {
+        assert_eq!(value, 0, "no value rides on consensus");
+        (simulation.world.now, simulation.forge) = (now, validators.forge.clone());
+        return None;
+    }
 
+    let expected = simulation.take_with(step, &mut Published(receipt.published.clone().into_iter()));
     match expected {
         Ok(outcome) => assert_eq!(receipt.returned(), Some(&abi::reply(outcome, value)), "{step:?}"),
         Err(refusal) => assert_eq!(receipt.user_error(), Some(refusal.code()), "{step:?}"),
@@ -55,70 +56,31 @@ fn take(harness: &mut Harness, world: &mut World, step: &Step) -> Result<Outcome
         Ok(Outcome::Withdrawn(value)) => vec![Transfer { to: caller, value }],
         _ => Vec::new(),
     };
-    assert_eq!((receipt.transfers, harness.balance()), (transfer, world.balance), "{step:?}");
-    assert_eq!(harness.ask(query::overview()).registry, world.store.registry, "{step:?}");
-    if let Some(case) = world.store.cases.get(&id) {
-        assert_eq!(harness.case(id), *case, "{step:?}");
-    }
-    expected
+    assert_eq!((receipt.transfers, harness.balance()), (transfer, simulation.world.balance), "{step:?}");
+    Some(expected)
 }
 
-fn assert_same_accounts_and_rows(harness: &Harness, world: &World) {
-    for address in RandomCallers::everyone() {
-        let scores = world.store.scores.range((address, 0)..=(address, u32::MAX)).map(|(_, score)| *score);
+fn assert_same_records_and_views(harness: &Harness, simulation: &Simulation) {
+    let (world, slots) = (&simulation.world, harness.kit.storage(harness.contract));
+    for (key, record) in &world.store.records {
+        // The testkit leaves out a slot's trailing zeros, and a record that shrank leaves its old end behind.
+        let mut slot = slots.get(key).cloned().unwrap_or_default();
+        slot.resize(4 + record.len(), 0);
+        assert_eq!(slot, [&(record.len() as u32).to_le_bytes(), &record[..]].concat(), "{key:?}");
+    }
+    for address in simulation.accounts() {
         assert_eq!(harness.ask(query::account(address)), world.account(address));
-        assert_eq!(harness.ask(query::scores(address, 100)), scores.collect::<Vec<_>>());
+        assert_eq!(harness.ask(query::scores(address, 100)), read::scores(&world.store, address, 100));
+        assert_eq!(harness.ask(query::ledger(address, 0)), read::ledger(&world.store, address, 0, u32::MAX));
     }
-    assert_eq!(harness.ask(query::leaderboard()), world.store.leaders);
-    let rows: Vec<_> = world.store.cases.values().rev().map(Case::summary).collect();
-    assert_eq!(harness.ask(query::page(None, 500)).rows, rows);
-    for id in world.store.cases.keys().copied() {
+    assert_eq!(harness.ask(query::leaderboard()), read::leaders(&world.store));
+    for row in harness.ask(query::page(None, 500)).rows {
+        let case = world.case(row.id);
+        assert_eq!((&row, &harness.case(row.id)), (&case.summary(), &case));
         for method in ["get_task", "get_task_manifest", "get_project"] {
-            harness.view(&call!(method, id)).unwrap();
+            harness.view(&call!(method, row.id)).unwrap();
         }
     }
-}
-
-/// Runs one seed on a new deployment, to its end or to the first state that `is_enough`.
-pub(crate) fn run(
-    dialect: Dialect,
-    seed: u64,
-    coverage: &mut Coverage,
-    is_enough: fn(&World) -> bool,
-) -> (Harness, World) {
-    let (mut harness, mut world) =
-        (Harness::with_roster(dialect, &RandomCallers::ROSTER), World::new(&RandomCallers::ROSTER));
-    let mut callers = RandomCallers::new(seed);
-    for _ in 0..STEPS_PER_SEED {
-        let step = callers.next(&world);
-        // On the wire, an optional milestone of 0 is no milestone, and the rules would not see the same call.
-        if !matches!(step.command, Command::Act { milestone: Some(0), .. }) {
-            let result = take(&mut harness, &mut world, &step);
-            coverage.note(&world, &step, result);
-        }
-        if is_enough(&world) {
-            break;
-        }
-    }
-    assert_same_accounts_and_rows(&harness, &world);
-    (harness, world)
-}
-
-fn everyone_leaves(harness: &mut Harness, world: &mut World) {
-    for caller in RandomCallers::everyone() {
-        leave_alone(world, caller, &mut |world, command| {
-            let (now, command) = (world.now, command.clone());
-            let _ = take(
-                harness,
-                world,
-                &Step { now, caller, value: 0, command, validators: ScriptedValidators::default() },
-            );
-        });
-    }
-    for account in RandomCallers::everyone() {
-        harness.withdraw(account);
-    }
-    assert_eq!(harness.balance(), 0, "once everyone has left, nothing stays behind");
 }
 
 fn follows_the_rules(dialect: Dialect, first_seed: u64) {
@@ -126,16 +88,29 @@ fn follows_the_rules(dialect: Dialect, first_seed: u64) {
     let mut coverage = Coverage::default();
     for seed in first_seed..first_seed + steps.div_ceil(STEPS_PER_SEED) {
         println!("seed {seed}");
-        let (mut harness, mut world) = run(dialect, seed, &mut coverage, |_| false);
-        everyone_leaves(&mut harness, &mut world);
+        let mut harness = Harness::with_roster(dialect, &Crowd::ROSTER);
+        let (mut simulation, mut crowd) = (Simulation::new(&Crowd::ROSTER), Crowd::new(seed));
+        for _ in 0..STEPS_PER_SEED {
+            let step = crowd.next(&simulation);
+            // On the wire, an optional number of 0 is none, and the rules would not see the same call.
+            if step.act().is_none_or(|act| act.milestone != Some(0) && act.entry != Some(0))
+                && let Some(result) = take(&mut harness, &mut simulation, &step)
+            {
+                coverage.note(&simulation, &step, result);
+            }
+        }
+        assert_same_records_and_views(&harness, &simulation);
+        wind_up(&mut simulation, &mut |simulation, step| _ = take(&mut harness, simulation, step));
+        assert_eq!(harness.balance(), 0, "once everyone has left, nothing stays behind");
     }
     coverage.require(ActionKind::NAMES.iter().map(|name| format!("action {name}")));
     coverage.require([
         "settled by VALIDATORS",
         "settled by JURORS",
-        "settled by STUCK",
+        "settled by AWARD",
         "refused with value",
     ]);
+    coverage.require(["account linked", "merged work paid among rivals", "line HELD"]);
 }
 
 #[test]

@@ -6,7 +6,7 @@ mod consensus;
 mod deployment;
 mod docket;
 mod harness;
-//mod lockstep;
+mod lockstep;
 mod originals;
 mod outside;
 mod pulls;

@@ -44,14 +44,18 @@ pub(crate) fn web(request: &Request, forge: &Forge, contract: Address) -> Respon
     let parts: Vec<&str> = path(request).split('/').skip(1).collect();
     let body = match parts[..] {
         ["gists", id] => gist(forge, id, contract),
-        ["repos", owner, name, ref resource @ ..] => in_repository(forge, &format!("{owner}/{name}"), resource),
+        ["repos", owner, name, ref resource @ ..] => {
+            in_repository(forge, &format!("{owner}/{name}"), resource)
+        }
         _ => None,
     };
     body.map_or(Response::new(404, ""), |body| Response::new(200, body.to_string()))
 }
 
 fn date(time: u64) -> String {
-    chrono::DateTime::from_timestamp(time as i64, 0).unwrap().to_rfc3339_opts(chrono::SecondsFormat::Secs, true)
+    chrono::DateTime::from_timestamp(time as i64, 0)
+        .unwrap()
+        .to_rfc3339_opts(chrono::SecondsFormat::Secs, true)
 }
 
 fn user(author: Option<&Author>, is_bot: bool) -> Json {
@@ -61,7 +65,8 @@ fn user(author: Option<&Author>, is_bot: bool) -> Json {
 
 fn gist(forge: &Forge, id: &str, contract: Address) -> Option<Json> {
     let gist = forge.gists.get(id)?;
-    let text = |address| normalize::link_text(&gist.owner.login, address, NodeKind::default().chain_id(), contract);
+    let text =
+        |address| normalize::link_text(&gist.owner.login, address, NodeKind::default().chain_id(), contract);
     Some(json!({
         "owner": user(Some(&gist.owner), false),
         "public": gist.is_public,
@@ -118,8 +123,11 @@ pub(crate) fn model(prompt: &Prompt, answer: Answer) -> Result<String, String> {
         Answer::Revision => Ruling::Revision { request: "Add a test.".into() },
         Answer::Outage | Answer::Wait(_) => return Err("The model is down.".into()),
     };
-    let mut reply: Json = serde_json::from_str(&rule_by_hand(&prompt.text, &ruling).map_err(|why| why.to_string())?).unwrap();
-    if let (Answer::Meets { met, payout: 1..100 }, Some(findings)) = (answer, reply["findings"].as_array_mut()) {
+    let mut reply: Json =
+        serde_json::from_str(&rule_by_hand(&prompt.text, &ruling).map_err(|why| why.to_string())?).unwrap();
+    if let (Answer::Meets { met, payout: 1..100 }, Some(findings)) =
+        (answer, reply["findings"].as_array_mut())
+    {
         for (position, finding) in findings.iter_mut().enumerate() {
             finding["met"] = if met >> position & 1 == 1 { "MET" } else { "NOT_MET" }.into();
         }

@@ -55,10 +55,15 @@ fn pay_is_held_for_an_account_until_a_gist_for_this_contract_links_it() {
         forge.put_pull(1, Pull::by(AUTHOR).merged(now));
         let gist = Command::Link(forge.add_gist(AUTHOR, WORKER, now));
         harness.serve(&forge);
-        for (caller, action) in [(STRANGER, pull(1)), (STRANGER, Action::Evaluate), (CREATOR, Action::Finalize)] {
+        for (caller, action) in
+            [(STRANGER, pull(1)), (STRANGER, Action::Evaluate), (CREATOR, Action::Finalize)]
+        {
             harness.act(caller, 1, action).unwrap();
         }
-        assert_eq!((statuses(&harness), harness.ask(query::link(AUTHOR)).link.held), (vec![EntryStatus::Held], GEN));
+        assert_eq!(
+            (statuses(&harness), harness.ask(query::link(AUTHOR)).link.held),
+            (vec![EntryStatus::Held], GEN)
+        );
 
         let for_another = forge.clone();
         harness.kit.on_web(move |request, _| Ok(crate::outside::web(request, &for_another, STRANGER)));
@@ -67,7 +72,10 @@ fn pay_is_held_for_an_account_until_a_gist_for_this_contract_links_it() {
         result(&harness.send(STRANGER, &gist, 0)).unwrap();
         assert_eq!((harness.withdraw(WORKER), harness.balance()), (GEN, 0));
         let rows = harness.ask(query::ledger(WORKER, 0)).rows;
-        assert_eq!(rows.iter().map(|row| row.line.kind).collect::<Vec<_>>(), [Purpose::Pay, Purpose::Withdrawal]);
+        assert_eq!(
+            rows.iter().map(|row| row.line.kind).collect::<Vec<_>>(),
+            [Purpose::Pay, Purpose::Withdrawal]
+        );
         assert_eq!((&rows[0].work_url, &rows[0].payees[..]), (&forge.url(1), &[WORKER][..]));
     }
 }
@@ -124,7 +132,9 @@ fn a_partial_payout_needs_agreement_on_its_criteria_and_leaves_the_others_open()
         harness.serve(&forge);
         harness.act(WORKER, 1, pull(1)).unwrap();
         let meeting = |met| Answer::Meets { payout: 40, met };
-        harness.kit.on_prompt(move |prompt, role| model(prompt, meeting(if role == Role::Leader { 2 } else { 1 })));
+        harness
+            .kit
+            .on_prompt(move |prompt, role| model(prompt, meeting(if role == Role::Leader { 2 } else { 1 })));
         assert!(!harness.attempt(WORKER, 1, Action::Evaluate).accepted);
         harness.answer(meeting(1));
         harness.act(WORKER, 1, Action::Evaluate).unwrap();
@@ -135,7 +145,9 @@ fn a_partial_payout_needs_agreement_on_its_criteria_and_leaves_the_others_open()
             assert!(prompt.text.contains("It reads JSON") && !prompt.text.contains("It reads CSV"));
             model(prompt, Answer::Pays(100))
         });
-        for (caller, action) in [(STRANGER, pull(2)), (STRANGER, Action::Evaluate), (CREATOR, Action::Finalize)] {
+        for (caller, action) in
+            [(STRANGER, pull(2)), (STRANGER, Action::Evaluate), (CREATOR, Action::Finalize)]
+        {
             harness.act(caller, 1, action).unwrap();
         }
         assert_eq!([WORKER, STRANGER].map(|it| harness.withdraw(it)), [GEN / 10 * 4, GEN / 10 * 6]);
