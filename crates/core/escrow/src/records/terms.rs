@@ -161,6 +161,7 @@ impl Terms {
         // A stranger's merge into a repository of their own choosing vouches for nothing.
         let is_merged = is_merged && (self.is_hire() || !self.repository.is_empty());
         match self.dispute_window {
+            Some(chosen) if !self.must_be_merged => chosen,
             chosen if is_merged && percent == 0 => chosen.unwrap_or(0).max(limits::MERGED_REJECTION_WINDOW),
             Some(chosen) => chosen,
             None if is_merged => limits::MERGED_WINDOW,

@@ -75,12 +75,16 @@ impl State<'_> {
         });
     }
 
-    /// Counts the entry under its payee's claim, if they have one and it is under none yet.
+    /// Counts the entry under its payee's claim. One that someone else sent only saves the stake: anyone can name a
+    /// worker in junk of their own, which must not keep that worker's claim from ending.
     pub(crate) fn attach(&mut self, entry: &mut Entry) {
         self.detach(entry);
-        if entry.claimant.is_none() {
-            entry.claimant = self.payee(entry).filter(|payee| self.running_claim(*payee).is_some());
-            self.change_claim(entry.claimant, &|claim| claim.entries += 1);
+        let worker = self.payee(entry).filter(|payee| self.running_claim(*payee).is_some());
+        if entry.claimant.is_none() && worker == Some(entry.sender) {
+            entry.claimant = worker;
+            self.change_claim(worker, &|claim| claim.entries += 1);
+        } else if entry.claimant.is_none() {
+            self.change_claim(worker, &|claim| claim.excused = true);
         }
     }
 }

@@ -169,3 +169,11 @@ fn the_largest_and_the_smallest_rewards_settle_exactly() {
         assert_eq!(scenario.credits([WORKER, CREATOR]), [pay, reward - pay]);
     }
 }
+
+#[test]
+fn a_chosen_window_holds_for_rejected_work_that_was_merged_but_did_not_have_to_be() {
+    let mut scenario = Scenario::opened(Terms { dispute_window: Some(DAY), ..on_issue() });
+    let entry = scenario.enter_new(WORKER, pull_by(WORKER).merged(START)).unwrap();
+    scenario.judge_on(entry, Answer::Pays(0)).unwrap();
+    scenario.opens_after(DAY, Refusal::WindowActive, |it| it.finalize(entry));
+}

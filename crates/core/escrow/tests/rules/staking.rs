@@ -54,6 +54,17 @@ fn a_rejection_that_someone_else_asked_for_does_not_forfeit_the_stake() {
     scenario.land(entry, 0);
     scenario.wait(14 * DAY);
     scenario.finalize(entry).unwrap();
+    scenario.act(CREATOR, Action::Release).unwrap();
+    assert_eq!(scenario.credits([RIVAL, CREATOR, TREASURY]), [STAKE, 0, 0]);
+}
+
+#[test]
+fn junk_that_names_a_staked_worker_does_not_keep_their_stake_in() {
+    let mut scenario = held_by_rival();
+    scenario.enter_new(STRANGER, Pull::by(account_of(STRANGER)).naming(RIVAL)).unwrap();
+    scenario.act(RIVAL, team(&[(RIVAL, 50), (MATE, 50)])).unwrap();
+    scenario.wait(7 * DAY + 1);
+    scenario.act(RIVAL, Action::Release).unwrap();
     assert_eq!(scenario.credits([RIVAL, CREATOR, TREASURY]), [STAKE, 0, 0]);
 }
 
