@@ -213,7 +213,7 @@ fn front_runners_that_fall_one_after_another_do_not_renew_a_cancellation() {
     scenario.wait(19 * DAY);
     (1..=8).for_each(|entry| scenario.land(entry, 20));
     for worker in &workers[..6] {
-        scenario.wait(2 * DAY);
+        scenario.wait(56 * HOUR - 1);
         scenario.act(*worker, Action::WithdrawSubmission).unwrap();
     }
     scenario.opens_after(33 * DAY, Refusal::CancelAlreadyRequested, complete_cancellation);

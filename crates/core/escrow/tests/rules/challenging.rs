@@ -7,7 +7,7 @@ fn only_a_side_that_the_verdict_goes_against_appeals() {
         assert_eq!(scenario.pay(winner, BOND, appeal()), Err(Refusal::NothingToGain));
         assert_eq!(scenario.pay(STRANGER, BOND, appeal()), Err(Refusal::OnlyParticipants));
         scenario.pay(loser, BOND, appeal()).unwrap();
-        assert_eq!((scenario.status(), scenario.world.registry().deposits), (Status::Appealed, BOND));
+        assert_eq!((scenario.status(), scenario.world().registry().deposits), (Status::Appealed, BOND));
         assert_eq!(scenario.entry(1).verdict().unwrap().payout, payout);
     }
 }
@@ -76,7 +76,7 @@ fn a_verdict_gets_one_hearing_which_the_other_direction_may_join() {
     assert_eq!(scenario.pay(STRANGER, BOND, flag(None)), Err(Refusal::AlreadyAppealed));
     scenario.pay(WORKER, BOND, appeal()).unwrap();
     assert_eq!(scenario.pay(STRANGER, BOND, flag(Some(Direction::Up))), Err(Refusal::AlreadyAppealed));
-    assert_eq!(scenario.world.registry().deposits, 2 * BOND);
+    assert_eq!(scenario.world().registry().deposits, 2 * BOND);
 }
 
 #[test]

@@ -123,7 +123,7 @@ fn a_settled_milestone_gives_fresh_time_for_the_rest_which_only_a_hired_worker_m
         let mut scenario = Scenario::claimed(Terms { milestones: shares(&[60, 40]), ..terms });
         scenario.wait(7 * DAY);
         scenario.complete(WORKER, 100);
-        assert_eq!(scenario.expiry(), scenario.world.now + length);
+        assert_eq!(scenario.expiry(), scenario.world().now + length);
         scenario.wait(length + 1);
         scenario.act(STRANGER, Action::Release).unwrap();
         assert_eq!(scenario.credits([WORKER, CREATOR, TREASURY]), credits);

@@ -3,7 +3,10 @@
 use crate::scenario::*;
 
 fn meant(scenario: &Scenario, caller: Address, action: Action) -> Result<Option<EntryNumber>, Refusal> {
-    scenario.case().offer_for(&Act::new(1, None, action), caller, scenario.world.now).map(|offer| offer.entry)
+    scenario
+        .case()
+        .offer_for(&Act::new(1, None, action), caller, scenario.world().now)
+        .map(|offer| offer.entry)
 }
 
 #[test]
@@ -108,4 +111,15 @@ fn no_call_ends_an_entry_during_its_hearing() {
     assert_eq!(scenario.act(WORKER, Action::WithdrawSubmission), Err(Refusal::HearingOpen));
     assert_eq!(scenario.finalize(1), Err(Refusal::HearingOpen));
     assert_eq!(scenario.act(CREATOR, Action::Cancel), Err(Refusal::CancelAlreadyRequested));
+}
+
+#[test]
+fn an_entry_is_no_longer_its_senders_once_a_pin_shows_that_it_pays_another() {
+    let mut scenario = Scenario::race(&[]);
+    scenario.forge().is_down = true;
+    scenario.enter_new(BACKER, pull_by(WORKER)).unwrap();
+    scenario.forge().is_down = false;
+    assert_eq!(scenario.pay(BACKER, REWARD, Action::Fund), Err(Refusal::WorkerCannotFund));
+    scenario.record(1).unwrap();
+    assert_eq!(scenario.pay(BACKER, REWARD, Action::Fund), Ok(()));
 }

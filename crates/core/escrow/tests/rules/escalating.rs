@@ -16,7 +16,7 @@ fn merged_and_hidden() -> Scenario {
 fn an_entry_with_no_verdict_for_three_days_goes_to_the_jurors_for_a_bond() {
     let mut scenario = Scenario::submitted(bounty());
     scenario.opens_after(3 * DAY, Refusal::NotStuckYet, |it| it.pay(WORKER, BOND, escalate()));
-    assert_eq!(scenario.world.registry().deposits, BOND);
+    assert_eq!(scenario.world().registry().deposits, BOND);
 }
 
 #[test]

@@ -3,7 +3,7 @@
 use crate::scenario::*;
 
 fn rows(scenario: &Scenario, account: Address) -> Vec<read::LedgerRow> {
-    read::ledger(&scenario.world.store, account, 0, u32::MAX).rows
+    read::ledger(&scenario.world().store, account, 0, u32::MAX).rows
 }
 
 #[test]
@@ -67,7 +67,7 @@ fn each_accounts_lines_add_up_to_its_change_of_balance() {
         let changes: [i128; 4] = [Purse::Wallet, Purse::Credit, Purse::Reward, Purse::Deposit].map(change);
         assert_eq!(changes, [credit as i128 - sent, 0, 0, 0]);
     }
-    assert_eq!(scenario.world.balance, 0);
+    assert_eq!(scenario.world().balance, 0);
 }
 
 #[test]
@@ -89,14 +89,14 @@ fn pages_of_an_accounts_ledger_and_of_a_case_miss_and_repeat_nothing() {
     (1..450).for_each(|amount| scenario.pay(CREATOR, amount, Action::Fund).unwrap());
     let expected: Vec<Wei> = [REWARD].into_iter().chain(1..450).collect();
     for (limit, pages) in [(7, 65), (150, 3), (u32::MAX, 3)] {
-        let read = |start| read::ledger(&scenario.world.store, CREATOR, start, limit);
+        let read = |start| read::ledger(&scenario.world().store, CREATOR, start, limit);
         let all: Vec<_> = std::iter::successors(Some(read(0)), |page| page.next.map(read)).collect();
         let amounts: Vec<_> = all.iter().flat_map(|page| &page.rows).map(|row| row.line.amount).collect();
         assert_eq!((all.len(), &amounts), (pages, &expected));
     }
-    assert_eq!(read::ledger(&scenario.world.store, CREATOR, u32::MAX, 9).rows, []);
+    assert_eq!(read::ledger(&scenario.world().store, CREATOR, u32::MAX, 9).rows, []);
 
-    let lines = |page| read::case_page(&scenario.world.store, 1, page).unwrap().ledger.len();
+    let lines = |page| read::case_page(&scenario.world().store, 1, page).unwrap().ledger.len();
     assert_eq!([0, 1, 2, 3, u32::MAX].map(lines), [200, 200, 50, 0, 0]);
     assert_eq!(scenario.case().ledger.iter().map(|line| line.amount).collect::<Vec<_>>(), expected);
 }

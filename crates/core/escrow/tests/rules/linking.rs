@@ -5,7 +5,7 @@ use crate::scenario::*;
 /// Has the latest case pay for a pull request of the worker's that names no address.
 fn hold_pay(scenario: &mut Scenario) {
     let number = scenario.id as u32;
-    scenario.put(number, Pull::by(account_of(WORKER)).merged(scenario.world.now));
+    scenario.put(number, Pull::by(account_of(WORKER)).merged(scenario.world().now));
     scenario.enter(STRANGER, number).unwrap();
     scenario.judge(Answer::Pays(100)).unwrap();
     scenario.wait(DAY);
@@ -19,7 +19,7 @@ fn held() -> Scenario {
 }
 
 fn standing(scenario: &Scenario) -> read::LinkFile {
-    read::link(&scenario.world.store, account_of(WORKER))
+    read::link(&scenario.world().store, account_of(WORKER))
 }
 
 fn relay(scenario: &mut Scenario, gist: &str) -> Result<(), Refusal> {
@@ -29,7 +29,7 @@ fn relay(scenario: &mut Scenario, gist: &str) -> Result<(), Refusal> {
 #[test]
 fn pay_for_an_unlinked_account_is_held_until_it_is_linked() {
     let mut scenario = held();
-    assert_eq!((scenario.entry_status(1), scenario.world.registry().held), (EntryStatus::Held, REWARD));
+    assert_eq!((scenario.entry_status(1), scenario.world().registry().held), (EntryStatus::Held, REWARD));
     assert_eq!(standing(&scenario).holds, [HeldPay { case: 1, entry: 1 }]);
     scenario.link(RIVAL, RIVAL).unwrap();
     scenario.link(WORKER, MATE).unwrap();
@@ -134,5 +134,5 @@ fn nobody_accepts_a_partial_verdict_for_an_author_who_has_no_address() {
     scenario.act(CREATOR, Action::Finalize).unwrap();
     assert_eq!(scenario.act(Address::ZERO, Action::Finalize), Err(Refusal::WindowActive));
     scenario.opens_after(DAY, Refusal::WindowActive, |it| it.finalize(1));
-    assert_eq!(scenario.world.registry().held, 200);
+    assert_eq!(scenario.world().registry().held, 200);
 }

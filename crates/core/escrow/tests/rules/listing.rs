@@ -4,7 +4,7 @@ use crate::scenario::*;
 
 /// What a hunter sees of the stored row now.
 fn listed(scenario: &Scenario) -> (Status, bool) {
-    let (summary, now) = (scenario.case().summary(), scenario.world.now);
+    let (summary, now) = (scenario.case().summary(), scenario.world().now);
     (summary.status_at(now), summary.is_open(now))
 }
 

@@ -1,4 +1,4 @@
-//! The rules, one module for each part of them.
+//! The rules, one module for each part of them. The calls in here also pass the simulator's audit.
 
 mod agreeing;
 mod amending;

@@ -16,7 +16,7 @@ fn a_case_opens_with_its_reward_in_escrow_and_ids_count_from_one() {
     assert_eq!((scenario.id, scenario.status(), scenario.case().held()), (1, Status::Open, REWARD));
     assert_eq!((&scenario.case().jurors[..], scenario.case().treasury), (&JURORS[..], TREASURY));
     scenario.open(RIVAL, bounty(), 5).unwrap();
-    assert_eq!((scenario.id, scenario.world.registry().total_escrowed), (2, REWARD + 5));
+    assert_eq!((scenario.id, scenario.world().registry().total_escrowed), (2, REWARD + 5));
 }
 
 #[test]
@@ -140,7 +140,7 @@ fn the_reward_must_be_real_and_in_hand() {
     assert_eq!(scenario.open(CREATOR, in_halves, 1), Err(Refusal::RewardTooSmall));
     let open = Command::open(bounty(), REWARD);
     assert_eq!(scenario.send(CREATOR, REWARD - 1, open), Err(Refusal::InsufficientDeposit));
-    assert_eq!((scenario.world.registry().case_count, scenario.credits([CREATOR])), (0, [REWARD]));
+    assert_eq!((scenario.world().registry().case_count, scenario.credits([CREATOR])), (0, [REWARD]));
 }
 
 #[test]

@@ -17,7 +17,7 @@ fn the_author_is_paid_whoever_sends_the_calls() {
         let mut scenario = Scenario::race(&[]);
         scenario.enter_new(sender, pull_by(WORKER)).unwrap();
         pay_first_entry(&mut scenario);
-        assert_eq!((scenario.credits([WORKER]), scenario.world.registry().credits), ([REWARD], REWARD));
+        assert_eq!((scenario.credits([WORKER]), scenario.world().registry().credits), ([REWARD], REWARD));
     }
 }
 

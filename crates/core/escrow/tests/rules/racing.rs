@@ -153,7 +153,7 @@ fn hearings_that_ran_out_together_are_closed_a_few_at_a_time() {
     scenario.merge(8);
     assert_eq!(scenario.judge_on(8, Answer::Pays(100)), Err(Refusal::HearingsToClose));
     (0..2).for_each(|_| scenario.act(STRANGER, Action::Release).unwrap());
-    assert_eq!(scenario.world.registry().deposits, BOND);
+    assert_eq!(scenario.world().registry().deposits, BOND);
     scenario.judge_on(8, Answer::Pays(100)).unwrap();
     assert_eq!(scenario.credits([fresh(1), fresh(7)]), [BOND, BOND]);
 }

@@ -3,7 +3,7 @@
 pub(crate) use alloy_primitives::Address;
 pub(crate) use escrow::*;
 pub(crate) use simulator::{Answer, DAY, GEN, HOUR, JURORS, OWNER, Pull, START, TREASURY, person, pull_url};
-use simulator::{DEFAULT_BRANCH, Forge, REPOSITORY_ID, ScriptedValidators, World};
+use simulator::{DEFAULT_BRANCH, Forge, REPOSITORY_ID, ScriptedValidators, Simulation, Step, World};
 
 pub(crate) const CREATOR: Address = person(0);
 pub(crate) const WORKER: Address = person(1);
@@ -131,7 +131,9 @@ pub(crate) fn amend(terms: Terms) -> Action {
 
 #[derive(Clone)]
 pub(crate) struct Scenario {
-    pub(crate) world: World,
+    pub(crate) simulation: Simulation,
+    /// Off only where a case is too large to be read again after every call.
+    pub(crate) is_audited: bool,
     pub(crate) validators: ScriptedValidators,
     /// The case and the milestone that actions go to.
     pub(crate) id: CaseId,
@@ -141,7 +143,13 @@ pub(crate) struct Scenario {
 /// Starting points.
 impl Scenario {
     pub(crate) fn new() -> Self {
-        Self { world: World::new(&JURORS), validators: ScriptedValidators::default(), id: 0, number: None }
+        Self {
+            simulation: Simulation::new(&JURORS),
+            is_audited: true,
+            validators: ScriptedValidators::default(),
+            id: 0,
+            number: None,
+        }
     }
 
     pub(crate) fn opened(terms: Terms) -> Self {
@@ -178,9 +186,18 @@ impl Scenario {
 
 /// Calls.
 impl Scenario {
+    pub(crate) fn call(&mut self, caller: Address, value: Wei, command: Command) -> Result<Outcome, Refusal> {
+        if !self.is_audited {
+            return self.simulation.world.call(caller, value, &command, &mut self.validators);
+        }
+        let step =
+            Step { value, validators: self.validators.clone(), ..self.simulation.step(caller, command) };
+        self.simulation.take_with(&step, &mut self.validators)
+    }
+
     /// A refusal is an `Err` here, whether or not the call left a trace.
     pub(crate) fn send(&mut self, caller: Address, value: Wei, command: Command) -> Result<Outcome, Refusal> {
-        match self.world.call(caller, value, &command, &mut self.validators)? {
+        match self.call(caller, value, command)? {
             Outcome::Refused(refusal) => Err(refusal),
             outcome => Ok(outcome),
         }
@@ -299,7 +316,7 @@ impl Scenario {
     }
 
     pub(crate) fn wait(&mut self, seconds: u64) {
-        self.world.now += seconds;
+        self.simulation.world.now += seconds;
     }
 
     /// Waits until this long after the start, and checks that a call is refused until that very second.
@@ -310,8 +327,8 @@ impl Scenario {
         refusal: Refusal,
         call: impl Fn(&mut Self) -> Result<(), Refusal>,
     ) {
-        assert!(self.world.now < START + seconds);
-        self.world.now = START + seconds - 1;
+        assert!(self.world().now < START + seconds);
+        self.simulation.world.now = START + seconds - 1;
         assert_eq!(call(self), Err(refusal));
         self.wait(1);
         assert_eq!(call(self), Ok(()));
@@ -334,7 +351,7 @@ impl Scenario {
 
     /// The contract knows nothing of it yet.
     pub(crate) fn merge(&mut self, number: u32) {
-        self.pull(number).merged_at = Some(self.world.now);
+        self.pull(number).merged_at = Some(self.world().now);
     }
 
     pub(crate) fn enter(&mut self, sender: Address, number: u32) -> Result<(), Refusal> {
@@ -360,16 +377,20 @@ impl Scenario {
 
     /// Makes a gist in the owner's account, which a stranger relays.
     pub(crate) fn link(&mut self, owner: Address, address: Address) -> Result<(), Refusal> {
-        let gist = self.validators.forge.add_gist(account_of(owner), address, self.world.now);
+        let gist = self.validators.forge.add_gist(account_of(owner), address, self.world().now);
         self.send(STRANGER, 0, Command::Link(gist)).map(drop)
     }
 }
 
 /// Reads.
 impl Scenario {
+    pub(crate) fn world(&self) -> &World {
+        &self.simulation.world
+    }
+
     /// As it is stored.
     pub(crate) fn case(&self) -> CaseFile {
-        self.world.case(self.id)
+        self.world().case(self.id)
     }
 
     pub(crate) fn milestone(&self) -> Milestone {
@@ -377,11 +398,11 @@ impl Scenario {
     }
 
     pub(crate) fn entry(&self, number: EntryNumber) -> EntryFile {
-        self.case().at(self.world.now).entry(number).unwrap().clone()
+        self.case().at(self.world().now).entry(number).unwrap().clone()
     }
 
     pub(crate) fn entry_status(&self, number: EntryNumber) -> EntryStatus {
-        self.case().at(self.world.now).entry_status(&self.entry(number))
+        self.case().at(self.world().now).entry_status(&self.entry(number))
     }
 
     pub(crate) fn payout(&self, number: EntryNumber) -> Option<(u8, Basis)> {
@@ -398,15 +419,15 @@ impl Scenario {
 
     /// Of the worker's claim.
     pub(crate) fn expiry(&self) -> Time {
-        read::claim(&self.world.store, self.id, WORKER).unwrap().expires_at
+        read::claim(&self.world().store, self.id, WORKER).unwrap().expires_at
     }
 
     pub(crate) fn status(&self) -> Status {
-        self.case().at(self.world.now).status(self.world.now)
+        self.case().at(self.world().now).status(self.world().now)
     }
 
     pub(crate) fn account(&self, address: Address) -> Account {
-        self.world.account(address)
+        self.world().account(address)
     }
 
     pub(crate) fn credits<const N: usize>(&self, accounts: [Address; N]) -> [Wei; N] {
@@ -414,6 +435,6 @@ impl Scenario {
     }
 
     pub(crate) fn leaders(&self) -> Vec<Leader> {
-        read::leaders(&self.world.store)
+        read::leaders(&self.world().store)
     }
 }

@@ -3,12 +3,17 @@
 use crate::scenario::*;
 
 fn open_to(scenario: &Scenario, account: Address) -> Vec<ActionKind> {
-    let offers = scenario.case().offers(account, scenario.world.now);
+    let offers = scenario.case().offers(account, scenario.world().now);
     offers.iter().filter(|offer| offer.refusal.is_none()).map(|offer| offer.kind).collect()
 }
 
 fn offer(scenario: &Scenario, account: Address, kind: ActionKind) -> Offer {
-    scenario.case().offers(account, scenario.world.now).into_iter().find(|offer| offer.kind == kind).unwrap()
+    scenario
+        .case()
+        .offers(account, scenario.world().now)
+        .into_iter()
+        .find(|offer| offer.kind == kind)
+        .unwrap()
 }
 
 fn totals<const N: usize>(lines: &[Line], accounts: [Address; N]) -> [Wei; N] {
@@ -89,7 +94,7 @@ fn the_preview_of_finalizing_includes_the_bond_of_a_lapsed_hearing() {
     scenario.pay(CREATOR, BOND, appeal()).unwrap();
     scenario.wait(18 * DAY);
     let preview =
-        scenario.case().preview_call(&Act::new(1, None, Action::Finalize), WORKER, 0, scenario.world.now);
+        scenario.case().preview_call(&Act::new(1, None, Action::Finalize), WORKER, 0, scenario.world().now);
     assert_eq!(totals(&preview.lines, [WORKER, CREATOR]), [REWARD, BOND]);
     scenario.act(WORKER, Action::Finalize).unwrap();
     assert!(scenario.case().ledger.ends_with(&preview.lines));
@@ -146,5 +151,5 @@ fn a_settled_milestone_shows_who_got_what() {
     scenario.complete(WORKER, 60);
     let accounts = [WORKER, MATE, CREATOR, BACKER];
     assert_eq!(totals(&scenario.case().ledger, accounts), scenario.credits(accounts));
-    assert_eq!(scenario.case().preview(0, None, 100, scenario.world.now).lines, []);
+    assert_eq!(scenario.case().preview(0, None, 100, scenario.world().now).lines, []);
 }

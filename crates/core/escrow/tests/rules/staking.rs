@@ -41,7 +41,7 @@ fn a_stake_never_shuts_out_merged_work_and_returns_to_the_worker_who_was_overtak
 fn a_rejection_that_stands_forfeits_the_stake_on_an_open_bounty_but_not_in_a_hire() {
     for (terms, credits) in [(staked(), [0, REWARD + 50, 50]), (staked_hire(), [STAKE, REWARD, 0])] {
         let mut scenario = Scenario::judged(terms, 0);
-        assert_eq!(scenario.world.registry().deposits, STAKE);
+        assert_eq!(scenario.world().registry().deposits, STAKE);
         scenario.settle();
         assert_eq!(scenario.credits([WORKER, CREATOR, TREASURY]), credits);
     }
@@ -118,7 +118,7 @@ fn no_stake_is_stranded_however_many_are_outrun() {
         }
     }
     assert_eq!(
-        (scenario.credits([fresh(0), fresh(9)]), scenario.world.registry().deposits),
+        (scenario.credits([fresh(0), fresh(9)]), scenario.world().registry().deposits),
         ([STAKE, REWARD + STAKE], 0)
     );
 }

@@ -22,7 +22,7 @@ const JOURNEY: [Step; 9] = [
 
 /// How many records and bytes the last call wrote.
 fn written(scenario: &Scenario) -> (usize, usize) {
-    let store = &scenario.world.store;
+    let store = &scenario.world().store;
     (store.written.len(), store.written.iter().map(|key| store.records[key].len()).sum())
 }
 
@@ -30,9 +30,9 @@ fn written(scenario: &Scenario) -> (usize, usize) {
 fn a_call_writes_each_record_that_it_changes_once_and_no_other() {
     let mut scenario = Scenario::race(&[WORKER, MATE]);
     for step in JOURNEY {
-        let before = scenario.world.store.records.clone();
+        let before = scenario.world().store.records.clone();
         step(&mut scenario);
-        let mut store = scenario.world.store.clone();
+        let mut store = scenario.world().store.clone();
         store.records.retain(|key, record| before.get(key) != Some(record));
         store.written.sort();
         let kinds = |keys: Vec<Key>| keys.iter().map(|key| key[2]).collect::<Vec<_>>();
@@ -57,7 +57,7 @@ fn long_texts_are_stored_once() {
         step(&mut short);
         step(&mut long);
         let is_verdict = |key: &Key| key[2] == RecordKind::Verdict as u8;
-        if !long.world.store.written.iter().any(is_verdict) {
+        if !long.world().store.written.iter().any(is_verdict) {
             assert_eq!(written(&long), written(&short));
         }
     }
@@ -67,6 +67,7 @@ fn long_texts_are_stored_once() {
 fn what_a_call_writes_does_not_grow_with_the_number_of_entries() {
     let [mut few, mut many] = [10, 1000].map(|count| {
         let mut scenario = Scenario::race(&[WORKER]);
+        scenario.is_audited = false;
         for number in 2..=count {
             scenario.put(number, pull_by(fresh(number)));
             scenario.enter(fresh(number), number).unwrap();

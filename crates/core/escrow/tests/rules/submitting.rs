@@ -106,3 +106,13 @@ fn nothing_new_is_submitted_after_the_deadline_but_a_revision_is() {
     assert_eq!(scenario.resubmit(), Err(Refusal::MilestoneNotInRevision));
     assert_eq!(scenario.on(1).resubmit(), Ok(()));
 }
+
+#[test]
+fn a_link_that_a_revision_replaced_no_longer_names_the_entry() {
+    let mut scenario = Scenario::submitted(on_issue());
+    scenario.judge(Answer::Revision).unwrap();
+    scenario.put(2, pull_by(WORKER));
+    scenario.act(WORKER, Action::Resubmit(pull(2))).unwrap();
+    scenario.put(11, Pull { head: 9, ..pull_by(RIVAL) });
+    assert_eq!(scenario.enter(RIVAL, 11), Ok(()));
+}

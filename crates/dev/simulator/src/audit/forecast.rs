@@ -28,6 +28,8 @@ fn is_beyond_offer(kind: ActionKind, refusal: Refusal) -> bool {
             | InvalidProofUrl
             | ProofRequired
             | ProofUrlRequired
+            | ProofUrlTooLong
+            | ProofTextTooLong
             | RepositoryMismatch
             | PullNotFound
             | IssueNotFound
@@ -60,12 +62,17 @@ fn is_beyond_offer(kind: ActionKind, refusal: Refusal) -> bool {
         ActionKind::Award => of_link || matches!(refusal, AwardTooLow | InvalidPayout | EntryNotFound),
         ActionKind::Agree => refusal == InvalidPayout,
         ActionKind::Finalize => refusal == PullAlreadyUsed,
-        ActionKind::Appeal | ActionKind::Escalate => refusal == ReasonRequired,
+        ActionKind::Appeal | ActionKind::Escalate => matches!(refusal, ReasonRequired | ReasonTooLong),
         // One direction may be open and the other not.
-        ActionKind::Flag => matches!(refusal, ReasonRequired | NothingToGain | AlreadyAppealed),
-        ActionKind::Vote => matches!(refusal, ReasonRequired | InvalidJuryDecision),
-        ActionKind::SetTeam => matches!(refusal, InvalidTeamMember | SplitsSum | JurorCannotTakePart),
-        ActionKind::Extend => refusal == DeadlineNotLater,
+        ActionKind::Flag => {
+            matches!(refusal, ReasonRequired | ReasonTooLong | NothingToGain | AlreadyAppealed)
+        }
+        ActionKind::Vote => matches!(refusal, ReasonRequired | ReasonTooLong | InvalidJuryDecision),
+        ActionKind::SetTeam => {
+            matches!(refusal, InvalidTeamSize | InvalidTeamMember | SplitsSum | JurorCannotTakePart)
+        }
+        ActionKind::Extend => matches!(refusal, DeadlineNotLater | InvalidDeadline),
+        ActionKind::Fund => refusal == DepositTooLarge,
         ActionKind::Amend => !matches!(
             refusal,
             TaskNotOpen | CaseClosing | OnlyCreator | OnlyParties | TermsInUse | TermsInDispute
