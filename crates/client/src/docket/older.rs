@@ -62,9 +62,9 @@ pub(super) fn complete(file: &mut CaseFile) {
         (entry.verdict_count, entry.statement_count) =
             (entry.verdicts.len() as u32, entry.statements.len() as u32);
         let milestone = &mut case.milestones[entry.index()];
-        milestone.latest = Some(entry.number);
-        milestone.score =
-            entry.judging.filter(|_| entry.payout.is_some() || entry.is_live()).map(|it| it.score);
+        let stands = entry.is_live() || milestone.settlement.is_some_and(|it| it.entry == Some(entry.number));
+        milestone.latest = milestone.latest.max(Some(entry.number));
+        milestone.score = entry.judging.filter(|_| stands).map(|it| it.score).or(milestone.score);
         case.had_hearing |= entry.hearing.is_some();
     }
     if let Some(claim) = claims.first_mut() {

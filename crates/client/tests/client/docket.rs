@@ -7,7 +7,7 @@ use abi::{Changes, Codec, Overview, Page};
 use alloy_primitives::hex;
 use calldata::{Call, Value};
 use client::*;
-use escrow::{Case, Registry, Status, Summary, Terms};
+use escrow::{CaseFile, Registry, Status, Summary, Terms};
 use serde_json::json;
 
 use crate::mock::{self, CONTRACT, Mock, START, http, ok};
@@ -24,7 +24,7 @@ struct Ledger {
 impl Ledger {
     fn of(count: u64, created_at: u64) -> Self {
         let terms = Terms { title: "A case".into(), criteria: "Done".into(), ..Terms::default() };
-        let row = Case::draft(terms, CONTRACT, created_at, 100).unwrap().summary();
+        let row = CaseFile::draft(terms, CONTRACT, created_at, 100).unwrap().summary();
         Self {
             rows: (1..=count).map(|id| Summary { id, ..row.clone() }).collect(),
             log: (1..=count).collect(),

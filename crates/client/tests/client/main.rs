@@ -2,6 +2,7 @@
 
 mod docket;
 mod faults;
+mod files;
 mod mock;
 mod nodes;
 mod original;

@@ -87,11 +87,11 @@ fn open() -> Command {
         stake_percent: 10,
         ..Terms::default()
     };
-    Command::Open { terms, reward: 10 * GEN }
+    Command::open(terms, 10 * GEN)
 }
 
 fn act(action: Action) -> Command {
-    Command::Act { case: 1, milestone: None, action }
+    Command::act(1, None, action)
 }
 
 #[tokio::test]

@@ -69,21 +69,17 @@ async fn every_recorded_task_and_milestone_keeps_its_status_verdict_and_money() 
             _ => continue,
         };
         let case = serve(&views, name).1.case(args[0].as_u64().unwrap()).await.unwrap();
-        let milestone = &case.milestones[index];
+        let (milestone, entry) = (&case.milestones[index], case.entries_on(index).next());
+        let verdict = entry.and_then(|entry| entry.verdict());
         // The original leaves a milestone OPEN under a worker, which here is CLAIMED.
         let status =
             if name == "get_milestone/OPEN" { "CLAIMED" } else { decoded["status"].as_str().unwrap() };
-        assert_eq!(case.milestone_status(index).name(), status, "{name}");
-        assert_eq!(milestone.verdict.as_ref().map_or(0, |verdict| verdict.score), decoded["score"], "{name}");
-        assert_eq!(
-            milestone.verdict.as_ref().map_or("", |verdict| &verdict.reason),
-            decoded["reason"],
-            "{name}"
-        );
-        let money = milestone
-            .settlement
-            .as_ref()
-            .map_or((0, 0), |settled| (settled.paid as u64, settled.refunded as u64));
+        let own = case.milestone_status(index, 0);
+        // And it has no status for a hire that waits for its worker.
+        assert_eq!(if own == Status::Assigned { "OPEN" } else { own.name() }, status, "{name}");
+        assert_eq!(verdict.map_or(0, |verdict| verdict.score), decoded["score"], "{name}");
+        assert_eq!(verdict.map_or("", |verdict| &verdict.reason), decoded["reason"], "{name}");
+        let money = (milestone.paid as u64, milestone.refunded as u64);
         assert_eq!(json!(money), json!([decoded["worker_payout"], decoded["creator_refund"]]), "{name}");
         seen += 1;
     }
@@ -108,7 +104,7 @@ async fn an_originals_docket_comes_in_batches_and_cannot_be_written_to() {
     assert_eq!(mock.calls("gen_call").len() - before, 3 + 2);
 
     let overturned = contract.case(5).await.unwrap();
-    assert_eq!(overturned.milestones[0].award.unwrap().basis, Basis::Jurors);
+    assert_eq!(overturned.entries[0].payout.unwrap().basis, Basis::Jurors);
     let earned = contract.account(Address::repeat_byte(0xb2)).await.unwrap().total_earned;
     assert_eq!(earned as u64, views["get_reputation/worker"]["decoded"]["total_earned"]);
     assert!(matches!(contract.write(&Command::Withdraw, 0).await, Err(Error::Unsupported(_))));

@@ -71,6 +71,8 @@ impl Outside {
 pub(crate) struct Chain {
     pub(crate) node: Node,
     pub(crate) outside: Rc<Outside>,
+    /// The one that users talk to.
+    pub(crate) contract: Cell<Address>,
 }
 
 impl Chain {
@@ -82,7 +84,7 @@ impl Chain {
         let outside = Rc::new(Outside::default());
         let shared = || Box::new(Shared(outside.clone()));
         let node = Node::open(config, shared(), shared()).now_or_never().unwrap().unwrap();
-        Rc::new(Self { node, outside })
+        Rc::new(Self { contract: Cell::new(node.contract()), node, outside })
     }
 
     pub(crate) fn now(&self) -> u64 {

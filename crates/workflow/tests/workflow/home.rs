@@ -7,11 +7,13 @@ use std::rc::Rc;
 use alloy_primitives::{Address, Bytes, U256};
 use client::envelope::Envelope;
 use client::{Account, Contract, Key, Pending, Transport, Wallet, WalletError};
-use escrow::{Action, Case, CaseId, EvidenceKind, Proof, Terms, Wei};
+use escrow::{Action, CaseFile, CaseId, EvidenceKind, Proof, Refusal, Terms, Wei};
 use serde_json::{Value, json};
 use workflow::outbox::{
-    Doubt, Event, Lock, Order, Outbox, Proposal, Result, Runs, Sender, Sent, Slot, Step, Store,
+    Doubt, Event, Lock, Order, Outbox, Proposal, Result, Runs, Sender, Sent, Slot, Step, Store, WorkCheck,
+    check_work,
 };
+use workflow::sandbox::Ruling;
 use workflow::wording;
 
 use crate::chain::Chain;
@@ -54,6 +56,7 @@ pub(crate) struct Run<'a> {
     /// How many more writes it lives to make.
     pub(crate) writes_left: Rc<Cell<usize>>,
     pub(crate) while_asked: Cell<Option<Box<dyn FnOnce() + 'a>>>,
+    pub(crate) github_hangs: Cell<bool>,
 }
 
 impl User {
@@ -68,6 +71,10 @@ impl User {
     pub(crate) fn elsewhere(chain: &Rc<Chain>, key: Key) -> Self {
         let (wallet, prompt, overrules, texts, locks) = Default::default();
         Self { chain: chain.clone(), key, wallet, prompt, overrules, texts, locks }
+    }
+
+    pub(crate) fn address(&self) -> Address {
+        self.key.address()
     }
 
     pub(crate) fn start(&self) -> Run<'_> {
@@ -89,8 +96,17 @@ impl User {
                 heard.borrow_mut().extend(wording::waiting_for(record, chain.now()));
             }
         });
-        let contract = Contract::new(client, self.chain.node.contract());
-        Run { user: self, line, outbox, contract, said, writes_left, while_asked: Cell::new(None) }
+        let contract = Contract::new(client, self.chain.contract.get());
+        Run {
+            user: self,
+            line,
+            outbox,
+            contract,
+            said,
+            writes_left,
+            while_asked: Cell::new(None),
+            github_hangs: Cell::new(false),
+        }
     }
 
     /// A whole run with nothing in its way.
@@ -113,8 +129,13 @@ impl User {
         run.line.run(read(&run.contract)).unwrap().unwrap()
     }
 
-    pub(crate) fn case(&self, id: CaseId) -> Case {
+    pub(crate) fn case(&self, id: CaseId) -> CaseFile {
         self.read(async |contract| contract.case(id).await)
+    }
+
+    pub(crate) fn check(&self, case: CaseId, action: Action) -> WorkCheck {
+        let (run, step) = (self.start(), Step::new(case, None, action));
+        run.line.run(check_work(&run.contract, self.address(), &step, |url| run.fetch(url))).unwrap().unwrap()
     }
 
     /// All that was ever put into escrow.
@@ -183,6 +204,9 @@ impl Sender for Run<'_> {
     }
 
     fn fetch(&self, url: String) -> Pending<'_, Option<normalize::Reply>> {
+        if self.github_hangs.get() {
+            return Box::pin(std::future::pending());
+        }
         let reply = self.user.chain.outside.get(&url).map(|response| normalize::Reply {
             status: response.status,
             location: None,
@@ -327,7 +351,7 @@ pub(crate) fn terms() -> Terms {
 
 /// For 1 GEN.
 pub(crate) fn open(terms: Terms) -> Order {
-    Order::Open { terms: Box::new(terms), reward: GEN, deadline: None }
+    Order::Open { terms: Box::new(terms), reward: GEN, deadline: None, roster_revision: None }
 }
 
 pub(crate) fn act(case: CaseId, action: Action) -> Order {
@@ -336,6 +360,18 @@ pub(crate) fn act(case: CaseId, action: Action) -> Order {
 
 pub(crate) fn fund(case: CaseId) -> Order {
     Order::Act(Step { value: Some(GEN), ..Step::new(case, None, Action::Fund) })
+}
+
+/// A judging that gives this payout.
+pub(crate) fn ruled(case: CaseId, percent: u8) -> Step {
+    let ruling = Ruling::Payout { percent, reason: "By hand".into() };
+    Step { ruling: Some(ruling), ..Step::new(case, None, Action::Evaluate) }
+}
+
+#[track_caller]
+pub(crate) fn refusal(result: Result<Report>) -> Refusal {
+    let error = result.unwrap_err();
+    error.reason().and_then(|reason| reason.refusal()).unwrap_or_else(|| panic!("{error:?}"))
 }
 
 pub(crate) fn submit() -> Action {

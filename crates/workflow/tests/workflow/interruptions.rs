@@ -1,8 +1,8 @@
 //! Whatever happens to any one request of a paying write, repeating the command pays once and tells the truth.
 
 use client::FailureKind;
-use escrow::Terms;
 use escrow::limits::DAY;
+use escrow::{Action, Terms};
 use rand::rngs::StdRng;
 use rand::{Rng, SeedableRng};
 use sandbox::NodeKind;
@@ -10,7 +10,7 @@ use workflow::input::Deadline;
 use workflow::outbox::{Error, Order, Result};
 
 use crate::chain::Chain;
-use crate::home::{GEN, Report, Run, User, WalletMood, terms};
+use crate::home::{GEN, Report, Run, User, WalletMood, act, submit, terms};
 use crate::line::{Fault, Target};
 
 const SEED: u64 = 2027;
@@ -38,7 +38,8 @@ fn faults(random: &mut StdRng) -> [Fault; 12] {
 /// `open --deadline 14d`, whose call has another date at each run.
 fn command(run: &Run<'_>) -> Option<Result<Report>> {
     let terms = Terms { deadline: Some(run.line.chain.now() + 14 * DAY), ..terms() };
-    run.perform(&Order::Open { terms: Box::new(terms), reward: GEN, deadline: Some(Deadline::In(14 * DAY)) })
+    let deadline = Some(Deadline::In(14 * DAY));
+    run.perform(&Order::Open { terms: Box::new(terms), reward: GEN, deadline, roster_revision: None })
 }
 
 /// Runs the command with something in its way, then repeats it until it is reported as done.
@@ -119,4 +120,34 @@ fn a_wallet_pays_once_on_the_sandbox() {
 #[test]
 fn a_wallet_pays_once_on_a_testnet() {
     every_fault_at_every_request(NodeKind::Testnet, Some(WalletMood::Willing));
+}
+
+#[test]
+fn an_escalation_pays_its_bond_once_wherever_it_is_cut_off() {
+    let chain = Chain::new(NodeKind::Testnet);
+    let (creator, worker) = (User::new(&chain, 1), User::new(&chain, 2));
+    let stuck = || {
+        let id = creator.open(terms());
+        worker.act(id, submit());
+        chain.pass_ms(3 * DAY * 1000);
+        act(id, Action::Escalate { grounds: "No verdict".into() })
+    };
+    let (order, clean) = (stuck(), worker.start());
+    assert_eq!(clean.perform(&order).unwrap().unwrap().record.value, GEN / 10);
+    let faults = [Fault::KillBefore, Fault::KillAfter, Fault::Outage];
+    let trials =
+        (0..clean.line.requests.borrow().len()).flat_map(|number| faults.map(|fault| (number, fault)));
+    for ((number, fault), bonds) in trials.zip(2..) {
+        let (order, first) = (stuck(), worker.start());
+        first.line.fail(fault, Target::Number(number));
+        if !matches!(first.perform(&order), Some(Ok(_))) {
+            worker.perform(&order).unwrap();
+        }
+        let registry = worker.read(async |contract| contract.overview().await).registry;
+        assert_eq!(
+            (registry.deposits, registry.credits),
+            (bonds * GEN / 10, 0),
+            "{fault:?} at request {number}"
+        );
+    }
 }

@@ -2,9 +2,12 @@
 
 mod chain;
 mod deploying;
+mod format_1;
+mod github;
 mod home;
 mod interruptions;
 mod line;
+mod races;
 mod real_node;
 mod repeats;
 mod syncing;

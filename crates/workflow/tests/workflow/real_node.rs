@@ -29,7 +29,8 @@ fn what_waits_for_a_time_is_allowed_once_it_has_come_even_if_the_host_drops_our_
         let chain = &creator.chain;
         chain.call("sandbox_setHost", json!([{ "stripSimConfig": strips }]));
         worker.act(1, Action::Evaluate);
-        let [lapsed, reset, refunded] = [(); 3].map(|()| creator.open(terms()));
+        let lapsed = creator.open(terms());
+        let [reset, refunded] = [(); 2].map(|()| creator.open(terms().assigned_to(Some(worker.address()))));
         worker.act(lapsed, Action::Claim);
         [reset, refunded].into_iter().for_each(|id| drop(worker.act(id, submit())));
         let early = worker.perform(&act(1, Action::Finalize)).unwrap_err();
@@ -51,7 +52,7 @@ fn what_waits_for_a_time_is_allowed_once_it_has_come_even_if_the_host_drops_our_
         {
             creator.act(id, action);
         }
-        let statuses = [1, lapsed, reset, refunded].map(|id| creator.case(id).status());
+        let statuses = [1, lapsed, reset, refunded].map(|id| creator.case(id).status(creator.chain.now()));
         assert_eq!(statuses, [Status::Paid, Status::Open, Status::Claimed, Status::Refunded], "{kind}");
     }
 }
@@ -61,30 +62,13 @@ fn a_judging_is_never_dry_run_and_is_still_refused_for_free_when_nothing_is_subm
     for kind in NodeKind::ALL {
         let (creator, worker) = submitted(kind);
         worker.act(1, Action::Evaluate);
-        assert_eq!((creator.chain.count("dryRunPrompts"), creator.case(1).status()), (0, Status::Approved));
+        assert_eq!(
+            (creator.chain.count("dryRunPrompts"), creator.case(1).status(creator.chain.now())),
+            (0, Status::Approved)
+        );
         let again = creator.perform(&act(1, Action::Evaluate)).unwrap_err();
         assert_eq!(again, Error::NotAllowed { refusal: Refusal::NotSubmitted, opens_at: None });
     }
-}
-
-#[test]
-fn work_that_is_not_merged_yet_costs_no_judging() {
-    let chain = Chain::with(sandbox::Config { samples: true, ..sandbox::Config::default() });
-    let (creator, worker) = (User::new(&chain, 1), User::new(&chain, 2));
-    let evidence = |url: &str| sandbox::samples::evidence(url);
-    chain.outside.web.replace(Some(Box::new(evidence)));
-    let rows = creator.read(async |contract| contract.read(&abi::query::page(None, 10)).await).rows;
-    let waiting = rows.iter().find(|row| row.status == Status::Submitted).unwrap();
-    let url = creator.case(waiting.id).milestones[0].submission.clone().unwrap().proof.url;
-    let id = creator.open(Terms {
-        evidence: EvidenceKind::Pull,
-        must_be_merged: true,
-        prove_authorship: false,
-        ..terms()
-    });
-    worker.act(id, Action::Submit(Proof { url, text: String::new() }));
-    let error = worker.perform(&act(id, Action::Evaluate)).unwrap_err();
-    assert_eq!((error, chain.sent_by(worker.key.address())), (Error::Client(Refusal::NotMerged.into()), 1));
 }
 
 #[test]
@@ -124,7 +108,14 @@ fn a_plain_call_downloads_the_contracts_state_once_and_a_known_refusal_never() {
 #[test]
 fn a_value_that_hangs_a_legacy_studio_is_refused_with_a_way_round() {
     let creator = User::new(&Chain::new(NodeKind::LegacyStudio), 1);
-    let open = |reward| creator.perform(&Order::Open { terms: Box::new(terms()), reward, deadline: None });
+    let open = |reward| {
+        creator.perform(&Order::Open {
+            terms: Box::new(terms()),
+            reward,
+            deadline: None,
+            roster_revision: None,
+        })
+    };
     assert!(open(u128::from(u64::MAX) + 1).unwrap_err().to_string().contains("at most 18 GEN"));
     assert_eq!(open(u64::MAX.into()).unwrap().id(), 1);
 

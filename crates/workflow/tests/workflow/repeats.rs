@@ -2,14 +2,14 @@
 
 use client::FailureKind;
 use escrow::limits::DAY;
-use escrow::{Action, Refusal, Status, Terms};
+use escrow::{Action, Proof, Refusal, Status, Terms};
 use futures_util::future::{join, join_all};
 use sandbox::NodeKind;
 use serde_json::json;
 use workflow::outbox::{Doubt, Error, Order, Runs, Step, Withdrawal};
 
 use crate::chain::Chain;
-use crate::home::{GEN, SEND, User, act, fund, open, submit, terms};
+use crate::home::{GEN, SEND, User, act, fund, open, refusal, submit, terms};
 use crate::line::{Fault, Target};
 
 fn creator_and_worker(kind: NodeKind) -> (User, User) {
@@ -87,9 +87,9 @@ fn an_interrupted_judging_does_not_stand_in_for_the_next_revisions() {
     worker.act(id, submit());
     creator.chain.call("sandbox_ruleByHand", json!([{ "revision": "More" }]));
     creator.start().perform_in_silence(&act(id, Action::Evaluate));
-    worker.act(id, submit());
+    worker.act(id, Action::Submit(Proof { url: String::new(), text: "done, and more".into() }));
     assert!(!creator.act(id, Action::Evaluate).is_earlier);
-    assert_eq!(creator.case(id).status(), Status::Approved);
+    assert_eq!(creator.case(id).status(creator.chain.now()), Status::Approved);
 }
 
 #[test]
@@ -187,8 +187,10 @@ fn a_payment_that_was_refused_after_its_dry_run_says_that_it_left_a_credit() {
 fn a_credit_is_not_withdrawn_unasked_for_a_larger_fee() {
     let (creator, _) = creator_and_worker(NodeKind::Studio);
     let collect = |reward| {
-        let id =
-            creator.perform(&Order::Open { terms: Box::new(terms()), reward, deadline: None }).unwrap().id();
+        let id = creator
+            .perform(&Order::Open { terms: Box::new(terms()), reward, deadline: None, roster_revision: None })
+            .unwrap()
+            .id();
         creator.act(id, Action::Cancel);
         let run = creator.start();
         run.line.run(run.outbox.collect(&run, &run.contract, reward)).unwrap().unwrap()
@@ -199,15 +201,18 @@ fn a_credit_is_not_withdrawn_unasked_for_a_larger_fee() {
 }
 
 #[test]
-fn an_interrupted_claim_that_someone_else_now_holds_is_not_reported_as_made() {
+fn an_interrupted_claim_that_has_lapsed_is_not_reported_as_made() {
     for stake_percent in [0, 10] {
         let (creator, worker) = creator_and_worker(NodeKind::Sandbox);
         let id = creator.open(Terms { stake_percent, claim_length: 3600, ..terms() });
         worker.start().perform_in_silence(&act(id, Action::Claim));
         creator.chain.pass_ms(7_200_000);
         User::new(&creator.chain, 3).act(id, Action::Claim);
-        let refusal = worker.perform(&act(id, Action::Claim)).unwrap_err().reason().unwrap().refusal();
-        assert_eq!(refusal, Some(Refusal::TaskNotOpen));
+        // Only a stake keeps others out.
+        match worker.perform(&act(id, Action::Claim)) {
+            Ok(report) => assert_eq!((stake_percent, report.is_earlier), (0, false)),
+            refused => assert_eq!((stake_percent, refusal(refused)), (10, Refusal::TaskNotOpen)),
+        }
     }
 }
 

@@ -51,6 +51,12 @@ fn offers(file: &CaseFile, account: Address, now: Time) -> Vec<Offer> {
     let claim = file.claims.first().filter(|claim| now <= claim.expires_at || claim.entries > 0);
     let viewer = Viewer { file, account, now, worker: claim.map(|claim| claim.worker) };
     let mut offers = viewer.on_case();
+    if file.canceled.is_some() && viewer.worker.is_none() {
+        // The next call ends the claim, and the case with it.
+        offers
+            .retain(|offer| matches!(offer.kind, ActionKind::Release | ActionKind::Cancel | ActionKind::Tip));
+        return offers;
+    }
     for index in (0..file.milestones.len()).filter(|index| file.milestones[*index].settlement.is_none()) {
         let entry = file.entries_on(index).find(|entry| entry.is_live());
         let mut own = entry.map_or_else(|| vec![viewer.submit()], |entry| viewer.on_entry(entry));
