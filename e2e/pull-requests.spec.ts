@@ -170,7 +170,7 @@ test("an issue fills the form, and its case takes only pull requests in that rep
   await expect(box).toHaveAccessibleDescription(/Only github.com links/);
   const foreign = github.pull({ ...pull, repo: "octo/other" });
   const form = await tryAction(page, "Submit proof", { "Pull request link": foreign });
-  await expect(form.getByRole("alert")).toContainText("same repository");
+  await expect(form.getByRole("alert")).toContainText("the case's repository");
   await expect(box).toHaveValue(foreign);
   await expectStatus(page, "OPEN");
 

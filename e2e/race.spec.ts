@@ -134,6 +134,7 @@ test("three contributors race, the merged one is paid after two pushes, and ever
   await act(page, "Flag verdict", { Grounds: "Mine came first." });
   for (const juror of JURORS)
     await write(node, juror, "cast_jury_vote", [1, 100, 0, "His was merged.", 2]);
+  await page.reload();
   await expect(panel(page, "Jurors' ruling")).toContainText("failed");
   await moveClock(page, "+1 day");
   await actAs(page, CAROL);
@@ -297,6 +298,7 @@ test("a long race is paged and searched on a phone, and new rivals do not distur
   await openCases(node, ["Say done"]);
   for (let at = 1; at <= 13; at++) await write(node, ...submit(at));
   await page.setViewportSize({ width: 390, height: 844 });
+  await page.clock.install();
   await page.goto("./case/1?entry=9");
   await expect(panel(page, "Evidence")).toContainText("Attempt 9");
   await expect(panel(page, "Entries")).toContainText("7–12 of 13");
@@ -311,6 +313,7 @@ test("a long race is paged and searched on a phone, and new rivals do not distur
   await field(page, "Find an entry").fill("");
   await field(await openAction(page, "Submit proof"), "Proof text").fill("done");
   await write(node, ...submit(14));
+  await page.clock.fastForward("01:10");
   await expect(page.getByText("of 14")).toBeAttached();
   await expect(field(page, "Proof text")).toBeFocused();
   await tryAction(page, "Submit proof");

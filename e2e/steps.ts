@@ -150,7 +150,7 @@ export async function sealCase(page: Page, fields: CaseFields = {}): Promise<num
 }
 
 /** The form of an action on the case in view. One that is not the next step is opened first. */
-export async function openAction(page: Page, name: string): Promise<Locator> {
+export async function openAction(page: Page, name: string | RegExp): Promise<Locator> {
   const form = page.getByRole("form", { name, exact: true });
   const opener = button(page.getByRole("group", { name: "Other actions" }), name);
   await expect(form.or(opener).first()).toBeVisible();
@@ -190,7 +190,8 @@ export async function submitText(page: Page, text = "done"): Promise<void> {
 
 /** Has the work judged by whichever judge is set, and expects this decision. */
 export async function judge(page: Page, decision = "APPROVE"): Promise<void> {
-  await button(page, /^Run (AI jury|offline checker)$/).click();
+  const name = /^Run (AI jury|offline checker)$/;
+  await button(await openAction(page, name), name).click();
   await settled(page);
   await expect(panel(page, "Verdict").locator(".stamp").first()).toHaveText(decision);
 }
