@@ -10,7 +10,8 @@ use crate::records::{Node, NodeId, parent};
 use crate::rules::{Records, State};
 use crate::{
     Brief, Case, Claim, EndReason, Entry, EntryNumber, Event, EventKind, Lead, Line, OtherRules, PaidPull,
-    PinnedIssue, PinnedPull, Proof, PullId, Race, Refusal, Stage, Statement, Terms, Time, Verdict, Wei, Work,
+    PinnedIssue, PinnedPull, Proof, PullId, Race, Refusal, Stage, Statement, Terms, Time, Verdict, Waiting,
+    Wei, Work,
 };
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -273,7 +274,8 @@ impl CaseFile {
                 if let Some(first) = lead.first_hearing.as_mut().filter(|first| first.entry == entry.number) {
                     first.at = entry.hearing.as_ref().map_or(first.at, |it| self.hearing_ends_at(it));
                 }
-                waiting = Some(self.waiting_for(entry, entry.payee()));
+                let own = self.waiting_for(entry, entry.payee());
+                waiting = Some(Waiting { until: self.revision_due(entry).or(own.until), ..own });
             }
             let milestone = &mut self.case.milestones[index];
             (milestone.race, milestone.lead, milestone.waiting) = (race, lead, waiting);

@@ -4,7 +4,10 @@ use alloc::vec::Vec;
 
 use alloy_primitives::Address;
 
-use crate::{Act, ActionKind, CaseFile, Entry, Hearing, Offer, Refusal, Scope, Stage, Time, limits};
+use crate::{
+    Act, ActionKind, Cancellation, CaseFile, Entry, Hearing, Milestone, Offer, Refusal, Scope, Stage, Time,
+    limits,
+};
 
 /// What the reader of such a case supplies in place of the rules. Only the contract itself knows all that it allows.
 #[derive(Debug)]
@@ -25,7 +28,7 @@ impl PartialEq for OtherRules {
 
 impl Eq for OtherRules {}
 
-/// The last three take the place of `Case`'s methods of the same names.
+/// Where `Case` has a method of the same name, these take its place.
 impl CaseFile {
     /// If so, its ledger is partial and it has no previews.
     pub fn has_other_rules(&self) -> bool {
@@ -48,11 +51,16 @@ impl CaseFile {
         entry.judging.filter(|_| entry.stage() == Stage::Revising).map(|it| it.at + limits::REVISION_TIME)
     }
 
+    /// Under other rules a deadline starts none.
+    pub fn cancellation(&self, now: Time) -> Option<Cancellation> {
+        if self.has_other_rules() { self.canceled } else { self.case.cancellation(now) }
+    }
+
     pub fn refund_due(&self, now: Time) -> Option<Time> {
         self.case.refund_due(now).filter(|_| !self.has_other_rules())
     }
 
-    pub fn entries_end(&self, milestone: &crate::Milestone) -> Option<Time> {
+    pub fn entries_end(&self, milestone: &Milestone) -> Option<Time> {
         self.case.entries_end(milestone).filter(|_| !self.has_other_rules())
     }
 }

@@ -440,3 +440,21 @@ fn entries_outlast_the_timeline_and_a_refund_is_not_guessed_once_a_funder_has_le
         [EntryStatus::PartiallyPaid, EntryStatus::Rejected].map(|it| (it, worker.address(), 1))
     );
 }
+
+#[test]
+fn a_deadline_starts_no_cancellation_and_does_not_end_the_time_for_a_verdict() {
+    let on = Deployed::new();
+    let id = on.creator.open(Terms { deadline: Some(on.chain.now() + DAY), ..terms() });
+    on.worker.act(id, submit());
+    on.pass(40 * DAY);
+    on.offers_agree(id);
+    on.chain.call("sandbox_ruleByHand", json!([{ "revision": "More" }]));
+    on.creator.act(id, Action::Evaluate);
+    let (case, now) = (on.creator.case(id), on.chain.now());
+    assert_eq!((case.cancellation(now), case.refund_due(now)), (None, None));
+    on.is(id, Status::NeedsRevision);
+    on.worker.act(id, submit());
+    on.creator.perform(&Order::Act(ruled(id, 100))).unwrap();
+    on.creator.act(id, Action::Finalize);
+    on.is(id, Status::Paid);
+}
