@@ -101,7 +101,7 @@ async fn account(session: &Session, address: Address) -> Result<()> {
             );
         }
         if !since.is_empty() {
-            out!("\n{}", style("Of which").bold());
+            out!("\n{}", style("What became of it").bold());
             since.iter().for_each(|total| out!("  {:<width$}  {}", total.label, amount(total.amount)));
         }
         if contract.has_other_rules().await? {

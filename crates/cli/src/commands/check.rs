@@ -74,7 +74,7 @@ fn entry_meant<'a>(
                         == (ActionKind::Resubmit, Some(entry.number), None)
                 })
             };
-            let has_part = |me| entry.payee() == Some(me) || case.is_funder(me) || case.jurors.contains(&me);
+            let has_part = |me| entry.sender == me || entry.payee() == Some(me) || case.is_funder(me) || case.jurors.contains(&me);
             entry.is_live() && proof.text.is_empty() && me.is_none_or(|me| has_part(me) && !may_revise(me))
         };
         let named = EntryName::Link(proof.url.clone()).find(case, step.milestone).ok();
@@ -125,6 +125,6 @@ pub(crate) async fn run(session: &Session, args: Args) -> Result<()> {
         out!("Entry {number}.{state}");
     }
     facts::print(preview, Some(brief.worker).filter(|worker| !worker.is_zero()));
-    refusal.iter().for_each(facts::print_refusal);
+    refusal.iter().for_each(|refusal| facts::print_refusal(refusal, checked.found.standing()));
     facts::conclude(checked.found.standing())
 }

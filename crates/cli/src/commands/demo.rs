@@ -104,7 +104,7 @@ impl Demo {
         let (case, now) = self.contract.stored_case(id).await?;
         say("");
         for runner in race(&case, 0, None, now) {
-            say(&format!("  {}\n    {}: {}", entry::headline(&runner), runner.name, runner.note));
+            say(&format!("  {}\n    {}: {}", entry::headline(&case, &runner), runner.name, runner.note));
         }
         let winner = case.leading_entry(0).context("No entry is ahead.")?;
         let wait = case.terms.window(true, 100);

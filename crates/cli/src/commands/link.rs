@@ -2,7 +2,7 @@
 
 use anyhow::{Result, ensure};
 use client::{Address, Contract};
-use escrow::Author;
+use escrow::{Author, Declaration};
 use escrow::read::LinkFile;
 use serde_json::{Value, json};
 use workflow::linking::{self, Instructions};
@@ -79,10 +79,14 @@ pub(crate) async fn run(session: &Session, args: Args) -> Result<()> {
 
 async fn send(session: &Session, contract: &Contract, gist: &str, github: &Github) -> Result<()> {
     let operator = Operator::of(session)?.reading(github);
+    // The validators read the gist for themselves, so one that cannot be read from here may still be sent.
+    let declared = declaration(contract, gist, github).await;
+    if let Some(Declaration { author, address, .. }) = declared.as_ref().filter(|_| !session.options.yes) {
+        note!("The pay of {} will go to {address}.", text::line(&author.login));
+    }
     let performed = operator.perform(contract, &Order::link(gist)).await?;
-    // The link stands even if its account cannot be read back.
-    let linked = match performed.record() {
-        Some(_) => linked_by(contract, gist, github).await,
+    let linked = match declared {
+        Some(Declaration { author, .. }) => contract.link(author.id).await.ok().map(|file| (author, file)),
         None => None,
     };
     let summary = linked.as_ref().map_or("Linked.".into(), |(author, file)| linking::standing(author, file));
@@ -90,10 +94,7 @@ async fn send(session: &Session, contract: &Contract, gist: &str, github: &Githu
     operator.print(performed, json!({ "account": account }), &text::line(&summary))
 }
 
-async fn linked_by(contract: &Contract, gist: &str, github: &Github) -> Option<(Author, LinkFile)> {
+async fn declaration(contract: &Contract, gist: &str, github: &Github) -> Option<Declaration> {
     let (id, chain_id) = (normalize::parse_gist(gist).ok()?, contract.client().node().await.ok()?.chain_id);
-    let declared =
-        github.replay(|web| judge::read_gist(web, &id, chain_id, contract.address())).await.ok()?;
-    let file = contract.link(declared.author.id).await.ok()?;
-    Some((declared.author, file))
+    github.replay(|web| judge::read_gist(web, &id, chain_id, contract.address())).await.ok()
 }

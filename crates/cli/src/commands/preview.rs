@@ -4,7 +4,7 @@ use anyhow::{Result, ensure};
 use escrow::limits;
 use workflow::format::amount;
 use workflow::json;
-use workflow::next_step::race;
+
 use workflow::statement::who_gets_what;
 
 use crate::context::session::Session;
@@ -29,9 +29,7 @@ pub(crate) async fn run(session: &Session, named: OnEntry) -> Result<()> {
         return output::json(&outcomes.map(|(payout, preview)| json::outcome(payout, &preview)));
     }
 
-    if let Some(runner) = race(&case, index, None, now).iter().find(|runner| Some(runner.number) == number) {
-        note!("{}", entry::headline(runner));
-    }
+    number.iter().for_each(|number| note!("{}\n", entry::named(&case, *number, now).join("\n")));
     let mut table = Table::new(&["PAYOUT", "AMOUNT", "TO", "AS"]);
     for (payout, preview) in outcomes {
         let mut label = format!("{payout}%");

@@ -46,11 +46,14 @@ pub(crate) async fn run(session: &Session, named: OnEntry) -> Result<()> {
     lines.extend(section("Who got what", received));
     lines.extend(section("Timeline", history::timeline(&case)));
     if is_ours {
-        let all = me.map(|me| case.offers(me, now)).unwrap_or_default();
-        let steps = [situations(&case, now), Vec::from_iter(me.and_then(|me| step(&case, &all, me, now)))];
-        lines.extend(section("Next step", steps.concat()));
-        // An entry's own are listed with it.
-        let open = offers::open(&case, all.iter().filter(|offer| offer.entry.is_none()), now);
+        let (mut steps, mut open) = (situations(&case, now), Vec::new());
+        if let Some(me) = me {
+            let all = case.offers(me, now);
+            steps.extend(step(&case, &all, me, now));
+            // An entry's own are listed with it.
+            open = offers::open(&case, all.iter().filter(|offer| offer.entry.is_none()), me, now);
+        }
+        lines.extend(section("Next step", steps));
         lines.extend(section("You can", open.iter().map(|line| format!("  {line}")).collect()));
     }
     out!("{}", lines.join("\n"));

@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use anyhow::Result;
 use client::{Account, Address, Pending, Quote, Target};
-use escrow::Wei;
+use escrow::{Action, Wei};
 use sandbox::native::Url;
 use workflow::format::amount;
 use workflow::outbox::{self, Consent, Event, OnCase, Outbox, Proposal, Runs, Sender};
@@ -18,6 +18,7 @@ use super::files::Files;
 use crate::context::keystore::Source;
 use crate::context::session::Session;
 use crate::context::web::Github;
+use crate::render::case::entry;
 use crate::render::{progress, text};
 
 pub(crate) struct Operator {
@@ -84,7 +85,12 @@ impl Operator {
     /// Says what an action does with money, and what it gives up.
     pub(super) fn warn(&self, proposal: &Proposal) {
         if let Some(OnCase { case, act, now }) = &proposal.on_case {
-            let reader = Reader::in_utc(self.address, *now);
+            match (act.entry, &act.action) {
+    (Some(number), _) if proposal.consent == Consent::Needed => note!("{}", entry::named(case, number, *now).join("\n")),
+    (None, Action::Award { url, .. }) => note!("Nobody has entered {}.", text::line(url)),
+    _ => {}
+}
+let reader = Reader::in_utc(self.address, *now);
             let lines = wording::before_confirming(case, act, proposal.quote.write.value, reader);
             lines.iter().for_each(|line| note!("{}", text::line(line)));
         }

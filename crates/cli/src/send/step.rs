@@ -61,14 +61,14 @@ fn aftermath(
         }
         ActionKind::Cancel => Vec::from_iter(case.refund_due(now).map(|due| {
             format!(
-                "It takes no newcomers, and the work under way has its time. From {}, `proofworks cancel {}` pays any approved work and refunds the rest.",
+                "It takes no newcomers, and the work under way has its time. As things stand, from {} `proofworks cancel {}` pays any approved work and refunds the rest.",
                 format::utc(due),
                 case.id
             )
         })),
         ActionKind::Leave => Vec::from_iter(case.funder(me).and_then(|funder| case.leave_due(funder)).map(|due| {
             format!(
-                "Work is under way, so your share stays for now. From {}, `proofworks leave {}` returns what is left of it.",
+                "Work is under way, so your share stays for now. As things stand, from {} `proofworks leave {}` returns what is left of it.",
                 format::utc(due),
                 case.id
             )

@@ -6,6 +6,7 @@ mod export;
 mod funders;
 mod github;
 mod guards;
+mod inputs;
 mod interruptions;
 mod judge;
 mod keeper;

@@ -92,7 +92,7 @@ async fn without_a_key_it_only_reads_and_marks_case_text_as_untrusted() {
 
         let manifest = agent.call("get_manifest", json!({ "case": 1 })).await.to_string();
         let marked = json!({ "untrusted": order }).to_string();
-        assert_eq!((manifest.matches(order).count(), manifest.matches(&marked).count()), (5, 5));
+        assert_eq!((manifest.matches(order).count(), manifest.matches(&marked).count()), (6, 6));
         let checked = agent.call("check_evidence", json!({ "case": 1 })).await;
         assert!(checked["dossier"]["untrusted"].as_str().unwrap().contains(order));
     };

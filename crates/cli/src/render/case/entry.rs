@@ -2,8 +2,8 @@
 
 use client::Address;
 use console::style;
-use escrow::{CaseFile, EntryFile, EntryNumber, Proposal, Time};
-use workflow::format::amount;
+use escrow::{CaseFile, EntryFile, EntryNumber, EntryStatus, Milestone, Proposal, Time};
+
 use workflow::next_step::{Runner, race};
 use workflow::wording;
 
@@ -15,42 +15,49 @@ use crate::render::text;
 
 /// A milestone's entries, best first. Verdicts are given in full for the first, the viewer's own and those in a hearing.
 pub(crate) fn all(case: &CaseFile, index: usize, viewer: Option<Address>, now: Time) -> Vec<String> {
-    let mut lines = Vec::from_iter(proposals(&case.milestones[index].proposals));
+    let mut lines = proposals(&case.milestones[index], &case.milestones[index].proposals);
     for (place, runner) in race(case, index, viewer, now).iter().enumerate() {
         let Some(entry) = case.entry(runner.number) else { continue };
         let is_full = place == 0 || (runner.is_own && runner.is_live) || entry.open_hearing().is_some();
         lines.push(String::new());
-        lines.extend(outline(entry, runner));
+        lines.extend(outline(case, entry, runner));
         if is_full {
             lines.extend(details(case, entry, now));
         }
-        lines.extend(standing(case, runner, now));
+        lines.extend(standing(case, runner, viewer, now));
     }
     lines
 }
 
 /// One entry in full.
 pub(crate) fn one(case: &CaseFile, number: EntryNumber, viewer: Option<Address>, now: Time) -> Vec<String> {
-    let lines = |entry: &EntryFile| {
-        let runner = race(case, entry.index(), viewer, now).into_iter().find(|it| it.number == number)?;
-        Some([outline(entry, &runner), details(case, entry, now), standing(case, &runner, now)].concat())
-    };
-    case.entry(number).and_then(lines).unwrap_or_default()
+    let Some((entry, runner)) = find(case, number, viewer, now) else { return Vec::new() };
+    [outline(case, entry, &runner), details(case, entry, now), standing(case, &runner, viewer, now)].concat()
+}
+
+/// Enough to tell which entry is meant.
+pub(crate) fn named(case: &CaseFile, number: EntryNumber, now: Time) -> Vec<String> {
+    find(case, number, None, now).map(|(entry, runner)| outline(case, entry, &runner)).unwrap_or_default()
+}
+
+fn find(case: &CaseFile, number: EntryNumber, viewer: Option<Address>, now: Time) -> Option<(&EntryFile, Runner)> {
+    let entry = case.entry(number)?;
+    Some((entry, race(case, entry.index(), viewer, now).into_iter().find(|runner| runner.number == number)?))
 }
 
 /// `Entry 3 APPROVED · ██████████ 100 · by octocat · front-runner`
-pub(crate) fn headline(runner: &Runner) -> String {
+pub(crate) fn headline(case: &CaseFile, runner: &Runner) -> String {
     let name = style(format!("Entry {}", runner.number)).bold();
     let mut parts = vec![format!("{name} {}", paint::entry_status(runner.status))];
     parts.extend(runner.score.map(|score| bar(score, 10)));
     parts.extend(runner.author.as_deref().map(|login| format!("by {}", text::line(login))));
-    parts.extend(runner.is_front_runner.then(|| "front-runner".into()));
+    parts.extend((runner.is_front_runner && !case.terms.is_hire()).then(|| "front-runner".into()));
     parts.extend(runner.is_own.then(|| "yours".into()));
     parts.join(" · ")
 }
 
-fn outline(entry: &EntryFile, runner: &Runner) -> Vec<String> {
-    let mut lines = vec![headline(runner)];
+fn outline(case: &CaseFile, entry: &EntryFile, runner: &Runner) -> Vec<String> {
+    let mut lines = vec![headline(case, runner)];
     if !entry.url.is_empty() {
         let commit = entry.pinned_pull().map(|pull| format!(" at {:.12}", pull.head)).unwrap_or_default();
         lines.push(field("Work", text::line(&format!("{}{commit}", entry.url))));
@@ -69,22 +76,27 @@ fn details(case: &CaseFile, entry: &EntryFile, now: Time) -> Vec<String> {
         (None, None) => {}
     }
     lines.extend(verdict::hearing(case, entry, now));
-    if case.milestones[entry.index()].settlement.is_none() {
-        lines.extend(proposals(&entry.proposals));
-    }
+    lines.extend(proposals(&case.milestones[entry.index()], &entry.proposals));
     if let Some(payout) = entry.payout {
         lines
             .push(field("Payout", format!("{}% {}", bar(payout.percent, BAR), wording::basis(payout.basis))));
     }
-    lines.extend((entry.paid > 0).then(|| field("Pay", amount(entry.paid))));
+    
     lines
 }
 
-fn standing(case: &CaseFile, runner: &Runner, now: Time) -> Vec<String> {
-    let note = Some(&runner.note).filter(|note| !note.is_empty()).map(|note| field("Now", note));
-    note.into_iter().chain(fields("You can", offers::open(case, &runner.offers, now))).collect()
+fn standing(case: &CaseFile, runner: &Runner, viewer: Option<Address>, now: Time) -> Vec<String> {
+    let mut lines = vec![field("Now", &runner.note)];
+    if let Some(login) = runner.author.as_deref().filter(|_| runner.status == EntryStatus::Held) {
+        lines.push(field("", format!("To collect it: proofworks link --text {}", text::line(login))));
+    }
+    let open = viewer.map(|viewer| offers::open(case, &runner.offers, viewer, now));
+    lines.extend(fields("You can", open.unwrap_or_default()));
+    lines
 }
 
-fn proposals(all: &[Proposal]) -> impl Iterator<Item = String> {
-    all.iter().map(|offer| field("Offer", format!("{} would settle for {}%", offer.by, offer.payout)))
+/// Those that still stand.
+fn proposals(milestone: &Milestone, all: &[Proposal]) -> Vec<String> {
+    let standing = all.iter().filter(|offer| milestone.settlement.is_none() && offer.held == milestone.held());
+    standing.map(|offer| field("Offer", format!("{} would settle for {}%", offer.by, offer.payout))).collect()
 }

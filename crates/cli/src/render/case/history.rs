@@ -11,7 +11,7 @@ pub(crate) fn recipient(receipt: &Receipt) -> String {
     match receipt.to {
         Recipient::Account(address) => address.to_string(),
         Recipient::Worker => "the worker".into(),
-        Recipient::Author => "held for the author".into(),
+        Recipient::Author => "the author".into(),
     }
 }
 
@@ -35,10 +35,10 @@ fn happening(happening: &Happening) -> Vec<String> {
     let time = format::utc(event.at);
     let receipt = |receipt: &Receipt| {
         let to = match receipt.to {
-            Recipient::Account(address) => format!("to {address:#}"),
+            Recipient::Account(address) => format!("{address:#}"),
             _ => recipient(receipt),
         };
-        format!("  {:1$}    {2} {to} ({3})", "", time.len(), amount(receipt.total), receipt.purposes())
+        format!("  {:1$}    {2} to {to} ({3})", "", time.len(), amount(receipt.total), receipt.purposes())
     };
     let first = format!("  {}  {}", style(&time).dim(), parts.join(" · "));
     [first].into_iter().chain(receipts.iter().map(receipt)).collect()

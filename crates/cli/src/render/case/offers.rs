@@ -1,8 +1,10 @@
 //! The actions open to an account, as the commands that take them.
 
+use client::Address;
 use console::style;
 use escrow::{ActionKind, CaseFile, EvidenceKind, Offer, Time};
 use workflow::format::{self, amount};
+use workflow::wording::{self, Reader};
 
 /// The command line, with capitals for what the user fills in.
 pub(crate) fn command(case: &CaseFile, offer: &Offer) -> String {
@@ -34,18 +36,14 @@ pub(crate) fn command(case: &CaseFile, offer: &Offer) -> String {
 /// Those that are open now, or will be by waiting.
 pub(crate) fn open<'a>(
     case: &CaseFile,
-    offers: impl IntoIterator<Item = &'a Offer>,
+    offers: impl IntoIterator<Item = &'a Offer>, account: Address,
     now: Time,
 ) -> Vec<String> {
     let line = |offer: &Offer| {
-        let mut remarks = Vec::from_iter(offer.opens_at.map(|at| format::relative(at, now)));
+        let mut remarks = vec![wording::action(case, *offer, Reader::in_utc(account, now)).label.to_owned()];
+ remarks.extend(offer.opens_at.map(|at| format::relative(at, now)));
         remarks.extend((offer.value > 1).then(|| format!("needs {}", amount(offer.value))));
-        let command = command(case, offer);
-        if remarks.is_empty() {
-            command
-        } else {
-            format!("{command:<46} {}", style(remarks.join(", ")).dim())
-        }
+        format!("{:<46} {}", command(case, offer), style(remarks.join(", ")).dim())
     };
     offers.into_iter().filter(|offer| offer.refusal.is_none() || offer.opens_at.is_some()).map(line).collect()
 }
