@@ -52,7 +52,6 @@ pub(crate) struct Agreement {
     #[command(flatten)]
     on: OnMilestone,
     /// The entry's link or its pull request's number
-    
     link: Option<String>,
     /// The worker's percentage
     #[arg(value_parser = input::percent)]
@@ -105,7 +104,8 @@ pub(crate) enum Command {
         #[command(flatten)]
         on: OnEntry,
         /// The worker's percentage: 0, 20, 40, 60, 80 or 100
-        #[arg(value_name = "PERCENT", value_parser = input::percent)] payout: u8,
+        #[arg(value_name = "PERCENT", value_parser = input::percent)]
+        payout: u8,
         /// Why
         #[arg(long, value_name = "TEXT")]
         reason: String,
@@ -184,8 +184,10 @@ impl Agreement {
     fn step(self) -> Result<Step> {
         let (link, payout) = match (self.link, self.percent) {
             (Some(word), None) if !self.retract => (None, Some(percent_in_place_of_link(&word)?)),
-            (None, None) if !self.retract => return Err(Exit::Usage.because("Give a percentage, or --retract.")),
- given => given,
+            (None, None) if !self.retract => {
+                return Err(Exit::Usage.because("Give a percentage, or --retract."));
+            }
+            given => given,
         };
         Ok(Step { entry: self.entry.or(link.map(EntryName::Link)), ..self.on.step(Action::Agree { payout }) })
     }

@@ -74,7 +74,12 @@ fn entry_meant<'a>(
                         == (ActionKind::Resubmit, Some(entry.number), None)
                 })
             };
-            let has_part = |me| entry.sender == me || entry.payee() == Some(me) || case.is_funder(me) || case.jurors.contains(&me);
+            let has_part = |me| {
+                entry.sender == me
+                    || entry.payee() == Some(me)
+                    || case.is_funder(me)
+                    || case.jurors.contains(&me)
+            };
             entry.is_live() && proof.text.is_empty() && me.is_none_or(|me| has_part(me) && !may_revise(me))
         };
         let named = EntryName::Link(proof.url.clone()).find(case, step.milestone).ok();

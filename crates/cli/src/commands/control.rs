@@ -40,7 +40,8 @@ pub(crate) enum Command {
         #[command(flatten)]
         on: OnEntry,
         /// The worker's percentage: 0, 20, 40, 60, 80 or 100
-        #[arg(value_name = "PERCENT", value_parser = input::percent)] payout: u8,
+        #[arg(value_name = "PERCENT", value_parser = input::percent)]
+        payout: u8,
         /// Why
         #[arg(long, value_name = "TEXT", default_value = NO_REASON)]
         reason: String,

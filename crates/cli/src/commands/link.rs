@@ -2,8 +2,8 @@
 
 use anyhow::{Result, ensure};
 use client::{Address, Contract};
-use escrow::{Author, Declaration};
 use escrow::read::LinkFile;
+use escrow::{Author, Declaration};
 use serde_json::{Value, json};
 use workflow::linking::{self, Instructions};
 use workflow::outbox::Order;
@@ -40,7 +40,7 @@ impl Guide {
     pub(crate) async fn read(contract: &Contract, login: &str, to: Address, github: &Github) -> Result<Self> {
         ensure!(
             !contract.has_other_rules().await?,
-            "This contract has earlier rules, which link no accounts."
+            "This older contract cannot link accounts. It pays whoever submitted the work."
         );
         let account = match github.replay(|web| linking::find_account(web, login)).await {
             Ok(author) => Some((author.clone(), contract.link(author.id).await?)),

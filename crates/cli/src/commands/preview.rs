@@ -18,7 +18,7 @@ pub(crate) async fn run(session: &Session, named: OnEntry) -> Result<()> {
     let (case, now) = session.contract().await?.stored_case(named.on.case).await?;
     ensure!(
         !case.has_other_rules(),
-        "This contract pays by earlier rules, so its payouts cannot be previewed. `proofworks show` has each verdict's percentage."
+        "This older contract pays by its own rules, so its payouts cannot be previewed. `proofworks show` has each verdict's percentage."
     );
     let entry = named.find(&case)?;
     let index = entry.map_or_else(|| case.index_of(named.on.milestone), |entry| Ok(entry.index()))?;

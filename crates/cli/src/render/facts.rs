@@ -25,7 +25,11 @@ pub(crate) fn print(preview: &EvidencePreview, worker: Option<Address>) {
 
 /// Prints what the contract would refuse the work for, as one more fact.
 pub(crate) fn print_refusal(refusal: &Reason, standing: Standing) {
-    out!("{:<6}  The contract would take it now\n        {}", standing.name().to_uppercase(), text::line(&refusal.message));
+    out!(
+        "{:<6}  The contract would take it now\n        {}",
+        standing.name().to_uppercase(),
+        text::line(&refusal.message)
+    );
 }
 
 /// Fails if a fact does.

@@ -84,13 +84,24 @@ impl Operator {
 
     /// Says what an action does with money, and what it gives up.
     pub(super) fn warn(&self, proposal: &Proposal) {
+        if let Some(terms) = proposal.opens.as_ref().filter(|terms| terms.repository_id.is_some()) {
+            note!(
+                "{}",
+                text::line(&format!(
+                    "GitHub has {}. The case's branch is {}.",
+                    terms.repository, terms.branch
+                ))
+            );
+        }
         if let Some(OnCase { case, act, now }) = &proposal.on_case {
             match (act.entry, &act.action) {
-    (Some(number), _) if proposal.consent == Consent::Needed => note!("{}", entry::named(case, number, *now).join("\n")),
-    (None, Action::Award { url, .. }) => note!("Nobody has entered {}.", text::line(url)),
-    _ => {}
-}
-let reader = Reader::in_utc(self.address, *now);
+                (Some(number), _) if proposal.consent == Consent::Needed => {
+                    note!("{}", entry::named(case, number, *now).join("\n"))
+                }
+                (None, Action::Award { url, .. }) => note!("Nobody has entered {}.", text::line(url)),
+                _ => {}
+            }
+            let reader = Reader::in_utc(self.address, *now);
             let lines = wording::before_confirming(case, act, proposal.quote.write.value, reader);
             lines.iter().for_each(|line| note!("{}", text::line(line)));
         }

@@ -47,8 +47,13 @@ fn aftermath(
     me: Address,
     now: Time,
 ) -> Vec<String> {
-    if let Some(number) = number {
-        return [vec![String::new()], entry::one(case, number, Some(me), now)].concat();
+    let stands = |index| text::line(&situation(case, index, now, format::utc).text(now));
+    if let Some(file) = number.and_then(|number| case.entry(number)) {
+        let mut lines = [vec![String::new()], entry::one(case, file.number, Some(me), now)].concat();
+        if kind == ActionKind::Finalize && file.is_live() && file.accepted_by.contains(&me) {
+            lines.push(format!("\nYou have accepted it. {}", stands(file.index())));
+        }
+        return lines;
     }
     match kind {
         _ if case.has_ended() => Vec::new(),
@@ -73,9 +78,7 @@ fn aftermath(
                 case.id
             )
         })),
-        ActionKind::Agree if case.terms.is_plain() => {
-            vec![text::line(&situation(case, 0, now, format::utc).text(now))]
-        }
+        ActionKind::Agree if case.terms.is_plain() => vec![stands(0)],
         _ => Vec::new(),
     }
 }

@@ -76,8 +76,9 @@ fn a_failed_authorship_check_gives_the_line_to_paste_and_no_escape_codes() {
 fn a_pull_request_must_be_in_the_repository_of_the_issue_that_is_given() {
     let world = World::new();
     world.github.pull(2, "alice", None, "fixed()");
-world.github.issue(1);
-    let standing = |issue: &str| world.json(OTHER, &format!("evidence {PULL} --issue {issue}"))["standing"].take();
+    world.github.issue(1);
+    let standing =
+        |issue: &str| world.json(OTHER, &format!("evidence {PULL} --issue {issue}"))["standing"].take();
     assert_eq!([standing("acme/widget#1"), standing("acme/gadget#1")], ["pass", "fail"]);
 }
 

@@ -54,11 +54,11 @@ impl GitHub {
     }
 
     pub(crate) fn issue(&self, number: u64) {
-let issue = json!({ "title": "It breaks", "body": "", "state": "open", "repository_url": format!("https://api.github.com{API}") });
-self.put(format!("{API}/issues/{number}"), issue);
-}
+        let issue = json!({ "title": "It breaks", "body": "", "state": "open", "repository_url": format!("https://api.github.com{API}") });
+        self.put(format!("{API}/issues/{number}"), issue);
+    }
 
-/// Opens a pull request that adds one line, and gives its link. `worker` goes into its worker line.
+    /// Opens a pull request that adds one line, and gives its link. `worker` goes into its worker line.
     pub(crate) fn pull(&self, number: u64, author: &str, worker: Option<String>, adds: &str) -> String {
         let body = worker.map(|address| format!("Fixes it.\r\n\r\nProofWorks worker: {address}"));
         let pull = json!({

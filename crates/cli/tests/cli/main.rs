@@ -3,6 +3,7 @@
 mod cases;
 mod evidence;
 mod export;
+mod format_1;
 mod funders;
 mod github;
 mod guards;

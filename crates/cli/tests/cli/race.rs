@@ -88,7 +88,7 @@ fn an_award_never_takes_a_percentage_for_a_pull_request() {
     assert_eq!(world.sent_by(CREATOR), 1);
 
     assert_eq!(world.run(CREATOR, "agree 1 --yes").status.code(), Some(2));
-world.json(CREATOR, "award 1 --entry 1 40");
+    world.json(CREATOR, "award 1 --entry 1 40");
     world.json(CREATOR, "agree 1 5 --retract");
     world.json(CREATOR, "award 1 5 60");
     assert_eq!(statuses(&world, 1), ["SUBMITTED"]);

@@ -9,7 +9,7 @@ use std::time::Duration;
 
 use anyhow::Result;
 use client::Contract;
-use escrow::{Act, CaseId, Summary, Time, limits};
+use escrow::{Act, Action, CaseId, Summary, Time, limits};
 use serde_json::json;
 use workflow::next_step::{Job, is_finished, jobs, may_be_due};
 use workflow::outbox::{EntryName, Order, Step};
@@ -25,6 +25,8 @@ use crate::send::perform::Performed;
 
 /// The longest time between two looks at a pull request that is not merged yet.
 const MERGE_PAUSE: u64 = 6 * limits::HOUR;
+/// How many such pull requests one pass looks at, since entries are free and GitHub limits requests.
+const LOOKS_A_PASS: usize = 10;
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
@@ -98,7 +100,7 @@ impl Keeper {
         let ids: Vec<CaseId> = docket.rows().iter().rev().filter(is_candidate).map(|row| row.id).collect();
         self.pauses.forget_old(now);
 
-        let mut tries_left = self.args.max_actions;
+        let (mut tries_left, mut looks_left) = (self.args.max_actions, LOOKS_A_PASS);
         for ids in ids.chunks(8) {
             for mut case in self.contract.cases(ids).await?.0 {
                 // One action can end a rival's job or open the next, so the case is read again after each.
@@ -110,11 +112,16 @@ impl Keeper {
                     if tries_left == 0 {
                         return Ok(());
                     }
-                    if self.is_ready(&job, now).await? {
-                        tries_left -= 1;
-                        if self.attempt(job, now).await? {
-                            case = self.contract.case(case.id).await?;
-                        }
+                    if looks_left == 0 && job.act.action == Action::Record {
+                        continue;
+                    }
+                    if !self.is_ready(&job, now).await? {
+                        looks_left = looks_left.saturating_sub(1);
+                        continue;
+                    }
+                    tries_left -= 1;
+                    if self.attempt(job, now).await? {
+                        case = self.contract.case(case.id).await?;
                     }
                 }
                 if is_finished(&case) && jobs(&case, now).is_empty() {

@@ -40,7 +40,12 @@ pub(crate) fn named(case: &CaseFile, number: EntryNumber, now: Time) -> Vec<Stri
     find(case, number, None, now).map(|(entry, runner)| outline(case, entry, &runner)).unwrap_or_default()
 }
 
-fn find(case: &CaseFile, number: EntryNumber, viewer: Option<Address>, now: Time) -> Option<(&EntryFile, Runner)> {
+fn find(
+    case: &CaseFile,
+    number: EntryNumber,
+    viewer: Option<Address>,
+    now: Time,
+) -> Option<(&EntryFile, Runner)> {
     let entry = case.entry(number)?;
     Some((entry, race(case, entry.index(), viewer, now).into_iter().find(|runner| runner.number == number)?))
 }
@@ -51,7 +56,8 @@ pub(crate) fn headline(case: &CaseFile, runner: &Runner) -> String {
     let mut parts = vec![format!("{name} {}", paint::entry_status(runner.status))];
     parts.extend(runner.score.map(|score| bar(score, 10)));
     parts.extend(runner.author.as_deref().map(|login| format!("by {}", text::line(login))));
-    parts.extend((runner.is_front_runner && !case.terms.is_hire()).then(|| "front-runner".into()));
+    let has_rivals = case.entry(runner.number).is_some_and(|it| case.milestones[it.index()].race.live > 1);
+    parts.extend((runner.is_front_runner && has_rivals).then(|| "front-runner".into()));
     parts.extend(runner.is_own.then(|| "yours".into()));
     parts.join(" · ")
 }
@@ -81,7 +87,7 @@ fn details(case: &CaseFile, entry: &EntryFile, now: Time) -> Vec<String> {
         lines
             .push(field("Payout", format!("{}% {}", bar(payout.percent, BAR), wording::basis(payout.basis))));
     }
-    
+
     lines
 }
 
@@ -97,6 +103,7 @@ fn standing(case: &CaseFile, runner: &Runner, viewer: Option<Address>, now: Time
 
 /// Those that still stand.
 fn proposals(milestone: &Milestone, all: &[Proposal]) -> Vec<String> {
-    let standing = all.iter().filter(|offer| milestone.settlement.is_none() && offer.held == milestone.held());
+    let standing =
+        all.iter().filter(|offer| milestone.settlement.is_none() && offer.held == milestone.held());
     standing.map(|offer| field("Offer", format!("{} would settle for {}%", offer.by, offer.payout))).collect()
 }

@@ -36,12 +36,13 @@ pub(crate) fn command(case: &CaseFile, offer: &Offer) -> String {
 /// Those that are open now, or will be by waiting.
 pub(crate) fn open<'a>(
     case: &CaseFile,
-    offers: impl IntoIterator<Item = &'a Offer>, account: Address,
+    offers: impl IntoIterator<Item = &'a Offer>,
+    account: Address,
     now: Time,
 ) -> Vec<String> {
     let line = |offer: &Offer| {
         let mut remarks = vec![wording::action(case, *offer, Reader::in_utc(account, now)).label.to_owned()];
- remarks.extend(offer.opens_at.map(|at| format::relative(at, now)));
+        remarks.extend(offer.opens_at.map(|at| format::relative(at, now)));
         remarks.extend((offer.value > 1).then(|| format!("needs {}", amount(offer.value))));
         format!("{:<46} {}", command(case, offer), style(remarks.join(", ")).dim())
     };
