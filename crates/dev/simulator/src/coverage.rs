@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use escrow::{Command, EventKind, Outcome, Refusal};
 
-use crate::audit::witness::is_merge_bounty;
+use crate::audit::seen::is_merge_bounty;
 use crate::audit::{Change, refusal_in};
 use crate::{Simulation, Step};
 

@@ -4,11 +4,12 @@ use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
 use alloy_primitives::Address;
-use escrow::{Action, EntryFile, EntryNumber, EventKind, Line, Member, Purpose, Purse, Time, Wei};
+use escrow::{Action, CaseFile, EntryFile, EntryNumber, EventKind, Line, Member, Purpose, Purse, Time, Wei};
 
 use super::call::{Call, Change, Payment};
 use super::grounds::is_by_consent;
-use super::witness::{SeenEntry, VERDICT_TIME, Witness, is_merge_bounty, merged_at};
+use super::seen::{SeenEntry, VERDICT_TIME, is_merge_bounty, merged_at};
+use super::witness::Witness;
 use crate::DAY;
 
 const HOLD_TIME: u64 = 180 * DAY;
@@ -56,21 +57,24 @@ fn check_payees(call: &Call, change: &Change, witness: &Witness) {
     }
 }
 
+/// Pay is held from its settlement. A bond is from the end of its hearing, which may be before the call that books it.
+fn held_since(file: &CaseFile, hold: &Line) -> Time {
+    let has_pay = hold.entry.and_then(|number| file.entry(number)).is_some_and(|entry| entry.paid > 0);
+    let starts_hold = |kind| kind == EventKind::Ruled || (kind == EventKind::Settled && has_pay);
+    let events = file.timeline.iter().filter(|it| it.entry == hold.entry && it.at <= hold.at);
+    events.filter(|it| starts_hold(it.kind)).map(|it| it.at).max().unwrap_or(hold.at)
+}
+
 fn check_returned_holds(call: &Call, change: &Change, witness: &Witness) {
     let is_return = |line: &&Line| line.from.purse == Purse::Held && line.kind == Purpose::Refund;
     for line in change.lines().iter().filter(is_return) {
         let is_hold = |it: &&Line| it.to.purse == Purse::Held && it.entry == line.entry;
-        // A bond is held from the end of its hearing, which may be before the call that books it.
-        let held_since = |hold: &Line| {
-            let events = change.after.timeline.iter().filter(|it| it.entry == hold.entry && it.at <= hold.at);
-            events
-                .filter(|it| matches!(it.kind, EventKind::Settled | EventKind::Ruled))
-                .map(|it| it.at)
-                .max()
-                .unwrap_or(hold.at)
-        };
-        let is_over =
-            change.after.ledger.iter().filter(is_hold).all(|it| call.step.now >= held_since(it) + HOLD_TIME);
+        let is_over = change
+            .after
+            .ledger
+            .iter()
+            .filter(is_hold)
+            .all(|it| call.step.now >= held_since(&change.after, it) + HOLD_TIME);
         let payee = line.entry.and_then(|it| witness.payee(&witness.case(change.after.id).entries[&it]));
         assert!(
             is_over && payee.is_none(),
@@ -96,7 +100,12 @@ impl Race<'_> {
         let merged = seen.merge_seen_at.and(seen.pull);
         let merged_at = merged.and_then(|it| merged_at(&step.validators.forge, &self.change.after, it));
         let is_unread = seen.verdict.is_none() && seen.ruling(step.now).is_none();
-        (is_unread, Reverse(seen.standing(step.now).unwrap_or(0)), merged_at.unwrap_or(Time::MAX), number)
+        (
+            is_unread || seen.standing(step.now) == Some(0),
+            Reverse(seen.standing(step.now).unwrap_or(0)),
+            merged_at.unwrap_or(Time::MAX),
+            number,
+        )
     }
 
     fn check(&self, entry: &EntryFile) {
@@ -110,28 +119,16 @@ impl Race<'_> {
                 "paid to its author: merged entry {number} stands at {standing:?} and got {payment:?}"
             ),
             _ if self.change.has_left_race(entry) && self.was_paid_elsewhere(entry) => {}
-            Some(payment @ Payment { entry: Some(winner), .. }) if standing > Some(0) => assert!(
-                self.rank(winner) < self.rank(number)
-                    && self.seen(winner).standing(step.now).is_some_and(|it| payment.is(it)
-                        || payment.is(100)
-                        || self.seen(winner).agreed.is_some()),
+            Some(Payment { entry: Some(winner), .. }) if standing > Some(0) => assert!(
+                self.rank(winner) < self.rank(number),
                 "paid to its author: entry {winner} is paid ahead of the better, merged entry {number}"
             ),
-            Some(Payment { entry: Some(winner), .. }) if standing.is_none() && !seen.was_weighed => {
-                // Only a merge that is recorded after the winner's window has ended comes too late to be waited for.
-                let window = self.change.before.terms.dispute_window.unwrap_or(DAY);
-                let is_late =
-                    self.seen(winner).verdict.as_ref().is_some_and(|it| merge_seen_at >= it.at + window)
-                        || self
-                            .seen(winner)
-                            .hearing
-                            .as_ref()
-                            .is_some_and(|it| merge_seen_at >= it.opened_at + window);
-                assert!(
-                    is_late || step.now >= merge_seen_at + VERDICT_TIME || self.is_closing(),
-                    "paid to its author: entry {winner} is paid before merged entry {number} could be judged"
-                );
-            }
+            Some(Payment { entry: Some(winner), .. }) if !seen.was_weighed => assert!(
+                step.now >= merge_seen_at + VERDICT_TIME
+                    || self.is_closing()
+                    || self.had_won(winner, merge_seen_at),
+                "paid to its author: entry {winner} is paid before merged entry {number} could be judged"
+            ),
             _ if standing > Some(0) && self.change.has_left_race(entry) => {
                 let is_withdrawal = step.act().is_some_and(|act| act.action == Action::WithdrawSubmission);
                 assert!(
@@ -141,6 +138,13 @@ impl Race<'_> {
             }
             _ => {}
         }
+    }
+
+    /// Whether the entry's window may have ended by then. A merge that is recorded later is not waited for.
+    fn had_won(&self, number: EntryNumber, by: Time) -> bool {
+        let (seen, window) = (self.seen(number), self.change.before.terms.dispute_window.unwrap_or(DAY));
+        let since = seen.verdict.as_ref().map(|it| it.at).or(seen.hearing.as_ref().map(|it| it.opened_at));
+        since.is_some_and(|since| by >= since + window)
     }
 
     /// Whether the time for verdicts has run out.

@@ -36,6 +36,8 @@ pub(crate) fn refusal_in(result: Result<Outcome, Refusal>) -> Option<Refusal> {
 pub(crate) struct Heard {
     /// The number of the pull request that they read.
     pub(crate) pull: Option<u64>,
+    /// Whether they found nothing at the link.
+    pub(crate) is_gone: bool,
     /// With the head that it is on, for a pull request.
     pub(crate) verdict: Option<(Verdict, Option<String>)>,
 }
@@ -54,6 +56,7 @@ impl<'a> Overheard<'a> {
 impl Validators for Overheard<'_> {
     fn inspect(&mut self, brief: &Brief) -> Inspection {
         let inspection = self.validators.inspect(brief);
+        self.heard.is_gone |= matches!(inspection, Inspection::Refused(_));
         if let Inspection::Pinned(pin) = &inspection {
             self.heard.pull = pin.pull.as_ref().map(|pull| pull.number);
         }
@@ -62,6 +65,7 @@ impl Validators for Overheard<'_> {
 
     fn judge(&mut self, brief: &Brief) -> Judgement {
         let judgement = self.validators.judge(brief);
+        self.heard.is_gone |= judgement == Judgement::Wait(Refusal::PullHidden);
         if let Judgement::Decided(verdict) = &judgement {
             let head = brief.pin.as_ref().and_then(|pin| pin.pull.as_ref()).map(|pull| pull.head.clone());
             self.heard.verdict = Some((verdict.clone(), head));
@@ -113,6 +117,14 @@ impl Change {
 
     pub(crate) fn event(&self, kind: EventKind) -> Option<&Event> {
         self.events().iter().find(|event| event.kind == kind)
+    }
+
+    /// The entries that the caller did something to, as they are after the call.
+    pub(crate) fn acted_on(&self) -> impl Iterator<Item = &EntryFile> {
+        self.after.entries.iter().filter(|entry| {
+            let is_named = self.events().iter().any(|it| it.entry == Some(entry.number) && it.by.is_some());
+            is_named || self.before.entry(entry.number).is_none_or(|it| it.work != entry.work)
+        })
     }
 
     /// The entries that were in a race before the call.

@@ -4,7 +4,8 @@ use escrow::{Action, EndReason, EntryFile, EvidenceKind, Terms, Time};
 
 use super::call::{Call, Change};
 use super::grounds::is_by_consent;
-use super::witness::{SeenEntry, VERDICT_TIME, Witness, is_merge_bounty};
+use super::seen::{SeenEntry, VERDICT_TIME, is_merge_bounty};
+use super::witness::Witness;
 use crate::DAY;
 
 /// After this long without a verdict, an entry may go to the jurors.

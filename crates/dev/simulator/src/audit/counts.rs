@@ -5,7 +5,7 @@ use std::cmp::Reverse;
 use escrow::{Basis, CaseFile, Entry, Race, Time};
 
 use super::call::is_racing;
-use super::witness::HEARING;
+use super::seen::HEARING;
 
 fn percent(entry: &Entry) -> u8 {
     entry.payout.map_or(0, |payout| payout.percent)

@@ -2,7 +2,8 @@
 //! funders' or the jurors' decision.
 
 use super::call::{Call, Change, Payment};
-use super::witness::{Witness, is_merge_bounty, merged_at};
+use super::seen::{is_merge_bounty, merged_at};
+use super::witness::Witness;
 
 /// Whether the funders all named this sum and, unless it is everything, the payee did too.
 pub(super) fn is_by_consent(change: &Change, witness: &Witness, payment: &Payment) -> bool {

@@ -11,7 +11,8 @@ mod counts;
 mod forecast;
 mod grounds;
 mod refusals;
-pub(crate) mod witness;
+pub(crate) mod seen;
+mod witness;
 
 pub(crate) use call::{Call, Change, Overheard, is_racing, refusal_in};
 pub(crate) use forecast::Forecast;

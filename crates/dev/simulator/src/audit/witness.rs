@@ -4,17 +4,10 @@ use std::collections::BTreeMap;
 use std::rc::Rc;
 
 use alloy_primitives::Address;
-use escrow::{
-    Act, Action, CaseFile, CaseId, Command, EntryNumber, EventKind, EvidenceKind, Member, Terms, Time, Wei,
-};
+use escrow::{Act, Action, CaseFile, CaseId, Command, Entry, EntryNumber, EventKind, Time, Wei};
 
-use super::call::{Call, Change, Payment};
-use crate::{DAY, Forge};
-
-pub(crate) const HEARING: u64 = 18 * DAY;
-pub(crate) const NOTICE: u64 = 14 * DAY;
-/// To get a verdict or a hearing, after a merge is recorded and after a cancellation's date.
-pub(crate) const VERDICT_TIME: u64 = 5 * DAY;
+use super::call::{Call, Change};
+use super::seen::{NOTICE, SeenCase, SeenEntry, SeenHearing, SeenVerdict, is_merge_bounty};
 
 #[derive(Clone, Default)]
 pub(crate) struct Witness {
@@ -35,125 +28,6 @@ pub(crate) struct SeenPay {
     pub(crate) was_asked: bool,
 }
 
-#[derive(Clone, Default)]
-pub(crate) struct SeenCase {
-    pub(crate) entries: BTreeMap<EntryNumber, SeenEntry>,
-    /// By pull request.
-    first_lines: BTreeMap<u64, Address>,
-    pub(crate) teams: BTreeMap<Address, Vec<Member>>,
-    /// The payout that each party last named, by milestone and entry.
-    consents: BTreeMap<(usize, Option<EntryNumber>, Address), Option<u8>>,
-    /// The date that the creator's cancelling fixed.
-    pub(crate) canceled: Option<Time>,
-    /// The date that each co-funder's leaving fixed.
-    pub(crate) leaving: BTreeMap<Address, Time>,
-}
-
-#[derive(Clone, Default)]
-pub(crate) struct SeenEntry {
-    index: usize,
-    pub(crate) entered_at: Time,
-    sender: Address,
-    /// Who entered it for themselves at the start, and who did so later.
-    first_owner: Option<Address>,
-    later_owners: Vec<Address>,
-    follows_pull: bool,
-    pub(crate) pull: Option<u64>,
-    author: Option<u64>,
-    /// Its sender or, where the pay follows the pull request, the first worker line.
-    address: Option<Address>,
-    /// When validators first read its pull request as merged, as closed, and as hidden after a merge.
-    pub(crate) merge_seen_at: Option<Time>,
-    pub(crate) close_seen_at: Option<Time>,
-    hidden_seen_at: Option<Time>,
-    pub(crate) verdict: Option<SeenVerdict>,
-    pub(crate) hearing: Option<SeenHearing>,
-    /// Whether it has ever had a verdict or a hearing.
-    pub(crate) was_weighed: bool,
-    /// Whether its payee has accepted the present verdict.
-    pub(crate) is_accepted: bool,
-    /// The payout that its payee of the time last named.
-    pub(crate) agreed: Option<u8>,
-}
-
-#[derive(Clone)]
-pub(crate) struct SeenVerdict {
-    pub(crate) at: Time,
-    pub(crate) percent: u8,
-    pub(crate) head: Option<String>,
-}
-
-#[derive(Clone)]
-pub(crate) struct SeenHearing {
-    pub(crate) opened_at: Time,
-    pub(crate) votes: Vec<u8>,
-}
-
-pub(crate) fn is_merge_bounty(terms: &Terms) -> bool {
-    let is_open_for_pulls = terms.assignee.is_none() && terms.evidence == EvidenceKind::Pull;
-    is_open_for_pulls && !terms.repository.is_empty() && terms.must_be_merged
-}
-
-/// When the project merged this pull request: into the case's branch, after it opened, and in its own right.
-pub(crate) fn merged_at(forge: &Forge, case: &CaseFile, number: u64) -> Option<Time> {
-    let (pull, terms) = (&forge.pulls[&number], &case.terms);
-    let repository = &forge.repositories[&pull.repository_id];
-    let is_in_place =
-        repository.name == terms.repository || repository.former_names.contains(&terms.repository);
-    let branch = if terms.branch.is_empty() { &repository.default_branch } else { &terms.branch };
-    pull.merged_at
-        .filter(|at| is_in_place && pull.branch == *branch && *at >= case.created_at && !pull.is_copy)
-}
-
-impl SeenEntry {
-    /// Two equal votes rule, and three give their median. At the end, the vote nearest the verdict does.
-    pub(crate) fn ruling(&self, now: Time) -> Option<u8> {
-        let hearing = self.hearing.as_ref()?;
-        let mut votes = hearing.votes.clone();
-        votes.sort_unstable();
-        let verdict = self.verdict.as_ref().map_or(0, |verdict| verdict.percent);
-        match votes[..] {
-            [low, high] if low == high => Some(low),
-            [_, median, _] => Some(median),
-            _ if now < hearing.opened_at + HEARING => None,
-            _ => votes.into_iter().min_by_key(|vote| vote.abs_diff(verdict)),
-        }
-    }
-
-    pub(crate) fn is_in_hearing(&self, now: Time) -> bool {
-        self.hearing.as_ref().is_some_and(|it| now < it.opened_at + HEARING) && self.ruling(now).is_none()
-    }
-
-    /// The payout that jurors, validators or a silent hearing on hidden work have given it.
-    pub(crate) fn standing(&self, now: Time) -> Option<u8> {
-        let end = self.hearing.as_ref().map(|it| it.opened_at + HEARING).filter(|end| now >= *end);
-        let is_unreadable = end.zip(self.hidden_seen_at).is_some_and(|(end, hidden)| hidden < end);
-        self.ruling(now).or(self.verdict.as_ref().map(|it| it.percent)).or(is_unreadable.then_some(100))
-    }
-
-    fn await_verdict(&mut self) {
-        (self.verdict, self.hearing, self.is_accepted) = (None, None, false);
-    }
-}
-
-impl SeenCase {
-    /// The payout that every funder has named for this payment's entry.
-    pub(crate) fn funders_word(&self, file: &CaseFile, payment: &Payment) -> Option<u8> {
-        let word_of = |funder| self.word_of(payment, funder);
-        let word = word_of(file.creator)?;
-        file.funders.iter().all(|funder| word_of(funder.address) == Some(word)).then_some(word)
-    }
-
-    pub(crate) fn word_of(&self, payment: &Payment, party: Address) -> Option<u8> {
-        self.consents.get(&(payment.index, payment.entry, party)).copied().flatten()
-    }
-
-    /// The date that a cancellation or a passed deadline has fixed.
-    pub(crate) fn closing_date(&self, terms: &Terms, now: Time) -> Option<Time> {
-        self.canceled.or(terms.deadline.filter(|deadline| now > *deadline).map(|deadline| deadline + NOTICE))
-    }
-}
-
 /// 14 days on, or the end of a hired or staked worker's claim, and never after a deadline's own date.
 fn notice_date(file: &CaseFile, now: Time) -> Time {
     let date = (now + NOTICE).max(file.holder.map_or(0, |holder| holder.until));
@@ -167,6 +41,10 @@ impl Witness {
 
     fn case_mut(&mut self, id: CaseId) -> &mut SeenCase {
         Rc::make_mut(self.cases.entry(id).or_default())
+    }
+
+    fn entry_mut(&mut self, id: CaseId, number: EntryNumber) -> &mut SeenEntry {
+        self.case_mut(id).entries.entry(number).or_default()
     }
 
     pub(crate) fn linked(&self, entry: &SeenEntry) -> Option<Address> {
@@ -197,70 +75,47 @@ impl Witness {
         for change in call.changes {
             self.case_mut(change.after.id);
             if let Some(act) = step.act() {
-                self.note_entries(call, change, act);
+                change.acted_on().for_each(|entry| self.note_work(call, change, act, entry));
                 self.note_on_case(call, change, act);
                 self.note_on_entry(call, change, act);
             }
         }
     }
 
-    /// Notes what was handed in, and what validators read and said.
-    fn note_entries(&mut self, call: &Call, change: &Change, act: &Act) {
-        let (now, caller, forge) = (call.step.now, call.step.caller, &call.step.validators.forge);
-        let is_new = |entry: &&escrow::EntryFile| change.before.entry(entry.number).is_none();
-        let is_changed = |entry: &&escrow::EntryFile| {
-            let is_named = change.events().iter().any(|it| it.entry == Some(entry.number) && it.by.is_some());
-            is_named || change.before.entry(entry.number).is_none_or(|it| it.work != entry.work)
-        };
-        for entry in change.after.entries.iter().filter(is_changed) {
-            let case = self.case_mut(act.case);
-            let seen = case.entries.entry(entry.number).or_default();
-            if is_new(&entry) {
-                seen.follows_pull =
-                    is_merge_bounty(&change.after.terms) || matches!(act.action, Action::Award { .. });
-                (seen.index, seen.entered_at) = (entry.index(), now);
-                (seen.sender, seen.address) = (caller, Some(caller));
-            }
-            if matches!(act.action, Action::Resubmit(_)) {
-                seen.await_verdict();
-                (seen.pull, seen.merge_seen_at, seen.hidden_seen_at) = (None, None, None);
-            }
-            if let Some(number) = call.heard.pull.filter(|_| entry.is_pinned) {
-                let pull = &forge.pulls[&number];
-                if seen.follows_pull {
-                    let author = pull.author.as_ref().filter(|_| !pull.is_by_bot);
-                    seen.author = seen.author.or(author.map(|author| author.id));
-                    seen.address = case.first_lines.get(&number).copied().or(pull.worker);
-                    case.first_lines.extend(seen.address.map(|line| (number, line)));
-                }
-                seen.pull = Some(number);
-                if merged_at(forge, &change.after, number).is_some() {
-                    seen.merge_seen_at.get_or_insert(now);
-                } else if pull.is_closed || pull.merged_at.is_some() {
-                    seen.close_seen_at.get_or_insert(now);
-                }
-            }
-            let is_hidden = forge.find_pull(&entry.url).is_none() && !forge.is_down;
-            if is_hidden
-                && seen.pull.is_some_and(|it| forge.pulls[&it].merged_at.is_some())
-                && call.step.command.consults()
-            {
-                seen.hidden_seen_at.get_or_insert(now);
-            }
-            if let Some((verdict, head)) = &call.heard.verdict {
-                seen.await_verdict();
-                seen.verdict = Some(SeenVerdict { at: now, percent: verdict.payout, head: head.clone() });
-                seen.was_weighed = true;
-            }
-            let is_payee = self.payee(&self.case(act.case).entries[&entry.number]) == Some(caller);
-            if is_payee && matches!(act.action, Action::Submit(_)) {
-                let seen = self.case_mut(act.case).entries.get_mut(&entry.number).unwrap();
-                seen.sender = caller;
-                if is_new(&entry) {
-                    seen.first_owner = Some(caller);
-                } else {
-                    seen.later_owners.push(caller);
-                }
+    /// Notes what was handed in, and what validators read and said of it.
+    fn note_work(&mut self, call: &Call, change: &Change, act: &Act, entry: &Entry) {
+        let (now, caller, is_new) =
+            (call.step.now, call.step.caller, change.before.entry(entry.number).is_none());
+        let seen = self.entry_mut(act.case, entry.number);
+        if is_new {
+            seen.follows_pull =
+                is_merge_bounty(&change.after.terms) || matches!(act.action, Action::Award { .. });
+            (seen.index, seen.entered_at) = (entry.index(), now);
+            (seen.sender, seen.address) = (caller, Some(caller));
+        }
+        if matches!(act.action, Action::Resubmit(_)) {
+            seen.await_verdict();
+            (seen.pull, seen.merge_seen_at, seen.hidden_seen_at) = (None, None, None);
+        }
+        if call.heard.is_gone && entry.merge.is_some() {
+            seen.hidden_seen_at.get_or_insert(now);
+        }
+        if let Some((verdict, head)) = &call.heard.verdict {
+            seen.await_verdict();
+            seen.verdict = Some(SeenVerdict { at: now, percent: verdict.payout, head: head.clone() });
+            seen.was_weighed = true;
+        }
+        if let Some(number) = call.heard.pull.filter(|_| entry.is_pinned) {
+            self.case_mut(act.case).note_reading(entry.number, number, &change.after, call.step);
+        }
+        let is_payee = self.payee(&self.case(act.case).entries[&entry.number]) == Some(caller);
+        if is_payee && matches!(act.action, Action::Submit(_)) {
+            let seen = self.entry_mut(act.case, entry.number);
+            seen.sender = caller;
+            if is_new {
+                seen.first_owner = Some(caller);
+            } else {
+                seen.later_owners.push(caller);
             }
         }
     }

@@ -1,27 +1,21 @@
 //! Work that the project merges and validators approve gets in, and is paid, whatever others do.
 
 use alloy_primitives::Address;
-use escrow::{Action, CaseId, Command, Proof, Purpose};
+use escrow::{Action, CaseFile, CaseId, Command, Line, Proof, Purpose};
 
 use super::rehearsal::{Rehearsal, insist};
 use crate::audit::refusal_in;
-use crate::audit::witness::is_merge_bounty;
+use crate::audit::seen::{HEARING, VERDICT_TIME, is_merge_bounty};
 use crate::{Answer, Crowd, DAY, Pull, Simulation, Step};
 
 const AUTHOR: Address = Address::repeat_byte(0xa1);
 const AUTHOR_ACCOUNT: u64 = 1_000_000;
 const KEEPER: Address = Address::repeat_byte(0xa2);
-/// Long enough for the hearings that are open to end, and then for a window, the wait for merges and a hearing.
-const PATIENCE: u64 = 120 * DAY;
 
-/// Has a newcomer's pull request merged and approved. False if the case is no merge bounty with a milestone that nobody
-/// has won or is likely to.
-pub fn check_pay(simulation: &Simulation, crowd: &mut Crowd, case: CaseId) -> bool {
-    let mut rehearsal = Rehearsal::new(simulation, crowd, case);
-    let simulation = &mut rehearsal.simulation;
-    insist(simulation, &simulation.step_on(KEEPER, case, None, Action::Release));
-    let (file, now) = (simulation.case(case), simulation.world.now);
-    let seen = simulation.audit.witness.case(case);
+/// A milestone of a merge bounty that takes work, on which no entry has a payout or is with the jurors.
+fn open_milestone(simulation: &Simulation, file: &CaseFile) -> Option<usize> {
+    let now = simulation.world.now;
+    let seen = simulation.audit.witness.case(file.id);
     let is_open = |index: &usize| {
         let milestone = &file.milestones[*index];
         let mut live = file.entries_on(*index).filter(|entry| entry.ending.is_none());
@@ -34,7 +28,16 @@ pub fn check_pay(simulation: &Simulation, crowd: &mut Crowd, case: CaseId) -> bo
             && live.all(|it| is_out(it.number))
     };
     let takes_work = is_merge_bounty(&file.terms) && seen.closing_date(&file.terms, now).is_none();
-    let Some(index) = (0..file.milestones.len()).find(is_open).filter(|_| takes_work) else { return false };
+    (0..file.milestones.len()).find(is_open).filter(|_| takes_work)
+}
+
+/// Has a newcomer's pull request merged and approved. False if the case has no milestone that is open to that.
+pub fn check_pay(simulation: &Simulation, crowd: &mut Crowd, case: CaseId) -> bool {
+    let mut rehearsal = Rehearsal::new(simulation, crowd, case);
+    let simulation = &mut rehearsal.simulation;
+    insist(simulation, &simulation.step_on(KEEPER, case, None, Action::Release));
+    let (file, now) = (simulation.case(case), simulation.world.now);
+    let Some(index) = open_milestone(simulation, &file) else { return false };
 
     let forge = &mut simulation.forge;
     (forge.is_down, forge.repository().is_hidden) = (false, false);
@@ -59,13 +62,15 @@ pub fn check_pay(simulation: &Simulation, crowd: &mut Crowd, case: CaseId) -> bo
     };
     let is_paid = |simulation: &mut Simulation| {
         insist(simulation, &simulation.step_on(KEEPER, case, entry, Action::Finalize));
-        let is_theirs = |line: &escrow::Line| line.kind == Purpose::Pay && line.to.owner == Some(AUTHOR);
+        let is_theirs = |line: &Line| line.kind == Purpose::Pay && line.to.owner == Some(AUTHOR);
         let file = simulation.case(case);
         // A co-funder can take a share that was going anyway, which may leave the milestone nothing.
         file.ledger.iter().any(is_theirs) || file.milestones[index].amount == 0
     };
+    // Its window, the time for merges that are recorded in that, and a hearing that opens at the last moment.
+    let deadline = now + file.terms.dispute_window.unwrap_or(DAY) + VERDICT_TIME + HEARING;
     assert!(
-        rehearsal.succeeds_by(now + PATIENCE, &allows, &is_paid),
+        rehearsal.succeeds_by(deadline, &allows, &is_paid),
         "paid in time: the merged and approved entry on case {case} is not"
     );
     true
