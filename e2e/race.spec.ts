@@ -287,6 +287,19 @@ test("anyone can post the bond for rejected work that was merged, and each entry
   await expectAccessible(page);
 });
 
+test("an author whose work was taken without a merge goes to the jurors on a bond", async ({
+  page,
+  github,
+}) => {
+  const link = pull(github, 11, "alice", await workerLine(page, ALICE));
+  await openBounty(page, github, "10");
+  await enter(page, ALICE, link);
+  await expect(await openAction(page, "Take to the jurors")).toContainText("a bond of 1 GEN");
+  await act(page, "Take to the jurors", { Grounds: "They copied it." });
+  await expect(panel(page, "Hearing")).toContainText(/on a bond of 1 GEN.*They copied it/);
+  await expectGain(page, ALICE, opening, "-1");
+});
+
 test("a long race is paged and searched on a phone, and new rivals do not disturb a form", async ({
   page,
 }) => {
@@ -302,6 +315,8 @@ test("a long race is paged and searched on a phone, and new rivals do not distur
   await page.goto("./case/1?entry=9");
   await expect(panel(page, "Evidence")).toContainText("Attempt 9");
   await expect(panel(page, "Entries")).toContainText("7–12 of 13");
+  await entries(page).first().click();
+  await expect(page.getByTestId("entry")).toBeInViewport();
   await button(page, "Next").click();
   await expect(entries(page)).toHaveCount(1);
   await field(page, "Find an entry").fill("0xa4a4");

@@ -83,7 +83,7 @@ fn screen(case: Memo<CaseFile>) -> AnyView {
         {progress::milestones(case_view)}
         {case_view.draw(progress::milestone_heading)}
         {entries(false)}
-        {case_view.draw(progress::track)}
+        <div class="chosen" tabindex="-1">{case_view.draw(progress::track)}</div>
         <div class="case-body">
             <div class="stack">
                 {criteria(true)}

@@ -98,6 +98,7 @@ pub(super) fn who_gets_what(shown: Shown) -> AnyView {
     view! {
         <div class="stack tight">
             {(settlement.is_none() && has_rules).then(|| prospect(shown))}
+            {(settlement.is_none() && !has_rules && own.is_none()).then(|| paragraph("dim", "Nothing is settled yet."))}
             {(settlement.is_some() || own.is_some()).then(|| paragraph("dim", heading))}
             {own}
             {shared.map(|list| view! { {paragraph("dim", "From the case as a whole:")}{list} })}

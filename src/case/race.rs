@@ -8,6 +8,7 @@ use workflow::wording;
 
 use super::entry::{entry_link, status_tag};
 use super::state::{CaseView, Shown};
+use crate::browser::focus_when_drawn;
 use crate::ui::parts::{live, paragraph};
 use crate::ui::stranger::unmasked;
 use crate::ui::{Bar, Button, Field, Panel, Tone};
@@ -100,6 +101,7 @@ fn labels(case_view: CaseView, runner: &Runner) -> Vec<&'static str> {
     open.map(|offer| wording::action(&case, *offer, reader).label).collect()
 }
 
+/// Choosing it moves the focus to the entry, which on a phone is below the screen.
 fn row(case_view: CaseView, (runner, labels): Row) -> AnyView {
     let Runner { number, author, payee, name, title, status, score, is_front_runner, is_own, .. } = runner;
     let author = author.map(|login| unmasked(&login)).or(payee.map(short_address));
@@ -109,6 +111,7 @@ fn row(case_view: CaseView, (runner, labels): Row) -> AnyView {
         <li>
             <a
                 href=entry_link(case_view.case.read().id, number) data-row="" data-noscroll=""
+                on:click=|_| focus_when_drawn(".chosen".into())
                 aria-current=move || (case_view.entry.get() == Some(number)).to_string()
             >
                 <span class="number"><span class="unseen">"Entry "</span>{number.to_string()}</span>

@@ -34,15 +34,8 @@ fn draw(shown: Shown, (phrases, warnings): (Vec<Phrase>, Vec<String>)) -> AnyVie
         request.map(|verdict| view! { <blockquote>{prose("warn", &verdict.required_revision)}</blockquote> });
     let mut notes: Vec<_> = warnings.into_iter().map(|text| notice(Tone::Warn, text)).collect();
     notes.extend(case.entries.iter().filter_map(held));
-    notes.extend(proposals(shown).iter().map(proposal));
+    notes.extend(next_step::proposals(case, index, entry).iter().map(proposal));
     view! { <p>{phrases.into_iter().map(phrase).collect_view()}{onward}</p>{request}{notes} }.into_any()
-}
-
-/// The offers to settle that still count, for the entry in view or a hire that has none.
-pub(super) fn proposals(Shown { case, index, entry, .. }: Shown) -> Vec<Proposal> {
-    let milestone = &case.milestones[index];
-    let all = milestone.proposals.iter().chain(entry.iter().flat_map(|entry| &entry.proposals));
-    all.filter(|offer| milestone.settlement.is_none() && offer.held == milestone.held()).copied().collect()
 }
 
 fn phrase(phrase: Phrase) -> AnyView {

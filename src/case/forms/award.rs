@@ -89,6 +89,9 @@ fn describe(pull: Option<&PinnedPull>) -> AnyView {
     };
     let mut list: Vec<Fact> = vec![("Title", prose("bright", &format!("#{} {}", pull.number, pull.title)))];
     list.extend(pull.author.as_ref().map(|author| ("Author", prose("bright", &author.login))));
-    list.extend(pull.worker.map(|worker| ("Worker line", who(worker))));
+    list.extend(pull.worker.map(|worker| {
+        let note = paragraph("hint", "An address that the author has linked is paid instead.");
+        ("Worker line", view! { {who(worker)}{note} }.into_any())
+    }));
     view! { <div role="status">{facts(list)}</div> }.into_any()
 }

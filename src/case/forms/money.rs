@@ -1,11 +1,11 @@
 //! Adding funds, tipping, and settling by agreement.
 
-use escrow::{Action, ActionKind};
+use escrow::{Action, ActionKind, Proposal};
 use leptos::prelude::*;
-use workflow::{format, input};
+use workflow::{format, input, next_step};
 
 use super::{ActionForm, FormField};
-use crate::case::situation::proposals;
+use crate::case::state::Shown;
 use crate::case::terms::team;
 use crate::ui::parts::{button, live, paragraph, row};
 use crate::ui::{Field, Look};
@@ -33,6 +33,10 @@ pub(super) fn gift(form: ActionForm) -> AnyView {
         </p>
     };
     form.frame(fields.into_any(), None, Box::new(submit))
+}
+
+fn proposals(shown: Shown) -> Vec<Proposal> {
+    next_step::proposals(shown.case, shown.index, shown.entry)
 }
 
 pub(super) fn agreement(form: ActionForm) -> AnyView {

@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
 use alloy_primitives::Address;
-use escrow::{CaseFile, EndReason, EntryFile, EntryNumber, EntryStatus, Offer, Time, limits};
+use escrow::{CaseFile, EndReason, EntryFile, EntryNumber, EntryStatus, Offer, Proposal, Time, limits};
 
 use crate::format::amount;
 use crate::wording::basis;
@@ -69,7 +69,7 @@ pub fn race(case: &CaseFile, index: usize, viewer: Option<Address>, now: Time) -
             is_live: entry.is_live() && milestone.settlement.is_none(),
             is_own: viewer.is_some() && entry.payee() == viewer,
             due: due(case, entry, status).filter(|due| now < *due),
-            note: entry_note(case, entry) + &proposal(case, entry),
+            note: entry_note(case, entry) + &latest_proposal(case, entry),
             offers,
         }
     };
@@ -100,6 +100,7 @@ pub fn first_entry(case: &CaseFile, index: usize, viewer: Option<Address>) -> Op
     entries.retain(|entry| {
         milestone.decisive_entry() == Some(entry.number)
             || (entry.is_live() && milestone.settlement.is_none())
+            || !proposals(case, index, Some(entry)).is_empty()
     });
     let is_theirs = |entry: &&&EntryFile| {
         let juror = viewer.filter(|viewer| case.jurors.contains(viewer));
@@ -183,12 +184,16 @@ pub fn entry_note(case: &CaseFile, entry: &EntryFile) -> String {
     }
 }
 
-/// The latest offer to settle that still stands.
-fn proposal(case: &CaseFile, entry: &EntryFile) -> String {
-    let milestone = &case.milestones[entry.index()];
+/// The offers to settle that still stand, oldest first: on an entry, or on a hire's milestone that has none.
+pub fn proposals(case: &CaseFile, index: usize, entry: Option<&EntryFile>) -> Vec<Proposal> {
+    let milestone = &case.milestones[index];
     let is_open = milestone.settlement.is_none() && milestone.award.is_none();
-    let latest = entry.proposals.last().filter(|proposal| is_open && proposal.held == milestone.held());
-    latest.map_or(String::new(), |proposal| {
+    let all = entry.map_or(&milestone.proposals, |entry| &entry.proposals);
+    all.iter().filter(|proposal| is_open && proposal.held == milestone.held()).copied().collect()
+}
+
+fn latest_proposal(case: &CaseFile, entry: &EntryFile) -> String {
+    proposals(case, entry.index(), Some(entry)).last().map_or(String::new(), |proposal| {
         let who = if case.is_funder(proposal.by) { "A funder" } else { "Its payee" };
         format!(" {who} offers to settle at {}%, which the others can agree to.", proposal.payout)
     })
@@ -198,10 +203,10 @@ fn proposal(case: &CaseFile, entry: &EntryFile) -> String {
 mod tests {
 
     use escrow::{Action, ActionKind};
-    use simulator::{DAY, JURORS, START};
+    use simulator::{DAY, JURORS, Pull, START};
 
     use super::*;
-    use crate::examples::{CREATOR, Example, RIVAL, WORKER, on_entry};
+    use crate::examples::{CREATOR, Example, PASSERBY, RIVAL, WORKER, on_entry};
 
     fn runners(example: &Example, viewer: Option<Address>) -> Vec<Runner> {
         race(&example.case(), 0, viewer, example.now())
@@ -231,6 +236,15 @@ mod tests {
         let appeal = on_entry(2, Action::Appeal { grounds: "It works.".into() });
         let heard = merged.judge(3, 100).merge(2).judge(2, 0).send(WORKER, appeal);
         assert_eq!([CREATOR, JURORS[0]].map(|viewer| first(&heard, Some(viewer))), [3, 2].map(Some));
+    }
+
+    #[test]
+    fn an_author_who_never_entered_is_shown_the_part_that_they_are_offered() {
+        let mut example = Example::race();
+        let url = example.validators.forge.put_pull(9, Pull::by(9).naming(PASSERBY));
+        let case = example.act(CREATOR, None, Action::Award { url, percent: 40 }).case();
+        let entry = first_entry(&case, 0, Some(PASSERBY));
+        assert_eq!(proposals(&case, 0, entry).iter().map(|it| it.payout).collect::<Vec<_>>(), [40]);
     }
 
     #[test]
