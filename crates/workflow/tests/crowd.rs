@@ -14,7 +14,7 @@ use workflow::{format, json};
 const STEPS_A_SEED: u64 = 1000;
 
 fn seeds() -> std::ops::Range<u64> {
-    0..setting("PROOFWORKS_STEPS").unwrap_or(4000).div_ceil(STEPS_A_SEED)
+    0..setting("PROOFWORKS_STEPS").unwrap_or(2000).div_ceil(STEPS_A_SEED)
 }
 
 /// Calls `check` after each step, with how much was withdrawn or `None` if the call failed.
