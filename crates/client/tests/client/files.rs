@@ -8,7 +8,7 @@ use alloy_primitives::hex;
 use calldata::{Call, Value};
 use client::*;
 use escrow::{Action, CaseFile, Command, EvidenceKind, Proof, Terms, read};
-use simulator::{ScriptedValidators, World};
+use simulator::{Crowd, ScriptedValidators, Simulation, World};
 
 use crate::docket::call_in;
 use crate::mock::{self, CONTRACT, Mock, ok};
@@ -61,7 +61,8 @@ impl Node {
                     self.arrivals -= 1;
                     self.enter();
                 }
-                let mut page = read::case_page(&self.world.store, 1, position).unwrap();
+                let id = call.args[0].as_u64().unwrap();
+                let mut page = read::case_page(&self.world.store, id, position).unwrap();
                 (self.spoil)(&mut page);
                 page.to_value()
             }
@@ -126,6 +127,30 @@ async fn a_file_whose_parts_do_not_fit_is_refused() {
         let result = serve(Node { spoil, ..Node::with_entries(2) }).2.case(1).await;
         assert!(matches!(result, Err(Error::Decode { what: "a whole case", .. })), "{number}: {result:?}");
     }
+}
+
+#[tokio::test]
+async fn no_file_that_the_rules_make_is_refused() {
+    let mut files = 0;
+    for seed in 0..simulator::setting("PROOFWORKS_STEPS").unwrap_or(4000).div_ceil(1000) {
+        let (mut crowd, mut simulation) = (Crowd::new(seed), Simulation::new(&Crowd::ROSTER));
+        let (node, mock, contract) = serve(Node::with_entries(0));
+        for number in 0..1000 {
+            let step = crowd.next(&simulation);
+            let has_changed = simulation.take(&step).is_ok();
+            let cases = 1..=simulation.world.registry().case_count;
+            let Some(act) = step.act().filter(|act| has_changed && cases.contains(&act.case)) else {
+                continue;
+            };
+            std::mem::swap(&mut node.borrow_mut().world, &mut simulation.world);
+            let read = contract.stored_case(act.case).await.map(|(file, _)| file);
+            std::mem::swap(&mut node.borrow_mut().world, &mut simulation.world);
+            assert_eq!(read, Ok(simulation.world.case(act.case)), "seed {seed}, step {number}");
+            files += 1;
+            mock.pass(600);
+        }
+    }
+    assert!(files > 200, "{files}");
 }
 
 #[tokio::test]
