@@ -71,10 +71,12 @@ impl State<'_> {
     fn has_rivals(&self, index: usize, entry: Option<&Entry>) -> bool {
         let milestone = &self.case.milestones[index];
         let worker = entry.map_or(self.case.terms.assignee, |entry| self.payee(entry));
-        let own_claims = u32::from(worker.is_some_and(|worker| self.open_claim(worker).is_some()));
+        // Neither the worker's own claim nor one that is seen to have lapsed is a rival's.
+        let is_moot = |claim: &&Claim| Some(claim.worker) == worker || !self.case.is_running(claim, self.now);
+        let moot_claims = || self.claims_in_reach(worker.unwrap_or_default()).iter().filter(is_moot).count();
         milestone.race.live > u32::from(entry.is_some_and(Entry::is_live))
             || milestone.award.is_some_and(|award| entry.is_none_or(|entry| entry.number != award.entry))
-            || (self.case.open_claims > own_claims && self.case.is_claimed(self.now))
+            || (self.case.is_claimed(self.now) && self.case.open_claims as usize > moot_claims())
     }
 
     fn stays_open(&self, index: usize, entry: Option<&Entry>, basis: Basis) -> bool {

@@ -86,3 +86,14 @@ fn an_offer_is_refused_in_the_contracts_words_when_a_call_names_the_only_milesto
     assert_eq!(foreseen, Some(Refusal::MilestoneNotAcceptingProof));
     assert_eq!(scene.take(&step).err(), foreseen);
 }
+
+#[test]
+fn a_lapsed_claim_does_not_keep_open_what_an_agreement_leaves() {
+    let mut scene = Scene::new();
+    scene.act(RIVAL, None, Action::Claim).wait(6).act(AUTHOR, None, Action::Claim).enter(AUTHOR).wait(2);
+
+    for party in [FUNDER, AUTHOR] {
+        scene.act(party, Some(1), Action::Agree { payout: Some(60) });
+    }
+    assert_eq!((scene.credit(AUTHOR), scene.credit(FUNDER)), (600, 400));
+}
