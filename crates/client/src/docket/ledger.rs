@@ -3,22 +3,49 @@
 use abi::query;
 use alloy_primitives::Address;
 use escrow::read::{LEDGER_PAGE, LedgerPage, LedgerRow};
+use escrow::{CaseFile, CaseId, Line, Status, Summary};
 
 use super::contract::{Edition, decode};
-use super::{fit, format_1};
-use crate::{Contract, Error, Result};
+use super::{fit, original};
+use crate::{Contract, Docket, Error, Result};
 
 const PAGES_A_REQUEST: usize = 16;
+const CASES_A_REQUEST: usize = 40;
 
 impl Contract {
     /// Every movement that names the account, oldest first. Where [`Contract::has_other_rules`], it is only those
-    /// whose sums the contract kept, and on an original none.
+    /// whose sums the contract kept.
     pub async fn ledger(&self, address: Address) -> Result<Vec<LedgerRow>> {
         match self.edition().await? {
             Edition::Current => self.kept_ledger(address).await,
-            Edition::Format1 => format_1::ledger(self, address).await,
-            Edition::Original => Ok(Vec::new()),
+            Edition::Format1 => self.gathered_ledger(address, |file| file.ledger.clone()).await,
+            Edition::Original => self.gathered_ledger(address, original::lines).await,
         }
+    }
+
+    /// An older contract lists no lines by account, so they are taken from each case that may name it.
+    async fn gathered_ledger(
+        &self,
+        account: Address,
+        lines: fn(&CaseFile) -> Vec<Line>,
+    ) -> Result<Vec<LedgerRow>> {
+        let mut docket = Docket::default();
+        self.sync(&mut docket).await?;
+        // A row does not name an outsider who has a bond in its hearing.
+        let may_name = |row: &&Summary| row.involves(account) || row.status == Status::Appealed;
+        let ids: Vec<CaseId> = docket.rows().iter().rev().filter(may_name).map(|row| row.id).collect();
+        let mut rows = Vec::new();
+        for ids in ids.chunks(CASES_A_REQUEST) {
+            for file in self.cases(ids).await?.0 {
+                let row = |line: Line| {
+                    let entry = line.entry.and_then(|number| file.entry(number));
+                    LedgerRow::new(line, Some(&file), entry.map(|it| &it.entry), None)
+                };
+                rows.extend(lines(&file).into_iter().filter(|line| line.names(account)).map(row));
+            }
+        }
+        rows.sort_by_key(|row| row.line.at);
+        Ok(rows)
     }
 
     /// A ledger only grows at its end, so pages that are read at different times still fit.

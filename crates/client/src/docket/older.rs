@@ -2,8 +2,8 @@
 
 use alloy_primitives::Address;
 use escrow::{
-    Basis, CaseFile, Decision, EndReason, Ending, Entry, EntryNumber, Holder, Judging, Member, Settlement,
-    Status, Summary, Time, Verdict, Wei, apportion, limits,
+    Basis, CaseFile, Decision, EndReason, Ending, Entry, EntryNumber, Holder, Judging, Line, Member, Place,
+    Purpose, Purse, Settlement, Status, Summary, Time, Verdict, Wei, apportion, limits,
 };
 
 /// How a milestone's money left it. What was not paid was refunded.
@@ -53,6 +53,16 @@ pub(super) fn settle(
         entry.payees = if paid > 0 { payees } else { Vec::new() };
     }
     Some(())
+}
+
+/// Each payee's part of some pay.
+pub(super) fn pay_lines(at: Time, paid: Wei, payees: &[Member]) -> Vec<Line> {
+    let weights: Vec<Wei> = payees.iter().map(|member| member.percent.max(1).into()).collect();
+    let parts = if payees.is_empty() { Vec::new() } else { apportion(paid, &weights) };
+    let pay = |(member, part): (&Member, Wei)| {
+        Line::new(at, Purpose::Pay, part, Place::POOL, Purse::Credit.of(member.address))
+    };
+    payees.iter().zip(parts).map(pay).collect()
 }
 
 /// Fills in all that today's records count or repeat, from the entries and the claim.

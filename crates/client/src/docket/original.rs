@@ -7,9 +7,9 @@ use alloy_primitives::{Address, B256};
 use calldata::{Call, Value};
 use escrow::{
     Account, Basis, Case, CaseFile, CaseId, Challenge, ChallengeKind, Claim, Confidence, Decision, Direction,
-    Entry, EntryFile, Event, EventKind, EvidenceKind, Funder, Hearing, Member, Milestone, MilestoneTerms,
-    OtherRules, Payout, Proof, ReasonCode, Registry, SourceKind, Summary, Terms, Time, Verdict, Vote, Work,
-    percent_down,
+    Entry, EntryFile, Event, EventKind, EvidenceKind, Funder, Hearing, Line, Member, Milestone,
+    MilestoneTerms, OtherRules, Payout, Place, Proof, Purpose, Purse, ReasonCode, Registry, SourceKind,
+    Summary, Terms, Time, Verdict, Vote, Work, percent_down,
 };
 
 use super::older::{self, Settled};
@@ -222,6 +222,28 @@ fn case(task: View<'_>, parts: Vec<View<'_>>) -> Option<CaseFile> {
     file.claims = Vec::from_iter(worker.filter(|_| !file.has_ended()).map(claim));
     older::complete(&mut file);
     Some(file)
+}
+
+/// The movements whose sums an original keeps: the reward, and each milestone's pay and refund. None has a date.
+pub(super) fn lines(file: &CaseFile) -> Vec<Line> {
+    let line = |kind, amount, from, to| Line { case: Some(file.id), ..Line::new(0, kind, amount, from, to) };
+    let reward = Purse::Reward.of(file.creator);
+    let mut lines = vec![line(Purpose::Funding, file.reward(), Purse::Wallet.of(file.creator), reward)];
+    for (milestone, number) in file.milestones.iter().zip(1..) {
+        let entry = milestone.settlement.and_then(|settlement| settlement.entry);
+        let mut own = vec![line(Purpose::Spent, milestone.paid, reward, Place::POOL)];
+        let payees = entry.and_then(|number| file.entry(number)).map_or(&[][..], |entry| &entry.payees);
+        own.extend(older::pay_lines(0, milestone.paid, payees));
+        own.push(line(Purpose::Refund, milestone.refunded, reward, Purse::Credit.of(file.creator)));
+        lines.extend(own.into_iter().map(|line| Line {
+            case: Some(file.id),
+            milestone: Some(number),
+            entry,
+            ..line
+        }));
+    }
+    lines.retain(|line| line.amount > 0);
+    lines
 }
 
 fn payout(task: View<'_>, verdict: Option<&Verdict>, hearing: Option<&Hearing>) -> Option<Payout> {

@@ -109,3 +109,12 @@ async fn an_originals_docket_comes_in_batches_and_cannot_be_written_to() {
     assert_eq!(earned as u64, views["get_reputation/worker"]["decoded"]["total_earned"]);
     assert!(matches!(contract.write(&Command::Withdraw, 0).await, Err(Error::Unsupported(_))));
 }
+
+#[shared_data::required]
+#[tokio::test]
+async fn an_originals_ledger_has_the_pay_that_its_reputation_counts() {
+    let (views, worker) = (views(), Address::repeat_byte(0xb2));
+    let rows = serve(&views, "get_task_count").1.ledger(worker).await.unwrap();
+    let pay: i128 = rows.iter().map(|row| row.line.change_for(worker)).sum();
+    assert_eq!(pay as u64, views["get_reputation/worker"]["decoded"]["total_earned"]);
+}

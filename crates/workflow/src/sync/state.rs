@@ -149,11 +149,6 @@ impl Syncer {
         self.settle_on(Connection::Stale(reason));
     }
 
-    /// Whether some of the contract's cases, or changes to them, are still unread.
-    pub fn is_behind(&self) -> bool {
-        self.state.borrow().was_behind
-    }
-
     pub(super) fn settle_on(&self, connection: Connection) {
         let earlier = std::mem::replace(&mut self.state.borrow_mut().connection, connection.clone());
         if earlier != connection {

@@ -1,41 +1,14 @@
 //! The movements whose sums it kept: contributions, settlements, and the stakes and bonds that it still holds.
 //! Tips, jurors' fees, withdrawals and whatever became of earlier stakes and bonds left no sum behind.
 
-use alloy_primitives::Address;
-use escrow::read::LedgerRow;
-use escrow::{
-    CaseFile, CaseId, Event, EventKind, Line, Member, Place, Purpose, Purse, Status, Summary, Time, Wei,
-    apportion,
-};
+use escrow::{CaseFile, Event, EventKind, Line, Member, Place, Purpose, Purse, Time, Wei, apportion};
 
-use crate::{Contract, Docket, Result};
-
-const CASES_A_REQUEST: usize = 40;
+use crate::docket::older::pay_lines;
 
 /// A settled milestone, and who shared its pay.
 pub(super) struct Settlement {
     pub(super) index: usize,
     pub(super) payees: Vec<Member>,
-}
-
-pub(crate) async fn ledger(contract: &Contract, account: Address) -> Result<Vec<LedgerRow>> {
-    let mut docket = Docket::default();
-    contract.sync(&mut docket).await?;
-    // A row does not name an outsider who has a bond in its hearing.
-    let may_name = |row: &&Summary| row.involves(account) || row.status == Status::Appealed;
-    let ids: Vec<CaseId> = docket.rows().iter().rev().filter(may_name).map(|row| row.id).collect();
-    let mut rows = Vec::new();
-    for ids in ids.chunks(CASES_A_REQUEST) {
-        for file in contract.cases(ids).await?.0 {
-            let row = |line: &Line| {
-                let entry = line.entry.and_then(|number| file.entry(number));
-                LedgerRow::new(*line, Some(&file), entry.map(|it| &it.entry), None)
-            };
-            rows.extend(file.ledger.iter().filter(|line| line.names(account)).map(row));
-        }
-    }
-    rows.sort_by_key(|row| row.line.at);
-    Ok(rows)
 }
 
 /// Oldest first.
@@ -83,14 +56,9 @@ fn settled_lines(file: &CaseFile, settlements: &[Settlement]) -> Vec<Line> {
             canceled.get_or_insert((settled.at, 0)).1 += milestone.refunded;
             continue;
         }
-        let weights: Vec<Wei> = payees.iter().map(|member| member.percent.max(1).into()).collect();
-        let parts = if payees.is_empty() { Vec::new() } else { apportion(milestone.paid, &weights) };
-        let pay = |(member, part): (&Member, Wei)| {
-            Line::new(settled.at, Purpose::Pay, part, Place::POOL, Purse::Credit.of(member.address))
-        };
         let own = from_funders(file, settled.at, Purpose::Spent, milestone.paid)
             .into_iter()
-            .chain(payees.iter().zip(parts).map(pay))
+            .chain(pay_lines(settled.at, milestone.paid, payees))
             .chain(from_funders(file, settled.at, Purpose::Refund, milestone.refunded));
         lines.extend(own.map(|line| Line {
             milestone: Some(*index as u32 + 1),

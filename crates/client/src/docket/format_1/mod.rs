@@ -12,7 +12,6 @@ mod views;
 
 pub(super) use calls::call;
 pub(super) use case::case;
-pub(super) use ledger::ledger;
 pub(super) use offers::RULES;
 pub(super) use views::{saved_docket, upgrade};
 
