@@ -1,4 +1,4 @@
-import { readdirSync } from "node:fs";
+import { readdirSync, readFileSync } from "node:fs";
 import { rows, wire } from "./frame.ts";
 import { expect, expectAccessible, test } from "./harness/index.ts";
 import { siteFolder } from "./harness/paths.ts";
@@ -18,8 +18,20 @@ test("the docket loads without the other screens or the signer", async ({ page }
   expect(parts).toEqual([]);
 
   const module = await (await first).body();
-  const words = ["Needs my action", "Seal new case", "Finalize payout", "eth_sendRawTransaction"];
-  expect(words.filter((word) => module.includes(word))).toEqual(["Needs my action"]);
+  const files = readdirSync(siteFolder, { encoding: "utf8", recursive: true });
+  const later = Buffer.concat(
+    files.filter((file) => PART.test(file)).map((file) => readFileSync(`${siteFolder}/${file}`)),
+  );
+  expect(module.includes("Needs my action")).toBe(true);
+  for (const words of [
+    "Seal new case",
+    "Finalize payout",
+    "Link the account",
+    "Export as CSV",
+    "eth_sendRawTransaction",
+  ]) {
+    expect([module.includes(words), later.includes(words)], words).toEqual([false, true]);
+  }
 });
 
 test("after the visitor's first move, the whole first visit works without the site", async ({

@@ -35,7 +35,7 @@ test("two tabs share one set of keys, one history and one sandbox", async ({ pag
   const tabs = [page, other];
   for (const [at, tab] of tabs.entries()) await steps.fillCase(tab, { title: `From tab ${at}` });
   const numbers = await Promise.all(tabs.map(steps.confirmCase));
-  expect(numbers.toSorted()).toEqual([SAMPLES + 1, SAMPLES + 2]);
+  expect(numbers.toSorted((a, b) => a - b)).toEqual([SAMPLES + 1, SAMPLES + 2]);
   for (const tab of tabs) {
     await expect((await wire(tab)).locator("h3 .tag")).toHaveText(["done", "done"]);
     await expect(tab.getByTestId("balance")).toHaveText("98 GEN");

@@ -1,6 +1,6 @@
 //! Changing a case's terms: the form filled with them, then a list of what changes to confirm.
 
-use escrow::{Act, Action, CaseFile, CaseId, SourceKind, Terms, Time};
+use escrow::{Act, Action, CaseFile, CaseId, EventKind, SourceKind, Terms, Time};
 use leptos::prelude::*;
 use workflow::input::Deadline;
 use workflow::outbox::{Order, Step};
@@ -43,6 +43,8 @@ fn read_terms(draft: &Draft, case: &CaseFile, now: Time) -> Result<Terms, Proble
     if let Some(deadline) = old.deadline.filter(|deadline| day(*deadline) == *draft.deadline.read()) {
         given.deadline = Some(Deadline::At(deadline));
     }
+    // A hire does not show it.
+    given.claim_length.get_or_insert(old.claim_length);
     let mut terms = given.restate(case, now)?;
     if (old.source, terms.source) == (SourceKind::Manual, SourceKind::Url)
         && terms.source_url == old.source_url
@@ -66,7 +68,10 @@ struct Amending {
 
 fn form(case: Memo<CaseFile>) -> AnyView {
     let (session, first) = (use_session(), case.get_untracked());
-    let key = format!("draft.amend.{}.{}.{}", first.id, first.created_at, first.revision);
+    // A draft that was begun from other terms would undo whatever has changed since.
+    let touches_terms = [EventKind::Amended, EventKind::AmendmentProposed, EventKind::Extended];
+    let changes = first.timeline.iter().filter(|event| touches_terms.contains(&event.kind)).count();
+    let key = format!("draft.amend.{}.{}.{changes}", first.id, first.created_at);
     let draft = Draft::open(key.clone(), false.into(), |draft| draft.fill(latest_terms(&first)));
     let import = Import::follow(session, draft, false);
     let amending = Amending {
