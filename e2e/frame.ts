@@ -35,6 +35,14 @@ export async function wire(page: Page): Promise<Locator> {
   return page.getByRole("list", { name: "Transactions" }).locator("> li");
 }
 
+/** The same with every page shown, for a deployment that is uploaded in many pieces. */
+export async function wholeWire(page: Page): Promise<Locator> {
+  const transactions = await wire(page);
+  await expect(transactions.first()).toBeVisible();
+  while (await button(page, "Show older").isVisible()) await button(page, "Show older").click();
+  return transactions;
+}
+
 export function stored(page: Page, key: string): Promise<string | null> {
   return page.evaluate((name) => localStorage.getItem(`proofworks.${name}`), key);
 }

@@ -1,5 +1,5 @@
 import type { Page } from "@playwright/test";
-import { linkTo, rows, SAMPLES, startOn, statusLine, wire } from "./frame.ts";
+import { linkTo, rows, SAMPLES, startOn, statusLine, wholeWire, wire } from "./frame.ts";
 import { read } from "./harness/escrow.ts";
 import { expect, expectAccessible, test } from "./harness/index.ts";
 import { serve, withCors } from "./harness/server.ts";
@@ -185,9 +185,9 @@ for (const kind of ["studio", "testnet"]) {
     await expect(page.getByText("The docket is empty")).toBeVisible({ timeout: 120_000 });
     expect(await steps.sealCase(page)).toBe(1);
     expect(await read(node, "get_task_count")).toBe(0);
-    await expect((await wire(page)).filter({ hasText: /Deploy (1\/|the contract)/ })).toHaveCount(
-      1,
-    );
+    await expect(
+      (await wholeWire(page)).filter({ hasText: /Deploy (1\/|the contract)/ }),
+    ).toHaveCount(1);
     await goTo(page, "Settings");
     await expect(page.getByRole("list", { name: "Other contracts" })).toContainText(node.contract);
   });

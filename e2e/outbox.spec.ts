@@ -1,5 +1,5 @@
 import type { Page } from "@playwright/test";
-import { startOn, statusLine, wire } from "./frame.ts";
+import { startOn, statusLine, wholeWire, wire } from "./frame.ts";
 import { GEN, read, write } from "./harness/escrow.ts";
 import { type ChainNode, expect, test } from "./harness/index.ts";
 import * as steps from "./steps.ts";
@@ -123,5 +123,5 @@ test("a deployment that stops on another screen says so, and resumes in a new ta
   await expect(question).toContainText(new RegExp(jurors.join(".*"), "i"));
   await steps.keepAgreeing(tab, button(question, "Deploy"));
   await expect(tab.getByText("The docket is empty")).toBeVisible({ timeout: 120_000 });
-  await expect((await wire(tab)).filter({ hasText: "the loader" })).toHaveCount(0);
+  await expect((await wholeWire(tab)).filter({ hasText: "the loader" })).toHaveCount(0);
 });
