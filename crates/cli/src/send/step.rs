@@ -47,11 +47,11 @@ fn aftermath(
     me: Address,
     now: Time,
 ) -> Vec<String> {
-    let stands = |index| text::line(&situation(case, index, now, format::utc).text(now));
     if let Some(file) = number.and_then(|number| case.entry(number)) {
         let mut lines = [vec![String::new()], entry::one(case, file.number, Some(me), now)].concat();
         if kind == ActionKind::Finalize && file.is_live() && file.accepted_by.contains(&me) {
-            lines.push(format!("\nYou have accepted it. {}", stands(file.index())));
+            let stands = situation(case, file.index(), now, format::utc).text(now);
+            lines.push(format!("\nYou have accepted it. {}", text::line(&stands)));
         }
         return lines;
     }
@@ -78,7 +78,7 @@ fn aftermath(
                 case.id
             )
         })),
-        ActionKind::Agree if case.terms.is_plain() => vec![stands(0)],
+        ActionKind::Agree => case.milestones.iter().flat_map(|it| entry::proposals(it, &it.proposals)).collect(),
         _ => Vec::new(),
     }
 }

@@ -34,6 +34,7 @@ fn a_hire_changes_once_both_sides_agree() {
     world.open(&format!("--assignee {}", WORKER.address()));
     world.json(WORKER, "claim 1");
     assert_eq!(world.run(WORKER, "amend 1 --agree --yes").status.code(), Some(1));
+    assert!(world.text(WORKER, "agree 1 50 --yes").contains("would settle for 50%"));
     world.json(CREATOR, "amend 1 --criteria 'Twice as much'");
     assert!(world.text(WORKER, "show 1").contains("Twice as much"));
     assert_eq!(world.json(WORKER, "amend 1 --decline")["case"]["amendment"], Value::Null);

@@ -101,8 +101,8 @@ fn standing(case: &CaseFile, runner: &Runner, viewer: Option<Address>, now: Time
     lines
 }
 
-/// Those that still stand.
-fn proposals(milestone: &Milestone, all: &[Proposal]) -> Vec<String> {
+/// The offers to settle that still stand.
+pub(crate) fn proposals(milestone: &Milestone, all: &[Proposal]) -> Vec<String> {
     let standing =
         all.iter().filter(|offer| milestone.settlement.is_none() && offer.held == milestone.held());
     standing.map(|offer| field("Offer", format!("{} would settle for {}%", offer.by, offer.payout))).collect()
