@@ -60,10 +60,15 @@ impl Transition<'_> {
 }
 
 impl State<'_> {
-    /// An entry that ended unpinned can never be paid, so an award by its link makes a new one.
+    /// An award by link makes a new entry in place of one that ended unpinned, which can never be paid, or that has
+    /// the same number in a repository which the terms no longer name.
     pub(crate) fn focus_on_award(&self, index: usize, of_link: Option<EntryNumber>) -> Focus {
         let entry = of_link.and_then(|number| self.entry(number));
-        self.focus_on(index, entry.filter(|entry| entry.is_pinned || entry.is_live()))
+        let target = self.case.target.as_ref().map(|target| target.repository_id);
+        let is_in_place = |entry: &Entry| {
+            self.case.terms.repository.is_empty() || entry.pull.map(|pull| pull.repository_id) == target
+        };
+        self.focus_on(index, entry.filter(|entry| entry.is_live() || (entry.is_pinned && is_in_place(entry))))
     }
 
     pub(super) fn agree(

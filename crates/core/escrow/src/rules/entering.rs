@@ -96,7 +96,7 @@ impl Transition<'_> {
             (terms.evidence.read(proof)?, terms.is_hire(), terms.is_merge_bounty());
         if let Some(entry) = self.live_entry_for(index, &proof) {
             ensure(is_merge_bounty, Refusal::AlreadyEntered)?;
-            return self.adopt(entry, proof.text);
+            return self.adopt(entry, proof);
         }
         let mut entry = self.new_entry(index, &proof);
         if is_hire {
@@ -134,10 +134,14 @@ impl Transition<'_> {
     }
 
     /// The payee enters what someone else has entered for them. That makes the entry theirs, with their note.
-    fn adopt(&mut self, mut entry: Entry, note: String) -> Result<(), Refusal> {
+    fn adopt(&mut self, mut entry: Entry, Proof { url, text: note }: Proof) -> Result<(), Refusal> {
         ensure(entry.judging.is_none() && entry.payout.is_none(), Refusal::AlreadyEntered)?;
         let (before, mut work) = (entry.clone(), self.work(&entry));
         let stored = work.clone();
+        // After a rename, the name in the first link can pass to another repository.
+        if entry.is_pinned && self.state.payee(&entry) == Some(self.caller) {
+            entry.url = url;
+        }
         self.look_again(&mut entry, &mut work)?;
         if self.state.payee(&entry) == Some(self.caller) {
             entry.sender = self.caller;
@@ -295,7 +299,12 @@ impl Transition<'_> {
         }
         match brief.merge_of(pull) {
             Ok(at) => {
+                // A merge shortens the window, which must not end it before anyone could know.
+                if let Some(end) = state.case.window_ends_at(entry).filter(|_| entry.percent() > 0) {
+                    entry.window_from = state.now.min(end - state.case.terms.window(true, entry.percent()));
+                }
                 (entry.merge, entry.closed_at) = (Some(Merge { at, recorded_at: state.now }), None);
+                entry.proposals.clear();
                 let milestone = &state.case.milestones[entry.index()];
                 if entry.is_live() && state.case.entries_end(milestone).is_none_or(|end| state.now < end) {
                     state.case.milestones[entry.index()].merges_due = state.now + limits::VERDICT_TIME;

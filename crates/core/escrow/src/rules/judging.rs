@@ -70,6 +70,9 @@ impl Transition<'_> {
             return Err(Obstacle::Wait(self.note_hidden(entry)));
         }
         if entry.merge.is_none() && (brief.must_be_merged || seen.head == pinned.head) {
+            if seen.head != pinned.head {
+                entry.proposals.clear();
+            }
             let base = if brief.must_be_merged { seen.base.clone() } else { pinned.base.clone() };
             *pinned = PinnedPull { base, ..pinned.following(&seen) };
         } else {

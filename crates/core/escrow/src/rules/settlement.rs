@@ -51,7 +51,10 @@ impl State<'_> {
 
     pub(super) fn is_same_payee(&self, paid: &PaidPull, entry: &Entry) -> bool {
         let author = entry.author.as_ref().map(|author| author.id);
-        let is_same_account = paid.author.is_some() && paid.author == author;
+        // Held pay never reaches a worker line, and a maintainer can have it held by editing the line out.
+        let is_paid_by_line =
+            entry.address.is_some() && author.is_none_or(|id| self.records.linked(id).is_none());
+        let is_same_account = paid.author.is_some() && paid.author == author && !is_paid_by_line;
         is_same_account || (paid.address.is_some() && paid.address == self.payee(entry))
     }
 
@@ -259,6 +262,11 @@ impl State<'_> {
         } else {
             for Share { address, amount } in hold.returns_to {
                 self.transfer(subject, Purpose::Refund, amount, Place::HELD, Purse::Credit.of(address));
+            }
+            // Pay that nobody received has not used the pull request up.
+            let is_this_pay = |paid: &PaidPull| paid.address.is_none() && paid.amount == entry.paid;
+            if let Some((pull, paid)) = entry.pull.zip(self.earlier_pay(&entry).filter(is_this_pay)) {
+                self.effects.paid_pulls.push((pull, PaidPull { amount: 0, ..paid }));
             }
             self.log(EventKind::HoldReturned, subject);
         }

@@ -83,3 +83,16 @@ fn an_agreement_ends_a_hearing_and_returns_its_bonds() {
     assert_eq!(scenario.credits([STRANGER, WORKER, CREATOR]), [BOND, 900, 100]);
     assert_eq!(scenario.act(JURORS[0], vote(0)), Err(Refusal::NotAppealed));
 }
+
+#[test]
+fn an_offer_is_void_once_a_push_or_a_merge_is_recorded() {
+    let changes: [fn(&mut Scenario); 2] = [|it| it.pull(1).head = 2, |it| it.merge(1)];
+    for change in changes {
+        let mut scenario = Scenario::race(&[WORKER]);
+        scenario.act(WORKER, agree(10)).unwrap();
+        change(&mut scenario);
+        scenario.record(1).unwrap();
+        scenario.act(CREATOR, agree(10)).unwrap();
+        assert_eq!(scenario.case().held(), REWARD);
+    }
+}

@@ -180,3 +180,15 @@ fn an_entry_that_ended_before_it_was_pinned_does_not_keep_its_link_from_an_award
     scenario.act(CREATOR, award_pull(1, 100)).unwrap();
     assert_eq!(scenario.credits([WORKER, RIVAL]), [REWARD, 0]);
 }
+
+#[test]
+fn an_award_by_link_does_not_pay_the_same_number_in_a_repository_that_the_terms_named_before() {
+    let mut scenario = Scenario::race(&[RIVAL]);
+    scenario.act(RIVAL, Action::WithdrawSubmission).unwrap();
+    scenario.forge().repositories.insert(8, simulator::Repository::named("acme/other"));
+    let moved = Terms { repository: "acme/other".into(), repository_id: Some(8), ..merge_bounty() };
+    scenario.act(CREATOR, amend(moved)).unwrap();
+    let url = scenario.forge().put_pull(1, Pull { repository_id: 8, ..pull_by(WORKER) });
+    scenario.act(CREATOR, Action::Award { url, percent: 100 }).unwrap();
+    assert_eq!(scenario.credits([WORKER, RIVAL]), [REWARD, 0]);
+}

@@ -149,3 +149,27 @@ fn a_merge_of_other_commits_than_those_that_were_judged_does_not_vouch_for_them(
     assert_eq!(scenario.record(1), Err(Refusal::NothingToRecord));
     scenario.opens_after(7 * DAY, Refusal::WindowActive, |it| it.finalize(1));
 }
+
+#[test]
+fn a_merge_after_the_verdict_leaves_a_day_to_appeal_and_never_lengthens_the_window() {
+    for (merged_after, ends_after) in [(2 * DAY, 3 * DAY), (7 * DAY - HOUR, 7 * DAY)] {
+        let mut scenario = Scenario::judged(on_issue().assigned_to(Some(WORKER)), 20);
+        scenario.wait(merged_after);
+        scenario.merge(11);
+        scenario.record(1).unwrap();
+        scenario.opens_after(ends_after, Refusal::WindowActive, |it| it.finalize(1));
+    }
+}
+
+#[test]
+fn the_payee_gives_an_entry_its_new_link_when_the_old_name_has_passed_to_another_repository() {
+    let mut scenario = Scenario::race(&[WORKER]);
+    scenario.forge().repository().name = "acme/renamed".into();
+    scenario.forge().repositories.insert(8, simulator::Repository::named("acme/widget"));
+    let renamed = Action::Submit(link(&scenario.forge().url(1)));
+    assert_eq!(scenario.act(RIVAL, renamed.clone()), Err(Refusal::PullHidden));
+    scenario.act(WORKER, renamed).unwrap();
+    scenario.land(1, 100);
+    scenario.settle();
+    assert_eq!(scenario.credits([WORKER]), [REWARD]);
+}

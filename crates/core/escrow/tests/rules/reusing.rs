@@ -139,3 +139,28 @@ fn a_pull_request_that_ends_unpaid_is_free_again() {
     scenario.act(WORKER, Action::WithdrawSubmission).unwrap();
     assert_eq!(scenario.enter(WORKER, 11), Ok(()));
 }
+
+#[test]
+fn pay_that_a_maintainer_has_had_held_does_not_stand_in_for_pay_to_the_authors_line() {
+    let mut scenario = with_second_case(CREATOR, merge_bounty(), REWARD);
+    scenario.id = 1;
+    let entry = approve(&mut scenario, WORKER);
+    (scenario.id, scenario.pull(1).worker) = (2, None);
+    scenario.act(CREATOR, award_pull(1, 100)).unwrap();
+    scenario.id = 1;
+    scenario.finalize(entry).unwrap();
+    assert_eq!(scenario.credits([WORKER]), [REWARD]);
+}
+
+#[test]
+fn held_pay_that_went_back_to_the_funders_has_not_used_a_pull_request_up() {
+    let mut scenario = with_second_case(CREATOR, merge_bounty(), REWARD);
+    scenario.pull(1).worker = None;
+    scenario.act(CREATOR, award_pull(1, 100)).unwrap();
+    scenario.wait(180 * DAY);
+    scenario.finalize(1).unwrap();
+    scenario.link(WORKER, WORKER).unwrap();
+    scenario.id = 1;
+    pay(&mut scenario, WORKER).unwrap();
+    assert_eq!(scenario.credits([WORKER, CREATOR]), [REWARD, REWARD]);
+}

@@ -16,8 +16,8 @@ pub(crate) const VERDICT_TIME: u64 = 5 * DAY;
 #[derive(Clone, Default)]
 pub(crate) struct SeenCase {
     pub(crate) entries: BTreeMap<EntryNumber, SeenEntry>,
-    /// By pull request.
-    first_lines: BTreeMap<u64, Address>,
+    /// By repository and pull request.
+    first_lines: BTreeMap<(u64, u64), Address>,
     pub(crate) teams: BTreeMap<Address, Vec<Member>>,
     /// The payout that each party last named, by milestone and entry.
     pub(super) consents: BTreeMap<(usize, Option<EntryNumber>, Address), Option<u8>>,
@@ -76,8 +76,8 @@ pub(crate) fn is_merge_bounty(terms: &Terms) -> bool {
 pub(crate) fn merged_at(forge: &Forge, case: &CaseFile, number: u64) -> Option<Time> {
     let (pull, terms) = (&forge.pulls[&number], &case.terms);
     let repository = &forge.repositories[&pull.repository_id];
-    let is_in_place =
-        repository.name == terms.repository || repository.former_names.contains(&terms.repository);
+    let has_name = repository.name == terms.repository || repository.former_names.contains(&terms.repository);
+    let is_in_place = terms.repository_id.map_or(has_name, |id| id == pull.repository_id);
     let branch = if terms.branch.is_empty() { &repository.default_branch } else { &terms.branch };
     pull.merged_at
         .filter(|at| is_in_place && pull.branch == *branch && *at >= case.created_at && !pull.is_copy)
@@ -122,8 +122,9 @@ impl SeenCase {
         if seen.follows_pull {
             let author = pull.author.as_ref().filter(|_| !pull.is_by_bot);
             seen.author = seen.author.or(author.map(|author| author.id));
-            seen.address = self.first_lines.get(&number).copied().or(pull.worker);
-            self.first_lines.extend(seen.address.map(|line| (number, line)));
+            let id = (pull.repository_id, number);
+            seen.address = self.first_lines.get(&id).copied().or(pull.worker);
+            self.first_lines.extend(seen.address.map(|line| (id, line)));
         }
         seen.pull = Some(number);
         if merged_at(forge, file, number).is_some() {
