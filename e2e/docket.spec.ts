@@ -148,14 +148,15 @@ test("a hunter finds every bounty that takes entries, and no hire or lapsed case
   const [first, second] = ["a1", "a2"].map((byte) => `0x${byte.repeat(20)}`);
   const criteria = "The proof text must say done";
   const deadline = Math.floor(Date.now() / 1000) + 3600;
-  for (const terms of [
+  const cases: Record<string, CalldataEncodable>[] = [
     { title: "Untouched" },
     { title: "Raced for" },
     { title: "Hired", assignee: first },
     { title: "Running out", deadline },
-  ]) {
+  ];
+  for (const terms of cases) {
     const whole = { criteria, evidence: "TEXT_SUBMISSION", ...terms };
-    await write(node, FUNDER, "open_case", [whole as CalldataEncodable], GEN);
+    await write(node, FUNDER, "open_case", [whole], GEN);
   }
   await write(node, first, "submit_proof", [2, "", "done"]);
   await write(node, second, "submit_proof", [2, "", "done, and better"]);
