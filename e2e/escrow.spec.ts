@@ -200,6 +200,7 @@ test("a team shares the pay and a tip, and the account shows and exports it", as
   await actAs(page, "Creator");
   await finalize(page);
   await expect(panel(page, "Who gets what")).toContainText("3 GEN pay to 0x7777");
+  await moveClock(page, "+1 day");
   await act(page, "Send tip", { "Amount (GEN)": "0,5" });
   await expectGain(page, "Worker", opening, "7.35");
 
@@ -209,7 +210,7 @@ test("a team shares the pay and a tip, and the account shows and exports it", as
   await expect(
     panel(page, "Leaderboard").getByRole("listitem").filter({ hasText: "0x7777" }),
   ).toContainText("3 GEN");
-  await expect(page.getByRole("img", { name: "GEN in escrow over time" })).toBeVisible();
+  await expect(page.getByRole("img", { name: "The net sum, oldest first" })).toBeVisible();
   await expectAccessible(page);
   await expect(panel(page, "Leaderboard")).toContainText("1 completed · 1 payer");
   const rows = await exported(page);
