@@ -10,10 +10,17 @@ impl Case {
         self.canceled.or(passed.map(|at| Cancellation { at, date: at + NOTICE }))
     }
 
-    /// The date that cancelling or leaving now would fix.
+    /// The date that cancelling now would fix.
     pub fn notice_date(&self, now: Time) -> Time {
         let date = (now + NOTICE).max(self.holder.map_or(0, |holder| holder.until));
         date.min(self.closing_date())
+    }
+
+    /// The date that a co-funder's leaving now would fix. It does not wait for time that the creator alone has added.
+    pub fn leave_date(&self, now: Time) -> Time {
+        let claim_length =
+            if self.terms.is_hire() { limits::ASSIGNEE_CLAIM_LENGTH } else { self.terms.claim_length };
+        self.notice_date(now).min((now + NOTICE.max(claim_length)).max(self.agreed_deadline.unwrap_or(0)))
     }
 
     /// `Time::MAX` with no cancellation and no deadline.

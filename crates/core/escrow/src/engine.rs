@@ -89,6 +89,7 @@ impl Case {
             creator,
             created_at: now,
             updated_at: now,
+            agreed_deadline: terms.deadline,
             target: terms.target(),
             jurors: terms.named_jurors.clone(),
             funders: vec![Funder { address: creator, amount: reward, held: reward, leaves_at: None }],

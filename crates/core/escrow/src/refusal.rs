@@ -113,7 +113,7 @@ refusals! {
     CreatorCannotClaim = "CREATOR_CANNOT_CLAIM", "You cannot claim your own case. Act as the worker.";
     CreatorCannotSubmit = "CREATOR_CANNOT_SUBMIT_PROOF", "You cannot submit work on your own case. Act as the worker.";
     FunderCannotWork = "FUNDER_CANNOT_WORK", "You fund this case. Take your funds back before you work on it.";
-    OnlyWorker = "ONLY_ASSIGNED_WORKER", "Only this case's worker, or the one whom this entry would pay, can do this.";
+    OnlyWorker = "ONLY_ASSIGNED_WORKER", "Only the worker can do this. Act as the hired worker, or as the entry's payee.";
     WorkerRejected = "WORKER_ALREADY_REJECTED", "Your work here was rejected, and this older contract now takes only others'.";
     DeadlinePassed = "DEADLINE_PASSED", "This case's deadline has passed.";
     InsufficientStake = "INSUFFICIENT_CLAIM_STAKE", "This case requires a stake. Claim it with the stake first.";
@@ -153,7 +153,7 @@ refusals! {
 
     NotSubmitted = "TASK_NOT_SUBMITTED", "This case has no submission waiting to be judged.";
     MilestoneNotSubmitted = "MILESTONE_NOT_SUBMITTED", "This milestone has no submission waiting to be judged.";
-    NotMerged = "PR_NOT_MERGED", "The pull request is not merged yet. Judge again once it is.";
+    NotMerged = "PR_NOT_MERGED", "The pull request is not merged yet. Try again once it is.";
     MergedAsCopy = "PR_MERGED_AS_COPY", "GitHub shows these commits as merged, but not as this author's. If they are yours, ask for an award or go to the jurors.";
     PullHidden = "PR_UNREADABLE", "The pull request is no longer public. Judge again if it comes back, or take it to the jurors.";
     NothingToRecord = "NOTHING_TO_RECORD", "Nothing has changed at this entry's link since it was last read.";

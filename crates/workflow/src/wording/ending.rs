@@ -59,7 +59,7 @@ pub(super) fn leave(case: &CaseFile, offer: Offer, Reader { account, now, moment
     let effect = format!(
         "Work is under way, so this only gives notice, which runs to {}. Once verdicts and disputes have had their \
          time after that, take your funds back with a second call.",
-        moment(case.notice_date(now))
+        moment(case.leave_date(now))
     );
     says("Ask for funds back", effect).warning("Work that is paid before then is paid from your part too.")
 }

@@ -68,6 +68,8 @@ pub struct Case {
     pub terms: Terms,
     /// How many times the terms have been amended.
     pub revision: u32,
+    /// The deadline as of that revision, before any extension.
+    pub agreed_deadline: Option<Time>,
     /// Fixed by the terms, or else by the first entry that validators read. `None` if the terms name no repository.
     pub target: Option<Target>,
     /// Seated at creation, like the treasury, so that the owner has no say in an existing case.

@@ -39,6 +39,8 @@ pub struct PaidPull {
     pub amount: Wei,
     /// Whether the payee sent that entry for a verdict, or agreed to the sum.
     pub was_asked: bool,
+    /// Whether the payee followed from the pull request's author, and was not just whoever sent it.
+    pub was_by_author: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -15,9 +15,10 @@ macro_rules! with_records {
             Batch { lines, events }
             Cancellation { at, date }
             Case {
-                id, creator, created_at, updated_at, terms, revision, target, jurors, treasury, funders,
-                milestones, holder, open_claims, claims_end, canceled, amended_by, proposed_team, last_payees,
-                workers, worked_in, had_hearing, tips, entry_count, claim_count, batch_count,
+                id, creator, created_at, updated_at, terms, revision, agreed_deadline, target, jurors,
+                treasury, funders, milestones, holder, open_claims, claims_end, canceled, amended_by,
+                proposed_team, last_payees, workers, worked_in, had_hearing, tips, entry_count, claim_count,
+                batch_count,
             }
             Challenge { by, kind, direction, bond }
             Claim { worker, at, expires_at, stake, entries, excused, team, ended_at }
@@ -47,7 +48,7 @@ macro_rules! with_records {
                 last_window, award, proposals, waiting, score, settlement,
             }
             MilestoneTerms { title, criteria, share }
-            PaidPull { author, address, amount, was_asked }
+            PaidPull { author, address, amount, was_asked, was_by_author }
             Payout { percent, basis, at }
             Pin { pull, issue }
             PinnedIssue { title, body }
@@ -59,7 +60,7 @@ macro_rules! with_records {
             Proposal { by, payout, held }
             PullId { repository_id, number }
             Race { live, live_numbers, merged, unjudged, unjudged_merges, revising, paying, paying_merges, hearings }
-            Rank { entry, percent, is_unread, merged_at, window_from, payee, waits_for_funders }
+            Rank { entry, percent, is_unread, merged_at, entered_at, window_from, payee, waits_for_funders }
             Reading { lens, score, reason }
             Registry {
                 owner, treasury, roster, roster_revision, next_seat, case_count, batch_count, total_escrowed,

@@ -65,6 +65,8 @@ pub struct Rank {
     /// Whether nobody weighed it, and it is to be paid only because it was merged and then hidden.
     pub is_unread: bool,
     pub merged_at: Option<Time>,
+    /// When its work was last handed in, since an early entry could be revised into a copy of a later one.
+    pub entered_at: Time,
     pub window_from: Time,
     /// Set while the payee has yet to accept the payout.
     pub payee: Option<Address>,
@@ -74,8 +76,14 @@ pub struct Rank {
 impl Rank {
     /// The lowest is the front-runner. Unread work comes last, or a maintainer could outrun an approved author by
     /// merging junk and hiding it.
-    fn order(&self) -> (bool, Reverse<u8>, Time, EntryNumber) {
-        (self.is_unread, Reverse(self.percent), self.merged_at.unwrap_or(Time::MAX), self.entry)
+    fn order(&self) -> (bool, Reverse<u8>, Time, Time, EntryNumber) {
+        (
+            self.is_unread,
+            Reverse(self.percent),
+            self.merged_at.unwrap_or(Time::MAX),
+            self.entered_at,
+            self.entry,
+        )
     }
 }
 

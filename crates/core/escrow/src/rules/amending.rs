@@ -122,6 +122,7 @@ impl Transition<'_> {
         let case = &mut self.state.case;
         self.writes.put_texts(self.store, case.id, &mut new);
         (case.terms, case.milestones, case.revision) = (new, milestones, case.revision + 1);
+        case.agreed_deadline = case.terms.deadline;
         case.amended_by.clear();
         let is_juror_hired = case.terms.assignee.is_some_and(|worker| case.jurors.contains(&worker));
         if is_juror_hired || case.terms.named_jurors != old.named_jurors {

@@ -163,7 +163,7 @@ impl State<'_> {
         self.case.milestones.iter_mut().for_each(|milestone| milestone.proposals.clear());
     }
 
-    fn log_for(&mut self, worker: Address, kind: EventKind) {
+    pub(super) fn log_for(&mut self, worker: Address, kind: EventKind) {
         let by = self.by.replace(worker);
         self.log(kind, Subject::CASE);
         self.by = by;

@@ -7,9 +7,18 @@ use alloy_primitives::Address;
 use super::State;
 use super::effects::{Subject, Tally};
 use super::settlement::Rest;
-use crate::{Basis, Cancellation, EventKind, Purpose};
+use crate::{ActionKind, Basis, Cancellation, EventKind, Purpose};
 
 impl State<'_> {
+    /// Whether this would be the first request to cancel or leave, which no hearing bears on.
+    pub(super) fn only_fixes_a_date(&self, kind: ActionKind, caller: Address) -> bool {
+        match kind {
+            ActionKind::Cancel => caller == self.case.creator && self.case.cancellation(self.now).is_none(),
+            ActionKind::Leave => self.case.funder(caller).is_some_and(|funder| funder.leaves_at.is_none()),
+            _ => false,
+        }
+    }
+
     pub(super) fn is_refund_due(&self) -> bool {
         self.case.refund_due(self.now).is_some_and(|due| self.now >= due)
             && self.case.unsettled().all(|milestone| milestone.race.hearings == 0)

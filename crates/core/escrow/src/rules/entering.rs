@@ -98,6 +98,7 @@ impl Transition<'_> {
             ensure(is_merge_bounty, Refusal::AlreadyEntered)?;
             return self.adopt(entry, proof);
         }
+        self.state.let_leavers_go();
         let mut entry = self.new_entry(index, &proof);
         if is_hire {
             if self.state.running_claim(self.caller).is_none() {
@@ -234,7 +235,11 @@ impl Transition<'_> {
             // A small payment that its payee never asked for must not keep the work from a larger one.
             let is_used = self.state.earlier_pay(&pinned).is_some_and(|paid| {
                 let is_theirs = !brief.pays_author || self.state.is_same_payee(&paid, &pinned);
-                paid.amount >= held || (paid.was_asked && is_theirs)
+                // Nor may pay to a friend of the maintainer's keep it from an author who has linked their account.
+                let is_linked =
+                    pinned.author.as_ref().is_some_and(|it| self.state.records.linked(it.id).is_some());
+                let went_astray = is_linked && !paid.was_by_author && !is_theirs;
+                (paid.amount >= held && !went_astray) || (paid.was_asked && is_theirs)
             });
             ensure(!is_used, Refusal::PullAlreadyUsed)?;
         }

@@ -62,7 +62,7 @@ impl State<'_> {
     pub(crate) fn leave(&mut self, address: Address) {
         let Some(at) = self.case.funders.iter().position(|funder| funder.address == address) else { return };
         if !self.may_take_share(&self.case.funders[at]) {
-            self.case.funders[at].leaves_at = Some(self.case.notice_date(self.now));
+            self.case.funders[at].leaves_at = Some(self.case.leave_date(self.now));
             return self.log(EventKind::LeaveRequested, Subject::CASE);
         }
         let refund = self.case.funders.remove(at).held;
@@ -77,7 +77,18 @@ impl State<'_> {
             Purse::Reward.of(address),
             Purse::Credit.of(address),
         );
-        self.log(EventKind::FunderLeft, Subject::CASE);
+        self.log_for(address, EventKind::FunderLeft);
+    }
+
+    /// Shares that are free to go do so before new work comes in. One that stayed would look like part of the reward,
+    /// and could be taken out from under that work at any moment.
+    pub(super) fn let_leavers_go(&mut self) {
+        for funder in self.case.funders.clone() {
+            if self.case.leave_due(&funder).is_some_and(|due| self.now >= due) && self.may_take_share(&funder)
+            {
+                self.leave(funder.address);
+            }
+        }
     }
 
     /// Takes a sum from the funders' parts in proportion: back to each as a refund, or else into the pool.

@@ -160,7 +160,10 @@ impl State<'_> {
             // An unlinked author's pay may have gone to a line that someone else wrote.
             let author = entry.author.as_ref().map(|author| author.id);
             let author = author.filter(|id| address.is_none() || self.records.linked(*id).is_some());
-            self.effects.paid_pulls.push((pull, PaidPull { author, address, amount: entry.paid, was_asked }));
+            let (amount, was_by_author) = (entry.paid, entry.author.is_some());
+            self.effects
+                .paid_pulls
+                .push((pull, PaidPull { author, address, amount, was_asked, was_by_author }));
         }
     }
 

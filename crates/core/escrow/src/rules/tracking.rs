@@ -31,6 +31,7 @@ impl Case {
                 percent: entry.percent(),
                 is_unread: entry.payout.is_some_and(|payout| payout.basis == Basis::Unreadable),
                 merged_at: entry.merge.map(|merge| merge.at),
+                entered_at: entry.at,
                 window_from: entry.window_from,
                 payee: payee.filter(|payee| entry.percent() < 100 && may_accept(payee)),
                 waits_for_funders: self.funders.iter().any(|funder| may_accept(&funder.address)),

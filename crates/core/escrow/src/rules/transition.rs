@@ -29,7 +29,9 @@ impl Transition<'_> {
         if !self.state.close_hearings(limits::HEARINGS_A_CALL) {
             // What follows could turn on a hearing that is still to be closed, so this call only gets nearer to it.
             ensure(matches!(kind, Release | Finalize | Cancel | Leave), Refusal::HearingsToClose)?;
-            return Ok(Outcome::Done);
+            if !self.state.only_fixes_a_date(kind, self.caller) {
+                return Ok(Outcome::Done);
+            }
         }
         let focus = match &act.action {
             Action::Award { url, .. } if !url.is_empty() => self.focus_on_link(&act, url)?,

@@ -97,3 +97,41 @@ fn a_leaver_waits_for_a_hired_workers_claim_as_it_was_when_they_asked() {
     scenario.act(CREATOR, Action::Extend { deadline: START + 365 * DAY }).unwrap();
     scenario.opens_after(35 * DAY + 1, Refusal::LeaveAlreadyRequested, leave);
 }
+
+#[test]
+fn the_creator_cannot_lock_a_co_funder_in_by_extending_a_hire() {
+    for deadline in [None, Some(START + 90 * DAY)] {
+        let mut scenario = Scenario::claimed(Terms { deadline, ..hire() });
+        scenario.act(CREATOR, Action::Extend { deadline: limits::LATEST_DEADLINE }).unwrap();
+        scenario.pay(BACKER, REWARD, Action::Fund).unwrap();
+        leave(&mut scenario).unwrap();
+        assert_eq!(scenario.case().funders[1].leaves_at, deadline.or(Some(START + 30 * DAY)));
+    }
+}
+
+#[test]
+fn a_share_that_is_free_to_go_leaves_before_new_work_can_count_on_it() {
+    let mut scenario = leaving();
+    scenario.wait(19 * DAY);
+    scenario.join(RIVAL);
+    assert_eq!(scenario.case().held(), 2 * REWARD);
+    scenario.wait(1);
+    scenario.join(MATE);
+    assert_eq!((scenario.case().held(), scenario.credits([BACKER])), (REWARD, [REWARD]));
+}
+
+#[test]
+fn a_first_request_to_cancel_or_leave_counts_however_many_hearings_are_still_to_be_closed() {
+    let mut scenario = Scenario::opened(merge_bounty());
+    scenario.pay(BACKER, REWARD, Action::Fund).unwrap();
+    for squatter in (0..8).map(fresh) {
+        scenario.join(squatter);
+        scenario.pay(squatter, 2 * BOND, escalate()).unwrap();
+    }
+    scenario.wait(18 * DAY);
+    leave(&mut scenario).unwrap();
+    scenario.act(CREATOR, Action::Cancel).unwrap();
+    let case = scenario.case();
+    assert_eq!(case.milestones[0].race.hearings, 2);
+    assert_eq!([case.funders[1].leaves_at, case.canceled.map(|it| it.date)], [Some(START + 32 * DAY); 2]);
+}

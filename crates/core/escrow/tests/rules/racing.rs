@@ -157,3 +157,16 @@ fn hearings_that_ran_out_together_are_closed_a_few_at_a_time() {
     scenario.judge_on(8, Answer::Pays(100)).unwrap();
     assert_eq!(scenario.credits([fresh(1), fresh(7)]), [BOND, BOND]);
 }
+
+#[test]
+fn an_early_entry_that_is_revised_into_a_copy_does_not_win_the_tie() {
+    let mut scenario = Scenario::opened(Terms { reopen_on_rejection: true, ..bounty() });
+    scenario.act(RIVAL, Action::Submit(text("Soon."))).unwrap();
+    scenario.judge_on(1, Answer::Revision).unwrap();
+    scenario.act(WORKER, Action::Submit(text("It is done."))).unwrap();
+    scenario.judge_on(2, Answer::Pays(100)).unwrap();
+    scenario.wait(1);
+    scenario.act(RIVAL, Action::Resubmit(text("It is done!"))).unwrap();
+    scenario.judge_on(1, Answer::Pays(100)).unwrap();
+    assert_eq!(scenario.milestone().front_runner(), Some(2));
+}

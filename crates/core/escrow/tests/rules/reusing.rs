@@ -164,3 +164,18 @@ fn held_pay_that_went_back_to_the_funders_has_not_used_a_pull_request_up() {
     pay(&mut scenario, WORKER).unwrap();
     assert_eq!(scenario.credits([WORKER, CREATOR]), [REWARD, REWARD]);
 }
+
+#[test]
+fn paying_a_friend_for_a_pull_request_in_a_hire_does_not_keep_its_linked_author_out() {
+    let mut scenario = Scenario::opened(merge_bounty());
+    scenario.link(WORKER, WORKER).unwrap();
+    scenario.put(1, Pull::by(account_of(WORKER)).merged(START));
+    scenario.open(CREATOR, on_issue().assigned_to(Some(RIVAL)), REWARD).unwrap();
+    scenario.enter(RIVAL, 1).unwrap();
+    scenario.act(CREATOR, award(100)).unwrap();
+    scenario.id = 1;
+    scenario.enter(WORKER, 1).unwrap();
+    scenario.judge(Answer::Pays(100)).unwrap();
+    scenario.settle();
+    assert_eq!(scenario.credits([WORKER, RIVAL]), [REWARD, REWARD]);
+}

@@ -94,8 +94,8 @@ impl Race<'_> {
         &self.witness.case(self.change.after.id).entries[&number]
     }
 
-    /// The lowest is the best: weighed work first, then the highest payout, the earliest merge and the lowest number.
-    fn rank(&self, number: EntryNumber) -> (bool, Reverse<u8>, Time, EntryNumber) {
+    /// The lowest is the best: weighed work first, then the highest payout, the earliest merge and the earliest hand-in.
+    fn rank(&self, number: EntryNumber) -> (bool, Reverse<u8>, Time, Time, EntryNumber) {
         let (seen, step) = (self.seen(number), self.call.step);
         let merged = seen.merge_seen_at.and(seen.pull);
         let merged_at = merged.and_then(|it| merged_at(&step.validators.forge, &self.change.after, it));
@@ -104,6 +104,7 @@ impl Race<'_> {
             is_unread || seen.standing(step.now) == Some(0),
             Reverse(seen.standing(step.now).unwrap_or(0)),
             merged_at.unwrap_or(Time::MAX),
+            self.change.after.entry(number).map_or(0, |entry| entry.at),
             number,
         )
     }

@@ -36,7 +36,7 @@ pub(super) fn check(file: &CaseFile) {
 
         let is_unread = |entry: &Entry| entry.payout.is_some_and(|payout| payout.basis == Basis::Unreadable);
         let order = |it: &&&Entry| {
-            (is_unread(it), Reverse(percent(it)), it.merge.map_or(Time::MAX, |it| it.at), it.number)
+            (is_unread(it), Reverse(percent(it)), it.merge.map_or(Time::MAX, |it| it.at), it.at, it.number)
         };
         let best = live.iter().filter(|it| percent(it) > 0).min_by_key(order);
         assert_eq!(

@@ -131,7 +131,11 @@ impl Witness {
                 case.canceled.get_or_insert(notice_date(before, now));
             }
             Action::Leave if change.event(EventKind::LeaveRequested).is_some() => {
-                case.leaving.insert(caller, notice_date(before, now).min(case.canceled.unwrap_or(Time::MAX)));
+                // A hire's co-funder does not wait for time that the creator alone has added.
+                let agreed = (now + 30 * crate::DAY).max(before.agreed_deadline.unwrap_or(0));
+                let date =
+                    notice_date(before, now).min(if before.terms.is_hire() { agreed } else { Time::MAX });
+                case.leaving.insert(caller, date.min(case.canceled.unwrap_or(Time::MAX)));
             }
             Action::Fund => _ = case.leaving.remove(&caller),
             _ => {}
