@@ -5,8 +5,10 @@ use alloc::string::String;
 use alloc::vec::Vec;
 
 use alloy_primitives::Address;
-use calldata::Value;
-use escrow::{Act, Action, Command, Decision, Direction, Member, Proof, Refusal, Terms, Wei, ensure};
+use calldata::{Map, Value};
+use escrow::{
+    Act, Action, Command, Decision, Direction, Member, MilestoneTerms, Proof, Refusal, Terms, Wei, ensure,
+};
 use normalize::text::{parse_decimal, trim};
 
 use crate::arguments::percent;
@@ -47,19 +49,34 @@ pub fn roster_and_treasury(arguments: &Arguments) -> Result<(Vec<Address>, Addre
     Ok((arguments.addresses("jurors")?, arguments.address("treasury")?))
 }
 
-/// Terms that are left out take their defaults. An unknown one is refused: it may be a misspelt safeguard.
-fn terms(arguments: &Arguments) -> Result<Box<Terms>, Refusal> {
-    let given = arguments.get("terms").and_then(Value::as_map).ok_or(Refusal::InvalidArguments)?;
-    let assignee = given.get("assignee").map_or(Some(None), Option::<Address>::from_value);
-    let assignee = assignee.ok_or(Refusal::InvalidAddress)?.filter(|assignee| !assignee.is_zero());
-    let mut merged = Terms::default().assigned_to(assignee).to_value();
-    if let Value::Map(defaults) = &mut merged {
-        for (name, value) in given.iter() {
-            ensure(defaults.get(name).is_some(), Refusal::InvalidArguments)?;
-            defaults.insert(name, value.clone());
-        }
+/// Keys that are left out take their defaults. An unknown one is refused: it may be a misspelt safeguard.
+fn with_defaults(given: &Value, defaults: Value) -> Result<Map, Refusal> {
+    let (Some(given), Value::Map(mut merged)) = (given.as_map(), defaults) else {
+        return Err(Refusal::InvalidArguments);
+    };
+    for (name, value) in given.iter() {
+        ensure(merged.get(name).is_some(), Refusal::InvalidArguments)?;
+        merged.insert(name, value.clone());
     }
-    let mut terms = Terms::from_value(&merged).ok_or(Refusal::InvalidArguments)?;
+    Ok(merged)
+}
+
+fn terms(arguments: &Arguments) -> Result<Box<Terms>, Refusal> {
+    let given = arguments.get("terms").ok_or(Refusal::InvalidArguments)?;
+    let assignee = given.get("assignee").map_or(Some(None), Option::<Address>::from_value);
+    let defaults = Terms::default().assigned_to(assignee.ok_or(Refusal::InvalidAddress)?);
+    let mut merged = with_defaults(given, defaults.to_value())?;
+    // A zero address that stayed would make an open bounty look like a hire, which needs no merge by default.
+    merged.insert("assignee", defaults.assignee.to_value());
+    if let Some(given) = given.get("milestones").and_then(Value::as_array) {
+        let blank = MilestoneTerms { title: String::new(), criteria: String::new(), share: 0 };
+        let mut milestones = Vec::new();
+        for milestone in given {
+            milestones.push(with_defaults(milestone, blank.to_value())?.into());
+        }
+        merged.insert("milestones", Value::Array(milestones));
+    }
+    let mut terms = Terms::from_value(&merged.into()).ok_or(Refusal::InvalidArguments)?;
     if given.get("must_be_merged").is_none() {
         terms.must_be_merged = terms.merges_by_default();
     }

@@ -85,7 +85,7 @@ impl Given {
                 self.milestone_terms(problems)
             },
             deadline: self.deadline.map(|deadline| deadline.resolve(now)),
-            assignee: self.assignee,
+            assignee: base.assignee,
             max_revisions: self.revisions.unwrap_or(base.max_revisions),
             stake_percent: self.stake.unwrap_or(base.stake_percent),
             claim_length: self.claim_length.unwrap_or(base.claim_length),

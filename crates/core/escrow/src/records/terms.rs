@@ -125,9 +125,10 @@ impl SourceKind {
 }
 
 impl Terms {
-    /// Sets the assignee. Authorship needs no proof from someone whom the creator chose.
+    /// Sets the assignee; the zero address is nobody. Authorship needs no proof from someone whom the creator chose.
     #[must_use]
     pub fn assigned_to(self, assignee: Option<Address>) -> Self {
+        let assignee = assignee.filter(|assignee| !assignee.is_zero());
         Self { assignee, prove_authorship: assignee.is_none(), ..self }
     }
 

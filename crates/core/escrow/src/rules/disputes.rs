@@ -192,10 +192,10 @@ impl State<'_> {
         self.by = by;
     }
 
-    /// With no failed bond the milestone pays the jurors. For hearings that settle nothing it does so only once,
-    /// or entries that are thrown out could drain it.
+    /// With no failed bond the milestone pays the jurors. For hearings that may settle nothing it does so only once,
+    /// or entries that are thrown out could drain it. Whatever its terms, a rival keeps an open bounty open.
     fn take_fee(&mut self, subject: Subject, fee: Wei, percent: u8) -> Wei {
-        let settles = percent > 0 || !self.case.terms.reopen_on_rejection;
+        let settles = percent > 0 || self.case.terms.is_hire();
         let Some(number) = subject.milestone else { return 0 };
         let milestone = &mut self.case.milestones[number as usize - 1];
         let fee = if settles || milestone.fees == 0 { fee.min(milestone.held()) } else { 0 };

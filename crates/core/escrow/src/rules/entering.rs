@@ -3,8 +3,8 @@
 use alloc::string::String;
 
 use alloy_primitives::Address;
-use normalize::parse_reference;
-use normalize::text::decimal;
+use normalize::text::{decimal, join};
+use normalize::{parse_pull, parse_reference};
 
 use super::effects::Subject;
 use super::{State, Transition};
@@ -288,6 +288,11 @@ impl Transition<'_> {
     /// Records what validators saw of the entry's pull request.
     pub(super) fn observe(&mut self, entry: &mut Entry, brief: &Brief, pull: &PinnedPull) {
         self.identify(entry, brief, pull);
+        // A former name leads to the repository only until somebody, such as the link's sender, takes that name.
+        let present = join(&["https://github.com/", &pull.repository, "/pull/", &decimal(pull.number)]);
+        if let (false, Ok(link)) = (brief.repository.is_empty(), parse_pull(&present)) {
+            entry.url = link.html_url();
+        }
         if let (true, Some(id), Some(line)) = (brief.pays_author, entry.pull, entry.address) {
             let first_line = keys::first_line(self.state.case.id, id);
             if self.store.get(&first_line).is_none() {

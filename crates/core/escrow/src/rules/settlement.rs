@@ -156,7 +156,14 @@ impl State<'_> {
 
     fn note_paid_pull(&mut self, entry: &Entry, address: Option<Address>, basis: Basis) {
         if let Some(pull) = entry.pull.filter(|_| entry.paid > 0) {
-            let was_asked = basis == Basis::Agreement || (basis != Basis::Award && self.is_own(entry));
+            let was_asked = match basis {
+                // While an agreement waited, a link may have put the author in the place of whoever made it.
+                Basis::Agreement => {
+                    self.case.milestones[entry.index()].award.is_none() || address == entry.address
+                }
+                Basis::Award => false,
+                _ => self.is_own(entry),
+            };
             // An unlinked author's pay may have gone to a line that someone else wrote.
             let author = entry.author.as_ref().map(|author| author.id);
             let author = author.filter(|id| address.is_none() || self.records.linked(*id).is_some());

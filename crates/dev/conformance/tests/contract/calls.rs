@@ -302,3 +302,21 @@ fn a_balance_above_what_is_owed_changes_nothing() {
         assert_eq!((overview.balance, overview.registry.owed()), (2 * GEN, 0));
     }
 }
+
+#[test]
+fn a_milestones_keys_have_defaults_and_an_unknown_one_is_refused() {
+    for mut harness in Harness::each() {
+        let mut open = |milestone: Map| {
+            let terms = Map::new().with("title", "Fix it").with("criteria", "It works");
+            harness.write(
+                CREATOR,
+                &call!("open_case", terms.with("milestones", vec![Value::from(milestone)])),
+                GEN,
+            )
+        };
+        let whole = Map::new().with("share", 100u8);
+        assert_eq!(open(whole.clone()), Ok(1u8.into()));
+        assert_eq!(open(whole.with("deadline", 5u8)), refused(Refusal::InvalidArguments));
+        assert_eq!(open(Map::new()), refused(Refusal::InvalidMilestoneShare));
+    }
+}

@@ -162,3 +162,89 @@ fn no_call_that_carries_money_asks_the_validators() {
         assert_eq!((result(&receipt), receipt.published.len()), (Ok(1u8.into()), 0));
     }
 }
+
+#[test]
+fn a_zero_assignee_leaves_a_bounty_for_a_repository_waiting_for_a_merge() {
+    for mut harness in Harness::each() {
+        let terms = Map::new().with("title", "Fix it").with("criteria", "It works");
+        let terms = terms.with("repository", "acme/widget").with("assignee", Address::ZERO);
+        harness.write(CREATOR, &call!("open_case", terms), GEN).unwrap();
+        assert!(harness.case(1).terms.is_merge_bounty());
+    }
+}
+
+#[test]
+fn what_a_false_worker_line_agreed_to_does_not_use_up_the_authors_work() {
+    for mut harness in Harness::each() {
+        let (mut forge, friend) = (Forge::default(), person(9));
+        harness.open(merge_bounty());
+        result(&harness.send(CREATOR, &Command::open(merge_bounty(), 100), 100)).unwrap();
+        forge.put_pull(1, Pull::by(AUTHOR).naming(WORKER));
+        forge.put_pull(2, Pull::by(22));
+        harness.serve(&forge);
+        harness.act(WORKER, 1, pull(1)).unwrap();
+
+        // In the small case the maintainer's friend passes for the payee, and a rival makes the agreement wait.
+        forge.pull(1).worker = Some(friend);
+        harness.serve(&forge);
+        harness.act(friend, 2, pull(1)).unwrap();
+        harness.act(friend, 2, pull(2)).unwrap();
+        let agree = Act { entry: Some(1), ..Act::new(2, None, Action::Agree { payout: Some(1) }) };
+        for party in [friend, CREATOR] {
+            result(&harness.send(party, &Command::Act(agree.clone()), 0)).unwrap();
+        }
+        harness.kit.advance(7 * DAY);
+        forge.pull(1).merged_at = Some(harness.kit.time());
+        let gist = Command::Link(forge.add_gist(AUTHOR, WORKER, harness.kit.time()));
+        harness.serve(&forge);
+        result(&harness.send(WORKER, &gist, 0)).unwrap();
+        harness.act(CREATOR, 2, Action::Finalize).unwrap();
+
+        harness.answer(Answer::Pays(100));
+        harness.act(WORKER, 1, Action::Evaluate).unwrap();
+        harness.act(CREATOR, 1, Action::Finalize).unwrap();
+        assert_eq!(harness.withdraw(WORKER), GEN + 1);
+    }
+}
+
+#[test]
+fn nobody_can_hide_work_by_entering_it_under_a_former_name_and_then_taking_that_name() {
+    for mut harness in Harness::each() {
+        let mut forge = Forge::default();
+        harness.open(Terms { repository_id: Some(REPOSITORY_ID), branch: "main".into(), ..merge_bounty() });
+        forge.repository().former_names.push("old/widget".into());
+        forge.put_pull(1, Pull::by(AUTHOR).naming(WORKER).merged(harness.kit.time()));
+        harness.serve(&forge);
+        let link = Proof { url: "https://github.com/old/widget/pull/1".into(), text: String::new() };
+        for sender in [STRANGER, WORKER] {
+            harness.act(sender, 1, Action::Submit(link.clone())).unwrap();
+            assert_eq!(harness.case(1).entries[0].url, forge.url(1));
+        }
+        forge.repository().former_names.clear();
+        forge.repositories.insert(8, Repository::named("old/widget"));
+        harness.serve(&forge);
+        harness.answer(Answer::Pays(100));
+        assert_eq!(harness.act(CREATOR, 1, Action::Evaluate), Ok(()));
+    }
+}
+
+#[test]
+fn junk_pays_the_jurors_once_from_a_bounty_that_only_a_rival_keeps_open() {
+    for mut harness in Harness::each() {
+        let text = |text: String| Action::Submit(Proof { url: String::new(), text });
+        harness.open(Terms { reopen_on_rejection: false, ..bounty() });
+        harness.answer(Answer::Pays(20));
+        harness.act(WORKER, 1, done()).unwrap();
+        for entry in 2..4 {
+            harness.act(STRANGER, 1, text(format!("junk {entry}"))).unwrap();
+            on_entry(&mut harness, STRANGER, entry, Action::Evaluate).unwrap();
+            let appeal = Command::act(1, None, Action::Appeal { grounds: "It is junk.".into() });
+            result(&harness.send(CREATOR, &appeal, GEN / 10)).unwrap();
+            for juror in &JURORS[..2] {
+                harness.act(*juror, 1, Action::Vote { payout: 0, reason: "It is.".into() }).unwrap();
+            }
+            on_entry(&mut harness, STRANGER, entry, Action::Finalize).unwrap();
+        }
+        assert_eq!(harness.case(1).held(), GEN / 100 * 98);
+    }
+}
