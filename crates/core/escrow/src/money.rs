@@ -37,6 +37,10 @@ pub fn apportion(amount: Wei, weights: &[u128]) -> Vec<Wei> {
 /// the first that have it.
 pub(crate) fn draw(amount: Wei, holdings: &[Wei]) -> Vec<Wei> {
     let whole = holdings.iter().sum::<Wei>().max(1);
+    // Paying in full is the usual case, and needs no division.
+    if amount == 0 || amount == whole {
+        return holdings.iter().map(|holding| amount.min(*holding)).collect();
+    }
     let mut parts: Vec<Wei> = holdings.iter().map(|holding| share_down(amount, *holding, whole)).collect();
     let mut left = amount - parts.iter().sum::<Wei>();
     for (part, holding) in parts.iter_mut().zip(holdings) {

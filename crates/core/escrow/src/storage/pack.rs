@@ -15,38 +15,43 @@ pub(crate) trait Pack: Sized {
     fn unpack(bytes: &mut &[u8]) -> Self;
 
     fn packed(&self) -> Vec<u8> {
-        let mut out = Writer { bytes: alloc::vec![0; 256], length: 0 };
-        self.pack(&mut out);
-        out.bytes.truncate(out.length);
-        out.bytes
+        write(&|out| self.pack(out))
     }
 }
 
-/// A buffer that is longer than what it holds. Extending a vector for each field would cost three times the fuel.
-pub(crate) struct Writer {
-    bytes: Vec<u8>,
-    length: usize,
+/// Not generic, which keeps one copy of it in the contract.
+fn write(pack: &dyn Fn(&mut Writer)) -> Vec<u8> {
+    let mut capacity = 8 << 10;
+    loop {
+        let mut bytes = alloc::vec![0; capacity];
+        let mut out = Writer(&mut bytes);
+        pack(&mut out);
+        if let room @ 1.. = out.0.len() {
+            bytes.truncate(capacity - room);
+            bytes.shrink_to_fit();
+            return bytes;
+        }
+        capacity *= 8;
+    }
 }
 
-impl Writer {
+/// The room that is left in a buffer, and none if it was too small. Extending a vector for each field would cost
+/// three times the fuel, and nearly every record fits the first buffer.
+pub(crate) struct Writer<'a>(&'a mut [u8]);
+
+impl Writer<'_> {
     #[inline(always)]
     fn put<const N: usize>(&mut self, value: [u8; N]) {
-        match self.bytes.get_mut(self.length..).and_then(<[u8]>::first_chunk_mut) {
-            Some(room) => (*room, self.length) = (value, self.length.wrapping_add(N)),
-            None => self.put_slice(&{ value }),
+        if let Some((room, rest)) = core::mem::take(&mut self.0).split_first_chunk_mut() {
+            (*room, self.0) = (value, rest);
         }
     }
 
-    #[inline(never)]
     fn put_slice(&mut self, value: &[u8]) {
-        let end = self.length + value.len();
-        if end > self.bytes.len() {
-            let mut larger = alloc::vec![0; 2 * end];
-            larger[..self.length].copy_from_slice(&self.bytes[..self.length]);
-            self.bytes = larger;
+        if let Some((room, rest)) = core::mem::take(&mut self.0).split_at_mut_checked(value.len()) {
+            room.copy_from_slice(value);
+            self.0 = rest;
         }
-        self.bytes[self.length..end].copy_from_slice(value);
-        self.length = end;
     }
 }
 
@@ -60,6 +65,7 @@ fn take<const N: usize>(bytes: &mut &[u8]) -> [u8; N] {
 macro_rules! pack_integers {
     ($($integer:ty),*) => {$(
         impl Pack for $integer {
+            #[inline(never)]
             fn pack(&self, out: &mut Writer) {
                 out.put(self.to_le_bytes());
             }
@@ -76,6 +82,7 @@ pack_integers!(u8, u32, u64, u128);
 macro_rules! pack_fixed_bytes {
     ($($fixed:ty),*) => {$(
         impl Pack for $fixed {
+            #[inline(never)]
             fn pack(&self, out: &mut Writer) {
                 out.put::<{ size_of::<$fixed>() }>((*self).into());
             }
