@@ -231,6 +231,7 @@ impl CaseFile {
         case.terms.long_texts().into_iter().for_each(|(.., text)| *text = Default::default());
         let mut state = State::new(case, self, now, None);
         state.has_closed_hearing = self.is_ahead;
+        state.void_agreements_by_line();
         state.close_hearings(usize::MAX);
         state
     }

@@ -5,7 +5,7 @@ use alloc::vec::Vec;
 use alloy_primitives::Address;
 
 use crate::rules::{Focus, State};
-use crate::{Act, ActionKind, CaseFile, EntryNumber, Finalizing, Refusal, Scope, Time, Wei};
+use crate::{Act, ActionKind, CaseFile, Direction, EntryNumber, Finalizing, Refusal, Scope, Time, Wei};
 
 /// An action that fits the state of a case, and whether one account may take it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -123,8 +123,13 @@ impl CaseFile {
             ActionKind::Claim => state.case.required_stake(),
             ActionKind::Fund => state.case.minimum_contribution(account),
             ActionKind::Tip => 1,
-            ActionKind::Appeal | ActionKind::Flag => state.case.milestones[focus.index].bond(),
-            ActionKind::Escalate => state.case.escalation_bond(focus.index),
+            ActionKind::Appeal | ActionKind::Flag => entry.map_or(0, |entry| {
+                // A flag that turns out to be for the worker gets the difference back.
+                let is_for_worker =
+                    entry.percent() == 0 || (focus.payee == Some(account) && !state.case.is_funder(account));
+                state.case.bond(entry, if is_for_worker { Direction::Up } else { Direction::Down })
+            }),
+            ActionKind::Escalate => entry.map_or(0, |entry| state.case.escalation_bond(entry)),
             _ => 0,
         };
         let milestone =

@@ -178,6 +178,8 @@ pub struct Entry {
     pub url: String,
     /// When the work was last handed in.
     pub at: Time,
+    /// What its milestone held when it was entered.
+    pub worth: Wei,
     pub is_pinned: bool,
     pub pull: Option<PullId>,
     /// Set where the pay follows from the pull request. An address linked to this account comes before `address`.

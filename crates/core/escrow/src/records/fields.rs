@@ -11,7 +11,7 @@ macro_rules! with_records {
                 total_tips, score_count, judged_earned, payers, repositories, batch_count,
             }
             Author { id, login }
-            Award { entry, percent, basis, at }
+            Award { entry, percent, basis, is_by_line, at }
             Batch { lines, events }
             Cancellation { at, date }
             Case {
@@ -24,7 +24,7 @@ macro_rules! with_records {
             Claim { worker, at, expires_at, stake, entries, excused, team, ended_at }
             Ending { reason, at }
             Entry {
-                number, milestone, round, sender, url, at, is_pinned, pull, author, address, claimant, merge,
+                number, milestone, round, sender, url, at, worth, is_pinned, pull, author, address, claimant, merge,
                 closed_at, unreadable_at, down_since, revisions_used, judging, payout, window_from, accepted_by,
                 proposals, hearing, ending, paid, payees, hold, verdict_count, statement_count,
             }

@@ -14,6 +14,8 @@ pub struct Award {
     pub percent: u8,
     /// `Award`, or `Agreement` if the payee accepted it.
     pub basis: Basis,
+    /// Whether it was accepted by the address in a worker line, which someone other than the author may have written.
+    pub is_by_line: bool,
     pub at: Time,
 }
 
@@ -82,11 +84,6 @@ impl Milestone {
 
     pub fn is_canceled(&self) -> bool {
         self.settlement.is_some_and(|settlement| settlement.basis == Basis::Canceled)
-    }
-
-    /// What a challenge costs. Never zero, so that none is free.
-    pub fn bond(&self) -> Wei {
-        percent_down(self.held(), limits::BOND_PERCENT).max(1)
     }
 
     /// What the jurors who vote share.

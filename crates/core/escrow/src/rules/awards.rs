@@ -71,6 +71,17 @@ impl State<'_> {
         self.focus_on(index, entry.filter(|entry| entry.is_live() || (entry.is_pinned && is_in_place(entry))))
     }
 
+    /// An author who links their account is not held to what a worker line agreed to.
+    pub(crate) fn void_agreements_by_line(&mut self) {
+        for index in 0..self.case.milestones.len() {
+            let award = self.case.milestones[index].award.filter(|award| award.is_by_line);
+            if award.and_then(|award| self.entry(award.entry)).is_some_and(|it| self.payee(&it) != it.address)
+            {
+                self.case.milestones[index].award = None;
+            }
+        }
+    }
+
     pub(super) fn agree(
         &mut self,
         index: usize,
@@ -123,7 +134,8 @@ impl State<'_> {
     /// Pays at once, or else closes the milestone to newcomers while the rivals have their time.
     pub(crate) fn grant(&mut self, index: usize, entry: Option<Entry>, percent: u8, basis: Basis) {
         if let Some(entry) = &entry {
-            let award = Award { entry: entry.number, percent, basis, at: self.now };
+            let is_by_line = basis == Basis::Agreement && self.payee(entry) == entry.address;
+            let award = Award { entry: entry.number, percent, basis, is_by_line, at: self.now };
             if !self.may_pay_award(award, entry) {
                 self.case.milestones[index].award = Some(award);
                 return self.excuse_holder_for(self.payee(entry));

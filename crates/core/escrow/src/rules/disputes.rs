@@ -7,7 +7,7 @@ use alloy_primitives::Address;
 
 use super::effects::Subject;
 use super::{State, Transition};
-use crate::money::{apportion, draw};
+use crate::money::{apportion, draw, percent_down};
 use crate::storage::keys;
 use crate::{
     Basis, Case, Challenge, ChallengeKind, Direction, Entry, EventKind, Hearing, Place, Purpose, Purse,
@@ -15,9 +15,17 @@ use crate::{
 };
 
 impl Case {
-    /// What taking an entry on this milestone to the jurors costs. A hired worker was chosen, so is no nuisance.
-    pub fn escalation_bond(&self, index: usize) -> Wei {
-        if self.terms.is_hire() { 0 } else { self.milestones[index].bond() }
+    /// What a challenge costs. Never zero, so that none is free. Funds that were added after the entry do not count
+    /// against its payee, or a funder could price them out of a hearing.
+    pub(crate) fn bond(&self, entry: &Entry, direction: Direction) -> Wei {
+        let held = self.milestones[entry.index()].held();
+        let at_stake = if direction == Direction::Up { held.min(entry.worth) } else { held };
+        percent_down(at_stake, limits::BOND_PERCENT).max(1)
+    }
+
+    /// What taking an entry to the jurors costs. A hired worker was chosen, so is no nuisance.
+    pub(crate) fn escalation_bond(&self, entry: &Entry) -> Wei {
+        if self.terms.is_hire() { 0 } else { self.bond(entry, Direction::Up) }
     }
 }
 
@@ -29,8 +37,9 @@ impl Transition<'_> {
         grounds: &str,
         chosen: Option<Direction>,
     ) -> Result<(), Refusal> {
-        let (by, bond) = (self.caller, self.state.case.milestones[entry.index()].bond());
+        let by = self.caller;
         let direction = self.state.may_challenge(&entry, payee, by, chosen)?;
+        let bond = self.state.case.bond(&entry, direction);
         let (kind, if_short) = if payee == Some(by) || self.state.case.is_funder(by) {
             (ChallengeKind::Appeal, Refusal::InsufficientAppealBond)
         } else {
@@ -40,7 +49,7 @@ impl Transition<'_> {
     }
 
     pub(super) fn escalate(&mut self, entry: Entry, grounds: &str) -> Result<(), Refusal> {
-        let (by, bond) = (self.caller, self.state.case.escalation_bond(entry.index()));
+        let (by, bond) = (self.caller, self.state.case.escalation_bond(&entry));
         let challenge = Challenge { by, kind: ChallengeKind::Escalation, direction: Direction::Up, bond };
         self.bring(entry, challenge, grounds, Refusal::InsufficientAppealBond)
     }

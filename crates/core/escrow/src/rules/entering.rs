@@ -1,19 +1,15 @@
-//! Handing work in: who may, what is pinned, and what is refused as seen before.
+//! Handing work in: who may, and what makes an entry.
 
 use alloc::string::String;
 
 use alloy_primitives::Address;
-use normalize::text::{decimal, join};
-use normalize::{parse_pull, parse_reference};
+use normalize::parse_reference;
+use normalize::text::decimal;
 
 use super::effects::Subject;
 use super::{State, Transition};
-use crate::storage::Pack;
 use crate::storage::keys::{self, Slot};
-use crate::{
-    Brief, EndReason, Entry, EntryNumber, EventKind, EvidenceKind, Inspection, Merge, Pin, PinnedPull, Proof,
-    PullId, Refusal, Terms, Work, ensure, limits,
-};
+use crate::{Entry, EntryNumber, EventKind, EvidenceKind, Inspection, Pin, Proof, Refusal, Terms, ensure};
 
 impl Terms {
     /// What makes two entries the same work. In one repository that is the number, whatever the repository is called.
@@ -194,6 +190,7 @@ impl Transition<'_> {
             sender,
             url,
             at,
+            worth: self.state.case.milestones[index].held(),
             address: Some(sender),
             ..Entry::default()
         }
@@ -223,137 +220,5 @@ impl Transition<'_> {
         let is_own = !entry.is_pinned || self.state.is_own(entry);
         self.put_work(entry, if is_own { text } else { String::new() }, pin);
         Ok(())
-    }
-
-    /// Takes a first pin, unless the work may not be entered or has been seen before.
-    pub(super) fn admit(&mut self, entry: &mut Entry, brief: &Brief, pin: &Pin) -> Result<(), Refusal> {
-        let mut pinned = entry.clone();
-        if let Some(pull) = &pin.pull {
-            brief.admits(pull)?;
-            self.identify(&mut pinned, brief, pull);
-            let held = self.state.case.milestones[entry.index()].held();
-            // A small payment that its payee never asked for must not keep the work from a larger one.
-            let is_used = self.state.earlier_pay(&pinned).is_some_and(|paid| {
-                let is_theirs = !brief.pays_author || self.state.is_same_payee(&paid, &pinned);
-                // Nor may pay to a friend of the maintainer's keep it from an author who has linked their account.
-                let is_linked =
-                    pinned.author.as_ref().is_some_and(|it| self.state.records.linked(it.id).is_some());
-                let went_astray = is_linked && !paid.was_by_author && !is_theirs;
-                (paid.amount >= held && !went_astray) || (paid.was_asked && is_theirs)
-            });
-            ensure(!is_used, Refusal::PullAlreadyUsed)?;
-        }
-        let judged = self.store.get(&self.judged_work(brief, entry.index(), pin));
-        let was_judged = match judged.and_then(|number| self.state.entry(number)) {
-            // A page is not pinned, so a revision of it cannot be told from the same page again.
-            Some(earlier) if brief.evidence == EvidenceKind::Url => {
-                earlier.has_ended_as(EndReason::Rejected)
-                    || earlier.has_ended_as(EndReason::Paid)
-                    || earlier.percent() > 0
-            }
-            earlier => earlier.is_some(),
-        };
-        ensure(!was_judged, Refusal::AlreadyJudged)?;
-        if let Some(pull) = &pin.pull {
-            self.observe(entry, brief, pull);
-        }
-        entry.is_pinned = true;
-        Ok(())
-    }
-
-    /// The record that says whether this version of the work has had its verdict.
-    pub(super) fn judged_work(&self, brief: &Brief, index: usize, pin: &Pin) -> Slot<EntryNumber> {
-        let version = match (&pin.pull, brief.evidence) {
-            (Some(pull), _) => {
-                [pull.repository_id.packed(), pull.number.packed(), pull.head.packed()].concat()
-            }
-            (None, EvidenceKind::Issue) => [brief.proof_url.packed(), pin.issue.packed()].concat(),
-            (None, EvidenceKind::Text) if !brief.proof_text.is_empty() => brief.proof_text.packed(),
-            (None, _) => brief.proof_url.packed(),
-        };
-        keys::judged_work(&self.state.case, index, &version)
-    }
-
-    /// Sets which pull request the entry is and, where that decides it, whom it pays.
-    fn identify(&self, entry: &mut Entry, brief: &Brief, pull: &PinnedPull) {
-        let id = PullId { repository_id: pull.repository_id, number: pull.number };
-        entry.pull = Some(id);
-        if brief.pays_author {
-            // The first author stays, so that deleting the account does not undo its link.
-            entry.author = entry.author.take().or(pull.author.clone().filter(|_| !pull.is_by_bot));
-            entry.address = self.store.get(&keys::first_line(self.state.case.id, id)).or(pull.worker);
-        }
-    }
-
-    /// Records what validators saw of the entry's pull request.
-    pub(super) fn observe(&mut self, entry: &mut Entry, brief: &Brief, pull: &PinnedPull) {
-        self.identify(entry, brief, pull);
-        // A former name leads to the repository only until somebody, such as the link's sender, takes that name.
-        let present = join(&["https://github.com/", &pull.repository, "/pull/", &decimal(pull.number)]);
-        if let (false, Ok(link)) = (brief.repository.is_empty(), parse_pull(&present)) {
-            entry.url = link.html_url();
-        }
-        if let (true, Some(id), Some(line)) = (brief.pays_author, entry.pull, entry.address) {
-            let first_line = keys::first_line(self.state.case.id, id);
-            if self.store.get(&first_line).is_none() {
-                self.writes.put(&first_line, &line);
-            }
-        }
-        let (state, subject) = (&mut self.state, Subject::of(entry));
-        state.case.target = brief.target_for(pull);
-        if state.case.worked_in.is_empty() && brief.repository.is_empty() {
-            state.case.worked_in = pull.repository.to_ascii_lowercase();
-        }
-        if entry.merge.is_some() || !brief.counts_merges() {
-            return;
-        }
-        match brief.merge_of(pull) {
-            Ok(at) => {
-                // A merge shortens the window, which must not end it before anyone could know.
-                if let Some(end) = state.case.window_ends_at(entry).filter(|_| entry.percent() > 0) {
-                    entry.window_from = state.now.min(end - state.case.terms.window(true, entry.percent()));
-                }
-                (entry.merge, entry.closed_at) = (Some(Merge { at, recorded_at: state.now }), None);
-                entry.proposals.clear();
-                let milestone = &state.case.milestones[entry.index()];
-                if entry.is_live() && state.case.entries_end(milestone).is_none_or(|end| state.now < end) {
-                    state.case.milestones[entry.index()].merges_due = state.now + limits::VERDICT_TIME;
-                }
-                state.log(EventKind::Merged, subject);
-            }
-            Err(Refusal::NotMerged) => entry.closed_at = None,
-            Err(_) if brief.must_be_merged && entry.closed_at.is_none() => {
-                entry.closed_at = Some(state.now);
-                state.log(EventKind::Closed, subject);
-            }
-            Err(_) => {}
-        }
-    }
-
-    pub(super) fn work(&self, entry: &Entry) -> Work {
-        self.store.get_or_default(&keys::work(self.state.case.id, entry.number))
-    }
-
-    /// The source's text is the same for every entry, so the case keeps it.
-    pub(super) fn put_work(&mut self, entry: &Entry, text: String, mut pin: Option<Pin>) {
-        let case = &self.state.case;
-        if case.terms.evidence != EvidenceKind::Issue
-            && let Some(source) = pin.as_mut().and_then(|pin| pin.issue.take())
-        {
-            self.writes.put(&keys::source_text(case), &source);
-        }
-        self.writes.put(&keys::work(case.id, entry.number), &Work { text, pin });
-    }
-
-    /// The brief for an inspection, which needs none of the long texts.
-    pub(super) fn brief(&self, entry: &Entry, text: &str) -> Brief {
-        let case = &self.state.case;
-        let proof = Proof { url: entry.url.clone(), text: text.into() };
-        let mut brief =
-            case.brief_from(&case.terms, entry.index(), self.state.payee(entry).unwrap_or_default(), proof);
-        if case.terms.source.is_on_github() {
-            brief.source_text = self.store.get(&keys::source_text(case));
-        }
-        brief
     }
 }

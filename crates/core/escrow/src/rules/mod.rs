@@ -1,4 +1,4 @@
-//! What each action does to a case. `guards` decides whether it may; the other modules carry it out.
+//! What each action does to a case. `focus`, `stages` and `guards` decide whether it may; the other modules carry it out.
 
 mod amending;
 mod awards;
@@ -8,17 +8,21 @@ mod disputes;
 pub(crate) mod effects;
 mod entering;
 mod finalizing;
+mod focus;
 mod funding;
 mod guards;
+mod holds;
 mod judging;
+mod pinning;
 mod settlement;
+mod stages;
 mod state;
 mod tracking;
 mod transition;
 
 pub(crate) use amending::seat_jurors;
 pub use finalizing::Finalizing;
-pub(crate) use guards::Focus;
+pub(crate) use focus::Focus;
 pub(crate) use settlement::Rest;
 pub(crate) use state::{Records, State, Stored};
 pub(crate) use transition::Transition;

@@ -26,6 +26,7 @@ impl Transition<'_> {
         use ActionKind::{Cancel, Finalize, Leave, Release};
         let kind = act.action.kind();
         ensure(act.revision.is_none_or(|seen| seen == self.state.case.revision), Refusal::TermsChanged)?;
+        self.state.void_agreements_by_line();
         if !self.state.close_hearings(limits::HEARINGS_A_CALL) {
             // What follows could turn on a hearing that is still to be closed, so this call only gets nearer to it.
             ensure(matches!(kind, Release | Finalize | Cancel | Leave), Refusal::HearingsToClose)?;

@@ -192,3 +192,18 @@ fn an_award_by_link_does_not_pay_the_same_number_in_a_repository_that_the_terms_
     scenario.act(CREATOR, Action::Award { url, percent: 100 }).unwrap();
     assert_eq!(scenario.credits([WORKER, RIVAL]), [REWARD, 0]);
 }
+
+#[test]
+fn an_author_who_links_is_not_held_to_what_a_false_worker_line_agreed_to() {
+    let mut scenario = Scenario::race(&[RIVAL]);
+    let entry = scenario.enter_new(MATE, Pull::by(account_of(WORKER)).naming(MATE)).unwrap();
+    scenario.act_on(entry, CREATOR, award(1)).unwrap();
+    scenario.act_on(entry, MATE, agree(1)).unwrap();
+    scenario.link(WORKER, WORKER).unwrap();
+    scenario.wait(7 * DAY);
+    assert_eq!(scenario.finalize(entry), Err(Refusal::NotEvaluated));
+    scenario.land(entry, 100);
+    scenario.wait(DAY);
+    scenario.finalize(entry).unwrap();
+    assert_eq!(scenario.credits([WORKER, MATE]), [REWARD, 0]);
+}

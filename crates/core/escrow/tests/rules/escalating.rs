@@ -89,3 +89,16 @@ fn with_no_verdict_and_no_vote_readable_or_unmerged_work_is_not_paid() {
         assert_eq!(scenario.pay(RIVAL, BOND, escalate()), Err(Refusal::AlreadyEscalated));
     }
 }
+
+#[test]
+fn funds_that_are_added_after_an_entry_do_not_price_its_author_out_of_a_hearing() {
+    let mut scenario = Scenario::race(&[WORKER]);
+    scenario.pay(CREATOR, 99 * REWARD, Action::Fund).unwrap();
+    let mut rejected = scenario.clone();
+    assert_eq!(scenario.pay(WORKER, BOND - 1, escalate()), Err(Refusal::InsufficientAppealBond));
+    assert_eq!(scenario.pay(WORKER, BOND, escalate()), Ok(()));
+
+    rejected.land(1, 20);
+    assert_eq!(rejected.pay(WORKER, BOND, appeal()), Ok(()));
+    assert_eq!(rejected.pay(CREATOR, 100 * BOND - 1, appeal()), Err(Refusal::InsufficientAppealBond));
+}

@@ -198,12 +198,12 @@ fn what_a_false_worker_line_agreed_to_does_not_use_up_the_authors_work() {
         let gist = Command::Link(forge.add_gist(AUTHOR, WORKER, harness.kit.time()));
         harness.serve(&forge);
         result(&harness.send(WORKER, &gist, 0)).unwrap();
-        harness.act(CREATOR, 2, Action::Finalize).unwrap();
+        assert_eq!(harness.act(CREATOR, 2, Action::Finalize), refused(Refusal::NotEvaluated));
 
         harness.answer(Answer::Pays(100));
         harness.act(WORKER, 1, Action::Evaluate).unwrap();
         harness.act(CREATOR, 1, Action::Finalize).unwrap();
-        assert_eq!(harness.withdraw(WORKER), GEN + 1);
+        assert_eq!(harness.withdraw(WORKER), GEN);
     }
 }
 

@@ -1,0 +1,58 @@
+//! Pay that waits for an author to link their GitHub account.
+
+use super::State;
+use super::effects::{HoldChange, Subject};
+use crate::{Entry, EventKind, Hold, PaidPull, Place, Purpose, Purse, Share, Wei, limits};
+
+impl State<'_> {
+    /// Moves a sum from the pool to wait for the entry's author. `parts` says which funder would get how much back.
+    pub(super) fn hold_for_author(&mut self, entry: &mut Entry, parts: &[Wei]) {
+        let amount: Wei = parts.iter().sum();
+        let Some(author) = entry.author.as_ref().map(|author| author.id).filter(|_| amount > 0) else {
+            return;
+        };
+        self.transfer(Subject::of(entry), Purpose::Held, amount, Place::POOL, Place::HELD);
+        let hold = entry.hold.get_or_insert_default();
+        let before = hold.amount();
+        hold.until = self.now + limits::HOLD_TIME;
+        let shares = self.case.funders.iter().zip(parts);
+        hold.returns_to.extend(shares.map(|(funder, part)| Share { address: funder.address, amount: *part }));
+        self.effects.holds.push(HoldChange { author, entry: entry.number, before, after: before + amount });
+    }
+
+    /// Ends a hold: in the author's favour if they have an address by now, and otherwise in the funders'.
+    pub(crate) fn end_hold(&mut self, mut entry: Entry) {
+        let (Some(hold), Some(author)) = (entry.hold.take(), &entry.author) else { return };
+        let (subject, Hold { pay, .. }, amount) = (Subject::of(&entry), &hold, hold.amount());
+        self.effects.holds.push(HoldChange {
+            author: author.id,
+            entry: entry.number,
+            before: amount,
+            after: 0,
+        });
+        if let Some(payee) = self.payee(&entry) {
+            if *pay > 0 {
+                self.pay_worker(subject, Some(&mut entry), payee, *pay, Place::HELD);
+            }
+            self.pay_members(
+                subject,
+                Purpose::BondAwarded,
+                amount - pay,
+                Place::HELD,
+                &self.team_of(payee, Some(&entry)),
+            );
+            self.log(EventKind::Collected, subject);
+        } else {
+            for Share { address, amount } in hold.returns_to {
+                self.transfer(subject, Purpose::Refund, amount, Place::HELD, Purse::Credit.of(address));
+            }
+            // Pay that nobody received has not used the pull request up.
+            let is_this_pay = |paid: &PaidPull| paid.address.is_none() && paid.amount == entry.paid;
+            if let Some((pull, paid)) = entry.pull.zip(self.earlier_pay(&entry).filter(is_this_pay)) {
+                self.effects.paid_pulls.push((pull, PaidPull { amount: 0, ..paid }));
+            }
+            self.log(EventKind::HoldReturned, subject);
+        }
+        self.save(&entry);
+    }
+}
