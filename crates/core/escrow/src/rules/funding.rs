@@ -27,10 +27,10 @@ impl Transition<'_> {
                 leaves_at: None,
             };
         }
-        let paired = case.milestones.iter_mut().zip(&case.terms.milestones);
-        let unsettled: Vec<_> = paired.filter(|(milestone, _)| milestone.settlement.is_none()).collect();
-        let shares: Vec<u128> = unsettled.iter().map(|(_, terms)| terms.share).collect();
-        for ((milestone, _), part) in unsettled.into_iter().zip(apportion(amount, &shares)) {
+        // Money comes in by the same proportions as it leaves by, or coming and going would move it between milestones.
+        let unsettled: Vec<_> = case.milestones.iter_mut().filter(|it| it.settlement.is_none()).collect();
+        let holdings: Vec<Wei> = unsettled.iter().map(|milestone| milestone.held().max(1)).collect();
+        for (milestone, part) in unsettled.into_iter().zip(apportion(amount, &holdings)) {
             milestone.amount += part;
         }
         self.state.log(EventKind::Funded, Subject::CASE);

@@ -1,6 +1,6 @@
 //! Merge bounties, with the validators reading GitHub for themselves.
 
-use escrow::{Act, EntryStatus, Purpose};
+use escrow::{Act, EntryStatus, MilestoneTerms, Purpose};
 use simulator::{Answer, Forge, Pull, REPOSITORY_ID, Repository};
 
 use crate::harness::*;
@@ -246,5 +246,26 @@ fn junk_pays_the_jurors_once_from_a_bounty_that_only_a_rival_keeps_open() {
             on_entry(&mut harness, STRANGER, entry, Action::Finalize).unwrap();
         }
         assert_eq!(harness.case(1).held(), GEN / 100 * 98);
+    }
+}
+
+#[test]
+fn funding_and_leaving_moves_nothing_into_a_milestone_that_is_partly_paid() {
+    for mut harness in Harness::each() {
+        let mut forge = Forge::default();
+        let half = |title: &str| MilestoneTerms { title: title.into(), criteria: "- One".into(), share: 50 };
+        harness.open(Terms { milestones: vec![half("First"), half("Second")], ..merge_bounty() });
+        harness.answer(Answer::Pays(80));
+        forge.put_pull(1, Pull::by(AUTHOR).naming(WORKER).merged(harness.kit.time()));
+        harness.serve(&forge);
+        for action in [pull(1), Action::Evaluate, Action::Finalize] {
+            result(&harness.send(WORKER, &Command::act(1, Some(1), action), 0)).unwrap();
+            harness.kit.advance(DAY);
+        }
+
+        result(&harness.send(STRANGER, &Command::act(1, None, Action::Fund), 60 * GEN)).unwrap();
+        harness.act(STRANGER, 1, Action::Leave).unwrap();
+        let held: Vec<Wei> = harness.case(1).milestones.iter().map(|milestone| milestone.held()).collect();
+        assert_eq!((held, harness.credit(STRANGER)), (vec![GEN / 10, GEN / 2], 60 * GEN));
     }
 }
