@@ -127,7 +127,7 @@ impl CaseFile {
                 // A flag that turns out to be for the worker gets the difference back.
                 let is_for_worker =
                     entry.percent() == 0 || (focus.payee == Some(account) && !state.case.is_funder(account));
-                state.case.bond(entry, if is_for_worker { Direction::Up } else { Direction::Down })
+                state.case.bond(entry, if is_for_worker { Direction::Up } else { Direction::Down }, account)
             }),
             ActionKind::Escalate => entry.map_or(0, |entry| state.case.escalation_bond(entry)),
             _ => 0,

@@ -15,17 +15,21 @@ use crate::{
 };
 
 impl Case {
-    /// What a challenge costs. Never zero, so that none is free. Funds that were added after the entry do not count
-    /// against its payee, or a funder could price them out of a hearing.
-    pub(crate) fn bond(&self, entry: &Entry, direction: Direction) -> Wei {
-        let held = self.milestones[entry.index()].held();
-        let at_stake = if direction == Direction::Up { held.min(entry.worth) } else { held };
+    /// What a challenge costs. Never zero, so that none is free. Neither side can price the other out of a hearing
+    /// by adding funds: those added after the entry do not count against it, nor anyone else's against the creator.
+    pub(crate) fn bond(&self, entry: &Entry, direction: Direction, by: Address) -> Wei {
+        let most = match direction {
+            Direction::Up => entry.worth,
+            Direction::Down if by == self.creator => self.funders[0].held,
+            Direction::Down => Wei::MAX,
+        };
+        let at_stake = self.milestones[entry.index()].held().min(most);
         percent_down(at_stake, limits::BOND_PERCENT).max(1)
     }
 
     /// What taking an entry to the jurors costs. A hired worker was chosen, so is no nuisance.
     pub(crate) fn escalation_bond(&self, entry: &Entry) -> Wei {
-        if self.terms.is_hire() { 0 } else { self.bond(entry, Direction::Up) }
+        if self.terms.is_hire() { 0 } else { self.bond(entry, Direction::Up, entry.sender) }
     }
 }
 
@@ -39,7 +43,7 @@ impl Transition<'_> {
     ) -> Result<(), Refusal> {
         let by = self.caller;
         let direction = self.state.may_challenge(&entry, payee, by, chosen)?;
-        let bond = self.state.case.bond(&entry, direction);
+        let bond = self.state.case.bond(&entry, direction, by);
         let (kind, if_short) = if payee == Some(by) || self.state.case.is_funder(by) {
             (ChallengeKind::Appeal, Refusal::InsufficientAppealBond)
         } else {

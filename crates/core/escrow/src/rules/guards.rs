@@ -211,7 +211,10 @@ impl State<'_> {
     pub(super) fn is_shut_out(&self, entry: &Entry) -> bool {
         let milestone = &self.case.milestones[entry.index()];
         let is_ahead = milestone.front_runner() == Some(entry.number);
-        let by_front_runner = self.case.payment_due(milestone).is_some_and(|due| self.now >= due);
+        // The front-runner's own hearing comes once, and must not use up the time that merged work has.
+        let is_heard = |number| self.entry(number).is_some_and(|front| front.open_hearing().is_some());
+        let by_front_runner = self.case.payment_due(milestone).is_some_and(|due| self.now >= due)
+            && !(entry.merge.is_some() && milestone.front_runner().is_some_and(is_heard));
         let by_award = milestone.award.is_some_and(|award| self.now >= award.due()) && entry.merge.is_none();
         !is_ahead && (by_front_runner || by_award)
     }

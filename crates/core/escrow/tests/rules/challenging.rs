@@ -101,7 +101,8 @@ fn each_funder_may_appeal_and_their_failed_bonds_share_the_jurors_fee() {
         assert_eq!(scenario.pay(challenger, 2 * BOND, action), Ok(()));
     }
     scenario.rule(100);
-    assert_eq!(scenario.credits([WORKER, JURORS[0], JURORS[1], CREATOR]), [6 * BOND - 40, 20, 20, 0]);
+    // The creator's bond follows their own half, so half of what they sent is change.
+    assert_eq!(scenario.credits([WORKER, JURORS[0], JURORS[1], CREATOR]), [5 * BOND - 40, 20, 20, BOND]);
 }
 
 #[test]

@@ -102,3 +102,25 @@ fn funds_that_are_added_after_an_entry_do_not_price_its_author_out_of_a_hearing(
     assert_eq!(rejected.pay(WORKER, BOND, appeal()), Ok(()));
     assert_eq!(rejected.pay(CREATOR, 100 * BOND - 1, appeal()), Err(Refusal::InsufficientAppealBond));
 }
+
+#[test]
+fn a_workers_second_address_cannot_price_the_creator_out_of_an_appeal() {
+    let mut scenario = Scenario::race(&[WORKER]);
+    scenario.pay(MATE, 99 * REWARD, Action::Fund).unwrap();
+    scenario.land(1, 100);
+    assert_eq!(scenario.pay(MATE, 100 * BOND - 1, appeal()), Err(Refusal::InsufficientAppealBond));
+    assert_eq!(scenario.pay(CREATOR, BOND - 1, appeal()), Err(Refusal::InsufficientAppealBond));
+    assert_eq!(scenario.pay(CREATOR, BOND, appeal()), Ok(()));
+}
+
+#[test]
+fn a_front_runners_hearing_does_not_keep_work_that_is_merged_meanwhile_from_its_own() {
+    let mut scenario = Scenario::race(&[RIVAL, WORKER, STRANGER]);
+    scenario.land(1, 20);
+    scenario.pay_on(1, CREATOR, BOND, appeal()).unwrap();
+    scenario.wait(6 * DAY);
+    scenario.merge(2);
+    scenario.record(2).unwrap();
+    assert_eq!(scenario.pay_on(3, STRANGER, BOND, escalate()), Err(Refusal::PaymentDue));
+    assert_eq!(scenario.pay_on(2, WORKER, BOND, escalate()), Ok(()));
+}

@@ -11,6 +11,8 @@ use crate::harness::*;
 
 const QUICK_STEPS: u64 = 2000;
 const STEPS_PER_SEED: u64 = 250;
+/// For a run that has missed a rare action.
+const SPARE_SEEDS: u64 = 16;
 
 struct Published(std::vec::IntoIter<Vec<u8>>);
 
@@ -86,7 +88,12 @@ fn assert_same_records_and_views(harness: &Harness, simulation: &Simulation) {
 fn follows_the_rules(dialect: Dialect, first_seed: u64) {
     let steps = setting("PROOFWORKS_CONTRACT_STEPS").unwrap_or(0).max(QUICK_STEPS);
     let mut coverage = Coverage::default();
-    for seed in first_seed..first_seed + steps.div_ceil(STEPS_PER_SEED) {
+    let actions: Vec<String> = ActionKind::NAMES.iter().map(|name| format!("action {name}")).collect();
+    let last_seed = first_seed + steps.div_ceil(STEPS_PER_SEED);
+    for seed in first_seed..last_seed + SPARE_SEEDS {
+        if seed >= last_seed && actions.iter().all(|action| coverage.0.contains_key(action)) {
+            break;
+        }
         println!("seed {seed}");
         let mut harness = Harness::with_roster(dialect, &Crowd::ROSTER);
         let (mut simulation, mut crowd) = (Simulation::new(&Crowd::ROSTER), Crowd::new(seed));
@@ -103,7 +110,7 @@ fn follows_the_rules(dialect: Dialect, first_seed: u64) {
         wind_up(&mut simulation, &mut |simulation, step| _ = take(&mut harness, simulation, step));
         assert_eq!(harness.balance(), 0, "once everyone has left, nothing stays behind");
     }
-    coverage.require(ActionKind::NAMES.iter().map(|name| format!("action {name}")));
+    coverage.require(actions);
     coverage.require([
         "settled by VALIDATORS",
         "settled by JURORS",
