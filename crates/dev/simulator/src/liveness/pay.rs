@@ -67,8 +67,9 @@ pub fn check_pay(simulation: &Simulation, crowd: &mut Crowd, case: CaseId) -> bo
         // A co-funder can take a share that was going anyway, which may leave the milestone nothing.
         file.ledger.iter().any(is_theirs) || file.milestones[index].amount == 0
     };
-    // Its window, the time for merges that are recorded in that, and a hearing that opens at the last moment.
-    let deadline = now + file.terms.dispute_window.unwrap_or(DAY) + VERDICT_TIME + HEARING;
+    // Its window, the time for merges that are recorded in that, a hearing that opens at the last moment, and a
+    // merged rival's that opens at the last moment of that one.
+    let deadline = now + file.terms.dispute_window.unwrap_or(DAY) + VERDICT_TIME + 2 * HEARING;
     assert!(
         rehearsal.succeeds_by(deadline, &allows, &is_paid),
         "paid in time: the merged and approved entry on case {case} is not"
