@@ -51,7 +51,9 @@ fn follow_assignee(draft: Draft) {
     Effect::new(move |earlier: Option<bool>| {
         let is_assigned = draft.has_assignee();
         if earlier == Some(!is_assigned) {
-            let defaults = Terms::default().assigned_to(is_assigned.then(Default::default));
+            // Any address will do but the zero address, which means nobody.
+            let anyone = alloy_primitives::Address::repeat_byte(1);
+            let defaults = Terms::default().assigned_to(is_assigned.then_some(anyone));
             draft.prove_authorship.set(defaults.prove_authorship);
         }
         is_assigned

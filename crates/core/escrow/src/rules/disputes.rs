@@ -15,8 +15,8 @@ use crate::{
 };
 
 impl Case {
-    /// What a challenge costs. Never zero, so that none is free. Neither side can price the other out of a hearing
-    /// by adding funds: those added after the entry do not count against it, nor anyone else's against the creator.
+    /// What a challenge costs. Never zero, so that none is free. So that neither side can price the other out by
+    /// adding funds, it follows at most what was held at entry or, for the creator's appeal, their share of the case.
     pub(crate) fn bond(&self, entry: &Entry, direction: Direction, by: Address) -> Wei {
         let most = match direction {
             Direction::Up => entry.worth,

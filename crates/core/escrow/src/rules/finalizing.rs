@@ -32,10 +32,12 @@ impl State<'_> {
                 return Ok(Finalizing::PaysAward(award));
             }
             // Its own verdict can still pay it, so that an award which is held up never costs the payee.
-            ensure(
-                self.now >= award.due() && milestone.front_runner() == Some(entry.number),
-                Refusal::AwardWaiting,
-            )?;
+            // A payee who agreed to more has let their appeal go for it, so only they may take the less.
+            let may_fall_back = award.basis != Basis::Agreement
+                || award.percent <= entry.percent()
+                || self.payee(entry) == Some(caller);
+            let is_ahead = milestone.front_runner() == Some(entry.number);
+            ensure(self.now >= award.due() && is_ahead && may_fall_back, Refusal::AwardWaiting)?;
         }
         match &entry.hold {
             Some(_) if self.payee(entry).is_some() => Ok(Finalizing::Collects),

@@ -5,7 +5,7 @@ use alloc::vec::Vec;
 use alloy_primitives::Address;
 
 use super::{Focus, State};
-use crate::{ActionKind, Direction, Entry, Refusal, Time, ensure, limits};
+use crate::{ActionKind, Basis, Direction, Entry, Refusal, Time, ensure, limits};
 
 impl State<'_> {
     /// Whether this caller may take the action now, given that it fits.
@@ -211,10 +211,16 @@ impl State<'_> {
     pub(super) fn is_shut_out(&self, entry: &Entry) -> bool {
         let milestone = &self.case.milestones[entry.index()];
         let is_ahead = milestone.front_runner() == Some(entry.number);
-        // The front-runner's own hearing comes once, and must not use up the time that merged work has.
+        // Merged work keeps its chance while something else holds that payment up and could use up its time. Each
+        // of these ends by itself, or was the payee's own choice.
         let is_heard = |number| self.entry(number).is_some_and(|front| front.open_hearing().is_some());
+        let keeps_chance = || {
+            self.case.cancellation(self.now).is_some()
+                || milestone.award.is_some_and(|award| award.basis == Basis::Agreement)
+                || milestone.front_runner().is_some_and(is_heard)
+        };
         let by_front_runner = self.case.payment_due(milestone).is_some_and(|due| self.now >= due)
-            && !(entry.merge.is_some() && milestone.front_runner().is_some_and(is_heard));
+            && !(entry.merge.is_some() && keeps_chance());
         let by_award = milestone.award.is_some_and(|award| self.now >= award.due()) && entry.merge.is_none();
         !is_ahead && (by_front_runner || by_award)
     }

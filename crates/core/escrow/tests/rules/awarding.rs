@@ -207,3 +207,19 @@ fn an_author_who_links_is_not_held_to_what_a_false_worker_line_agreed_to() {
     scenario.finalize(entry).unwrap();
     assert_eq!(scenario.credits([WORKER, MATE]), [REWARD, 0]);
 }
+
+#[test]
+fn a_funder_cannot_undo_an_agreement_by_merging_junk_while_it_waits() {
+    let mut scenario = Scenario::race(&[WORKER, RIVAL]);
+    scenario.land(1, 20);
+    scenario.act_on(1, CREATOR, award(80)).unwrap();
+    scenario.act_on(1, WORKER, agree(80)).unwrap();
+    scenario.wait(7 * DAY - 1);
+    scenario.land(2, 0);
+    scenario.wait(1);
+    assert_eq!(scenario.act_on(1, CREATOR, Action::Finalize), Err(Refusal::AwardWaiting));
+    scenario.wait(14 * DAY);
+    scenario.finalize(2).unwrap();
+    scenario.finalize(1).unwrap();
+    assert_eq!(scenario.credits([WORKER]), [800]);
+}

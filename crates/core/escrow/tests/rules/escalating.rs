@@ -124,3 +124,16 @@ fn a_front_runners_hearing_does_not_keep_work_that_is_merged_meanwhile_from_its_
     assert_eq!(scenario.pay_on(3, STRANGER, BOND, escalate()), Err(Refusal::PaymentDue));
     assert_eq!(scenario.pay_on(2, WORKER, BOND, escalate()), Ok(()));
 }
+
+#[test]
+fn junk_that_holds_a_payment_up_does_not_use_up_merged_works_time_in_a_closing_case() {
+    let mut scenario = Scenario::race(&[RIVAL, WORKER, STRANGER]);
+    scenario.act(CREATOR, Action::Cancel).unwrap();
+    scenario.wait(12 * DAY);
+    scenario.land(1, 20);
+    scenario.pay_on(3, STRANGER, BOND, escalate()).unwrap();
+    scenario.wait(6 * DAY);
+    scenario.merge(2);
+    scenario.record(2).unwrap();
+    assert_eq!(scenario.pay_on(2, WORKER, BOND, escalate()), Ok(()));
+}

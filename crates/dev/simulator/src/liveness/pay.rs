@@ -70,8 +70,15 @@ pub fn check_pay(simulation: &Simulation, crowd: &mut Crowd, case: CaseId) -> bo
     // Its window, the time for merges that are recorded in that, a hearing that opens at the last moment, and a
     // merged rival's that opens at the last moment of that one.
     let deadline = now + file.terms.dispute_window.unwrap_or(DAY) + VERDICT_TIME + 2 * HEARING;
+    // In a closing case every merged rival may be heard, up to the cancellation's own end.
+    let in_closing = |rehearsal: &mut Rehearsal| {
+        let (simulation, terms) = (&rehearsal.simulation, &rehearsal.simulation.case(case).terms);
+        let date = simulation.audit.witness.case(case).closing_date(terms, simulation.world.now);
+        let end = date.map(|date| date + VERDICT_TIME + terms.window(true, 0) + HEARING);
+        end.is_some_and(|end| rehearsal.succeeds_by(end, &allows, &is_paid))
+    };
     assert!(
-        rehearsal.succeeds_by(deadline, &allows, &is_paid),
+        rehearsal.succeeds_by(deadline, &allows, &is_paid) || in_closing(&mut rehearsal),
         "paid in time: the merged and approved entry on case {case} is not"
     );
     true
