@@ -212,11 +212,13 @@ impl State<'_> {
         let milestone = &self.case.milestones[entry.index()];
         let is_ahead = milestone.front_runner() == Some(entry.number);
         // Merged work keeps its chance while something else holds that payment up and could use up its time. Each
-        // of these ends by itself, or was the payee's own choice.
+        // of these ends by itself, or was the front-runner's own choice.
         let is_heard = |number| self.entry(number).is_some_and(|front| front.open_hearing().is_some());
         let keeps_chance = || {
             self.case.cancellation(self.now).is_some()
-                || milestone.award.is_some_and(|award| award.basis == Basis::Agreement)
+                || milestone.award.is_some_and(|it| {
+                    it.basis == Basis::Agreement && Some(it.entry) == milestone.front_runner()
+                })
                 || milestone.front_runner().is_some_and(is_heard)
         };
         let by_front_runner = self.case.payment_due(milestone).is_some_and(|due| self.now >= due)
