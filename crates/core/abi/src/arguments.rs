@@ -36,6 +36,7 @@ impl Arguments {
                 ("any", _) => true,
                 (_, Some(Value::Null)) => parameter.optional || parameter.name == "assigned_worker",
                 ("int", Some(value)) => matches!(value, Value::Int(_)),
+                ("bool", Some(value)) => matches!(value, Value::Bool(_)),
                 ("array", Some(value)) => matches!(value, Value::Array(_)),
                 ("dict", Some(value)) => matches!(value, Value::Map(_)),
                 // Addresses are declared as text, and have other forms too.

@@ -3,23 +3,22 @@
 use alloc::vec;
 use alloc::vec::Vec;
 
-use alloy_primitives::Address;
 use calldata::{Call, Value};
-use escrow::{Act, Action, Command, Proof, Scope};
+use escrow::{Act, Action, Command, Proof, Scope, Setup};
 
 use crate::{Codec, Method};
 
-fn set_up(jurors: &[Address], treasury: Address) -> Vec<Value> {
-    vec![jurors.to_vec().to_value(), treasury.into()]
+fn set_up(Setup { roster, treasury, predecessor }: &Setup) -> Vec<Value> {
+    [roster.to_value(), treasury.to_value()].into_iter().chain(predecessor.map(Value::from)).collect()
 }
 
-pub fn constructor(jurors: &[Address], treasury: Address) -> Call {
-    Method::Constructor.call(set_up(jurors, treasury))
+pub fn constructor(setup: &Setup) -> Call {
+    Method::Constructor.call(set_up(setup))
 }
 
 /// Stands in for the constructor when the code was deployed through the loader.
-pub fn initialize(jurors: &[Address], treasury: Address) -> Call {
-    Method::Initialize.call(set_up(jurors, treasury))
+pub fn initialize(setup: &Setup) -> Call {
+    Method::Initialize.call(set_up(setup))
 }
 
 pub fn call(command: &Command) -> Call {
@@ -33,6 +32,9 @@ pub fn call(command: &Command) -> Call {
         }
         Command::Act(act) => with_optional(action(act), &[act.revision]),
         Command::Link(gist) => Method::LinkAccount.call(vec![gist.to_value()]),
+        Command::CarryScores(worker) => Method::CarryScores.call(vec![worker.to_value()]),
+        Command::CarryLink(account_id) => Method::CarryLink.call(vec![account_id.to_value()]),
+        Command::Retire(successor) => Method::Retire.call(vec![successor.to_value()]),
         Command::Withdraw => Method::Withdraw.call(Vec::new()),
         Command::SetRoster(jurors) => Method::SetRoster.call(vec![jurors.to_value()]),
         Command::SetTreasury(treasury) => Method::SetTreasury.call(vec![treasury.to_value()]),
@@ -90,6 +92,8 @@ fn action(&Act { case, milestone, ref action, .. }: &Act) -> Call {
         Action::Flag { grounds, direction } => {
             on_case(Method::FlagEvaluation, vec![grounds.to_value(), index, direction.to_value()])
         }
+        Action::Answer { text } => on_case(Method::AnswerHearing, vec![text.to_value(), index]),
+        Action::Draw => on_case(Method::DrawJurors, vec![index]),
         Action::Vote { payout, reason } => {
             on_case(Method::CastJuryVote, vec![payout.to_value(), index, reason.to_value()])
         }

@@ -20,7 +20,7 @@ pub use commands::{call, constructor, initialize};
 pub use methods::{Access, Method, Parameter};
 pub use query::{Changes, Overview, Page, Query};
 pub use replies::{error_text, refusal_in, reply};
-pub use requests::{command, roster_and_treasury};
+pub use requests::{command, setup};
 
 /// What `get_version` reports. It changes when a client would have to read a deployment differently.
 pub const VERSION: &str = "proofworks-3";

@@ -77,7 +77,7 @@ const fn payable(name: &'static str, signature: &'static str) -> Entry {
     Entry { name, access: Access::Payable, signature, returns: "any" }
 }
 
-const SET_UP: &str = "jurors:array treasury:string";
+const SET_UP: &str = "jurors:array treasury:string ?predecessor:string";
 const TASK: &str = "task_id:int";
 const MILESTONE: &str = "task_id:int milestone_index:int";
 const PROJECT_MILESTONE: &str = "project_id:int milestone_index:int";
@@ -167,8 +167,12 @@ methods! {
     AwardEntry = write("award_entry", on_entry!("proof_url:string ?payout_percent:int ?milestone_index:int")),
     AppealVerdict = payable("appeal_verdict", on_entry!("?milestone_index:int ?grounds:string")),
     FlagEvaluation = payable("flag_evaluation", on_entry!("reason:string ?milestone_index:int ?direction:string")),
+    AnswerHearing = write("answer_hearing", on_entry!("text:string ?milestone_index:int")),
+    DrawJurors = write("draw_jurors", on_entry!("?milestone_index:int")),
     CastJuryVote = write("cast_jury_vote", on_entry!("decision:any ?milestone_index:int ?reason:string")),
     LinkAccount = write("link_account", "gist_url:string"),
+    CarryScores = write("carry_scores", "address:string"),
+    CarryLink = write("carry_link", "account_id:int"),
     SubmitMilestoneEvidence = write(
         "submit_milestone_evidence",
         "project_id:int milestone_index:int description:string evidence_url:string",
@@ -180,16 +184,17 @@ methods! {
     SetRoster = write("set_roster", "jurors:array"),
     SetTreasury = write("set_treasury", "treasury:string"),
     TransferOwnership = write("transfer_ownership", "owner:string"),
+    Retire = write("retire", "successor:string"),
     GetVersion = view("get_version", "", "string"),
     GetOverview = view("get_overview", "", "dict"),
     GetCase = view("get_case", "task_id:int ?page:int", "dict"),
     GetLedger = view("get_ledger", "address:string ?start:int ?limit:int", "dict"),
-    GetLink = view("get_link", "account_id:int", "dict"),
+    GetLink = view("get_link", "account_id:int ?alone:bool", "dict"),
     GetSummaries = view("get_summaries", "?before:int ?limit:int ?status:string ?account:string", "dict"),
     GetChanges = view("get_changes", "since:int ?limit:int", "dict"),
-    GetAccount = view("get_account", "address:string", "dict"),
+    GetAccount = view("get_account", "address:string ?alone:bool", "dict"),
     GetCredit = view("get_credit", "address:string", "int"),
-    GetScores = view("get_scores", "address:string count:int", "array"),
+    GetScores = view("get_scores", "address:string count:int ?alone:bool", "array"),
     GetLeaderboard = view("get_leaderboard", "", "array"),
     GetTaskCount = view("get_task_count", "", "int"),
     TaskExists = view("task_exists", TASK, "bool"),

@@ -63,6 +63,14 @@ impl<T: Codec> Query<T> {
         Self { call: method.call(args), result: PhantomData }
     }
 
+    /// Leaves the predecessor out of an account, its scores or a link, so that a broken one cannot fail the read.
+    /// Only format 2 takes it.
+    #[must_use]
+    pub fn alone(mut self) -> Self {
+        self.call.args.push(true.into());
+        self
+    }
+
     pub fn decode(&self, result: &Value) -> Option<T> {
         T::from_value(result)
     }

@@ -34,7 +34,7 @@ record_codecs! {
     Declaration { author, address, created_at }
     LedgerPage { rows, next, total }
     LedgerRow { line, title, source_url, repository, work_url, author, payees }
-    LinkFile { link, holds }
+    LinkFile { link, holds, earlier }
     Summary {
         id, title, status, creator, worker, reward, held, source, source_url, repository, evidence, grading,
         score, milestones, settled, entries, open_until, deadline, due, created_at, updated_at, closed_at, others,

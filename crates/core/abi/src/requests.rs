@@ -7,7 +7,8 @@ use alloc::vec::Vec;
 use alloy_primitives::Address;
 use calldata::{Map, Value};
 use escrow::{
-    Act, Action, Command, Decision, Direction, Member, MilestoneTerms, Proof, Refusal, Terms, Wei, ensure,
+    Act, Action, Command, Decision, Direction, Member, MilestoneTerms, Proof, Refusal, Setup, Terms, Wei,
+    ensure,
 };
 use normalize::text::{parse_decimal, trim};
 
@@ -30,6 +31,9 @@ pub fn command(arguments: &Arguments, value: Wei) -> Result<Command, Refusal> {
         }
         Method::CreateProject => originals::project(arguments)?,
         Method::LinkAccount => Command::Link(arguments.text("gist_url")?),
+        Method::CarryScores => Command::CarryScores(arguments.address("address")?),
+        Method::CarryLink => Command::CarryLink(arguments.number("account_id")),
+        Method::Retire => Command::Retire(arguments.address("successor")?),
         Method::Withdraw => Command::Withdraw,
         Method::SetRoster => Command::SetRoster(arguments.addresses("jurors")?),
         Method::SetTreasury => Command::SetTreasury(arguments.address("treasury")?),
@@ -45,8 +49,12 @@ pub fn command(arguments: &Arguments, value: Wei) -> Result<Command, Refusal> {
 }
 
 /// The arguments of the constructor and of `initialize`.
-pub fn roster_and_treasury(arguments: &Arguments) -> Result<(Vec<Address>, Address), Refusal> {
-    Ok((arguments.addresses("jurors")?, arguments.address("treasury")?))
+pub fn setup(arguments: &Arguments) -> Result<Setup, Refusal> {
+    Ok(Setup {
+        roster: arguments.addresses("jurors")?,
+        treasury: arguments.address("treasury")?,
+        predecessor: arguments.address_if_given("predecessor")?,
+    })
 }
 
 /// Keys that are left out take their defaults. An unknown one is refused: it may be a misspelt safeguard.
@@ -121,6 +129,8 @@ fn action(arguments: &Arguments) -> Result<Action, Refusal> {
         Method::FlagEvaluation => {
             Action::Flag { grounds: arguments.text("reason")?, direction: direction(arguments)? }
         }
+        Method::AnswerHearing => Action::Answer { text: trim(&arguments.text("text")?).into() },
+        Method::DrawJurors => Action::Draw,
         Method::CastJuryVote => {
             Action::Vote { payout: vote(arguments)?, reason: reason(arguments, "reason")? }
         }

@@ -6,6 +6,7 @@ use alloy_primitives::Address;
 
 use crate::rules::effects::{Effects, Tally};
 use crate::storage::keys::{self, Slot};
+use crate::succession::newest_scores;
 use crate::{Account, Leader, Line, Place, Purpose, Purse, Registry, Store, Wei, limits};
 
 /// The accounts that one call touches, each read once and written once.
@@ -194,11 +195,10 @@ fn rank(leaders: &mut Vec<Leader>, address: Address, account: &Account) {
 /// The track-record points for a milestone of this amount. Only one score for each payer counts, and only from
 /// milestones worth a tenth of this one, so a record cannot be bought with dust or from one friend.
 pub(crate) fn track_record_bonus(store: &dyn Store, worker: Address, amount: Wei) -> u8 {
-    let count = store.get_or_default(&keys::account(worker)).score_count;
-    let positions = (0..count).rev().take(limits::BONUS_LOOKBACK as usize);
+    let carried = store.get_or_default(&keys::carried_scores(worker));
     let mut payers = Vec::new();
     let mut sum = 0;
-    for score in positions.filter_map(|position| store.get(&keys::score(worker, position))) {
+    for score in newest_scores(store, worker, carried).take(limits::BONUS_LOOKBACK as usize) {
         if score.amount.saturating_mul(10) >= amount && !payers.contains(&score.payer) {
             payers.push(score.payer);
             sum += u32::from(score.score);

@@ -2,7 +2,7 @@
 
 use alloc::string::String;
 
-use alloy_primitives::Address;
+use alloy_primitives::{Address, B256};
 
 use crate::{Case, EvidenceKind, Grading, Proof, Refusal, SourceKind, Terms, Time, Verdict, ensure};
 
@@ -233,6 +233,8 @@ pub struct Declaration {
 pub trait Validators {
     fn inspect(&mut self, brief: &Brief) -> Inspection;
     fn judge(&mut self, brief: &Brief) -> Judgement;
-    /// Reads the gist with this id, which must name this chain and contract.
-    fn read_gist(&mut self, id: &str) -> Result<Declaration, Refusal>;
+    /// Reads the gist with this id, which must name this chain, and this contract or else the earlier one that is given.
+    fn read_gist(&mut self, id: &str, earlier: Option<Address>) -> Result<Declaration, Refusal>;
+    /// The beacon's randomness for a round. `None` if it cannot be reached, or has not published that round.
+    fn read_beacon(&mut self, round: u64) -> Option<B256>;
 }

@@ -28,10 +28,16 @@ pub enum Command {
     Act(Act),
     /// Links a GitHub account to an address by the link to a gist, and pays out what was held for it.
     Link(String),
+    /// Copies a worker's latest scores from the predecessor, so that they count toward the bonus here.
+    CarryScores(Address),
+    /// Links the GitHub account with this id by the gist that links it in the predecessor.
+    CarryLink(u64),
     Withdraw,
     SetRoster(Vec<Address>),
     SetTreasury(Address),
     TransferOwnership(Address),
+    /// Names the successor. From then on no new case opens here.
+    Retire(Address),
 }
 
 /// An action, and what it is done to.
@@ -100,6 +106,12 @@ pub enum Action {
     Escalate {
         grounds: String,
     },
+    /// A party's words in a hearing, for free. With no text it is a pass.
+    Answer {
+        text: String,
+    },
+    /// Seats a hearing's jurors, or replaces those who have been silent.
+    Draw,
     Vote {
         payout: u8,
         reason: String,
@@ -136,7 +148,9 @@ named_enum! {
         Evaluate = "EVALUATE",
         Record = "RECORD",
         Finalize = "FINALIZE",
+        Draw = "DRAW",
         Vote = "VOTE",
+        Answer = "ANSWER",
         Appeal = "APPEAL",
         Flag = "FLAG",
         Award = "AWARD",
@@ -194,6 +208,8 @@ impl Action {
             Self::Appeal { .. } => ActionKind::Appeal,
             Self::Flag { .. } => ActionKind::Flag,
             Self::Escalate { .. } => ActionKind::Escalate,
+            Self::Answer { .. } => ActionKind::Answer,
+            Self::Draw => ActionKind::Draw,
             Self::Vote { .. } => ActionKind::Vote,
             Self::Agree { .. } => ActionKind::Agree,
             Self::Award { .. } => ActionKind::Award,
@@ -227,9 +243,13 @@ impl Command {
 
     /// Whether validators may have to read the web or ask a model for it. No call that carries money does.
     pub fn consults(&self) -> bool {
-        let Self::Act(Act { action, .. }) = self else { return matches!(self, Self::Link(_)) };
-        matches!(action, Action::Submit(_) | Action::Resubmit(_) | Action::Record | Action::Evaluate)
-            || matches!(action, Action::Award { url, .. } if !url.is_empty())
+        let Self::Act(Act { action, .. }) = self else {
+            return matches!(self, Self::Link(_) | Self::CarryLink(_));
+        };
+        matches!(
+            action,
+            Action::Submit(_) | Action::Resubmit(_) | Action::Record | Action::Evaluate | Action::Draw
+        ) || matches!(action, Action::Award { url, .. } if !url.is_empty())
     }
 }
 

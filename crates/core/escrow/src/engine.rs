@@ -1,32 +1,38 @@
 //! Runs a command: loads what it concerns, applies the rules, and writes only if they allow it.
 
+use alloc::string::String;
 use alloc::vec;
 use alloc::vec::Vec;
 
 use alloy_primitives::Address;
 
 use crate::rules::effects::{Effects, HoldChange, Subject, Tally};
-use crate::rules::{Records, State, Stored, Transition, seat_jurors};
+use crate::rules::{Records, State, Stored, Transition};
 use crate::storage::{Writes, keys};
 use crate::validate::are_distinct;
 use crate::{
     Case, CaseId, Command, Context, Declaration, EventKind, Funder, HeldPay, Line, Link, Milestone, Outcome,
-    Purpose, Purse, Refusal, Registry, Store, Terms, Time, Validators, Wei, books, ensure, limits,
+    Predecessor, Purpose, Purse, Refusal, Registry, Store, Terms, Time, Validators, Wei, books, ensure,
+    limits, succession,
 };
 
+/// What a deployment starts with.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Setup {
+    pub roster: Vec<Address>,
+    pub treasury: Address,
+    pub predecessor: Option<Address>,
+}
+
 /// Sets a deployment up, once.
-pub fn initialize(
-    store: &mut dyn Store,
-    owner: Address,
-    roster: Vec<Address>,
-    treasury: Address,
-) -> Result<(), Refusal> {
+pub fn initialize(store: &mut dyn Store, owner: Address, setup: Setup) -> Result<(), Refusal> {
+    let Setup { roster, treasury, predecessor } = setup;
     let registry = store.get_or_default(&keys::registry());
     ensure(registry.owner.is_zero(), Refusal::AlreadyInitialized)?;
     let roster = valid_roster(roster)?;
     store.put(
         &keys::registry(),
-        &Registry { owner: real(owner)?, treasury: real(treasury)?, roster, ..registry },
+        &Registry { owner: real(owner)?, treasury: real(treasury)?, roster, predecessor, ..registry },
     );
     Ok(())
 }
@@ -35,11 +41,12 @@ pub fn initialize(
 pub fn execute(
     store: &mut dyn Store,
     validators: &mut dyn Validators,
+    predecessor: &dyn Predecessor,
     context: Context,
     command: Command,
 ) -> Result<Outcome, Refusal> {
     let registry = store.get_or_default(&keys::registry());
-    let outcome = Engine { store, validators, context, registry }.run(command);
+    let outcome = Engine { store, validators, context, registry }.run(command, predecessor);
     outcome.or_else(|refusal| refuse(store, context, refusal))
 }
 
@@ -108,7 +115,7 @@ struct Engine<'a> {
 }
 
 impl Engine<'_> {
-    fn run(mut self, command: Command) -> Result<Outcome, Refusal> {
+    fn run(mut self, command: Command, predecessor: &dyn Predecessor) -> Result<Outcome, Refusal> {
         let Context { caller, value, .. } = self.context;
         ensure(value <= limits::DEPOSIT, Refusal::DepositTooLarge)?;
         ensure(value == 0 || command.is_payable(), Refusal::NotPayable)?;
@@ -128,7 +135,22 @@ impl Engine<'_> {
                     .change(case, &mut play)
                     .map_err(|refusal| if names_milestone { refusal.of_milestone() } else { refusal })?;
             }
-            Command::Link(gist) => self.link(&gist)?,
+            Command::Link(url) => {
+                self.link(normalize::parse_gist(&url).or(Err(Refusal::InvalidGistUrl))?, None)?
+            }
+            Command::CarryScores(worker) => {
+                succession::carry_scores(self.store, &self.registry, predecessor, worker)?
+            }
+            Command::CarryLink(author) => {
+                ensure(self.registry.predecessor.is_some(), Refusal::NoPredecessor)?;
+                let link = succession::earlier_link(self.store, predecessor, author)
+                    .ok_or(Refusal::NothingToCarry)?;
+                // The predecessor only says which gist to read, or its deployer could say who is paid here.
+                self.link(
+                    normalize::parse_gist(&link.gist).or(Err(Refusal::InvalidGistUrl))?,
+                    link.contract,
+                )?;
+            }
             Command::Withdraw => outcome = self.withdraw()?,
             Command::SetRoster(roster) => {
                 ensure(is_owner, Refusal::OnlyOwner)?;
@@ -142,6 +164,10 @@ impl Engine<'_> {
             Command::TransferOwnership(owner) => {
                 ensure(is_owner, Refusal::OnlyOwner)?;
                 self.registry.owner = real(owner)?;
+            }
+            Command::Retire(successor) => {
+                ensure(is_owner, Refusal::OnlyOwner)?;
+                self.registry.successor = Some(real(successor)?);
             }
         }
         self.store.put(&keys::registry(), &self.registry);
@@ -161,6 +187,7 @@ impl Engine<'_> {
     fn open(&mut self, terms: Terms, reward: Wei, roster_revision: Option<u32>) -> Result<Outcome, Refusal> {
         let (Context { caller, now, .. }, registry) = (self.context, &mut self.registry);
         ensure(!registry.owner.is_zero(), Refusal::NotInitialized)?;
+        ensure(registry.successor.is_none(), Refusal::Retired)?;
         let mut case = Case::draft(terms, caller, now, reward)?;
         let is_as_seen = roster_revision.is_none_or(|seen| seen == registry.roster_revision);
         ensure(is_as_seen || !case.jurors.is_empty(), Refusal::RosterChanged)?;
@@ -176,7 +203,7 @@ impl Engine<'_> {
                 Refusal::InsufficientDeposit,
             )?;
             let state = &mut transition.state;
-            state.case.jurors = seat_jurors(transition.registry, &state.case)?;
+            state.case.jurors = state.case.jurors_from(&transition.registry.roster)?;
             transition.writes.put_texts(transition.store, state.case.id, &mut state.case.terms);
             state.tally(caller, Tally::Created);
             state.log(EventKind::Opened, Subject::CASE);
@@ -185,9 +212,8 @@ impl Engine<'_> {
     }
 
     /// Relaying the same gist again goes on with the holds that one call had no room for.
-    fn link(&mut self, gist: &str) -> Result<(), Refusal> {
-        let gist = normalize::parse_gist(gist).or(Err(Refusal::InvalidGistUrl))?;
-        let Declaration { author, address, created_at } = self.validators.read_gist(&gist)?;
+    fn link(&mut self, gist: String, contract: Option<Address>) -> Result<(), Refusal> {
+        let Declaration { author, address, created_at } = self.validators.read_gist(&gist, contract)?;
         let (slot, address) = (keys::link(author.id), Some(real(address)?));
         let link = self.store.get_or_default(&slot);
         let goes_on = (&link.gist, link.address) == (&gist, address) && link.collected < link.hold_count;
@@ -195,7 +221,7 @@ impl Engine<'_> {
         let holds = link.collected..link.hold_count.min(link.collected + limits::HOLDS_A_CALL);
         self.store.put(
             &slot,
-            &Link { login: author.login, address, gist, created_at, collected: holds.end, ..link },
+            &Link { login: author.login, address, gist, contract, created_at, collected: holds.end, ..link },
         );
         for position in holds {
             let Some(held) = self.store.get(&keys::held_pay(author.id, position)) else { continue };
@@ -223,7 +249,7 @@ impl Engine<'_> {
             state: State::new(case, &records, now, Some(caller)),
             caller,
             value,
-            registry: &mut self.registry,
+            registry: &self.registry,
             store: records.store,
             validators: self.validators,
             writes: Writes::default(),

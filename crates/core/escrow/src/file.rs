@@ -9,9 +9,9 @@ use crate::named::named_enum;
 use crate::records::{Node, NodeId, parent};
 use crate::rules::{Records, State};
 use crate::{
-    Brief, Case, Claim, EndReason, Entry, EntryNumber, Event, EventKind, Lead, Line, OtherRules, PaidPull,
-    PinnedIssue, PinnedPull, Proof, PullId, Race, Refusal, Stage, Statement, Terms, Time, Verdict, Waiting,
-    Wei, Work,
+    Brief, Case, Claim, EndReason, Entry, EntryNumber, Event, EventKind, Hearing, Lead, Line, OtherRules,
+    PaidPull, PinnedIssue, PinnedPull, Proof, PullId, Race, Refusal, Stage, Statement, Terms, Time, Verdict,
+    Waiting, Wei, Work,
 };
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -117,10 +117,17 @@ impl EntryFile {
         self.verdicts.iter().rev().nth(self.judging.is_some().into())
     }
 
-    /// What a challenger or a juror said in the entry's latest hearing.
-    pub fn statement_by(&self, account: Address) -> Option<&Statement> {
-        let first = self.hearing.as_ref()?.first_statement as usize;
-        self.statements.iter().skip(first).find(|statement| statement.by == account)
+    /// All that was said in one of the entry's hearings, oldest first.
+    pub fn statements_in(&self, hearing: &Hearing) -> &[Statement] {
+        let next =
+            self.hearings().map(|other| other.first_statement).find(|first| *first > hearing.first_statement);
+        let end = next.map_or(self.statements.len(), |first| first as usize);
+        self.statements.get(hearing.first_statement as usize..end).unwrap_or_default()
+    }
+
+    /// The validators' verdict that a hearing was about.
+    pub fn verdict_in(&self, hearing: &Hearing) -> Option<&Verdict> {
+        hearing.challenged_payout.and(self.verdicts.get((hearing.verdicts_before as usize).checked_sub(1)?))
     }
 }
 
@@ -231,8 +238,7 @@ impl CaseFile {
         case.terms.long_texts().into_iter().for_each(|(.., text)| *text = Default::default());
         let mut state = State::new(case, self, now, None);
         state.has_closed_hearing = self.is_ahead;
-        state.void_agreements_by_line();
-        state.close_hearings(usize::MAX);
+        state.catch_up(usize::MAX);
         state
     }
 

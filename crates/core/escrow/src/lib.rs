@@ -21,7 +21,9 @@ pub mod read;
 mod records;
 mod refusal;
 mod rules;
+mod seating;
 mod storage;
+mod succession;
 mod summary;
 mod validate;
 
@@ -29,7 +31,7 @@ pub use brief::{
     Author, Brief, Declaration, Inspection, Judgement, Pin, PinnedIssue, PinnedPull, Target, Validators,
 };
 pub use command::{Act, Action, ActionKind, Command, Context, Outcome, Scope};
-pub use engine::{credit, execute, initialize, refuse, valid_roster};
+pub use engine::{Setup, credit, execute, initialize, refuse, valid_roster};
 pub use file::{CaseFile, EntryFile, EntryStatus};
 pub use money::{apportion, percent_down};
 pub use offers::Offer;
@@ -38,7 +40,9 @@ pub use preview::Preview;
 pub use records::*;
 pub use refusal::{Refusal, ensure};
 pub use rules::Finalizing;
+pub use seating::NextDraw;
 pub use storage::{FORMAT, Key, RecordKind, Store};
+pub use succession::Predecessor;
 pub use summary::{Status, Summary};
 pub use validate::{Field, check_team, read_reason};
 

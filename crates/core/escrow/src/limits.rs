@@ -22,8 +22,12 @@ pub const MILESTONES: usize = 20;
 pub const FUNDERS: usize = 20;
 pub const TEAM_MEMBERS: usize = 10;
 pub const REVISIONS: u8 = 10;
+/// The seats in a hearing.
 pub const JURORS: usize = 3;
+/// At most 64, since a case marks its jurors with one bit each.
 pub const ROSTER: usize = 50;
+/// The first, and two to replace silent jurors.
+pub const DRAWS: usize = 3;
 pub const LEADERS: usize = 20;
 /// How many of its latest workers a case's row names.
 pub const SHOWN_WORKERS: usize = 6;
@@ -54,6 +58,13 @@ pub const REVISION_TIME: u64 = 7 * DAY;
 /// To replace a link that would have been refused at once, had its host been up.
 pub const CORRECTION_TIME: u64 = DAY;
 pub const HEARING_TIME: u64 = 18 * DAY;
+/// For the parties to speak in a hearing, or as long as the verdict's window has left, up to the longest.
+pub const ANSWER_TIME: u64 = 2 * DAY;
+pub const LONGEST_ANSWER_TIME: u64 = MERGED_REJECTION_WINDOW;
+/// From a draw's falling due to its seed. GenLayer's clock can lag, and the seed must not be public by then.
+pub const SEED_DELAY: u64 = DAY;
+/// Before a juror who has not voted is replaced.
+pub const SILENCE_TIME: u64 = 5 * DAY;
 pub const PAGE_DOWN_TIME: u64 = 3 * DAY;
 pub const ESCALATE_AFTER: u64 = 3 * DAY;
 pub const RESET_AFTER: u64 = 7 * DAY;

@@ -1,5 +1,6 @@
 //! Who would get what, found by running the real rules on a copy of the case.
 
+use alloc::vec;
 use alloc::vec::Vec;
 
 use alloy_primitives::Address;
@@ -29,13 +30,17 @@ impl CaseFile {
             let mut entry = entry.and_then(|number| state.entry(number)).filter(Entry::is_live);
             let entry = entry.get_or_insert_with(|| state.supposed_entry(index));
             if let Some(hearing) = entry.hearing.as_mut().filter(|hearing| hearing.closed_at.is_none()) {
-                // The fewest further votes that would close the hearing.
-                for juror in &self.jurors {
-                    if hearing.majority().is_none() && !hearing.has_voted(*juror) {
-                        hearing.votes.push(Vote { juror: *juror, payout: percent });
+                // The fewest further votes that would close the hearing. Seats that are still to be drawn have no name.
+                let seats =
+                    if hearing.jurors.is_empty() { vec![Address::ZERO; 2] } else { hearing.jurors.clone() };
+                for juror in seats {
+                    if juror.is_zero() {
+                        hearing.votes.push(Vote { juror, payout: percent });
+                    } else if hearing.majority().is_none() && !hearing.has_voted(juror) {
+                        hearing.add_vote(Vote { juror, payout: percent });
                     }
                 }
-                let ruling = hearing.majority().unwrap_or(percent);
+                let ruling = hearing.ruling_at_end().unwrap_or(percent);
                 state.rule(entry, ruling);
             } else if entry.payout.is_none_or(|payout| payout.percent != percent) {
                 // A partial verdict usually meets some criteria and leaves others. Graded work has no findings.

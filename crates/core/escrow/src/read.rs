@@ -8,9 +8,10 @@ use alloy_primitives::Address;
 
 use crate::rules::{State, Stored};
 use crate::storage::keys;
+use crate::succession::{earlier_link, newest_scores};
 use crate::{
-    Account, Case, CaseFile, CaseId, Entry, EntryFile, EntryNumber, HeldPay, Leader, Line, Link, Registry,
-    Score, Store, Time, limits,
+    Account, Case, CaseFile, CaseId, Entry, EntryFile, EntryNumber, HeldPay, Leader, Line, Link, Predecessor,
+    Registry, Score, Store, Time, limits,
 };
 
 const ENTRIES_A_PAGE: u32 = 50;
@@ -32,10 +33,18 @@ pub fn leaders(store: &dyn Store) -> Vec<Leader> {
     store.get_or_default(&keys::leaders())
 }
 
-/// A worker's latest scores, oldest first.
-pub fn scores(store: &dyn Store, worker: Address, count: u32) -> Vec<Score> {
-    let total = account(store, worker).score_count;
-    (total.saturating_sub(count)..total).filter_map(|at| store.get(&keys::score(worker, at))).collect()
+/// A worker's latest scores, oldest first. Without an answer from the predecessor, it has those that were carried over.
+pub fn scores(
+    store: &dyn Store,
+    predecessor: Option<&dyn Predecessor>,
+    worker: Address,
+    count: u32,
+) -> Vec<Score> {
+    let earlier = predecessor.and_then(|views| views.scores(registry(store).predecessor?, worker, count));
+    let earlier = earlier.unwrap_or_else(|| store.get_or_default(&keys::carried_scores(worker)));
+    let mut scores: Vec<Score> = newest_scores(store, worker, earlier).take(count as usize).collect();
+    scores.reverse();
+    scores
 }
 
 impl Case {
@@ -96,7 +105,7 @@ pub fn case(store: &dyn Store, id: CaseId) -> Option<CaseFile> {
 pub fn leading_entries(store: &dyn Store, id: CaseId, now: Time) -> Option<(Case, Vec<Option<EntryFile>>)> {
     let records = Stored { store, case: id };
     let mut state = State::new(store.get(&keys::case(id))?, &records, now, None);
-    state.close_hearings(limits::HEARINGS_A_CALL);
+    state.catch_up(limits::HEARINGS_A_CALL);
     let mut entries = Vec::new();
     for index in 0..state.case.milestones.len() {
         let milestone = &state.case.milestones[index];
@@ -217,9 +226,11 @@ pub struct LinkFile {
     pub link: Link,
     /// The oldest hundred that no linking has gone through.
     pub holds: Vec<HeldPay>,
+    /// A newer link in an earlier deployment. It pays nobody here until it is carried over.
+    pub earlier: Option<Link>,
 }
 
-pub fn link(store: &dyn Store, author: u64) -> LinkFile {
+pub fn link(store: &dyn Store, predecessor: Option<&dyn Predecessor>, author: u64) -> LinkFile {
     let link = store.get_or_default(&keys::link(author));
     let positions = link.collected..link.hold_count.min(link.collected + HOLDS_A_PAGE);
     let is_waiting =
@@ -228,5 +239,5 @@ pub fn link(store: &dyn Store, author: u64) -> LinkFile {
         .filter_map(|position| store.get(&keys::held_pay(author, position)))
         .filter(is_waiting)
         .collect();
-    LinkFile { link, holds }
+    LinkFile { link, holds, earlier: predecessor.and_then(|views| earlier_link(store, views, author)) }
 }

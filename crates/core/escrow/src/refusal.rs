@@ -33,6 +33,10 @@ refusals! {
     AlreadyInitialized = "ALREADY_INITIALIZED", "This contract is already set up.";
     OnlyOwner = "ONLY_OWNER", "Only the contract's owner can do this.";
     InvalidRoster = "INVALID_ROSTER", "A roster needs 3 to 50 different jurors.";
+    Retired = "CONTRACT_RETIRED", "This contract is retired, and opens no new case. Open it on the successor.";
+    NoPredecessor = "NO_PREDECESSOR", "This contract replaces no earlier one, so there is nothing to carry over.";
+    PredecessorUnreadable = "PREDECESSOR_UNREADABLE", "The earlier contract did not answer. Cases here go on without it; try again later.";
+    NothingToCarry = "NOTHING_TO_CARRY", "The earlier contract gave nothing for this account that is not here already.";
     NothingToWithdraw = "NOTHING_TO_WITHDRAW", "This account has nothing to withdraw.";
     TransferFailed = "TRANSFER_FAILED", "The network refused the transfer. Your credit is intact: try again with a message budget.";
     TaskNotFound = "TASK_NOT_FOUND", "There is no case with this number.";
@@ -199,7 +203,14 @@ refusals! {
     ReasonRequired = "REASON_REQUIRED", "Give your reason.";
     ReasonTooLong = "REASON_TOO_LONG", "Shorten your reason to 1,000 characters.";
     NotAppealed = "TASK_NOT_APPEALED", "No hearing is open here.";
-    NotJuror = "NOT_ASSIGNED_JUROR", "Only this case's three jurors can vote.";
+    NotJuror = "NOT_ASSIGNED_JUROR", "Only the jurors who were drawn for this hearing can vote.";
+    JurorsNotDrawn = "JURORS_NOT_DRAWN", "This hearing's jurors have not been drawn. Anyone can draw them, a day after it opened.";
+    JurorReplaced = "JUROR_REPLACED", "You did not vote within 5 days, so your seat goes to another juror.";
+    JurorIsPayee = "JUROR_IS_PAYEE", "This entry would pay your address, so you can only vote 0. Otherwise leave it to the other jurors.";
+    DrawNotDue = "DRAW_NOT_DUE", "It is too early for this draw. Its seed is published a day after the hearing opens, or a juror's 5 days end.";
+    NothingToDraw = "NOTHING_TO_DRAW", "This hearing needs no draw: it has its votes, or no juror or draw is left.";
+    BeaconUnreachable = "BEACON_UNREACHABLE", "The drand beacon did not give the draw's seed. Nothing is lost: try again later.";
+    AlreadyAnswered = "ALREADY_ANSWERED", "You have already answered or passed in this hearing.";
     AlreadyVoted = "ALREADY_VOTED", "You have already voted in this hearing.";
     InvalidJuryDecision = "INVALID_JURY_DECISION", "Vote a payout of 0, 20, 40, 60, 80 or 100 percent.";
     OnlyParties = "ONLY_PARTIES", "Only the worker or a funder of this case can do this.";

@@ -65,12 +65,12 @@ pub struct Summary {
     /// `None` for a hire, and for a case that takes no newcomers.
     pub open_until: Option<Time>,
     pub deadline: Option<Time>,
-    /// When the next deadline, claim, window, revision, hearing or cancellation runs out.
+    /// When the next deadline, claim, window, revision, hearing or cancellation runs out, or a draw can be made.
     pub due: Option<Time>,
     pub created_at: Time,
     pub updated_at: Time,
     pub closed_at: Option<Time>,
-    /// Co-funders, the latest workers, those who were paid last, and the jurors once there has been a hearing.
+    /// Co-funders, the latest workers, those who were paid last, and the jurors who have had a seat.
     pub others: Vec<Address>,
     /// Whose move it is. Of a milestone's entries it knows the front-runner and the one that changed last.
     pub waiting_on: Vec<Address>,
@@ -101,7 +101,12 @@ impl Summary {
         if self.due.is_some_and(|due| now > due) {
             let is_idle =
                 matches!(self.status, Status::Open | Status::Assigned | Status::Claimed | Status::Closing);
-            account == self.creator || (!is_idle && self.worker == Some(account))
+            // What ran out may be another milestone's time, or a silent juror's, while a hearing goes on.
+            let may_be_heard =
+                self.status == Status::Appealed && now < self.updated_at + limits::HEARING_TIME;
+            account == self.creator
+                || (!is_idle && self.worker == Some(account))
+                || (may_be_heard && self.waiting_on.contains(&account))
         } else {
             self.waiting_on.contains(&account)
         }
@@ -164,7 +169,8 @@ impl Case {
             (self.open_claims > 0 && !self.has_work_in_flight()).then(|| self.claim_end(self.claims_end));
         let closes = self.refund_due(self.updated_at).or(self.terms.deadline);
         let milestones = self.unsettled().filter_map(|milestone| self.milestone_due(milestone));
-        milestones.chain(claims_end).chain(closes).min().filter(|_| !self.has_ended())
+        let draws = self.unsettled().filter_map(|milestone| Some(milestone.lead.first_draw?.at));
+        milestones.chain(draws).chain(claims_end).chain(closes).min().filter(|_| !self.has_ended())
     }
 
     fn waiting_on(&self) -> Vec<Address> {
@@ -174,16 +180,15 @@ impl Case {
         for milestone in self.unsettled() {
             jurors |= milestone.lead.yet_to_vote;
             let rank = milestone.lead.front_runner.filter(|_| milestone.race.hearings == 0);
-            funders |= rank.is_some_and(|rank| rank.waits_for_funders);
+            funders |= milestone.lead.has_unheard_funder || rank.is_some_and(|rank| rank.waits_for_funders);
+            add_new(&mut waiting_on, milestone.lead.unheard_payee);
             let is_ready = rank.is_some_and(|rank| !rank.waits_for_funders && rank.payee.is_none());
             creator |= is_ready || milestone.race.unjudged > 0;
             add_new(&mut waiting_on, rank.and_then(|rank| rank.payee));
             add_new(&mut waiting_on, milestone.waiting.and_then(|waiting| waiting.payee));
             add_new(&mut waiting_on, worker.filter(|_| milestone.race.live == 0 || is_ready));
         }
-        for (seat, juror) in self.jurors.iter().enumerate() {
-            add_new(&mut waiting_on, Some(*juror).filter(|_| jurors >> seat & 1 == 1));
-        }
+        waiting_on.extend(self.jurors_in(jurors));
         // Funders are all different, and a list that names one twice does no harm.
         let funders = self.funders.iter().take(if funders { limits::FUNDERS } else { creator.into() });
         waiting_on.extend(funders.map(|funder| funder.address));
@@ -204,7 +209,7 @@ impl Case {
         let paid =
             self.last_payees.iter().map(|member| &member.address).filter(|it| !self.workers.contains(it));
         others.extend(self.workers.iter().chain(paid).filter(|other| Some(**other) != worker));
-        others.extend(self.jurors.iter().filter(|_| self.had_hearing));
+        others.extend(self.jurors_in(self.seated));
         let scores = self.milestones.iter().filter_map(|milestone| milestone.score);
         let (score_sum, scored) =
             scores.fold((0, 0), |(sum, count), score| (sum + u32::from(score), count + 1));

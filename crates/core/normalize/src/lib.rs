@@ -9,6 +9,7 @@ extern crate alloc;
 
 mod address;
 mod amount;
+pub mod beacon;
 mod datetime;
 mod forge;
 pub mod json;

@@ -3,17 +3,18 @@
 use alloc::string::String;
 
 use abi::Codec;
-use alloy_primitives::Address;
+use alloy_primitives::{Address, B256};
 use calldata::{Map, Value};
 use escrow::{Brief, Declaration, Inspection, Judgement, Refusal, Validators};
 use normalize::Reply;
 
 use crate::json;
 
-/// The first byte of a block's data. A brief follows it, or the gist that is to be read.
+/// The first byte of a block's data. A brief follows it, or the gist or the beacon's round that is to be read.
 const INSPECT: u8 = 0;
 const JUDGE: u8 = 1;
 const READ_GIST: u8 = 2;
+const READ_BEACON: u8 = 3;
 
 /// The deterministic side.
 pub(crate) struct Consensus {
@@ -37,9 +38,14 @@ impl Validators for Consensus {
             .unwrap_or(Judgement::Wait(Refusal::InvalidEvaluation))
     }
 
-    fn read_gist(&mut self, id: &str) -> Result<Declaration, Refusal> {
-        let gist = Map::new().with("id", id).with("chain_id", self.chain_id).with("contract", self.contract);
+    fn read_gist(&mut self, id: &str, earlier: Option<Address>) -> Result<Declaration, Refusal> {
+        let contract = earlier.unwrap_or(self.contract);
+        let gist = Map::new().with("id", id).with("chain_id", self.chain_id).with("contract", contract);
         Codec::from_value(&put(READ_GIST, gist.into())).unwrap_or(Err(Refusal::GistFetchFailed))
+    }
+
+    fn read_beacon(&mut self, round: u64) -> Option<B256> {
+        B256::from_value(&put(READ_BEACON, round.into()))
     }
 }
 
@@ -57,8 +63,11 @@ pub(crate) fn run_block(data: &[u8], stage_data: &Value) -> Value {
     let about = calldata::decode(about).expect("a block is given calldata");
     let leader =
         (!matches!(stage_data, Value::Null)).then(|| genvm::leader_outcome(stage_data).unwrap_or_default());
-    if *question == READ_GIST {
-        let own = read_gist(&about).expect("a block is given a gist").to_value();
+    if matches!(*question, READ_GIST | READ_BEACON) {
+        let own = match about.as_u64() {
+            Some(round) => normalize::beacon::read(&mut Outside, round).to_value(),
+            None => read_gist(&about).expect("a block is given a gist").to_value(),
+        };
         return leader.map_or(own.clone(), |leader| Value::Bool(leader == own));
     }
     let brief = Brief::from_value(&about).expect("a block is given a brief");

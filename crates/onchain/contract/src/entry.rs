@@ -8,6 +8,7 @@ use calldata::{Call, Value};
 use escrow::{Context, Outcome, Refusal, Wei, ensure};
 
 use crate::consensus::Consensus;
+use crate::predecessor::Earlier;
 use crate::storage::Storage;
 use crate::{schema, views};
 
@@ -72,7 +73,7 @@ fn write(arguments: &Arguments, message: &Value, context: Context) -> Result<Out
             let command = abi::command(arguments, context.value)?;
             let chain_id = message.get("chain_id").and_then(Value::as_u64).unwrap_or(0);
             let mut validators = Consensus { chain_id, contract: address(message, "contract_address") };
-            let outcome = escrow::execute(&mut Storage, &mut validators, context, command)?;
+            let outcome = escrow::execute(&mut Storage, &mut validators, &Earlier, context, command)?;
             if let Outcome::Withdrawn(amount) = outcome {
                 ensure(genvm::transfer(context.caller, amount), Refusal::TransferFailed)?;
             }
@@ -82,8 +83,7 @@ fn write(arguments: &Arguments, message: &Value, context: Context) -> Result<Out
 }
 
 fn set_up(arguments: &Arguments, context: Context) -> Result<Outcome, Refusal> {
-    let (roster, treasury) = abi::roster_and_treasury(arguments)?;
-    escrow::initialize(&mut Storage, context.caller, roster, treasury)?;
+    escrow::initialize(&mut Storage, context.caller, abi::setup(arguments)?)?;
     Storage::mark_format();
     escrow::credit(&mut Storage, context).map(|()| Outcome::Done)
 }

@@ -7,6 +7,7 @@ extern crate alloc;
 mod consensus;
 mod entry;
 mod json;
+mod predecessor;
 mod schema;
 mod storage;
 mod views;

@@ -11,7 +11,7 @@ mod memory;
 mod requests;
 
 pub use host::{ReadOnly, Slot, balance, input, read, read_into, write};
-pub use requests::{WebReply, fail, finish, leader_outcome, prompt, run_block, transfer, web_get};
+pub use requests::{WebReply, fail, finish, leader_outcome, prompt, run_block, transfer, view, web_get};
 
 #[panic_handler]
 fn panic(_: &core::panic::PanicInfo) -> ! {

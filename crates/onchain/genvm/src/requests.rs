@@ -57,6 +57,15 @@ pub fn run_block(data: &[u8]) -> Option<Value> {
     )?)
 }
 
+/// Reads another contract. `None` if it refuses. If it breaks, only the newest GenVM lets its caller go on.
+pub fn view(contract: Address, call: Value) -> Option<Value> {
+    let body = |state| Map::new().with("address", contract).with("calldata", call.clone()).with(state, 0u8);
+    // The request has had three forms. A VM refuses the ones that it does not know before it runs anything.
+    let catching = |state| body(state).with("catch_vm_error", true);
+    let forms = [catching("storage_view"), catching("state"), body("state")];
+    returned(&forms.into_iter().find_map(|form| request_with(&["CallContract"], form))?)
+}
+
 /// What the leader returned, from a validator's `entry_stage_data`. `None` if the leader failed.
 pub fn leader_outcome(stage_data: &Value) -> Option<Value> {
     returned(stage_data.get("leader_result").or(stage_data.get("leaders_result"))?.as_bytes()?)

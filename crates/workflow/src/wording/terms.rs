@@ -15,7 +15,7 @@ pub fn kind(terms: &Terms) -> &'static str {
 /// How long a verdict can be disputed.
 pub fn window(terms: &Terms) -> String {
     let (merged, unmerged) = (terms.window(true, 100), terms.window(false, 100));
-    let counts_merges = terms.must_be_merged || !terms.repository.is_empty();
+    let counts_merges = terms.counts_merges();
     let usual = match terms.must_be_merged {
         true => length(merged),
         false if counts_merges && merged != unmerged => {

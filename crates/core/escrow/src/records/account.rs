@@ -16,8 +16,10 @@ pub struct Registry {
     pub roster: Vec<Address>,
     /// How many times the roster has been replaced.
     pub roster_revision: u32,
-    /// The roster position from which the next case's jurors are seated.
-    pub next_seat: u32,
+    /// The deployment that this one replaces.
+    pub predecessor: Option<Address>,
+    /// Set once this one is retired, and opens no new case.
+    pub successor: Option<Address>,
     pub case_count: u64,
     pub batch_count: u64,
     /// Every reward and contribution so far.
@@ -75,6 +77,8 @@ pub struct Account {
 /// One weighed entry in a worker's history.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Score {
+    /// The earlier deployment whose case this was.
+    pub contract: Option<Address>,
     pub case: CaseId,
     /// The final payout, since that is the figure that validators or jurors agreed on.
     pub score: u8,
@@ -101,6 +105,8 @@ pub struct Link {
     pub login: String,
     pub address: Option<Address>,
     pub gist: String,
+    /// The earlier deployment that the gist names, if the link was carried over.
+    pub contract: Option<Address>,
     /// When the gist was made. Only a later one replaces it.
     pub created_at: Time,
     /// Pay that waits for this account.

@@ -72,7 +72,7 @@ pub struct Case {
     pub agreed_deadline: Option<Time>,
     /// Fixed by the terms, or else by the first entry that validators read. `None` if the terms name no repository.
     pub target: Option<Target>,
-    /// Seated at creation, like the treasury, so that the owner has no say in an existing case.
+    /// Those from whom its hearings draw. They are fixed at funding, like the treasury, so that the owner has no say.
     pub jurors: Vec<Address>,
     pub treasury: Address,
     /// The creator comes first.
@@ -95,7 +95,8 @@ pub struct Case {
     pub workers: Vec<Address>,
     /// The repository of the first pull request, where the terms name none.
     pub worked_in: String,
-    pub had_hearing: bool,
+    /// One bit for each of `jurors` who has had a seat in a hearing.
+    pub seated: u64,
     pub tips: Wei,
     /// How many records of each kind the case has.
     pub entry_count: u32,

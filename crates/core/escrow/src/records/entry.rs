@@ -206,6 +206,8 @@ pub struct Entry {
     /// Cleared whenever the facts change, so nobody is held to an offer made on other facts.
     pub proposals: Vec<Proposal>,
     pub hearing: Option<Hearing>,
+    /// Those about an earlier verdict, or about the lack of one, oldest first.
+    pub earlier_hearings: Vec<Hearing>,
     pub ending: Option<Ending>,
     pub paid: Wei,
     /// Who shared `paid`. Empty while it is held.
@@ -261,9 +263,15 @@ impl Entry {
         self.hearing.as_ref().and_then(|hearing| hearing.closed_at).unwrap_or(self.at)
     }
 
-    /// Forgets the verdict and all that followed from it.
+    /// Oldest first.
+    pub fn hearings(&self) -> impl DoubleEndedIterator<Item = &Hearing> {
+        self.earlier_hearings.iter().chain(&self.hearing)
+    }
+
+    /// Sets the verdict aside, with all that followed from it.
     pub(crate) fn await_verdict(&mut self) {
-        (self.judging, self.payout, self.hearing) = (None, None, None);
+        (self.judging, self.payout) = (None, None);
+        self.earlier_hearings.extend(self.hearing.take());
         self.accepted_by.clear();
         self.proposals.clear();
     }

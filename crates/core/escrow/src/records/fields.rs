@@ -17,30 +17,34 @@ macro_rules! with_records {
             Case {
                 id, creator, created_at, updated_at, terms, revision, agreed_deadline, target, jurors,
                 treasury, funders, milestones, holder, open_claims, claims_end, canceled, amended_by,
-                proposed_team, last_payees, workers, worked_in, had_hearing, tips, entry_count, claim_count,
+                proposed_team, last_payees, workers, worked_in, seated, tips, entry_count, claim_count,
                 batch_count,
             }
             Challenge { by, kind, direction, bond }
             Claim { worker, at, expires_at, stake, entries, excused, team, ended_at }
+            Draw { at, round, jurors }
             Ending { reason, at }
             Entry {
                 number, milestone, round, sender, url, at, worth, is_pinned, pull, author, address, claimant, merge,
                 closed_at, unreadable_at, down_since, revisions_used, judging, payout, window_from, accepted_by,
-                proposals, hearing, ending, paid, payees, hold, verdict_count, statement_count,
+                proposals, hearing, earlier_hearings, ending, paid, payees, hold, verdict_count, statement_count,
             }
+            EntryDate { at, entry }
             Event { kind, at, by, milestone, entry }
             Finding { criterion, met, file, note }
             Funder { address, amount, held, leaves_at }
-            Hearing { opened_at, challenged_payout, fee, first_statement, challenges, votes, closed_at, ruling }
-            HearingEnd { at, entry }
+            Hearing {
+                opened_at, challenged_payout, fee, verdicts_before, first_statement, challenges, answered,
+                votes_count_from, undrawn, draws, jurors, votes, outdated_votes, closed_at, ruling,
+            }
             HeldPay { case, entry }
             Hold { pay, until, returns_to }
             Holder { worker, until }
             Judging { at, decision, score, met_before, met, leaves_criteria }
-            Lead { front_runner, first_hearing, yet_to_vote }
+            Lead { front_runner, first_hearing, first_draw, yet_to_vote, unheard_payee, has_unheard_funder }
             Leader { address, total_earned, tasks_completed, payers, repositories }
             Line { at, case, milestone, entry, kind, amount, from, to }
-            Link { login, address, gist, created_at, held, hold_count, collected }
+            Link { login, address, gist, contract, created_at, held, hold_count, collected }
             Member { address, percent }
             Merge { at, recorded_at }
             Milestone {
@@ -63,13 +67,13 @@ macro_rules! with_records {
             Rank { entry, percent, is_unread, merged_at, entered_at, window_from, payee, waits_for_funders }
             Reading { lens, score, reason }
             Registry {
-                owner, treasury, roster, roster_revision, next_seat, case_count, batch_count, total_escrowed,
-                total_paid, active_escrow, deposits, held, credits,
+                owner, treasury, roster, roster_revision, predecessor, successor, case_count, batch_count,
+                total_escrowed, total_paid, active_escrow, deposits, held, credits,
             }
-            Score { case, score, payer, amount, at }
+            Score { contract, case, score, payer, amount, at }
             Settlement { at, percent, basis, entry }
             Share { address, amount }
-            Statement { by, at, vote, text }
+            Statement { kind, by, at, vote, text }
             Target { repository_id, branch }
             Terms {
                 title, description, criteria, source, source_url, repository, repository_id, branch, evidence, grading,
@@ -94,7 +98,7 @@ macro_rules! with_names {
     ($each:ident) => {
         $each! {
             Basis, ChallengeKind, Confidence, Decision, Direction, EndReason, EventKind, EvidenceKind, Grading,
-            Lens, Met, Purpose, Purse, ReasonCode, SourceKind
+            Lens, Met, Purpose, Purse, ReasonCode, SourceKind, StatementKind
         }
     };
 }

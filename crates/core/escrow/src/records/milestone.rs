@@ -23,6 +23,16 @@ impl Award {
     pub fn due(&self) -> Time {
         self.at + limits::AWARD_WAIT
     }
+
+    /// Until when merged rivals can open a hearing against the front-runner's agreement.
+    pub(crate) fn rivals_heard_by(&self) -> Time {
+        self.due() + limits::MERGED_REJECTION_WINDOW
+    }
+
+    /// When those hearings are over. An agreement that is still held up then gives way to its entry's verdict.
+    pub fn lapses_at(&self) -> Time {
+        self.rivals_heard_by() + limits::HEARING_TIME
+    }
 }
 
 /// How the last of a milestone's money left it.
@@ -95,6 +105,10 @@ impl Milestone {
     pub fn decisive_entry(&self) -> Option<EntryNumber> {
         let settled_by = self.settlement.and_then(|settlement| settlement.entry);
         settled_by.or(self.award.map(|award| award.entry)).or(self.front_runner())
+    }
+
+    pub(crate) fn front_runners_agreement(&self) -> Option<Award> {
+        self.award.filter(|award| award.basis == Basis::Agreement && Some(award.entry) == self.front_runner())
     }
 
     pub fn front_runner(&self) -> Option<EntryNumber> {

@@ -18,10 +18,10 @@ pub use entry::{
     Basis, EndReason, Ending, Entry, Hold, Judging, Merge, PaidPull, Payout, Proof, Proposal, PullId, Share,
     Stage, Work,
 };
-pub use hearing::{Challenge, ChallengeKind, Direction, Hearing, Statement, Vote};
+pub use hearing::{Challenge, ChallengeKind, Direction, Draw, Hearing, Statement, StatementKind, Vote};
 pub use ledger::{Batch, Line, Place, Purpose, Purse};
 pub use milestone::{Award, Milestone, Settlement, Waiting};
-pub use race::{HearingEnd, Lead, Race, Rank};
+pub use race::{EntryDate, Lead, Race, Rank};
 pub(crate) use race::{Node, NodeId, parent};
 pub use terms::{EvidenceKind, Grading, MilestoneTerms, SourceKind, Terms};
 pub use timeline::{Event, EventKind};

@@ -88,7 +88,7 @@ impl Rank {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub struct HearingEnd {
+pub struct EntryDate {
     pub at: Time,
     pub entry: EntryNumber,
 }
@@ -98,9 +98,14 @@ pub struct HearingEnd {
 pub struct Lead {
     pub front_runner: Option<Rank>,
     /// The open hearing that ends first.
-    pub first_hearing: Option<HearingEnd>,
+    pub first_hearing: Option<EntryDate>,
+    /// The draw that can be made first.
+    pub first_draw: Option<EntryDate>,
     /// One bit for each of the case's jurors whom an open hearing waits for.
-    pub yet_to_vote: u8,
+    pub yet_to_vote: u64,
+    /// One payee who has yet to speak in an open hearing, and whether any funder has.
+    pub unheard_payee: Option<Address>,
+    pub has_unheard_funder: bool,
 }
 
 impl Lead {
@@ -108,12 +113,17 @@ impl Lead {
         if other.front_runner.is_some_and(|it| self.front_runner.is_none_or(|own| it.order() < own.order())) {
             self.front_runner = other.front_runner;
         }
-        if other.first_hearing.is_some_and(|it| self.first_hearing.is_none_or(|own| it < own)) {
-            self.first_hearing = other.first_hearing;
-        }
+        self.first_hearing = earlier(self.first_hearing, other.first_hearing);
+        self.first_draw = earlier(self.first_draw, other.first_draw);
+        self.unheard_payee = self.unheard_payee.max(other.unheard_payee);
+        self.has_unheard_funder |= other.has_unheard_funder;
         self.yet_to_vote |= other.yet_to_vote;
         self
     }
+}
+
+fn earlier(one: Option<EntryDate>, other: Option<EntryDate>) -> Option<EntryDate> {
+    if other.is_some_and(|other| one.is_none_or(|one| other < one)) { other } else { one }
 }
 
 /// Entries form a tree by number, with entry 1 at the root. So when the front-runner falls the next is known after a

@@ -152,6 +152,11 @@ impl Terms {
         self.must_be_merged && self.merges_by_default()
     }
 
+    /// Whether a merge counts for anything. One into a repository of the worker's own choosing does not.
+    pub fn counts_merges(&self) -> bool {
+        self.must_be_merged || !self.repository.is_empty()
+    }
+
     /// Where the work must land, if the terms say all of it.
     pub(crate) fn target(&self) -> Option<Target> {
         self.repository_id.map(|repository_id| Target { repository_id, branch: self.branch.clone() })

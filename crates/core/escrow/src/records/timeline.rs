@@ -46,6 +46,9 @@ named_enum! {
         AmendmentProposed = "AMENDMENT_PROPOSED",
         Amended = "AMENDED",
         Extended = "EXTENDED",
+        Answered = "ANSWERED",
+        Passed = "PASSED",
+        Drawn = "JURORS_DRAWN",
     }
 }
 

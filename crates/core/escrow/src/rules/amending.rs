@@ -7,23 +7,7 @@ use alloy_primitives::Address;
 use super::effects::Subject;
 use super::{State, Transition};
 use crate::storage::keys;
-use crate::{Case, EventKind, Milestone, Refusal, Registry, Terms, Time, Wei, ensure, limits};
-
-/// The named jurors, or else the next three on the roster who are not party to the case.
-pub(crate) fn seat_jurors(registry: &mut Registry, case: &Case) -> Result<Vec<Address>, Refusal> {
-    let mut jurors = case.terms.named_jurors.clone();
-    for _ in 0..registry.roster.len() {
-        if jurors.len() < limits::JURORS {
-            let seat = registry.next_seat as usize % registry.roster.len();
-            registry.next_seat = seat as u32 + 1;
-            let candidate = Some(registry.roster[seat]);
-            jurors
-                .extend(candidate.filter(|juror| *juror != case.creator && candidate != case.terms.assignee));
-        }
-    }
-    ensure(jurors.len() == limits::JURORS, Refusal::NotEnoughJurors)?;
-    Ok(jurors)
-}
+use crate::{Case, EventKind, Milestone, Refusal, Terms, Time, Wei, ensure, limits};
 
 impl Case {
     /// Whether nobody has come to rely on the terms, so that the creator may change them alone.
@@ -124,9 +108,11 @@ impl Transition<'_> {
         (case.terms, case.milestones, case.revision) = (new, milestones, case.revision + 1);
         case.agreed_deadline = case.terms.deadline;
         case.amended_by.clear();
-        let is_juror_hired = case.terms.assignee.is_some_and(|worker| case.jurors.contains(&worker));
-        if is_juror_hired || case.terms.named_jurors != old.named_jurors {
-            case.jurors = seat_jurors(self.registry, case)?;
+        // Otherwise the creator could strike jurors out one by one, by assigning the case to each.
+        if case.terms.assignee != old.assignee || case.terms.named_jurors != old.named_jurors {
+            let seated = case.jurors_in(case.seated);
+            case.jurors = case.jurors_from(&self.registry.roster)?;
+            case.seated = case.juror_bits(&seated);
         }
         if place_of(&case.terms) != place_of(&old) {
             case.target = case.terms.target();

@@ -72,7 +72,7 @@ impl State<'_> {
     }
 
     /// An author who links their account is not held to what a worker line agreed to.
-    pub(crate) fn void_agreements_by_line(&mut self) {
+    pub(super) fn void_agreements_by_line(&mut self) {
         for index in 0..self.case.milestones.len() {
             let award = self.case.milestones[index].award.filter(|award| award.is_by_line);
             if award.and_then(|award| self.entry(award.entry)).is_some_and(|it| self.payee(&it) != it.address)
@@ -82,18 +82,8 @@ impl State<'_> {
         }
     }
 
-    pub(super) fn agree(
-        &mut self,
-        index: usize,
-        entry: Option<Entry>,
-        by: Address,
-        payout: Option<u8>,
-    ) -> Result<(), Refusal> {
-        self.propose(index, entry, by, payout, false)
-    }
-
     /// Settles once every funder, and the payee unless they need not be asked, has named the same payout.
-    fn propose(
+    pub(super) fn propose(
         &mut self,
         index: usize,
         mut entry: Option<Entry>,
@@ -138,6 +128,10 @@ impl State<'_> {
             let award = Award { entry: entry.number, percent, basis, is_by_line, at: self.now };
             if !self.may_pay_award(award, entry) {
                 self.case.milestones[index].award = Some(award);
+                let milestone = &self.case.milestones[index];
+                if milestone.front_runners_agreement().is_some() && self.is_payment_due(milestone) {
+                    self.restart_windows(index);
+                }
                 return self.excuse_holder_for(self.payee(entry));
             }
         }

@@ -12,6 +12,8 @@ use crate::{Award, Basis, EndReason, Entry, EventKind, Outcome, Refusal, Stage, 
 pub enum Finalizing {
     /// Notes that the caller accepts the payout. Others have yet to.
     Accepts,
+    /// Passes for the last party who has not spoken, so that the votes rule. It goes on with what is then due.
+    EndsHearing,
     Pays,
     PaysAward(Award),
     /// Lets the rejection stand.
@@ -32,10 +34,11 @@ impl State<'_> {
                 return Ok(Finalizing::PaysAward(award));
             }
             // Its own verdict can still pay it, so that an award which is held up never costs the payee.
-            // A payee who agreed to more has let their appeal go for it, so only they may take the less.
+            // A payee who agreed to more has let their appeal go for it, so until it lapses only they may take the less.
             let may_fall_back = award.basis != Basis::Agreement
                 || award.percent <= entry.percent()
-                || self.payee(entry) == Some(caller);
+                || self.payee(entry) == Some(caller)
+                || self.now >= award.lapses_at();
             let is_ahead = milestone.front_runner() == Some(entry.number);
             ensure(self.now >= award.due() && is_ahead && may_fall_back, Refusal::AwardWaiting)?;
         }
@@ -59,21 +62,30 @@ impl State<'_> {
 
     fn finalizing_payout(&self, entry: &Entry, caller: Address) -> Result<Finalizing, Refusal> {
         let (case, milestone) = (&self.case, &self.case.milestones[entry.index()]);
-        ensure(entry.stage() == Stage::Decided, Refusal::HearingOpen)?;
         let payee = self.payee(entry);
+        if let Some(hearing) = entry.open_hearing().filter(|hearing| hearing.majority().is_some()) {
+            let is_last = case.yet_to_speak(hearing, payee) == [caller] && !caller.is_zero();
+            return ensure(is_last, Refusal::HearingOpen).map(|()| Finalizing::EndsHearing);
+        }
+        ensure(entry.stage() == Stage::Decided, Refusal::HearingOpen)?;
         let is_over = case.window_ends_at(entry).is_none_or(|end| self.now >= end);
         if entry.percent() == 0 {
             if payee != Some(caller) && !entry.has_been_heard() {
                 ensure(is_over, Refusal::WindowActive)?;
-                ensure(!self.is_shut_out(entry), Refusal::PaymentDue)?;
+                // Its window may have passed while it could not appeal. An agreement starts that window again.
+                let may_have_been_shut_out =
+                    self.is_payment_due(milestone) && milestone.front_runners_agreement().is_none();
+                ensure(!may_have_been_shut_out && !self.is_shut_out(entry), Refusal::PaymentDue)?;
             }
             return Ok(Finalizing::Rejects);
         }
         ensure(milestone.front_runner() == Some(entry.number), Refusal::NotFrontRunner)?;
         if milestone.race.live > 1 {
-            let is_due = case.payment_due(milestone).is_some_and(|due| self.now >= due);
-            return ensure(is_due && milestone.race.hearings == 0, Refusal::RivalWaiting)
-                .map(|()| Finalizing::Pays);
+            return ensure(
+                self.is_payment_due(milestone) && milestone.race.hearings == 0,
+                Refusal::RivalWaiting,
+            )
+            .map(|()| Finalizing::Pays);
         }
         let against = case.yet_to_accept(entry, payee);
         if is_over || against.iter().all(|account| *account == caller && !caller.is_zero()) {
@@ -97,6 +109,13 @@ impl State<'_> {
                 entry.accepted_by.push(caller);
                 self.save(&entry);
                 self.log(EventKind::Accepted, Subject::of(&entry));
+            }
+            Finalizing::EndsHearing => {
+                let number = entry.number;
+                self.note_answer(entry, caller, false);
+                if let Some(ruled) = self.entry(number).filter(|it| self.finalizing(it, caller).is_ok()) {
+                    return self.finalize(ruled, caller);
+                }
             }
             Finalizing::Pays => {
                 if !self.pay_front_runner(entry, Rest::MayStayOpen) {

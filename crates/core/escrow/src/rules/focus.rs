@@ -50,12 +50,13 @@ impl State<'_> {
         // A stranger could slip an entry in ahead of a call that gives money away.
         let is_unclear = match kind {
             ActionKind::Agree | ActionKind::Award => milestone.race.live > 1,
-            ActionKind::Vote => milestone.race.hearings > 1,
+            ActionKind::Answer | ActionKind::Vote => milestone.race.hearings > 1,
             _ => false,
         };
         ensure(!is_unclear || self.live_entry_of(index, caller).is_some(), Refusal::EntryRequired)?;
         let (mut fallback, mut tried) = (None, Vec::new());
         for number in [
+            milestone.lead.first_draw.filter(|_| kind == ActionKind::Draw).map(|draw| draw.entry),
             own,
             milestone.award.map(|award| award.entry),
             milestone.front_runner(),

@@ -7,7 +7,7 @@ use alloy_primitives::Address;
 use super::effects::Subject;
 use super::{State, Transition};
 use crate::money::{apportion, draw};
-use crate::{EventKind, Funder, Member, Milestone, Place, Purpose, Purse, Refusal, Wei};
+use crate::{EventKind, Funder, Member, Milestone, Place, Purpose, Purse, Refusal, Wei, limits};
 
 impl Transition<'_> {
     pub(super) fn fund(&mut self) -> Result<(), Refusal> {
@@ -49,14 +49,16 @@ impl Transition<'_> {
 }
 
 impl State<'_> {
-    /// Whether a co-funder's share is free to go now. Pay that is due comes first, and anyone can send it.
+    /// Whether a co-funder's share is free to go now. Pay that is due comes first, as does a verdict that came in time.
     pub(super) fn may_take_share(&self, funder: &Funder) -> bool {
         let (case, now) = (&self.case, self.now);
-        let is_payable = |milestone: &Milestone| {
-            milestone.race.hearings == 0 && case.payment_due(milestone).is_some_and(|due| now >= due)
+        let verdicts_end = funder.leaves_at.map_or(0, |date| date + limits::VERDICT_TIME);
+        let is_owed = |milestone: &Milestone| {
+            milestone.lead.front_runner.is_some_and(|front| front.window_from <= verdicts_end)
+                || (milestone.race.hearings == 0 && self.is_payment_due(milestone))
         };
         !case.is_engaged(now)
-            || (case.leave_due(funder).is_some_and(|due| now >= due) && !case.unsettled().any(is_payable))
+            || (case.leave_due(funder).is_some_and(|due| now >= due) && !case.unsettled().any(is_owed))
     }
 
     pub(crate) fn leave(&mut self, address: Address) {

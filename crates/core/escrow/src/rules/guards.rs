@@ -5,7 +5,7 @@ use alloc::vec::Vec;
 use alloy_primitives::Address;
 
 use super::{Focus, State};
-use crate::{ActionKind, Basis, Direction, Entry, Refusal, Time, ensure, limits};
+use crate::{ActionKind, Direction, Entry, Hearing, Milestone, Refusal, Time, ensure, limits};
 
 impl State<'_> {
     /// Whether this caller may take the action now, given that it fits.
@@ -131,11 +131,8 @@ impl State<'_> {
                 let toward = |direction| self.may_challenge(entry, payee, caller, direction).map(drop);
                 toward(None).or_else(|refusal| toward(Some(Direction::Up)).or(Err(refusal)))
             }
-            ActionKind::Vote => {
-                ensure(case.jurors.contains(&caller), Refusal::NotJuror)?;
-                // Nobody can be kept from writing a pull request, so a juror may turn out to be its payee.
-                ensure(!is_payee, Refusal::JurorCannotTakePart)?;
-                ensure(entry.open_hearing().is_none_or(|open| !open.has_voted(caller)), Refusal::AlreadyVoted)
+            ActionKind::Answer | ActionKind::Draw | ActionKind::Vote => {
+                self.may_in_hearing(kind, entry.open_hearing().ok_or(Refusal::NotAppealed)?, payee, caller)
             }
             _ => Ok(()),
         }
@@ -177,10 +174,19 @@ impl State<'_> {
                     None,
                 ]
             }
+            (ActionKind::Draw, Some(entry)) => [
+                entry.hearing.as_ref().and_then(Hearing::next_draw).map(|next| next.opens_at),
+                None,
+                None,
+                None,
+                None,
+            ],
             (ActionKind::Finalize, Some(entry)) => [
                 case.window_ends_at(entry),
                 case.payment_due(milestone),
-                milestone.award.map(|award| award.due()),
+                milestone
+                    .award
+                    .map(|award| if self.now < award.due() { award.due() } else { award.lapses_at() }),
                 entry.closed_at.map(|at| at + limits::CLOSED_TIME),
                 entry.hold.as_ref().map(|hold| hold.until),
             ],
@@ -207,23 +213,28 @@ impl State<'_> {
         self.case.holder.is_some_and(|holder| Some(holder.worker) != worker && self.now <= holder.until)
     }
 
+    pub(super) fn is_payment_due(&self, milestone: &Milestone) -> bool {
+        self.case.payment_due(milestone).is_some_and(|due| self.now >= due)
+    }
+
     /// Whether another entry's payment is due. A hearing opened after that could put it off without end.
     pub(super) fn is_shut_out(&self, entry: &Entry) -> bool {
         let milestone = &self.case.milestones[entry.index()];
-        let is_ahead = milestone.front_runner() == Some(entry.number);
+        let is_closing = self.case.cancellation(self.now).is_some();
+        // In a closing case, work with no verdict has no later chance.
+        if milestone.front_runner() == Some(entry.number) || (is_closing && entry.payout.is_none()) {
+            return false;
+        }
+        if entry.merge.is_none() {
+            return self.is_payment_due(milestone)
+                || milestone.award.is_some_and(|award| self.now >= award.due());
+        }
         // Merged work keeps its chance while something else holds that payment up and could use up its time. Each
-        // of these ends by itself, or was the front-runner's own choice.
+        // of these ends by itself.
         let is_heard = |number| self.entry(number).is_some_and(|front| front.open_hearing().is_some());
-        let keeps_chance = || {
-            self.case.cancellation(self.now).is_some()
-                || milestone.award.is_some_and(|it| {
-                    it.basis == Basis::Agreement && Some(it.entry) == milestone.front_runner()
-                })
-                || milestone.front_runner().is_some_and(is_heard)
-        };
-        let by_front_runner = self.case.payment_due(milestone).is_some_and(|due| self.now >= due)
-            && !(entry.merge.is_some() && keeps_chance());
-        let by_award = milestone.award.is_some_and(|award| self.now >= award.due()) && entry.merge.is_none();
-        !is_ahead && (by_front_runner || by_award)
+        self.is_payment_due(milestone)
+            && !is_closing
+            && milestone.front_runners_agreement().is_none_or(|it| self.now >= it.rivals_heard_by())
+            && !milestone.front_runner().is_some_and(is_heard)
     }
 }

@@ -90,7 +90,7 @@ impl Transition<'_> {
     pub(super) fn evaluate(&mut self, mut entry: Entry) -> Result<Outcome, Refusal> {
         let (before, mut work) = (entry.clone(), self.work(&entry));
         let terms = &self.state.case.terms;
-        let may_be_merged = entry.pull.is_some() && (terms.must_be_merged || !terms.repository.is_empty());
+        let may_be_merged = entry.pull.is_some() && terms.counts_merges();
         let mut found = Ok(());
         if !entry.is_pinned || (may_be_merged && entry.merge.is_none()) {
             let stored = work.clone();

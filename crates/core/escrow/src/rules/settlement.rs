@@ -217,7 +217,14 @@ impl State<'_> {
             let (case, amount) = (&self.case, self.case.milestones[entry.index()].amount);
             self.tally(
                 worker,
-                Tally::Scored(Score { case: case.id, score, payer: case.creator, amount, at: self.now }),
+                Tally::Scored(Score {
+                    contract: None,
+                    case: case.id,
+                    score,
+                    payer: case.creator,
+                    amount,
+                    at: self.now,
+                }),
             );
         }
         if score == 0 {

@@ -3,7 +3,7 @@
 use alloy_primitives::Address;
 
 use super::{Focus, State};
-use crate::{ActionKind, EndReason, Entry, EvidenceKind, Refusal, Stage, ensure};
+use crate::{ActionKind, EndReason, Entry, EvidenceKind, Hearing, Refusal, Stage, ensure};
 
 impl State<'_> {
     /// Whether the case is in a state for the action. One that does not fit is not offered to anyone.
@@ -37,7 +37,9 @@ impl State<'_> {
     }
 
     fn entry_fits(&self, kind: ActionKind, focus: &Focus) -> Result<(), Refusal> {
-        use ActionKind::{Agree, Appeal, Award, Finalize, Flag, Record, RefundStuck, Reset, Resubmit, Vote};
+        use ActionKind::{
+            Agree, Answer, Appeal, Award, Draw, Finalize, Flag, Record, RefundStuck, Reset, Resubmit, Vote,
+        };
         let (terms, milestone) = (&self.case.terms, &self.case.milestones[focus.index]);
         let is_settled = milestone.settlement.is_some();
         if let (Finalize, Some(entry)) = (kind, &focus.entry) {
@@ -53,7 +55,7 @@ impl State<'_> {
             Refusal::AlreadyFinalized,
         )?;
         let entry = focus.entry.as_ref().filter(|_| !is_settled);
-        let stage = entry.map(Entry::stage);
+        let (stage, hearing) = (entry.map(Entry::stage), entry.and_then(Entry::open_hearing));
         match (kind, entry) {
             (Agree | Award, Some(entry)) => {
                 ensure(!entry.has_ended_as(EndReason::Paid), Refusal::EntryEnded)?;
@@ -72,10 +74,15 @@ impl State<'_> {
             }
             _ if stage == Some(Stage::Ended) => Err(Refusal::EntryEnded),
             (Resubmit, _) => ensure(stage == Some(Stage::Revising), Refusal::NotInRevision),
-            (Vote, _) => ensure(stage == Some(Stage::Heard), Refusal::NotAppealed),
+            (Answer | Vote, _) => ensure(hearing.is_some(), Refusal::NotAppealed),
+            (Draw, _) => {
+                ensure(hearing.ok_or(Refusal::NotAppealed)?.needed_draw().is_some(), Refusal::NothingToDraw)
+            }
             (Finalize | Appeal | Flag, _) => match (stage, entry) {
                 (Some(Stage::Revising), _) => Err(Refusal::RevisionRequired),
-                (Some(Stage::Heard), _) if kind == Finalize => Err(Refusal::HearingOpen),
+                (Some(Stage::Heard), _) if kind == Finalize => {
+                    ensure(hearing.and_then(Hearing::majority).is_some(), Refusal::HearingOpen)
+                }
                 (Some(Stage::Decided | Stage::Heard), Some(entry)) => ensure(
                     kind == Finalize || self.case.window_ends_at(entry).is_some(),
                     Refusal::AlreadyAppealed,
@@ -84,8 +91,7 @@ impl State<'_> {
             },
             (_, None) => Err(Refusal::NotSubmitted),
             (Record, Some(entry)) => {
-                let is_followed =
-                    entry.pull.is_some() && (terms.must_be_merged || !terms.repository.is_empty());
+                let is_followed = entry.pull.is_some() && terms.counts_merges();
                 ensure(is_followed || !entry.is_pinned, Refusal::NothingToRecord)
             }
             (ActionKind::WithdrawSubmission, Some(entry)) => {

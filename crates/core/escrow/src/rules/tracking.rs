@@ -6,7 +6,7 @@ use alloy_primitives::Address;
 
 use super::State;
 use crate::records::{NodeId, parent};
-use crate::{Basis, Case, Entry, Event, EventKind, HearingEnd, Lead, Rank, Stage, Waiting, limits};
+use crate::{Basis, Case, Entry, EntryDate, Event, EventKind, Lead, Rank, Stage, Waiting, limits};
 
 impl Case {
     /// Those whom the entry's payout goes against and who have not accepted it. `Address::ZERO` stands for an author
@@ -38,10 +38,14 @@ impl Case {
             });
         }
         if let Some(hearing) = entry.open_hearing() {
-            lead.first_hearing = Some(HearingEnd { at: hearing.ends_at(), entry: entry.number });
-            for (seat, juror) in self.jurors.iter().enumerate() {
-                lead.yet_to_vote |= u8::from(!hearing.has_voted(*juror) && payee != Some(*juror)) << seat;
-            }
+            let date = |at| EntryDate { at, entry: entry.number };
+            lead.first_hearing = Some(date(hearing.closes_at()));
+            lead.first_draw = hearing.needed_draw().map(|next| date(next.opens_at));
+            let mut jurors = hearing.jurors.clone();
+            jurors.retain(|juror| !hearing.has_voted(*juror));
+            lead.yet_to_vote = self.juror_bits(&jurors);
+            lead.unheard_payee = payee.filter(|payee| !hearing.has_spoken(*payee));
+            lead.has_unheard_funder = self.funders.iter().any(|funder| !hearing.has_spoken(funder.address));
         }
         lead
     }

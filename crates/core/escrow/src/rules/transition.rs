@@ -15,7 +15,7 @@ pub(crate) struct Transition<'a> {
     pub(crate) caller: Address,
     /// It shrinks as the action takes from it.
     pub(crate) value: Wei,
-    pub(crate) registry: &'a mut Registry,
+    pub(crate) registry: &'a Registry,
     pub(crate) store: &'a dyn Store,
     pub(crate) validators: &'a mut dyn Validators,
     pub(crate) writes: Writes,
@@ -26,8 +26,7 @@ impl Transition<'_> {
         use ActionKind::{Cancel, Finalize, Leave, Release};
         let kind = act.action.kind();
         ensure(act.revision.is_none_or(|seen| seen == self.state.case.revision), Refusal::TermsChanged)?;
-        self.state.void_agreements_by_line();
-        if !self.state.close_hearings(limits::HEARINGS_A_CALL) {
+        if !self.state.catch_up(limits::HEARINGS_A_CALL) {
             // What follows could turn on a hearing that is still to be closed, so this call only gets nearer to it.
             ensure(matches!(kind, Release | Finalize | Cancel | Leave), Refusal::HearingsToClose)?;
             if !self.state.only_fixes_a_date(kind, self.caller) {
@@ -74,13 +73,15 @@ impl Transition<'_> {
             Action::Reset => self.state.reset(named(entry)?),
             Action::RefundStuck => self.state.refund_stuck(named(entry)?),
             Action::Finalize => return self.state.finalize(named(entry)?, caller),
-            Action::Agree { payout } => self.state.agree(index, entry, caller, payout)?,
+            Action::Agree { payout } => self.state.propose(index, entry, caller, payout, false)?,
             Action::Award { url, percent } => self.award(index, entry, &url, percent)?,
             Action::Appeal { grounds } => self.challenge(named(entry)?, payee, &grounds, None)?,
             Action::Flag { grounds, direction } => {
                 self.challenge(named(entry)?, payee, &grounds, direction)?
             }
             Action::Escalate { grounds } => self.escalate(named(entry)?, &grounds)?,
+            Action::Answer { text } => self.answer(named(entry)?, &text)?,
+            Action::Draw => self.draw(named(entry)?)?,
             Action::Vote { payout, reason } => self.vote(named(entry)?, payout, &reason)?,
         }
         Ok(Outcome::Done)

@@ -53,6 +53,7 @@ pub enum RecordKind {
     PaidInCase = 30,
     PaidBy = 31,
     PaidInRepository = 32,
+    CarriedScores = 33,
 }
 
 impl RecordKind {
@@ -98,6 +99,11 @@ pub(crate) fn account(address: Address) -> Slot<Account> {
 /// Positions count from 0, oldest first, here and below.
 pub(crate) fn score(worker: Address, position: u32) -> Slot<Score> {
     slot(RecordKind::Score, &[worker.as_slice(), &position.to_le_bytes()])
+}
+
+/// The latest that the predecessor had when they were carried over, oldest first.
+pub(crate) fn carried_scores(worker: Address) -> Slot<Vec<Score>> {
+    slot(RecordKind::CarriedScores, &[worker.as_slice()])
 }
 
 pub(crate) fn case(id: CaseId) -> Slot<Case> {

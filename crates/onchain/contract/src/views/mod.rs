@@ -10,18 +10,29 @@ use alloc::vec::Vec;
 
 use abi::{Arguments, Codec, Method, Overview};
 use alloy_primitives::Address;
-use escrow::{Refusal, Time, Wei, read};
+use calldata::Value;
+use escrow::{Predecessor, Refusal, Time, Wei, read};
 
 use self::single::Single;
+use crate::predecessor::{Earlier, add_reputation};
 use crate::storage::Storage;
 
 /// The encoded result of a view.
 pub(crate) fn answer(arguments: &Arguments, contract: Address, now: Time) -> Result<Vec<u8>, Refusal> {
     let case = || Single::read(arguments.case_id(), now).ok_or(Refusal::TaskNotFound);
     let registry = || read::registry(&Storage);
-    let account = |name| arguments.address(name).map(|address| read::account(&Storage, address));
+    let is_alone = arguments.get("alone").and_then(Value::as_bool) == Some(true);
+    let earlier = Some::<&dyn Predecessor>(&Earlier).filter(|_| !is_alone);
+    let account = |name| {
+        let address = arguments.address(name)?;
+        let mut account = read::account(&Storage, address).to_value();
+        if let Some(contract) = earlier.and(registry().predecessor) {
+            add_reputation(&mut account, contract, address);
+        }
+        Ok::<_, Refusal>(account)
+    };
     let count = arguments.count("count").min(abi::SCORE_LIMIT);
-    let scores = |name| arguments.address(name).map(|worker| read::scores(&Storage, worker, count));
+    let scores = |name| arguments.address(name).map(|worker| read::scores(&Storage, earlier, worker, count));
     let value = match arguments.method {
         Method::GetSummaries => return docket::page(arguments),
         Method::GetChanges => return Ok(docket::changes(arguments)),
@@ -34,11 +45,11 @@ pub(crate) fn answer(arguments: &Arguments, contract: Address, now: Time) -> Res
                 Some(arguments.count("limit")).filter(|limit| *limit > 0).unwrap_or(read::LEDGER_PAGE);
             read::ledger(&Storage, arguments.address("address")?, arguments.count("start"), limit).to_value()
         }
-        Method::GetLink => read::link(&Storage, arguments.number("account_id")).to_value(),
+        Method::GetLink => read::link(&Storage, earlier, arguments.number("account_id")).to_value(),
         Method::GetVersion => abi::VERSION.into(),
         Method::GetOverview => overview(now).to_value(),
-        Method::GetAccount => account("address")?.to_value(),
-        Method::GetCredit => account("address")?.credit.into(),
+        Method::GetAccount => account("address")?,
+        Method::GetCredit => read::account(&Storage, arguments.address("address")?).credit.into(),
         Method::GetScores => scores("address")?.to_value(),
         Method::GetLeaderboard => read::leaders(&Storage).to_value(),
         Method::GetTaskCount | Method::GetProjectCount => registry().case_count.into(),
@@ -48,11 +59,11 @@ pub(crate) fn answer(arguments: &Arguments, contract: Address, now: Time) -> Res
             tasks::milestone(&case().or(Err(Refusal::MilestoneNotFound))?, arguments.milestone())?
         }
         Method::GetEscrowSummary => tasks::escrow_summary(&registry()),
-        Method::GetReputation => account("user")?.to_value(),
+        Method::GetReputation => account("user")?,
         Method::GetTaskManifest => tasks::manifest(&case()?, contract),
         Method::GetProject => cascade::project(&case()?),
         Method::GetRecentScores => cascade::scores(&scores("contractor")?),
-        Method::GetScoreCount => account("contractor")?.score_count.into(),
+        Method::GetScoreCount => account("contractor")?.get("score_count").cloned().unwrap_or_default(),
         _ => return Err(Refusal::UnknownMethod),
     };
     Ok(calldata::encode(&value))

@@ -105,17 +105,18 @@ pub(super) fn task(single: &Single) -> Value {
         .with("milestone_count", named.len() as u32)
         .with("milestones_finalized", settled().count() as u32)
         .with("milestone_finalized_amount", settled().map(|milestone| milestone.amount).sum::<Wei>());
-    with_team(with_hearing(task, &case.jurors, own), single).into()
+    with_team(with_hearing(task, own), single).into()
 }
 
-fn with_hearing(mut task: Map, jurors: &[Address], part: Part) -> Map {
+fn with_hearing(mut task: Map, part: Part) -> Map {
     let hearing = part.entry.and_then(|entry| entry.hearing.as_ref());
     let open = part.entry.and_then(|entry| entry.open_hearing());
     let votes = hearing.map_or(&[][..], |hearing| &hearing.votes);
-    for (seat, juror) in SEATS.into_iter().zip(jurors) {
+    for (position, seat) in SEATS.into_iter().enumerate() {
+        let juror = hearing.and_then(|hearing| hearing.jurors.get(position).copied());
         let vote =
-            votes.iter().find(|vote| vote.juror == *juror).map(|vote| Decision::for_payout(vote.payout));
-        task.insert(&join(&["juror", seat]), address_text(hearing.map(|_| *juror)));
+            votes.iter().find(|vote| Some(vote.juror) == juror).map(|vote| Decision::for_payout(vote.payout));
+        task.insert(&join(&["juror", seat]), address_text(juror));
         task.insert(&join(&["vote", seat]), vote.map_or("", Decision::name).into());
     }
     task.with("is_appealed", open.is_some())

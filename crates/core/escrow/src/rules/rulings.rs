@@ -1,17 +1,14 @@
-//! Challenges, votes, and where the bonds go.
+//! How hearings end, and where their bonds go.
 
-use alloc::string::String;
 use alloc::vec;
 
 use alloy_primitives::Address;
 
+use super::State;
 use super::effects::Subject;
-use super::{State, Transition};
 use crate::money::{apportion, draw, percent_down};
-use crate::storage::keys;
 use crate::{
-    Basis, Case, Challenge, ChallengeKind, Direction, Entry, EventKind, Hearing, Place, Purpose, Purse,
-    Refusal, Statement, Vote, Wei, ensure, limits, read_reason,
+    Basis, Case, Challenge, Direction, Entry, EventKind, Hearing, Place, Purpose, Purse, Wei, limits,
 };
 
 impl Case {
@@ -33,111 +30,11 @@ impl Case {
     }
 }
 
-impl Transition<'_> {
-    pub(super) fn challenge(
-        &mut self,
-        entry: Entry,
-        payee: Option<Address>,
-        grounds: &str,
-        chosen: Option<Direction>,
-    ) -> Result<(), Refusal> {
-        let by = self.caller;
-        let direction = self.state.may_challenge(&entry, payee, by, chosen)?;
-        let bond = self.state.case.bond(&entry, direction, by);
-        let (kind, if_short) = if payee == Some(by) || self.state.case.is_funder(by) {
-            (ChallengeKind::Appeal, Refusal::InsufficientAppealBond)
-        } else {
-            (ChallengeKind::Flag, Refusal::InsufficientFlagBond)
-        };
-        self.bring(entry, Challenge { by, kind, direction, bond }, grounds, if_short)
-    }
-
-    pub(super) fn escalate(&mut self, entry: Entry, grounds: &str) -> Result<(), Refusal> {
-        let (by, bond) = (self.caller, self.state.case.escalation_bond(&entry));
-        let challenge = Challenge { by, kind: ChallengeKind::Escalation, direction: Direction::Up, bond };
-        self.bring(entry, challenge, grounds, Refusal::InsufficientAppealBond)
-    }
-
-    /// Opens the hearing, or joins the one that is open.
-    fn bring(
-        &mut self,
-        mut entry: Entry,
-        challenge: Challenge,
-        grounds: &str,
-        if_short: Refusal,
-    ) -> Result<(), Refusal> {
-        let subject = Subject::of(&entry);
-        self.take_value(subject, Purpose::Bond, challenge.bond, Purse::Deposit.of(challenge.by), if_short)?;
-        let opened = Hearing {
-            opened_at: self.state.now,
-            challenged_payout: entry.payout.map(|payout| payout.percent),
-            fee: self.state.case.milestones[entry.index()].juror_fee(),
-            first_statement: entry.statement_count,
-            ..Hearing::default()
-        };
-        entry.hearing.get_or_insert(opened).challenges.push(challenge);
-        self.put_statement(&mut entry, None, read_reason(grounds)?);
-        self.state.case.had_hearing = true;
-        self.state.save(&entry);
-        self.state.log(EventKind::Challenged, subject);
-        Ok(())
-    }
-
-    pub(super) fn vote(&mut self, mut entry: Entry, payout: u8, reason: &str) -> Result<(), Refusal> {
-        ensure(limits::PAYOUTS.contains(&payout), Refusal::InvalidJuryDecision)?;
-        self.put_statement(&mut entry, Some(payout), read_reason(reason)?);
-        self.state.log(EventKind::Voted, Subject::of(&entry));
-        let hearing = entry.hearing.as_mut().ok_or(Refusal::NotAppealed)?;
-        hearing.votes.push(Vote { juror: self.caller, payout });
-        if let Some(ruling) = hearing.majority() {
-            self.state.rule(&mut entry, ruling);
-        }
-        self.state.save(&entry);
-        Ok(())
-    }
-
-    fn put_statement(&mut self, entry: &mut Entry, vote: Option<u8>, text: String) {
-        let slot = keys::statement(self.state.case.id, entry.number, entry.statement_count);
-        self.writes.put(&slot, &Statement { by: self.caller, at: self.state.now, vote, text });
-        entry.statement_count += 1;
-    }
-}
-
 impl State<'_> {
-    /// The direction of the caller's challenge. A party's follows from their side; an outsider may choose.
-    pub(super) fn may_challenge(
-        &self,
-        entry: &Entry,
-        payee: Option<Address>,
-        caller: Address,
-        chosen: Option<Direction>,
-    ) -> Result<Direction, Refusal> {
-        let (percent, is_payee, is_funder) =
-            (entry.percent(), payee == Some(caller), self.case.is_funder(caller));
-        let direction = match chosen {
-            // Anyone can write a funder's address into their own pull request, which must not cost the funder's appeal.
-            _ if is_payee && is_funder && percent > 0 => Direction::Down,
-            _ if is_payee => Direction::Up,
-            // A maintainer may post the bond for an author whose merged work was rejected.
-            _ if is_funder && (percent > 0 || entry.merge.is_none()) => Direction::Down,
-            Some(chosen) => chosen,
-            None if percent == 0 => Direction::Up,
-            None => Direction::Down,
-        };
-        ensure(percent != if direction == Direction::Up { 100 } else { 0 }, Refusal::NothingToGain)?;
-        // Nobody's challenge stands in for a party's, or an opponent could plant a weak one to keep their grounds out.
-        let mut challenges = entry.hearing.iter().flat_map(|hearing| &hearing.challenges);
-        let is_repeat = challenges
-            .any(|other| other.by == caller || (!is_payee && !is_funder && other.direction == direction));
-        ensure(!is_repeat, Refusal::AlreadyAppealed)?;
-        ensure(!entry.accepted_by.contains(&caller), Refusal::AlreadyAccepted)?;
-        ensure(self.case.window_ends_at(entry).is_some_and(|end| self.now < end), Refusal::WindowExpired)?;
-        ensure(entry.hearing.is_some() || !self.is_shut_out(entry), Refusal::PaymentDue)?;
-        Ok(direction)
-    }
-
-    /// Closes the hearings that have run out, oldest first and each as of its end. False if more than `most` have.
-    pub(crate) fn close_hearings(&mut self, most: usize) -> bool {
+    /// Does what time and links have brought about since the last call. It closes hearings that have run out, oldest
+    /// first and each as of its end, and is false if more than `most` have.
+    pub(crate) fn catch_up(&mut self, most: usize) -> bool {
+        self.void_agreements_by_line();
         let (now, by) = (self.now, self.by.take());
         let mut closed = 0;
         let is_done = loop {
