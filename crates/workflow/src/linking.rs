@@ -96,8 +96,9 @@ mod tests {
 
     #[test]
     fn the_standing_says_what_is_held_until_the_account_is_linked() {
-        let said =
-            |example: &Example| standing(&simulator::author(3), &escrow::read::link(&example.world.store, 3));
+        let said = |example: &Example| {
+            standing(&simulator::author(3), &escrow::read::link(&example.world.store, None, 3))
+        };
         let due = Example::race().merge(3).judge(3, 100).wait(simulator::DAY);
         let mut held = due.send(PASSERBY, on_entry(3, escrow::Action::Finalize));
         assert_eq!(said(&held), "user3 is not linked to an address. 10 GEN is held for it until it is.");

@@ -76,6 +76,8 @@ pub(super) fn form(case_view: CaseView, offer: Offer, account: Address) -> AnyVi
         ActionKind::Cancel => form.plain(Action::Cancel),
         ActionKind::WithdrawSubmission => form.plain(Action::WithdrawSubmission),
         ActionKind::Reset => form.plain(Action::Reset),
+        ActionKind::Draw => form.plain(Action::Draw),
+        ActionKind::Answer => form.plain(Action::Answer { text: String::new() }),
         ActionKind::RefundStuck => form.plain(Action::RefundStuck),
     }
 }

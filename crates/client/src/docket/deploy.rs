@@ -54,7 +54,8 @@ impl Client {
                 );
             }
             return Ok(Some(
-                Write::deploy(code, abi::constructor(jurors, treasury).args).labelled("Deploy the contract"),
+                Write::deploy(code, abi::constructor(&escrow::Setup::new(jurors, treasury)).args)
+                    .labelled("Deploy the contract"),
             ));
         };
         if !deployment.needs_loader(&node) {
@@ -70,7 +71,11 @@ impl Client {
                 return if is_set_up {
                     Ok(None)
                 } else {
-                    step(Write::call(address, abi::initialize(jurors, treasury)), steps, "set up")
+                    step(
+                        Write::call(address, abi::initialize(&escrow::Setup::new(jurors, treasury))),
+                        steps,
+                        "set up",
+                    )
                 };
             }
             Err(error) => return Err(error),

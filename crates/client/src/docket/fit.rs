@@ -1,7 +1,7 @@
 //! A node is not trusted. The rules index and count by what a file says, so it is checked before they see it.
 
 use calldata::Value;
-use escrow::{CaseFile, EntryNumber, Milestone, Race, Wei, limits};
+use escrow::{CaseFile, EntryNumber, Hearing, Milestone, Race, Wei, limits};
 
 /// Far beyond any real figure, and far enough below the types' limits that no sum overflows.
 const MOST_WEI: u128 = 1000 * limits::DEPOSIT;
@@ -26,7 +26,7 @@ fn most(key: &str) -> u128 {
     match key {
         "percent" | "stake_percent" | "payout" | "challenged_payout" | "ruling" | "vote" | "score" => 100,
         "at" | "date" | "until" | "deadline" | "down_since" | "window_from" | "last_window"
-        | "merges_due" | "claims_end" | "claim_length" | "dispute_window" => LATEST_TIME,
+        | "merges_due" | "votes_count_from" | "claims_end" | "claim_length" | "dispute_window" => LATEST_TIME,
         _ if key.ends_with("_at") => LATEST_TIME,
         "round" | "attempts" | "revision" => MOST_COUNTED,
         _ if key.ends_with("_count") => MOST_COUNTED,
@@ -44,9 +44,22 @@ fn has_its_parts(file: &CaseFile) -> bool {
         && file.milestones.len() == file.terms.milestones.len()
         && file.terms.milestones.iter().all(|milestone| milestone.share > 0)
         && (1..=limits::FUNDERS).contains(&file.funders.len())
-        && file.jurors.len() <= limits::JURORS
+        && file.jurors.len() <= limits::ROSTER
+        && jurors_exist(file)
         && file.entries.len() == file.entry_count as usize
         && file.claims.len() == file.claim_count as usize
+}
+
+fn jurors_exist(file: &CaseFile) -> bool {
+    let are_jurors = |bits: u64| bits >> file.jurors.len() == 0;
+    let is_sound = |hearing: &Hearing| {
+        are_jurors(hearing.undrawn)
+            && hearing.jurors.len().max(hearing.votes.len()) <= limits::JURORS
+            && hearing.outdated_votes as usize <= hearing.votes.len()
+    };
+    are_jurors(file.seated)
+        && file.milestones.iter().all(|milestone| are_jurors(milestone.lead.yet_to_vote))
+        && file.entries.iter().flat_map(|entry| entry.hearings()).all(is_sound)
 }
 
 fn sums_agree(file: &CaseFile) -> bool {

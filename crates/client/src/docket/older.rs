@@ -75,7 +75,13 @@ pub(super) fn complete(file: &mut CaseFile) {
         let stands = entry.is_live() || milestone.settlement.is_some_and(|it| it.entry == Some(entry.number));
         milestone.latest = milestone.latest.max(Some(entry.number));
         milestone.score = entry.judging.filter(|_| stands).map(|it| it.score).or(milestone.score);
-        case.had_hearing |= entry.hearing.is_some();
+        let verdicts = entry.verdict_count;
+        if let Some(hearing) = &mut entry.hearing {
+            // An older contract seats a case's jurors when it opens, and their votes count at once.
+            (hearing.jurors, hearing.votes_count_from) = (case.jurors.clone(), hearing.opened_at);
+            hearing.verdicts_before = verdicts;
+            case.seated = case.juror_bits(&case.jurors);
+        }
     }
     if let Some(claim) = claims.first_mut() {
         claim.entries = 0;

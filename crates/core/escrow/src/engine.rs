@@ -24,6 +24,13 @@ pub struct Setup {
     pub predecessor: Option<Address>,
 }
 
+impl Setup {
+    /// With no predecessor.
+    pub fn new(roster: &[Address], treasury: Address) -> Self {
+        Self { roster: roster.to_vec(), treasury, predecessor: None }
+    }
+}
+
 /// Sets a deployment up, once.
 pub fn initialize(store: &mut dyn Store, owner: Address, setup: Setup) -> Result<(), Refusal> {
     let Setup { roster, treasury, predecessor } = setup;

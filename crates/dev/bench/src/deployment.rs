@@ -21,7 +21,7 @@ pub(crate) struct Deployment {
 impl Deployment {
     pub(crate) fn new() -> Self {
         let mut chain = Testkit::new(Dialect::default());
-        let set_up = abi::constructor(&JURORS, Address::repeat_byte(4));
+        let set_up = abi::constructor(&escrow::Setup::new(&JURORS, Address::repeat_byte(4)));
         let contract = chain.deploy(Address::repeat_byte(5), artifacts::CONTRACT, set_up.args).contract;
         Self { chain, contract, cases: 0 }
     }

@@ -27,7 +27,8 @@ pub(crate) fn start_over(
     let mut fresh = Chain::default();
     fresh.record(Change::Genesis { epoch: wall_ms.max(chain.epoch + 1), kind });
     let now = fresh.time(wall_ms);
-    let deploy = Operation::deploy(artifacts::CONTRACT, abi::constructor(jurors, OPERATOR).args);
+    let deploy =
+        Operation::deploy(artifacts::CONTRACT, abi::constructor(&escrow::Setup::new(jurors, OPERATOR)).args);
     let deployment = fresh.unsigned(OPERATOR, Address::ZERO, deploy, 0, now);
     fresh.record(Change::OwnContract(OwnContract { address: deployment.to, jurors: jurors.into() }));
     offline::run(&mut fresh, deployment)?;

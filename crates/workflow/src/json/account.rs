@@ -105,7 +105,7 @@ struct HeldPay {
     entry: EntryNumber,
 }
 
-pub fn link(author: &Author, LinkFile { link, holds }: &LinkFile) -> Link {
+pub fn link(author: &Author, LinkFile { link, holds, .. }: &LinkFile) -> Link {
     Link {
         login: author.login.clone(),
         id: author.id,

@@ -280,6 +280,7 @@ pub(super) fn offer(offer: &escrow::Offer) -> Offer {
         opens_at: offer.opens_at,
         finalizing: offer.finalizing.map(|finalizing| match finalizing {
             Finalizing::Accepts => "ACCEPTS",
+            Finalizing::EndsHearing => "ENDS_HEARING",
             Finalizing::Pays => "PAYS",
             Finalizing::PaysAward(_) => "PAYS_AWARD",
             Finalizing::Rejects => "REJECTS",

@@ -77,6 +77,8 @@ pub fn action(case: &CaseFile, offer: Offer, reader: Reader) -> Wording {
             "Validators record a merge, a push, a closing or a worker line. No model is asked.",
         ),
         ActionKind::Evaluate => evaluate(case, entry, reader.judged_by),
+        ActionKind::Answer => says("Answer", "Gives the jurors your side, for free."),
+        ActionKind::Draw => says("Draw jurors", "Seats the jurors that a public random number picks."),
         ActionKind::Vote => says(
             "Cast vote",
             format!(

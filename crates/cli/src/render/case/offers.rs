@@ -14,6 +14,8 @@ pub(crate) fn command(case: &CaseFile, offer: &Offer) -> String {
         ActionKind::SetTeam => ("team", " ADDRESS=PERCENT..."),
         ActionKind::Submit | ActionKind::Resubmit => ("submit", work),
         ActionKind::WithdrawSubmission => ("unsubmit", ""),
+        ActionKind::Answer => ("answer", " --grounds TEXT"),
+        ActionKind::Draw => ("draw", ""),
         ActionKind::RefundStuck => ("refund", ""),
         ActionKind::Fund | ActionKind::Tip => (&own_name[..], " GEN"),
         ActionKind::Appeal | ActionKind::Flag | ActionKind::Escalate => (&own_name[..], " --grounds TEXT"),

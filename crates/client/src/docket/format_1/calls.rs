@@ -26,9 +26,13 @@ pub(crate) fn call(command: &Command) -> Result<Call> {
             ActionKind::Extend => lacks!("extend a deadline"),
             ActionKind::Record => lacks!("record a merge"),
             ActionKind::Award => lacks!("award a case"),
+            ActionKind::Answer => lacks!("take an answer in a hearing"),
+            ActionKind::Draw => lacks!("draw jurors"),
             _ => Ok(abi::call(&Command::Act(Act { entry: None, revision: None, ..act.clone() }))),
         },
         Command::Link(_) => lacks!("link a GitHub account"),
+        Command::CarryScores(_) | Command::CarryLink(_) => lacks!("carry records over"),
+        Command::Retire(_) => lacks!("be retired"),
         _ => Ok(abi::call(command)),
     }
 }

@@ -7,7 +7,7 @@ use alloy_primitives::Address;
 use calldata::Value;
 use escrow::{
     CaseFile, EndReason, Ending, Entry, EntryFile, EntryNumber, Event, EventKind, Hearing, Payout, Pin,
-    PinnedPull, Statement, Time, Verdict, Work, limits, percent_down,
+    PinnedPull, Statement, StatementKind, Time, Verdict, Work, limits, percent_down,
 };
 
 use super::views::{get, items, part, with_defaults};
@@ -161,11 +161,23 @@ fn hearing(file: &CaseFile, index: usize, stored: &Value) -> Option<(Hearing, Ve
     let mut statements = Vec::new();
     for (challenge, stored) in hearing.challenges.iter().zip(items(stored, "challenges")) {
         let (by, text) = (challenge.by, get(stored, "grounds")?);
-        statements.push(Statement { by, at: when(EventKind::Challenged, by), vote: None, text });
+        statements.push(Statement {
+            kind: StatementKind::Grounds,
+            by,
+            at: when(EventKind::Challenged, by),
+            vote: None,
+            text,
+        });
     }
     for (vote, stored) in hearing.votes.iter().zip(items(stored, "votes")) {
         let (by, text) = (vote.juror, get(stored, "reason")?);
-        statements.push(Statement { by, at: when(EventKind::Voted, by), vote: Some(vote.payout), text });
+        statements.push(Statement {
+            kind: StatementKind::Reason,
+            by,
+            at: when(EventKind::Voted, by),
+            vote: Some(vote.payout),
+            text,
+        });
     }
     statements.sort_by_key(|statement| statement.at);
     Some((hearing, statements))

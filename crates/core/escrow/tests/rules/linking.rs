@@ -19,7 +19,7 @@ fn held() -> Scenario {
 }
 
 fn standing(scenario: &Scenario) -> read::LinkFile {
-    read::link(&scenario.world().store, account_of(WORKER))
+    read::link(&scenario.world().store, None, account_of(WORKER))
 }
 
 fn relay(scenario: &mut Scenario, gist: &str) -> Result<(), Refusal> {

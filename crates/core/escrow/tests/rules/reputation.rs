@@ -51,7 +51,7 @@ fn outcomes_are_counted_for_both_sides_and_scores_are_kept_in_order() {
     assert_eq!((worker.tasks_completed, worker.revisions_requested, worker.total_earned), (1, 1, 500));
     assert_eq!((creator.tasks_created, creator.tasks_canceled), (2, 1));
     assert_eq!((creator.total_paid, creator.total_refunded), (500, 507));
-    let scores: Vec<_> = read::scores(&scenario.world().store, WORKER, 10)
+    let scores: Vec<_> = read::scores(&scenario.world().store, None, WORKER, 10)
         .iter()
         .map(|score| (score.score, score.amount))
         .collect();

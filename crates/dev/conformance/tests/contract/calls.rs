@@ -234,7 +234,7 @@ fn value_sent_to_any_method_that_takes_none_or_with_garbage_is_credited() {
             call!("withdraw"),
             call!("get_version"),
             call!("cancel_task", 1u8),
-            abi::initialize(&JURORS, OWNER),
+            abi::initialize(&escrow::Setup::new(&JURORS, OWNER)),
         ];
         for call in &unpayable {
             assert_eq!(harness.write(WORKER, call, 1), refused(Refusal::NotPayable), "{call:?}");

@@ -21,11 +21,11 @@ fn the_constructor_takes_addresses_as_text_and_makes_the_deployer_the_owner() {
             (CREATOR, TREASURY, JURORS.to_vec())
         );
         for caller in [CREATOR, STRANGER] {
-            let again = harness.write(caller, &abi::initialize(&JURORS, caller), 0);
+            let again = harness.write(caller, &abi::initialize(&escrow::Setup::new(&JURORS, caller)), 0);
             assert_eq!(again, refused(Refusal::AlreadyInitialized));
         }
         assert_eq!(
-            harness.write(STRANGER, &abi::constructor(&JURORS, STRANGER), 0),
+            harness.write(STRANGER, &abi::constructor(&escrow::Setup::new(&JURORS, STRANGER)), 0),
             refused(Refusal::UnknownMethod)
         );
     }
@@ -36,8 +36,8 @@ fn a_deployment_with_bad_arguments_fails() {
     for dialect in Dialect::ALL {
         for (args, refusal) in [
             (Vec::new(), Refusal::InvalidArguments),
-            (abi::constructor(&JURORS[..2], TREASURY).args, Refusal::InvalidRoster),
-            (abi::constructor(&JURORS, Address::ZERO).args, Refusal::InvalidAddress),
+            (abi::constructor(&escrow::Setup::new(&JURORS[..2], TREASURY)).args, Refusal::InvalidRoster),
+            (abi::constructor(&escrow::Setup::new(&JURORS, Address::ZERO)).args, Refusal::InvalidAddress),
         ] {
             assert_eq!(
                 Testkit::new(dialect).deploy(OWNER, CONTRACT, args).user_error(),
@@ -58,12 +58,16 @@ fn after_the_loader_only_its_deployer_initializes_and_early_value_is_not_lost() 
     }
     harness.write(OWNER, &call!("activate"), 0).unwrap();
 
-    let (initialize, open) = (abi::initialize(&JURORS, TREASURY), Command::open(bounty(), GEN));
+    let (initialize, open) =
+        (abi::initialize(&escrow::Setup::new(&JURORS, TREASURY)), Command::open(bounty(), GEN));
     assert_eq!(result(&harness.send(CREATOR, &open, GEN)), refused(Refusal::NotInitialized));
     for call in [&initialize, &call!("transfer_ownership", STRANGER)] {
         assert_eq!(harness.write(STRANGER, call, 0), refused(Refusal::OnlyOwner));
     }
-    assert_eq!(harness.write(OWNER, &abi::initialize(&[], TREASURY), 0), refused(Refusal::InvalidRoster));
+    assert_eq!(
+        harness.write(OWNER, &abi::initialize(&escrow::Setup::new(&[], TREASURY)), 0),
+        refused(Refusal::InvalidRoster)
+    );
     harness.write(OWNER, &initialize, 0).unwrap();
     assert_eq!(harness.write(OWNER, &initialize, 0), refused(Refusal::AlreadyInitialized));
     assert_eq!((harness.withdraw(CREATOR), harness.open(bounty())), (GEN, 1));

@@ -62,7 +62,11 @@ pub(crate) struct Harness {
 impl Harness {
     pub(crate) fn with_roster(dialect: Dialect, roster: &[Address]) -> Self {
         let mut kit = Testkit::new(dialect);
-        let receipt = kit.deploy(OWNER, artifacts::CONTRACT, abi::constructor(roster, TREASURY).args);
+        let receipt = kit.deploy(
+            OWNER,
+            artifacts::CONTRACT,
+            abi::constructor(&escrow::Setup::new(roster, TREASURY)).args,
+        );
         assert_eq!(result(&receipt), Ok(Value::Null));
         Self { kit, contract: receipt.contract }
     }

@@ -72,7 +72,7 @@ fn assert_same_records_and_views(harness: &Harness, simulation: &Simulation) {
     }
     for address in simulation.accounts() {
         assert_eq!(harness.ask(query::account(address)), world.account(address));
-        assert_eq!(harness.ask(query::scores(address, 100)), read::scores(&world.store, address, 100));
+        assert_eq!(harness.ask(query::scores(address, 100)), read::scores(&world.store, None, address, 100));
         assert_eq!(harness.ask(query::ledger(address, 0)), read::ledger(&world.store, address, 0, u32::MAX));
     }
     assert_eq!(harness.ask(query::leaderboard()), read::leaders(&world.store));

@@ -302,8 +302,8 @@ fn a_gateway_that_times_out_has_still_carried_the_request_out() {
 fn a_studio_lets_the_deployer_alone_replace_the_code() {
     let kind = NodeKind::LegacyStudio;
     let rig = funded(kind);
-    let constructor =
-        abi::constructor(&[1, 2, 3].map(Address::repeat_byte), CREATOR).encode(calldata::MethodKey::Legacy);
+    let constructor = abi::constructor(&escrow::Setup::new(&[1, 2, 3].map(Address::repeat_byte), CREATOR))
+        .encode(calldata::MethodKey::Legacy);
     let payload =
         alloy_rlp::encode([artifacts::CONTRACT, &constructor, &[0]].map(Bytes::copy_from_slice).to_vec());
     let arguments = (signer().address(), Address::ZERO, 5u64, 3u64, Bytes::from(payload));

@@ -66,7 +66,7 @@ fn an_interrupted_upload_resumes_and_only_the_deployer_initializes_the_result() 
     assert_eq!(upload.received(), 2 * PIECE);
     upload.finish(code);
 
-    let initialize = abi::initialize(&[1, 2, 3].map(Address::repeat_byte), DEPLOYER);
+    let initialize = abi::initialize(&escrow::Setup::new(&[1, 2, 3].map(Address::repeat_byte), DEPLOYER));
     assert_eq!(upload.call(STRANGER, &initialize).returned(), None);
     assert_eq!(upload.call(DEPLOYER, &initialize).returned(), Some(&Value::Null));
     assert_eq!(upload.call(DEPLOYER, &initialize).returned(), None);
