@@ -13,6 +13,7 @@ pub mod query;
 mod records;
 mod replies;
 mod requests;
+mod stored;
 
 pub use arguments::Arguments;
 pub use codec::Codec;

@@ -4,8 +4,8 @@ use calldata::{Map, Value};
 use escrow::read::{LedgerPage, LedgerRow, LinkFile};
 use escrow::*;
 
-use crate::Codec;
 use crate::codec::{field, record_codecs};
+use crate::{Codec, stored};
 
 macro_rules! wire_names {
     ($($named:ident),*) => {$(
@@ -24,7 +24,21 @@ macro_rules! wire_names {
 with_names!(wire_names);
 wire_names!(Status);
 
-with_records!(record_codecs);
+macro_rules! stored_codecs {
+    ($($record:ident $fields:tt)*) => {$(
+        impl Codec for $record {
+            fn to_value(&self) -> Value {
+                stored::to_value(Self::SHAPE, &mut &self.packed()[..])
+            }
+
+            fn from_value(value: &Value) -> Option<Self> {
+                Some(Self::unpack(&mut &stored::packed(Self::SHAPE, value)?[..]))
+            }
+        }
+    )*};
+}
+
+with_records!(stored_codecs);
 record_codecs! {
     Brief {
         title, description, milestone_title, criteria, met, source, source_url, source_text, evidence, grading,

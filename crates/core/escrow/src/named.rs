@@ -18,7 +18,7 @@ macro_rules! named_enum {
 
             /// Ignores letter case and surrounding spaces.
             pub fn from_name(text: &str) -> Option<Self> {
-                crate::named::position(Self::NAMES, text).map(|at| Self::ALL[at])
+                crate::name_position(Self::NAMES, text).map(|at| Self::ALL[at])
             }
         }
     };
@@ -26,6 +26,7 @@ macro_rules! named_enum {
 
 pub(crate) use named_enum;
 
-pub(crate) fn position(names: &[&str], text: &str) -> Option<usize> {
+/// Ignores letter case and surrounding spaces.
+pub fn name_position(names: &[&str], text: &str) -> Option<usize> {
     names.iter().position(|name| name.eq_ignore_ascii_case(text.trim()))
 }

@@ -239,7 +239,7 @@ impl Refusal {
     }
 
     pub fn from_code(code: &str) -> Option<Self> {
-        crate::named::position(Self::CODES, code).map(|at| Self::ALL[at])
+        crate::name_position(Self::CODES, code).map(|at| Self::ALL[at])
     }
 
     /// The same refusal, said of one milestone among several.

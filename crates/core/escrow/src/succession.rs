@@ -7,7 +7,7 @@ use alloc::vec::Vec;
 
 use alloy_primitives::Address;
 
-use crate::storage::keys;
+use crate::storage::{Pack, keys};
 use crate::{Link, Refusal, Registry, Score, Store, ensure, limits};
 
 /// The views of an earlier deployment, which include what it has from those before it. `None` if it does not answer.
@@ -41,7 +41,7 @@ pub(crate) fn carry_scores(
     let scores = predecessor.scores(contract, worker, limits::BONUS_LOOKBACK);
     let scores = scores.filter(|scores| scores.len() <= limits::BONUS_LOOKBACK as usize);
     let (slot, scores) = (keys::carried_scores(worker), scores.ok_or(Refusal::PredecessorUnreadable)?);
-    ensure(store.get_or_default(&slot) != scores, Refusal::NothingToCarry)?;
+    ensure(store.get_or_default(&slot).differs_from(&scores), Refusal::NothingToCarry)?;
     store.put(&slot, &scores);
     Ok(())
 }

@@ -1,4 +1,5 @@
-//! A bump allocator. Every call starts with fresh memory and is short, so only the latest block is ever reused.
+//! A bump allocator. Every call starts with fresh memory and is short, so nothing is freed, and only the latest
+//! block changes size in place.
 #![expect(unsafe_code, reason = "an allocator")]
 
 use core::alloc::{GlobalAlloc, Layout};
@@ -43,11 +44,8 @@ unsafe impl GlobalAlloc for Bump {
         self.extend((next + layout.align() - 1) & !(layout.align() - 1), layout.size())
     }
 
-    unsafe fn dealloc(&self, block: *mut u8, layout: Layout) {
-        if self.is_latest(block, layout) {
-            self.next.store(block as usize, Relaxed);
-        }
-    }
+    /// Doing nothing lets the compiler leave out all the code that drops things.
+    unsafe fn dealloc(&self, _: *mut u8, _: Layout) {}
 
     unsafe fn realloc(&self, block: *mut u8, layout: Layout, size: usize) -> *mut u8 {
         if self.is_latest(block, layout) {

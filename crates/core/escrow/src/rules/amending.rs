@@ -6,7 +6,7 @@ use alloy_primitives::Address;
 
 use super::effects::Subject;
 use super::{State, Transition};
-use crate::storage::keys;
+use crate::storage::{Pack, keys};
 use crate::{Case, EventKind, Milestone, Refusal, Terms, Time, Wei, ensure, limits};
 
 impl Case {
@@ -96,7 +96,7 @@ impl Transition<'_> {
         let mut new = terms.checked(case.creator, now, reward).map_err(|problems| problems[0].1)?;
         let milestones = case.remade(&old, &new)?;
         if case.is_creators_alone(now) {
-            ensure(new != old, Refusal::TermsUnchanged)?;
+            ensure(new.differs_from(&old), Refusal::TermsUnchanged)?;
             self.state.release_own_and_holder(self.caller);
         } else if !self.all_agree_to(&old, &new)? {
             self.state.log(EventKind::AmendmentProposed, Subject::CASE);
@@ -132,13 +132,13 @@ impl Transition<'_> {
             |terms: &Terms| (terms.assignee, terms.stake_percent, terms.evidence, terms.must_be_merged);
         let is_same_hire = fixed(old) == fixed(new) && old.named_jurors == new.named_jurors;
         ensure(is_same_hire && place_of(old) == place_of(new), Refusal::HireFixed)?;
-        if new == old {
+        if !new.differs_from(old) {
             ensure(!case.amended_by.is_empty(), Refusal::TermsUnchanged)?;
             case.amended_by.clear();
             return Ok(false);
         }
         let waiting = keys::amendment(case.id);
-        if self.store.get(&waiting).as_ref() != Some(new) {
+        if self.store.read(&waiting.0) != new.packed() {
             self.writes.put(&waiting, new);
             case.amended_by.clear();
         }

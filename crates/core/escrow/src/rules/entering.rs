@@ -8,6 +8,7 @@ use normalize::text::decimal;
 
 use super::effects::Subject;
 use super::{State, Transition};
+use crate::storage::Pack;
 use crate::storage::keys::{self, Slot};
 use crate::{Entry, EntryNumber, EventKind, EvidenceKind, Inspection, Pin, Proof, Refusal, Terms, ensure};
 
@@ -145,7 +146,7 @@ impl Transition<'_> {
             work.text = if note.is_empty() && before.sender == self.caller { work.text } else { note };
             self.own(&entry);
         }
-        ensure(entry != before || work != stored, Refusal::AlreadyEntered)?;
+        ensure(entry.differs_from(&before) || work.differs_from(&stored), Refusal::AlreadyEntered)?;
         self.state.log(EventKind::Updated, Subject::of(&entry));
         self.put_work(&entry, work.text, work.pin);
         self.state.save(&entry);

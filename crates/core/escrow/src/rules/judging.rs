@@ -3,7 +3,7 @@
 use super::Transition;
 use super::effects::{Subject, Tally};
 use crate::books::track_record_bonus;
-use crate::storage::keys;
+use crate::storage::{Pack, keys};
 use crate::{
     Basis, Brief, Decision, EndReason, Entry, EventKind, EvidenceKind, Inspection, Judgement, Judging, Met,
     Outcome, PinnedPull, Proof, Refusal, Verdict, Work, ensure, limits,
@@ -28,14 +28,14 @@ impl Transition<'_> {
             Err(Obstacle::Wait(Refusal::PageDown)) => return self.note_page_down(entry),
             Err(Obstacle::Wait(refusal)) => refusal,
         };
-        ensure(entry != before || work != stored, obstacle)?;
+        ensure(entry.differs_from(&before) || work.differs_from(&stored), obstacle)?;
         if self.state.effects.batch.events.len() == events {
             self.state.log(EventKind::Updated, Subject::of(&entry));
         }
-        if work != stored {
+        if work.differs_from(&stored) {
             self.put_work(&entry, work.text, work.pin);
         }
-        if entry != before {
+        if entry.differs_from(&before) {
             self.state.save(&entry);
         }
         Ok(Outcome::Done)
@@ -95,7 +95,7 @@ impl Transition<'_> {
         if !entry.is_pinned || (may_be_merged && entry.merge.is_none()) {
             let stored = work.clone();
             found = self.inspect_again(&mut entry, &mut work);
-            if work != stored {
+            if work.differs_from(&stored) {
                 self.put_work(&entry, work.text.clone(), work.pin.clone());
             }
         }
@@ -106,7 +106,7 @@ impl Transition<'_> {
             Err(Obstacle::Wait(refusal)) => refusal,
         };
         // What validators learned on the way, such as a merge, is kept although no verdict came.
-        ensure(entry != before, refusal)?;
+        ensure(entry.differs_from(&before), refusal)?;
         self.state.save(&entry);
         Ok(Outcome::Refused(refusal))
     }

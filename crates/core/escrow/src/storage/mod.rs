@@ -8,7 +8,7 @@ use alloc::vec::Vec;
 
 pub use keys::{Key, RecordKind};
 use keys::{Slot, TextPart};
-pub(crate) use pack::Pack;
+pub use pack::{Pack, Shape, Writer};
 
 use crate::{Case, CaseId, Terms};
 

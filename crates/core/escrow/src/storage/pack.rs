@@ -9,13 +9,42 @@ use alloy_primitives::{Address, B256};
 use crate::records::*;
 use crate::{Author, Pin, PinnedIssue, PinnedPull, Target};
 
-pub(crate) trait Pack: Sized {
+/// How a packed record's bytes are laid out. With it one routine reads any record, so the contract needs no code of
+/// each record's own to show it.
+#[derive(Debug)]
+pub enum Shape {
+    /// Of this many bytes.
+    Integer(usize),
+    Bool,
+    Address,
+    Hash,
+    Text,
+    /// One byte, the position of one of these names.
+    Name(&'static [&'static str]),
+    Optional(&'static Shape),
+    List(&'static Shape),
+    /// The fields' names, each followed by a space, and their shapes.
+    Record(&'static str, &'static [&'static Shape]),
+}
+
+const fn shape_of<Record, Field: Pack>(_: fn(&Record) -> &Field) -> &'static Shape {
+    Field::SHAPE
+}
+
+pub trait Pack: Sized {
+    const SHAPE: &'static Shape;
+
     fn pack(&self, out: &mut Writer);
     /// A record that cannot be read stops the call: treating it as absent would erase someone's money.
     fn unpack(bytes: &mut &[u8]) -> Self;
 
     fn packed(&self) -> Vec<u8> {
         write(&|out| self.pack(out))
+    }
+
+    /// The same as `!=`, without the kilobytes of code that comparing a large record by its fields takes.
+    fn differs_from(&self, other: &Self) -> bool {
+        self.packed() != other.packed()
     }
 }
 
@@ -37,7 +66,8 @@ fn write(pack: &dyn Fn(&mut Writer)) -> Vec<u8> {
 
 /// The room that is left in a buffer, and none if it was too small. Extending a vector for each field would cost
 /// three times the fuel, and nearly every record fits the first buffer.
-pub(crate) struct Writer<'a>(&'a mut [u8]);
+#[derive(Debug)]
+pub struct Writer<'a>(&'a mut [u8]);
 
 impl Writer<'_> {
     #[inline(always)]
@@ -65,6 +95,8 @@ fn take<const N: usize>(bytes: &mut &[u8]) -> [u8; N] {
 macro_rules! pack_integers {
     ($($integer:ty),*) => {$(
         impl Pack for $integer {
+            const SHAPE: &'static Shape = &Shape::Integer(size_of::<Self>());
+
             #[inline(never)]
             fn pack(&self, out: &mut Writer) {
                 out.put(self.to_le_bytes());
@@ -80,8 +112,10 @@ macro_rules! pack_integers {
 pack_integers!(u8, u32, u64, u128);
 
 macro_rules! pack_fixed_bytes {
-    ($($fixed:ty),*) => {$(
+    ($($fixed:ty: $shape:ident),*) => {$(
         impl Pack for $fixed {
+            const SHAPE: &'static Shape = &Shape::$shape;
+
             #[inline(never)]
             fn pack(&self, out: &mut Writer) {
                 out.put::<{ size_of::<$fixed>() }>((*self).into());
@@ -94,9 +128,11 @@ macro_rules! pack_fixed_bytes {
     )*};
 }
 
-pack_fixed_bytes!(Address, B256);
+pack_fixed_bytes!(Address: Address, B256: Hash);
 
 impl Pack for bool {
+    const SHAPE: &'static Shape = &Shape::Bool;
+
     fn pack(&self, out: &mut Writer) {
         u8::from(*self).pack(out);
     }
@@ -107,6 +143,8 @@ impl Pack for bool {
 }
 
 impl Pack for String {
+    const SHAPE: &'static Shape = &Shape::Text;
+
     fn pack(&self, out: &mut Writer) {
         (self.len() as u32).pack(out);
         out.put_slice(self.as_bytes());
@@ -120,6 +158,8 @@ impl Pack for String {
 }
 
 impl<T: Pack> Pack for Option<T> {
+    const SHAPE: &'static Shape = &Shape::Optional(T::SHAPE);
+
     fn pack(&self, out: &mut Writer) {
         self.is_some().pack(out);
         if let Some(value) = self {
@@ -133,6 +173,8 @@ impl<T: Pack> Pack for Option<T> {
 }
 
 impl<T: Pack> Pack for Vec<T> {
+    const SHAPE: &'static Shape = &Shape::List(T::SHAPE);
+
     fn pack(&self, out: &mut Writer) {
         (self.len() as u32).pack(out);
         for item in self {
@@ -151,6 +193,8 @@ impl<T: Pack> Pack for Vec<T> {
 }
 
 impl Pack for Node {
+    const SHAPE: &'static Shape = &Shape::Record("own first second third fourth ", &[Lead::SHAPE; 5]);
+
     fn pack(&self, out: &mut Writer) {
         self.iter().for_each(|lead| lead.pack(out));
     }
@@ -163,6 +207,8 @@ impl Pack for Node {
 macro_rules! pack_names {
     ($($named:ident),*) => {$(
         impl Pack for $named {
+            const SHAPE: &'static Shape = &Shape::Name(Self::NAMES);
+
             fn pack(&self, out: &mut Writer) {
                 (*self as u8).pack(out);
             }
@@ -177,6 +223,11 @@ macro_rules! pack_names {
 macro_rules! pack_records {
     ($($record:ident { $($field:ident),* $(,)? })*) => {$(
         impl Pack for $record {
+            const SHAPE: &'static Shape = &Shape::Record(
+                concat!($(stringify!($field), " "),*),
+                &[$(shape_of(|record: &Self| &record.$field)),*],
+            );
+
             fn pack(&self, out: &mut Writer) {
                 $(self.$field.pack(out);)*
             }
