@@ -9,18 +9,19 @@ use calldata::Value;
 use futures_util::future::join_all;
 use serde::{Deserialize, Serialize};
 
-use crate::date::rfc3339;
 use crate::operation::Operation;
 use crate::oracle::{Oracle, Role};
 use crate::sample_repository::Reader;
 use crate::vm::dialect::Dialect;
-use crate::vm::effects::{Event, Outcome, Prompt, Transfer, map};
+use crate::vm::effects::{Event, Outcome, Prompt, Transfer};
 use crate::vm::frame::{Frame, Mode, Stop};
 use crate::vm::ledger::{Pages, View};
 use crate::vm::machine::Machine;
+use crate::vm::message::Message;
 use crate::vm::program::Program;
 use crate::vm::replies::{prompt_reply, web_reply};
 use crate::vm::root;
+use crate::vm::stack::{Host, Stack};
 
 /// How many validators vote. They take turns to lead, and the leader votes too.
 pub const VALIDATORS: usize = 5;
@@ -71,6 +72,7 @@ pub(crate) struct Invocation {
     pub(crate) dialect: Dialect,
     pub(crate) chain_id: u64,
     pub(crate) mode: Mode,
+    pub(crate) host: Host,
     pub(crate) view: View,
     pub(crate) sender: Address,
     pub(crate) value: u128,
@@ -96,7 +98,8 @@ impl Run {
 
 pub(crate) struct Block {
     pub(crate) published: Vec<u8>,
-    for_validator: Vec<u8>,
+    /// What a validator reads from descriptor 0.
+    input: Vec<u8>,
     program: Arc<Program>,
     view: View,
 }
@@ -155,14 +158,14 @@ pub(crate) async fn lead(call: &Invocation, oracle: &impl Oracle, leader: &Leade
         Ok(program) => program,
         Err(reason) => return Run::without_code(Outcome::invalid_contract(&reason), Pages::new()),
     };
-    let mut frame =
-        Frame::new(call.dialect, call.mode, view, call.message(0, call.operation.calldata(), Value::Null));
+    let message = call.message();
+    let mut frame = Frame::new(call.dialect, call.mode, view, message.for_call(call.operation.calldata()));
     frame.locked = root::locked_slots(&frame.view, call.dialect, call.sender);
     frame.balance =
         call.view.ledger.borrow().balance(call.view.contract).saturating_add(U256::from(call.value));
 
     let (mut blocks, mut block_fuel) = (Vec::new(), 0);
-    let (mut machine, mut stop) = Machine::start(&program, frame);
+    let (mut stack, mut stop) = Stack::start(program, frame, message, call.host);
     let outcome = loop {
         let (for_leader, for_validator) = match stop {
             Stop::Done(outcome) => break outcome,
@@ -171,36 +174,30 @@ pub(crate) async fn lead(call: &Invocation, oracle: &impl Oracle, leader: &Leade
             }
             _ => break Outcome::VmError("too many blocks".into()),
         };
-        let view = machine.frame().view.clone();
+        let opener = stack.innermost();
+        let (program, view) = (opener.program.clone(), opener.machine.frame().view.clone());
         let frame =
-            Frame::new(call.dialect, Mode::Block, view.clone(), call.message(2, &for_leader, Value::Null));
+            Frame::new(call.dialect, Mode::Block, view.clone(), opener.message.for_leader(&for_leader));
         let (outcome, fuel) = run_block(&program, frame, call.dialect, oracle, Role::Leader, leader).await;
         block_fuel += fuel;
         let published = match leader {
             Leader::Publishes { bytes, .. } => bytes.clone(),
             _ => outcome.to_published(call.dialect),
         };
+        let input = opener.message.for_validator(&for_validator, &published);
         stop = match published.split_first() {
-            Some((0 | 1, _)) => machine.resume(published.clone()),
+            Some((0 | 1, _)) => stack.resume(published.clone()),
             Some((2, reason)) => Stop::Done(Outcome::VmError(String::from_utf8_lossy(reason).into())),
             _ => Stop::Done(Outcome::VmError("the leader published no valid result".into())),
         };
-        blocks.push(Block { published, for_validator, program: program.clone(), view });
+        blocks.push(Block { published, input, program, view });
     };
-    let fuel = machine.fuel_used() + block_fuel;
-    let frame = machine.into_frame();
-    Run { outcome, writes: frame.view.layer, transfers: frame.transfers, events: frame.events, blocks, fuel }
+    let (Frame { view, transfers, events, .. }, fuel) = stack.finish();
+    Run { outcome, writes: view.layer, transfers, events, blocks, fuel: fuel + block_fuel }
 }
 
 async fn validate(call: &Invocation, block: &Block, oracle: &impl Oracle, number: usize) -> bool {
-    let stage =
-        map([(call.dialect.pick("leaders_result", "leader_result"), Value::Bytes(block.published.clone()))]);
-    let frame = Frame::new(
-        call.dialect,
-        Mode::Block,
-        block.view.clone(),
-        call.message(2, &block.for_validator, stage),
-    );
+    let frame = Frame::new(call.dialect, Mode::Block, block.view.clone(), block.input.clone());
     let (outcome, _) =
         run_block(&block.program, frame, call.dialect, oracle, Role::Validator(number), &Leader::Honest)
             .await;
@@ -227,7 +224,7 @@ async fn run_block(
             (Stop::Prompt(prompt @ Prompt { json, .. }), _) => {
                 prompt_reply(oracle.ask(prompt, role).await, json, dialect)
             }
-            (Stop::Block { .. }, _) => unreachable!("a block is forbidden to open another"),
+            (Stop::Block { .. } | Stop::Call(_), _) => unreachable!("a block is forbidden to start a run"),
         };
         stop = machine.resume(reply);
     }
@@ -241,22 +238,9 @@ impl Invocation {
         Reader { time, sender, chain_id, contract: self.view.contract, is_before_review: false }
     }
 
-    /// What a run reads from descriptor 0.
-    fn message(&self, entry_kind: u64, entry_data: &[u8], stage: Value) -> Vec<u8> {
-        let signer = self.dialect.pick(None, Some(("signer_address", self.sender.into())));
-        let fields = [
-            ("contract_address", self.view.contract.into()),
-            ("sender_address", self.sender.into()),
-            ("origin_address", self.sender.into()),
-            ("stack", Value::Array(Vec::new())),
-            ("chain_id", self.chain_id.into()),
-            ("value", self.value.into()),
-            ("is_init", Value::Bool(matches!(self.operation, Operation::Deploy { .. }))),
-            ("datetime", rfc3339(self.time).into()),
-            ("entry_kind", entry_kind.into()),
-            ("entry_data", Value::Bytes(entry_data.into())),
-            ("entry_stage_data", stage),
-        ];
-        calldata::encode(&map(fields.into_iter().chain(signer)))
+    fn message(&self) -> Message {
+        let &Self { dialect, chain_id, sender, value, time, .. } = self;
+        let (contract, is_init) = (self.view.contract, matches!(self.operation, Operation::Deploy { .. }));
+        Message { dialect, chain_id, contract, sender, value, time, is_init, stack: Vec::new() }
     }
 }

@@ -6,6 +6,7 @@ use std::collections::HashMap;
 use futures_util::lock::Mutex;
 use serde::{Deserialize, Serialize};
 
+use crate::beacon::Beacon;
 use crate::model::Model;
 use crate::oracle::{Note, Notes, Oracle, Role};
 use crate::sample_repository::{self, Reader};
@@ -32,6 +33,7 @@ pub(crate) struct LiveOracle<'a> {
     world: &'a dyn World,
     policy: &'a WebPolicy,
     reader: Reader,
+    beacon: Beacon,
     judge: Judge,
     /// The validators share one fetch of each URL, since GitHub allows only 60 an hour.
     fetched: Mutex<HashMap<Request, Result<Response, String>>>,
@@ -47,11 +49,12 @@ impl<'a> LiveOracle<'a> {
         world: &'a dyn World,
         policy: &'a WebPolicy,
         reader: Reader,
+        beacon: Beacon,
         judge: Judge,
         outage_aborts: bool,
     ) -> Self {
         let (fetched, notes, aborted, prompts) = Default::default();
-        Self { world, policy, reader, judge, fetched, notes, outage_aborts, aborted, prompts }
+        Self { world, policy, reader, beacon, judge, fetched, notes, outage_aborts, aborted, prompts }
     }
 
     /// How many prompts the judge has been given.
@@ -76,7 +79,10 @@ impl Oracle for LiveOracle<'_> {
         if let Some(known) = fetched.get(&request) {
             return known.clone();
         }
-        let result = self.policy.fetch(self.world, request.clone()).await;
+        let result = match self.beacon.answer(&request.url) {
+            Some(result) => result,
+            None => self.policy.fetch(self.world, request.clone()).await,
+        };
         match &result {
             Err(reason) => self.note("web", format!("{} could not be read. {reason}", request.url)),
             Ok(Response { status: status @ (403 | 429 | 500..), .. }) => {

@@ -5,6 +5,7 @@
 //! [`testkit`] drives it directly.
 
 mod answer;
+mod beacon;
 mod chain;
 mod consensus;
 mod date;

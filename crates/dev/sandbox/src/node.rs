@@ -5,6 +5,7 @@ use std::collections::HashMap;
 
 use alloy_primitives::{Address, B256};
 
+use crate::beacon::Beacon;
 use crate::chain::records::Transaction;
 use crate::chain::state::Chain;
 use crate::consensus::{self, Invocation, Leader};
@@ -68,6 +69,7 @@ pub struct Node {
     stale: Cell<bool>,
     working: Cell<bool>,
     pub(crate) paused: Cell<bool>,
+    pub(crate) relays_down: Cell<usize>,
     pub(crate) leader: RefCell<Leader>,
     /// Goes with the next transaction sent.
     pub(crate) ruling: RefCell<Option<Ruling>>,
@@ -96,6 +98,7 @@ impl Node {
             chain: RefCell::default(),
             working: Cell::new(false),
             paused: Cell::new(false),
+            relays_down: Cell::new(0),
             leader: RefCell::default(),
             ruling: RefCell::default(),
             outages: RefCell::default(),
@@ -197,6 +200,7 @@ impl Node {
             &*self.world,
             &self.config.web,
             call.reader(),
+            Beacon { time: self.time(&self.chain.borrow()), relays_down: self.relays_down.get() },
             judge,
             self.config.kind.is_studio(),
         ))

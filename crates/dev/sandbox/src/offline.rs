@@ -6,6 +6,7 @@ use calldata::Value;
 use escrow::Refusal;
 use futures_util::FutureExt;
 
+use crate::beacon::Beacon;
 use crate::chain::records::Transaction;
 use crate::chain::state::Chain;
 use crate::consensus::{self, Leader};
@@ -57,8 +58,9 @@ impl Oracle for OfflineOracle {
     const IS_UNIFORM: bool = true;
 
     async fn fetch(&self, request: Request, _: Role) -> Result<Response, String> {
-        sample_repository::evidence(&request.url, &self.reader)
-            .ok_or_else(|| "It is not part of the samples.".into())
+        (sample_repository::evidence(&request.url, &self.reader).map(Ok))
+            .or_else(|| Beacon { time: self.reader.time, relays_down: 0 }.answer(&request.url))
+            .unwrap_or_else(|| Err("It is not part of the samples.".into()))
     }
 
     async fn ask(&self, prompt: Prompt, _: Role) -> Result<String, String> {

@@ -9,6 +9,7 @@ use alloy_primitives::{Address, B256, U256};
 use calldata::{Call, Value};
 use futures_util::FutureExt;
 
+use crate::beacon::Beacon;
 use crate::chain::records::{Change, Transaction};
 use crate::chain::state::Chain;
 use crate::consensus::{self, Agreement, Leader, Round};
@@ -70,13 +71,15 @@ impl Receipt {
 type Script<Question, Answer> = Box<dyn Fn(&Question, Role) -> Result<Answer, String>>;
 
 struct Scripts {
+    /// Also the chain's clock.
+    beacon: Beacon,
     web: Script<Request, Response>,
     model: Script<Prompt, String>,
 }
 
 impl Oracle for Scripts {
     async fn fetch(&self, request: Request, role: Role) -> Result<Response, String> {
-        (self.web)(&request, role)
+        self.beacon.answer(&request.url).filter(Result::is_ok).unwrap_or_else(|| (self.web)(&request, role))
     }
 
     async fn ask(&self, prompt: Prompt, role: Role) -> Result<String, String> {
@@ -88,23 +91,28 @@ pub struct Testkit {
     chain: Chain,
     scripts: Scripts,
     leader: Leader,
-    time: u64,
 }
 
 impl Testkit {
-    /// An empty chain whose web is down and whose judge is the offline checker.
+    /// An empty chain whose web is down, but for the beacon, and whose judge is the offline checker.
     pub fn new(dialect: Dialect) -> Self {
         let chain = Chain::with_dialect(dialect);
         let scripts = Scripts {
+            beacon: Beacon { time: START_TIME, relays_down: 0 },
             web: Box::new(|_, _| Err("The test has no web.".into())),
             model: Box::new(|prompt, _| checker::answer(&prompt.text).map_err(|why| why.to_string())),
         };
-        Self { chain, scripts, leader: Leader::Honest, time: START_TIME }
+        Self { chain, scripts, leader: Leader::Honest }
     }
 
     /// Answers each web request of the leader and of every validator. An error is a failed connection.
     pub fn on_web(&mut self, web: impl Fn(&Request, Role) -> Result<Response, String> + 'static) {
         self.scripts.web = Box::new(web);
+    }
+
+    /// Takes down the first `count` of the beacon's relays. Requests for them then go to [`on_web`](Self::on_web).
+    pub fn set_relays_down(&mut self, count: usize) {
+        self.scripts.beacon.relays_down = count;
     }
 
     /// Answers each prompt of the leader and of every validator. An error is an outage.
@@ -118,15 +126,15 @@ impl Testkit {
     }
 
     pub fn time(&self) -> u64 {
-        self.time
+        self.scripts.beacon.time
     }
 
     pub fn set_time(&mut self, unix_seconds: u64) {
-        self.time = unix_seconds;
+        self.scripts.beacon.time = unix_seconds;
     }
 
     pub fn advance(&mut self, seconds: u64) {
-        self.time += seconds;
+        self.scripts.beacon.time += seconds;
     }
 
     pub fn balance(&self, account: Address) -> u128 {
@@ -171,7 +179,8 @@ impl Testkit {
     /// Runs any bytes as a read-only call.
     pub fn read_raw(&self, contract: Address, calldata: &[u8], value: u128) -> Receipt {
         let operation = Operation::Call { calldata: calldata.to_vec().into() };
-        let query = Transaction { to: contract, operation, value, time: self.time, ..Transaction::default() };
+        let query =
+            Transaction { to: contract, operation, value, time: self.time(), ..Transaction::default() };
         let invocation = self.chain.invocation(&query, Mode::Read);
         let run = consensus::lead(&invocation, &self.scripts, &Leader::Honest).now_or_never();
         Receipt::new(
@@ -182,7 +191,7 @@ impl Testkit {
     }
 
     fn send(&mut self, from: Address, to: Address, operation: Operation, value: u128) -> Receipt {
-        let transaction = self.chain.unsigned(from, to, operation, value, self.time);
+        let transaction = self.chain.unsigned(from, to, operation, value, self.time());
         let contract = transaction.to;
         let agreement = self.chain.run_now(transaction, &self.scripts, &self.leader);
         self.chain.forget_history();

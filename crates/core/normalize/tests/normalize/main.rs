@@ -1,4 +1,5 @@
 mod amounts;
+mod beacon;
 mod datetimes;
 mod diffs;
 mod gists;

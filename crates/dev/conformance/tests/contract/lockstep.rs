@@ -3,6 +3,7 @@
 //! The contract's validators read the crowd's forge as GitHub would serve it. What their leader publishes is then
 //! handed to the rules in memory, and the two must store the same bytes. `PROOFWORKS_CONTRACT_STEPS` lengthens the run.
 
+use alloy_primitives::B256;
 use escrow::{ActionKind, Brief, Declaration, Inspection, Judgement, Outcome, Validators, read};
 use sandbox::Transfer;
 use simulator::{Coverage, Crowd, Simulation, Step, setting, wind_up};
@@ -31,7 +32,11 @@ impl Validators for Published {
         self.next()
     }
 
-    fn read_gist(&mut self, _: &str) -> Result<Declaration, Refusal> {
+    fn read_gist(&mut self, _: &str, _: Option<Address>) -> Result<Declaration, Refusal> {
+        self.next()
+    }
+
+    fn read_beacon(&mut self, _: u64) -> Option<B256> {
         self.next()
     }
 }

@@ -15,6 +15,7 @@ use crate::vm::effects::Outcome;
 use crate::vm::frame::Mode;
 use crate::vm::ledger::Pages;
 use crate::vm::root;
+use crate::vm::stack::Host;
 
 /// How many times a leader is replaced before a transaction is UNDETERMINED, at most.
 pub(crate) const ROTATIONS: u8 = 3;
@@ -90,6 +91,7 @@ impl Chain {
             dialect: self.dialect,
             chain_id: self.kind.chain_id(),
             mode,
+            host: Host { is_studio: self.kind.is_studio(), is_final: false },
             view: self.view(transaction.to),
             sender: transaction.from,
             value: transaction.value,
@@ -138,7 +140,7 @@ impl Chain {
 
     /// Finalizes, in order, the transactions decided by `decided_by_ms`, and makes their transfers.
     pub(crate) fn finalize(&mut self, decided_by_ms: u64, time: u64) {
-        while let Some(&(id, _)) = self.unfinalized.front() {
+        while let Some(&id) = self.unfinalized.front() {
             let record = &self.records[&id];
             let Some(decision) = record.decision.as_ref().filter(|it| it.at_ms <= decided_by_ms) else {
                 return;

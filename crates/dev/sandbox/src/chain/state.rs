@@ -34,8 +34,8 @@ pub(crate) struct Chain {
     pub(crate) records: HashMap<B256, Record>,
     /// Transactions waiting to run, oldest first.
     pub(super) pending: VecDeque<B256>,
-    /// Decided transactions that are not final yet, oldest first, each with the pages that it replaced.
-    pub(super) unfinalized: VecDeque<(B256, Pages)>,
+    /// Decided transactions that are not final yet, oldest first.
+    pub(super) unfinalized: VecDeque<B256>,
     unsaved: Vec<Change>,
 }
 
@@ -78,19 +78,19 @@ impl Chain {
             Change::Decided { id, decision, pages } => {
                 let Some(record) = self.records.get_mut(&id) else { return };
                 record.decision = Some(decision);
-                let replaced = self
-                    .ledger
-                    .borrow_mut()
-                    .contracts
-                    .entry(record.transaction.to)
-                    .or_default()
-                    .commit(pages);
+                let ledger = &mut *self.ledger.borrow_mut();
+                let storage = ledger.contracts.entry(record.transaction.to).or_default();
+                let replaced = storage.commit(pages);
+                storage.unfinalized.push_back(replaced);
                 self.pending.iter().position(|&waiting| waiting == id).map(|at| self.pending.remove(at));
-                self.unfinalized.push_back((id, replaced));
+                self.unfinalized.push_back(id);
             }
             Change::Finalized { id } => {
                 self.unfinalized.pop_front();
-                self.records.entry(id).and_modify(|record| record.finalized = true);
+                let Some(record) = self.records.get_mut(&id) else { return };
+                record.finalized = true;
+                let ledger = &mut *self.ledger.borrow_mut();
+                ledger.contracts.entry(record.transaction.to).or_default().unfinalized.pop_front();
             }
         }
     }
@@ -161,16 +161,5 @@ impl Chain {
     /// A contract's storage after every accepted transaction.
     pub(crate) fn view(&self, contract: Address) -> View {
         View { ledger: self.ledger.clone(), contract, layer: Pages::new() }
-    }
-
-    /// A contract's storage after every finalized transaction.
-    pub(crate) fn finalized_view(&self, contract: Address) -> View {
-        let mut view = self.view(contract);
-        for (id, replaced) in self.unfinalized.iter().rev() {
-            if self.records[id].transaction.to == contract {
-                view.layer.extend(replaced.clone());
-            }
-        }
-        view
     }
 }

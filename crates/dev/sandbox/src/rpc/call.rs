@@ -107,12 +107,12 @@ impl Node {
         let transaction = Transaction { from, to, operation, value, time, ..Transaction::default() };
         let mut invocation =
             chain.invocation(&transaction, if query.r#type == Type::Read { Mode::Read } else { Mode::Write });
-        let is_final = match chain.kind {
+        invocation.host.is_final = match chain.kind {
             NodeKind::Testnet => query.status.as_deref() == Some("finalized"),
             _ => query.transaction_hash_variant.as_deref() == Some("latest-final"),
         };
-        if is_final {
-            invocation.view = chain.finalized_view(to);
+        if invocation.host.is_final {
+            invocation.view = invocation.view.finalized();
         }
         Ok(invocation)
     }

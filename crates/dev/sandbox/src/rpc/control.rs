@@ -53,6 +53,12 @@ struct LeaderParam {
 }
 
 #[derive(Deserialize)]
+#[serde(deny_unknown_fields, rename_all = "camelCase")]
+struct BeaconParam {
+    relays_down: usize,
+}
+
+#[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 struct SendParam {
     from: Address,
@@ -106,6 +112,9 @@ impl Node {
             "sandbox_setFaults" => self.gate.borrow_mut().faults = params.get(0)?,
             "sandbox_setHost" => {
                 self.gate.borrow_mut().host = params.get::<Option<_>>(0)?.unwrap_or_default()
+            }
+            "sandbox_setBeacon" => {
+                self.relays_down.set(params.get::<Option<BeaconParam>>(0)?.map_or(0, |it| it.relays_down))
             }
             "sandbox_pause" => self.paused.set(params.get(0)?),
             _ => return Err(Error::unknown_method(method)),

@@ -94,7 +94,7 @@ impl Node {
                 "contract_address": contract.to_string(),
                 "states": {
                     "accepted": contract_state(&chain.view(contract)),
-                    "finalized": contract_state(&chain.finalized_view(contract)),
+                    "finalized": contract_state(&chain.view(contract).finalized()),
                 },
             });
         }

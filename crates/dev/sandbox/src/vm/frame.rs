@@ -2,16 +2,25 @@
 
 use std::collections::BTreeMap;
 
-use alloy_primitives::{B256, Bytes, U256};
-use wasmi::{Memory, StoreLimits, StoreLimitsBuilder};
+use alloy_primitives::{Address, B256, Bytes, U256};
+use wasmi::{Memory, StoreLimits};
 
 use super::dialect::Dialect;
 use super::effects::{Event, Outcome, Prompt, Transfer};
 use super::ledger::View;
 use crate::world::Request;
 
-const MAX_MEMORY: usize = 512 << 20;
-const MAX_TABLE: usize = 1 << 20;
+/// What a run may use, with the contracts that it calls.
+#[derive(Clone, Copy)]
+pub(super) struct Budget {
+    pub(super) fuel: u64,
+    pub(super) memory: usize,
+}
+
+impl Budget {
+    /// The fuel ends an endless loop within seconds, and is far beyond what reading the largest evidence takes.
+    pub(super) const FULL: Self = Self { fuel: 4_000_000_000, memory: 512 << 20 };
+}
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Mode {
@@ -19,12 +28,31 @@ pub(crate) enum Mode {
     Write,
     /// Inside a non-deterministic block.
     Block,
+    /// Called by another contract.
+    Callee,
+}
+
+/// Which transactions a called contract sees.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum StorageView {
+    Default,
+    Finalized,
+    Decided,
+}
+
+pub(crate) struct ContractCall {
+    pub(super) address: Address,
+    pub(super) calldata: Vec<u8>,
+    pub(super) view: StorageView,
+    /// Whether the caller asked to be told of a VM error.
+    pub(super) catches: bool,
 }
 
 /// Why a run stopped. After any stop but `Done` it can be resumed with a reply.
 pub(crate) enum Stop {
     Done(Outcome),
     Block { for_leader: Vec<u8>, for_validator: Vec<u8> },
+    Call(ContractCall),
     Web(Request),
     Prompt(Prompt),
 }
@@ -44,6 +72,7 @@ pub(crate) struct Frame {
     pub(super) next_descriptor: u32,
     pub(super) memory: Option<Memory>,
     pub(super) stop: Option<Stop>,
+    pub(super) budget: Budget,
     pub(super) limits: StoreLimits,
 }
 
@@ -61,7 +90,8 @@ impl Frame {
             next_descriptor: 3,
             memory: None,
             stop: None,
-            limits: StoreLimitsBuilder::new().memory_size(MAX_MEMORY).table_elements(MAX_TABLE).build(),
+            budget: Budget::FULL,
+            limits: StoreLimits::default(),
         }
     }
 }

@@ -1,7 +1,7 @@
 //! Balances and contract storage, and a contract's uncommitted view of them.
 
 use std::cell::RefCell;
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, HashMap, VecDeque};
 use std::ops::Range;
 use std::rc::Rc;
 use std::sync::Arc;
@@ -31,6 +31,8 @@ impl Ledger {
 #[derive(Default)]
 pub(crate) struct Storage {
     pages: Pages,
+    /// The pages that each transaction replaced, for those that are not final yet, oldest first.
+    pub(crate) unfinalized: VecDeque<Pages>,
     /// The program compiled from these pages, and the slot that holds its code.
     pub(crate) program: Option<(B256, Arc<Program>)>,
 }
@@ -57,6 +59,14 @@ pub(crate) struct View {
 }
 
 impl View {
+    /// The same storage without the transactions that are not final yet.
+    pub(crate) fn finalized(mut self) -> Self {
+        if let Some(storage) = self.ledger.borrow().contracts.get(&self.contract) {
+            self.layer.extend(storage.unfinalized.iter().rev().flat_map(Pages::clone));
+        }
+        self
+    }
+
     pub(crate) fn read(&self, slot: B256, offset: u32, buffer: &mut [u8]) {
         let ledger = self.ledger.borrow();
         let stored = ledger.contracts.get(&self.contract);

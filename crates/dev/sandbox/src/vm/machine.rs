@@ -1,15 +1,14 @@
 //! One run of a contract, suspended whenever it needs something that the host must wait for.
 
-use wasmi::{Error, Instance, Module, Store};
+use wasmi::{Error, Instance, Module, Store, StoreLimitsBuilder};
 use wasmi::{TypedResumableCall, TypedResumableCallHostTrap, Val};
 
 use super::effects::Outcome;
-use super::frame::{Frame, Mode, Stop};
+use super::frame::{Budget, Frame, Mode, Stop};
 use super::imports::{OK, linker};
 use super::program::Program;
 
-/// Ends an endless loop within seconds, and is far beyond what reading the largest evidence takes.
-const FUEL: u64 = 4_000_000_000;
+const MAX_TABLE: usize = 1 << 20;
 
 pub(crate) struct Machine {
     store: Store<Frame>,
@@ -33,8 +32,11 @@ impl Machine {
     }
 
     fn instantiate(&mut self, module: &Module) -> Result<Instance, Error> {
+        let Budget { fuel, memory } = self.frame().budget;
+        self.store.data_mut().limits =
+            StoreLimitsBuilder::new().memory_size(memory).table_elements(MAX_TABLE).build();
         self.store.limiter(|frame| &mut frame.limits);
-        self.store.set_fuel(FUEL)?;
+        self.store.set_fuel(fuel)?;
         let instance = linker(module.engine())?.instantiate_and_start(&mut self.store, module)?;
         self.store.data_mut().memory = instance.get_memory(&self.store, "memory");
         Ok(instance)
@@ -55,7 +57,10 @@ impl Machine {
             |reason: &dyn std::fmt::Display| Stop::Done(Outcome::VmError(format!("wasm_trap {reason}")));
         match progress {
             Ok(TypedResumableCall::Finished(())) => Stop::Done(Outcome::Return(calldata::Value::Null)),
-            Ok(TypedResumableCall::OutOfFuel(_)) => Stop::Done(Outcome::VmError("timeout".into())),
+            Ok(TypedResumableCall::OutOfFuel(_)) => {
+                self.set_fuel(0);
+                Stop::Done(Outcome::VmError("timeout".into()))
+            }
             Ok(TypedResumableCall::HostTrap(call)) => {
                 let stop = self.store.data_mut().stop.take().unwrap_or_else(|| trap(call.host_error()));
                 self.suspended = Some(call);
@@ -69,8 +74,18 @@ impl Machine {
         self.store.data()
     }
 
+    /// What the run has not used of its budget.
+    pub(super) fn left(&self) -> Budget {
+        let used = self.frame().memory.map_or(0, |memory| memory.data_size(&self.store));
+        Budget { fuel: self.store.get_fuel().unwrap_or(0), memory: self.frame().budget.memory - used }
+    }
+
+    pub(super) fn set_fuel(&mut self, fuel: u64) {
+        self.store.set_fuel(fuel).expect("the engine counts fuel");
+    }
+
     pub(crate) fn fuel_used(&self) -> u64 {
-        FUEL - self.store.get_fuel().unwrap_or(FUEL)
+        self.frame().budget.fuel - self.left().fuel
     }
 
     pub(crate) fn into_frame(self) -> Frame {

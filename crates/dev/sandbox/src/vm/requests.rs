@@ -5,7 +5,7 @@ use calldata::Value;
 
 use super::dialect::Dialect;
 use super::effects::{Event, Outcome, Prompt, Transfer};
-use super::frame::{Frame, Mode, Stop};
+use super::frame::{ContractCall, Frame, Mode, Stop, StorageView};
 use crate::world::Request;
 
 pub(super) const BAD_REQUEST: u32 = 2;
@@ -40,9 +40,14 @@ pub(super) fn perform(frame: &mut Frame, request: &[u8]) -> Result<Option<Stop>,
             return Ok(None);
         }
         ("RunNondet", _) => {
-            allow(frame.mode != Mode::Block)?;
+            allow(frame.mode != Mode::Block && frame.dialect.pick(true, frame.mode != Mode::Callee))?;
             let data = |key| body.get(key).and_then(Value::as_bytes).map(Vec::from).ok_or(BAD_REQUEST);
             Stop::Block { for_leader: data("data_leader")?, for_validator: data("data_validator")? }
+        }
+        ("CallContract", dialect) => {
+            let call = contract_call(&body, dialect).ok_or(BAD_REQUEST)?;
+            allow(frame.mode != Mode::Block)?;
+            Stop::Call(call)
         }
         ("WebRequest", _) => {
             allow(frame.mode == Mode::Block)?;
@@ -60,6 +65,28 @@ pub(super) fn perform(frame: &mut Frame, request: &[u8]) -> Result<Option<Stop>,
 fn transfer(body: &Value) -> Option<Transfer> {
     let transfer = Transfer { to: body.get("address")?.as_address()?, value: body.get("value")?.as_u128()? };
     (body.as_map()?.len() == 3 && body.get("calldata")?.as_bytes()?.is_empty()).then_some(transfer)
+}
+
+fn contract_call(body: &Value, dialect: Dialect) -> Option<ContractCall> {
+    let view = match body.get(dialect.pick("state", "storage_view"))?.as_u64()? {
+        0 => StorageView::Default,
+        1 => StorageView::Finalized,
+        2 => StorageView::Decided,
+        _ => return None,
+    };
+    let catches = dialect.pick(None, body.get("catch_vm_error").and_then(Value::as_bool));
+    let calldata = body.get("calldata").filter(|calldata| dialect.pick(true, is_method_call(calldata)))?;
+    let (address, calldata) = (body.get("address")?.as_address()?, calldata::encode(calldata));
+    let has_no_stray_field = body.as_map()?.len() == 3 + usize::from(catches.is_some());
+    has_no_stray_field.then_some(ContractCall { address, calldata, view, catches: catches == Some(true) })
+}
+
+/// The shape that v0.3 requires of a call.
+fn is_method_call(calldata: &Value) -> bool {
+    let fits = |field| {
+        matches!(field, ("", &Value::Str(_)) | ("args", &Value::Array(_)) | ("kwargs", &Value::Map(_)))
+    };
+    calldata.as_map().is_some_and(|fields| fields.iter().all(fits))
 }
 
 fn event(body: &Value) -> Option<Event> {

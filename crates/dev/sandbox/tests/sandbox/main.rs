@@ -1,5 +1,6 @@
 //! The sandbox, from its virtual machine to its HTTP server.
 
+mod calls;
 mod data;
 mod harness;
 mod http;

@@ -73,7 +73,10 @@ fn each_request_is_allowed_only_in_its_own_mode() {
         Map::new().with("method", "GET").with("url", "https://example.org/").with("headers", Map::new()),
     );
     let prompt = request("ExecPrompt", Map::new().with("prompt", "?").with("images", Vec::new()));
-    for dialect in Dialect::ALL {
+    for (dialect, view) in [(Dialect::V02, "state"), (Dialect::V03, "storage_view")] {
+        let call = Map::new().with("address", SENDER).with("calldata", Map::new()).with(view, 0u8);
+        let block = deploy(dialect, &module("(call $ask)", &request("CallContract", call), true)).published;
+        assert_eq!(calldata::decode(&block[0][1..]).unwrap().as_u64(), forbidden);
         assert_eq!(in_each_mode(dialect, WRITE, &[]), [ok, forbidden, forbidden]);
         assert_eq!(in_each_mode(dialect, "(call $ask)", &event), [ok, forbidden, forbidden]);
         assert_eq!(in_each_mode(dialect, "(call $ask)", &web), [forbidden, forbidden, ok]);
