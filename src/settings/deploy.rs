@@ -102,8 +102,13 @@ async fn deploy(session: Session, jurors: Vec<Address>, begun: Option<Address>) 
         artifact("/contract.wasm").await.map_err(stopped)?,
         artifact("/loader.wasm").await.map_err(stopped)?,
     );
-    let deployment =
-        Deployment { code: &code, loader: &loader, jurors: &jurors, treasury: visitor.account.address() };
+    let deployment = Deployment {
+        code: &code,
+        loader: &loader,
+        jurors: &jurors,
+        treasury: visitor.account.address(),
+        predecessor: None,
+    };
     let transactions = counted(deployment.transactions(&session.client().node().await?), "transaction");
     let burners = untrack(|| session.burner_jurors()).unwrap_or_default();
     let role = |juror: &Address| if burners.contains(juror) { "Burner juror" } else { "Juror" };

@@ -25,6 +25,7 @@ mod tx;
 pub use alloy_primitives::{Address, B256};
 pub use docket::contract::Contract;
 pub use docket::deploy::Deployment;
+pub use docket::lineage::{Earlier, Gap, GapCause, Lineage, Successor};
 pub use docket::rows::{Cursor, Docket, Update};
 pub use error::{Error, Failure, FailureKind, Reason, Result};
 pub use rpc::connection::{Client, Wait};

@@ -12,6 +12,7 @@ pub mod outbox;
 pub mod sandbox;
 pub mod search;
 pub mod statement;
+pub mod succession;
 pub mod sync;
 pub mod terms;
 pub mod wording;

@@ -55,6 +55,13 @@ pub fn instructions(login: &str, address: Address, chain_id: u64, contract: Addr
 /// Which address an account is linked to, and what waits for it.
 pub fn standing(author: &Author, file: &LinkFile) -> String {
     let (login, held) = (&author.login, format::amount(file.link.held));
+    if let Some(address) = file.earlier.as_ref().and_then(|link| link.address) {
+        let then = match file.link.held {
+            0 => "That link is carried over with its next entry.".into(),
+            _ => format!("{held} is held for it here, which that address collects by withdrawing."),
+        };
+        return format!("{login} is linked to {address} in an earlier contract. {then}");
+    }
     match (file.link.address, file.link.held) {
         (None, 0) => format!("{login} is not linked to an address. No pay is held for it."),
         (None, _) => format!("{login} is not linked to an address. {held} is held for it until it is."),

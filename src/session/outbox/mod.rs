@@ -118,6 +118,9 @@ impl Session {
         else {
             return;
         };
+        if credit == 0 {
+            return;
+        }
         match self.outbox().collect(&visitor, &contract, credit).await {
             Ok(Withdrawal::Sent(sent))
                 if sent.entry.is_waiting() && sent.entry.record.fee + sent.entry.record.gas == 0 =>

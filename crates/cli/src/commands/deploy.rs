@@ -26,8 +26,13 @@ pub(crate) struct Args {
 pub(crate) async fn run(session: &Session, args: Args) -> Result<()> {
     let operator = Operator::of(session)?;
     let (outbox, treasury) = (&operator.outbox, args.treasury.unwrap_or(operator.address));
-    let deployment =
-        Deployment { code: artifacts::CONTRACT, loader: artifacts::LOADER, jurors: &args.jurors, treasury };
+    let deployment = Deployment {
+        code: artifacts::CONTRACT,
+        loader: artifacts::LOADER,
+        jurors: &args.jurors,
+        treasury,
+        predecessor: None,
+    };
     let transactions = deployment.transactions(&session.client.node().await?);
     if transactions > 1 {
         note!("This node takes the code in pieces: {transactions} transactions, each with its own fee.");

@@ -45,6 +45,10 @@ pub(crate) fn outbox(session: &Session) -> Result<Outbox> {
             let why = wording::waiting_for(record, client.now());
             progress::show(&record.label, &record.stage.name().to_lowercase(), why.as_deref());
         }
+        Event::Carried(record) => progress::note(&format!("{}: done.", text::line(&record.label))),
+        Event::NotCarried(error) => progress::note(&text::line(&format!(
+            "Going on without the records of the earlier contract. {error}"
+        ))),
         Event::OutOfReach(error) => progress::note(&text::line(&error.to_string())),
     };
     Ok(Outbox::new(session.client.clone(), Rc::new(Files::open(&session.directory)?), Runs::Once, tell))

@@ -12,7 +12,13 @@ const RELEASED: &[u8] = include_bytes!("../../../workflow/tests/fixtures/contrac
 async fn deploy(world: &World) -> String {
     let client = Client::new(Rc::new(Http::new().unwrap()), Network::custom_testnet(&world.rpc, None));
     let (owner, jurors) = (Account::Key(OTHER.key()), JURORS.map(|juror| juror.key().address()));
-    let deployment = Deployment { code: RELEASED, loader: &[], jurors: &jurors, treasury: owner.address() };
+    let deployment = Deployment {
+        code: RELEASED,
+        loader: &[],
+        jurors: &jurors,
+        treasury: owner.address(),
+        predecessor: None,
+    };
     let write = client.deploy_step(&deployment, None).await.unwrap().unwrap();
     let quote = client.quote(owner.address(), write).await.unwrap();
     let mut record = client.submit(&owner, &quote, None, &|_| Ok(())).await.unwrap();

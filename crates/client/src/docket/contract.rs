@@ -10,7 +10,8 @@ use calldata::{Call, Value};
 use escrow::read::LinkFile;
 use escrow::{CaseId, Leader, Score, Wei};
 
-use crate::docket::{format_1, original};
+use crate::docket::lineage::Kin;
+use crate::docket::{fit, format_1, original};
 use crate::{Client, Error, Result};
 
 pub(crate) const ORIGINAL: Error =
@@ -41,13 +42,24 @@ pub struct Contract {
     address: Address,
     /// Known after the first read.
     edition: Rc<Cell<Option<Edition>>>,
+    pub(super) kin: Rc<Cell<Kin>>,
+    /// Whether the user chose it. One that another contract named is not asked what time it is.
+    is_chosen: bool,
+    /// The last read through the predecessor had to be made without it.
+    is_read_alone: Rc<Cell<bool>>,
     /// For each case that had several when it was last read.
     pub(super) page_counts: Rc<RefCell<BTreeMap<CaseId, u32>>>,
 }
 
 impl Contract {
     pub fn new(client: Client, address: Address) -> Self {
-        Self { client, address, edition: Rc::default(), page_counts: Rc::default() }
+        let (edition, kin, is_read_alone, page_counts) = Default::default();
+        Self { client, address, edition, kin, is_chosen: true, is_read_alone, page_counts }
+    }
+
+    /// Another deployment in this one's [`Lineage`](crate::Lineage).
+    pub fn relative(&self, address: Address) -> Self {
+        Self { is_chosen: false, ..Self::new(self.client.clone(), address) }
     }
 
     pub fn client(&self) -> &Client {
@@ -83,17 +95,38 @@ impl Contract {
         decode(&self.with_overview(vec![query.call.clone()]).await?.1.ok_or(ORIGINAL)?[0])
     }
 
+    /// A view that reads the predecessor too. A broken one fails the whole call, which is then made without it.
+    async fn read_through<T: Codec>(&self, query: Query<T>) -> Result<T> {
+        if self.known_predecessor().is_none() {
+            return self.read(&query).await;
+        }
+        let whole = match self.client.read(self.address, &query.call).await {
+            Err(error @ Error::RateLimited { .. }) => return Err(error),
+            value => value.ok().filter(fit::is_in_range).and_then(|value| T::from_value(&value)),
+        };
+        self.is_read_alone.set(whole.is_none());
+        match whole {
+            Some(whole) => Ok(whole),
+            None => self.read(&query.alone()).await,
+        }
+    }
+
+    /// Whether the account, scores or link that was last read had to leave the predecessor out.
+    pub fn was_read_alone(&self) -> bool {
+        self.is_read_alone.get()
+    }
+
     /// Its `now` is never behind the wall clock, so it can be handed to the rules.
     pub async fn overview(&self) -> Result<Overview> {
         Ok(self.with_overview(Vec::new()).await?.0)
     }
 
-    /// An address's credit and reputation.
+    /// An address's credit here, and its reputation here and in earlier deployments.
     pub async fn account(&self, address: Address) -> Result<escrow::Account> {
         if self.is_original().await? {
             self.original_account(address).await
         } else {
-            self.read(&query::account(address)).await
+            self.read_through(query::account(address)).await
         }
     }
 
@@ -108,7 +141,7 @@ impl Contract {
         if self.is_original().await? {
             Ok(Vec::new())
         } else {
-            self.read(&query::scores(address, abi::SCORE_LIMIT)).await
+            self.read_through(query::scores(address, abi::SCORE_LIMIT)).await
         }
     }
 
@@ -122,7 +155,7 @@ impl Contract {
         if self.has_other_rules().await? {
             Ok(LinkFile::default())
         } else {
-            self.read(&query::link(account_id)).await
+            self.read_through(query::link(account_id)).await
         }
     }
 
@@ -150,15 +183,22 @@ impl Contract {
     }
 
     /// The first is the overview, which says what form all are in.
-    fn take_results(&self, calls: &[Call], results: Vec<Result<Value>>) -> Result<(Overview, Vec<Value>)> {
+    pub(super) fn take_results(
+        &self,
+        calls: &[Call],
+        results: Vec<Result<Value>>,
+    ) -> Result<(Overview, Vec<Value>)> {
         let version = results[0].as_ref().ok().and_then(|overview| overview.get("version")?.as_str());
         let is_format_1 = version == Some(format_1::VERSION);
         let upgrade = |call, value| if is_format_1 { format_1::upgrade(call, value) } else { value };
         let mut values = calls.iter().zip(results).map(|(call, result)| Ok(upgrade(call, result?)));
         let overview: Overview = decode(&values.next().unwrap_or(Ok(Value::Null))?)?;
         self.edition.set(Some(Edition::of(&overview)));
-        self.client.0.clock_lead.set(overview.now.saturating_sub(self.client.now()));
-        let now = overview.now.max(self.client.now());
+        self.kin.set(Kin::of(&overview));
+        if self.is_chosen {
+            self.client.0.clock_lead.set(overview.now.saturating_sub(self.client.now()));
+        }
+        let now = if self.is_chosen { overview.now.max(self.client.now()) } else { self.client.chain_time() };
         Ok((Overview { now, ..overview }, values.collect::<Result<_>>()?))
     }
 }

@@ -15,6 +15,8 @@ pub struct Deployment<'a> {
     pub loader: &'a [u8],
     pub jurors: &'a [Address],
     pub treasury: Address,
+    /// The deployment that it replaces.
+    pub predecessor: Option<Address>,
 }
 
 impl Deployment<'_> {
@@ -36,7 +38,14 @@ impl Client {
         deployment: &Deployment<'_>,
         address: Option<Address>,
     ) -> Result<Option<Write>> {
-        let Deployment { code, loader, jurors, treasury } = *deployment;
+        let Deployment { code, loader, jurors, treasury, predecessor } = *deployment;
+        let setup = async {
+            // The name can never be changed.
+            if let Some(address) = predecessor {
+                Contract::new(self.clone(), address).check_as_predecessor().await?;
+            }
+            Ok::<_, Error>(escrow::Setup { roster: jurors.to_vec(), treasury, predecessor })
+        };
         let node = self.node().await?;
         let (hash, steps) = (keccak256(code), deployment.transactions(&node));
         let step = |write: Write, number: usize, what| {
@@ -46,6 +55,7 @@ impl Client {
             // Checked now, since through the loader the contract would only say so after the whole upload.
             escrow::valid_roster(jurors.to_vec())?;
             escrow::ensure(!treasury.is_zero(), escrow::Refusal::InvalidAddress)?;
+            let setup = setup.await?;
             if deployment.needs_loader(&node) {
                 return step(
                     Write::deploy(loader, vec![(code.len() as u64).into(), hash.as_slice().into()]),
@@ -54,8 +64,7 @@ impl Client {
                 );
             }
             return Ok(Some(
-                Write::deploy(code, abi::constructor(&escrow::Setup::new(jurors, treasury)).args)
-                    .labelled("Deploy the contract"),
+                Write::deploy(code, abi::constructor(&setup).args).labelled("Deploy the contract"),
             ));
         };
         if !deployment.needs_loader(&node) {
@@ -71,11 +80,7 @@ impl Client {
                 return if is_set_up {
                     Ok(None)
                 } else {
-                    step(
-                        Write::call(address, abi::initialize(&escrow::Setup::new(jurors, treasury))),
-                        steps,
-                        "set up",
-                    )
+                    step(Write::call(address, abi::initialize(&setup.await?)), steps, "set up")
                 };
             }
             Err(error) => return Err(error),

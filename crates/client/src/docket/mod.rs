@@ -7,6 +7,7 @@ pub(crate) mod files;
 pub(crate) mod fit;
 pub(crate) mod format_1;
 pub(crate) mod ledger;
+pub(crate) mod lineage;
 pub(crate) mod older;
 pub(crate) mod original;
 pub(crate) mod rows;

@@ -54,7 +54,8 @@ async fn a_custom_testnet_gets_the_contracts_that_its_address_manager_names_and_
 #[tokio::test]
 async fn an_upload_begun_with_larger_pieces_goes_on_in_pieces_of_12_kib() {
     let code: Vec<u8> = (0..40 * 1024).map(|at| (at % 251) as u8).collect();
-    let deployment = Deployment { code: &code, loader: &[], jurors: &[], treasury: CONTRACT };
+    let deployment =
+        Deployment { code: &code, loader: &[], jurors: &[], treasury: CONTRACT, predecessor: None };
     for (received, end, label) in [(16 * 1024, 28 * 1024, "Deploy 4/7"), (32 * 1024, 40 * 1024, "Deploy 5/7")]
     {
         let progress = Map::new().with("hash", keccak256(&code).as_slice()).with("received", received as u64);

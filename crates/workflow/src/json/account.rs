@@ -59,6 +59,8 @@ pub fn account(
 
 #[derive(Serialize)]
 pub struct Score {
+    /// The earlier deployment whose case it is. `None` for this one.
+    contract: Option<Address>,
     case: CaseId,
     score: u8,
     amount: Wei,
@@ -66,7 +68,13 @@ pub struct Score {
 }
 
 pub fn score(score: &escrow::Score) -> Score {
-    Score { case: score.case, score: score.score, amount: Quoted(score.amount), at: score.at }
+    Score {
+        contract: score.contract.map(Quoted),
+        case: score.case,
+        score: score.score,
+        amount: Quoted(score.amount),
+        at: score.at,
+    }
 }
 
 #[derive(Serialize)]
@@ -97,6 +105,8 @@ pub struct Link {
     gist: Option<String>,
     held: Wei,
     holds: Vec<HeldPay>,
+    /// Where a newer link in an earlier deployment says that it is paid, until that is carried over.
+    earlier_address: Option<Address>,
 }
 
 #[derive(Serialize)]
@@ -105,13 +115,14 @@ struct HeldPay {
     entry: EntryNumber,
 }
 
-pub fn link(author: &Author, LinkFile { link, holds, .. }: &LinkFile) -> Link {
+pub fn link(author: &Author, LinkFile { link, holds, earlier }: &LinkFile) -> Link {
     Link {
         login: author.login.clone(),
         id: author.id,
         address: link.address.map(Quoted),
         gist: link.address.map(|_| link.gist.clone()),
         held: Quoted(link.held),
+        earlier_address: earlier.as_ref().and_then(|link| link.address).map(Quoted),
         holds: each(holds, |held| HeldPay { case: held.case, entry: held.entry }),
     }
 }

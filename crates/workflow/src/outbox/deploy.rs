@@ -22,6 +22,9 @@ pub struct Unfinished {
     version: u32,
     /// Empty if format 1 began it, which kept none.
     pub jurors: Vec<Address>,
+    /// `None` if a version began it that kept none.
+    pub treasury: Option<Address>,
+    pub predecessor: Option<Address>,
     /// Known once the first transaction has succeeded.
     pub address: Option<Address>,
 }
@@ -36,7 +39,7 @@ pub struct Deployed {
 
 impl Unfinished {
     pub fn new(jurors: Vec<Address>, address: Option<Address>) -> Self {
-        Self { version: FORMAT, jurors, address }
+        Self { version: FORMAT, jurors, treasury: None, predecessor: None, address }
     }
 }
 
@@ -85,8 +88,13 @@ impl Outbox {
             _ => None,
         };
         let note = |address| {
-            let text = serde_json::to_string(&Unfinished::new(deployment.jurors.to_vec(), address))
-                .unwrap_or_default();
+            let Deployment { jurors, treasury, predecessor, .. } = *deployment;
+            let unfinished = Unfinished {
+                treasury: Some(treasury),
+                predecessor,
+                ..Unfinished::new(jurors.to_vec(), address)
+            };
+            let text = serde_json::to_string(&unfinished).unwrap_or_default();
             self.store.write(Slot::Deployment(owner), &text).map_err(Error::storage)
         };
         // The user is asked once for the whole upload, and again only if a step costs more.
@@ -119,14 +127,15 @@ impl Outbox {
         self.store.remove(Slot::Deployment(deployed.owner));
     }
 
-    /// False for one that a reset node has lost, or that was completed with other jurors or another treasury.
+    /// False for one that a reset node has lost, or that was completed with other settings.
     async fn can_become(&self, deployment: &Deployment<'_>, address: Address) -> Result<bool> {
         let is_as_asked = async {
             if self.client.deploy_step(deployment, Some(address)).await?.is_some() {
                 return Ok(true);
             }
             let registry = Contract::new(self.client.clone(), address).overview().await?.registry;
-            Ok(registry.roster == deployment.jurors && registry.treasury == deployment.treasury)
+            Ok(registry.roster == deployment.jurors
+                && (registry.treasury, registry.predecessor) == (deployment.treasury, deployment.predecessor))
         };
         match is_as_asked.await {
             Err(client::Error::NotFound(_)) => Ok(false),

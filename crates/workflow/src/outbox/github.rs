@@ -3,7 +3,7 @@
 use std::pin::pin;
 
 use client::Client;
-use escrow::{CaseFile, EntryFile, Refusal, Terms};
+use escrow::{CaseFile, EntryFile, Inspection, Proof, Refusal, Terms};
 use futures_util::future::{Either, select};
 use judge::FactKind;
 
@@ -61,6 +61,23 @@ pub(super) async fn amended(
         &Terms { repository_id: terms.repository_id.filter(|_| !is_outdated), ..terms.clone() },
     )
     .await
+}
+
+/// The id of the account that wrote a pull request which nobody has entered.
+pub(super) async fn author_of(
+    client: &Client,
+    sender: &dyn Sender,
+    case: &CaseFile,
+    index: usize,
+    url: &str,
+) -> Option<u64> {
+    let proof = case.terms.evidence.read(&Proof { url: url.into(), text: String::new() }).ok()?;
+    let brief = case.brief(index, sender.address(), &proof);
+    let lookup = normalize::replay(|url| sender.fetch(url), |web| judge::inspect(web, &brief));
+    match select(pin!(lookup), pin!(client.sleep(LOOKUP_MS))).await {
+        Either::Left((Inspection::Pinned(pin), _)) => Some(pin.pull?.author?.id),
+        _ => None,
+    }
 }
 
 /// Spares the fee for a judging that can bring neither a verdict nor anything to record.

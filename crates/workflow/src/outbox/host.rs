@@ -6,7 +6,7 @@ use alloy_primitives::Address;
 use client::{Account, Pending, Quote, Record};
 use escrow::{Act, CaseFile, Terms, Time, Wei};
 
-use super::error::{Doubt, Result};
+use super::error::{Doubt, Error, Result};
 
 /// Held until it is dropped, or until its holder's process or tab dies.
 pub type Lock = Box<dyn Any>;
@@ -54,6 +54,10 @@ pub enum Event<'a> {
     Resuming(&'a Record),
     /// How a transaction stands, after each look.
     Looked(&'a Record),
+    /// This brought scores or a link over from the predecessor, ahead of the order.
+    Carried(&'a Record),
+    /// They could not be brought over, and the order goes on without them.
+    NotCarried(&'a Error),
     /// The node could not be asked, and will be again.
     OutOfReach(&'a client::Error),
 }

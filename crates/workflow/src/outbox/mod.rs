@@ -7,6 +7,7 @@
 //! A front end supplies a [`Store`] and a [`Sender`], calls [`Outbox::perform`], tells the user, and then calls
 //! [`Outbox::acknowledge`].
 
+mod carry;
 mod check;
 mod deploy;
 mod earlier;
@@ -31,4 +32,4 @@ pub use self::host::{Consent, Event, Lock, OnCase, Proposal, Runs, Sender, Slot,
 pub use self::order::Order;
 pub use self::records::{Outbox, Records, Sent};
 pub use self::step::{EntryName, Step};
-pub use self::withdraw::Withdrawal;
+pub use self::withdraw::{Withdrawal, Withdrawals};

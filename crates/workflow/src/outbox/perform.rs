@@ -6,6 +6,7 @@ use alloy_primitives::{Address, B256};
 use client::{Account, Contract, FailureKind, Record, State, Until};
 use escrow::{Action, ActionKind, Refusal};
 
+use super::carry::Carried;
 use super::earlier::Earlier;
 use super::entry::{Entry, OPENING, Subject};
 use super::error::{Error, Result};
@@ -13,7 +14,7 @@ use super::host::{Event, Lock, OnCase, Proposal, Sender, Slot};
 use super::meaning;
 use super::order::Order;
 use super::prepare::moves_money;
-use super::records::{Outbox, Records, Sent};
+use super::records::{Outbox, Sent};
 use super::step::{EntryName, Step};
 use crate::sandbox;
 
@@ -81,15 +82,21 @@ impl Outbox {
     ) -> Result<Sent> {
         let call = order.digest(sender.address(), contract.address());
         let attempt = Attempt { sender, call, order: Some((contract, order)) };
+        let carried = Carried::default();
         let approve = async |proposal: &Proposal| {
             let account = sender.approve(proposal).await?;
             if let (Order::Act(step), Some(shown)) = (order, &proposal.on_case) {
-                meaning::confirm(contract, step, sender.address(), shown).await?;
+                let step = carried.step.take().unwrap_or_else(|| step.clone());
+                meaning::confirm(contract, &step, sender.address(), shown).await?;
             }
             approved.replace(proposal.on_case.clone());
             Ok(account)
         };
-        self.once(&attempt, self.claim(call).await?, self.propose(sender, contract, order), approve).await
+        let proposal = Box::pin(self.propose_carrying(sender, contract, order, &carried));
+        match self.once(&attempt, self.claim(call).await?, proposal, approve).await {
+            Err(error) if error.reason().is_some() => carried.collected.take().ok_or(error),
+            outcome => outcome,
+        }
     }
 
     /// Has validators record what GitHub shows of the entry, if a dry run finds anything new. Gives a sentence about it.
@@ -158,7 +165,7 @@ impl Outbox {
         };
         self.rule_out_strays(attempt.sender, &records, &proposal.quote).await?;
         let account = approve(&proposal).await?;
-        let entry = self.send(attempt, &account, &proposal, unsent, &records).await?;
+        let entry = self.send(attempt, &account, &proposal, unsent).await?;
         self.outcome(entry, false, claim).await
     }
 
@@ -168,9 +175,8 @@ impl Outbox {
         account: &Account,
         proposal: &Proposal,
         mut unsent: Option<Record>,
-        records: &Records,
     ) -> Result<Entry> {
-        let newest = records.entries.first().map_or(0, |entry| entry.position);
+        let newest = self.records()?.entries.first().map_or(0, |entry| entry.position);
         let position = self.client.now().saturating_mul(1000).max(newest + 1);
         let subject = match &proposal.on_case {
             Some(OnCase { act, .. }) => Subject {

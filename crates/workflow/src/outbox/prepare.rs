@@ -1,7 +1,7 @@
 //! From an order to a priced transaction that the rules allow. Nothing here signs or costs anything.
 
 use alloy_primitives::Address;
-use client::{Contract, NodeFamily, Quote, Write};
+use client::{Contract, NodeFamily, Quote, Reason, Write};
 use escrow::{
     Act, Action, ActionKind, Case, CaseFile, Command, Refusal, Terms, Time, Wei, limits, percent_down,
 };
@@ -12,6 +12,7 @@ use super::host::{Consent, Event, OnCase, Proposal, Sender};
 use super::order::{Order, barrier};
 use super::records::Outbox;
 use super::step::Step;
+use crate::succession;
 
 /// 2024-11-26, as of which a Studio dry-runs a write if its host does not pass our date on.
 const STUDIO_DEFAULT_DATE: Time = 1_732_579_200;
@@ -24,7 +25,13 @@ impl Outbox {
             Order::Open { terms, reward, roster_revision, .. } => {
                 return self.propose_opening(sender, contract, terms, *reward, *roster_revision).await;
             }
-            Order::Plain(command) => (contract.write(command, 0).await?, true),
+            Order::Plain(command) => {
+                if let Command::Retire(successor) = **command {
+                    contract.check_successor(successor).await?;
+                }
+                let only_carries = matches!(**command, Command::CarryScores(_) | Command::CarryLink(_));
+                (contract.write(command, 0).await?, !only_carries)
+            }
             Order::Barrier => {
                 (Write::call(contract.address(), barrier()).labelled("Wait for earlier transactions"), false)
             }
@@ -50,6 +57,7 @@ impl Outbox {
         if roster_revision.is_none() {
             roster_revision = Some(contract.overview().await?.registry.roster_revision);
         }
+        ensure_not_retired(contract)?;
         let terms = Box::new(if contract.has_other_rules().await? {
             terms.clone()
         } else {
@@ -57,7 +65,12 @@ impl Outbox {
         });
         let write =
             contract.write(&Command::Open { terms: terms.clone(), reward, roster_revision }, reward).await?;
-        Ok(Proposal { opens: Some(terms), ..proposal(self.quote(sender.address(), write).await?, true) })
+        let quote = self.quote(sender.address(), write).await;
+        if matches!(&quote, Err(client::Error::Refused(why)) if why.refusal() == Some(Refusal::Retired)) {
+            contract.overview().await?;
+            ensure_not_retired(contract)?;
+        }
+        Ok(Proposal { opens: Some(terms), ..proposal(quote?, true) })
     }
 
     async fn propose_step(&self, sender: &dyn Sender, contract: &Contract, step: &Step) -> Result<Proposal> {
@@ -163,6 +176,12 @@ impl Outbox {
         }
         Ok(())
     }
+}
+
+/// The contract's own refusal does not say where to go.
+fn ensure_not_retired(contract: &Contract) -> client::Result<()> {
+    let refusal = |successor| Reason { message: succession::retired(successor), ..Refusal::Retired.into() };
+    contract.known_successor().map_or(Ok(()), |successor| Err(client::Error::Refused(refusal(successor))))
 }
 
 /// Whether it settles, frees or redirects money, even when it sends none.

@@ -73,7 +73,9 @@ impl Syncer {
             credits.iter().fold(owed, |rest, own| rest.saturating_sub(*own)) > 0;
         let funds = addresses.into_iter().zip(balances).zip(credits);
         self.show_funds(
-            funds.map(|((address, balance), credit)| Funds { address, balance, credit }).collect(),
+            funds
+                .map(|((address, balance), credit)| Funds { address, balance, credit, earlier_credit: 0 })
+                .collect(),
         );
         Ok(())
     }
@@ -82,15 +84,19 @@ impl Syncer {
     pub(super) fn name_credits(&self) {
         let (burners, funds) = (burners(&self.screen.holders()), self.state.borrow().funds.clone());
         let owed: Vec<Funds> =
-            funds.into_iter().filter(|own| own.credit > 0 && burners.contains(&own.address)).collect();
-        let sums = owed.iter().map(|own| (own.address, own.credit)).collect();
+            funds.into_iter().filter(|own| own.owed() > 0 && burners.contains(&own.address)).collect();
+        let sums = owed.iter().map(|own| (own.address, own.owed())).collect();
         let named = std::mem::replace(&mut self.state.borrow_mut().withdrawals, sums);
-        for own in owed.into_iter().filter(|own| !named.contains(&(own.address, own.credit))) {
+        for own in owed.into_iter().filter(|own| !named.contains(&(own.address, own.owed()))) {
             self.screen.tell(News::Credit(own));
         }
     }
 
-    fn show_funds(&self, funds: Vec<Funds>) {
+    pub(super) fn show_funds(&self, mut funds: Vec<Funds>) {
+        for own in &mut funds {
+            let credits = &self.state.borrow().earlier_credits;
+            own.earlier_credit = credits.iter().find(|it| it.0 == own.address).map_or(0, |it| it.1);
+        }
         self.state.borrow_mut().funds.clone_from(&funds);
         self.screen.tell(News::Funds(funds));
     }

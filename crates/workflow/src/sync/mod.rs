@@ -4,6 +4,7 @@
 //! docket and the accounts' funds, which asks only for what changed.
 
 mod funds;
+mod lineage;
 mod once;
 mod round;
 mod schedule;

@@ -82,6 +82,9 @@ impl Syncer {
             }
             None => {}
         }
+        if let Some(contract) = contract {
+            self.follow_lineage(contract, is_wanted).await;
+        }
         self.name_credits();
         while let Some(contract) = contract.filter(|_| has_more && self.client.has_room_to_spare()) {
             has_more = self.step(contract).await?.1;

@@ -53,7 +53,7 @@ impl Syncer {
         self.turn.try_lock().is_some() && self.client.now().abs_diff(self.state.borrow().began_at) >= seconds
     }
 
-    fn is_in_page(&self) -> bool {
+    pub(super) fn is_in_page(&self) -> bool {
         self.client.network().id == Network::sandbox().id
     }
 }

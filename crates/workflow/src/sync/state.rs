@@ -4,7 +4,7 @@ use std::any::Any;
 use std::cell::RefCell;
 
 use alloy_primitives::Address;
-use client::{Client, Contract, Docket, Error, Node, Pending};
+use client::{Client, Contract, Docket, Error, Lineage, Node, Pending};
 use escrow::{Time, Wei};
 use futures_util::lock::Mutex;
 
@@ -36,6 +36,15 @@ pub struct Funds {
     pub balance: Wei,
     /// What the contract owes it, and a withdrawal would send.
     pub credit: Wei,
+    /// What earlier deployments say that they owe it.
+    pub earlier_credit: Wei,
+}
+
+impl Funds {
+    /// In this deployment and earlier ones.
+    pub fn owed(&self) -> Wei {
+        self.credit.saturating_add(self.earlier_credit)
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -53,8 +62,10 @@ pub enum News {
     Saved(String),
     /// Whatever else the screen has read may be out of date. Reads that start at once share the round's request.
     Outdated,
+    /// The deployments before and after this one. Until it is said, there are none.
+    Lineage(Lineage),
     Funds(Vec<Funds>),
-    /// A burner has credit to withdraw. It is said once for each sum.
+    /// A burner has credit to withdraw, here or in an earlier deployment. It is said once for each sum.
     Credit(Funds),
     /// It is time to take up unfinished transactions, and to look at this many that only await finalization.
     Transactions {
@@ -107,6 +118,11 @@ pub(super) struct State {
     pub(super) expects_credit: bool,
     /// Credits that a burner has been told to withdraw, so that a failure is not repeated for ever.
     pub(super) withdrawals: Vec<(Address, Wei)>,
+    pub(super) lineage: Lineage,
+    /// 0 if the next round is to read it.
+    pub(super) lineage_read_at: Time,
+    /// For each holder.
+    pub(super) earlier_credits: Vec<(Address, Wei)>,
 }
 
 impl Syncer {
@@ -136,6 +152,7 @@ impl Syncer {
     /// Forgets all that was read of a sandbox that has been reset.
     pub fn start_over(&self) {
         self.state.borrow_mut().funded.clear();
+        self.state.borrow_mut().lineage_read_at = 0;
         self.docket(|docket| *docket = Docket::default());
         self.screen.tell(News::Rows);
         self.screen.tell(News::Reset);

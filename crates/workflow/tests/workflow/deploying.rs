@@ -10,7 +10,13 @@ use crate::home::{Run, User};
 const JURORS: [Address; 3] = [Address::repeat_byte(7), Address::repeat_byte(8), Address::repeat_byte(9)];
 
 fn deployment(jurors: &[Address]) -> Deployment<'_> {
-    Deployment { code: artifacts::CONTRACT, loader: artifacts::LOADER, jurors, treasury: JURORS[0] }
+    Deployment {
+        code: artifacts::CONTRACT,
+        loader: artifacts::LOADER,
+        jurors,
+        treasury: JURORS[0],
+        predecessor: None,
+    }
 }
 
 /// Starts or resumes one, as a front end does. `None` if it was killed.

@@ -38,8 +38,10 @@ impl Deployed {
         let [creator, funder, worker, stranger, a, b, c] =
             [1, 2, 3, 4, 5, 6, 7].map(|n| User::new(&chain, n));
         let (jurors, treasury) = (&[&a, &b, &c].map(User::address), Address::repeat_byte(9));
-        let (run, deployment) =
-            (creator.start(), Deployment { code: RELEASED, loader: &[], jurors, treasury });
+        let (run, deployment) = (
+            creator.start(),
+            Deployment { code: RELEASED, loader: &[], jurors, treasury, predecessor: None },
+        );
         chain
             .contract
             .set(run.line.run(run.outbox.deploy(&run, &deployment, None)).unwrap().unwrap().address);

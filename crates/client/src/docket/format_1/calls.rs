@@ -32,7 +32,10 @@ pub(crate) fn call(command: &Command) -> Result<Call> {
         },
         Command::Link(_) => lacks!("link a GitHub account"),
         Command::CarryScores(_) | Command::CarryLink(_) => lacks!("carry records over"),
-        Command::Retire(_) => lacks!("be retired"),
+        Command::Retire(_) => Err(Error::Unsupported(
+            "This is a format-1 contract, which cannot be retired: it will always take new cases. \
+             Its successor works without that. Point your site and your users at the successor.",
+        )),
         _ => Ok(abi::call(command)),
     }
 }
