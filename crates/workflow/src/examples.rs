@@ -56,7 +56,11 @@ pub(crate) struct Example {
 
 impl Example {
     pub(crate) fn open(terms: Terms) -> Self {
-        let example = Self { world: World::new(&JURORS), validators: ScriptedValidators::default() };
+        Self::with_roster(&JURORS, terms)
+    }
+
+    pub(crate) fn with_roster(roster: &[Address], terms: Terms) -> Self {
+        let example = Self { world: World::new(roster), validators: ScriptedValidators::default() };
         example.call(CREATOR, 10 * GEN, Command::open(terms, 10 * GEN))
     }
 

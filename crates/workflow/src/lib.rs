@@ -4,6 +4,7 @@
 #[cfg(test)]
 mod examples;
 pub mod format;
+pub mod hearing;
 pub mod input;
 pub mod json;
 pub mod linking;

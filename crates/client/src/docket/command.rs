@@ -57,6 +57,7 @@ fn label(command: &Command) -> String {
         ActionKind::Resubmit => "Resubmit to",
         ActionKind::Evaluate => "Judge",
         ActionKind::Finalize => "Finalize",
+        ActionKind::Answer if *action == (Action::Answer { text: String::new() }) => "Pass in",
         ActionKind::Answer => "Answer in",
         ActionKind::Draw => "Draw jurors for",
         ActionKind::Vote => "Vote on",

@@ -96,6 +96,10 @@ pub(super) fn complete(file: &mut CaseFile) {
     let parts = apportion(case.held(), &weights);
     case.funders.iter_mut().zip(parts).for_each(|(funder, part)| funder.held = part);
     file.count_entries();
+    // A hearing there takes no answers.
+    for lead in file.milestones.iter_mut().map(|milestone| &mut milestone.lead) {
+        (lead.unheard_payee, lead.has_unheard_funder) = (None, false);
+    }
 }
 
 /// A case takes a newcomer only while nobody works on it, and no date ends it by itself.

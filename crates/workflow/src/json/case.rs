@@ -135,6 +135,7 @@ pub struct Case {
     revision: u32,
     required_stake: Wei,
     funders: Vec<Funder>,
+    /// All who can sit in its hearings.
     jurors: Vec<Address>,
     /// The hired or staked worker's, or else the newest of `claims`.
     claim: Option<Claim>,

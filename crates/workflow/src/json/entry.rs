@@ -3,7 +3,7 @@
 use escrow::{CaseFile, EntryFile, EntryNumber, Time};
 use serde::Serialize;
 
-use super::hearing::{Hearing, Proposal, hearing, proposals};
+use super::hearing::{Hearing, Proposal, earlier_hearings, hearing, proposals};
 use super::milestone::{Member, member};
 use super::verdict::{Verdict, verdict};
 use super::{Address, Name, Quoted, Wei, each};
@@ -32,6 +32,8 @@ pub(super) struct Entry {
     revisions_used: u8,
     verdict: Option<Verdict>,
     hearing: Option<Hearing>,
+    /// Those on an earlier verdict, oldest first.
+    earlier_hearings: Vec<Hearing>,
     proposals: Vec<Proposal>,
     paid: Wei,
     payees: Vec<Member>,
@@ -42,12 +44,12 @@ pub(super) struct Entry {
 pub(super) fn entries(case: &CaseFile, now: Time) -> Vec<Entry> {
     let runners = (0..case.milestones.len()).flat_map(|index| race(case, index, None, now));
     let mut entries: Vec<Entry> =
-        runners.filter_map(|runner| Some(entry(case, case.entry(runner.number)?, runner))).collect();
+        runners.filter_map(|runner| Some(entry(case, case.entry(runner.number)?, runner, now))).collect();
     entries.sort_by_key(|entry| entry.number);
     entries
 }
 
-fn entry(case: &CaseFile, entry: &EntryFile, runner: Runner) -> Entry {
+fn entry(case: &CaseFile, entry: &EntryFile, runner: Runner, now: Time) -> Entry {
     let milestone = &case.milestones[entry.index()];
     let award = milestone.award.filter(|award| award.entry == entry.number);
     Entry {
@@ -70,7 +72,8 @@ fn entry(case: &CaseFile, entry: &EntryFile, runner: Runner) -> Entry {
         due: runner.due,
         revisions_used: entry.revisions_used,
         verdict: entry.verdict().map(verdict),
-        hearing: hearing(case, entry),
+        hearing: hearing(case, entry, now),
+        earlier_hearings: earlier_hearings(case, entry, now),
         proposals: proposals(&entry.proposals, milestone),
         paid: Quoted(entry.paid),
         payees: each(&entry.payees, member),

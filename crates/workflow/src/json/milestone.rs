@@ -56,7 +56,7 @@ pub(super) fn milestones(case: &CaseFile, now: Time) -> Vec<Milestone> {
             verdict: entry.and_then(EntryFile::verdict).map(verdict),
             previous_verdict: previous.map(verdict),
             award: payout.map(|(payout, basis)| Award { payout, basis: basis.name() }),
-            hearing: entry.and_then(|entry| hearing(case, entry)),
+            hearing: entry.and_then(|entry| hearing(case, entry, now)),
             proposals: proposals(entry.map_or(&own.proposals, |entry| &entry.proposals), own),
             settlement: own.settlement.map(|settlement| Settlement {
                 paid: Quoted(own.paid),

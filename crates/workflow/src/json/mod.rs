@@ -18,6 +18,7 @@ use serde::{Serialize, Serializer};
 
 pub use self::account::{Account, Leader, Link, Score, account, leader, link, score};
 pub use self::case::{Case, Draft, Summary, case, draft, summary};
+pub use self::hearing::{Summons, summons};
 pub use self::ledger::{Outcome, Statement, outcome, statement};
 pub use self::manifest::{Manifest, manifest};
 pub use self::transaction::{quote, transaction};

@@ -10,7 +10,7 @@ use normalize::Web;
 use crate::wording::act_of;
 
 /// Nobody's account, so the rules offer it only what anyone may do. A party's own
-/// finalize would also give up its appeal, which is not a keeper's to give.
+/// finalize would also give up its appeal or its answer, which is not a keeper's to give.
 const STRANGER: Address = Address::ZERO;
 
 /// Entries and claims cost strangers next to nothing. Of those that no merge or stake vouches for, a keeper
@@ -71,10 +71,21 @@ pub fn jobs(case: &CaseFile, now: Time) -> Vec<Job> {
     jobs.sort_by_key(|job| match job.act.action {
         Action::Release | Action::Finalize => 0,
         Action::Cancel => 1,
-        Action::Evaluate => 2,
-        _ => 3,
+        Action::Draw => 2,
+        Action::Evaluate => 3,
+        _ => 4,
     });
     jobs
+}
+
+/// The jobs that seat or replace jurors. Their outcome is the same whoever sends them, so a front end need not ask.
+pub fn draws(case: &CaseFile, now: Time) -> Vec<Job> {
+    let draw = |entry: &EntryFile| {
+        entry.open_hearing()?;
+        let act = Act { entry: Some(entry.number), ..Act::new(case.id, None, Action::Draw) };
+        job(case, &case.offer_for(&act, STRANGER, now).ok().filter(|offer| offer.refusal.is_none())?, now)
+    };
+    case.entries.iter().filter_map(draw).collect()
 }
 
 fn job(case: &CaseFile, offer: &Offer, now: Time) -> Option<Job> {
@@ -90,6 +101,7 @@ fn job(case: &CaseFile, offer: &Offer, now: Time) -> Option<Job> {
     let mut watch = None;
     let action = match (offer.kind, entry) {
         (ActionKind::Cancel, _) => Action::Cancel,
+        (ActionKind::Draw, _) => Action::Draw,
         (ActionKind::Release, _) => {
             let lapses = case.timeline.iter().filter(|event| event.kind == EventKind::ClaimLapsed).count();
             (case.is_ahead || lapses < ON_TRUST || moves_money(Action::Release)).then_some(Action::Release)?

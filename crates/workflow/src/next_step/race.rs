@@ -93,7 +93,7 @@ fn ranked(case: &CaseFile, index: usize) -> Vec<&EntryFile> {
     entries
 }
 
-/// The entry to show before the viewer has chosen one: that which waits for their vote, their own, or the best.
+/// The entry to show before the viewer has chosen one: that which waits for their vote or answer, their own, or the best.
 pub fn first_entry(case: &CaseFile, index: usize, viewer: Option<Address>) -> Option<&EntryFile> {
     let milestone = &case.milestones[index];
     let mut entries = ranked(case, index);
@@ -103,9 +103,10 @@ pub fn first_entry(case: &CaseFile, index: usize, viewer: Option<Address>) -> Op
             || !proposals(case, index, Some(entry)).is_empty()
     });
     let is_theirs = |entry: &&&EntryFile| {
-        let juror = viewer.filter(|viewer| case.jurors.contains(viewer));
-        let is_asked =
-            entry.open_hearing().zip(juror).is_some_and(|(hearing, juror)| !hearing.has_voted(juror));
+        let is_asked = entry.open_hearing().zip(viewer).is_some_and(|(hearing, viewer)| {
+            let is_wanted = hearing.jurors.contains(&viewer) && !hearing.has_voted(viewer);
+            is_wanted || (case.is_funder(viewer) && !hearing.has_spoken(viewer))
+        });
         is_asked || (viewer.is_some() && entry.payee() == viewer)
     };
     entries.iter().find(is_theirs).or(entries.first()).copied()
@@ -138,7 +139,10 @@ fn due(case: &CaseFile, entry: &EntryFile, status: EntryStatus) -> Option<Time> 
         EntryStatus::Held => entry.hold.as_ref().map(|hold| hold.until),
         EntryStatus::Awarded => milestone.award.map(|award| award.due()),
         _ if !entry.is_live() || milestone.settlement.is_some() => None,
-        EntryStatus::Appealed => entry.open_hearing().map(|hearing| case.hearing_ends_at(hearing)),
+        EntryStatus::Appealed => entry.open_hearing().map(|hearing| match hearing.majority() {
+            Some(_) => hearing.closes_at(),
+            None => case.hearing_ends_at(hearing),
+        }),
         EntryStatus::NeedsRevision => case.revision_due(entry),
         EntryStatus::Closed => entry.closed_at.map(|at| at + limits::CLOSED_TIME),
         _ if has_rivals => case.payment_due(milestone),
@@ -159,6 +163,9 @@ pub fn entry_note(case: &CaseFile, entry: &EntryFile) -> String {
         EntryStatus::Merged => "Merged, and waiting for a verdict.".into(),
         EntryStatus::Closed => "Closed with no merge that counts.".into(),
         EntryStatus::NeedsRevision => "The verdict asks for a revision.".into(),
+        EntryStatus::Appealed if entry.open_hearing().is_some_and(|it| it.jurors.is_empty()) => {
+            "Its hearing waits for jurors to be drawn.".into()
+        }
         EntryStatus::Appealed => "The jurors are hearing it.".into(),
         EntryStatus::Approved | EntryStatus::Partial if is_ahead => {
             format!("Next to be paid: {percent}%, {why}.")
@@ -235,7 +242,10 @@ mod tests {
         );
         let appeal = on_entry(2, Action::Appeal { grounds: "It works.".into() });
         let heard = merged.judge(3, 100).merge(2).judge(2, 0).send(WORKER, appeal);
-        assert_eq!([CREATOR, JURORS[0]].map(|viewer| first(&heard, Some(viewer))), [3, 2].map(Some));
+        assert_eq!(
+            [PASSERBY, CREATOR, JURORS[0]].map(|viewer| first(&heard, Some(viewer))),
+            [3, 2, 2].map(Some)
+        );
     }
 
     #[test]

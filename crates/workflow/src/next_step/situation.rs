@@ -6,7 +6,8 @@ use escrow::{Award, Case, CaseFile, EndReason, EntryFile, Milestone, Stage, Time
 use self::Phrase::{Account, Amount, TimeLeft};
 use super::warnings::warnings;
 use crate::format;
-use crate::wording::basis;
+use crate::hearing::{State, latest_hearing};
+use crate::wording::{basis, hearing_state};
 
 /// Part of a sentence. The app draws accounts as links, and lets the time left run.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -135,17 +136,22 @@ impl Telling<'_> {
     }
 
     fn hearing(&self, entry: &EntryFile) -> Vec<Phrase> {
-        let Some(hearing) = entry.open_hearing() else { return Vec::new() };
+        let Some(hearing) = latest_hearing(self.case, entry, self.now) else { return Vec::new() };
         let (what, rivals) = match self.milestone.race.live {
             1 => ("this".into(), ""),
             _ => (format!("entry {}", entry.number), " No entry is paid until every hearing has ended."),
         };
-        let (votes, seats) = (hearing.votes.len(), self.case.jurors.len());
-        let tally = words(format!("The jurors are hearing {what}: {votes} of {seats} have voted"));
+        let (votes, seats) = (hearing.record.current_votes().len(), hearing.record.jurors.len());
+        let tally = match seats {
+            0 => format!("A hearing is open on {what}"),
+            _ => format!("The jurors are hearing {what}: {votes} of {seats} have voted"),
+        };
+        let left = hearing.ends_at.filter(|_| !matches!(hearing.state, State::AwaitsAnswers { .. }));
+        let state = hearing_state(&hearing, self.now, self.moment);
         [
-            vec![tally],
-            between(", with ", self.left(Some(self.case.hearing_ends_at(hearing))), " left"),
-            vec![words(format!(".{rivals}"))],
+            vec![words(tally)],
+            between(", with ", self.left(left), " left"),
+            vec![words(format!(". {state}{rivals}"))],
         ]
         .concat()
     }

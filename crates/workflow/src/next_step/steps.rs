@@ -1,12 +1,14 @@
 //! Which of the actions on offer to an account moves the case on.
 
 use alloy_primitives::Address;
-use escrow::{ActionKind, CaseFile, EntryFile, Finalizing, Offer, Refusal};
+use escrow::{ActionKind, CaseFile, EntryFile, Finalizing, Hearing, Offer, Refusal};
 
 /// Where several are open, the first is the next step. A newcomer enters the race before tending others' entries.
-const OPEN: [(ActionKind, Whose); 11] = [
+const OPEN: [(ActionKind, Whose); 13] = [
     (ActionKind::Release, Whose::Any),
     (ActionKind::Vote, Whose::Any),
+    (ActionKind::Answer, Whose::Any),
+    (ActionKind::Draw, Whose::Any),
     (ActionKind::Resubmit, Whose::Own),
     (ActionKind::Finalize, Whose::Own),
     (ActionKind::Evaluate, Whose::Own),
@@ -19,7 +21,9 @@ const OPEN: [(ActionKind, Whose); 11] = [
 ];
 
 /// What the account waits for, if nothing is open to it.
-const AWAITED: [(ActionKind, Whose); 8] = [
+const AWAITED: [(ActionKind, Whose); 10] = [
+    (ActionKind::Draw, Whose::Any),
+    (ActionKind::Answer, Whose::Any),
     (ActionKind::Vote, Whose::Own),
     (ActionKind::Finalize, Whose::Own),
     (ActionKind::Vote, Whose::Any),
@@ -135,8 +139,13 @@ impl<'a> Steps<'a> {
         let (case, milestone) = (self.case, &self.case.milestones[entry.index()]);
         let (is_own, is_decisive) = (self.is_own(entry), milestone.decisive_entry() == Some(entry.number));
         let is_rivals = !is_own && self.entered.contains(&entry.index());
+        let (is_open, hearing) = (offer.refusal.is_none(), entry.open_hearing());
         match (offer.kind, offer.finalizing) {
             (ActionKind::Vote, _) => true,
+            // A challenger's reply is theirs to give, but nothing waits for it.
+            (ActionKind::Answer, _) if is_open => hearing.is_some_and(|it| !it.has_spoken(self.account)),
+            (ActionKind::Answer, _) => hearing.and_then(Hearing::majority).is_some(),
+            (ActionKind::Draw, _) => is_open || hearing.is_some_and(|it| it.draws.is_empty()),
             // An entry that is out of the race has nothing to wait for but the others' offer.
             (ActionKind::Agree, _) => {
                 let has_answered = entry.proposals.iter().any(|proposal| proposal.by == self.account);

@@ -186,8 +186,8 @@ fn ensure_not_retired(contract: &Contract) -> client::Result<()> {
 
 /// Whether it settles, frees or redirects money, even when it sends none.
 pub(super) fn moves_money(kind: ActionKind) -> bool {
-    use ActionKind::{Claim, Escalate, Evaluate, Record, Resubmit, Submit};
-    !matches!(kind, Claim | Submit | Resubmit | Evaluate | Record | Escalate)
+    use ActionKind::{Claim, Draw, Escalate, Evaluate, Record, Resubmit, Submit};
+    !matches!(kind, Claim | Submit | Resubmit | Evaluate | Record | Escalate | Draw)
 }
 
 fn proposal(quote: Quote, moves_money: bool) -> Proposal {

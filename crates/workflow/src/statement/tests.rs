@@ -21,6 +21,7 @@ fn eventful() -> Example {
         .merge(1)
         .judge(1, 100)
         .send(CREATOR, on_entry(1, Action::Appeal { grounds: "Bad".into() }))
+        .send(WORKER, on_entry(1, Action::Answer { text: String::new() }))
         .send(JURORS[0], vote())
         .send(JURORS[1], vote())
         .send(PASSERBY, on_entry(1, Action::Finalize))

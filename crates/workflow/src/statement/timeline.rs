@@ -137,7 +137,7 @@ fn words(event: &Event) -> &'static str {
         EventKind::Accepted => "Accepted by",
         EventKind::Challenged => "Taken to the jurors by",
         EventKind::Answered => "Answered by",
-        EventKind::Passed => "Chance to answer passed up by",
+        EventKind::Passed => "Answer waived by",
         EventKind::Drawn => "Jurors drawn, asked by",
         EventKind::Voted => "Vote cast by",
         EventKind::Ruled => "The jurors ruled",

@@ -3,7 +3,7 @@
 use escrow::{ActionKind, CaseFile, EntryFile, EvidenceKind, Milestone, Offer, Time, limits};
 
 use super::reader::{JudgedBy, Reader, Wording, says};
-use super::{ending, older, settling};
+use super::{ending, hearing, older, settling};
 use crate::format::{amount, length};
 
 pub fn action(case: &CaseFile, offer: Offer, reader: Reader) -> Wording {
@@ -13,8 +13,8 @@ pub fn action(case: &CaseFile, offer: Offer, reader: Reader) -> Wording {
     let Reader { account, now, .. } = reader;
     let entry = offer.entry.and_then(|number| case.entry(number));
     let milestone = &case.milestones[case.index_of(offer.milestone).unwrap_or(0)];
-    let hearing = entry.and_then(|entry| entry.open_hearing());
-    let fee = amount(hearing.map_or(milestone.juror_fee(), |hearing| hearing.fee));
+    let open_hearing = entry.and_then(|entry| entry.open_hearing());
+    let fee = amount(open_hearing.map_or(milestone.juror_fee(), |hearing| hearing.fee));
     let bond = format!(
         "This takes a bond of {}. You lose it if the jurors rule and the payout does not move your way. \
          If it does, their fee of {fee} can come out of the reward.",
@@ -77,23 +77,17 @@ pub fn action(case: &CaseFile, offer: Offer, reader: Reader) -> Wording {
             "Validators record a merge, a push, a closing or a worker line. No model is asked.",
         ),
         ActionKind::Evaluate => evaluate(case, entry, reader.judged_by),
-        ActionKind::Answer => says("Answer", "Gives the jurors your side, for free."),
-        ActionKind::Draw => says("Draw jurors", "Seats the jurors that a public random number picks."),
-        ActionKind::Vote => says(
-            "Cast vote",
-            format!(
-                "Two equal votes rule; three different ones give the middle one. A vote is final. \
-                 Those who vote share {fee}, whichever side wins."
-            ),
-        ),
+        ActionKind::Answer => hearing::answer(case, entry, reader),
+        ActionKind::Draw => hearing::draw(entry),
+        ActionKind::Vote => hearing::vote(case, entry, &fee, account),
         ActionKind::Appeal | ActionKind::Flag if is_for_author => says(
             "Appeal for the author",
-            "Merged work was rejected. Anyone can post its author's bond, which takes it to the three jurors.",
+            "Merged work was rejected. Anyone can post its author's bond, which takes it to the jurors.",
         )
         .warning(bond),
-        ActionKind::Appeal => says("Appeal", "Takes the verdict to the case's three jurors.").warning(bond),
+        ActionKind::Appeal => says("Appeal", "Takes the verdict to the jurors.").warning(bond),
         ActionKind::Flag => {
-            says("Flag verdict", "Takes the verdict to the case's three jurors, though you are no party to it.")
+            says("Flag verdict", "Takes the verdict to the jurors, though you are no party to it.")
                 .warning(bond)
         }
         ActionKind::Escalate if offer.value == 0 => says(

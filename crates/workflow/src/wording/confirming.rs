@@ -2,9 +2,10 @@
 
 use escrow::{Act, Action, CaseFile, Preview, Wei};
 
-use super::actions;
 use super::outcomes::preview_of;
 use super::reader::{Reader, Wording};
+use super::{actions, hearing};
+use crate::hearing::latest_hearing;
 use crate::statement::{Receipt, Recipient, who_gets_what};
 use crate::{format, terms};
 
@@ -16,7 +17,16 @@ pub fn before_confirming(case: &CaseFile, act: &Act, value: Wei, reader: Reader)
         return Vec::new();
     };
 
+    let entry = offer.entry.and_then(|number| case.entry(number));
+    let heard = entry.and_then(|entry| latest_hearing(case, entry, reader.now));
+    let Wording { mut effect, warning, .. } = actions::action(case, offer, reader);
+    if let Some(heard) = heard.as_ref().filter(|_| act.action == Action::Answer { text: String::new() }) {
+        effect = hearing::pass_effect(heard, reader.account);
+    }
     let details = match &act.action {
+        Action::Vote { payout, .. } => {
+            Vec::from_iter(heard.map(|it| hearing::vote_effect(&it, reader.account, *payout, reader.moment)))
+        }
         Action::SetTeam(team) => team
             .iter()
             .map(|member| format!("{} gets {}% of the pay.", member.address, member.percent))
@@ -27,7 +37,6 @@ pub fn before_confirming(case: &CaseFile, act: &Act, value: Wei, reader: Reader)
         Action::Extend { deadline } => vec![format!("The new deadline is {}.", (reader.moment)(*deadline))],
         action => payments(action, &preview_of(case, act, value, reader)),
     };
-    let Wording { effect, warning, .. } = actions::action(case, offer, reader);
     let effect =
         Some(effect).filter(|effect| !effect.is_empty() && (warning.is_some() || !details.is_empty()));
     effect.into_iter().chain(details).chain(warning).collect()

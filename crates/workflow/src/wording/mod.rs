@@ -3,6 +3,7 @@
 mod actions;
 mod confirming;
 mod ending;
+mod hearing;
 mod names;
 mod older;
 mod outcomes;
@@ -13,6 +14,9 @@ mod transactions;
 
 pub use self::actions::{action, why_not};
 pub use self::confirming::before_confirming;
+pub use self::hearing::{
+    drawn, hearing_state, pass_effect, said, seating, side, summons, vote_effect, who_hears,
+};
 pub use self::names::{basis, entry_status, evidence, grading};
 pub(crate) use self::older::lapsed_stake;
 pub use self::outcomes::preview_of;

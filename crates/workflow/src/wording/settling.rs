@@ -2,6 +2,7 @@
 
 use escrow::{Action, CaseFile, EndReason, EntryFile, Finalizing, Milestone, Offer, Refusal, limits};
 
+use super::hearing;
 use super::outcomes::{act_of, forfeited};
 use super::reader::{Reader, Wording, says};
 use crate::format::{amount, length};
@@ -11,9 +12,7 @@ pub(super) fn finalize(case: &CaseFile, offer: Offer, Reader { account, now, .. 
     let is_rejected = entry.is_some_and(|entry| entry.payout.is_some_and(|payout| payout.percent == 0));
     let wording = match offer.finalizing {
         Some(Finalizing::Accepts) => says("Accept verdict", "It settles once the others have accepted too."),
-        Some(Finalizing::EndsHearing) => {
-            says("Accept the votes", "Ends the hearing without your answer, and settles it.")
-        }
+        Some(Finalizing::EndsHearing) => hearing::end_hearing(entry),
         Some(Finalizing::Pays) => says("Finalize payout", ""),
         Some(Finalizing::PaysAward(_)) => says("Pay award", "Pays what the funders awarded this entry."),
         Some(Finalizing::Rejects) => says("Finalize rejection", ""),
