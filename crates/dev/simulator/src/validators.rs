@@ -150,11 +150,7 @@ impl Validators for ScriptedValidators {
         Judgement::Decided(Verdict { findings: findings(brief, met), ..verdict(decision, payout) })
     }
 
-    fn read_beacon(&mut self, round: u64) -> Option<alloy_primitives::B256> {
-        Some(alloy_primitives::keccak256(round.to_le_bytes()))
-    }
-
-    fn read_gist(&mut self, id: &str, _: Option<alloy_primitives::Address>) -> Result<Declaration, Refusal> {
+    fn read_gist(&mut self, id: &str) -> Result<Declaration, Refusal> {
         ensure(!self.forge.is_down, Refusal::GistFetchFailed)?;
         let gist = self.forge.gists.get(id).ok_or(Refusal::GistNotFound)?;
         ensure(gist.is_public, Refusal::GistNotPublic)?;

@@ -2,8 +2,7 @@
 
 use alloy_primitives::Address;
 use escrow::{
-    Account, CaseFile, CaseId, Command, Context, Link, Outcome, Predecessor, Refusal, Registry, Score, Setup,
-    Time, Validators, Wei, read,
+    Account, CaseFile, CaseId, Command, Context, Outcome, Refusal, Registry, Time, Validators, Wei, read,
 };
 
 use crate::{Memory, OWNER, START, TREASURY};
@@ -16,23 +15,10 @@ pub struct World {
     pub now: Time,
 }
 
-/// A predecessor that answers nothing.
-struct Silent;
-
-impl Predecessor for Silent {
-    fn scores(&self, _: Address, _: Address, _: u32) -> Option<Vec<Score>> {
-        None
-    }
-
-    fn link(&self, _: Address, _: u64) -> Option<Link> {
-        None
-    }
-}
-
 impl World {
     pub fn new(roster: &[Address]) -> Self {
         let mut store = Memory::default();
-        escrow::initialize(&mut store, OWNER, Setup::new(roster, TREASURY)).unwrap();
+        escrow::initialize(&mut store, OWNER, roster.to_vec(), TREASURY).unwrap();
         Self { store, balance: 0, now: START }
     }
 
@@ -61,7 +47,7 @@ impl World {
         self.store.changed.clear();
         let context = Context { caller, now: self.now, value };
 
-        let result = escrow::execute(&mut self.store, validators, &Silent, context, command.clone());
+        let result = escrow::execute(&mut self.store, validators, context, command.clone());
 
         match result {
             Ok(Outcome::Withdrawn(amount)) => self.balance = (self.balance + value).strict_sub(amount),

@@ -68,14 +68,18 @@ impl State<'_> {
             return ensure(is_last, Refusal::HearingOpen).map(|()| Finalizing::EndsHearing);
         }
         ensure(entry.stage() == Stage::Decided, Refusal::HearingOpen)?;
-        let is_over = case.window_ends_at(entry).is_none_or(|end| self.now >= end);
+        let window_end = case.window_ends_at(entry);
+        let is_over = window_end.is_none_or(|end| self.now >= end);
         if entry.percent() == 0 {
             if payee != Some(caller) && !entry.has_been_heard() {
                 ensure(is_over, Refusal::WindowActive)?;
                 // Its window may have passed while it could not appeal. An agreement starts that window again.
+                let agreement = milestone.front_runners_agreement();
+                let could_appeal = entry.merge.is_some()
+                    && agreement.is_some_and(|it| window_end <= Some(it.rivals_heard_by()));
                 let may_have_been_shut_out =
-                    self.is_payment_due(milestone) && milestone.front_runners_agreement().is_none();
-                ensure(!may_have_been_shut_out && !self.is_shut_out(entry), Refusal::PaymentDue)?;
+                    (self.is_payment_due(milestone) && agreement.is_none()) || self.is_shut_out(entry);
+                ensure(could_appeal || !may_have_been_shut_out, Refusal::PaymentDue)?;
             }
             return Ok(Finalizing::Rejects);
         }

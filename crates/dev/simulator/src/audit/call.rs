@@ -73,16 +73,8 @@ impl Validators for Overheard<'_> {
         judgement
     }
 
-    fn read_gist(
-        &mut self,
-        id: &str,
-        earlier: Option<alloy_primitives::Address>,
-    ) -> Result<Declaration, Refusal> {
-        self.validators.read_gist(id, earlier)
-    }
-
-    fn read_beacon(&mut self, round: u64) -> Option<alloy_primitives::B256> {
-        self.validators.read_beacon(round)
+    fn read_gist(&mut self, id: &str) -> Result<Declaration, Refusal> {
+        self.validators.read_gist(id)
     }
 }
 

@@ -164,7 +164,6 @@ impl<'a> Forecast<'a> {
     fn check_effect(&self, offer: &Offer, change: &Change) {
         let has = |kind| change.events().iter().any(|it| it.kind == kind && it.entry == offer.entry);
         let is_true = match offer.finalizing {
-            Some(Finalizing::EndsHearing) => has(EventKind::Ruled),
             Some(Finalizing::Accepts) => has(EventKind::Accepted),
             Some(Finalizing::Pays | Finalizing::PaysAward(_)) => has(EventKind::Settled),
             Some(Finalizing::Rejects) => has(EventKind::Settled) || has(EventKind::Reopened),

@@ -27,7 +27,7 @@ fn weight(offer: &Offer, file: &CaseFile) -> usize {
         WithdrawSubmission | Record | Fund => 2,
         Claim => 4,
         Release | Submit | Leave | Flag => 8,
-        Evaluate | Appeal | Escalate | Answer | Draw => 14,
+        Evaluate | Appeal | Escalate => 14,
         Finalize => 20,
         Reset | RefundStuck | Resubmit | Vote => 40,
     }
@@ -116,8 +116,6 @@ impl Dice {
             ActionKind::Finalize => Action::Finalize,
             ActionKind::Reset => Action::Reset,
             ActionKind::RefundStuck => Action::RefundStuck,
-            ActionKind::Draw => Action::Draw,
-            ActionKind::Answer => Action::Answer { text: words },
             ActionKind::Escalate => Action::Escalate { grounds: words },
             ActionKind::Appeal => Action::Appeal { grounds: words },
             ActionKind::Flag => {
