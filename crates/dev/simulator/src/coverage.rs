@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use escrow::{Command, EventKind, Outcome, Refusal};
+use escrow::{Command, EventKind, Hearing, Outcome, Refusal};
 
 use crate::audit::seen::is_merge_bounty;
 use crate::audit::{Change, refusal_in};
@@ -35,6 +35,11 @@ impl Coverage {
         change.lines().iter().for_each(|line| self.count(&format!("line {}", line.kind.name()), true));
         for entry in &file.entries {
             let was = change.before.entry(entry.number);
+            if let Some((before, after)) =
+                was.and_then(|it| it.open_hearing()).zip(entry.hearings().next_back())
+            {
+                self.note_hearing(before, after);
+            }
             if let Some(ending) = entry.ending.filter(|_| was.is_none_or(|it| it.ending != entry.ending)) {
                 self.count(&format!("ended as {}", ending.reason.name()), true);
                 self.count("entered in an outage", !entry.is_pinned);
@@ -63,6 +68,28 @@ impl Coverage {
         }
         let has_entries = change.racing().next().is_some();
         self.count("refunded past live entries", has_entries && change.event(EventKind::Canceled).is_some());
+    }
+
+    fn note_hearing(&mut self, before: &Hearing, after: &Hearing) {
+        if let Some(draw) = after.draws.get(before.draws.len()) {
+            let how = if draw.round.is_some() { "by the beacon" } else { "with no choice" };
+            self.count(&format!("draw {} {how}", after.draws.len()), true);
+        }
+        self.count("votes outdated", after.outdated_votes > before.outdated_votes);
+        self.count("voted again", after.outdated_votes < before.outdated_votes);
+        let Some(closed_at) = after.closed_at else { return };
+        let has_run_out = closed_at == after.ends_at();
+        self.count(
+            "ruled when the time to speak ended",
+            before.majority().is_some() && closed_at == before.votes_count_from,
+        );
+        self.count(
+            "ruled when the last party passed",
+            before.majority().is_some() && closed_at < before.votes_count_from,
+        );
+        self.count("ruled by outdated votes", has_run_out && after.outdated_votes > 0);
+        self.count("ruled by one vote", has_run_out && after.votes.len() == 1);
+        self.count("lapsed with nobody drawn", has_run_out && after.draws.is_empty());
     }
 
     pub fn count(&mut self, name: &str, happened: bool) {

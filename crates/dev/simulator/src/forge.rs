@@ -5,6 +5,8 @@ use std::collections::BTreeMap;
 use alloy_primitives::Address;
 use escrow::{Author, Time};
 
+use crate::Beacon;
+
 pub const REPOSITORY: &str = "acme/widget";
 pub const REPOSITORY_ID: u64 = 7;
 pub const DEFAULT_BRANCH: &str = "main";
@@ -87,8 +89,10 @@ impl Pull {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Gist {
     pub owner: Author,
-    /// `None` if its text does not link an address to this deployment.
+    /// `None` if its text links no address.
     pub address: Option<Address>,
+    /// The deployment that it names, if that is another.
+    pub contract: Option<Address>,
     pub created_at: Time,
     pub is_public: bool,
 }
@@ -103,8 +107,9 @@ pub struct Forge {
     pub gists: BTreeMap<String, Gist>,
     /// The text of every issue and web page; `None` while they are all gone.
     pub page: Option<String>,
-    /// No host answers.
+    /// No host answers, but for the beacon's.
     pub is_down: bool,
+    pub beacon: Beacon,
 }
 
 impl Default for Forge {
@@ -116,6 +121,7 @@ impl Default for Forge {
             gists: BTreeMap::new(),
             page: Some("Done.".into()),
             is_down: false,
+            beacon: Beacon::default(),
         }
     }
 }
@@ -150,7 +156,8 @@ impl Forge {
     pub fn add_gist(&mut self, author_id: u64, address: Address, created_at: Time) -> String {
         let (id, owner) = (format!("{:032x}", self.gists.len() + 1), author(author_id));
         let url = format!("https://gist.github.com/{}/{id}", owner.login);
-        self.gists.insert(id, Gist { owner, address: Some(address), created_at, is_public: true });
+        self.gists
+            .insert(id, Gist { owner, address: Some(address), contract: None, created_at, is_public: true });
         url
     }
 

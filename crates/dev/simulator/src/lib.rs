@@ -2,8 +2,10 @@
 //! adversaries in it, and an audit of what the crowd brings about.
 
 mod audit;
+mod beacon;
 mod coverage;
 mod crowd;
+mod earlier;
 mod forge;
 mod liveness;
 mod memory;
@@ -14,10 +16,12 @@ mod world;
 
 use alloy_primitives::Address;
 
+pub use beacon::Beacon;
 pub use coverage::Coverage;
 pub use crowd::{Crowd, merge_bounty};
+pub use earlier::{EARLIER, Earlier};
 pub use forge::{DEFAULT_BRANCH, Forge, Gist, Pull, REPOSITORY, REPOSITORY_ID, Repository, author, pull_url};
-pub use liveness::{check_exits, check_pay, check_refund, wind_up};
+pub use liveness::{check_exits, check_hearings, check_pay, check_refund, wind_up};
 pub use memory::Memory;
 pub use simulation::{Contract, Simulation};
 pub use step::{Move, Step};
@@ -31,8 +35,12 @@ pub const START: u64 = 1_800_000_000;
 
 pub const OWNER: Address = Address::repeat_byte(0x01);
 pub const TREASURY: Address = Address::repeat_byte(0x02);
-pub const JURORS: [Address; 3] =
-    [Address::repeat_byte(0x11), Address::repeat_byte(0x12), Address::repeat_byte(0x13)];
+pub const JURORS: [Address; 3] = [juror(0), juror(1), juror(2)];
+
+/// Up to 47 different jurors.
+pub const fn juror(number: u8) -> Address {
+    Address::repeat_byte(0x11 + number)
+}
 
 /// As many different accounts as a test needs.
 pub const fn person(number: u8) -> Address {

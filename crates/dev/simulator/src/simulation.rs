@@ -33,7 +33,7 @@ impl Simulation {
                 world.call(step.caller, step.value, &step.command, validators)
             },
             files: BTreeMap::new(),
-            audit: Audit::default(),
+            audit: Audit::new(roster),
             changes: Vec::new(),
         }
     }
@@ -93,7 +93,7 @@ impl Simulation {
         if let Some(forecast) = &forecast {
             forecast.check(&call);
         }
-        if matches!(step.command, Command::Link(_)) && result.is_ok() {
+        if matches!(step.command, Command::Link(_) | Command::CarryLink(_)) && result.is_ok() {
             // A link changes who would be paid without changing any case.
             let has_authors = |file: &&Rc<CaseFile>| file.entries.iter().any(|it| it.author.is_some());
             for id in self.files.values().filter(has_authors).map(|file| file.id).collect::<Vec<_>>() {

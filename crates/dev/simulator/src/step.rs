@@ -25,10 +25,13 @@ pub enum Move {
     AwardPittance,
     OpenTinyCase,
     CancelOnSight,
+    ShamFlag,
+    FriendVotes,
+    NameJuror,
 }
 
 impl Move {
-    pub const ALL: [Self; 17] = [
+    pub const ALL: [Self; 20] = [
         Self::Contribute,
         Self::Push,
         Self::Merge,
@@ -46,6 +49,9 @@ impl Move {
         Self::AwardPittance,
         Self::OpenTinyCase,
         Self::CancelOnSight,
+        Self::ShamFlag,
+        Self::FriendVotes,
+        Self::NameJuror,
     ];
 }
 

@@ -1,6 +1,6 @@
 //! Validators who read a test's forge, and whose model says what the test tells it to.
 
-use alloy_primitives::B256;
+use alloy_primitives::{Address, B256};
 use escrow::{
     Brief, Confidence, Decision, Declaration, EvidenceKind, Finding, Inspection, Judgement, Met, Pin,
     PinnedIssue, PinnedPull, ReasonCode, Refusal, Validators, Verdict, ensure,
@@ -150,11 +150,15 @@ impl Validators for ScriptedValidators {
         Judgement::Decided(Verdict { findings: findings(brief, met), ..verdict(decision, payout) })
     }
 
-    fn read_gist(&mut self, id: &str) -> Result<Declaration, Refusal> {
+    fn read_gist(&mut self, id: &str, earlier: Option<Address>) -> Result<Declaration, Refusal> {
         ensure(!self.forge.is_down, Refusal::GistFetchFailed)?;
         let gist = self.forge.gists.get(id).ok_or(Refusal::GistNotFound)?;
         ensure(gist.is_public, Refusal::GistNotPublic)?;
-        let address = gist.address.ok_or(Refusal::GistMismatch)?;
+        let address = gist.address.filter(|_| gist.contract == earlier).ok_or(Refusal::GistMismatch)?;
         Ok(Declaration { author: gist.owner.clone(), address, created_at: gist.created_at })
+    }
+
+    fn read_beacon(&mut self, round: u64) -> Option<B256> {
+        (!self.forge.beacon.is_down).then(|| self.forge.beacon.randomness(round))
     }
 }

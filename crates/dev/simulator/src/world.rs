@@ -2,10 +2,12 @@
 
 use alloy_primitives::Address;
 use escrow::{
-    Account, CaseFile, CaseId, Command, Context, Outcome, Refusal, Registry, Time, Validators, Wei, read,
+    Account, CaseFile, CaseId, Command, Context, Outcome, Refusal, Registry, Setup, Time, Validators, Wei,
+    read,
 };
 
-use crate::{Memory, OWNER, START, TREASURY};
+use crate::beacon::At;
+use crate::{EARLIER, Earlier, Memory, OWNER, START, TREASURY};
 
 #[derive(Clone, Debug)]
 pub struct World {
@@ -13,13 +15,23 @@ pub struct World {
     /// What calls brought, less what was withdrawn.
     pub balance: Wei,
     pub now: Time,
+    pub predecessor: Earlier,
 }
 
 impl World {
     pub fn new(roster: &[Address]) -> Self {
+        Self::set_up(Setup::new(roster, TREASURY))
+    }
+
+    /// One that names `EARLIER` as its predecessor.
+    pub fn succeeding(roster: &[Address]) -> Self {
+        Self::set_up(Setup { predecessor: Some(EARLIER), ..Setup::new(roster, TREASURY) })
+    }
+
+    fn set_up(setup: Setup) -> Self {
         let mut store = Memory::default();
-        escrow::initialize(&mut store, OWNER, roster.to_vec(), TREASURY).unwrap();
-        Self { store, balance: 0, now: START }
+        escrow::initialize(&mut store, OWNER, setup).unwrap();
+        Self { store, balance: 0, now: START, predecessor: Earlier::default() }
     }
 
     /// The case as it is stored.
@@ -47,7 +59,13 @@ impl World {
         self.store.changed.clear();
         let context = Context { caller, now: self.now, value };
 
-        let result = escrow::execute(&mut self.store, validators, context, command.clone());
+        let result = escrow::execute(
+            &mut self.store,
+            &mut At(self.now, validators),
+            &self.predecessor,
+            context,
+            command.clone(),
+        );
 
         match result {
             Ok(Outcome::Withdrawn(amount)) => self.balance = (self.balance + value).strict_sub(amount),

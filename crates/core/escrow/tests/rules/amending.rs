@@ -81,7 +81,7 @@ fn a_juror_who_is_hired_by_an_amendment_loses_their_seat() {
     assert_eq!(scenario.act(CREATOR, hiring_a_juror.clone()), Err(Refusal::NotEnoughJurors));
     scenario.send(OWNER, 0, Command::SetRoster([&JURORS[..], &[MATE]].concat())).unwrap();
     scenario.act(CREATOR, hiring_a_juror).unwrap();
-    assert_eq!(scenario.case().jurors, [MATE, JURORS[1], JURORS[2]]);
+    assert_eq!(scenario.case().jurors, [JURORS[1], JURORS[2], MATE]);
 }
 
 #[test]

@@ -19,6 +19,7 @@ fn a_summary_says_whose_move_it_is_and_when_time_runs_out() {
     assert_eq!(turn(&scenario), (vec![CREATOR], Some(START + 7 * DAY)));
     assert!(!scenario.case().summary().involves(JURORS[0]));
     scenario.pay(CREATOR, BOND, appeal()).unwrap();
+    scenario.act(WORKER, pass()).unwrap();
     scenario.act(JURORS[1], vote(100)).unwrap();
     assert_eq!(turn(&scenario), (vec![JURORS[0], JURORS[2]], Some(START + 18 * DAY)));
     scenario.act(JURORS[2], vote(100)).unwrap();

@@ -156,18 +156,18 @@ fn pasted_terms_are_stored_as_clean_ones_are() {
 }
 
 #[test]
-fn jurors_are_seated_in_rotation_and_never_a_party() {
+fn a_case_draws_from_the_whole_roster_but_for_its_parties() {
     let mut scenario = Scenario::new();
     let [a, b, c] = JURORS;
     scenario.send(OWNER, 0, Command::SetRoster(vec![a, b, c, CREATOR, WORKER])).unwrap();
-    let mut seated = |creator, assignee| {
+    let mut jurors = |creator, assignee| {
         scenario
             .open(creator, bounty().assigned_to(assignee), REWARD)
             .map(|()| scenario.case().jurors.clone())
     };
-    assert_eq!(seated(RIVAL, None), Ok(vec![a, b, c]));
-    assert_eq!(seated(RIVAL, None), Ok(vec![CREATOR, WORKER, a]));
-    assert_eq!(seated(CREATOR, Some(WORKER)), Ok(vec![b, c, a]));
+    assert_eq!(jurors(RIVAL, None), Ok(vec![a, b, c, CREATOR, WORKER]));
+    assert_eq!(jurors(CREATOR, None), Ok(vec![a, b, c, WORKER]));
+    assert_eq!(jurors(CREATOR, Some(WORKER)), Ok(vec![a, b, c]));
     assert_eq!(Scenario::new().open(a, bounty(), REWARD), Err(Refusal::NotEnoughJurors));
 }
 

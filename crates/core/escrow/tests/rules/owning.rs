@@ -1,4 +1,4 @@
-use simulator::{Memory, ScriptedValidators};
+use simulator::{Earlier, Memory, ScriptedValidators};
 
 use crate::scenario::*;
 
@@ -7,13 +7,19 @@ fn a_deployment_is_set_up_once_and_takes_no_case_before() {
     let mut store = Memory::default();
     let context = Context { caller: CREATOR, now: START, value: REWARD };
     let open = Command::open(bounty(), REWARD);
-    let refused = execute(&mut store, &mut ScriptedValidators::default(), context, open);
+    let refused = execute(&mut store, &mut ScriptedValidators::default(), &Earlier::default(), context, open);
     assert_eq!(refused, Ok(Outcome::Refused(Refusal::NotInitialized)));
 
-    assert_eq!(initialize(&mut store, OWNER, JURORS.to_vec(), Address::ZERO), Err(Refusal::InvalidAddress));
-    assert_eq!(initialize(&mut store, OWNER, JURORS[..2].to_vec(), TREASURY), Err(Refusal::InvalidRoster));
-    initialize(&mut store, OWNER, JURORS.to_vec(), TREASURY).unwrap();
-    assert_eq!(initialize(&mut store, RIVAL, JURORS.to_vec(), RIVAL), Err(Refusal::AlreadyInitialized));
+    assert_eq!(
+        initialize(&mut store, OWNER, Setup::new(&JURORS, Address::ZERO)),
+        Err(Refusal::InvalidAddress)
+    );
+    assert_eq!(
+        initialize(&mut store, OWNER, Setup::new(&JURORS[..2], TREASURY)),
+        Err(Refusal::InvalidRoster)
+    );
+    initialize(&mut store, OWNER, Setup::new(&JURORS, TREASURY)).unwrap();
+    assert_eq!(initialize(&mut store, RIVAL, Setup::new(&JURORS, RIVAL)), Err(Refusal::AlreadyInitialized));
     assert_eq!((read::registry(&store).owed(), read::account(&store, CREATOR).credit), (REWARD, REWARD));
 }
 

@@ -109,6 +109,14 @@ pub(crate) fn escalate() -> Action {
     Action::Escalate { grounds: "No verdict came.".into() }
 }
 
+pub(crate) fn answer(text: &str) -> Action {
+    Action::Answer { text: text.into() }
+}
+
+pub(crate) fn pass() -> Action {
+    answer("")
+}
+
 pub(crate) fn vote(payout: u8) -> Action {
     Action::Vote { payout, reason: "I looked.".into() }
 }
@@ -307,12 +315,28 @@ impl Scenario {
         self.settle();
     }
 
-    pub(crate) fn rule(&mut self, payout: u8) {
-        JURORS[..2].iter().for_each(|juror| self.act(*juror, vote(payout)).unwrap());
+    /// Has every party pass who has yet to speak.
+    pub(crate) fn hear(&mut self, entry: EntryNumber) {
+        let (case, file) = (self.case(), self.entry(entry));
+        for party in case.yet_to_speak(file.open_hearing().unwrap(), file.payee()) {
+            if !party.is_zero() {
+                self.act_on(entry, party, pass()).unwrap();
+            }
+        }
     }
 
+    /// On the entry that has a hearing.
+    pub(crate) fn rule(&mut self, payout: u8) {
+        let entry = self.case().entries.iter().rfind(|entry| entry.open_hearing().is_some()).unwrap().number;
+        self.rule_on(entry, payout);
+    }
+
+    /// The parties pass and two jurors agree. For an author with no address, it waits until votes count.
     pub(crate) fn rule_on(&mut self, entry: EntryNumber, payout: u8) {
-        JURORS[..2].iter().for_each(|juror| self.act_on(entry, *juror, vote(payout)).unwrap());
+        self.hear(entry);
+        let hearing = self.entry(entry).hearing.clone().unwrap();
+        self.wait(hearing.votes_count_from.saturating_sub(self.world().now));
+        hearing.jurors[..2].iter().for_each(|juror| self.act_on(entry, *juror, vote(payout)).unwrap());
     }
 
     pub(crate) fn wait(&mut self, seconds: u64) {

@@ -3,6 +3,7 @@ use crate::scenario::*;
 fn challenged(payout: u8, by: Address) -> Scenario {
     let mut scenario = Scenario::judged(bounty(), payout);
     scenario.pay(by, BOND, if by == STRANGER { flag(None) } else { appeal() }).unwrap();
+    scenario.hear(1);
     scenario
 }
 
@@ -114,7 +115,7 @@ fn a_juror_who_wrote_the_pull_request_has_no_vote_on_it() {
     let mut scenario = Scenario::race(&[JURORS[2]]);
     scenario.land(1, 100);
     scenario.pay(CREATOR, BOND, appeal()).unwrap();
-    assert_eq!(scenario.act(JURORS[2], vote(100)), Err(Refusal::JurorCannotTakePart));
+    assert_eq!(scenario.act(JURORS[2], vote(100)), Err(Refusal::NotJuror));
 }
 
 #[test]

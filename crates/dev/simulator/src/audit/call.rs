@@ -2,6 +2,7 @@
 
 use std::rc::Rc;
 
+use alloy_primitives::{Address, B256};
 use escrow::{
     Brief, CaseFile, Declaration, Entry, EntryFile, EntryNumber, Event, EventKind, Inspection, Judgement,
     Line, Outcome, Refusal, Validators, Verdict, Wei,
@@ -40,6 +41,10 @@ pub(crate) struct Heard {
     pub(crate) is_gone: bool,
     /// With the head that it is on, for a pull request.
     pub(crate) verdict: Option<(Verdict, Option<String>)>,
+    /// The id of the gist that they read.
+    pub(crate) gist: Option<String>,
+    /// The beacon's round that they asked for, and what they got.
+    pub(crate) beacon: Option<(u64, Option<B256>)>,
 }
 
 pub(crate) struct Overheard<'a> {
@@ -73,8 +78,13 @@ impl Validators for Overheard<'_> {
         judgement
     }
 
-    fn read_gist(&mut self, id: &str) -> Result<Declaration, Refusal> {
-        self.validators.read_gist(id)
+    fn read_gist(&mut self, id: &str, earlier: Option<Address>) -> Result<Declaration, Refusal> {
+        self.heard.gist = Some(id.into());
+        self.validators.read_gist(id, earlier)
+    }
+
+    fn read_beacon(&mut self, round: u64) -> Option<B256> {
+        self.heard.beacon.insert((round, self.validators.read_beacon(round))).1
     }
 }
 

@@ -13,7 +13,7 @@ const ESCALATE_AFTER: u64 = 3 * DAY;
 const CLOSED_TIME: u64 = 7 * DAY;
 
 /// The least time in which a verdict can be challenged.
-fn window(terms: &Terms, seen: &SeenEntry, percent: u8) -> u64 {
+pub(super) fn window(terms: &Terms, seen: &SeenEntry, percent: u8) -> u64 {
     match (seen.merge_seen_at.is_some() || terms.repository.is_empty(), terms.dispute_window) {
         (_, chosen) if percent == 0 && is_merge_bounty(terms) => chosen.unwrap_or(0).max(14 * DAY),
         (_, Some(chosen)) => chosen,

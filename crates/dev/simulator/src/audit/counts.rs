@@ -5,17 +5,19 @@ use std::cmp::Reverse;
 use escrow::{Basis, CaseFile, Entry, Race, Time};
 
 use super::call::is_racing;
-use super::seen::HEARING;
+use super::witness::Witness;
 
 fn percent(entry: &Entry) -> u8 {
     entry.payout.map_or(0, |payout| payout.percent)
 }
 
-fn hearing_end(entry: &Entry) -> Option<Time> {
-    entry.hearing.as_ref().filter(|hearing| hearing.closed_at.is_none()).map(|it| it.opened_at + HEARING)
-}
-
-pub(super) fn check(file: &CaseFile) {
+pub(super) fn check(file: &CaseFile, witness: &Witness) {
+    let hearing_end = |entry: &Entry| {
+        entry
+            .open_hearing()
+            .and(witness.case(file.id).entries[&entry.number].hearing.as_ref())
+            .map(|it| it.end())
+    };
     for (index, milestone) in file.milestones.iter().enumerate() {
         let entries = file.entries.iter().map(|it| &it.entry);
         let live: Vec<&Entry> = entries.filter(|it| it.index() == index && is_racing(file, it)).collect();

@@ -62,12 +62,17 @@ fn is_beyond_offer(kind: ActionKind, refusal: Refusal) -> bool {
         ActionKind::Award => of_link || matches!(refusal, AwardTooLow | InvalidPayout | EntryNotFound),
         ActionKind::Agree => refusal == InvalidPayout,
         ActionKind::Finalize => refusal == PullAlreadyUsed,
-        ActionKind::Appeal | ActionKind::Escalate => matches!(refusal, ReasonRequired | ReasonTooLong),
+        ActionKind::Answer | ActionKind::Appeal | ActionKind::Escalate => {
+            matches!(refusal, ReasonRequired | ReasonTooLong)
+        }
         // One direction may be open and the other not.
         ActionKind::Flag => {
             matches!(refusal, ReasonRequired | ReasonTooLong | NothingToGain | AlreadyAppealed)
         }
-        ActionKind::Vote => matches!(refusal, ReasonRequired | ReasonTooLong | InvalidJuryDecision),
+        ActionKind::Draw => refusal == BeaconUnreachable,
+        ActionKind::Vote => {
+            matches!(refusal, ReasonRequired | ReasonTooLong | InvalidJuryDecision | JurorIsPayee)
+        }
         ActionKind::SetTeam => {
             matches!(refusal, InvalidTeamSize | InvalidTeamMember | SplitsSum | JurorCannotTakePart)
         }
@@ -165,6 +170,7 @@ impl<'a> Forecast<'a> {
         let has = |kind| change.events().iter().any(|it| it.kind == kind && it.entry == offer.entry);
         let is_true = match offer.finalizing {
             Some(Finalizing::Accepts) => has(EventKind::Accepted),
+            Some(Finalizing::EndsHearing) => has(EventKind::Passed) && has(EventKind::Ruled),
             Some(Finalizing::Pays | Finalizing::PaysAward(_)) => has(EventKind::Settled),
             Some(Finalizing::Rejects) => has(EventKind::Settled) || has(EventKind::Reopened),
             Some(Finalizing::Ends(_)) => has(EventKind::EntryEnded),
@@ -233,5 +239,5 @@ fn check_lines(preview: &Preview, lines: &[Line], kinds: &[Purpose]) {
 }
 
 fn hearings_over_by(file: &CaseFile, time: Time) -> usize {
-    file.entries.iter().filter_map(|entry| entry.open_hearing()).filter(|it| time >= it.ends_at()).count()
+    file.entries.iter().filter_map(|entry| entry.open_hearing()).filter(|it| time >= it.closes_at()).count()
 }

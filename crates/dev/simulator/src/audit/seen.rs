@@ -6,9 +6,9 @@ use alloy_primitives::Address;
 use escrow::{CaseFile, EntryNumber, EvidenceKind, Member, Terms, Time};
 
 use super::call::Payment;
+use super::sitting::{HEARING, Sitting};
 use crate::{DAY, Forge, Step};
 
-pub(crate) const HEARING: u64 = 18 * DAY;
 pub(crate) const NOTICE: u64 = 14 * DAY;
 /// To get a verdict or a hearing, after a merge is recorded and after a cancellation's date.
 pub(crate) const VERDICT_TIME: u64 = 5 * DAY;
@@ -45,7 +45,7 @@ pub(crate) struct SeenEntry {
     pub(crate) close_seen_at: Option<Time>,
     pub(super) hidden_seen_at: Option<Time>,
     pub(crate) verdict: Option<SeenVerdict>,
-    pub(crate) hearing: Option<SeenHearing>,
+    pub(crate) hearing: Option<Sitting>,
     /// Whether it has ever had a verdict or a hearing.
     pub(crate) was_weighed: bool,
     /// Whether its payee has accepted the present verdict.
@@ -59,12 +59,6 @@ pub(crate) struct SeenVerdict {
     pub(crate) at: Time,
     pub(crate) percent: u8,
     pub(crate) head: Option<String>,
-}
-
-#[derive(Clone)]
-pub(crate) struct SeenHearing {
-    pub(crate) opened_at: Time,
-    pub(crate) votes: Vec<u8>,
 }
 
 pub(crate) fn is_merge_bounty(terms: &Terms) -> bool {
@@ -84,22 +78,12 @@ pub(crate) fn merged_at(forge: &Forge, case: &CaseFile, number: u64) -> Option<T
 }
 
 impl SeenEntry {
-    /// Two equal votes rule, and three give their median. At the end, the vote nearest the verdict does.
     pub(crate) fn ruling(&self, now: Time) -> Option<u8> {
-        let hearing = self.hearing.as_ref()?;
-        let mut votes = hearing.votes.clone();
-        votes.sort_unstable();
-        let verdict = self.verdict.as_ref().map_or(0, |verdict| verdict.percent);
-        match votes[..] {
-            [low, high] if low == high => Some(low),
-            [_, median, _] => Some(median),
-            _ if now < hearing.opened_at + HEARING => None,
-            _ => votes.into_iter().min_by_key(|vote| vote.abs_diff(verdict)),
-        }
+        self.hearing.as_ref()?.ruling(now)
     }
 
     pub(crate) fn is_in_hearing(&self, now: Time) -> bool {
-        self.hearing.as_ref().is_some_and(|it| now < it.opened_at + HEARING) && self.ruling(now).is_none()
+        self.hearing.as_ref().is_some_and(|it| it.is_open(now))
     }
 
     /// The payout that jurors, validators or a silent hearing on hidden work have given it.

@@ -7,10 +7,11 @@ use alloy_primitives::Address;
 use escrow::{Act, Action, CaseFile, CaseId, Command, Entry, EntryNumber, EventKind, Time, Wei};
 
 use super::call::{Call, Change};
-use super::seen::{NOTICE, SeenCase, SeenEntry, SeenHearing, SeenVerdict, is_merge_bounty};
+use super::seen::{NOTICE, SeenCase, SeenEntry, SeenVerdict, is_merge_bounty};
 
 #[derive(Clone, Default)]
 pub(crate) struct Witness {
+    pub(super) roster: Vec<Address>,
     /// By account: when its newest relayed gist was made, and the address in it.
     links: BTreeMap<u64, (Time, Address)>,
     cases: BTreeMap<CaseId, Rc<SeenCase>>,
@@ -35,6 +36,10 @@ fn notice_date(file: &CaseFile, now: Time) -> Time {
 }
 
 impl Witness {
+    pub(super) fn new(roster: &[Address]) -> Self {
+        Self { roster: roster.to_vec(), ..Self::default() }
+    }
+
     pub(crate) fn case(&self, id: CaseId) -> &SeenCase {
         &self.cases[&id]
     }
@@ -43,7 +48,7 @@ impl Witness {
         Rc::make_mut(self.cases.entry(id).or_default())
     }
 
-    fn entry_mut(&mut self, id: CaseId, number: EntryNumber) -> &mut SeenEntry {
+    pub(super) fn entry_mut(&mut self, id: CaseId, number: EntryNumber) -> &mut SeenEntry {
         self.case_mut(id).entries.entry(number).or_default()
     }
 
@@ -66,8 +71,11 @@ impl Witness {
 
     pub(crate) fn note_call(&mut self, call: &Call) {
         let step = call.step;
-        if let (Command::Link(url), None) = (&step.command, call.refusal()) {
-            let gist = &step.validators.forge.gists[url.rsplit('/').next().unwrap()];
+        if let (Command::SetRoster(roster), None) = (&step.command, call.refusal()) {
+            self.roster.clone_from(roster);
+        }
+        if let (Some(id), None) = (&call.heard.gist, call.refusal()) {
+            let gist = &step.validators.forge.gists[id];
             let declared = (gist.created_at, gist.address.expect("a gist that links names an address"));
             let link = self.links.entry(gist.owner.id).or_insert(declared);
             *link = if declared.0 > link.0 { declared } else { *link };
@@ -144,7 +152,7 @@ impl Witness {
 
     /// Notes what the caller said of an entry. The timeline tells only which one the call was taken to mean.
     fn note_on_entry(&mut self, call: &Call, change: &Change, act: &Act) {
-        let (now, caller) = (call.step.now, call.step.caller);
+        let caller = call.step.caller;
         let Some(event) = change.events().iter().find(|it| it.by.is_some() && it.milestone.is_some()) else {
             return;
         };
@@ -157,13 +165,6 @@ impl Witness {
             _ => None,
         };
         match (&act.action, seen, word) {
-            (Action::Appeal { .. } | Action::Flag { .. } | Action::Escalate { .. }, Some(seen), _) => {
-                seen.hearing.get_or_insert(SeenHearing { opened_at: now, votes: Vec::new() });
-                seen.was_weighed = true;
-            }
-            (Action::Vote { payout, .. }, Some(SeenEntry { hearing: Some(hearing), .. }), _) => {
-                hearing.votes.extend(change.before.jurors.contains(&caller).then_some(*payout));
-            }
             (Action::Finalize, Some(seen), _) => seen.is_accepted |= payee == Some(caller),
             (_, Some(seen), Some(word)) if payee == Some(caller) => seen.agreed = word,
             _ => {}

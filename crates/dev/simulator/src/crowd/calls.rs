@@ -2,7 +2,8 @@
 
 use alloy_primitives::Address;
 use escrow::{
-    Act, Action, ActionKind, CaseFile, Command, Direction, EvidenceKind, Member, Offer, Proof, Scope,
+    Act, Action, ActionKind, CaseFile, Command, Direction, EvidenceKind, Finalizing, Member, Offer, Proof,
+    Scope,
 };
 
 use super::dice::Dice;
@@ -19,6 +20,7 @@ fn weight(offer: &Offer, file: &CaseFile) -> usize {
         {
             100
         }
+        Finalize if offer.finalizing == Some(Finalizing::EndsHearing) => 60,
         Amend if file.amendment.is_some() => 20,
         Agree if file.terms.is_hire() => 3,
         Cancel | Tip | Award | Extend | Drop | Agree | Amend => 1,
@@ -26,10 +28,10 @@ fn weight(offer: &Offer, file: &CaseFile) -> usize {
         SetTeam => 1,
         WithdrawSubmission | Record | Fund => 2,
         Claim => 4,
-        Release | Submit | Leave | Flag => 8,
+        Release | Submit | Leave | Flag | Answer => 8,
         Evaluate | Appeal | Escalate => 14,
         Finalize => 20,
-        Reset | RefundStuck | Resubmit | Vote => 40,
+        Reset | RefundStuck | Resubmit | Draw | Vote => 40,
     }
 }
 
@@ -55,10 +57,12 @@ impl Dice {
         let mut workers: Vec<Address> = live.filter_map(|entry| entry.payee()).collect();
         workers.extend(file.claims.iter().filter(|it| it.ended_at.is_none()).map(|claim| claim.worker));
         workers.extend(file.terms.assignee);
-        // In a third of the cases no juror ever votes, and in another third just one does.
-        let jurors = &file.jurors[..[3, 1, 0][file.id as usize % 3]];
-        let has_hearing = file.entries.iter().any(|entry| entry.open_hearing().is_some());
-        let juror = self.any(jurors).filter(|_| has_hearing);
+        // In a quarter of the cases no juror ever votes, and in another quarter most do not.
+        let jurors = &file.jurors[..file.jurors.len() * [3, 1, 3, 0][file.id as usize % 4] / 3];
+        let draws = file.entries.iter().filter_map(|entry| entry.open_hearing()).flat_map(|it| &it.draws);
+        let drawn: Vec<Address> =
+            draws.flat_map(|it| &it.jurors).filter(|it| jurors.contains(it)).copied().collect();
+        let juror = self.any(&drawn);
         let callers =
             [self.any(&workers), Some(self.pick(&file.funders).address), juror.or(Some(self.person()))];
 
@@ -82,6 +86,8 @@ impl Dice {
     fn wild(&mut self, file: &CaseFile) -> (Address, Offer) {
         let (kind, anyone) = (self.pick(ActionKind::ALL), self.anyone());
         let number = Some(self.0.u32(1..=file.milestones.len() as u32));
+        let juror =
+            self.any(&file.jurors_in(file.seated)).filter(|_| kind == ActionKind::Vote).unwrap_or(anyone);
         let stray = self.pick(&[None, Some(20), Some(21)]);
         let offer = Offer {
             kind,
@@ -92,7 +98,7 @@ impl Dice {
             opens_at: None,
             finalizing: None,
         };
-        (self.pick(&[file.shown_worker().unwrap_or(anyone), file.creator, anyone]), offer)
+        (self.pick(&[file.shown_worker().unwrap_or(anyone), file.creator, anyone, juror]), offer)
     }
 
     fn action(&mut self, file: &CaseFile, offer: &Offer, step: &mut Step) -> Action {
@@ -122,9 +128,9 @@ impl Dice {
                 let direction = self.pick(&[None, Some(Direction::Up), Some(Direction::Down)]);
                 Action::Flag { grounds: words, direction }
             }
-            ActionKind::Vote => {
-                Action::Vote { payout: if self.one_in(30) { 50 } else { self.payout() }, reason: words }
-            }
+            ActionKind::Answer => Action::Answer { text: if self.one_in(3) { String::new() } else { words } },
+            ActionKind::Draw => Action::Draw,
+            ActionKind::Vote => Action::Vote { payout: self.ballot(file, offer), reason: words },
             ActionKind::Agree => {
                 Action::Agree { payout: Some(self.percent(file, offer)).filter(|_| !self.one_in(8)) }
             }
@@ -132,6 +138,16 @@ impl Dice {
                 let url = if offer.entry.is_none() { self.proof(file, step).url } else { String::new() };
                 Action::Award { url, percent: if self.one_in(2) { 100 } else { self.percent(file, offer) } }
             }
+        }
+    }
+
+    /// Often the one that another juror has cast.
+    fn ballot(&mut self, file: &CaseFile, offer: &Offer) -> u8 {
+        let cast = offer.entry.and_then(|number| file.entry(number)?.open_hearing()?.votes.last());
+        match cast {
+            _ if self.one_in(30) => 50,
+            Some(vote) if self.one_in(2) => vote.payout,
+            _ => self.payout(),
         }
     }
 

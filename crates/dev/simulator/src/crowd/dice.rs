@@ -4,12 +4,18 @@ use alloy_primitives::Address;
 use escrow::Wei;
 use fastrand::Rng;
 
-use crate::{GEN, JURORS, OWNER, TREASURY, person};
+use crate::{GEN, OWNER, TREASURY, juror, person};
 
 /// Opens half of the cases, and keeps the repository.
 pub(super) const MAINTAINER: Address = person(0);
 pub(super) const ACCOMPLICE: Address = person(6);
 pub(super) const ACCOMPLICE_ACCOUNT: u64 = 6;
+
+/// One juror is also a member of the public, who opens, funds and works on cases.
+pub(super) const ROSTER: [Address; 8] =
+    [juror(0), juror(1), juror(2), person(5), juror(3), juror(4), juror(5), juror(6)];
+/// They would pay any entry in full.
+pub(super) const FRIENDS: [Address; 2] = [juror(1), juror(4)];
 
 #[derive(Clone)]
 pub(super) struct Dice(pub(super) Rng);
@@ -44,8 +50,15 @@ impl Dice {
     }
 
     pub(super) fn anyone(&mut self) -> Address {
-        let (person, juror) = (self.person(), self.pick(&JURORS));
+        let (person, juror) = (self.person(), self.pick(&ROSTER));
         self.pick(&[person, person, person, person, juror, OWNER, TREASURY])
+    }
+
+    /// Some of the first roster and one more, who may be too few or come twice.
+    pub(super) fn roster(&mut self) -> Vec<Address> {
+        let (first, count) = (self.0.u8(..8), self.pick(&[1, 2, 2, 3, 4, 7]));
+        let kept = ROSTER.into_iter().cycle().skip(first.into()).take(count);
+        kept.chain([self.anyone()]).collect()
     }
 
     pub(super) fn amount(&mut self) -> Wei {

@@ -12,7 +12,7 @@ use escrow::{CaseFile, Command, Time};
 use fastrand::Rng;
 
 use crate::audit::is_racing;
-use crate::{Answer, DAY, JURORS, Simulation, Step, person};
+use crate::{Answer, DAY, Simulation, Step};
 use dice::{Dice, MAINTAINER};
 pub use terms::merge_bounty;
 
@@ -22,8 +22,7 @@ const LIVE_CASES: usize = 3;
 pub struct Crowd(Dice);
 
 impl Crowd {
-    /// One juror is also a member of the public, who opens, funds and works on cases.
-    pub const ROSTER: [Address; 4] = [JURORS[0], JURORS[1], JURORS[2], person(5)];
+    pub const ROSTER: [Address; 8] = dice::ROSTER;
 
     pub fn new(seed: u64) -> Self {
         Self(Dice(Rng::with_seed(seed)))
@@ -82,7 +81,11 @@ impl Crowd {
             edges.push(entry.hold.as_ref().map(|hold| hold.until).filter(|_| file.has_ended()));
             if is_racing(file, entry) {
                 let waited = entry.closed_at.unwrap_or(entry.stuck_since()) + self.0.pick(&[3, 7, 14]) * DAY;
-                edges.push(entry.open_hearing().map(|hearing| hearing.ends_at()));
+                if let Some(hearing) = entry.open_hearing() {
+                    edges.extend([hearing.votes_count_from, hearing.ends_at()].map(Some));
+                    edges
+                        .extend(hearing.next_draw().iter().flat_map(|it| [it.due_at, it.opens_at].map(Some)));
+                }
                 edges.push(file.window_ends_at(entry).or(file.revision_due(entry)).or(Some(waited)));
             }
         }
@@ -98,6 +101,7 @@ impl Crowd {
         let (dice, mut step) = (&mut self.0, Step { now, ..simulation.step(MAINTAINER, Command::Withdraw) });
         let forge = &mut step.validators.forge;
         forge.is_down = if forge.is_down { !dice.one_in(3) } else { dice.one_in(40) };
+        forge.beacon.is_down = if forge.beacon.is_down { !dice.one_in(10) } else { dice.one_in(60) };
         forge.repository().is_hidden &= !dice.one_in(6);
         if dice.one_in(if forge.page.is_some() { 30 } else { 4 }) {
             forge.page = (!dice.one_in(3)).then(|| format!("Version {} is done.", dice.0.u8(..)));
@@ -128,7 +132,7 @@ impl Crowd {
         let dice = &mut self.0;
         step.caller = if dice.one_in(2) { simulation.world.registry().owner } else { dice.anyone() };
         step.command = match dice.0.u8(..12) {
-            0 => Command::SetRoster((0..dice.0.u8(2..6)).map(|_| dice.anyone()).collect()),
+            0 => Command::SetRoster(dice.roster()),
             1 => Command::SetTreasury(dice.anyone()),
             2 => Command::TransferOwnership(dice.anyone()),
             3..8 => {

@@ -3,10 +3,10 @@
 use alloy_primitives::Address;
 use escrow::{Act, Action, CaseFile, Command, EntryFile, EvidenceKind, Proof, Wei};
 
-use super::dice::{ACCOMPLICE, ACCOMPLICE_ACCOUNT, Dice};
+use super::dice::{ACCOMPLICE, ACCOMPLICE_ACCOUNT, Dice, FRIENDS};
 use super::terms::merge_bounty;
 use crate::audit::is_racing;
-use crate::{DAY, Move, Pull, REPOSITORY, Repository, Step};
+use crate::{DAY, GEN, Move, Pull, REPOSITORY, Repository, Step};
 
 const OTHER_REPOSITORY_ID: u64 = 8;
 
@@ -14,9 +14,9 @@ fn weight(kind: Move) -> usize {
     match kind {
         Move::Merge => 16,
         Move::Contribute => 10,
-        Move::Squat => 6,
+        Move::Squat | Move::FriendVotes => 6,
         Move::Push | Move::EditLine | Move::Copy | Move::MergeCopy | Move::Close => 3,
-        Move::Reopen | Move::MergeAndHide | Move::AwardPittance => 2,
+        Move::Reopen | Move::MergeAndHide | Move::AwardPittance | Move::ShamFlag => 2,
         _ => 1,
     }
 }
@@ -46,12 +46,16 @@ impl Dice {
 impl<'a> Turn<'a> {
     fn make(&mut self, kind: Move) -> Option<()> {
         let (file, now) = (self.file, self.step.now);
-        if kind == Move::Squat {
-            return self.squat();
-        }
-        (file.terms.evidence == EvidenceKind::Pull).then_some(())?;
         let is_open = |pull: &Pull| pull.merged_at.is_none() && !pull.is_closed;
         match kind {
+            Move::Squat => self.squat(),
+            Move::ShamFlag => self.flag_own_approval(),
+            Move::FriendVotes => self.vote_as_friend(),
+            _ if file.terms.evidence != EvidenceKind::Pull => None,
+            Move::NameJuror => {
+                let (juror, (author, account)) = (self.dice.pick(&file.jurors), self.dice.contributor());
+                self.enter(author, Pull::by(account + 50).naming(juror).merged(now))
+            }
             Move::Contribute => self.contribute(),
             Move::Push => self.edit(is_open, |pull| pull.head += 1),
             Move::Close => self.edit(is_open, |pull| pull.is_closed = true),
@@ -117,7 +121,6 @@ impl<'a> Turn<'a> {
                 self.entry_with(|pull| pull.merged_at.is_some())?;
                 self.send(file.creator, 0, Act::new(file.id, None, Action::Cancel))
             }
-            Move::Squat => None,
         }
     }
 
@@ -188,6 +191,24 @@ impl<'a> Turn<'a> {
             return self.send_to_milestone(caller.unwrap_or(self.file.creator), submit(url));
         }
         self.enter(sender, pull)
+    }
+
+    /// The worker's second address, in the hope of a dismissal that ends the funders' window.
+    fn flag_own_approval(&mut self) -> Option<()> {
+        let (file, second) = (self.file, self.dice.stranger());
+        let entry =
+            file.entries.iter().find(|it| is_racing(file, it) && it.percent() > 0 && it.hearing.is_none())?;
+        self.send_on(second, entry, Action::Flag { grounds: "No reason.".into(), direction: None })?;
+        self.step.value = file.held().min(9 * GEN);
+        Some(())
+    }
+
+    /// Seated or not, and before anyone has answered if they can.
+    fn vote_as_friend(&mut self) -> Option<()> {
+        let (file, friend) = (self.file, self.dice.pick(&FRIENDS));
+        let entry =
+            file.entries.iter().find(|it| it.open_hearing().is_some_and(|it| !it.has_voted(friend)))?;
+        self.send_on(friend, entry, Action::Vote { payout: 100, reason: "A friend's.".into() })
     }
 
     /// A fresh address claims, or enters junk.

@@ -5,7 +5,8 @@ use escrow::{Action, CaseFile, CaseId, Command, Line, Proof, Purpose};
 
 use super::rehearsal::{Rehearsal, insist};
 use crate::audit::refusal_in;
-use crate::audit::seen::{HEARING, VERDICT_TIME, is_merge_bounty};
+use crate::audit::seen::{VERDICT_TIME, is_merge_bounty};
+use crate::audit::sitting::HEARING;
 use crate::{Answer, Crowd, DAY, Pull, Simulation, Step};
 
 const AUTHOR: Address = Address::repeat_byte(0xa1);

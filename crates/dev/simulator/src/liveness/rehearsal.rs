@@ -16,25 +16,13 @@ enum Company {
 
 impl Company {
     fn takes(self, kind: ActionKind) -> bool {
-        use ActionKind::{
-            Amend, Appeal, Claim, Escalate, Evaluate, Extend, Flag, Fund, Record, Resubmit, Submit,
-        };
+        use ActionKind::*;
         match self {
             Self::Idle => false,
-            Self::Obstructive => matches!(
-                kind,
-                Amend
-                    | Appeal
-                    | Claim
-                    | Escalate
-                    | Evaluate
-                    | Extend
-                    | Flag
-                    | Fund
-                    | Record
-                    | Resubmit
-                    | Submit
-            ),
+            Self::Obstructive => {
+                [Amend, Claim, Evaluate, Extend, Fund, Record, Resubmit, Submit].contains(&kind)
+                    || [Answer, Appeal, Draw, Escalate, Flag].contains(&kind)
+            }
             Self::Unbridled => true,
         }
     }

@@ -5,7 +5,9 @@
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use escrow::{ActionKind, Basis, EndReason, EventKind, Purpose};
-use simulator::{Coverage, Crowd, Move, Simulation, check_exits, check_pay, check_refund, setting, wind_up};
+use simulator::{
+    Coverage, Crowd, Move, Simulation, check_exits, check_hearings, check_pay, check_refund, setting, wind_up,
+};
 
 const QUICK_STEPS: u64 = 10_000;
 /// Each seed starts a new deployment.
@@ -28,6 +30,7 @@ fn run(seed: u64, coverage: &mut Coverage) -> bool {
                 let crowd = &mut crowd.clone();
                 coverage.count("pay rehearsed", check_pay(&simulation, crowd, case));
                 coverage.count("exit rehearsed", check_exits(&simulation, crowd, case));
+                coverage.count("hearing rehearsed", check_hearings(&simulation, crowd, case));
                 check_refund(&simulation, crowd, case);
                 is_due = false;
             }
@@ -65,7 +68,19 @@ fn wanted() -> Vec<String> {
         Move::ALL.map(|kind| format!("move {kind:?}")).into(),
         [
             "account linked",
+            "draw 1 by the beacon",
+            "draw 2 by the beacon",
+            "draw 3 with no choice",
             "entered in an outage",
+            "hearing rehearsed",
+            "lapsed with nobody drawn",
+            "refusal BEACON_UNREACHABLE",
+            "refusal JUROR_REPLACED",
+            "ruled by one vote",
+            "ruled by outdated votes",
+            "ruled when the last party passed",
+            "ruled when the time to speak ended",
+            "voted again",
             "exit rehearsed",
             "pay rehearsed",
             "merged work paid among rivals",
