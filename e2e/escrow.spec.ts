@@ -91,7 +91,8 @@ test("three milestones are approved, partly paid and rejected, each on its own",
 test("a graded project shows its three readings, and pays their mean", async ({ page, model }) => {
   const score = (prompt: string): number =>
     prompt.includes("criteria literally") ? 90 : prompt.includes("by outcome") ? 80 : 55;
-  model.answer((prompt) => ({ score: score(prompt), reason: `Worth ${score(prompt)}.` }));
+  const findings = [{ criterion: 1, met: "NOT_MET", note: "It has no summary." }];
+  model.answer((prompt) => ({ score: score(prompt), reason: `Worth ${score(prompt)}.`, findings }));
   await useModel(page, model.endpoint, model.name);
   const more = async (): Promise<void> => {
     await button(page, "Assign the Worker burner").click();
@@ -107,6 +108,7 @@ test("a graded project shows its three readings, and pays their mean", async ({ 
     /Outcome.*80\/100Worth 80/,
     /Sceptical.*55\/100Worth 55/,
   ]);
+  await expect(page.getByRole("list", { name: "Findings" })).toContainText(/A clear report.*no summary/);
   await expect(panel(page, "Verdict")).toContainText(/75\/100.*80%/);
   await moveClock(page, "+7 days");
   await finalize(page);

@@ -6,6 +6,8 @@ import { readShared } from "./shared.ts";
 export interface ChangedFile {
   filename: string;
   patch?: string;
+  /** The whole file after the change, which is served under `/raw/`. */
+  content?: string;
 }
 
 export interface Post {
@@ -207,6 +209,7 @@ export class GitHub {
       head: { ref: "work", sha: sha([number, files]), repo: repository(repo) },
     };
     const link = this.#pull(pull, files.map(fileEntry));
+    this.#rawFiles(pull, files);
     if (merged) this.merge(link);
     return link;
   }
@@ -216,6 +219,7 @@ export class GitHub {
     const pull = this.#known(link);
     const head = { ...pull.head, sha: sha([pull.head.sha, files]) };
     this.#pull(Object.assign(pull, { head, changed_files: files.length }), files.map(fileEntry));
+    this.#rawFiles(pull, files);
   }
 
   /** Replaces a pull request's description. */
@@ -281,6 +285,13 @@ export class GitHub {
     const pull = this.#pulls.get(link);
     if (!pull) throw new Error(`${link} has not been added`);
     return pull;
+  }
+
+  #rawFiles({ base, head }: PullJson, files: ChangedFile[]): void {
+    for (const { filename, content } of files) {
+      if (content === undefined) continue;
+      this.on(`/raw/${base.repo.full_name}/${head.sha}/${filename}`, { body: content });
+    }
   }
 
   #commits(pull: PullJson, author: object): void {

@@ -108,10 +108,14 @@ pub(super) fn report(check: &WorkCheck, digest: Option<B256>) -> AnyView {
         )),
         None => None,
     };
+    let omits_code = preview.evidence.as_ref().is_some_and(|it| it.diff.is_some() && !it.is_scope_only);
     let exact = |dossier: &judge::Dossier| {
+        let omitted = omits_code.then(|| {
+            paragraph("", "The judge also reads the code around each change, which is not shown here.")
+        });
         folded(
             "The exact text that the judge reads",
-            view! { <pre class="verbatim">{dossier.text().to_owned()}</pre> }.into_any(),
+            view! { <pre class="verbatim">{dossier.text().to_owned()}</pre> {omitted} }.into_any(),
         )
     };
     view! {

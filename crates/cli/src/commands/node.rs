@@ -29,7 +29,7 @@ pub(crate) struct Args {
     #[arg(long, value_name = "A,B,C", value_delimiter = ',', value_parser = normalize::parse_address)]
     jurors: Vec<Address>,
 
-    /// Send requests for api.github.com here instead
+    /// Send requests for api.github.com here instead, and those for GitHub's raw files to BASE/raw/
     #[arg(long, value_name = "BASE", value_parser = site::read)]
     github: Option<Url>,
 

@@ -11,7 +11,7 @@ use crate::render::{progress, text};
 
 #[derive(Clone, Default, clap::Args)]
 pub(crate) struct Github {
-    /// Send requests for api.github.com here instead
+    /// Send requests for api.github.com here instead, and those for GitHub's raw files to BASE/raw/
     #[arg(long, value_name = "BASE", env = "PROOFWORKS_GITHUB", value_parser = site::read)]
     github: Option<Url>,
 }

@@ -1,5 +1,5 @@
 use std::fs;
-use std::process::Output;
+use std::process::{Command, Output};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
@@ -144,4 +144,47 @@ fn a_server_that_gives_no_answers_is_an_error_and_not_a_score() {
     let model = serve(|_, _| (500, json!({"error": "out of memory"})));
     let message = failure(judge(&folder(cases()), &format!("--model-url {} --model any", model.url)));
     assert!(message.contains("the model gave no answer") && message.contains("out of memory"));
+}
+
+#[test]
+fn code_around_a_change_comes_from_a_clone_at_the_base_commit() {
+    let folder = folder("");
+    let clone = folder.path().join("clones/acme/ledger");
+    fs::create_dir_all(&clone).unwrap();
+    let git = |args: &str| {
+        let mut git = Command::new("git");
+        git.current_dir(&clone)
+            .args("-c user.name=A -c user.email=a@example.org -c commit.gpgsign=false".split(' '));
+        stdout(git.args(args.split(' ')).output().unwrap())
+    };
+    fs::write(clone.join("a.sql"), "-- a comment\n  from rows;\n").unwrap();
+    let [.., commit] = ["init -q", "add .", "commit -qm First", "rev-parse HEAD"].map(git);
+    fs::write(clone.join("a.sql"), "later").unwrap();
+    git("commit -qam Second");
+    let (mut cloned, mut absent) = (case("cloned", "solves"), case("absent", "solves"));
+    (cloned["repo"], cloned["base_commit"]) = ("acme/ledger".into(), commit.into());
+    (absent["repo"], absent["base_commit"]) = ("acme/ledger".into(), "a".repeat(40).into());
+    fs::write(folder.path().join("cases"), format!("{cloned}\n{absent}")).unwrap();
+
+    let output = judge(&folder, "--prompts --repos clones");
+    assert!(String::from_utf8_lossy(&output.stderr).contains("1 of 2 cases have surrounding code"));
+    assert_eq!(stdout(output).matches(r"[FROM LINE 1]\n| select 1;\n| ··from rows;\n").count(), 1);
+    assert!(failure(judge(&folder, "--prompts --repos nowhere")).contains("nowhere is not a folder"));
+}
+
+#[test]
+fn the_projects_own_cases_are_judged_on_scope_and_half_done_work_may_earn_its_share() {
+    let folder = folder(include_str!("../fixtures/merged-work.jsonl"));
+    let prompts = stdout(judge(&folder, "--prompts --merged"));
+    assert_eq!(prompts.matches("Your one question is scope").count(), 48);
+    assert!(prompts.contains(r"[WORKER'S NOTE]\n| Context for the reviewer"));
+
+    let partial = |payout| {
+        let mut partial = answer("PARTIAL", payout);
+        partial["findings"] = json!([{"criterion": 1, "met": "NOT_MET"}, {"criterion": 2, "met": "MET"}]);
+        json!({"id": "shutdown-half", "answer": partial})
+    };
+    fs::write(folder.path().join("answers"), format!("{}\n{}", partial(40), partial(60))).unwrap();
+    let report = judge(&folder, "--answers answers --merged --json");
+    assert_eq!(shares(report, ["paid_in_part", "wrong_approvals"]), ["1/9", "1/33"]);
 }

@@ -104,6 +104,8 @@ pub struct Brief {
     pub opened_at: Time,
     pub must_be_merged: bool,
     pub checks_must_pass: bool,
+    /// Whether anyone may enter work, rather than one assignee.
+    pub is_open_bounty: bool,
     /// Whether the pay follows from the pull request, whoever enters it.
     pub pays_author: bool,
     /// Whether the description must name `worker`.
@@ -140,6 +142,7 @@ impl Case {
             opened_at: self.created_at,
             must_be_merged: terms.must_be_merged,
             checks_must_pass: terms.checks_must_pass,
+            is_open_bounty: !terms.is_hire(),
             pays_author: terms.is_merge_bounty(),
             prove_authorship: terms.prove_authorship && !terms.is_merge_bounty(),
             bonus: 0,

@@ -171,6 +171,7 @@ refusals! {
     IssueFetchFailed = "GITHUB_ISSUE_FETCH_FAILED", "GitHub did not return the issue. Nothing is lost: try again later.";
     PullFetchFailed = "GITHUB_PR_FETCH_FAILED", "GitHub did not return the pull request. Nothing is lost: try again later.";
     FilesFetchFailed = "GITHUB_FILES_FETCH_FAILED", "GitHub did not return the diff. Nothing is lost: try again later.";
+    CodeUnseen = "CODE_UNSEEN", "The judge cannot read all of this unmerged work: a file is binary or renamed, or the diff is too large. Ask the funders for an award, or take it to the jurors.";
     ChecksFetchFailed = "GITHUB_CHECKS_FETCH_FAILED", "GitHub did not return the checks. Nothing is lost: try again later.";
     SourceFetchFailed = "SOURCE_FETCH_FAILED", "The case's source page did not load. Nothing is lost: try again later.";
     PageDown = "PAGE_UNREACHABLE", "The submitted page did not load. If it stays down for 3 days it counts as not delivered.";

@@ -1,4 +1,4 @@
-//! Reads a model's answer. Whatever decides money must be stated exactly: nothing is guessed, rounded or defaulted.
+//! Reads a model's answer. A decision and a payout must be stated exactly: neither is guessed, rounded or defaulted.
 
 use alloc::string::String;
 use alloc::vec::Vec;
@@ -6,62 +6,85 @@ use alloc::vec::Vec;
 use escrow::limits::{MISSING_REQUIREMENTS, NOTE_CHARS, REASON_CHARS};
 use escrow::{Confidence, Decision, Finding, Lens, Met, Reading, ReasonCode, Verdict};
 use normalize::json::Json;
-use normalize::text::{head, join, parse_decimal, shorten, strip_prefix_ignore_case, trim};
+use normalize::text::{contains, head, join, parse_decimal, shorten, strip_prefix_ignore_case, trim};
 
 use crate::{Dossier, Evidence};
 
 /// Starts the reason of a verdict that followed from a fact, for which no model was asked.
 pub const FACT_LABEL: &str = "Checked in code: ";
 
+/// Starts the reason of an approval that the model was not sure of.
+const DOUBT: &str = "Not approved, because the judge is not sure that it works. ";
+const SHOW_IT: &str = "Add tests that show each criterion to be met.";
+
 /// The longest answer that is read, in bytes.
 const MAX_ANSWER: usize = 64 << 10;
 
 /// The verdict that an answer states. The caller checks that its parts fit together.
 pub(crate) fn verdict(answer: &str, dossier: &Dossier, evidence: &Evidence) -> Option<Verdict> {
-    let answer = object(answer)?;
+    let answer = object(answer, dossier)?;
+    let stated = answer.get("confidence");
+    let confidence = if stated.is_present() { Some(Confidence::from_name(&stated.text()?)?) } else { None };
     let decision = Decision::from_name(&only(answer, "decision")?.text()?)?;
-    let confidence = answer.get("confidence");
-    let findings = findings(only(answer, "findings")?, dossier, evidence)?;
-    Some(Verdict {
+    let request = prose(answer, "required_revision", REASON_CHARS);
+    let mut verdict = Verdict {
         decision,
-        score: percent(answer, "score")?,
-        payout: percent(answer, "payout_percent")?,
-        confidence: if confidence.is_present() {
-            Confidence::from_name(&confidence.text()?)?
-        } else {
-            Confidence::Medium
-        },
+        score: score(answer)?,
+        payout: whole_number(only(answer, "payout_percent")?)?.try_into().ok()?,
+        confidence: confidence.unwrap_or(Confidence::Medium),
         reason_code: ReasonCode::from_name(&answer.text_at("reason_code")).unwrap_or(ReasonCode::Other),
         reason: prose(answer, "reason", REASON_CHARS),
-        required_revision: match decision {
-            Decision::NeedsRevision => prose(answer, "required_revision", REASON_CHARS),
-            _ => String::new(),
-        },
-        ..with_findings(findings, dossier)
-    })
+        ..with_findings(findings(answer, dossier, evidence)?, dossier)
+    };
+    // An unreviewed patch that a model approves with doubts is wrong about as often as right.
+    let is_doubted = confidence.is_some_and(|confidence| confidence != Confidence::High)
+        && evidence.diff.is_some()
+        && !evidence.is_scope_only;
+    if decision == Decision::NeedsRevision {
+        verdict.required_revision = request;
+    } else if is_doubted && decision == Decision::Approve && verdict.payout == 100 {
+        for finding in &mut verdict.findings {
+            (finding.met == Met::Yes).then(|| finding.met = Met::Unclear)?;
+        }
+        (verdict.decision, verdict.payout) = (Decision::NeedsRevision, 0);
+        verdict.reason_code = ReasonCode::NeedsReview;
+        verdict.required_revision = if request.is_empty() { SHOW_IT.into() } else { request };
+        verdict.reason = shorten(&join(&[DOUBT, &verdict.reason]), REASON_CHARS);
+    }
+    Some(verdict)
 }
 
-pub(crate) fn reading(answer: &str, lens: Lens) -> Option<Reading> {
-    let answer = object(answer)?;
-    Some(Reading { lens, score: percent(answer, "score")?, reason: prose(answer, "reason", REASON_CHARS) })
+pub(crate) fn reading(
+    answer: &str,
+    lens: Lens,
+    dossier: &Dossier,
+    evidence: &Evidence,
+) -> Option<(Reading, Vec<Finding>)> {
+    let answer = object(answer, dossier)?;
+    let reading = Reading { lens, score: score(answer)?, reason: prose(answer, "reason", REASON_CHARS) };
+    // One that skipped our form altogether was not cut off before its findings, and its score stands.
+    if answer.count("analysis") + answer.count("findings") == 0 {
+        return Some((reading, alike(dossier, Met::Unclear)));
+    }
+    Some((reading, findings(answer, dossier, evidence)?))
 }
 
 /// The verdict on an empty diff, for which no model is asked.
 pub(crate) fn no_changes(dossier: &Dossier) -> Verdict {
-    let findings = dossier.criteria.iter().map(|criterion| finding(criterion, Met::No)).collect();
-    Verdict { reason: no_changes_reason(), ..with_findings(findings, dossier) }
+    let findings = alike(dossier, Met::No);
+    Verdict {
+        reason: join(&[FACT_LABEL, "the pull request changes no files."]),
+        ..with_findings(findings, dossier)
+    }
 }
 
-pub(crate) fn no_changes_reading(lens: Lens) -> Reading {
-    Reading { lens, score: 0, reason: no_changes_reason() }
-}
-
-fn no_changes_reason() -> String {
-    join(&[FACT_LABEL, "the pull request changes no files."])
+pub(crate) fn no_changes_reading(lens: Lens, dossier: &Dossier) -> (Reading, Vec<Finding>) {
+    let Verdict { reason, findings, .. } = no_changes(dossier);
+    (Reading { lens, score: 0, reason }, findings)
 }
 
 /// A rejection with these findings, and as yet no reason.
-fn with_findings(findings: Vec<Finding>, dossier: &Dossier) -> Verdict {
+pub(crate) fn with_findings(findings: Vec<Finding>, dossier: &Dossier) -> Verdict {
     let mut missing_requirements = Vec::new();
     for finding in &findings {
         if finding.met == Met::No && missing_requirements.len() < MISSING_REQUIREMENTS {
@@ -84,10 +107,11 @@ fn with_findings(findings: Vec<Finding>, dossier: &Dossier) -> Verdict {
     }
 }
 
-fn findings(list: Json<'_>, dossier: &Dossier, evidence: &Evidence) -> Option<Vec<Finding>> {
+/// One for each criterion.
+fn findings(answer: Json<'_>, dossier: &Dossier, evidence: &Evidence) -> Option<Vec<Finding>> {
     let files = evidence.diff.as_ref().map_or(&[][..], |diff| &diff.files);
     let mut findings = Vec::new();
-    for (at, entry) in list.items().enumerate() {
+    for (at, entry) in only(answer, "findings")?.items().enumerate() {
         if whole_number(entry.get("criterion"))? != at as u64 + 1 {
             return None;
         }
@@ -100,23 +124,49 @@ fn findings(list: Json<'_>, dossier: &Dossier, evidence: &Evidence) -> Option<Ve
         }
         findings.push(finding);
     }
-    Some(findings)
+    (findings.len() == dossier.criteria.len()).then_some(findings)
+}
+
+/// The same finding for every criterion.
+fn alike(dossier: &Dossier, met: Met) -> Vec<Finding> {
+    dossier.criteria.iter().map(|criterion| finding(criterion, met)).collect()
 }
 
 fn finding(criterion: &str, met: Met) -> Finding {
     Finding { criterion: shorten(criterion, NOTE_CHARS), met, file: String::new(), note: String::new() }
 }
 
-/// The whole answer as JSON. Many models put it in a Markdown code block; any other words around it are refused.
-fn object(answer: &str) -> Option<Json<'_>> {
-    if answer.len() > MAX_ANSWER {
-        return None;
+/// The one verdict or reading that an answer holds, whatever sentences stand around it. Reasoning that ends in
+/// `</think>` is dropped with its drafts. There is none if two differ, if reasoning or an object is left open, or if
+/// the model may only be quoting: the object is inside a sentence, or a party wrote it.
+fn object<'a>(answer: &'a str, dossier: &Dossier) -> Option<Json<'a>> {
+    let mut rest = Some(answer).filter(|answer| answer.len() <= MAX_ANSWER)?;
+    let (mut found, mut is_void, mut in_sentence) = (None, false, false);
+    while let Some(c) = rest.chars().next() {
+        let mut length = c.len_utf8();
+        if rest.starts_with("</think") {
+            (found, is_void) = (None, false);
+        } else if rest.starts_with("<think") {
+            is_void = true;
+        } else if let Some(after) = strip_prefix_ignore_case(rest, "```json") {
+            length = rest.len() - after.len();
+        } else if c == '{' && !is_void && opens_object(rest) {
+            let object = Json::first(rest);
+            length = object.map_or(length, |object| object.raw().len());
+            is_void = object.is_none_or(|object| {
+                let is_answer = object.count("decision") + object.count("score") > 0;
+                is_answer && (in_sentence || *found.get_or_insert(object) != object)
+            });
+        }
+        in_sentence = c.is_ascii_alphanumeric() || c == '"' || in_sentence && c == ' ';
+        rest = rest.get(length..)?;
     }
-    let answer = trim(answer);
-    let code = answer
-        .strip_prefix("```")
-        .and_then(|rest| strip_prefix_ignore_case(rest, "json").unwrap_or(rest).strip_suffix("```"));
-    Json::parse(code.unwrap_or(answer))
+    found.filter(|object| !is_void && !contains(dossier.text(), object.raw()))
+}
+
+/// Whether a brace starts JSON, or is all that a cut left of it. Prose has braces too.
+fn opens_object(text: &str) -> bool {
+    text.bytes().skip(1).find(|byte| !byte.is_ascii_whitespace()).is_none_or(|byte| byte == b'"')
 }
 
 /// The value of a key that appears exactly once.
@@ -124,15 +174,23 @@ fn only<'a>(object: Json<'a>, key: &str) -> Option<Json<'a>> {
     (object.count(key) == 1).then(|| object.get(key))
 }
 
-fn percent(object: Json<'_>, key: &str) -> Option<u8> {
-    whole_number(only(object, key)?).filter(|number| *number <= 100).map(|number| number as u8)
+/// From 0 to 100. A fraction is rounded down, but 0.9 may mean 90 and is no score.
+fn score(object: Json<'_>) -> Option<u8> {
+    number(only(object, "score")?)
+        .filter(|&(whole, fraction)| (fraction.into()..=100).contains(&whole))
+        .map(|(whole, _)| whole as u8)
 }
 
-/// `85`, `85.0` or either in quotes. Executor v0.2 itself turns a number with a point into a string.
 fn whole_number(value: Json<'_>) -> Option<u64> {
+    number(value).filter(|(_, fraction)| !fraction).map(|(whole, _)| whole)
+}
+
+/// `85`, `87.5` or either in quotes: its whole part, and whether there is more.
+fn number(value: Json<'_>) -> Option<(u64, bool)> {
     let quoted = value.text();
     let (digits, fraction) = head(quoted.as_deref().unwrap_or(value.raw()), ".");
-    parse_decimal(digits).filter(|_| fraction.bytes().all(|digit| digit == b'0'))
+    let whole = parse_decimal(digits).filter(|_| fraction.bytes().all(|digit| digit.is_ascii_digit()))?;
+    Some((whole, fraction.bytes().any(|digit| digit != b'0')))
 }
 
 fn prose(object: Json<'_>, key: &str, characters: usize) -> String {

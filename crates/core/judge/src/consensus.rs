@@ -47,23 +47,23 @@ pub fn is_well_formed(verdict: &Verdict, brief: &Brief) -> bool {
         && is_stated(&verdict.reason)
         && verdict.missing_requirements.len() <= MISSING_REQUIREMENTS
         && verdict.missing_requirements.iter().all(|missing| is_within(missing, NOTE_CHARS))
+        && findings_fit(verdict, brief)
         && match brief.grading {
-            Grading::Verdict => {
-                verdict.readings.is_empty() && verdict.bonus == 0 && findings_fit(verdict, brief)
-            }
-            Grading::Graded => verdict.findings.is_empty() && !is_revision && readings_fit(verdict, brief),
+            Grading::Verdict => verdict.readings.is_empty() && verdict.bonus == 0,
+            Grading::Graded => !is_revision && readings_fit(verdict, brief),
         }
 }
 
-/// There is one finding for each open criterion, and an approval meets them all.
+/// There is one finding for each open criterion, and an approval meets them all unless it follows from a score.
 fn findings_fit(verdict: &Verdict, brief: &Brief) -> bool {
     let criteria = open_criteria(brief);
+    let must_meet_all = verdict.decision == Decision::Approve && brief.grading == Grading::Verdict;
     verdict.findings.len() == criteria.len()
         && verdict.findings.iter().zip(&criteria).all(|(finding, criterion)| {
             finding.criterion == shorten(criterion, NOTE_CHARS)
                 && is_within(&finding.file, NOTE_CHARS)
                 && is_within(&finding.note, NOTE_CHARS)
-                && (finding.met == Met::Yes || verdict.decision != Decision::Approve)
+                && (finding.met == Met::Yes || !must_meet_all)
         })
 }
 

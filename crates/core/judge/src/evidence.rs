@@ -1,6 +1,7 @@
 //! Fetches what a judging reads, and checks the facts on the way.
 
 use alloc::string::String;
+use alloc::vec::Vec;
 
 use escrow::{Brief, EvidenceKind, Pin, PinnedPull, Refusal, SourceKind, ensure};
 use normalize::text::parse_hex_20;
@@ -8,6 +9,7 @@ use normalize::{CheckState, Checks, Diff, FetchError, Fetcher, Pull, PullState, 
 
 use crate::facts::{FactKind, Facts};
 use crate::pin::{Found, submitted_page, unless_gone};
+use crate::surroundings::Surroundings;
 
 /// The bytes of a prompt that the case's source page may take.
 const SOURCE_BUDGET: usize = 16_000;
@@ -28,6 +30,10 @@ pub struct Evidence {
     pub checks: Option<Checks>,
     /// Whether the pull request has commits that came after the pinned one, and are not judged.
     pub has_moved_on: bool,
+    /// Whether the case's repository merged it, or must before it is judged. Its quality is then not in question.
+    pub is_scope_only: bool,
+    /// For any other pull request.
+    pub surroundings: Vec<Surroundings>,
 }
 
 impl Evidence {

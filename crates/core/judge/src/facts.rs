@@ -14,6 +14,7 @@ pub enum FactKind {
     Merged,
     Checks,
     Changes,
+    Seen,
 }
 
 impl FactKind {
@@ -27,6 +28,7 @@ impl FactKind {
             Self::Merged => "merged",
             Self::Checks => "checks",
             Self::Changes => "changes",
+            Self::Seen => "seen",
         }
     }
 
@@ -40,6 +42,7 @@ impl FactKind {
             Self::Merged => "It is merged",
             Self::Checks => "Its checks pass",
             Self::Changes => "It changes at least one file",
+            Self::Seen => "The judge can read every file that it changes",
         }
     }
 }

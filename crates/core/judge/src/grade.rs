@@ -1,10 +1,11 @@
 //! Turns three readings into one payout.
 
-use alloc::string::String;
 use alloc::vec::Vec;
 
-use alloy_primitives::B256;
-use escrow::{Confidence, Decision, Reading, ReasonCode, Verdict};
+use escrow::{Confidence, Decision, Finding, Met, Reading, ReasonCode, Verdict};
+
+use crate::answer::with_findings;
+use crate::prompt::Dossier;
 
 /// The score and the payout: the readings' mean plus the bonus, at most 100, and that to the nearest 20, halves up.
 /// Rounding the score down never moves it across a half.
@@ -14,7 +15,13 @@ pub(crate) fn score_and_payout(readings: &[Reading], bonus: u8) -> (u8, u8) {
     (score, (score + 10) / 20 * 20)
 }
 
-pub(crate) fn verdict(readings: Vec<Reading>, bonus: u8, digest: B256) -> Verdict {
+/// `findings` are those of each reading.
+pub(crate) fn verdict(
+    readings: Vec<Reading>,
+    findings: &[Vec<Finding>; 3],
+    bonus: u8,
+    dossier: &Dossier,
+) -> Verdict {
     let (score, payout) = score_and_payout(&readings, bonus);
     let scores = readings.iter().map(|reading| reading.score);
     let spread = scores.clone().fold(0, u8::max).saturating_sub(scores.fold(100, u8::min));
@@ -30,11 +37,21 @@ pub(crate) fn verdict(readings: Vec<Reading>, bonus: u8, digest: B256) -> Verdic
         },
         reason_code: if payout == 100 { ReasonCode::SolvesIssue } else { ReasonCode::IncompleteScope },
         reason: nearest.map(|reading| reading.reason.clone()).unwrap_or_default(),
-        required_revision: String::new(),
-        missing_requirements: Vec::new(),
-        findings: Vec::new(),
         readings,
         bonus,
-        digest,
+        ..with_findings(by_majority(findings), dossier)
     }
+}
+
+/// For each criterion, what two of the three readings found. If all differ, it is unclear.
+fn by_majority([first, second, third]: &[Vec<Finding>; 3]) -> Vec<Finding> {
+    let mut findings = Vec::new();
+    for ((first, second), third) in first.iter().zip(second).zip(third) {
+        let mut finding = if second.met == third.met { second } else { first }.clone();
+        if finding.met != second.met && finding.met != third.met {
+            finding.met = Met::Unclear;
+        }
+        findings.push(finding);
+    }
+    findings
 }

@@ -18,13 +18,16 @@ mod lookup;
 mod pin;
 mod preview;
 mod prompt;
+mod standard;
+mod surroundings;
 
 use alloc::string::String;
+use alloc::vec::Vec;
 
 pub use answer::FACT_LABEL;
 pub use consensus::{inspections_agree, is_well_formed, judgements_agree};
 pub use criteria::{open_criteria, split_criteria};
-use escrow::{Brief, Grading, Inspection, Judgement, Refusal, Verdict, ensure};
+use escrow::{Brief, Grading, Inspection, Judgement, Lens, Refusal, Verdict, ensure};
 pub use evidence::Evidence;
 use facts::Facts;
 pub use facts::{Fact, FactKind, Standing};
@@ -34,11 +37,12 @@ pub use normalize::{Reply, Web};
 use pin::Found;
 pub use pin::pinned_issue;
 pub use preview::{EvidencePreview, blank_brief, preview};
-pub use prompt::{Dossier, GRADING_REQUEST};
+pub use prompt::{Dossier, GRADING_KEYS};
+pub use surroundings::{SURROUNDED_FILES, SURROUNDINGS_BUDGET, Surroundings, surroundings};
 
 /// A language model.
 pub trait Model {
-    /// The model's answer, which should be JSON text; `None` when it gave none.
+    /// The model's answer, as it wrote it; `None` when it gave none.
     fn ask(&mut self, prompt: &str) -> Option<String>;
 }
 
@@ -54,8 +58,12 @@ pub fn inspect(web: &mut impl Web, brief: &Brief) -> Inspection {
 /// Gathers the evidence for the brief's pin, checks the facts and, if they hold, asks the model.
 pub fn judge(web: &mut impl Web, model: &mut impl Model, brief: &Brief) -> Judgement {
     let Some(pin) = brief.pin.clone() else { return Judgement::Wait(Refusal::InvalidEvaluation) };
-    evidence::gather(&mut Fetcher::new(web), brief, Found::from(pin), &mut Facts::until_one_fails())
-        .and_then(|evidence| deliberate(model, brief, &evidence))
+    let facts = &mut Facts::until_one_fails();
+    evidence::gather(&mut Fetcher::new(web), brief, Found::from(pin), facts)
+        .and_then(|mut evidence| {
+            standard::apply(web, brief, &mut evidence, facts)?;
+            deliberate(model, brief, &evidence)
+        })
         .map_or_else(Judgement::Wait, Judgement::Decided)
 }
 
@@ -69,15 +77,18 @@ pub fn deliberate(model: &mut dyn Model, brief: &Brief, evidence: &Evidence) -> 
             answer::verdict(&ask(None)?, &dossier, evidence).ok_or(Refusal::InvalidEvaluation)?
         }
         Grading::Graded => {
-            let mut readings = alloc::vec::Vec::new();
-            for &lens in escrow::Lens::ALL {
-                readings.push(if evidence.changes_nothing() {
-                    answer::no_changes_reading(lens)
+            let (mut readings, mut findings) = (Vec::new(), [const { Vec::new() }; 3]);
+            for (&lens, found) in Lens::ALL.iter().zip(&mut findings) {
+                let reading;
+                (reading, *found) = if evidence.changes_nothing() {
+                    answer::no_changes_reading(lens, &dossier)
                 } else {
-                    answer::reading(&ask(Some(lens))?, lens).ok_or(Refusal::InvalidEvaluation)?
-                });
+                    answer::reading(&ask(Some(lens))?, lens, &dossier, evidence)
+                        .ok_or(Refusal::InvalidEvaluation)?
+                };
+                readings.push(reading);
             }
-            grade::verdict(readings, brief.bonus, dossier.digest())
+            grade::verdict(readings, &findings, brief.bonus, &dossier)
         }
     };
     ensure(is_well_formed(&verdict, brief), Refusal::InvalidEvaluation)?;

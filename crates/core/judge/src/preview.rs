@@ -10,7 +10,7 @@ use normalize::{Fetcher, Web};
 use crate::evidence::gather;
 use crate::facts::Facts;
 use crate::pin::{Found, pin};
-use crate::{Dossier, Evidence, Fact, FactKind, Standing};
+use crate::{Dossier, Evidence, Fact, FactKind, Standing, standard};
 
 /// A judging up to the point at which a model would be asked.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -46,7 +46,9 @@ pub fn preview(web: &mut impl Web, brief: &Brief) -> EvidencePreview {
         if let Some(pull) = &found.pin.pull {
             check_rules(brief, pull, &mut facts)?;
         }
-        gather(&mut Fetcher::new(web), brief, found, &mut facts)
+        let mut evidence = gather(&mut Fetcher::new(web), brief, found, &mut facts)?;
+        standard::apply(web, brief, &mut evidence, &mut facts)?;
+        Ok(evidence)
     });
     let mut checked = alloc::vec![(FactKind::Readable, gathered.as_ref().err().copied())];
     checked.extend(facts.checked);
@@ -113,6 +115,7 @@ pub fn blank_brief() -> Brief {
         opened_at: 0,
         must_be_merged: false,
         checks_must_pass: false,
+        is_open_bounty: false,
         pays_author: false,
         prove_authorship: false,
         bonus: 0,

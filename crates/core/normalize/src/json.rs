@@ -28,6 +28,11 @@ impl<'a> Json<'a> {
         cursor.peek().is_none().then_some(value)
     }
 
+    /// The value that `text` starts with, whatever follows it.
+    pub fn first(text: &'a str) -> Option<Self> {
+        Cursor { text, at: 0 }.value(MAX_DEPTH)
+    }
+
     /// Takes `text` unchecked, at any length. Its fields and items end at the first that is malformed.
     pub fn lazy(text: &'a str) -> Self {
         Self(text.trim_ascii())

@@ -146,7 +146,8 @@ fn prose(scope: &Scope, submission: &Submission) -> Option<(&'static str, String
         (heading::ISSUE_TITLE, heading::ISSUE_TEXT, "issue")
     };
     let is_post = match scope {
-        Scope::Pull => submission.is_pull(),
+        // The words of a merged pull request are not shown, so nothing can be said of them.
+        Scope::Pull => submission.is_pull() && has(title),
         Scope::Issue => has(heading::ISSUE_TITLE),
         _ => has(title),
     };

@@ -34,12 +34,12 @@ pub(crate) fn checked(findings: &[Finding], submission: &Submission) -> String {
     let notes: Vec<&str> = telling.map(|finding| finding.note.as_str()).collect();
     let noun = if total == 1 { "criterion" } else { "criteria" };
     let reason = format!("{LABEL}{met} of {total} {noun} met. {}", notes.join(" "));
-    if submission.is_graded {
-        return json!({ "score": score, "reason": reason }).to_string();
-    }
     let entries = (1..).zip(findings).map(|(number, finding)| {
         entry(number, if finding.is_met { "MET" } else { "NOT_MET" }, &finding.file, &finding.note)
     });
+    if submission.is_graded {
+        return reading(score, &reason, entries.collect());
+    }
     verdict(payout, score, &reason, entries.collect()).to_string()
 }
 
@@ -50,12 +50,12 @@ pub(crate) fn by_hand(ruling: &Ruling, submission: &Submission) -> String {
     };
     let words = if words.is_empty() { "no reason was given." } else { words };
     let reason = format!("{HAND_LABEL}{words}");
-    if submission.is_graded {
-        return json!({ "score": payout, "reason": reason }).to_string();
-    }
     // The user rules on the whole, which says nothing of each criterion unless all are met.
     let met = if payout == 100 { "MET" } else { "UNCLEAR" };
     let entries = (1..=submission.criteria.len()).map(|number| entry(number, met, "", ""));
+    if submission.is_graded {
+        return reading(payout, &reason, entries.collect());
+    }
     let mut answer = verdict(payout, payout, &reason, entries.collect());
     answer["reason_code"] = "OTHER".into();
     if matches!(ruling, Ruling::Revision { .. }) {
@@ -67,6 +67,10 @@ pub(crate) fn by_hand(ruling: &Ruling, submission: &Submission) -> String {
 
 fn entry(criterion: usize, met: &str, file: &str, note: &str) -> Value {
     json!({ "criterion": criterion, "met": met, "file": file, "note": note })
+}
+
+fn reading(score: usize, reason: &str, findings: Vec<Value>) -> String {
+    json!({ "score": score, "reason": reason, "findings": findings }).to_string()
 }
 
 fn verdict(payout: usize, score: usize, reason: &str, findings: Vec<Value>) -> Value {

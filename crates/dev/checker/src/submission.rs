@@ -1,6 +1,6 @@
 //! Reads a case back out of a prompt.
 
-use judge::fence::{QUOTE, heading};
+use judge::fence::{heading, unquote};
 use normalize::Seen;
 
 pub(crate) struct Submission {
@@ -44,7 +44,7 @@ impl Submission {
                 files.last_mut()?.patch.clone_from(text);
             }
         }
-        let is_graded = prompt.ends_with(judge::GRADING_REQUEST);
+        let is_graded = prompt.rsplit_once("\n</untrusted-")?.1.contains(judge::GRADING_KEYS);
         (!criteria.is_empty()).then_some(Self { is_graded, criteria, files, sections })
     }
 
@@ -62,10 +62,14 @@ impl Submission {
         self.summary(heading::DIFF).is_some()
     }
 
-    /// Whether every changed file is listed under its full path.
+    /// Whether every changed file is listed under its full path. Validators' filter turns `…` into three dots.
     pub(crate) fn lists_every_file(&self) -> bool {
         self.text(heading::MORE_FILES).is_none()
-            && !self.files.iter().flat_map(File::paths).any(|path| path.starts_with('…'))
+            && !self
+                .files
+                .iter()
+                .flat_map(File::paths)
+                .any(|path| path.starts_with('…') || path.starts_with("..."))
     }
 }
 
@@ -82,9 +86,9 @@ impl File {
 
 fn sections(prompt: &str) -> Option<Vec<Section>> {
     let fenced = prompt.split('\n').skip_while(|line| !line.starts_with("<untrusted-")).skip(1);
-    let mut sections: Vec<(&str, Vec<&str>)> = Vec::new();
+    let mut sections: Vec<(&str, Vec<String>)> = Vec::new();
     for line in fenced.take_while(|line| !line.starts_with("</untrusted-")) {
-        match line.strip_prefix(QUOTE) {
+        match unquote(line) {
             Some(text) => sections.last_mut()?.1.push(text),
             None => sections.push((line.strip_prefix('[')?.strip_suffix(']')?, Vec::new())),
         }

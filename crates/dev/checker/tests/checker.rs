@@ -264,3 +264,20 @@ proptest! {
         }
     }
 }
+
+#[test]
+fn spacing_is_read_as_it_was_written() {
+    let criterion = "The proof text must say \"a · b\"";
+    assert_eq!(check(&text(criterion, "\t  a · b")).unwrap().payout, 100);
+    assert_eq!(check(&text(criterion, "a   b")).unwrap().payout, 0);
+}
+
+#[test]
+fn nothing_is_said_of_a_description_that_merged_work_does_not_show() {
+    let merged = |criterion: &str| {
+        let (brief, evidence) = pull(criterion);
+        (brief, Evidence { is_scope_only: true, ..evidence })
+    };
+    assert_each("The PR description mentions #12\nThe PR description must not mention #12", merged, None);
+    assert_each("The diff touches tests/unit/x.py\nThe diff adds `self.assets`", merged, Some(100));
+}

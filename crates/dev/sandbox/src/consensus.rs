@@ -13,18 +13,22 @@ use crate::operation::Operation;
 use crate::oracle::{Oracle, Role};
 use crate::sample_repository::Reader;
 use crate::vm::dialect::Dialect;
-use crate::vm::effects::{Event, Outcome, Prompt, Transfer};
+use crate::vm::effects::{Event, Outcome, Transfer};
 use crate::vm::frame::{Frame, Mode, Stop};
 use crate::vm::ledger::{Pages, View};
 use crate::vm::machine::Machine;
 use crate::vm::message::Message;
 use crate::vm::program::Program;
+use crate::vm::prompt::Prompt;
 use crate::vm::replies::{prompt_reply, web_reply};
 use crate::vm::root;
 use crate::vm::stack::{Host, Stack};
 
 /// How many validators vote. They take turns to lead, and the leader votes too.
 pub const VALIDATORS: usize = 5;
+
+/// The bytes that a leader may publish for all of a transaction's blocks, as on Bradbury.
+pub const MAX_LEADER_OUTPUT: usize = 32_768;
 
 const MAX_BLOCKS: usize = 4096;
 const MAX_REQUESTS_PER_BLOCK: usize = 256;
@@ -154,6 +158,9 @@ pub(crate) async fn lead(call: &Invocation, oracle: &impl Oracle, leader: &Leade
     if matches!(call.operation, Operation::Upgrade { .. }) {
         return Run::without_code(Outcome::Return(Value::Null), view.layer);
     }
+    if call.dialect == Dialect::V03 && call.operation.names_constructor() {
+        return Run::without_code(Outcome::VmError("malformed_entry".into()), Pages::new());
+    }
     let program = match root::load_program(&view, call.dialect) {
         Ok(program) => program,
         Err(reason) => return Run::without_code(Outcome::invalid_contract(&reason), Pages::new()),
@@ -164,7 +171,7 @@ pub(crate) async fn lead(call: &Invocation, oracle: &impl Oracle, leader: &Leade
     frame.balance =
         call.view.ledger.borrow().balance(call.view.contract).saturating_add(U256::from(call.value));
 
-    let (mut blocks, mut block_fuel) = (Vec::new(), 0);
+    let (mut blocks, mut block_fuel, mut output) = (Vec::new(), 0, 0);
     let (mut stack, mut stop) = Stack::start(program, frame, message, call.host);
     let outcome = loop {
         let (for_leader, for_validator) = match stop {
@@ -185,7 +192,14 @@ pub(crate) async fn lead(call: &Invocation, oracle: &impl Oracle, leader: &Leade
             _ => outcome.to_published(call.dialect),
         };
         let input = opener.message.for_validator(&for_validator, &published);
+        output += published.len();
         stop = match published.split_first() {
+            _ if output > MAX_LEADER_OUTPUT => {
+                Stop::Done(Outcome::VmError("the leader's output is too large".into()))
+            }
+            Some((0 | 1, payload)) if call.dialect == Dialect::V03 && calldata::decode(payload).is_err() => {
+                Stop::Done(Outcome::VmError("the leader published no valid result".into()))
+            }
             Some((0 | 1, _)) => stack.resume(published.clone()),
             Some((2, reason)) => Stop::Done(Outcome::VmError(String::from_utf8_lossy(reason).into())),
             _ => Stop::Done(Outcome::VmError("the leader published no valid result".into())),
@@ -217,7 +231,7 @@ async fn run_block(
     for _ in 0..=MAX_REQUESTS_PER_BLOCK {
         let reply = match (stop, conduct) {
             (Stop::Done(outcome), _) => return (outcome, machine.fuel_used()),
-            (Stop::Web(request), _) => web_reply(oracle.fetch(request, role).await),
+            (Stop::Web(request), _) => Some(web_reply(oracle.fetch(request, role).await)),
             (Stop::Prompt(prompt), Leader::Answers { text, .. }) => {
                 prompt_reply(Ok(text.clone()), prompt.json, dialect)
             }
@@ -226,7 +240,12 @@ async fn run_block(
             }
             (Stop::Block { .. } | Stop::Call(_), _) => unreachable!("a block is forbidden to start a run"),
         };
-        stop = machine.resume(reply);
+        stop = match reply {
+            Some(reply) => machine.resume(reply),
+            None => Stop::Done(Outcome::VmError(
+                "the model's answer is not an object that calldata can hold".into(),
+            )),
+        };
     }
     (Outcome::VmError("too many requests".into()), machine.fuel_used())
 }

@@ -10,11 +10,14 @@ use crate::beacon::Beacon;
 use crate::model::Model;
 use crate::oracle::{Note, Notes, Oracle, Role};
 use crate::sample_repository::{self, Reader};
-use crate::vm::effects::Prompt;
+use crate::vm::prompt::Prompt;
 use crate::web::WebPolicy;
-use crate::world::{Peer, Request, Response, World};
+use crate::world::{Request, Response, World};
 
 const MAX_NOTES: usize = 10;
+
+/// Studio sets its own limit on an answer, whatever its executor.
+const STUDIO_MAX_TOKENS: u32 = 4_000;
 
 /// The user's own decision, given in place of every validator's.
 #[derive(Clone, Serialize, Deserialize)]
@@ -38,8 +41,8 @@ pub(crate) struct LiveOracle<'a> {
     /// The validators share one fetch of each URL, since GitHub allows only 60 an hour.
     fetched: Mutex<HashMap<Request, Result<Response, String>>>,
     notes: RefCell<Notes>,
-    /// Whether a failure of the leader's model ends the run, as on a Studio, or reaches the contract.
-    outage_aborts: bool,
+    /// On a Studio a failure of the leader's model ends the run. Elsewhere it reaches the contract.
+    is_studio: bool,
     aborted: Cell<bool>,
     prompts: Cell<u64>,
 }
@@ -51,10 +54,10 @@ impl<'a> LiveOracle<'a> {
         reader: Reader,
         beacon: Beacon,
         judge: Judge,
-        outage_aborts: bool,
+        is_studio: bool,
     ) -> Self {
         let (fetched, notes, aborted, prompts) = Default::default();
-        Self { world, policy, reader, beacon, judge, fetched, notes, outage_aborts, aborted, prompts }
+        Self { world, policy, reader, beacon, judge, fetched, notes, is_studio, aborted, prompts }
     }
 
     /// How many prompts the judge has been given.
@@ -115,10 +118,9 @@ impl Oracle for LiveOracle<'_> {
                 )
             }
             Judge::Model(model) => {
-                let response = self.world.http(&model.request(&prompt), Peer::Model).await;
-                let response = response.map_err(|reason| format!("The model could not be reached. {reason}"));
-                let answer = response.and_then(|response| model.answer(&response));
-                self.aborted.set(self.outage_aborts && role == Role::Leader && answer.is_err());
+                let max_tokens = if self.is_studio { STUDIO_MAX_TOKENS } else { prompt.max_tokens };
+                let answer = model.ask(self.world, &Prompt { max_tokens, ..prompt }).await;
+                self.aborted.set(self.is_studio && role == Role::Leader && answer.is_err());
                 ("model", "model", answer)
             }
         };

@@ -29,7 +29,7 @@ mod vm;
 mod web;
 mod world;
 
-pub use consensus::{Leader, Round, VALIDATORS};
+pub use consensus::{Leader, MAX_LEADER_OUTPUT, Round, VALIDATORS};
 pub use kind::NodeKind;
 pub use model::Model;
 pub use node::{Config, Node, OpenError};
@@ -37,6 +37,7 @@ pub use oracle::Role;
 pub use rpc::Reply;
 pub use store::{Lock, Store};
 pub use vm::dialect::Dialect;
-pub use vm::effects::{Event, Outcome, Prompt, Transfer};
+pub use vm::effects::{Event, Outcome, Transfer};
+pub use vm::prompt::Prompt;
 pub use web::{PRIVATE, WebPolicy, is_public_url};
 pub use world::{LocalBoxFuture, MAX_RESPONSE, Peer, Request, Response, World};

@@ -1,10 +1,10 @@
 //! Asking a language model over HTTP.
 
 use serde::{Deserialize, Serialize};
-use serde_json::{Value, json};
+use serde_json::{Map, Value, json};
 
-use crate::vm::effects::Prompt;
-use crate::world::{Request, Response};
+use crate::vm::prompt::Prompt;
+use crate::world::{Peer, Request, Response, World};
 
 const MAX_QUOTED_CHARS: usize = 300;
 
@@ -44,34 +44,53 @@ impl Model {
         Ok(Self { url: url.into(), model: model.into(), key: key.map(Into::into) })
     }
 
-    /// The chat completion request for a prompt.
-    pub fn request(&self, prompt: &Prompt) -> Request {
+    /// The text that the model answered, or why there is none. A setting that the server refuses is left out.
+    pub(crate) async fn ask(&self, world: &dyn World, prompt: &Prompt) -> Result<String, String> {
+        let mut body = self.body(prompt);
+        loop {
+            let response = world.http(&self.request(&body), Peer::Model).await;
+            let response = response.map_err(|reason| format!("The model could not be reached. {reason}"))?;
+            if !drop_refused_setting(&mut body, &response) {
+                return self.answer(prompt, &response);
+            }
+        }
+    }
+
+    /// The chat completion that a validator asks for.
+    fn body(&self, prompt: &Prompt) -> Map<String, Value> {
+        let system = prompt.system_message().map(|text| json!({ "role": "system", "content": text }));
+        let messages = system.into_iter().chain([json!({ "role": "user", "content": prompt.text })]);
+        let settings = [
+            ("model", json!(self.model)),
+            ("messages", messages.collect()),
+            ("temperature", json!(Prompt::TEMPERATURE)),
+            ("max_tokens", json!(prompt.max_tokens)),
+        ];
+        let format = prompt.json.then(|| ("response_format", json!({ "type": "json_object" })));
+        settings.into_iter().chain(format).map(|(key, value)| (key.into(), value)).collect()
+    }
+
+    fn request(&self, body: &Map<String, Value>) -> Request {
         let path = match self.url.matches('/').count() {
             _ if self.url.ends_with("/chat/completions") => "",
             2 => "/v1/chat/completions",
             _ => "/chat/completions",
         };
-        let mut body =
-            json!({ "model": self.model, "messages": [{ "role": "user", "content": prompt.text }] });
-        if prompt.json {
-            body["response_format"] = json!({ "type": "json_object" });
-        }
         let mut headers = vec![("content-type".into(), "application/json".into())];
         headers.extend(self.key.iter().map(|key| ("authorization".into(), format!("Bearer {key}"))));
         Request {
             method: "POST".into(),
             url: format!("{}{path}", self.url),
             headers,
-            body: Some(body.to_string().into()),
+            body: Some(json!(body).to_string().into()),
         }
     }
 
-    /// The text that the model answered, or why there is none.
-    pub fn answer(&self, response: &Response) -> Result<String, String> {
+    fn answer(&self, prompt: &Prompt, response: &Response) -> Result<String, String> {
         let reply: Value = serde_json::from_slice(&response.body).unwrap_or_default();
-        if let (200..300, Some(text)) = (response.status, reply["choices"][0]["message"]["content"].as_str())
+        if let (200..300, Some(text)) = (response.status, text_of(&reply["choices"][0]["message"]["content"]))
         {
-            return Ok(text.into());
+            return check_read_whole(prompt, &reply["usage"]).map(|()| text);
         }
         let said = match reply["error"]["message"].as_str().or(reply["error"].as_str()) {
             // Servers quote part of a key that they refuse.
@@ -91,5 +110,72 @@ impl Model {
             }
             None => json!({ "kind": "checker" }),
         }
+    }
+}
+
+/// Whether the server refused a setting by name, which is then changed. LM Studio has no `json_object`, and
+/// OpenAI's reasoning models have one temperature and another name for the limit.
+fn drop_refused_setting(body: &mut Map<String, Value>, response: &Response) -> bool {
+    let said = String::from_utf8_lossy(&response.body);
+    let is_named =
+        |key: &&str| matches!(response.status, 400 | 422) && said.contains(key) && body.contains_key(*key);
+    let Some(key) = ["response_format", "temperature", "max_tokens"].into_iter().find(is_named) else {
+        return false;
+    };
+    if let Some(limit) =
+        body.remove(key).filter(|_| key == "max_tokens" && said.contains("max_completion_tokens"))
+    {
+        body.insert("max_completion_tokens".into(), limit);
+    }
+    true
+}
+
+/// Mistral gives a list of parts, of which some are its thinking.
+fn text_of(content: &Value) -> Option<String> {
+    let Some(parts) = content.as_array() else { return content.as_str().map(String::from) };
+    Some(
+        parts.iter().filter(|part| part["type"] == "text").filter_map(|part| part["text"].as_str()).collect(),
+    )
+}
+
+/// Ollama cuts a prompt to its context without saying so. The sign is a count of tokens that is too low for the text.
+fn check_read_whole(prompt: &Prompt, usage: &Value) -> Result<(), String> {
+    const SMALLEST_CONTEXT: u64 = 2_000;
+    const MOST_LETTERS_IN_A_TOKEN: u64 = 5;
+    let letters = prompt.text.chars().filter(|c| c.is_alphanumeric()).count() as u64;
+    match usage["prompt_tokens"].as_u64() {
+        Some(read) if (SMALLEST_CONTEXT..letters / MOST_LETTERS_IN_A_TOKEN).contains(&read) => Err(format!(
+            "The model's server read only {read} tokens of the prompt. Give it a longer context; for Ollama, \
+             set OLLAMA_CONTEXT_LENGTH=65536."
+        )),
+        _ => Ok(()),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::vm::dialect::Dialect;
+
+    #[test]
+    fn a_question_for_json_has_a_system_message_and_loses_a_format_that_the_server_lacks() {
+        let model = Model::new("http://localhost:1234", "tiny", None).unwrap();
+        let mut body = model.body(&Prompt::new("Is it?", true, Dialect::V03));
+        assert_eq!(
+            body["messages"][0],
+            json!({ "role": "system", "content": "respond with a valid json object" })
+        );
+        let refusal =
+            Response::new(400, r#"{"error":"'response_format.type' must be 'json_schema' or 'text'"}"#);
+        assert!(drop_refused_setting(&mut body, &refusal) && !body.contains_key("response_format"));
+        assert!(!drop_refused_setting(&mut body, &refusal));
+    }
+
+    #[test]
+    fn a_prompt_that_the_server_cut_to_its_context_gives_no_answer() {
+        let prompt = Prompt::new(&"seven letters ".repeat(5_000), false, Dialect::V03);
+        let read = |tokens: u64| check_read_whole(&prompt, &json!({ "prompt_tokens": tokens }));
+        assert!(read(4_096).unwrap_err().contains("OLLAMA_CONTEXT_LENGTH"));
+        assert_eq!((read(15_000), read(0)), (Ok(()), Ok(())));
     }
 }

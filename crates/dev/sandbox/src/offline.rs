@@ -12,8 +12,9 @@ use crate::chain::state::Chain;
 use crate::consensus::{self, Leader};
 use crate::oracle::{Notes, Oracle, Role};
 use crate::sample_repository::{self, Reader};
-use crate::vm::effects::{Outcome, Prompt};
+use crate::vm::effects::Outcome;
 use crate::vm::frame::Mode;
+use crate::vm::prompt::Prompt;
 use crate::world::{Request, Response};
 
 /// Takes a transaction to FINALIZED, and gives what it returned or why it failed.

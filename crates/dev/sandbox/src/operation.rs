@@ -34,10 +34,29 @@ impl Operation {
         Self::Call { calldata: call.encode(dialect.method_key()).into() }
     }
 
+    /// Whether it is a deployment that names a method, which v0.3 refuses.
+    pub(crate) fn names_constructor(&self) -> bool {
+        let Self::Deploy { calldata, .. } = self else { return false };
+        calldata::decode(calldata).is_ok_and(|call| call.get("").is_some())
+    }
+
     pub(crate) fn calldata(&self) -> &[u8] {
         match self {
             Self::Transfer | Self::Upgrade { .. } => &[],
             Self::Deploy { calldata, .. } | Self::Call { calldata } => calldata,
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_a_deployment_with_a_method_names_its_constructor() {
+        let named = Operation::call(&Call::new("__init__", Vec::new()), Dialect::V03);
+        let deployment = Operation::Deploy { code: Bytes::new(), calldata: named.calldata().to_vec().into() };
+        assert!(deployment.names_constructor());
+        assert!(!named.names_constructor() && !Operation::deploy(&[], Vec::new()).names_constructor());
     }
 }

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::vm::effects::Prompt;
+use crate::vm::prompt::Prompt;
 use crate::world::{Request, Response};
 
 /// Who is asking the web or the model.

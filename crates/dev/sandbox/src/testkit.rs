@@ -16,8 +16,9 @@ use crate::consensus::{self, Agreement, Leader, Round};
 use crate::operation::Operation;
 use crate::oracle::{Oracle, Role};
 use crate::vm::dialect::Dialect;
-use crate::vm::effects::{Event, Outcome, Prompt, Transfer};
+use crate::vm::effects::{Event, Outcome, Transfer};
 use crate::vm::frame::Mode;
+use crate::vm::prompt::Prompt;
 use crate::world::{Request, Response};
 
 /// Where the clock starts: 15 January 2027.

@@ -1,6 +1,6 @@
 //! Where a contract's web requests may go.
 
-use normalize::GITHUB_API;
+use normalize::{GITHUB_API, GITHUB_RAW, RAW_FOLDER};
 
 use crate::world::{Peer, Request, Response, World};
 
@@ -9,7 +9,7 @@ const MAX_REDIRECTS: usize = 10;
 /// The operator's choices about contracts' web requests.
 #[derive(Clone, Debug, Default)]
 pub struct WebPolicy {
-    /// A base URL that stands in for `https://api.github.com`.
+    /// A base URL that stands in for `https://api.github.com`, and under `/raw/` for GitHub's raw files.
     pub github: Option<String>,
     /// Whether contracts may reach this machine, private networks, and ports other than 80 and 443.
     pub allow_private: bool,
@@ -22,6 +22,11 @@ impl WebPolicy {
         if let Some(path) = url.strip_prefix(GITHUB_API).filter(|path| path.starts_with('/')) {
             let base = self.github.as_deref().unwrap_or(GITHUB_API).trim_end_matches('/');
             return Ok((format!("{base}{path}"), Peer::Trusted));
+        }
+        if let Some((base, path)) = self.github.as_ref().zip(url.strip_prefix(GITHUB_RAW))
+            && path.starts_with('/')
+        {
+            return Ok((format!("{}{RAW_FOLDER}{path}", base.trim_end_matches('/')), Peer::Trusted));
         }
         if self.allow_private {
             return Ok((url, Peer::Trusted));
@@ -81,6 +86,10 @@ mod tests {
         assert_eq!(
             route("https://api.github.com.example.org/"),
             Ok("https://api.github.com.example.org/".into())
+        );
+        assert_eq!(
+            route("https://raw.githubusercontent.com/o/r/c/a%20b"),
+            Ok("http://127.0.0.1:9/raw/o/r/c/a%20b".into())
         );
         assert!(route("https://api.github.com@example.org/").is_err());
     }

@@ -8,8 +8,6 @@ use calldata::{Map, Value};
 use escrow::{Brief, Declaration, Inspection, Judgement, Refusal, Validators};
 use normalize::Reply;
 
-use crate::json;
-
 /// The first byte of a block's data. A brief follows it, or the gist or the beacon's round that is to be read.
 const INSPECT: u8 = 0;
 const JUDGE: u8 = 1;
@@ -101,9 +99,6 @@ impl judge::Web for Outside {
 
 impl judge::Model for Outside {
     fn ask(&mut self, prompt: &str) -> Option<String> {
-        Some(match genvm::prompt(prompt)? {
-            Value::Str(text) => text,
-            parsed => json::text(&parsed),
-        })
+        genvm::prompt(prompt)
     }
 }

@@ -1,4 +1,4 @@
-//! Calldata as JSON text, for the schema, Cascade's views and v0.2's answers from the model.
+//! Calldata as JSON text, for the schema and Cascade's views.
 
 use alloc::string::{String, ToString};
 

@@ -110,8 +110,10 @@ pub fn web_get(url: &str, user_agent: &str) -> Option<WebReply> {
     take(reply, "response").map(WebReply)
 }
 
-/// Asks the model for JSON, only inside a block. v0.3 answers with its text, and v0.2 with a map.
-pub fn prompt(text: &str) -> Option<Value> {
-    let images = Value::Array(Vec::new());
-    ask("ExecPrompt", Map::new().with("prompt", text).with("images", images).with("response_format", "json"))
+/// The model's answer as it wrote it, only inside a block. Asked for JSON, GenVM would close an answer that was
+/// cut off, and v0.2 would abort on a fraction or on a word beside the object.
+pub fn prompt(text: &str) -> Option<String> {
+    let body = Map::new().with("prompt", text).with("images", Value::Array(Vec::new()));
+    let answer = ask("ExecPrompt", body.with("response_format", "text"))?;
+    if let Value::Str(text) = answer { Some(text) } else { None }
 }

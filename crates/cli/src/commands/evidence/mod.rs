@@ -72,13 +72,13 @@ fn brief_from_flags(args: &Args) -> anyhow::Result<Brief> {
     };
     let needs_pull =
         args.issue.is_some() || args.worker.is_some() || args.must_be_merged || args.checks_must_pass;
-    if needs_pull {
-        normalize::parse_pull(&proof_url)?;
-    }
+    let pull = needs_pull.then(|| normalize::parse_pull(&proof_url)).transpose()?;
+    // A case that asks for a merge names its repository, and its judge is shown less.
+    let home = args.issue.as_ref().or(pull.as_ref().filter(|_| args.must_be_merged));
     Ok(Brief {
         source: if args.issue.is_some() { SourceKind::Issue } else { SourceKind::Manual },
         source_url: args.issue.as_ref().map(Reference::html_url).unwrap_or_default(),
-        repository: args.issue.as_ref().map(Reference::repository).unwrap_or_default(),
+        repository: home.map(Reference::repository).unwrap_or_default(),
         evidence,
         must_be_merged: args.must_be_merged,
         checks_must_pass: args.checks_must_pass,

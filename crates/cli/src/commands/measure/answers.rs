@@ -48,6 +48,7 @@ pub(super) struct Poll<'a> {
     pub(super) model: Model,
     pub(super) name: &'a str,
     pub(super) validators: usize,
+    pub(super) max_tokens: Option<u32>,
     pub(super) journal: Option<&'a Path>,
 }
 
@@ -59,7 +60,8 @@ impl Poll<'_> {
         let mut failures = 0;
         for (number, case) in (1..).zip(cases) {
             note!("{number}/{} {}", cases.len(), text::line(&case.id));
-            let prompt = Prompt { text: case.prompt(), json: true };
+            let prompt = case.prompt();
+            let prompt = Prompt { max_tokens: self.max_tokens.unwrap_or(prompt.max_tokens), ..prompt };
             let given = answers.entry(case.id.clone()).or_default();
             let mut failure = None;
             while given.len() < self.validators {

@@ -35,10 +35,14 @@ impl fmt::Display for Share {
 pub(super) struct Report {
     model: Option<String>,
     cases: usize,
-    /// Of all answers: a right patch paid in full, or a wrong one paid nothing.
+    /// The cases in which the model saw code around the changes.
+    with_surrounding_code: usize,
+    /// Of all answers: a right patch paid in full, or a wrong one paid no more than the share that it does.
     accuracy: Share,
-    /// Of the answers on wrong patches: any payout.
+    /// Of the answers on wrong patches: a payout above that share, which is nothing unless the case states one.
     wrong_approvals: Share,
+    /// Of the answers on patches that do a share of the work: a payout within it.
+    paid_in_part: Share,
     /// Of the answers on right patches: a verdict short of APPROVE.
     wrong_rejections: Share,
     malformed: Share,
@@ -78,12 +82,18 @@ impl Report {
             Judgement::Wait(Refusal::InvalidEvaluation) => Err("MALFORMED"),
             _ => Err("UNANSWERED"),
         };
-        let right_payout = if case.solves { 100 } else { 0 };
-        let is_right = |judgement| verdict(judgement).is_ok_and(|(_, payout)| payout == right_payout);
+        let right_payouts = if case.solves { 100 } else { 0 }..=case.worth;
+        let is_right =
+            |judgement| verdict(judgement).is_ok_and(|(_, payout)| right_payouts.contains(&payout));
+        self.with_surrounding_code += usize::from(case.has_surroundings());
         for judgement in judgements {
             self.accuracy.add(is_right(judgement));
             let wrong = if case.solves { &mut self.wrong_rejections } else { &mut self.wrong_approvals };
             wrong.add(verdict(judgement).is_ok() && !is_right(judgement));
+            if !case.solves && case.worth > 0 {
+                self.paid_in_part
+                    .add(is_right(judgement) && verdict(judgement).is_ok_and(|(_, payout)| payout > 0));
+            }
             self.malformed.add(verdict(judgement) == Err("MALFORMED"));
             self.unanswered.add(verdict(judgement) == Err("UNANSWERED"));
         }
@@ -113,6 +123,9 @@ impl Report {
         out!("Accuracy          {} answers", self.accuracy);
         out!("Wrong approvals   {} answers on wrong patches", self.wrong_approvals);
         out!("Wrong rejections  {} answers on right patches", self.wrong_rejections);
+        if self.paid_in_part.of > 0 {
+            out!("Paid in part      {} answers on partly done patches", self.paid_in_part);
+        }
         out!("Malformed         {} answers", self.malformed);
         out!("Unanswered        {} answers", self.unanswered);
         if self.consensus.of == 0 {

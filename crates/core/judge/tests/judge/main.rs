@@ -6,6 +6,7 @@ mod lookups;
 mod merges;
 mod pinning;
 mod prompts;
+mod standards;
 
 use escrow::{Brief, EvidenceKind, Inspection, Judgement, PinnedPull, SourceKind, Verdict};
 use github::{GitHub, WORKER};

@@ -33,7 +33,7 @@ fn own_lines(prompt: &str) -> Vec<&str> {
     let lines = prompt.split(['\n', '\r', '\u{b}', '\u{c}', '\u{85}', '\u{2028}', '\u{2029}']);
     lines
         .filter(|line| {
-            !line.starts_with("| ") && !line.contains("untrusted-") && !line.starts_with("[CRITERION")
+            !line.starts_with('|') && !line.contains("untrusted-") && !line.starts_with("[CRITERION")
         })
         .collect()
 }

@@ -26,6 +26,9 @@ const NAMES_BUDGET: usize = 27_000;
 /// A shorter piece of a patch tells a reader nothing, so fewer files are shown instead.
 const SMALLEST_PIECE: usize = 1_500;
 
+/// Git's name for a file with nothing in it, for which GitHub gives no patch.
+const EMPTY_FILE: &str = "e69de29bb2d1d6434b8b29ae775ad8c2e48c5391";
+
 /// How much of a file's patch the judge is shown.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Seen {
@@ -66,6 +69,14 @@ pub struct File {
     pub seen: Seen,
 }
 
+impl File {
+    /// Whether this is code that a person wrote, going by its name.
+    pub fn is_source(&self) -> bool {
+        rank(&self.path, "") == 1
+            && !is_one_of_ignore_case(pieces(&self.path, ".").last().unwrap_or(""), "md rst txt")
+    }
+}
+
 /// What a pull request changes.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Diff {
@@ -102,6 +113,13 @@ impl Diff {
         self.files.len() >= MAX_FILES
     }
 
+    /// Whether it may bring in something that is not shown. A deleted file brings in nothing. A rename may: GitHub
+    /// lists one that also made the file binary just as it lists a pure one.
+    pub fn hides_code(&self) -> bool {
+        self.may_have_more_files()
+            || self.files.iter().any(|file| file.seen != Seen::Whole && file.status != "removed")
+    }
+
     /// How many of the listed files have a patch that is not shown whole.
     pub fn unseen(&self) -> usize {
         self.files.iter().filter(|file| file.seen != Seen::Whole).count()
@@ -124,7 +142,7 @@ impl Fetcher<'_> {
 }
 
 fn read_file(entry: Json<'_>) -> Option<File> {
-    let patch = entry.get("patch").text();
+    let patch = entry.get("patch").text().or_else(|| (entry.text_at("sha") == EMPTY_FILE).then(String::new));
     let status = entry.text_at("status");
     let count = |key| entry.get(key).number().unwrap_or(0).min(9_999_999);
     Some(File {

@@ -6,6 +6,7 @@ mod gist;
 mod github;
 mod import;
 mod merge;
+mod raw;
 mod reference;
 
 pub use checks::{CheckState, Checks};
@@ -13,6 +14,7 @@ pub use diff::{DIFF_BUDGET, Diff, File, MAX_FILES, Seen};
 pub use gist::{Gist, link_text, linked_address};
 pub use github::{Account, Issue, Pull, PullState, Repository};
 pub use import::{IssueDraft, draft_from_issue};
+pub use raw::{GITHUB_RAW, RAW_FOLDER};
 pub use reference::{
     Reference, ReferenceKind, parse_gist, parse_issue, parse_pull, parse_reference, parse_repository,
 };

@@ -170,3 +170,22 @@ fn malformed_model_output_is_a_failure_and_not_a_score() {
         }
     }
 }
+
+#[test]
+fn a_leader_that_publishes_too_much_or_bytes_that_do_not_decode_ends_the_run() {
+    for dialect in sandbox::Dialect::ALL {
+        let mut harness = with_submitted_pull(Harness::new(dialect));
+        let mut ends_in_vm = |bytes| {
+            harness.kit.set_leader(Leader::Publishes { bytes, rounds: EVERY_ROUND });
+            matches!(
+                assert_nothing_comes_of(&mut harness, Action::Evaluate).outcome,
+                sandbox::Outcome::VmError(_)
+            )
+        };
+        let text = |bytes| publishing(&"x".repeat(bytes));
+        assert!(
+            ends_in_vm(text(sandbox::MAX_LEADER_OUTPUT)) && !ends_in_vm(text(sandbox::MAX_LEADER_OUTPUT - 4))
+        );
+        assert_eq!(ends_in_vm(vec![0, 0xff, 0xff]), dialect == sandbox::Dialect::V03);
+    }
+}

@@ -22,9 +22,9 @@ pub use self::server::serve;
 use self::store::LocalStore;
 use crate::model::Model;
 use crate::node::{Config, Node, OpenError};
-use crate::vm::effects::Prompt;
+use crate::vm::prompt::Prompt;
 use crate::web::WebPolicy;
-use crate::world::{Peer, Request, Response};
+use crate::world::{Request, Response};
 
 #[derive(Clone, Default)]
 pub struct Options {
@@ -86,7 +86,7 @@ async fn work(node: Rc<Node>) {
 
 /// Asks a model one question, exactly as a validator does.
 pub async fn ask(model: &Model, prompt: &Prompt) -> Result<String, String> {
-    model.answer(&Network::new()?.send(&model.request(prompt), Peer::Model).await?)
+    model.ask(&Network::new()?, prompt).await
 }
 
 /// Reads a URL, exactly as a validator does.

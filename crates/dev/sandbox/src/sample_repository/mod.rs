@@ -3,7 +3,7 @@
 pub(crate) mod lantern;
 
 use alloy_primitives::{Address, hex, keccak256};
-use normalize::GITHUB_API;
+use normalize::{GITHUB_API, GITHUB_RAW};
 use serde_json::{Value, json};
 
 use self::lantern::{BY_PASSERBY, Fate, ISSUES, Issue, PULLS, Person, Pull};
@@ -32,8 +32,13 @@ pub struct Reader {
     pub is_before_review: bool,
 }
 
-/// GitHub's reply for an API URL of the sample repository, its authors or the gist, or `None` for any other URL.
+/// GitHub's reply for a URL of the sample repository, its files, its authors or the gist, or `None` for any other URL.
 pub fn evidence(url: &str, reader: &Reader) -> Option<Response> {
+    if let Some(path) = url.strip_prefix(&format!("{GITHUB_RAW}/{REPOSITORY}/")) {
+        return Some(
+            raw_file(path).map_or(Response::new(404, "404: Not Found"), |text| Response::new(200, text)),
+        );
+    }
     let url = url.split('?').next()?.to_ascii_lowercase();
     let path = url.strip_prefix(GITHUB_API)?;
     if path.strip_prefix("/gists/") == Some(GIST) {
@@ -63,6 +68,21 @@ pub fn evidence(url: &str, reader: &Reader) -> Option<Response> {
         || Response::new(404, r#"{"message":"Not Found"}"#),
         |body| Response::new(200, body.to_string()),
     ))
+}
+
+/// The file at `COMMIT/PATH`. Only the lines that its patch shows exist, so the rest are blank.
+fn raw_file(path: &str) -> Option<String> {
+    let (head, path) = path.split_once('/')?;
+    let pull = PULLS.iter().find(|pull| commit(pull.number) == head)?;
+    let (_, patch) = pull.files.iter().find(|(name, _)| *name == path)?;
+    let mut lines = Vec::new();
+    for line in patch.lines().filter(|line| !line.starts_with('-')) {
+        match line.strip_prefix("@@").and_then(|header| header.split(['+', ',']).nth(2)) {
+            Some(first) => lines.resize(first.parse::<usize>().ok()? - 1, ""),
+            None => lines.push(line.get(1..).unwrap_or("")),
+        }
+    }
+    Some(lines.join("\n") + "\n")
 }
 
 /// The link of the gist with which a visitor can try linking.
@@ -147,5 +167,19 @@ impl Pull {
             json!({ "filename": name, "status": status, "additions": count('+'), "deletions": count('-'), "patch": patch })
         };
         json!({ "files": self.files.iter().map(file).collect::<Value>() })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_changed_file_is_served_raw_with_its_lines_in_place() {
+        let read = |path| {
+            evidence(&format!("{GITHUB_RAW}/{REPOSITORY}/{}/{path}", commit(13)), &Reader::default()).unwrap()
+        };
+        assert!(read("src/color.rs").body.starts_with(b"\n\n\npub fn enabled() -> bool {\n    let refused"));
+        assert_eq!(read("src/other.rs").status, 404);
     }
 }

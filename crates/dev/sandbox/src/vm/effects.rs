@@ -49,14 +49,6 @@ pub struct Event {
     pub blob: Map,
 }
 
-/// A question for the model.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Prompt {
-    pub text: String,
-    /// Whether the contract asked for a JSON object.
-    pub json: bool,
-}
-
 pub(crate) fn map<'a>(entries: impl IntoIterator<Item = (&'a str, Value)>) -> Value {
     Value::Map(entries.into_iter().collect())
 }

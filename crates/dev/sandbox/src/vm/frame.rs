@@ -6,8 +6,9 @@ use alloy_primitives::{Address, B256, Bytes, U256};
 use wasmi::{Memory, StoreLimits};
 
 use super::dialect::Dialect;
-use super::effects::{Event, Outcome, Prompt, Transfer};
+use super::effects::{Event, Outcome, Transfer};
 use super::ledger::View;
+use super::prompt::Prompt;
 use crate::world::Request;
 
 /// What a run may use, with the contracts that it calls.

@@ -8,6 +8,7 @@ pub(crate) mod ledger;
 pub(crate) mod machine;
 pub(crate) mod message;
 pub(crate) mod program;
+pub(crate) mod prompt;
 pub(crate) mod replies;
 mod requests;
 pub(crate) mod root;

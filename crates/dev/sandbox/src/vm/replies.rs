@@ -5,6 +5,7 @@ use serde_json::Value as Json;
 
 use super::dialect::Dialect;
 use super::effects::map;
+use super::prompt::repair;
 use crate::world::Response;
 
 pub(crate) fn web_reply(response: Result<Response, String>) -> Vec<u8> {
@@ -16,14 +17,15 @@ pub(crate) fn web_reply(response: Result<Response, String>) -> Vec<u8> {
     }))
 }
 
-pub(crate) fn prompt_reply(answer: Result<String, String>, json: bool, dialect: Dialect) -> Vec<u8> {
-    reply(answer.and_then(|text| match (json, dialect) {
-        (false, _) => Ok(Value::Str(text)),
-        (true, Dialect::V03) => Ok(Value::Str(unfenced(&text).into())),
-        (true, Dialect::V02) => match serde_json::from_str(unfenced(&text)) {
-            Ok(object @ Json::Object(_)) => Ok(from_json(object)),
-            _ => Err("The model did not answer with a JSON object.".into()),
-        },
+/// `None` when the answer aborts the run, as one that is not plain JSON does on v0.2.
+pub(crate) fn prompt_reply(answer: Result<String, String>, json: bool, dialect: Dialect) -> Option<Vec<u8>> {
+    Some(reply(match (answer, json, dialect) {
+        (Err(reason), ..) => Err(reason),
+        (Ok(text), false, _) => Ok(Value::Str(text)),
+        (Ok(text), true, Dialect::V03) => Ok(Value::Str(repair(&text))),
+        (Ok(text), true, Dialect::V02) => {
+            Ok(from_json(Json::Object(serde_json::from_str(&repair(&text)).ok()?))?)
+        }
     }))
 }
 
@@ -36,23 +38,36 @@ fn reply(result: Result<Value, String>) -> Vec<u8> {
     })
 }
 
-/// GenVM takes off the Markdown fence that models put around JSON.
-fn unfenced(text: &str) -> &str {
-    let text = text.trim();
-    let inner = text.strip_prefix("```").and_then(|rest| rest.strip_suffix("```"));
-    inner.map_or(text, |inner| inner.strip_prefix("json").unwrap_or(inner).trim())
-}
-
-/// Calldata has no fractions, so v0.2 passes them as text.
-fn from_json(json: Json) -> Value {
-    match json {
+/// Calldata has no fractions.
+fn from_json(json: Json) -> Option<Value> {
+    Some(match json {
         Json::Null => Value::Null,
         Json::Bool(flag) => Value::Bool(flag),
-        Json::Number(number) => number.as_i64().map_or_else(|| Value::Str(number.to_string()), Value::from),
+        Json::Number(number) => number.as_i64()?.into(),
         Json::String(text) => Value::Str(text),
-        Json::Array(items) => Value::Array(items.into_iter().map(from_json).collect()),
-        Json::Object(entries) => {
-            Value::Map(entries.into_iter().map(|(key, value)| (key, from_json(value))).collect())
+        Json::Array(items) => Value::Array(items.into_iter().map(from_json).collect::<Option<_>>()?),
+        Json::Object(entries) => Value::Map(
+            entries.into_iter().map(|(key, value)| Some((key, from_json(value)?))).collect::<Option<_>>()?,
+        ),
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn prose_or_a_fraction_aborts_only_a_request_for_json_on_the_old_executor() {
+        for text in [r#"Here it is: {"score": 87}"#, r#"{"score": 87.5}"#] {
+            let aborts = |json, dialect| prompt_reply(Ok(text.into()), json, dialect).is_none();
+            assert!(aborts(true, Dialect::V02), "{text}");
+            assert!(!aborts(false, Dialect::V02) && !aborts(true, Dialect::V03), "{text}");
         }
+    }
+
+    #[test]
+    fn the_old_executor_closes_json_and_keeps_the_last_of_a_repeated_key() {
+        let given = prompt_reply(Ok(r#"{"score": 90, "score": 8"#.into()), true, Dialect::V02);
+        assert_eq!(given, Some(reply(Ok(map([("score", 8_i64.into())])))));
     }
 }

@@ -4,8 +4,9 @@ use alloy_primitives::{B256, U256};
 use calldata::Value;
 
 use super::dialect::Dialect;
-use super::effects::{Event, Outcome, Prompt, Transfer};
+use super::effects::{Event, Outcome, Transfer};
 use super::frame::{ContractCall, Frame, Mode, Stop, StorageView};
+use super::prompt::Prompt;
 use crate::world::Request;
 
 pub(super) const BAD_REQUEST: u32 = 2;
@@ -55,7 +56,7 @@ pub(super) fn perform(frame: &mut Frame, request: &[u8]) -> Result<Option<Stop>,
         }
         ("ExecPrompt", _) => {
             allow(frame.mode == Mode::Block)?;
-            Stop::Prompt(prompt(&body).ok_or(BAD_REQUEST)?)
+            Stop::Prompt(prompt(&body, frame.dialect).ok_or(BAD_REQUEST)?)
         }
         _ => return Err(BAD_REQUEST),
     };
@@ -106,8 +107,8 @@ fn web_request(body: &Value) -> Option<Request> {
     })
 }
 
-fn prompt(body: &Value) -> Option<Prompt> {
+fn prompt(body: &Value, dialect: Dialect) -> Option<Prompt> {
     body.get("images")?.as_array()?;
     let json = body.get("response_format").and_then(Value::as_str) == Some("json");
-    Some(Prompt { text: body.get("prompt")?.as_str()?.into(), json })
+    Some(Prompt::new(body.get("prompt")?.as_str()?, json, dialect))
 }

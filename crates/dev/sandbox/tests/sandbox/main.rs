@@ -7,6 +7,7 @@ mod http;
 mod judging;
 mod kinds;
 mod loader;
+mod models;
 mod probe;
 mod rpc;
 mod samples;
