@@ -99,7 +99,7 @@ pub(crate) const NO_COLOR_FIX: Pull = Pull {
     files: &[
         (
             "src/color.rs",
-            r#" -4,3 +4,4 
+            r#"@@ -4,3 +4,4 @@
  pub fn enabled() -> bool {
 -    stdout().is_terminal()
 +    let refused = env::var_os("NO_COLOR").is_some_and(|value| !value.is_empty());
@@ -108,7 +108,7 @@ pub(crate) const NO_COLOR_FIX: Pull = Pull {
         ),
         (
             "tests/color.rs",
-            r#" -0,0 +1,5 
+            r#"@@ -0,0 +1,5 @@
 +#[test]
 +fn no_color_prints_no_escape_codes() {
 +    let output = lantern().env("NO_COLOR", "1").arg("levels.log").run();
@@ -126,7 +126,7 @@ pub(crate) const EXPORT_JSON: Pull = Pull {
     fate: Fate::Merged,
     files: &[(
         "src/export/json.rs",
-        r#" -0,0 +1,4 
+        r#"@@ -0,0 +1,4 @@
 +pub fn write(line: &Line, out: &mut impl Write) -> io::Result<()> {
 +    serde_json::to_writer(&mut *out, line)?;
 +    writeln!(out)
@@ -142,7 +142,7 @@ pub(crate) const EXPORT_CSV: Pull = Pull {
     fate: Fate::Merged,
     files: &[(
         "src/export/csv.rs",
-        r#" -0,0 +1,7 
+        r#"@@ -0,0 +1,7 @@
 +pub fn write(line: &Line, out: &mut impl Write) -> io::Result<()> {
 +    writeln!(out, "{},{},{}", line.time, line.level, quote(&line.message))
 +}
@@ -189,7 +189,7 @@ pub(crate) const EMPTY_FILE_FIX: Pull = Pull {
     fate: Fate::Open,
     files: &[(
         "src/index.rs",
-        r#" -18,4 +18,9 
+        r#"@@ -18,4 +18,9 @@
 -    pub fn last_line(&self) -> usize {
 -        self.offsets.len() - 1
 +    pub fn last_line(&self) -> Option<usize> {
@@ -212,7 +212,7 @@ pub(crate) const SINCE_FIX: Pull = Pull {
     fate: Fate::Open,
     files: &[(
         "src/filter.rs",
-        r#" -9,3 +9,3 
+        r#"@@ -9,3 +9,3 @@
      pub fn shows(&self, line: &Line) -> bool {
 -        line.level >= self.level
 +        line.level >= self.level && self.since.is_none_or(|since| line.time >= since)
