@@ -61,7 +61,8 @@ pub fn judge(web: &mut impl Web, model: &mut impl Model, brief: &Brief) -> Judge
     let facts = &mut Facts::until_one_fails();
     evidence::gather(&mut Fetcher::new(web), brief, Found::from(pin), facts)
         .and_then(|mut evidence| {
-            standard::apply(web, brief, &mut evidence, facts)?;
+            standard::choose(brief, &mut evidence, facts)?;
+            standard::read_surroundings(web, &mut evidence)?;
             deliberate(model, brief, &evidence)
         })
         .map_or_else(Judgement::Wait, Judgement::Decided)

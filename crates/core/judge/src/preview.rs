@@ -47,7 +47,9 @@ pub fn preview(web: &mut impl Web, brief: &Brief) -> EvidencePreview {
             check_rules(brief, pull, &mut facts)?;
         }
         let mut evidence = gather(&mut Fetcher::new(web), brief, found, &mut facts)?;
-        standard::apply(web, brief, &mut evidence, &mut facts)?;
+        standard::choose(brief, &mut evidence, &mut facts)?;
+        // No fact or digest depends on that code, so a reader who cannot reach it still gets the rest.
+        standard::read_surroundings(web, &mut evidence).ok();
         Ok(evidence)
     });
     let mut checked = alloc::vec![(FactKind::Readable, gathered.as_ref().err().copied())];

@@ -48,6 +48,9 @@ impl GitHub {
     }
 
     fn answer(&self, url: &str) -> Option<Response> {
+        if url.starts_with(normalize::GITHUB_RAW) {
+            return (!self.is_down).then(|| Response::new(404, "404: Not Found"));
+        }
         let path = url.split('?').next()?.strip_prefix(normalize::GITHUB_API).filter(|_| !self.is_down)?;
         let body = self.body(&path.split('/').skip(1).collect::<Vec<_>>()).filter(|_| !self.is_hidden);
         Some(body.map_or_else(|| Response::new(404, "{}"), |body| Response::new(200, body.to_string())))

@@ -5,7 +5,7 @@ mod report;
 
 use alloy_primitives::Address;
 use escrow::{Brief, EvidenceKind, SourceKind};
-use judge::{Fact, Standing};
+use judge::{Fact, FactKind, Standing};
 use normalize::{LinkError, Reference, ReferenceKind};
 
 use crate::context::web::{Github, get};
@@ -45,7 +45,8 @@ pub(crate) struct Args {
 pub(crate) async fn run(args: Args) -> anyhow::Result<()> {
     let brief = brief_from_flags(&args)?;
     let policy = args.github.policy(args.allow_private_web);
-    let preview = normalize::replay(|url| get(&policy, url), |web| judge::preview(web, &brief)).await;
+    let mut preview = normalize::replay(|url| get(&policy, url), |web| judge::preview(web, &brief)).await;
+    preview.facts.retain(|fact| args.issue.is_some() || fact.kind != FactKind::SameRepository);
     match preview.facts[0] {
         Fact { refusal: Some(refusal), standing: Standing::Wait, .. } => {
             return Err(Exit::Unreachable.because(refusal.sentence()));

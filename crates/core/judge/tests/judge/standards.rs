@@ -114,6 +114,7 @@ fn work_is_not_judged_on_less_while_raw_files_are_down() {
     let mut github = GitHub::default();
     github.fail(&raw("src/parse.rs"), 429);
     assert_eq!(approve(&mut github, &brief()), (Judgement::Wait(Refusal::FilesFetchFailed), None));
+    assert!(judge::preview(&mut github, &brief()).dossier.is_some());
 }
 
 #[test]
