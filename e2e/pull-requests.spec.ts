@@ -99,12 +99,37 @@ test("with a model as the judge, every validator reads the diff and malformed an
   model.answer(() => approval());
   await judge(page);
   expect(
-    model.prompts.filter((prompt) => prompt.includes("+        self.assets = [")).length,
+    model.prompts.filter((prompt) => prompt.includes("+········self.assets = [")).length,
   ).toBeGreaterThanOrEqual(5);
   await expect(panel(page, "Verdict")).toContainText("AI validators");
   await actAs(page, "Creator");
   await finalize(page);
   await expectGain(page, "Worker", before, "1");
+});
+
+test("unmerged work is shown to the model with the code around it, once none is hidden", async ({
+  page,
+  github,
+  model,
+}) => {
+  const content = "fn main() {\n    retry();\n}\n\nfn retry() {}\n";
+  const fix = { filename: "src/main.rs", patch: PATCH, content };
+  const post = { repo: "octo/app", title: "Retry" };
+  await startWith(page, github);
+  await useModel(page, model.endpoint, model.name);
+  model.answer(() => approval());
+
+  await sealCase(page, onAnyPull(page, "It retries"));
+  await submitPull(page, github.pull({ ...post, number: 1, files: [fix, { filename: "a.so" }] }));
+  await button(page, "Run AI jury").click();
+  await expect(panel(page, "Next step").getByRole("alert")).toContainText("cannot read all");
+  expect(model.prompts).toEqual([]);
+
+  await actAs(page, "Creator");
+  await sealCase(page, onAnyPull(page, "It tries again"));
+  await submitPull(page, github.pull({ ...post, number: 2, files: [fix] }));
+  await judge(page);
+  expect(model.prompts[0]).toContain("| ····retry();\n| }\n|\n| fn retry() {}");
 });
 
 test("a leader that lies or talks nonsense changes nothing", async ({ page, model, startNode }) => {
