@@ -14,8 +14,8 @@ use std::process::ExitCode;
 use clap::{ArgMatches, CommandFactory, FromArgMatches, Parser, Subcommand};
 
 use crate::commands::{
-    account, act, amend, check, completions, control, demo, deploy, evidence, export, keeper, key, link,
-    list, manifest, measure, node, normalize, open, owner, preview, show, status, watch, wire,
+    account, act, amend, check, completions, control, demo, deploy, evidence, export, hearing, keeper, key,
+    link, list, manifest, measure, node, normalize, open, owner, preview, show, status, watch, wire,
 };
 use crate::context::session::{self, Session};
 use crate::input::arguments;
@@ -39,7 +39,7 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
-    /// Run a race for a bounty and a graded project to payout, on a sandbox in this process
+    /// Run a race for a bounty, a graded project and a dispute to payout, on a sandbox in this process
     Demo,
     /// Make, import and list encrypted keys
     #[command(subcommand)]
@@ -66,6 +66,8 @@ enum Command {
     #[command(flatten)]
     Act(act::Command),
     #[command(flatten)]
+    Hearing(hearing::Command),
+    #[command(flatten)]
     Account(account::Command),
     /// Link a GitHub account to an address, which collects any pay that is held for it
     Link(link::Args),
@@ -78,7 +80,7 @@ enum Command {
     Owner(owner::Command),
     /// Serve an agent over MCP on stdio
     Mcp(mcp::Args),
-    /// Keep cases moving: record, judge, finalize and refund whatever is due
+    /// Keep cases moving: record, judge, draw jurors, finalize and refund whatever is due
     Keeper(keeper::Args),
     /// Deploy the contract, or resume an interrupted deployment
     Deploy(deploy::Args),
@@ -115,6 +117,7 @@ async fn run(Cli { command, mut options, .. }: Cli, matches: &ArgMatches) -> any
         Command::Export(args) => export::run(&session.await?, args).await,
         Command::Check(args) => check::run(&session.await?, args).await,
         Command::Act(command) => act::run(&session.await?, command).await,
+        Command::Hearing(command) => hearing::run(&session.await?, command).await,
         Command::Account(command) => account::run(&session.await?, command).await,
         Command::Status => status::run(&session.await?).await,
         Command::Owner(command) => owner::run(&session.await?, command).await,

@@ -98,18 +98,6 @@ pub(crate) enum Command {
     },
     /// Take an entry that gets no verdict to the jurors, with a bond unless you were hired
     Escalate(Challenge),
-    /// Vote as a juror
-    #[command(allow_missing_positional = true)]
-    Vote {
-        #[command(flatten)]
-        on: OnEntry,
-        /// The worker's percentage: 0, 20, 40, 60, 80 or 100
-        #[arg(value_name = "PERCENT", value_parser = input::percent)]
-        payout: u8,
-        /// Why
-        #[arg(long, value_name = "TEXT")]
-        reason: String,
-    },
     /// Name the payout that you would settle for; it settles when all parties name the same
     Agree(Agreement),
     /// Pay an entry as a funder, whatever its verdict or with none
@@ -171,7 +159,6 @@ impl Command {
                 on.step(Action::Flag { grounds, direction })
             }
             Self::Escalate(Challenge { on, grounds }) => on.step(Action::Escalate { grounds }),
-            Self::Vote { on, payout, reason } => on.step(Action::Vote { payout, reason }),
             Self::Agree(agreement) => agreement.step()?,
             Self::Award(award) => award.step(contract).await?,
             Self::Reset(on) => on.step(Action::Reset),

@@ -1,8 +1,10 @@
 //! `proofworks sandbox`
 
-use anyhow::{Context, Result, ensure};
-use escrow::{Act, Action};
+use anyhow::{Result, ensure};
+use client::{Address, Contract};
+use escrow::{Act, Action, CaseFile, Refusal, Time};
 use serde_json::json;
+use workflow::hearing::{Proceedings, State, latest_hearing};
 use workflow::sandbox::Ruling;
 use workflow::{format, input, json};
 
@@ -13,6 +15,8 @@ use crate::render::case::entry;
 use crate::render::{output, paint};
 
 const NO_REASON: &str = "No reason was given.";
+/// Makes the calls that anyone may, and is no party to any case.
+const BYSTANDER: Address = Address::repeat_byte(0xb7);
 
 #[derive(clap::Subcommand)]
 pub(crate) enum Command {
@@ -34,7 +38,7 @@ pub(crate) enum Command {
         #[arg(long, value_name = "TEXT", default_value = NO_REASON)]
         reason: String,
     },
-    /// Vote as a hearing's next juror, whose key is not needed
+    /// Vote as a hearing's next juror, whose key is not needed. It draws, and moves the clock as far as it must
     #[command(allow_missing_positional = true)]
     Vote {
         #[command(flatten)]
@@ -54,7 +58,7 @@ pub(crate) async fn run(session: &Session, command: Command) -> Result<()> {
     let ruling = match command {
         Command::Advance { length } => return advance(session, length).await,
         Command::Vote { on, payout, reason } => {
-            return vote(session, on, Action::Vote { payout, reason }).await;
+            return vote(session, on, payout, reason).await;
         }
         Command::Rule { payout: Some(percent), reason, .. } => Ruling::Payout { percent, reason },
         Command::Rule { revision, .. } => Ruling::Revision { request: revision.unwrap_or_default() },
@@ -76,23 +80,78 @@ async fn advance(session: &Session, length: u64) -> Result<()> {
     Ok(())
 }
 
-async fn vote(session: &Session, named: OnEntry, action: Action) -> Result<()> {
+async fn vote(session: &Session, named: OnEntry, payout: u8, reason: String) -> Result<()> {
+    // A vote that would be refused must not move the clock first.
+    escrow::ensure(escrow::limits::PAYOUTS.contains(&payout), Refusal::InvalidJuryDecision)?;
+    let action = Action::Vote { payout, reason: escrow::read_reason(&reason)? };
     let (id, contract) = (named.on.case, session.contract().await?);
     let (case, now) = case_now(&contract, id).await?;
-    let entry = named.find(&case)?.map(|entry| entry.number);
-    let act = Act { entry, ..Act::new(id, named.on.milestone, action) };
-    // If none of them may vote, the first one's refusal says why.
-    let juror = case.jurors.iter().find(|juror| case.refusal_of(&act, **juror, now).is_none());
-    let juror = *juror.or(case.jurors.first()).context("This case has no jurors.")?;
-    let offer = case.offer_for(&act, juror, now).map_err(client::Error::from)?;
-    let act = Act { milestone: offer.milestone, entry: offer.entry, ..act };
-    controls::send_as(&contract, juror, &escrow::Command::Act(act)).await?;
+    let act = Act {
+        entry: named.find(&case)?.map(|entry| entry.number),
+        ..Act::new(id, named.on.milestone, action)
+    };
+    let offer = case.offer_for(&act, Address::ZERO, now).map_err(client::Error::from)?;
+    let mut bench =
+        Bench { contract, act: Act { milestone: offer.milestone, entry: offer.entry, ..act }, case, now };
 
-    let (case, now) = case_now(&contract, id).await?;
+    if matches!(bench.hearing()?.state, State::AwaitsDraw { .. }) {
+        bench.wait("for the draw").await?;
+        bench.send(BYSTANDER, Action::Draw).await?;
+    }
+    let mut seats = bench.hearing()?.seats;
+    // A juror whom the entry would pay can only vote 0.
+    let payee = offer.entry.and_then(|number| bench.case.entry(number)?.payee()).filter(|_| payout > 0);
+    seats.retain(|seat| seat.may_vote());
+    seats.sort_by_key(|seat| Some(seat.juror) == payee);
+    if let Some(seat) = seats.first() {
+        bench.send(seat.juror, bench.act.action.clone()).await?;
+    }
+    let why = match bench.hearing()?.state {
+        State::AwaitsAnswers { .. } => Some("when votes count without the other side's answer"),
+        State::AwaitsEnd { .. } => Some("when the hearing ends"),
+        _ => None,
+    };
+    if let Some(why) = why {
+        bench.wait(why).await?;
+        bench.send(BYSTANDER, Action::Release).await?;
+    }
+
+    let Bench { case, now, .. } = bench;
     if output::is_json() {
         return output::json(&json::case(&case, None, now));
     }
     let voted_on = offer.entry.map(|number| entry::one(&case, number, None, now)).unwrap_or_default();
     out!("{}\n\n{}", paint::headline(&case.summary(), now), voted_on.join("\n"));
     Ok(())
+}
+
+/// One hearing on a sandbox, kept current as it is moved on.
+struct Bench {
+    contract: Contract,
+    /// The vote, which names the entry.
+    act: Act,
+    case: CaseFile,
+    now: Time,
+}
+
+impl Bench {
+    fn hearing(&self) -> Result<Proceedings, Refusal> {
+        let entry = self.act.entry.and_then(|number| self.case.entry(number));
+        entry.and_then(|entry| latest_hearing(&self.case, entry, self.now)).ok_or(Refusal::NotAppealed)
+    }
+
+    async fn wait(&self, why: &str) -> Result<()> {
+        if let Some(until) = self.hearing()?.waits_until(self.now) {
+            let now = controls::advance(self.contract.client(), until - self.now).await?;
+            note!("Moved the clock {} on to {}, {why}.", format::length(until - self.now), format::utc(now));
+        }
+        Ok(())
+    }
+
+    async fn send(&mut self, from: Address, action: Action) -> Result<()> {
+        let act = Act { action, ..self.act.clone() };
+        controls::send_as(&self.contract, from, &escrow::Command::Act(act)).await?;
+        (self.case, self.now) = case_now(&self.contract, self.case.id).await?;
+        Ok(())
+    }
 }

@@ -1,4 +1,4 @@
-//! `proofworks demo`: a race and a project from funding to payout, on a sandbox inside this process.
+//! `proofworks demo`: a race, a project and a dispute from funding to payout, on a sandbox inside this process.
 
 use std::rc::Rc;
 use std::time::{Duration, SystemTime, UNIX_EPOCH};
@@ -8,10 +8,12 @@ use client::{Account, Address, Client, Contract, Key, Network, Pending, Record, 
 use console::style;
 use escrow::{Act, Action, CaseId, Command, EvidenceKind, Grading, MilestoneTerms, Proof, Terms, Wei};
 use normalize::WEI_PER_GEN as GEN;
+use sandbox::Config;
 use sandbox::native::{Handle, Options};
 use sandbox::samples::REPOSITORY;
 use serde_json::json;
 use workflow::format::{self, amount};
+use workflow::hearing::latest_hearing;
 use workflow::json;
 use workflow::next_step::race;
 
@@ -22,6 +24,8 @@ use crate::render::{output, paint, view};
 /// In the sandbox's sample repository.
 const OPEN_PULL: u64 = 28;
 const MERGED_PULL: u64 = 29;
+/// Each is repeated to make a juror's address.
+const ROSTER: [u8; 5] = [0x11, 0x22, 0x33, 0x44, 0x55];
 
 struct Embedded(Handle);
 
@@ -46,7 +50,8 @@ struct Demo {
 }
 
 pub(crate) async fn run() -> Result<()> {
-    let node = sandbox::native::start(Options::default()).await?;
+    let config = Config { jurors: ROSTER.map(Address::repeat_byte).into(), ..Config::default() };
+    let node = sandbox::native::start(Options { config, ..Options::default() }).await?;
     let address = node.contract();
     let client = Client::new(Rc::new(Embedded(node)), Network::sandbox());
     let [creator, worker] = [(); 2].map(|()| Account::Key(Key::random()));
@@ -57,9 +62,14 @@ pub(crate) async fn run() -> Result<()> {
     );
 
     let (bounty, author) = demo.bounty().await?;
-    let ids = [bounty, demo.project().await?];
+    let project = demo.project().await?;
+    let (dispute, jurors) = demo.dispute().await?;
+    let ids = [bounty, project, dispute];
     say(&format!("\n{}", style("Payout").bold()));
     tell("Author", &controls::send_as(&demo.contract, author, &Command::Withdraw).await?, 0);
+    for juror in jurors {
+        tell("Juror", &controls::send_as(&demo.contract, juror, &Command::Withdraw).await?, 0);
+    }
     demo.send("Worker", &demo.worker, Command::Withdraw, 0).await?;
     demo.send("Creator", &demo.creator, Command::Withdraw, 0).await?;
     let balances = client.balances(&[demo.creator.address(), demo.worker.address(), address, author]).await?;
@@ -137,6 +147,45 @@ impl Demo {
         // The worker could appeal a part payment, so it settles early only if they accept it too.
         self.act("Worker", Act::new(id, Some(2), Action::Finalize)).await?;
         self.conclude(id).await
+    }
+
+    /// Gives the case, and the jurors who earned a fee.
+    async fn dispute(&self) -> Result<(CaseId, Vec<Address>)> {
+        say(&format!("\n{}", style("A dispute, before jurors drawn from a roster of five").bold()));
+        let terms = Terms {
+            title: "Announce the release".into(),
+            criteria: "The text must mention \"upgrade\".".into(),
+            evidence: EvidenceKind::Text,
+            ..Terms::default()
+        };
+        let id = self.open(terms.assigned_to(Some(self.worker.address())), 5 * GEN).await?;
+        let act = |action| Act::new(id, None, action);
+        let text = "Version 2 is out. To upgrade, install it over the old one.".into();
+        self.act("Worker", act(Action::Submit(Proof { url: String::new(), text }))).await?;
+        self.act("Worker", act(Action::Evaluate)).await?;
+        let appeal = act(Action::Appeal { grounds: "I hoped for something longer.".into() });
+        let (case, now) = self.contract.stored_case(id).await?;
+        let bond = case.offer_for(&appeal, self.creator.address(), now)?.value;
+        self.send("Creator", &self.creator, Command::Act(appeal), bond).await?;
+        self.act("Worker", act(Action::Answer { text: "The criteria ask for no length.".into() })).await?;
+
+        let hearing = async || {
+            let (case, now) = self.contract.stored_case(id).await?;
+            anyhow::Ok((latest_hearing(&case, &case.entries[0], now).context("There is no hearing.")?, now))
+        };
+        let (opened, now) = hearing().await?;
+        controls::advance(self.contract.client(), opened.waits_until(now).unwrap_or(now) - now).await?;
+        say("\n  A day passes, and the sandbox's beacon gives the seed for the draw.");
+        self.act("Anyone", act(Action::Draw)).await?;
+        let jurors: Vec<Address> = hearing().await?.0.seats.iter().take(2).map(|seat| seat.juror).collect();
+        for juror in &jurors {
+            let vote = act(Action::Vote { payout: 100, reason: "It meets the criteria.".into() });
+            tell("Juror", &controls::send_as(&self.contract, *juror, &Command::Act(vote)).await?, 0);
+        }
+        let (case, now) = self.contract.stored_case(id).await?;
+        say(&format!("\n  {}\n", entry::one(&case, 1, None, now).join("\n  ")));
+        self.act("Anyone", act(Action::Finalize)).await?;
+        Ok((self.conclude(id).await?, jurors))
     }
 
     async fn open(&self, terms: Terms, reward: Wei) -> Result<CaseId> {

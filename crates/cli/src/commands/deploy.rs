@@ -12,7 +12,7 @@ use crate::send::perform::Performed;
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
-    /// At least three accounts to hear appeals. They cannot take part in the cases that they are seated on
+    /// 3 to 50 accounts, from whom each hearing draws three. They cannot fund cases or work on them
     #[arg(long, required = true, value_name = "A,B,C", value_delimiter = ',', value_parser = parse_address)]
     jurors: Vec<Address>,
     /// Who gets half of each forfeited stake [default: the deployer]

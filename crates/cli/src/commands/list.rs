@@ -4,11 +4,13 @@ use anyhow::Result;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use escrow::Wei;
 use workflow::search::{Search, Sort, StatusChoice, worth};
-use workflow::{format, input, json};
+use workflow::{format, input};
 
 use crate::context::session::Session;
+use crate::context::summonses;
+use crate::render::case::layout::section;
 use crate::render::table::Table;
-use crate::render::{output, paint, text, view};
+use crate::render::{self, output, paint, text, view};
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
@@ -43,8 +45,13 @@ fn sort_parser() -> impl TypedValueParser<Value = Sort> {
 }
 
 pub(crate) async fn run(session: &Session, args: Args) -> Result<()> {
-    let me = if args.mine || args.needs_me { Some(session.source()?.address()?) } else { None };
-    let docket = session.docket(&session.contract().await?).await?;
+    let me = if args.mine || args.needs_me {
+        Some(session.source()?.address()?)
+    } else {
+        session.me().ok().flatten()
+    };
+    let contract = session.contract().await?;
+    let docket = session.docket(&contract).await?;
     let now = docket.now();
     let search = Search {
         words: args.words.join(" "),
@@ -58,6 +65,15 @@ pub(crate) async fn run(session: &Session, args: Args) -> Result<()> {
         now,
     };
     let mut rows = search.select(docket.rows());
+    let heard = match me {
+        Some(me) => summonses::read(&contract, &docket, rows.iter().copied(), me).await?,
+        None => Default::default(),
+    };
+    // A row still names a juror whose time to vote has run out.
+    let is_excused = |heard: &summonses::Heard| {
+        heard.summonses.is_empty() && me.is_some_and(|me| heard.case.jurors.contains(&me))
+    };
+    rows.retain(|row| !args.needs_me || !heard.get(&row.id).is_some_and(is_excused));
     let matches = rows.len();
     match args.limit {
         None if !output::is_json() => rows.truncate(30),
@@ -65,7 +81,7 @@ pub(crate) async fn run(session: &Session, args: Args) -> Result<()> {
         _ => {}
     }
     if output::is_json() {
-        return output::json(&view::list(&rows, |row| json::summary(row, now)));
+        return output::json(&view::list(&rows, |row| render::summonses::row(row, heard.get(&row.id), now)));
     }
 
     let mut table = Table::new(&["CASE", "STATUS", "REWARD", "ENTRIES", "SCORE", "DUE", "TITLE"]);
@@ -87,6 +103,8 @@ pub(crate) async fn run(session: &Session, args: Args) -> Result<()> {
     } else {
         "No case matches."
     });
+    let asked = heard.values().flat_map(render::summonses::lines).map(|line| format!("  {line}"));
+    section("Hearings that wait for you", asked.collect()).iter().for_each(|line| out!("{line}"));
     if rows.len() < matches {
         note!("Showing {} of {matches}. Add --limit 0 for all.", rows.len());
     }

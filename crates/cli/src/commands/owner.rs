@@ -9,7 +9,7 @@ use crate::send::perform;
 
 #[derive(clap::Subcommand)]
 pub(crate) enum Command {
-    /// Set the jurors from whom new cases' are seated
+    /// Set the jurors from whom new cases' hearings are drawn
     Roster {
         #[arg(required = true, value_name = "ADDRESS", value_delimiter = ',', value_parser = parse_address)]
         jurors: Vec<Address>,

@@ -1,13 +1,17 @@
 //! `proofworks watch`
 
+use std::collections::{BTreeMap, BTreeSet};
 use std::time::Duration;
 
 use anyhow::{Result, ensure};
+use client::{Address, Contract, Docket};
 use escrow::{CaseId, Refusal, Status, Summary, Time};
-use workflow::{format, input, json};
+use workflow::hearing::may_need_draw;
+use workflow::{format, input};
 
 use crate::context::session::Session;
-use crate::render::{output, paint, text};
+use crate::context::summonses::{self, Heard};
+use crate::render::{self, output, paint, text};
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
@@ -29,10 +33,16 @@ pub(crate) async fn run(session: &Session, args: Args) -> Result<()> {
     if args.case.is_none() {
         note!("Watching {} cases. Stop with Ctrl-C.", docket.rows().len());
     }
+    let is_watched = |id: &CaseId| args.case.is_none_or(|case| case == *id);
+    let unread = docket.rows().iter().map(|row| row.id).filter(is_watched).collect();
+    let mut hearings = Hearings { me: session.me().ok().flatten(), unread, told: BTreeMap::new() };
     loop {
-        for id in changed.into_iter().filter(|id| args.case.is_none_or(|case| case == *id)) {
+        changed.retain(is_watched);
+        hearings.unread.extend(&changed);
+        let (heard, news) = hearings.read(&contract, &docket).await?;
+        for id in changed {
             let row = docket.get(id).ok_or(Refusal::TaskNotFound)?;
-            print(row, docket.now())?;
+            print(row, heard.get(&id), docket.now())?;
             if args.until.contains(&row.status_at(docket.now())) {
                 return Ok(());
             }
@@ -41,12 +51,18 @@ pub(crate) async fn run(session: &Session, args: Args) -> Result<()> {
                 return Ok(());
             }
         }
+        for line in news {
+            if output::is_json() { note!("{line}") } else { out!("{}  {line}", dated(docket.now())) }
+        }
         tokio::time::sleep(Duration::from_secs(args.interval.max(1))).await;
         let before = docket.clone();
         match contract.sync(&mut docket).await {
             Err(error) if error.is_transient() => note!("{} Still watching.", text::line(&error.to_string())),
             synced => synced?,
         }
+        let falls_due =
+            |row: &&Summary| may_need_draw(row, docket.now()) && !may_need_draw(row, before.now());
+        hearings.unread.extend(docket.rows().iter().filter(falls_due).map(|row| row.id).filter(is_watched));
         changed = docket
             .rows()
             .iter()
@@ -61,10 +77,45 @@ pub(crate) async fn run(session: &Session, args: Args) -> Result<()> {
     }
 }
 
-fn print(row: &Summary, now: Time) -> Result<()> {
-    if output::is_json() {
-        return output::json(&json::summary(row, now));
+/// What hearings ask of the account, so that each thing is said once.
+struct Hearings {
+    me: Option<Address>,
+    /// The cases that have changed since they were read.
+    unread: BTreeSet<CaseId>,
+    told: BTreeMap<CaseId, Vec<String>>,
+}
+
+impl Hearings {
+    /// Also gives the lines that are new.
+    async fn read(
+        &mut self,
+        contract: &Contract,
+        docket: &Docket,
+    ) -> Result<(BTreeMap<CaseId, Heard>, Vec<String>)> {
+        let Some(me) = self.me else { return Ok(Default::default()) };
+        let rows = self.unread.iter().filter_map(|id| docket.get(*id));
+        let heard = match summonses::read(contract, docket, rows, me).await {
+            Err(error) if error.is_transient() => return Ok(Default::default()),
+            heard => heard?,
+        };
+        let mut news = Vec::new();
+        for id in std::mem::take(&mut self.unread) {
+            let lines = heard.get(&id).map(render::summonses::lines).unwrap_or_default();
+            let told = self.told.insert(id, lines.clone()).unwrap_or_default();
+            news.extend(lines.into_iter().filter(|line| !told.contains(line)));
+        }
+        Ok((heard, news))
     }
-    out!("{}  {}", console::style(format::utc(now)).dim(), paint::headline(row, now));
+}
+
+fn dated(now: Time) -> String {
+    console::style(format::utc(now)).dim().to_string()
+}
+
+fn print(row: &Summary, heard: Option<&Heard>, now: Time) -> Result<()> {
+    if output::is_json() {
+        return output::json(&render::summonses::row(row, heard, now));
+    }
+    out!("{}  {}", dated(now), paint::headline(row, now));
     Ok(())
 }

@@ -5,4 +5,5 @@ pub(crate) mod home;
 pub(crate) mod keystore;
 mod node;
 pub(crate) mod session;
+pub(crate) mod summonses;
 pub(crate) mod web;

@@ -47,6 +47,24 @@ pub(super) struct OnEntry {
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
+pub(super) struct Answer {
+    /// The case's id.
+    case: CaseId,
+    /// Counted from 1. Needed when the case has several, unless the entry is named.
+    milestone: Option<u32>,
+    /// The entry's number in the manifest's entries. By default it is this account's own, else the one in a hearing.
+    entry: Option<EntryNumber>,
+    /// In place of entry: its link, or its pull request's number.
+    url: Option<String>,
+    /// What the jurors should consider, in at most 1000 characters.
+    grounds: Option<String>,
+    /// In place of grounds: say nothing, so that the jurors' votes need not wait for this account.
+    #[serde(default)]
+    pass: bool,
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
 pub(super) struct Work {
     /// The case's id.
     pub(super) case: CaseId,
@@ -101,6 +119,15 @@ impl OnEntry {
         ensure!(self.entry.is_none() || link.is_none(), "Give entry or url, not both.");
         let entry = self.entry.map(EntryName::Number).or(link.map(EntryName::Link));
         Ok(Step { entry, ..Step::new(self.case, self.milestone, action) })
+    }
+}
+
+impl Answer {
+    pub(super) fn step(self) -> Result<Step> {
+        let Self { case, milestone, entry, url, grounds, pass } = self;
+        let grounds = grounds.filter(|grounds| !grounds.trim().is_empty());
+        ensure!(grounds.is_some() != pass, "Give either grounds, or pass: true.");
+        OnEntry { case, milestone, entry, url }.step(Action::Answer { text: grounds.unwrap_or_default() })
     }
 }
 

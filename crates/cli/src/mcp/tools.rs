@@ -2,7 +2,7 @@
 
 use anyhow::{Context, Result};
 use client::Contract;
-use escrow::{Action, CaseId, Command};
+use escrow::{Action, CaseId, Command, Summary};
 use rmcp::model::{JsonObject, Tool, ToolAnnotations};
 use rmcp::schemars::JsonSchema;
 use serde_json::{Value, from_value, json};
@@ -10,12 +10,13 @@ use workflow::outbox::{Order, Step};
 use workflow::search::{Search, Sort};
 use workflow::{input, json};
 
-use super::arguments::{Gist, Login, Nothing, OnCase, OnEntry, Wanted, Work, WorkOrEntry, leniently};
+use super::arguments::{Answer, Gist, Login, Nothing, OnCase, OnEntry, Wanted, Work, WorkOrEntry, leniently};
 use crate::commands::check;
 use crate::commands::link::Guide;
 use crate::context::session::Session;
+use crate::context::summonses;
 use crate::context::web::Github;
-use crate::render::view;
+use crate::render::{self, view};
 use crate::send::operator::Operator;
 
 const MOST_ROWS: usize = 100;
@@ -49,7 +50,7 @@ impl Agent {
             tool::<OnCase>(
                 "get_manifest",
                 true,
-                "Read a case: criteria, evidence wanted, stake, each entry with its status and verdict, where it stands, the actions open to this account and its next step. If it gives an authorship_line, put that line in the pull request's description.",
+                "Read a case: criteria, evidence wanted, stake, each entry with its status, verdict and hearings, where it stands, the actions open to this account and its next step. If it gives an authorship_line, put that line in the pull request's description.",
             ),
             tool::<WorkOrEntry>(
                 "check_evidence",
@@ -66,7 +67,9 @@ impl Agent {
                 tool::<Work>("submit", false, "Enter work, or a revision of it. Where it must be merged the entry follows the pull request, so later pushes need no call. Elsewhere it is pinned at its present commit."),
                 tool::<OnEntry>("record", false, "Have the validators note an entry's merge, new commits or closing, without judging it."),
                 tool::<OnEntry>("evaluate", false, "Have the validators judge an entry."),
-                tool::<OnEntry>("finalize", false, "Settle an entry's verdict and withdraw the pay. While the dispute window is open, this accepts the verdict and gives up this account's appeal."),
+                tool::<OnEntry>("finalize", false, "Settle an entry's verdict and withdraw the pay. While the dispute window is open, this accepts the verdict and gives up this account's appeal. In a hearing whose votes wait only for this account, it passes, and they rule."),
+                tool::<Answer>("answer", false, "Give the jurors this account's side in an entry's hearing, or pass. It takes no bond, and can be done once. Read the hearing's statements in the manifest first."),
+                tool::<OnEntry>("draw", false, "Seat a hearing's jurors, or replace silent ones, from the time that the hearing's next_draw gives. The drand beacon picks them, whoever sends this."),
                 tool::<Login>("get_link_text", true, "What a GitHub account's public gist must say to have its pay sent to this account, and what is held for it."),
                 tool::<Gist>("link", false, "Link a GitHub account by its gist, and collect the pay that is held for it."),
                 tool::<Nothing>("withdraw", false, "Move this account's credit into its balance."),
@@ -95,6 +98,8 @@ impl Agent {
             "record" => self.act(on_entry(arguments, Action::Record)?).await,
             "evaluate" => self.act(on_entry(arguments, Action::Evaluate)?).await,
             "finalize" => self.act(on_entry(arguments, Action::Finalize)?).await,
+            "answer" => self.act(from_value::<Answer>(arguments)?.step()?).await,
+            "draw" => self.act(on_entry(arguments, Action::Draw)?).await,
             "get_link_text" => {
                 let login =
                     input::login(&from_value::<Login>(arguments)?.login).map_err(anyhow::Error::msg)?;
@@ -132,7 +137,10 @@ impl Agent {
         let mut rows = search.select(docket.rows());
         let matches = rows.len();
         rows.truncate(wanted.limit.unwrap_or(20).min(MOST_ROWS));
-        Ok(json!({ "matches": matches, "cases": view::list(&rows, |row| json::summary(row, docket.now())) }))
+        let own = rows.iter().copied().filter(|_| wanted.mine);
+        let heard = summonses::read(&self.contract, &docket, own, me).await?;
+        let row = |row: &&Summary| render::summonses::row(row, heard.get(&row.id), docket.now());
+        Ok(json!({ "matches": matches, "cases": view::list(&rows, row) }))
     }
 
     async fn manifest(&self, id: CaseId) -> Result<Value> {

@@ -9,7 +9,7 @@ const GROUPS: [(&str, &str); 7] = [
     ("Read", "list show watch preview manifest account export leaders status wire"),
     ("Fund", "open fund award amend extend leave cancel tip"),
     ("Work", "claim drop check submit unsubmit team record evaluate finalize link withdraw"),
-    ("Dispute", "appeal flag vote agree escalate release reset refund"),
+    ("Dispute", "appeal flag answer draw vote agree escalate release reset refund"),
     ("Run", "mcp keeper deploy owner sandbox"),
     ("Tools", ""),
 ];

@@ -9,6 +9,7 @@ pub(crate) mod facts;
 pub(crate) mod help;
 pub(crate) mod paint;
 pub(crate) mod progress;
+pub(crate) mod summonses;
 pub(crate) mod table;
 pub(crate) mod text;
 pub(crate) mod view;

@@ -99,6 +99,7 @@ fn a_team_wins_an_appeal_and_a_tip_on_a_co_funded_case() {
     assert_eq!(world.json(JURORS[0], "list --needs-me")[0]["status"], "APPEALED");
     assert_eq!(world.json(OTHER, "preview 1")[5]["payout"], 100);
     JURORS[..2].iter().for_each(|juror| drop(world.json(*juror, "vote 1 100 --reason Agreed")));
+    world.json(CREATOR, "answer 1 --pass");
     assert!(world.text(OTHER, "show 1").contains("by the jurors' ruling"));
     if world.status(1) != "PAID" {
         world.json(WORKER, "finalize 1");
@@ -259,16 +260,17 @@ fn the_owner_changes_the_roster_of_future_cases_and_hands_over() {
 }
 
 #[test]
-fn the_demo_pays_the_winner_of_a_race_and_a_graded_project() {
+fn the_demo_pays_the_winner_of_a_race_a_graded_project_and_a_dispute() {
     let demo: Value =
         serde_json::from_str(&stdout(proofworks().args(["demo", "--json"]).output().unwrap())).unwrap();
     assert_eq!(
         (&demo["cases"][0]["status"], &demo["cases"][1]["status"]),
         (&json!("PAID"), &json!("PARTIALLY_PAID"))
     );
+    assert_eq!(demo["cases"][2]["entries"][0]["hearing"]["ruling"], 100);
     let wei = |tenths: u128| (tenths * GEN / 10).to_string();
     assert_eq!(
         demo["balances"],
-        json!({ "creator": wei(874), "author": wei(50), "worker": wei(76), "contract": "0" })
+        json!({ "creator": wei(819), "author": wei(50), "worker": wei(130), "contract": "0" })
     );
 }

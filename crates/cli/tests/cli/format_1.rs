@@ -56,7 +56,20 @@ async fn its_parties_finish_and_withdraw_and_are_told_what_it_lacks() {
 
     json(WORKER, "evaluate 1 5");
     json(CREATOR, "appeal 1 --grounds 'Too easy'");
+    for line in ["answer 1 --grounds Hard", "draw 1"] {
+        let output = world.run(WORKER, &format!("{line} --yes {old}"));
+        assert!(String::from_utf8_lossy(&output.stderr).contains("older contract"), "{output:?}");
+    }
+    assert_eq!(json(WORKER, "list")[0]["summonses"], serde_json::json!([]));
+    assert_eq!(json(JURORS[0], "list --needs-me")[0]["summonses"][0]["kind"], "VOTE");
     json(JURORS[0], "vote 1 100 --reason Enough");
+    let hearing = json(OTHER, "show 1")["entries"][0]["hearing"].take();
+    assert_eq!(
+        (&hearing["state"], &hearing["yet_to_speak"]),
+        (&"AWAITS_VOTES".into(), &serde_json::json!([]))
+    );
+    assert_eq!([0, 1].map(|place| &hearing["statements"][place]["text"]), ["Too easy", "Enough"]);
+    assert_eq!([0, 2].map(|place| &hearing["jurors"][place]["state"]), ["VOTED", "YET_TO_VOTE"]);
     json(OTHER, "sandbox vote 1 100");
     assert_eq!(json(OTHER, "keeper --once")["action"], "FINALIZE");
     assert_eq!(json(OTHER, "show 1")["entries"][0]["status"], "PAID");

@@ -7,6 +7,7 @@ mod format_1;
 mod funders;
 mod github;
 mod guards;
+mod hearings;
 mod inputs;
 mod interruptions;
 mod judge;

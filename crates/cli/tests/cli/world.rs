@@ -16,8 +16,11 @@ pub(crate) const CREATOR: Person = Person(1);
 pub(crate) const WORKER: Person = Person(2);
 pub(crate) const OTHER: Person = Person(3);
 pub(crate) const JURORS: [Person; 3] = [Person(4), Person(5), Person(6)];
+/// More jurors than seats, so that each hearing needs a draw.
+pub(crate) const ROSTER: [Person; 7] =
+    [Person(4), Person(5), Person(6), Person(14), Person(15), Person(16), Person(17)];
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub(crate) struct Person(u8);
 
 impl Person {
@@ -72,8 +75,13 @@ impl World {
 
     /// A node started with these flags, on which the creator, the worker and one other hold 100 GEN.
     pub(crate) fn with(flags: &str) -> Self {
+        Self::with_roster(&JURORS, flags)
+    }
+
+    pub(crate) fn with_roster(roster: &[Person], flags: &str) -> Self {
         let github = GitHub::start();
-        let line = format!("node --port 0 --github {} --jurors {} {flags}", github.server.url, jurors());
+        let jurors = roster.iter().map(|juror| juror.address()).collect::<Vec<_>>().join(",");
+        let line = format!("node --port 0 --github {} --jurors {jurors} {flags}", github.server.url);
         let mut node = Running(
             proofworks().args(words(&line)).stdout(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap(),
         );

@@ -9,7 +9,7 @@ use std::time::Duration;
 
 use anyhow::Result;
 use client::Contract;
-use escrow::{Act, Action, CaseId, Summary, Time, limits};
+use escrow::{Act, Action, CaseFile, CaseId, Refusal, Summary, Time, limits};
 use serde_json::json;
 use workflow::next_step::{Job, is_finished, jobs, may_be_due};
 use workflow::outbox::{EntryName, Order, Step};
@@ -27,6 +27,8 @@ use crate::send::perform::Performed;
 const MERGE_PAUSE: u64 = 6 * limits::HOUR;
 /// How many such pull requests one pass looks at, since entries are free and GitHub limits requests.
 const LOOKS_A_PASS: usize = 10;
+/// The longest time between two dry runs of a draw while the beacon is down. They are free, and a hearing's days run on.
+const BEACON_PAUSE: u64 = limits::HOUR;
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
@@ -101,6 +103,7 @@ impl Keeper {
         self.pauses.forget_old(now);
 
         let (mut tries_left, mut looks_left) = (self.args.max_actions, LOOKS_A_PASS);
+        let mut is_beacon_down = false;
         for ids in ids.chunks(8) {
             for mut case in self.contract.cases(ids).await?.0 {
                 // One action can end a rival's job or open the next, so the case is read again after each.
@@ -119,8 +122,15 @@ impl Keeper {
                         looks_left = looks_left.saturating_sub(1);
                         continue;
                     }
+                    let order = order(&case, &job);
+                    if needs_beacon(&case, &job) {
+                        is_beacon_down = is_beacon_down || self.is_beacon_down(&job, &order, now).await?;
+                        if is_beacon_down {
+                            continue;
+                        }
+                    }
                     tries_left -= 1;
-                    if self.attempt(job, now).await? {
+                    if self.attempt(job, &order, now).await? {
                         case = self.contract.case(case.id).await?;
                     }
                 }
@@ -140,11 +150,24 @@ impl Keeper {
         Ok(is_ready)
     }
 
+    /// A dry run of the draw tells, at no fee.
+    async fn is_beacon_down(&mut self, job: &Job, draw: &Order, now: Time) -> Result<bool> {
+        let Self { operator, contract, pauses, .. } = self;
+        let reason =
+            operator.outbox.propose(operator, contract, draw).await.err().and_then(|error| error.reason());
+        let Some(reason) = reason.filter(|it| it.refusal() == Some(Refusal::BeaconUnreachable)) else {
+            return Ok(false);
+        };
+        report(&job.act, &Err(client::Error::Refused(reason).into()), now)?;
+        if !operator.session.options.dry_run {
+            pauses.lengthen(job.key.clone(), now, BEACON_PAUSE)?;
+        }
+        Ok(true)
+    }
+
     /// Whether a transaction went through.
-    async fn attempt(&mut self, job: Job, now: Time) -> Result<bool> {
-        let Act { case, milestone, entry, action, .. } = job.act.clone();
-        let step = Step { entry: entry.map(EntryName::Number), ..Step::new(case, milestone, action) };
-        let result = match self.operator.perform(&self.contract, &Order::Act(step)).await {
+    async fn attempt(&mut self, job: Job, order: &Order, now: Time) -> Result<bool> {
+        let result = match self.operator.perform(&self.contract, order).await {
             // These say nothing about the job, and would fail the next one too.
             Err(error) if matches!(Exit::of(&error), Exit::Unreachable | Exit::Account) => return Err(error),
             result => result,
@@ -160,6 +183,18 @@ impl Keeper {
         }
         Ok(is_sent)
     }
+}
+
+fn order(case: &CaseFile, job: &Job) -> Order {
+    let Act { milestone, entry, action, .. } = job.act.clone();
+    // Were a hearing to open meanwhile, finalizing could come to mean this account's pass.
+    let seen = (action == Action::Finalize).then(|| Box::new(case.clone()));
+    Order::Act(Step { entry: entry.map(EntryName::Number), seen, ..Step::new(case.id, milestone, action) })
+}
+
+fn needs_beacon(case: &CaseFile, job: &Job) -> bool {
+    let next = job.act.entry.and_then(|number| case.entry(number)?.open_hearing()?.needed_draw());
+    job.act.action == Action::Draw && next.is_some_and(|next| next.round.is_some())
 }
 
 fn report(job: &Act, result: &Result<Performed>, now: Time) -> Result<()> {

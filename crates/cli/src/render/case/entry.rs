@@ -8,8 +8,8 @@ use workflow::next_step::{Runner, race};
 use workflow::wording;
 
 use super::layout::{field, fields, quoted};
-use super::offers;
 use super::verdict::{self, BAR};
+use super::{hearing, offers};
 use crate::render::paint::{self, bar};
 use crate::render::text;
 
@@ -23,6 +23,8 @@ pub(crate) fn all(case: &CaseFile, index: usize, viewer: Option<Address>, now: T
         lines.extend(outline(case, entry, runner));
         if is_full {
             lines.extend(details(case, entry, now));
+        } else if entry.hearings().next().is_some() {
+            lines.push(field("Hearing", format!("see proofworks show {} --entry {}", case.id, entry.number)));
         }
         lines.extend(standing(case, runner, viewer, now));
     }
@@ -81,7 +83,7 @@ fn details(case: &CaseFile, entry: &EntryFile, now: Time) -> Vec<String> {
         (None, Some(previous)) => lines.extend(verdict::verdict("Earlier", previous)),
         (None, None) => {}
     }
-    lines.extend(verdict::hearing(case, entry, now));
+    lines.extend(hearing::all(case, entry, now));
     lines.extend(proposals(&case.milestones[entry.index()], &entry.proposals));
     if let Some(payout) = entry.payout {
         lines

@@ -1,7 +1,7 @@
 //! Who takes part in a case, and on what terms.
 
 use console::style;
-use escrow::{CaseFile, Claim, EvidenceKind, Grading, Member, Terms, Time};
+use escrow::{CaseFile, Claim, EvidenceKind, Grading, Member, Terms, Time, limits};
 use workflow::format::{self, amount};
 use workflow::wording;
 
@@ -67,6 +67,7 @@ pub(crate) fn terms(case: &CaseFile, now: Time) -> Vec<String> {
     lines.push(field("Appeals", only_window.map_or_else(|| wording::window(terms), format::length)));
     lines.extend((!claims.is_empty()).then(|| field("Claims", claims)));
     lines.extend(fields("Jurors", case.jurors.iter().map(|juror| format!("{juror}{chosen}"))));
+    lines.extend((case.jurors.len() > limits::JURORS).then(|| field("", wording::who_hears(case))));
     lines.extend(section("Description", quoted(&terms.description)));
     lines.extend(section("Criteria", quoted(&terms.criteria)));
     lines

@@ -1,7 +1,7 @@
-//! What validators and jurors decided on an entry.
+//! What validators decided on an entry.
 
-use escrow::{CaseFile, Decision, EntryFile, Met, Time, Verdict};
-use workflow::format::{self, amount, words};
+use escrow::{Decision, Met, Verdict};
+use workflow::format::words;
 
 use super::layout::{field, quoted};
 use crate::render::paint::bar;
@@ -43,34 +43,5 @@ pub(super) fn verdict(name: &str, verdict: &Verdict) -> Vec<String> {
         lines.push(field(&format!(" {}", words(reading.lens.name())), bar(reading.score, BAR) + &reason));
     }
     lines.push(field("Score", bar(verdict.score, BAR) + &bonus));
-    lines
-}
-
-/// The entry's latest hearing, if it has had one.
-pub(super) fn hearing(case: &CaseFile, entry: &EntryFile, now: Time) -> Vec<String> {
-    let Some(hearing) = &entry.hearing else { return Vec::new() };
-    let said_by = |account| entry.statement_by(account).map(|said| quoted(&said.text)).unwrap_or_default();
-    let state = match (hearing.closed_at, hearing.ruling) {
-        (None, _) => format!(
-            "open, {} of 3 votes, ends {}",
-            hearing.votes.len(),
-            format::relative(case.hearing_ends_at(hearing), now)
-        ),
-        (_, Some(ruling)) => format!("the jurors ruled {ruling}%"),
-        (_, None) => "closed without a ruling".into(),
-    };
-    let mut lines = vec![field("Hearing", state)];
-    for challenge in &hearing.challenges {
-        let (kind, direction) = (words(challenge.kind.name()), words(challenge.direction.name()));
-        lines.push(field(
-            &format!(" {kind}"),
-            format!("{} wants it {direction}, bond {}", challenge.by, amount(challenge.bond)),
-        ));
-        lines.extend(said_by(challenge.by));
-    }
-    for vote in &hearing.votes {
-        lines.push(field(" vote", format!("{} for {}%", vote.juror, vote.payout)));
-        lines.extend(said_by(vote.juror));
-    }
     lines
 }
