@@ -98,8 +98,8 @@ fn a_team_wins_an_appeal_and_a_tip_on_a_co_funded_case() {
     );
     assert_eq!(world.json(JURORS[0], "list --needs-me")[0]["status"], "APPEALED");
     assert_eq!(world.json(OTHER, "preview 1")[5]["payout"], 100);
-    JURORS[..2].iter().for_each(|juror| drop(world.json(*juror, "vote 1 100 --reason Agreed")));
     world.json(CREATOR, "answer 1 --pass");
+    JURORS[..2].iter().for_each(|juror| drop(world.json(*juror, "vote 1 100 --reason Agreed")));
     assert!(world.text(OTHER, "show 1").contains("by the jurors' ruling"));
     if world.status(1) != "PAID" {
         world.json(WORKER, "finalize 1");
