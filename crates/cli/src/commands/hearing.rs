@@ -15,14 +15,15 @@ use crate::send::step;
 #[derive(clap::Subcommand)]
 pub(crate) enum Command {
     /// Give the jurors your side of a dispute, for free, or pass
+    #[command(group = clap::ArgGroup::new("words").args(["grounds", "pass"]).required(true))]
     Answer {
         #[command(flatten)]
         on: OnEntry,
         /// What the jurors should consider
-        #[arg(long, value_name = "TEXT", required_unless_present = "pass")]
+        #[arg(long, value_name = "TEXT")]
         grounds: Option<String>,
         /// Say nothing, so that the jurors' votes need not wait for you
-        #[arg(long, conflicts_with = "grounds")]
+        #[arg(long)]
         pass: bool,
     },
     /// Seat a hearing's jurors, or replace those who have been silent

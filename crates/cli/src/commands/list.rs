@@ -1,5 +1,7 @@
 //! `proofworks list` and `proofworks search`
 
+use std::collections::BTreeMap;
+
 use anyhow::Result;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use escrow::Wei;
@@ -65,10 +67,13 @@ pub(crate) async fn run(session: &Session, args: Args) -> Result<()> {
         now,
     };
     let mut rows = search.select(docket.rows());
-    let heard = match me {
-        Some(me) => summonses::read(&contract, &docket, rows.iter().copied(), me).await?,
-        None => Default::default(),
-    };
+    let mut heard = BTreeMap::new();
+    if let Some(me) = me {
+        match summonses::read(&contract, &docket, rows.iter().copied(), me).await {
+            Ok(read) => heard = read,
+            Err(error) => note!("The open hearings could not be read. {}", text::line(&error.to_string())),
+        }
+    }
     // A row still names a juror whose time to vote has run out.
     let is_excused = |heard: &summonses::Heard| {
         heard.summonses.is_empty() && me.is_some_and(|me| heard.case.jurors.contains(&me))

@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 use client::Address;
-use escrow::{CaseFile, Offer, Time};
+use escrow::{ActionKind, CaseFile, Offer, Time};
 use workflow::next_step::{next_step, situation};
 use workflow::statement::PARTIAL_LEDGER;
 use workflow::wording::{self, Reader};
@@ -74,7 +74,12 @@ fn situations(case: &CaseFile, now: Time) -> Vec<String> {
 
 /// What moves the case on for the account.
 fn step(case: &CaseFile, all: &[Offer], me: Address, now: Time) -> Option<String> {
-    let offer = next_step(case, all, me)?;
+    // The situation says what a hearing waits for.
+    let is_awaited = |offer: &Offer| {
+        offer.refusal.is_some()
+            && matches!(offer.kind, ActionKind::Answer | ActionKind::Draw | ActionKind::Vote)
+    };
+    let offer = next_step(case, all, me).filter(|offer| !is_awaited(offer))?;
     let label = wording::action(case, offer, Reader::in_utc(me, now)).label;
     let how = wording::why_not(offer, format::utc).unwrap_or_else(|| offers::command(case, &offer));
     Some(format!("  {label}: {how}"))

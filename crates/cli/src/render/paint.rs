@@ -50,7 +50,8 @@ pub(crate) fn headline(summary: &Summary, now: Time) -> String {
 fn wait(status: Status, is_ahead: bool) -> &'static str {
     let (ahead, past) = match status {
         Status::Approved | Status::Partial | Status::Rejected => ("appeals close", "appeals closed"),
-        Status::Appealed => ("hearing ends", "hearing ended"),
+        // The row does not say whether its date is a draw's or the end's.
+        Status::Appealed => ("hearing moves on", "hearing due to move on"),
         Status::Closing => ("refund due", "refund was due"),
         _ => ("due", "was due"),
     };

@@ -18,7 +18,7 @@ use super::files::Files;
 use crate::context::keystore::Source;
 use crate::context::session::Session;
 use crate::context::web::Github;
-use crate::render::case::entry;
+use crate::render::case::{entry, hearing};
 use crate::render::{progress, text};
 
 pub(crate) struct Operator {
@@ -104,6 +104,11 @@ impl Operator {
                 }
                 (None, Action::Award { url, .. }) => note!("Nobody has entered {}.", text::line(url)),
                 _ => {}
+            }
+            if let (Some(entry), Action::Answer { .. } | Action::Vote { .. }) =
+                (act.entry.and_then(|number| case.entry(number)), &act.action)
+            {
+                note!("{}", hearing::words(case, entry, *now).join("\n"));
             }
             let reader = Reader::in_utc(self.address, *now);
             let lines = wording::before_confirming(case, act, proposal.quote.write.value, reader);

@@ -63,7 +63,7 @@ fn the_other_side_answers_and_a_juror_who_voted_early_is_asked_again() {
     world.json(JURORS[0], "vote 1 0 --reason 'On reflection, no'");
     world.json(JURORS[1], "vote 1 40 --reason Partly");
     let question = String::from_utf8(world.run(JURORS[2], "vote 1 100 --reason Yes").stderr).unwrap();
-    assert!(question.contains("the ruling is 40%"), "{question}");
+    assert!(question.contains("the ruling is 40%") && question.contains("say done."), "{question}");
     assert_eq!(column(&world.json(OTHER, "preview 1"), "ruling"), json!([0, 20, 40, 40, 40, 40]));
     world.json(JURORS[2], "vote 1 100 --reason Yes");
 

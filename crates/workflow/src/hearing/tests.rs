@@ -127,7 +127,7 @@ fn votes_that_agree_wait_for_the_silent_side_and_no_job_passes_for_it() {
 fn jurors_are_drawn_and_the_silent_replaced() {
     let opened = appealed(&seven()).act(CREATOR, None, answer(""));
     assert_eq!(step(&opened, WORKER), Some((ActionKind::Draw, false)));
-    assert!(hearing_state(&heard(&opened), START, utc).starts_with("The jurors are drawn from"));
+    assert!(hearing_state(&heard(&opened), START, utc).starts_with("The jurors can be drawn from"));
     assert!(seven().iter().all(|juror| wanted(&opened, *juror).is_empty()));
 
     let seated = drawn(opened);
@@ -171,6 +171,15 @@ fn a_live_hearing_has_its_ballot_however_many_have_lapsed_and_on_whichever_miles
     let lapsed = example.wait(18 * DAY);
     assert!(wanted(&lapsed, JURORS[0]).is_empty());
     assert!(!may_be_heard(&lapsed.world.case(1).summary(), lapsed.now()));
+}
+
+#[test]
+fn a_hearing_whose_words_were_not_kept_still_has_its_challenge_and_votes() {
+    let mut case = appealed(&JURORS).act(JURORS[0], None, vote(100)).case();
+    case.entries[0].statements.clear();
+    let speeches = latest_hearing(&case, &case.entries[0], START).unwrap().speeches;
+    let said: Vec<_> = speeches.iter().map(|speech| (speech.by, speech.side, &*speech.text)).collect();
+    assert_eq!(said, [(WORKER, Side::Worker, ""), (JURORS[0], Side::Juror, "")]);
 }
 
 #[test]

@@ -30,14 +30,14 @@ pub fn hearing_state(hearing: &Proceedings, now: Time, moment: fn(Time) -> Strin
             let who = if hearing.draws.is_empty() { "The jurors" } else { "Replacements for silent jurors" };
             Some(match now < from {
                 true => {
-                    format!("{who} are drawn from {}, when the drand beacon gives the seed.", moment(from))
+                    format!("{who} can be drawn from {}, when the drand beacon gives the seed.", moment(from))
                 }
                 false => format!("{who} are due to be drawn, which anyone can do."),
             })
         }
         State::AwaitsVotes => hearing.next_draw.as_ref().map(|next| match now < next.due_at {
             true => format!("A juror who has not voted by {} is replaced.", moment(next.due_at)),
-            false => format!("Silent jurors' seats are drawn again from {}.", moment(next.opens_at)),
+            false => format!("Silent jurors' seats can be filled from {}.", moment(next.opens_at)),
         }),
         State::AwaitsEnd { ruling } => Some(match ruling {
             Some(ruling) => {
@@ -50,7 +50,9 @@ pub fn hearing_state(hearing: &Proceedings, now: Time, moment: fn(Time) -> Strin
         Some(until) => format!("Until {} no vote decides without word from {who}.", moment(until)),
         None => format!("Nothing has been heard from {who}, and votes now count."),
     });
-    let sentences = waits.into_iter().chain(answers).reduce(|first, next| first + " " + &next);
+    let is_asked_again = hearing.seats.iter().any(|seat| matches!(seat.seating, Seating::AskedAgain(_)));
+    let again = is_asked_again.then(|| "Those who voted before the last words are asked again.".to_owned());
+    let sentences = again.into_iter().chain(waits).chain(answers).reduce(|first, next| first + " " + &next);
     sentences.unwrap_or_else(|| "Two equal votes rule, and three different ones give the middle one.".into())
 }
 
@@ -124,7 +126,9 @@ pub fn summons(summons: Summons, moment: fn(Time) -> String) -> String {
     match summons.wanted {
         Wanted::Vote => format!("Your vote is wanted{by}."),
         Wanted::VoteAgain => format!("More has been said since you voted. Read it, and vote again{by}."),
-        Wanted::Answer if summons.until.is_some() => format!("You can answer for free, or pass{by}."),
+        Wanted::Answer if summons.until.is_some() => {
+            format!("You can answer for free, or pass. Do so{by}, or the votes count without you.")
+        }
         Wanted::Answer => "You can still answer for free, but the jurors no longer wait for it.".into(),
     }
 }

@@ -2,7 +2,7 @@
 
 use escrow::{CaseFile, EntryFile, Time};
 use workflow::format::utc;
-use workflow::hearing::{Party, Proceedings, Said, Speech, hearings};
+use workflow::hearing::{Party, Proceedings, Said, Speech, hearings, latest_hearing};
 use workflow::wording;
 
 use super::layout::{field, fields, quoted};
@@ -14,18 +14,24 @@ pub(super) fn all(case: &CaseFile, entry: &EntryFile, now: Time) -> Vec<String> 
     all.iter().enumerate().flat_map(told).collect()
 }
 
+/// What has been said in the entry's latest hearing.
+pub(crate) fn words(case: &CaseFile, entry: &EntryFile, now: Time) -> Vec<String> {
+    latest_hearing(case, entry, now).iter().flat_map(|hearing| &hearing.speeches).flat_map(speech).collect()
+}
+
 fn one(hearing: &Proceedings, is_earlier: bool, now: Time) -> Vec<String> {
     let about = match (hearing.challenged_payout, is_earlier) {
         (Some(payout), true) => format!(" on an earlier payout of {payout}%"),
         (Some(payout), false) => format!(" on the payout of {payout}%"),
         (None, _) => String::new(),
     };
-    let end = match (hearing.record.closed_at, hearing.ends_at) {
-        (Some(at), Some(_)) => format!(", closed {}", utc(at)),
-        (None, Some(at)) => format!(", ends by {}", utc(at)),
-        (_, None) => String::new(),
+    let dates = match (hearing.record.closed_at, hearing.ends_at) {
+        (Some(at), Some(_)) => format!("opened {}{about}, closed {}", utc(hearing.opened_at), utc(at)),
+        (None, Some(at)) => format!("opened {}{about}, ends by {}", utc(hearing.opened_at), utc(at)),
+        // An original deployment does not date its hearings.
+        (_, None) => format!("opened{about}"),
     };
-    let mut lines = vec![field("Hearing", format!("opened {}{about}{end}", utc(hearing.opened_at)))];
+    let mut lines = vec![field("Hearing", dates)];
     if let Some(verdict) = hearing.verdict.as_ref().filter(|_| is_earlier) {
         lines.push(field(" verdict", verdict.decision.name()));
         lines.extend(quoted(&verdict.reason));

@@ -1,7 +1,7 @@
 //! The parts of a case, each as lines that are safe to print.
 
 pub(crate) mod entry;
-mod hearing;
+pub(crate) mod hearing;
 pub(crate) mod history;
 pub(crate) mod layout;
 pub(crate) mod offers;

@@ -14,10 +14,11 @@ pub(crate) fn command(case: &CaseFile, offer: &Offer) -> String {
         ActionKind::SetTeam => ("team", " ADDRESS=PERCENT..."),
         ActionKind::Submit | ActionKind::Resubmit => ("submit", work),
         ActionKind::WithdrawSubmission => ("unsubmit", ""),
-        ActionKind::Answer => ("answer", " --grounds TEXT|--pass"),
         ActionKind::RefundStuck => ("refund", ""),
         ActionKind::Fund | ActionKind::Tip => (&own_name[..], " GEN"),
-        ActionKind::Appeal | ActionKind::Flag | ActionKind::Escalate => (&own_name[..], " --grounds TEXT"),
+        ActionKind::Appeal | ActionKind::Flag | ActionKind::Escalate | ActionKind::Answer => {
+            (&own_name[..], " --grounds TEXT")
+        }
         ActionKind::Vote => ("vote", " PERCENT --reason TEXT"),
         ActionKind::Agree => ("agree", " PERCENT"),
         ActionKind::Award if offer.entry.is_none() => ("award", " LINK"),
@@ -43,6 +44,7 @@ pub(crate) fn open<'a>(
 ) -> Vec<String> {
     let line = |offer: &Offer| {
         let mut remarks = vec![wording::action(case, *offer, Reader::in_utc(account, now)).label.to_owned()];
+        remarks.extend((offer.kind == ActionKind::Answer).then(|| "or --pass".into()));
         remarks.extend(offer.opens_at.map(|at| format::relative(at, now)));
         remarks.extend((offer.value > 1).then(|| format!("needs {}", amount(offer.value))));
         format!("{:<46} {}", command(case, offer), style(remarks.join(", ")).dim())
