@@ -19,9 +19,10 @@ const GEN: Wei = 10 * TENTH;
 type Done = Result<(), String>;
 
 pub(super) fn play(story: &mut Story<'_>) -> Done {
-    [paid, with_milestones, graded, under_appeal, claimed, submitted, open, race]
-        .into_iter()
-        .try_for_each(|case| case(story))
+    [paid, with_milestones, graded].into_iter().try_for_each(|case| case(story))?;
+    let rejected = rejected(story)?;
+    [claimed, submitted, open, race].into_iter().try_for_each(|case| case(story))?;
+    appeal(story, rejected)
 }
 
 /// A merge bounty.
@@ -117,14 +118,23 @@ fn graded(story: &mut Story<'_>) -> Done {
     story.act(WRITER, case, Some(1), Action::Finalize)
 }
 
-fn under_appeal(story: &mut Story<'_>) -> Done {
+fn rejected(story: &mut Story<'_>) -> Result<CaseId, String> {
     let criteria =
         "- The diff touches src/follow.rs\n- The diff adds \"fn reopen\"\n- The diff touches tests/follow.rs";
-    let case = story.open(30, MAINTAINER, 4 * GEN, for_issue(&repo::ROTATION, criteria))?;
+    let case = story.open(24, MAINTAINER, 4 * GEN, for_issue(&repo::ROTATION, criteria))?;
     deliver(story, NEWCOMER, case, None, submit(&repo::ROTATION_FIX))?;
+    Ok(case)
+}
+
+/// A hearing ends by its date, so this one opens last, and a stored sandbox keeps it as long as it can.
+fn appeal(story: &mut Story<'_>, case: CaseId) -> Done {
+    story.time = story.now - 10 * 60;
     let grounds =
         "The test is there. It is in src/follow.rs, beside the code, like this project's other unit tests.";
-    story.pay(NEWCOMER, case, Action::Appeal { grounds: grounds.into() }, 4 * TENTH)
+    story.pay(NEWCOMER, case, Action::Appeal { grounds: grounds.into() }, 4 * TENTH)?;
+    let text = "I merged it, and the fix works. But I asked for a test in tests/follow.rs because only a test \
+        that renames a real file shows that rotation is handled, and the unit test does not do that.";
+    story.act(MAINTAINER, case, None, Action::Answer { text: text.into() })
 }
 
 fn claimed(story: &mut Story<'_>) -> Done {

@@ -64,12 +64,12 @@ fn module(body: &str, asked: &[u8]) -> Vec<u8> {
     .unwrap()
 }
 
-fn call_to(dialect: Dialect, address: Address, view: u8) -> Map {
+pub(crate) fn call_to(dialect: Dialect, address: Address, view: u8) -> Map {
     let key = if dialect == Dialect::V02 { "state" } else { "storage_view" };
     Map::new().with("address", address).with("calldata", Map::new().with("", "get")).with(key, view)
 }
 
-fn caller(call: Map) -> Vec<u8> {
+pub(crate) fn caller(call: Map) -> Vec<u8> {
     module(RELAY, &request("CallContract", call))
 }
 
@@ -99,7 +99,7 @@ impl Chain {
 }
 
 /// What a callee returned, from the reply that its caller relayed.
-fn relayed(reply: &Value) -> Value {
+pub(crate) fn relayed(reply: &Value) -> Value {
     calldata::decode(reply.as_bytes().unwrap().strip_prefix(&[0]).unwrap()).unwrap()
 }
 

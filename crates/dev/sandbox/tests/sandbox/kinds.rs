@@ -10,6 +10,7 @@ use escrow::{Action, Command, Status};
 use sandbox::NodeKind;
 use serde_json::{Value, json};
 
+use crate::calls::{call_to, caller, relayed};
 use crate::harness::*;
 
 const DEPOSIT: u128 = 100_000_000_000_010_352;
@@ -26,12 +27,16 @@ fn funded(kind: NodeKind) -> Rig {
 }
 
 fn legacy_write(rig: &Rig, command: &Command) -> Vec<u8> {
-    let arguments = (signer().address(), rig.node.contract(), 5u64, 3u64, payload(&abi::call(command)));
+    legacy_write_to(rig.node.contract(), payload(&abi::call(command)))
+}
+
+fn legacy_write_to(recipient: Address, payload: Bytes) -> Vec<u8> {
+    let arguments = (signer().address(), recipient, 5u64, 3u64, payload);
     [&hex!("27241a99")[..], &arguments.abi_encode_params()].concat()
 }
 
 /// A v0.6 write with the SDK's default fees, and a message budget for `payee`.
-fn fee_write(rig: &Rig, payload: Bytes, value: u128, payee: Option<Address>) -> Vec<u8> {
+fn fee_write(recipient: Address, payload: Bytes, value: u128, payee: Option<Address>) -> Vec<u8> {
     let budget = payee.map_or(0, |_| MESSAGE_BUDGET);
     let fees = (
         100u64,
@@ -47,18 +52,8 @@ fn fee_write(rig: &Rig, payload: Bytes, value: u128, payee: Option<Address>) -> 
     );
     let allocations =
         Vec::from_iter(payee.map(|payee| (0u16, false, U256::MAX, payee, B256::ZERO, budget, Bytes::new())));
-    let write = (
-        signer().address(),
-        rig.node.contract(),
-        5u64,
-        3u64,
-        u64::MAX,
-        0u64,
-        value,
-        fees,
-        payload,
-        allocations,
-    );
+    let write =
+        (signer().address(), recipient, 5u64, 3u64, u64::MAX, 0u64, value, fees, payload, allocations);
     [&hex!("35a251fb")[..], &(write,).abi_encode_params()].concat()
 }
 
@@ -90,8 +85,20 @@ fn send_with_fees(
     value: u128,
     payee: Option<Address>,
 ) -> Value {
-    let input = fee_write(rig, payload(&abi::call(command)), value, payee);
+    let input = fee_write(rig.node.contract(), payload(&abi::call(command)), value, payee);
     send(rig, transaction(rig, kind, input, value + DEPOSIT + MESSAGE_BUDGET)).unwrap()
+}
+
+fn deploy(rig: &Rig, kind: NodeKind, code: Vec<u8>) -> Address {
+    let payload = alloy_rlp::encode(vec![Bytes::from(code), Bytes::from([6]), Bytes::from([0])]).into();
+    let (input, value) = match kind {
+        NodeKind::LegacyStudio => (legacy_write_to(Address::ZERO, payload), 0),
+        _ => (fee_write(Address::ZERO, payload, 0, None), DEPOSIT),
+    };
+    let mut receipt = send(rig, transaction(rig, kind, input, value)).unwrap();
+    let hash: B256 = serde_json::from_value(receipt["transactionHash"].take()).unwrap();
+    rig.wait_for_finality();
+    Address::from_word(keccak256(if kind == NodeKind::Testnet { keccak256(hash) } else { hash }))
 }
 
 /// A node on which the signer has 1 GEN to withdraw.
@@ -119,7 +126,9 @@ fn the_same_signed_bytes_never_run_twice() {
         let rig = funded(kind);
         let (input, value) = match kind {
             NodeKind::LegacyStudio => (legacy_write(&rig, &open_case()), GEN),
-            _ => (fee_write(&rig, payload(&abi::call(&open_case())), GEN, None), GEN + DEPOSIT),
+            _ => {
+                (fee_write(rig.node.contract(), payload(&abi::call(&open_case())), GEN, None), GEN + DEPOSIT)
+            }
         };
         let transaction = transaction(&rig, kind, input, value);
         assert_eq!(send(&rig, transaction.clone()).unwrap()["status"], "0x1");
@@ -184,7 +193,10 @@ fn a_newer_studio_reverts_a_write_without_its_fees() {
         |input, value| send(&rig, transaction(&rig, kind, input, value)).unwrap()["revertReason"].take();
     assert_eq!(reason(legacy_write(&rig, &open_case()), GEN), "FeesDistributionMissing");
     assert_eq!(
-        reason(fee_write(&rig, payload(&abi::call(&open_case())), GEN, None), GEN + DEPOSIT - 1),
+        reason(
+            fee_write(rig.node.contract(), payload(&abi::call(&open_case())), GEN, None),
+            GEN + DEPOSIT - 1
+        ),
         "InsufficientFees"
     );
     assert_eq!((rig.statuses(), rig.balance(signer().address())), (vec![], 10 * GEN));
@@ -245,8 +257,9 @@ fn a_testnet_has_no_faucet_mints_nothing_and_caps_a_request_at_31_kb() {
     let kind = NodeKind::Testnet;
     let rig = funded(kind);
     assert_eq!(rig.attempt("sim_fundAccount", json!([WORKER, 1])).unwrap_err()["code"], -32601);
-    let write =
-        |size: usize, value| transaction(&rig, kind, fee_write(&rig, vec![0; size].into(), 0, None), value);
+    let write = |size: usize, value| {
+        transaction(&rig, kind, fee_write(rig.node.contract(), vec![0; size].into(), 0, None), value)
+    };
     assert!(send(&rig, write(14 * 1024, DEPOSIT)).is_ok());
     assert_eq!(send(&rig, write(16 * 1024, DEPOSIT)).unwrap_err()["message"], "request too large");
     assert!(
@@ -282,7 +295,7 @@ fn a_testnet_gives_past_nonces_and_the_transaction_that_spent_each() {
     let reopened = Rig::open(config, rig.outside.clone()).unwrap();
     let sent =
         &reopened.call("eth_getBlockByNumber", json!([format!("{block:#x}"), true]))["transactions"][0];
-    let input = Bytes::from(fee_write(&rig, payload(&abi::call(&open_case())), GEN, None));
+    let input = Bytes::from(fee_write(rig.node.contract(), payload(&abi::call(&open_case())), GEN, None));
     assert_eq!(
         json!([sent["from"], sent["nonce"], sent["input"], sent["value"]]),
         json!([me, "0x0", input, U256::from(GEN + DEPOSIT + MESSAGE_BUDGET)])
@@ -327,4 +340,37 @@ fn a_studio_lets_the_deployer_alone_replace_the_code() {
     let queued = upgrade(&signer()).unwrap();
     assert_eq!(rig.call("eth_getTransactionByHash", json!([queued["transaction_hash"]]))["type"], 3);
     assert_eq!(read().unwrap_err()["message"], "execution failed");
+}
+
+#[test]
+fn a_contract_reads_another_in_the_state_that_each_kind_of_node_serves() {
+    for kind in NodeKind::ALL {
+        let (rig, dialect) = (funded(kind), kind.dialect());
+        let is_studio = matches!(kind, NodeKind::Studio | NodeKind::LegacyStudio);
+        let counting = |view| {
+            let count = calldata::Map::new().with("", "get_task_count");
+            deploy(&rig, kind, caller(call_to(dialect, rig.node.contract(), view).with("calldata", count)))
+        };
+        let [default, finalized, decided] = [0, 1, 2].map(counting);
+        let lost = call_to(dialect, WORKER, 0);
+        let catching = if kind == NodeKind::LegacyStudio { lost } else { lost.with("catch_vm_error", true) };
+        let catching = deploy(&rig, kind, caller(catching));
+        rig.call("sandbox_sendAs", send_as(CREATOR, &open_case(), GEN));
+
+        let run = |contract: Address, extra: Value| {
+            let mut query =
+                json!({ "to": contract.to_string(), "data": payload(&calldata::Call::default()) });
+            query.as_object_mut().unwrap().extend(extra.as_object().unwrap().clone());
+            let result = rig.attempt("gen_call", json!([query])).ok()?;
+            calldata::decode(&hex::decode(result.get("data").unwrap_or(&result).as_str()?).ok()?).ok()
+        };
+        let count = |contract, extra| relayed(&run(contract, extra)?).as_u64();
+        let of_final = || json!({ "status": "finalized", "transaction_hash_variant": "latest-final" });
+        assert_eq!(count(default, json!({})), Some(1), "{kind}");
+        assert_eq!(count(default, json!({ "type": "write" })), Some(1), "{kind}");
+        assert_eq!(count(default, of_final()), Some(0), "{kind}");
+        assert_eq!(count(finalized, json!({})), (!is_studio).then_some(0), "{kind}");
+        assert_eq!(count(decided, of_final()), Some((!is_studio).into()), "{kind}");
+        assert_eq!(run(catching, json!({})).is_some(), !is_studio, "{kind}");
+    }
 }

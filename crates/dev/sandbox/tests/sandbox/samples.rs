@@ -2,7 +2,9 @@
 
 use std::rc::Rc;
 
-use escrow::{Action, CaseFile, Command, Proof, Refusal, Status};
+use alloy_primitives::Address;
+use escrow::limits::{DAY, HEARING_TIME, HOUR};
+use escrow::{Action, CaseFile, Command, Proof, Refusal, StatementKind, Status};
 use sandbox::samples::{REPOSITORY, Reader};
 use sandbox::{Config, NodeKind};
 use serde_json::json;
@@ -42,6 +44,50 @@ fn the_samples_cover_the_states_and_can_be_finished_without_a_network() {
     rig.act(WORKER, 7, Action::Finalize);
     assert_eq!(rig.read(&abi::query::credit(WORKER)), 3 * GEN);
     assert_eq!(rig.outside.requests.take(), []);
+}
+
+#[test]
+fn the_sample_appeal_has_both_sides_and_two_votes_rule_until_its_last_hour() {
+    for age in [0, HEARING_TIME - HOUR] {
+        let rig = with_samples(NodeKind::Sandbox);
+        rig.outside.elapsed_ms.set(age * 1000);
+        let entry = case(&rig, 4).entries.remove(0);
+        let said: Vec<_> = entry.statements.iter().map(|statement| statement.kind).collect();
+        assert_eq!(said, [StatementKind::Grounds, StatementKind::Answer]);
+        for &juror in &entry.hearing.as_ref().unwrap().jurors[..2] {
+            rig.act(juror, 4, Action::Vote { payout: 100, reason: "The test is there.".into() });
+        }
+        assert_eq!(case(&rig, 4).entries[0].hearing.as_ref().unwrap().ruling, Some(100));
+    }
+}
+
+#[test]
+fn a_larger_roster_draws_for_the_sample_appeal_by_the_sandboxs_clock_on_every_kind_of_node() {
+    let draws = |rig: &Rig| case(rig, 4).entries[0].hearing.clone().unwrap().draws;
+    for kind in NodeKind::ALL {
+        let jurors = (1..=9).map(Address::repeat_byte).collect();
+        let config = Config { kind, jurors, samples: true, no_rate_limits: true, ..Config::default() };
+        let rig = Rig::open(config.clone(), Rc::default()).unwrap();
+        let draw = || rig.call("sandbox_sendAs", send_as(WORKER, &Command::act(4, None, Action::Draw), 0));
+        rig.call("sandbox_advanceTime", json!([DAY]));
+        rig.call("sandbox_setBeacon", json!([{ "relaysDown": 2 }]));
+        let notes = rig.call("sandbox_notes", json!([draw()]));
+        assert_eq!((notes["notes"].as_array().unwrap().len(), draws(&rig)), (2, vec![]), "{kind}");
+
+        // A second node finds the draw still pending in a copy of the journal, and makes the same one.
+        rig.call("sandbox_setBeacon", json!([{ "relaysDown": 1 }]));
+        rig.call("sandbox_pause", json!([true]));
+        draw();
+        let copy = Rc::new(Outside::default());
+        copy.journal.replace(rig.outside.journal.borrow().clone());
+        copy.elapsed_ms.set(HOUR * 1000);
+        let restarted = Rig::open(config.clone(), copy).unwrap();
+        restarted.call("sandbox_info", json!([]));
+        rig.call("sandbox_pause", json!([false]));
+        assert_eq!((draws(&rig)[0].jurors.len(), draws(&restarted)), (3, draws(&rig)), "{kind}");
+        assert_eq!(draws(&Rig::open(config, rig.outside.clone()).unwrap()), draws(&rig));
+        assert_eq!(rig.outside.requests.take(), []);
+    }
 }
 
 #[test]
