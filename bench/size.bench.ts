@@ -89,6 +89,7 @@ interface Growth {
 const GROWTHS: Record<string, Growth> = {
   cases: { after: "at 10,000 cases", before: "at 1,000", limit: 1.2 },
   entries: { after: "with 1,000 entries", before: "with 2", limit: 1.2 },
+  roster: { after: "with 50 jurors", before: "with 4", limit: 3 },
   limits: { after: "on a case at every limit", before: "on a small one", limit: 3 },
 };
 

@@ -1,19 +1,24 @@
 //! What the same writes cost as one case grows.
 
+use abi::query;
 use alloy_primitives::{Address, keccak256};
 use checker::Ruling;
 use escrow::limits::{self, DAY};
-use escrow::{Act, Action, Command, EntryNumber, EvidenceKind, Member, MilestoneTerms, Proof, Terms, Wei};
+use escrow::{
+    Act, Action, Command, EntryNumber, EvidenceKind, Hearing, Member, MilestoneTerms, Proof, Terms, Wei,
+};
 use normalize::WEI_PER_GEN as GEN;
 
-use crate::deployment::{CREATOR, Costs, Deployment, JURORS, WORKER};
+use crate::deployment::{CREATOR, Costs, Deployment, WORKER};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Size {
-    /// Short texts, one funder, and two rival entries.
+    /// Short texts, one funder, two rival entries, and the shortest roster that needs a draw.
     Plain,
     /// The same with 1,000 rival entries, of which every other has a payout.
     Crowded,
+    /// The same with the longest roster.
+    FullRoster,
     /// Every text, list and hearing as long as it may be.
     AtLimits,
 }
@@ -50,14 +55,19 @@ pub(crate) fn costs(size: Size) -> Costs {
     let grounds = || "It is not done.".to_string();
     costs.push(("appeal", bounty.act(CREATOR, entry, Action::Appeal { grounds: grounds() }, 100 * GEN)));
     bounty.challenge(bounty.entries, 1);
+    costs.push(("answer", bounty.act(WORKER, entry, Action::Answer { text: "It is done.".into() }, 0)));
+    let draw = bounty.hearing().needed_draw().expect("there are more jurors than seats");
+    bounty.deployment.chain.set_time(draw.opens_at);
+    costs.push(("draw", bounty.act(WORKER, entry, Action::Draw, 0)));
+    let jurors = bounty.hearing().jurors;
     let vote = || Action::Vote { payout: 100, reason: grounds() };
-    costs.push(("vote", bounty.act(JURORS[0], entry, vote(), 0)));
-    costs.push(("deciding vote", bounty.act(JURORS[1], entry, vote(), 0)));
+    costs.push(("vote", bounty.act(jurors[0], entry, vote(), 0)));
+    costs.push(("deciding vote", bounty.act(jurors[1], entry, vote(), 0)));
     costs.push(("cancel", bounty.act(CREATOR, None, Action::Cancel, 0)));
     bounty.deployment.chain.advance(8 * DAY);
     costs.push(("finalize", bounty.act(WORKER, entry, Action::Finalize, 0)));
     costs.push(("tip", bounty.act(CREATOR, None, Action::Tip, GEN)));
-    costs.push(("withdraw", bounty.deployment.write(JURORS[0], &Command::Withdraw, 0)));
+    costs.push(("withdraw", bounty.deployment.write(jurors[0], &Command::Withdraw, 0)));
     costs
 }
 
@@ -83,7 +93,12 @@ impl Bounty {
             };
             funders.extend((1..limits::FUNDERS).map(|at| person(b'f', at)));
         }
-        let mut bounty = Self { deployment: Deployment::new(), size, funders, entries: 0 };
+        let jurors = if matches!(size, Size::FullRoster | Size::AtLimits) {
+            limits::ROSTER
+        } else {
+            limits::JURORS + 1
+        };
+        let mut bounty = Self { deployment: Deployment::new(jurors as u8), size, funders, entries: 0 };
         bounty.deployment.open(terms, 10 * GEN);
         for funder in bounty.funders.clone().into_iter().skip(1) {
             bounty.act(funder, None, Action::Fund, GEN);
@@ -117,6 +132,13 @@ impl Bounty {
                 100 * GEN,
             );
         }
+    }
+
+    /// That of the latest entry.
+    fn hearing(&self) -> Hearing {
+        let page = |page| self.deployment.ask(&query::case(1, page));
+        let entries = (0..page(0).pages()).flat_map(|number| page(number).entries);
+        entries.last().and_then(|file| file.entry.hearing).expect("the latest entry has a hearing")
     }
 
     fn submit(&mut self, from: Address, milestone: u32, text: String) -> u64 {

@@ -7,8 +7,6 @@ use sandbox::{Dialect, testkit::Testkit};
 
 pub(crate) const CREATOR: Address = Address::repeat_byte(0xc0);
 pub(crate) const WORKER: Address = Address::repeat_byte(0xa0);
-pub(crate) const JURORS: [Address; 3] =
-    [Address::repeat_byte(1), Address::repeat_byte(2), Address::repeat_byte(3)];
 
 pub(crate) type Costs = Vec<(&'static str, u64)>;
 
@@ -19,9 +17,10 @@ pub(crate) struct Deployment {
 }
 
 impl Deployment {
-    pub(crate) fn new() -> Self {
+    pub(crate) fn new(jurors: u8) -> Self {
+        let roster: Vec<_> = (1..=jurors).map(Address::with_last_byte).collect();
         let mut chain = Testkit::new(Dialect::default());
-        let set_up = abi::constructor(&escrow::Setup::new(&JURORS, Address::repeat_byte(4)));
+        let set_up = abi::constructor(&escrow::Setup::new(&roster, Address::repeat_byte(4)));
         let contract = chain.deploy(Address::repeat_byte(5), artifacts::CONTRACT, set_up.args).contract;
         Self { chain, contract, cases: 0 }
     }
@@ -41,6 +40,11 @@ impl Deployment {
         let succeeded = receipt.returned().is_some_and(|value| abi::refusal_in(value).is_none());
         assert!(succeeded, "{} ended with {:?}", call.method, receipt.outcome);
         receipt.fuel
+    }
+
+    pub(crate) fn ask<T: abi::Codec>(&self, query: &abi::Query<T>) -> T {
+        let receipt = self.chain.read(self.contract, &query.call);
+        receipt.returned().and_then(|value| query.decode(value)).expect("a view answers")
     }
 
     pub(crate) fn read(&self, call: &Call) -> u64 {

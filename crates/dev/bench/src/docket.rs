@@ -24,11 +24,9 @@ pub(crate) fn costs_at(deployment: &mut Deployment, cases: CaseId) -> Costs {
             costs.extend(pay_newest(deployment));
         }
     }
-    let overview = query::overview();
-    let reply = deployment.chain.read(deployment.contract, &overview.call);
-    let sequence = reply.returned().and_then(|value| overview.decode(value)).expect("an overview").sequence;
+    let sequence = deployment.ask(&query::overview()).sequence;
     costs.extend([
-        ("overview", reply.fuel),
+        ("overview", deployment.read(&query::overview().call)),
         ("one case", deployment.read(&query::case(cases, 0).call)),
         ("newest page", deployment.read(&query::page(None, PAGE_LIMIT).call)),
         ("oldest page", deployment.read(&query::page(Some(CaseId::from(PAGE_LIMIT) + 1), PAGE_LIMIT).call)),

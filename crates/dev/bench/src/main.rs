@@ -11,7 +11,8 @@ fn main() {
     let plain = case::costs(Size::Plain);
     print("entries", &plain, &case::costs(Size::Crowded));
     print("limits", &plain, &case::costs(Size::AtLimits));
-    let mut deployment = Deployment::new();
+    print("roster", &plain, &case::costs(Size::FullRoster));
+    let mut deployment = Deployment::new(3);
     let [small, large] = [1_000, 10_000].map(|cases| docket::costs_at(&mut deployment, cases));
     print("cases", &small, &large);
 }
