@@ -129,7 +129,7 @@ fn action(arguments: &Arguments) -> Result<Action, Refusal> {
         Method::FlagEvaluation => {
             Action::Flag { grounds: arguments.text("reason")?, direction: direction(arguments)? }
         }
-        Method::AnswerHearing => Action::Answer { text: trim(&arguments.text("text")?).into() },
+        Method::AnswerHearing => Action::Answer { text: arguments.text("text")? },
         Method::DrawJurors => Action::Draw,
         Method::CastJuryVote => {
             Action::Vote { payout: vote(arguments)?, reason: reason(arguments, "reason")? }

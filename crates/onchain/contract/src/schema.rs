@@ -13,7 +13,10 @@ use crate::json;
 fn signature(method: Method) -> Map {
     let (mut positional, mut named) = (Vec::new(), Map::new());
     for parameter in method.parameters() {
-        if matches!(parameter.name, "entry" | "revision" | "roster_revision" | "page") {
+        if matches!(
+            parameter.name,
+            "entry" | "revision" | "roster_revision" | "page" | "alone" | "predecessor"
+        ) {
             named.insert(parameter.name, parameter.kind.into());
         } else {
             positional.push(Value::Array(vec![parameter.name.into(), parameter.kind.into()]));
