@@ -37,6 +37,9 @@ fn every_command() -> Vec<Command> {
         Action::Flag { grounds: words(), direction: None },
         Action::Flag { grounds: words(), direction: Some(Direction::Up) },
         Action::Escalate { grounds: words() },
+        Action::Answer { text: words() },
+        Action::Answer { text: String::new() },
+        Action::Draw,
         Action::Vote { payout: 40, reason: words() },
         Action::Agree { payout: Some(0) },
         Action::Agree { payout: None },
@@ -51,6 +54,9 @@ fn every_command() -> Vec<Command> {
         Command::open(named, 1),
         Command::Open { terms: Box::new(bounty()), reward: 1, roster_revision: Some(0) },
         Command::Link("5a3b1e".into()),
+        Command::CarryScores(WORKER),
+        Command::CarryLink(21),
+        Command::Retire(STRANGER),
         Command::Withdraw,
         Command::SetRoster(JURORS.to_vec()),
         Command::SetTreasury(TREASURY),
@@ -113,6 +119,8 @@ fn the_schema_lists_every_method_and_the_contract_answers_each() {
         let schema = harness.view(&call!("#get-schema")).unwrap();
         let schema: serde_json::Value = serde_json::from_str(schema.as_str().unwrap()).unwrap();
         assert_eq!(schema["ctor"]["params"], json!([["jurors", "array"], ["treasury", "string"]]));
+        assert_eq!(schema["ctor"]["kwparams"], json!({"predecessor": "string"}));
+        assert_eq!(schema["methods"]["get_account"]["params"], json!([["address", "string"]]));
         assert_eq!(
             schema["methods"]["claim_task"],
             json!({"params": [["task_id", "int"]], "kwparams": {"revision": "int"}, "readonly": false, "payable": true, "ret": "any"})

@@ -28,7 +28,7 @@ fn json_view(harness: &Harness, call: &Call) -> serde_json::Value {
     serde_json::from_str(harness.view(call).unwrap().as_str().unwrap()).unwrap()
 }
 
-fn score_all_readings(harness: &mut Harness, score: u8) {
+pub(crate) fn score_all_readings(harness: &mut Harness, score: u8) {
     harness.kit.on_prompt(move |_, _| Ok(json!({"score": score, "reason": "As scripted."}).to_string()));
 }
 

@@ -12,8 +12,17 @@ use crate::harness::*;
 
 const QUICK_STEPS: u64 = 2000;
 const STEPS_PER_SEED: u64 = 250;
-/// For a run that has missed a rare action.
-const SPARE_SEEDS: u64 = 16;
+/// For a run that has missed a rare action or event.
+const SPARE_SEEDS: u64 = 40;
+const EVENTS: [&str; 7] = [
+    "settled by VALIDATORS",
+    "settled by JURORS",
+    "settled by AWARD",
+    "refused with value",
+    "account linked",
+    "merged work paid among rivals",
+    "line HELD",
+];
 
 struct Published(std::vec::IntoIter<Vec<u8>>);
 
@@ -93,14 +102,17 @@ fn assert_same_records_and_views(harness: &Harness, simulation: &Simulation) {
 fn follows_the_rules(dialect: Dialect, first_seed: u64) {
     let steps = setting("PROOFWORKS_CONTRACT_STEPS").unwrap_or(0).max(QUICK_STEPS);
     let mut coverage = Coverage::default();
-    let actions: Vec<String> = ActionKind::NAMES.iter().map(|name| format!("action {name}")).collect();
+    let actions = ActionKind::NAMES.iter().map(|name| format!("action {name}"));
+    let wanted: Vec<String> = actions.chain(EVENTS.map(String::from)).collect();
     let last_seed = first_seed + steps.div_ceil(STEPS_PER_SEED);
     for seed in first_seed..last_seed + SPARE_SEEDS {
-        if seed >= last_seed && actions.iter().all(|action| coverage.0.contains_key(action)) {
+        if seed >= last_seed && wanted.iter().all(|name| coverage.0.contains_key(name)) {
             break;
         }
         println!("seed {seed}");
         let mut harness = Harness::with_roster(dialect, &Crowd::ROSTER);
+        // The crowd has a beacon of its own.
+        harness.kit.set_relays_down(normalize::beacon::RELAYS.len());
         let (mut simulation, mut crowd) = (Simulation::new(&Crowd::ROSTER), Crowd::new(seed));
         for _ in 0..STEPS_PER_SEED {
             let step = crowd.next(&simulation);
@@ -115,14 +127,7 @@ fn follows_the_rules(dialect: Dialect, first_seed: u64) {
         wind_up(&mut simulation, &mut |simulation, step| _ = take(&mut harness, simulation, step));
         assert_eq!(harness.balance(), 0, "once everyone has left, nothing stays behind");
     }
-    coverage.require(actions);
-    coverage.require([
-        "settled by VALIDATORS",
-        "settled by JURORS",
-        "settled by AWARD",
-        "refused with value",
-    ]);
-    coverage.require(["account linked", "merged work paid among rivals", "line HELD"]);
+    coverage.require(wanted);
 }
 
 #[test]

@@ -1,7 +1,9 @@
 //! Stand-ins for GitHub, other hosts and the validators' model.
 
+use alloy_primitives::hex;
 use checker::{Ruling, rule_by_hand};
 use escrow::{Author, SourceKind};
+use normalize::beacon::CHAIN_HASH;
 use sandbox::{NodeKind, Prompt, Request, Response};
 use serde_json::{Value as Json, json};
 use simulator::{Answer, Forge, Pull, pull_url};
@@ -31,8 +33,13 @@ pub(crate) fn path(request: &Request) -> &str {
     request.url.trim_start_matches(normalize::GITHUB_API).split('?').next().unwrap()
 }
 
-/// What GitHub, or any other host, answers while the world is as `forge` says.
+/// What GitHub, the beacon or any other host, answers while the world is as `forge` says.
 pub(crate) fn web(request: &Request, forge: &Forge, contract: Address) -> Response {
+    if let Some((_, round)) = request.url.split_once(&format!("/{CHAIN_HASH}/public/")) {
+        let round = round.parse().unwrap();
+        let body = json!({"round": round, "randomness": hex::encode(forge.beacon.randomness(round))});
+        return Response::new(if forge.beacon.is_down { 503 } else { 200 }, body.to_string());
+    }
     if forge.is_down {
         return Response::new(503, "");
     }
@@ -65,6 +72,7 @@ fn user(author: Option<&Author>, is_bot: bool) -> Json {
 
 fn gist(forge: &Forge, id: &str, contract: Address) -> Option<Json> {
     let gist = forge.gists.get(id)?;
+    let contract = gist.contract.unwrap_or(contract);
     let text =
         |address| normalize::link_text(&gist.owner.login, address, NodeKind::default().chain_id(), contract);
     Some(json!({
