@@ -31,13 +31,15 @@ impl CaseFile {
             let entry = entry.get_or_insert_with(|| state.supposed_entry(index));
             if let Some(hearing) = entry.hearing.as_mut().filter(|hearing| hearing.closed_at.is_none()) {
                 // The fewest further votes that would close the hearing. Seats that are still to be drawn have no name.
-                let seats =
-                    if hearing.jurors.is_empty() { vec![Address::ZERO; 2] } else { hearing.jurors.clone() };
-                for juror in seats {
-                    if juror.is_zero() {
-                        hearing.votes.push(Vote { juror, payout: percent });
-                    } else if hearing.majority().is_none() && !hearing.has_voted(juror) {
-                        hearing.add_vote(Vote { juror, payout: percent });
+                let mut seats = hearing.jurors.clone();
+                seats.retain(|juror| hearing.is_seated(*juror, now) && !hearing.has_voted(*juror));
+                let unnamed =
+                    hearing.next_draw().filter(|next| now >= next.due_at).map_or(0, |next| next.seats);
+                for juror in seats.into_iter().map(Some).chain(vec![None; unnamed]) {
+                    match juror {
+                        _ if hearing.majority().is_some() => break,
+                        Some(juror) => hearing.add_vote(Vote { juror, payout: percent }),
+                        None => hearing.votes.push(Vote { juror: Address::ZERO, payout: percent }),
                     }
                 }
                 let ruling = hearing.ruling_at_end().unwrap_or(percent);

@@ -35,7 +35,7 @@ macro_rules! with_records {
             Funder { address, amount, held, leaves_at }
             Hearing {
                 opened_at, challenged_payout, fee, verdicts_before, first_statement, challenges, answered,
-                votes_count_from, undrawn, draws, jurors, votes, outdated_votes, closed_at, ruling,
+                payee_answers, votes_count_from, undrawn, draws, jurors, votes, outdated_votes, closed_at, ruling,
             }
             HeldPay { case, entry }
             Hold { pay, until, returns_to }

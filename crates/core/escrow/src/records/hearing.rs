@@ -86,6 +86,8 @@ pub struct Hearing {
     pub challenges: Vec<Challenge>,
     /// The parties who have answered or passed.
     pub answered: Vec<Address>,
+    /// How many of them did so as the payee, whose address can change.
+    pub payee_answers: u8,
     /// When the parties' time to speak ends, or when the last of them spoke. No vote decides before it.
     pub votes_count_from: Time,
     /// One bit for each of the case's jurors who can still be drawn.

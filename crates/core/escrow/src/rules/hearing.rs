@@ -136,7 +136,10 @@ impl State<'_> {
 
     pub(super) fn note_answer(&mut self, mut entry: Entry, by: Address, has_words: bool) {
         self.log(if has_words { EventKind::Answered } else { EventKind::Passed }, Subject::of(&entry));
-        entry.hearing.iter_mut().for_each(|hearing| hearing.answered.push(by));
+        if let Some(hearing) = &mut entry.hearing {
+            hearing.answered.push(by);
+            hearing.payee_answers += u8::from(!self.case.is_funder(by));
+        }
         self.take_words(entry, has_words);
     }
 
@@ -207,9 +210,8 @@ impl State<'_> {
                 let is_funder = self.case.is_funder(caller);
                 ensure(is_funder || payee == Some(caller), Refusal::OnlyParties)?;
                 // An author can link one address after another, but answers only as a worker line and once more.
-                let payees = hearing.answered.iter().filter(|party| !self.case.is_funder(**party)).count();
                 ensure(
-                    !hearing.answered.contains(&caller) && (is_funder || payees < 2),
+                    !hearing.answered.contains(&caller) && (is_funder || hearing.payee_answers < 2),
                     Refusal::AlreadyAnswered,
                 )
             }
