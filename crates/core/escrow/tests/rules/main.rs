@@ -2,10 +2,13 @@
 
 mod agreeing;
 mod amending;
+mod answering;
 mod awarding;
+mod bias;
 mod canceling;
 mod challenging;
 mod claiming;
+mod drawing;
 mod ending;
 mod escalating;
 mod evaluating;
@@ -27,9 +30,11 @@ mod reusing;
 mod scenario;
 mod showing;
 mod staking;
+mod stalling;
 mod storing;
 mod stuck;
 mod submitting;
+mod succeeding;
 mod teams;
 mod voting;
 mod withdrawing;

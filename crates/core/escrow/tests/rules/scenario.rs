@@ -2,7 +2,9 @@
 
 pub(crate) use alloy_primitives::Address;
 pub(crate) use escrow::*;
-pub(crate) use simulator::{Answer, DAY, GEN, HOUR, JURORS, OWNER, Pull, START, TREASURY, person, pull_url};
+pub(crate) use simulator::{
+    Answer, DAY, GEN, HOUR, JURORS, OWNER, Pull, START, TREASURY, juror, person, pull_url,
+};
 use simulator::{DEFAULT_BRANCH, Forge, REPOSITORY_ID, ScriptedValidators, Simulation, Step, World};
 
 pub(crate) const CREATOR: Address = person(0);
@@ -151,8 +153,12 @@ pub(crate) struct Scenario {
 /// Starting points.
 impl Scenario {
     pub(crate) fn new() -> Self {
+        Self::with_jurors(3)
+    }
+
+    pub(crate) fn with_jurors(count: u8) -> Self {
         Self {
-            simulation: Simulation::new(&JURORS),
+            simulation: Simulation::new(&(0..count).map(juror).collect::<Vec<_>>()),
             is_audited: true,
             validators: ScriptedValidators::default(),
             id: 0,
@@ -179,9 +185,16 @@ impl Scenario {
     }
 
     pub(crate) fn judged(terms: Terms, payout: u8) -> Self {
-        let mut scenario = Self::submitted(terms);
-        scenario.judge(Answer::Pays(payout)).unwrap();
-        scenario
+        Self::new().with_verdict(terms, payout)
+    }
+
+    /// Adds a case on which the worker's entry has been judged.
+    pub(crate) fn with_verdict(mut self, terms: Terms, payout: u8) -> Self {
+        self.open(CREATOR, terms, REWARD).unwrap();
+        self.claim(WORKER);
+        self.submit(WORKER).unwrap();
+        self.judge(Answer::Pays(payout)).unwrap();
+        self
     }
 
     /// A merge bounty on which each of these has entered an open pull request. Both are numbered from 1.
@@ -325,6 +338,22 @@ impl Scenario {
         }
     }
 
+    /// Makes the first entry's next draw as soon as it can be, and returns who is drawn.
+    pub(crate) fn draw(&mut self) -> Vec<Address> {
+        self.wait(self.hearing().next_draw().unwrap().opens_at.saturating_sub(self.world().now));
+        self.act_on(1, STRANGER, Action::Draw).unwrap();
+        self.hearing().draws.pop().unwrap().jurors
+    }
+
+    /// Has the first entry's jurors who have yet to vote cast these, in the order of their seats.
+    pub(crate) fn votes(&mut self, payouts: &[u8]) {
+        for payout in payouts {
+            let hearing = self.hearing();
+            let juror = hearing.jurors.iter().find(|juror| !hearing.has_voted(**juror)).unwrap();
+            self.act_on(1, *juror, vote(*payout)).unwrap();
+        }
+    }
+
     /// On the entry that has a hearing.
     pub(crate) fn rule(&mut self, payout: u8) {
         let entry = self.case().entries.iter().rfind(|entry| entry.open_hearing().is_some()).unwrap().number;
@@ -423,6 +452,15 @@ impl Scenario {
 
     pub(crate) fn entry(&self, number: EntryNumber) -> EntryFile {
         self.case().at(self.world().now).entry(number).unwrap().clone()
+    }
+
+    /// The first entry's.
+    pub(crate) fn hearing(&self) -> Hearing {
+        self.entry(1).entry.hearing.unwrap()
+    }
+
+    pub(crate) fn offer(&self, account: Address, kind: ActionKind) -> Offer {
+        self.case().offers(account, self.world().now).into_iter().find(|offer| offer.kind == kind).unwrap()
     }
 
     pub(crate) fn entry_status(&self, number: EntryNumber) -> EntryStatus {

@@ -150,3 +150,80 @@ fn a_case_that_jurors_reject_reopens_with_what_their_fee_left() {
     scenario.complete(RIVAL, 100);
     assert_eq!(scenario.credits([RIVAL]), [REWARD - FEE]);
 }
+
+#[test]
+fn a_hearing_stays_with_its_own_verdict_and_words_when_the_entry_is_judged_and_heard_anew() {
+    let mut scenario = Scenario::race(&[RIVAL, WORKER]);
+    scenario.land(1, 60);
+    scenario.land(2, 20);
+    scenario.pay_on(2, WORKER, BOND, appeal()).unwrap();
+    scenario.act_on(2, CREATOR, answer("It is half done.")).unwrap();
+    scenario.rule(40);
+    scenario.wait(DAY);
+    scenario.finalize(1).unwrap();
+    assert_eq!((scenario.payout(2), scenario.entry(2).hearings().count()), (None, 1));
+    scenario.judge_on(2, Answer::Pays(100)).unwrap();
+    scenario.pay_on(2, CREATOR, BOND, appeal()).unwrap();
+    scenario.rule(80);
+    scenario.finalize(2).unwrap();
+
+    let entry = scenario.entry(2);
+    let record = entry.hearings().map(|hearing| {
+        let speakers: Vec<Address> = entry.statements_in(hearing).iter().map(|it| it.by).collect();
+        (entry.verdict_in(hearing).unwrap().payout, speakers, hearing.ruling)
+    });
+    let [a, b, _] = JURORS;
+    assert_eq!(
+        record.collect::<Vec<_>>(),
+        [(20, vec![WORKER, CREATOR, a, b], Some(40)), (100, vec![CREATOR, a, b], Some(80))]
+    );
+}
+
+#[test]
+fn a_lapsed_escalation_stays_in_the_record_beside_the_verdict_that_came_after() {
+    let mut scenario = Scenario::race(&[WORKER]);
+    scenario.pay(WORKER, BOND, escalate()).unwrap();
+    scenario.wait(18 * DAY);
+    scenario.land(1, 100);
+    let entry = scenario.entry(1);
+    let [hearing] = entry.hearings().collect::<Vec<_>>()[..] else { panic!("it has had one hearing") };
+    assert_eq!((entry.verdict_in(hearing), entry.statements_in(hearing).len()), (None, 1));
+}
+
+/// What a preview of this vote gives each of these.
+fn previewed<const N: usize>(scenario: &Scenario, payout: u8, accounts: [Address; N]) -> [Wei; N] {
+    let lines = scenario.case().preview(0, Some(1), payout, scenario.world().now).lines;
+    accounts
+        .map(|account| lines.iter().filter(|it| it.to == Purse::Credit.of(account)).map(|it| it.amount).sum())
+}
+
+#[test]
+fn a_preview_shows_the_ruling_that_the_remaining_votes_can_really_give() {
+    let accounts = [WORKER, CREATOR, JURORS[0], JURORS[1], JURORS[2]];
+    for (cast, payout, ruling) in
+        [(&[0, 40][..], 100, 40), (&[40, 80], 0, 40), (&[0], 100, 100), (&[], 60, 60)]
+    {
+        let mut scenario = challenged(0, WORKER);
+        scenario.votes(cast);
+        let preview = previewed(&scenario, payout, accounts);
+        for juror in &JURORS[cast.len()..if cast.is_empty() { 2 } else { 3 }] {
+            scenario.act(*juror, vote(payout)).unwrap();
+        }
+        scenario.finalize(1).unwrap();
+        assert_eq!((scenario.entry(1).percent(), scenario.credits(accounts)), (ruling, preview));
+    }
+}
+
+#[test]
+fn a_preview_pays_no_juror_who_has_yet_to_be_drawn_or_has_lost_their_seat() {
+    let mut scenario = Scenario::with_jurors(9).with_verdict(bounty(), 0);
+    scenario.pay(WORKER, BOND, appeal()).unwrap();
+    assert_eq!(previewed(&scenario, 100, [WORKER, Address::ZERO]), [REWARD - FEE + BOND, FEE]);
+    let seats = scenario.draw();
+    scenario.votes(&[100]);
+    scenario.wait(5 * DAY);
+    assert_eq!(
+        previewed(&scenario, 100, [seats[0], seats[1], seats[2], Address::ZERO]),
+        [FEE / 2, 0, 0, FEE / 2]
+    );
+}
