@@ -18,10 +18,10 @@ use alloy_primitives::Address;
 
 pub use beacon::Beacon;
 pub use coverage::Coverage;
-pub use crowd::{Crowd, merge_bounty};
+pub use crowd::{Crowd, Plot, merge_bounty};
 pub use earlier::{EARLIER, Earlier};
 pub use forge::{DEFAULT_BRANCH, Forge, Gist, Pull, REPOSITORY, REPOSITORY_ID, Repository, author, pull_url};
-pub use liveness::{check_exits, check_hearings, check_pay, check_refund, wind_up};
+pub use liveness::{check_chance, check_exits, check_hearings, check_pay, check_refund, wind_up};
 pub use memory::Memory;
 pub use simulation::{Contract, Simulation};
 pub use step::{Move, Step};

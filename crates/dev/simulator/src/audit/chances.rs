@@ -55,6 +55,21 @@ pub(super) fn check(call: &Call, change: &Change, witness: &Witness) {
     for funder in change.before.funders.iter().filter(|it| !change.after.is_funder(it.address)) {
         // Whoever enters after a co-funder's date has been told that this share is going.
         let date = case.leaving.get(&funder.address).copied().unwrap_or(Time::MAX);
+        for index in 0..change.before.milestones.len() {
+            let entries =
+                change.racing().filter(|entry| entry.index() == index).map(|it| &case.entries[&it.number]);
+            let mut paying = entries.filter(|seen| seen.standing(now) > Some(0)).peekable();
+            let came_in_time = |seen: &SeenEntry| {
+                seen.verdict
+                    .as_ref()
+                    .is_some_and(|it| it.percent > 0 && it.at <= date.saturating_add(VERDICT_TIME))
+            };
+            assert!(
+                paying.peek().is_none() || !paying.all(came_in_time),
+                "chance of a verdict: {} took their share from under one that came in time",
+                funder.address
+            );
+        }
         for entry in change.racing() {
             let seen = &case.entries[&entry.number];
             let is_heard_in_time = seen.hearing.as_ref().is_some_and(|it| it.opened_at <= date);

@@ -3,6 +3,7 @@
 mod calls;
 mod dice;
 mod moves;
+mod plot;
 mod terms;
 
 use std::rc::Rc;
@@ -14,6 +15,7 @@ use fastrand::Rng;
 use crate::audit::is_racing;
 use crate::{Answer, DAY, Simulation, Step};
 use dice::{Dice, MAINTAINER};
+pub use plot::Plot;
 pub use terms::merge_bounty;
 
 const LIVE_CASES: usize = 3;

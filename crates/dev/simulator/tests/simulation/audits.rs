@@ -1,83 +1,17 @@
 //! Each audit can fail. Every test plays an ordinary scene with one fault put into the validators or the contract.
 
-use escrow::{Action, Command, Key, Outcome, RecordKind, Refusal, Store, Validators};
+use escrow::{Action, Command, Outcome, RecordKind, Refusal, Store};
 use simulator::{
-    Answer, Contract, Crowd, DAY, ScriptedValidators, Step, World, check_exits, check_pay, check_refund,
+    Answer, Contract, Crowd, ScriptedValidators, Step, check_chance, check_exits, check_pay, check_refund,
     wind_up,
 };
 
+use crate::faults::*;
 use crate::scene::*;
-
-fn on(contract: Contract) -> Scene {
-    let mut scene = Scene::new();
-    scene.simulation.contract = contract;
-    scene
-}
-
-fn misreading(misreading: fn(u64, &mut simulator::Pull)) -> Scene {
-    Scene { misreading, ..Scene::new() }
-}
-
-fn honest(world: &mut World, step: &Step, validators: &mut dyn Validators) -> Reply {
-    world.call(step.caller, step.value, &step.command, validators)
-}
-
-fn is(step: &Step, action: &Action) -> bool {
-    step.act().is_some_and(|act| act.action == *action)
-}
-
-/// A contract whose clock is off by some seconds for one action, until the case is canceled or a funder is leaving.
-macro_rules! off_by {
-    ($seconds:expr, $action:expr) => {
-        |world, step, validators| {
-            let (now, file) = (world.now, world.case(1));
-            if is(step, &$action)
-                && file.canceled.is_none()
-                && file.funders.iter().all(|it| it.leaves_at.is_none())
-            {
-                world.now = now.strict_add_signed($seconds);
-            }
-            let reply = honest(world, step, validators);
-            world.now = now;
-            reply
-        }
-    };
-}
-
-const DAYS: i64 = DAY as i64;
-
-/// A contract that loses what one action writes to records of one kind.
-macro_rules! forgetting {
-    ($kind:expr, $action:expr) => {
-        |world, step, validators| {
-            let before = world.store.clone();
-            let reply = honest(world, step, validators);
-            let is_lost = |key: &&Key| key[2] == $kind as u8 && is(step, &$action);
-            let lost: Vec<Key> = world.store.written.iter().filter(is_lost).copied().collect();
-            lost.iter().for_each(|key| world.store.write(key, &before.read(key)));
-            reply
-        }
-    };
-}
-
-/// A contract that takes one action for another call.
-macro_rules! mistaking {
-    ($action:expr, $caller:expr, $command:expr) => {
-        |world, step, validators| match is(step, &$action) {
-            true => world.call($caller, step.value, &$command, validators),
-            false => honest(world, step, validators),
-        }
-    };
-}
 
 fn pay_the_author(mut scene: Scene) -> Scene {
     scene.enter(AUTHOR).merge(1).judge(1, 100).wait(1).finalize(1);
     scene
-}
-
-/// Several, since one may happen to clear the way.
-fn crowds() -> impl Iterator<Item = Crowd> {
-    (0..10).map(Crowd::new)
 }
 
 fn with_rival(mut scene: Scene) -> Scene {
@@ -90,6 +24,7 @@ fn with_no_fault_put_in_nothing_complains() {
     assert_eq!(pay_the_author(Scene::new()).credit(AUTHOR), REWARD);
     let (mut simulation, crowd) = (with_rival(Scene::new()).simulation, &mut Crowd::new(0));
     assert!(check_pay(&simulation, crowd, 1) && check_exits(&simulation, crowd, 1));
+    assert!(check_chance(&simulation, 1));
     check_refund(&simulation, crowd, 1);
     wind_up(&mut simulation, &mut |simulation, step| _ = simulation.take(step));
 }
@@ -187,6 +122,20 @@ fn a_co_funder_who_leaves_right_after_an_entry_is_noticed() {
     let mut scene = on(off_by!(-30 * DAYS, Action::Leave));
     scene.pay(STRANGER, REWARD, None, Action::Fund).wait(30).enter(AUTHOR);
     scene.act(STRANGER, None, Action::Leave).act(STRANGER, None, Action::Leave);
+}
+
+#[test]
+#[should_panic(expected = "took their share from under one that came in time")]
+fn a_co_funder_who_outlasts_a_verdict_is_noticed() {
+    let mut scene = on(off_by!(60 * DAYS, Action::Evaluate));
+    scene.pay(STRANGER, REWARD, None, Action::Fund).enter(AUTHOR).act(STRANGER, None, Action::Leave);
+    scene.merge(1).judge(1, 100).wait(52).act(STRANGER, None, Action::Leave);
+}
+
+#[test]
+#[should_panic(expected = "chance of a verdict: entry 1 is kept from the jurors")]
+fn keeping_unjudged_work_from_the_jurors_of_a_closing_case_is_noticed() {
+    check_chance(&with_rival(on(off_by!(-30 * DAYS, Action::Cancel))).simulation, 1);
 }
 
 #[test]

@@ -4,9 +4,10 @@
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
-use escrow::{ActionKind, Basis, EndReason, EventKind, Purpose};
+use escrow::{ActionKind, Basis, CaseId, EndReason, EventKind, Purpose};
 use simulator::{
-    Coverage, Crowd, Move, Simulation, check_exits, check_hearings, check_pay, check_refund, setting, wind_up,
+    Coverage, Crowd, Move, Plot, Simulation, check_chance, check_exits, check_hearings, check_pay,
+    check_refund, setting, wind_up,
 };
 
 const QUICK_STEPS: u64 = 10_000;
@@ -15,6 +16,18 @@ const STEPS_PER_SEED: u64 = 500;
 /// Any change to the rules changes what a seed does, so a run goes on for a while if it has missed something rare.
 const SPARE_SEEDS: u64 = 100;
 const STEPS_PER_REHEARSAL: u64 = 50;
+
+const STEPS_PER_PLOT: u64 = 100;
+const TURNS_PER_PLOT: u64 = 8;
+
+/// Tries, on copies of the world, all that must happen in time.
+fn rehearse(simulation: &Simulation, crowd: &mut Crowd, case: CaseId, coverage: &mut Coverage) {
+    coverage.count("pay rehearsed", check_pay(simulation, crowd, case));
+    coverage.count("exit rehearsed", check_exits(simulation, crowd, case));
+    coverage.count("hearing rehearsed", check_hearings(simulation, crowd, case));
+    coverage.count("chance rehearsed", check_chance(simulation, case));
+    check_refund(simulation, crowd, case);
+}
 
 /// False if an audit complained, or the rules panicked.
 fn run(seed: u64, coverage: &mut Coverage) -> bool {
@@ -27,11 +40,7 @@ fn run(seed: u64, coverage: &mut Coverage) -> bool {
             coverage.note(&simulation, &step, result);
             is_due |= number % STEPS_PER_REHEARSAL == 0;
             if let Some(&case) = simulation.world.store.changed.first().filter(|_| is_due) {
-                let crowd = &mut crowd.clone();
-                coverage.count("pay rehearsed", check_pay(&simulation, crowd, case));
-                coverage.count("exit rehearsed", check_exits(&simulation, crowd, case));
-                coverage.count("hearing rehearsed", check_hearings(&simulation, crowd, case));
-                check_refund(&simulation, crowd, case);
+                rehearse(&simulation, &mut crowd.clone(), case, coverage);
                 is_due = false;
             }
             if number == STEPS_PER_SEED {
@@ -68,6 +77,7 @@ fn wanted() -> Vec<String> {
         Move::ALL.map(|kind| format!("move {kind:?}")).into(),
         [
             "account linked",
+            "chance rehearsed",
             "draw 1 by the beacon",
             "draw 2 by the beacon",
             "draw 3 with no choice",
@@ -99,9 +109,13 @@ fn wanted() -> Vec<String> {
     wanted.concat()
 }
 
+fn steps() -> u64 {
+    setting("PROOFWORKS_STEPS").unwrap_or(0).max(QUICK_STEPS)
+}
+
 #[test]
 fn no_crowd_breaks_a_promise() {
-    let seeds = setting("PROOFWORKS_STEPS").unwrap_or(0).max(QUICK_STEPS).div_ceil(STEPS_PER_SEED);
+    let seeds = steps().div_ceil(STEPS_PER_SEED);
     let (first_seed, mut coverage, mut failed) =
         (setting("PROOFWORKS_SEED").unwrap_or(0), Coverage::default(), Vec::new());
     for (done, seed) in (0..seeds + SPARE_SEEDS).zip(first_seed..) {
@@ -113,4 +127,22 @@ fn no_crowd_breaks_a_promise() {
     }
     assert!(failed.is_empty(), "these seeds fail: {failed:?}");
     coverage.require(wanted());
+}
+
+#[test]
+fn no_plot_breaks_a_promise() {
+    let mut coverage = Coverage::default();
+    let mut play = |seed: u64| {
+        let mut plot = Plot::new(seed);
+        for turn in 0..TURNS_PER_PLOT {
+            if plot.thicken() && turn == seed % TURNS_PER_PLOT {
+                rehearse(&plot.simulation, &mut Crowd::new(seed), Plot::CASE, &mut coverage);
+            }
+        }
+    };
+    let seeds = (setting("PROOFWORKS_SEED").unwrap_or(0)..).take((steps() / STEPS_PER_PLOT) as usize);
+    let failed: Vec<u64> =
+        seeds.filter(|seed| catch_unwind(AssertUnwindSafe(|| play(*seed))).is_err()).collect();
+    assert!(failed.is_empty(), "these seeds fail: {failed:?}");
+    coverage.require(["exit rehearsed", "hearing rehearsed", "chance rehearsed"]);
 }

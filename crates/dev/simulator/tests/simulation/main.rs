@@ -2,5 +2,7 @@
 
 mod audits;
 mod crowd;
+mod faults;
 mod findings;
+mod hearing_audits;
 mod scene;

@@ -32,7 +32,11 @@ impl Scene {
     }
 
     pub(crate) fn with(terms: Terms) -> Self {
-        let mut simulation = Simulation::new(&JURORS);
+        Self::among(&JURORS, terms)
+    }
+
+    pub(crate) fn among(roster: &[Address], terms: Terms) -> Self {
+        let mut simulation = Simulation::new(roster);
         let open = Step { value: REWARD, ..simulation.step(FUNDER, Command::open(terms, REWARD)) };
         simulation.take(&open).unwrap();
         Self { simulation, misreading: |_, _| {} }
