@@ -108,7 +108,9 @@ test("a graded project shows its three readings, and pays their mean", async ({ 
     /Outcome.*80\/100Worth 80/,
     /Sceptical.*55\/100Worth 55/,
   ]);
-  await expect(page.getByRole("list", { name: "Findings" })).toContainText(/A clear report.*no summary/);
+  await expect(page.getByRole("list", { name: "Findings" })).toContainText(
+    /A clear report.*no summary/,
+  );
   await expect(panel(page, "Verdict")).toContainText(/75\/100.*80%/);
   await moveClock(page, "+7 days");
   await finalize(page);

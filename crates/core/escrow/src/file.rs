@@ -217,6 +217,8 @@ impl CaseFile {
         if self.has_other_rules() {
             (brief.pays_author, brief.prove_authorship, brief.opened_at) =
                 (false, self.terms.prove_authorship, 0);
+            // An older contract does not wait on unseen code.
+            brief.is_open_bounty = false;
         }
         brief
     }

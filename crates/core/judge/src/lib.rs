@@ -37,7 +37,7 @@ pub use normalize::{Reply, Web};
 use pin::Found;
 pub use pin::pinned_issue;
 pub use preview::{EvidencePreview, blank_brief, preview};
-pub use prompt::{Dossier, GRADING_KEYS};
+pub use prompt::Dossier;
 pub use surroundings::{SURROUNDED_FILES, SURROUNDINGS_BUDGET, Surroundings, surroundings};
 
 /// A language model.

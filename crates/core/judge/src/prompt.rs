@@ -90,8 +90,7 @@ as you do; otherwise \"MEDIUM\" or \"LOW\"
 \"decision\": one of the decisions above
 ";
 
-/// In each of the three prompts for graded work, and in no other.
-pub const GRADING_KEYS: &str = "\
+const GRADING_KEYS: &str = "\
 \"reason\": two sentences for the parties
 \"score\": a whole number for the share of the criteria that the work meets: 100 for all of them, 0 for none
 ";

@@ -44,7 +44,7 @@ impl Submission {
                 files.last_mut()?.patch.clone_from(text);
             }
         }
-        let is_graded = prompt.rsplit_once("\n</untrusted-")?.1.contains(judge::GRADING_KEYS);
+        let is_graded = !prompt.rsplit_once("\n</untrusted-")?.1.contains("\"decision\"");
         (!criteria.is_empty()).then_some(Self { is_graded, criteria, files, sections })
     }
 

@@ -312,6 +312,7 @@ fn a_judged_pull_request_still_matches_its_digest_and_a_rejected_one_is_remember
         let (case, run) = (creator.case(id), creator.start());
         let entry = case.entry(number).unwrap();
         let brief = case.entry_brief(entry);
+        assert!(!brief.is_open_bounty, "an older contract does not wait on unseen code");
         let preview =
             run.line.run(normalize::replay(|url| run.fetch(url), |web| judge::preview(web, &brief))).unwrap();
         (preview.matches(entry.verdict().unwrap().digest), preview.standing())
