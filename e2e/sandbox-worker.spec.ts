@@ -72,14 +72,15 @@ class Tab {
     return this.call("eth_getTransactionByHash", id);
   }
 
-  async caseCount(): Promise<number> {
+  async read(method: string, args: CalldataEncodable[] = []): Promise<CalldataEncodable> {
     const { contract } = await this.call<Info>("sandbox_info");
-    const data = abi.transactions.serialize([
-      abi.calldata.encode({ method: "get_task_count" }),
-      false,
-    ]);
+    const data = abi.transactions.serialize([abi.calldata.encode({ method, args }), false]);
     const result = await this.call<string>("gen_call", { to: contract, data });
-    return Number(abi.calldata.decode(Buffer.from(result, "hex")));
+    return abi.calldata.decode(Buffer.from(result, "hex"));
+  }
+
+  async caseCount(): Promise<number> {
+    return Number(await this.read("get_task_count"));
   }
 }
 
@@ -97,6 +98,20 @@ test("it starts with the samples, and keeps its chain and judge across a reload"
   const second = await Tab.open(context);
   expect(await second.start({})).toMatchObject({ epoch, judge: { kind: "model" } });
   expect(await second.caseCount()).toBe(SAMPLES + 1);
+});
+
+test("it draws jurors from its own beacon once its clock has moved, with no network", async ({
+  context,
+}) => {
+  const tab = await Tab.open(context);
+  const jurors = Array.from({ length: 9 }, (_, at) => `0x${String(at + 1).repeat(40)}`);
+  await tab.start({ jurors });
+  await context.setOffline(true);
+  await tab.call("sandbox_advanceTime", 86_400);
+  await tab.decided(await tab.send(WORKER, "draw_jurors", [4]));
+  const appeal = (await tab.read("get_task", [4])) as Map<string, string>;
+  const seated = [1, 2, 3].map((seat) => appeal.get(`juror${seat}`));
+  expect(jurors.filter((juror) => seated.includes(juror))).toHaveLength(3);
 });
 
 test("two tabs that start and write at once share one chain", async ({ context }) => {
