@@ -137,7 +137,7 @@ fn a_keeper_reads_every_case_that_has_a_job_and_the_rules_take_it() {
             }
         }
     });
-    assert_eq!(Vec::from_iter(kinds), ["CANCEL", "EVALUATE", "FINALIZE", "RECORD", "RELEASE"]);
+    assert_eq!(Vec::from_iter(kinds), ["CANCEL", "DRAW", "EVALUATE", "FINALIZE", "RECORD", "RELEASE"]);
 }
 
 fn describe(case: &CaseFile, account: Address, now: Time) {
