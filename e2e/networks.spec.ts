@@ -166,7 +166,7 @@ test("settings take a node as it is pasted, and explain what they refuse", async
 });
 
 for (const kind of ["studio", "testnet"]) {
-  test(`a contract deployed from settings on a ${kind} node takes cases, even after a reload in mid-deployment`, async ({
+  test(`a successor deployed from settings on a ${kind} node takes cases, even after a reload in mid-deployment`, async ({
     page,
     startNode,
   }) => {
@@ -174,7 +174,8 @@ for (const kind of ["studio", "testnet"]) {
     await startOn(page, node);
     await goTo(page, "Settings");
     await node.call("sandbox_pause", true);
-    await button(page, "Deploy a contract").click();
+    await button(page, "Succeed this contract").click();
+    await button(page, "Deploy a successor").click();
     await button(page.getByRole("dialog"), "Deploy").click();
     await expect(statusLine(page)).toContainText(/Deploy.* pending/);
     await page.reload();
@@ -182,7 +183,8 @@ for (const kind of ["studio", "testnet"]) {
 
     await steps.keepAgreeing(page, button(page.getByRole("dialog"), "Deploy"));
     await button(page, "Resume the deployment").click();
-    await expect(page.getByText("The docket is empty")).toBeVisible({ timeout: 120_000 });
+    const line = panel(page, "Deployments").getByRole("listitem");
+    await expect(line.nth(1)).toContainText(node.contract, { timeout: 120_000 });
     expect(await steps.sealCase(page)).toBe(1);
     expect(await read(node, "get_task_count")).toBe(0);
     await expect(

@@ -1,7 +1,9 @@
+import { readFileSync } from "node:fs";
 import { expect } from "@playwright/test";
-import { abi, chains, createClient } from "genlayer-js";
+import { abi, chains, createAccount, createClient } from "genlayer-js";
 import type { CalldataEncodable } from "genlayer-js/types";
 import type { ChainNode } from "./node.ts";
+import { fromRoot } from "./paths.ts";
 
 export const GEN = 10n ** 18n;
 
@@ -16,14 +18,30 @@ export function unsigned(
   return { from, data: `0x${data}`, value: String(value) };
 }
 
-/** Sends a write as any account, giving it the value first, and waits until it is final. */
+/** Sends a write to the node's contract as any account, giving it the value first, and waits until it is final. */
 export async function write(node: ChainNode, ...call: Parameters<typeof unsigned>): Promise<void> {
   const [from, , , value] = call;
   if (value) await node.call("sandbox_fund", from, String(value));
-  const id = await node.call("sandbox_sendAs", unsigned(...call));
+  const id = await node.call("sandbox_sendAs", { ...unsigned(...call), to: node.contract });
   await expect
     .poll(() => node.call("eth_getTransactionByHash", id))
     .toMatchObject({ status: "FINALIZED" });
+}
+
+/** Deploys a module through GenLayer's own SDK, and gives the node with that as its contract. */
+export async function deploy(
+  node: ChainNode,
+  ownerKey: `0x${string}`,
+  module: string,
+  args: CalldataEncodable[],
+): Promise<ChainNode> {
+  const account = createAccount(ownerKey);
+  const client = createClient({ chain: chains.localnet, endpoint: node.rpc, account });
+  const id = await client.deployContract({ code: readFileSync(fromRoot(module)), args });
+  const sent = (): Promise<{ data: { contract_address: `0x${string}` } }> =>
+    node.call("eth_getTransactionByHash", id);
+  await expect.poll(sent).toMatchObject({ status: "FINALIZED" });
+  return { ...node, contract: (await sent()).data.contract_address };
 }
 
 /** Reads a view through GenLayer's own SDK. */

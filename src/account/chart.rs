@@ -5,6 +5,7 @@ use leptos::prelude::*;
 use workflow::format::{self, signed_gen};
 
 use crate::ui::Tone;
+use crate::ui::elsewhere::{case_link, case_name};
 use crate::ui::format::moment;
 use crate::ui::parts::{folded, lines, paragraph, payout_tone};
 
@@ -22,6 +23,8 @@ struct Column {
     label: Option<String>,
     /// The column in words.
     text: String,
+    /// The same for the list, if it leads somewhere.
+    link: Option<AnyView>,
 }
 
 /// `top` says what height means; `span` is the time from the first column to the last; `zero` is the
@@ -35,11 +38,13 @@ fn chart(name: &'static str, top: String, zero: u8, span: (Time, Time), columns:
             />
         }
     };
-    let list = lines(columns.iter().rev().map(|column| column.text.clone().into_any()).collect());
+    let plot = columns.iter().map(column).collect_view();
+    let line = |column: Column| column.link.unwrap_or_else(|| column.text.into_any());
+    let list = lines(columns.into_iter().rev().map(line).collect());
     view! {
         <div class="chart">
             <p class="hint">{top}</p>
-            <div class="plot" role="img" aria-label=name style=format!("--zero:{zero}%")>{columns.iter().map(column).collect_view()}</div>
+            <div class="plot" role="img" aria-label=name style=format!("--zero:{zero}%")>{plot}</div>
             <p class="row spread hint"><span>{moment(span.0)}</span><span>{moment(span.1)}</span></p>
             {folded("The same as a list", list)}
         </div>
@@ -52,18 +57,17 @@ pub(super) fn scores(scores: &[Score]) -> AnyView {
     let Some((first, last)) = scores.first().zip(scores.last()) else {
         return paragraph("dim", "No work that this account submitted has been judged and settled yet.");
     };
-    let column = |score: &Score| Column {
-        bottom: 0,
-        percent: score.score.min(100),
-        tone: payout_tone(score.score),
-        label: (scores.len() <= LABELLED_COLUMNS).then(|| score.score.to_string()),
-        text: format!(
-            "Case #{}: {}% of {}, {}",
-            score.case,
-            score.score,
-            format::amount(score.amount),
-            moment(score.at)
-        ),
+    let column = |score: &Score| {
+        let case = case_name(score.contract, score.case);
+        let rest = format!(": {}% of {}, {}", score.score, format::amount(score.amount), moment(score.at));
+        Column {
+            bottom: 0,
+            percent: score.score.min(100),
+            tone: payout_tone(score.score),
+            label: (scores.len() <= LABELLED_COLUMNS).then(|| score.score.to_string()),
+            text: case + &rest,
+            link: Some(vec![case_link(score.contract, score.case), rest.into_any()].into_any()),
+        }
     };
     chart(
         "The payout of each judged milestone, oldest first",
@@ -100,6 +104,7 @@ pub(super) fn net(changes: impl Iterator<Item = (Time, i128)>) -> Option<AnyView
         tone: if sum < 0 { Tone::Warn } else { Tone::Good },
         label: None,
         text: format!("{}: {} GEN", moment(at), signed_gen(sum)),
+        link: None,
     };
     let top = format!("Net after each movement, from {} to {} GEN", signed_gen(low), signed_gen(high));
     Some(chart(

@@ -1,11 +1,12 @@
 //! Linking a GitHub account to an address with a gist, which also collects the pay that is held for it.
 
 use escrow::read::LinkFile;
-use escrow::{Author, HeldPay, Refusal};
+use escrow::{Author, Command, HeldPay, Refusal};
 use leptos::prelude::*;
 use workflow::input;
 use workflow::linking;
 use workflow::outbox::Order;
+use workflow::succession;
 
 use crate::browser::{href, spawn};
 use crate::session::{Session, complaint};
@@ -101,20 +102,38 @@ pub(super) fn panel(session: Session, asked: String) -> AnyView {
 /// Whom the account is linked to, and what is held for it.
 fn standing(session: Session, author: Author) -> AnyView {
     let id = author.id;
-    let link = session.read(move |contract| async move { contract.link(id).await });
+    let link = session
+        .read(move |contract| async move { Ok((contract.link(id).await?, contract.was_read_alone())) });
     let held = |HeldPay { case, entry }: HeldPay| {
         view! { <li><a href=href(&format!("/case/{case}?entry={entry}"))>{format!("Case #{case}, entry {entry}")}</a></li> }
     };
-    when_loaded(link, "what is held", move |file: LinkFile| {
+    when_loaded(link, "what is held", move |(file, is_alone): (LinkFile, bool)| {
+        let carry = file.earlier.is_some().then(|| carrying(session, id));
         let standing = prose("bright", &linking::standing(&author, &file));
         view! {
             <div class="inset" role="status" data-testid="standing">
                 {standing}
                 <ul class="lines plain">{file.holds.into_iter().map(held).collect_view()}</ul>
+                {is_alone.then(|| paragraph("caution", succession::READ_ALONE))}
             </div>
+            {carry}
         }
         .into_any()
     })
+}
+
+/// Anyone may carry an earlier contract's link over, which also releases what is held.
+fn carrying(session: Session, id: u64) -> AnyView {
+    let is_busy = RwSignal::new(false);
+    let press = move || {
+        is_busy.set(true);
+        session.attempt(async move {
+            let outcome = session.perform(Order::plain(Command::CarryLink(id))).await;
+            is_busy.try_set(false);
+            outcome.err().as_ref().and_then(complaint).map_or(Ok(()), Err)
+        });
+    };
+    view! { <div class="row"><Button disabled=is_busy on_press=press>"Carry the link over now"</Button></div> }.into_any()
 }
 
 fn steps(session: Session, login: String, gist: RwSignal<String>) -> AnyView {

@@ -1,6 +1,7 @@
 //! An account's reputation, ledger and cases, beside the leaderboard and the linking of a GitHub account.
 
 mod chart;
+mod earlier;
 mod leaderboard;
 mod ledger;
 mod linking;
@@ -12,6 +13,7 @@ use escrow::read::LedgerRow;
 use escrow::{Account, CaseId, Summary};
 use leptos::prelude::*;
 use leptos_router::hooks::{use_params_map, use_query_map};
+use workflow::succession;
 use workflow::sync::Connection;
 
 use crate::browser::href;
@@ -60,8 +62,18 @@ pub(crate) fn AccountScreen() -> impl IntoView {
 }
 
 fn account(session: Session, address: Address) -> AnyView {
-    let record = session.read(move |contract| async move { contract.account(address).await });
-    let scores = session.read(move |contract| async move { contract.scores(address).await });
+    let record = session.read(move |contract| async move {
+        Ok((contract.account(address).await?, contract.was_read_alone()))
+    });
+    let scores = session.read(move |contract| async move {
+        Ok((contract.scores(address).await?, contract.was_read_alone()))
+    });
+    let record = when_loaded(record, "the account", move |(account, is_alone)| {
+        vec![reputation(account), reach(session, is_alone)].into_any()
+    });
+    let scores = when_loaded(scores, "the scores", move |(scores, is_alone)| {
+        vec![chart::scores(&scores), reach(session, is_alone)].into_any()
+    });
     let ledger = session.read(move |contract| async move { contract.ledger(address).await });
     let role = move || {
         session
@@ -77,13 +89,26 @@ fn account(session: Session, address: Address) -> AnyView {
             </p>
         </header>
         <div class="columns">
-            <Panel title="Reputation">{when_loaded(record, "the account", reputation)}</Panel>
-            <Panel title="Scores">{when_loaded(scores, "the scores", |scores| chart::scores(&scores))}</Panel>
+            <Panel title="Reputation">{record}</Panel>
+            <Panel title="Scores">{scores}</Panel>
         </div>
+        {earlier::panel(session, address)}
         {ledger::panel(session, address, ledger)}
         <Panel title="Cases">{cases(session, address, ledger)}</Panel>
     }
     .into_any()
+}
+
+/// Says whether a record takes in earlier deployments. `is_alone` means that it had to be read without them.
+fn reach(session: Session, is_alone: bool) -> AnyView {
+    live(move || match &*session.lineage.read() {
+        lineage if is_alone || (lineage.earlier.is_empty() && lineage.gap.is_some()) => {
+            Some(paragraph("caution", succession::READ_ALONE))
+        }
+        lineage => {
+            (!lineage.earlier.is_empty()).then(|| paragraph("hint", "Earlier contracts are included."))
+        }
+    })
 }
 
 fn reputation(account: Account) -> AnyView {
@@ -129,7 +154,7 @@ fn cases(session: Session, address: Address, ledger: Reading<Vec<LedgerRow>>) ->
     });
     let listed = RwSignal::new(LISTED_CASES);
     live(move || match own.get() {
-        Some(own) if own.is_empty() => paragraph("dim", "This account has no part in any case yet."),
+        Some(own) if own.is_empty() => paragraph("dim", "This account has no part in any case here yet."),
         Some(mut cases) => {
             let count = cases.len();
             cases.truncate(listed.get());

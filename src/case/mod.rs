@@ -31,7 +31,8 @@ use crate::browser::href;
 use crate::docket::CaseRows;
 use crate::frame::NotFound;
 use crate::session::use_session;
-use crate::ui::parts::live;
+use crate::ui::elsewhere::case_link;
+use crate::ui::parts::{lines, live, paragraph};
 use crate::ui::{Panel, Title};
 
 #[component]
@@ -50,10 +51,20 @@ fn unread(id: CaseId, state: AnyView) -> AnyView {
         let summary = session.docket.read().rows().iter().find(|row| row.id == id).cloned()?;
         Some(view! { <CaseRows cases=vec![summary] /> })
     };
+    // A link that names no contract may be from before this one took over.
+    let namesakes = move || {
+        session.docket.read().overview().filter(|own| own.registry.case_count < id)?;
+        let lineage = session.lineage.read();
+        let having = lineage.earlier.iter().filter(|it| (1..=it.overview.registry.case_count).contains(&id));
+        let links: Vec<_> = having.map(|earlier| case_link(Some(earlier.address), id)).collect();
+        (!links.is_empty())
+            .then(|| vec![paragraph("", "An earlier contract has a case with this number:"), lines(links)])
+    };
     view! {
         <Title text=format!("Case #{id}") />
         {live(row)}
         {state}
+        {live(namesakes)}
         <p><a href=href("/")>"Back to the docket"</a></p>
     }
     .into_any()

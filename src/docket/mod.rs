@@ -1,5 +1,6 @@
 //! The docket: every case, searched and sorted in memory, and drawn a page at a time.
 
+mod earlier;
 mod finder;
 mod query;
 mod rows;
@@ -63,6 +64,7 @@ pub(crate) fn Docket() -> impl IntoView {
                 <p class="dim" role="status">{live(move || tally(session, found.read().len()))}</p>
                 {live(move || has_pages.get().then(pager))}
             </div>
+            {live(move || earlier::links(session))}
         </Panel>
     }
 }

@@ -63,7 +63,7 @@ fn purse(session: Session, address: Address) -> AnyView {
             .map_or("…".into_any(), |funds| view! { <Amount wei=funds.balance brief=true /> }.into_any())
     };
     let withdraw = move || {
-        let credit = funds.get().map(|funds| funds.credit).filter(|credit| *credit > 0)?;
+        let credit = funds.get().map(|funds| funds.owed()).filter(|credit| *credit > 0)?;
         let press = move || session.attempt(session.withdraw());
         Some(view! {
             <Button look=Look::Primary disabled=Signal::derive(move || session.is_withdrawing(address)) on_press=press>

@@ -1,11 +1,12 @@
 //! Warnings that concern every screen.
 
 use leptos::prelude::*;
-use workflow::format;
 use workflow::sync::Connection;
+use workflow::{format, succession};
 
 use crate::browser::{href, restart_at};
 use crate::session::{Place, Session, use_session};
+use crate::ui::elsewhere::link_on;
 use crate::ui::format::moment;
 use crate::ui::parts::{button, live};
 use crate::ui::{Look, Notice, Tone};
@@ -13,8 +14,8 @@ use crate::ui::{Look, Notice, Tone};
 #[component]
 pub(super) fn Banners() -> impl IntoView {
     let session = use_session();
-    let banners: [fn(Session) -> Option<AnyView>; 6] =
-        [alert, unfamiliar, stale, shortfall, wrong_chain, outdated];
+    let banners: [fn(Session) -> Option<AnyView>; 7] =
+        [alert, unfamiliar, succeeded, stale, shortfall, wrong_chain, outdated];
     banners.into_iter().map(|banner| live(move || banner(session))).collect_view()
 }
 
@@ -38,6 +39,21 @@ fn unfamiliar(session: Session) -> Option<AnyView> {
             vec![button(Look::Plain, "Trust this link", trust), button(Look::Plain, "Leave it", leave)];
         banner(Tone::Warn, session.place.warning(), actions)
     })
+}
+
+fn succeeded(session: Session) -> Option<AnyView> {
+    let (address, text, words) = match session.successor() {
+        Some(successor) => (successor, succession::retired(successor), "Go to the successor"),
+        None => {
+            let later = session.later_contract()?;
+            let name = format::short_address(later);
+            let text = format!(
+                "You use a later contract, {name}, which carries on from this one. Cases here still finish here."
+            );
+            (later, text, "Go to the later contract")
+        }
+    };
+    Some(banner(Tone::Info, text, vec![link_on(address, "/", "button", words.into())]))
 }
 
 fn stale(session: Session) -> Option<AnyView> {

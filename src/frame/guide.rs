@@ -22,6 +22,7 @@ pub(super) fn Guide() -> impl IntoView {
     let progress = Memo::new(move |_| {
         let suits = !session.is_read_only()
             && session.contract.get().is_some()
+            && session.successor().or(session.later_contract()).is_none()
             && session.actor.get() != Some(Actor::Wallet);
         (suits && session.preferences.guide.get()).then(|| progress(session))
     });

@@ -1,17 +1,18 @@
 //! The last step: confirming a case that has passed every check, and funding it.
 
-use escrow::{CaseFile, Summary};
+use escrow::CaseFile;
 use leptos::prelude::*;
 use workflow::format;
 use workflow::outbox::Order;
 
 use super::import::Import;
 use super::summary::summary;
+use super::twins::Twins;
+use crate::browser::spawn;
 use crate::browser::storage::Store;
-use crate::browser::{href, spawn};
 use crate::session::{Session, complaint};
 use crate::ui::parts::{busy, live, notice};
-use crate::ui::{Button, Dialog, Look, Notice, Tone};
+use crate::ui::{Button, Dialog, Look, Tone};
 
 #[derive(Clone, Copy)]
 pub(super) struct Sealing {
@@ -46,9 +47,10 @@ impl Sealing {
 
     pub(super) fn dialog(self, case: CaseFile, import: Import) -> AnyView {
         let (summary, label) = (summary(&case), format!("Fund {}", format::amount(case.reward())));
-        let new = case.summary();
+        let twins = Twins::look_for(self.session, case.summary());
         // The case that is being funded reaches the docket before this dialog closes.
-        let twin = live(move || self.twin(&new).filter(|_| !self.is_busy.get()));
+        let twin = live(move || (!self.is_busy.get()).then(|| twins.view()));
+        let disabled = Signal::derive(move || self.is_busy.get() || twins.is_awaited.get());
         let close = move || self.case.set(None);
         view! {
             <Dialog title="Seal this case?" on_close=close>
@@ -59,7 +61,7 @@ impl Sealing {
                     {self.report()}
                     <div class="row">
                         <Button on_press=close>"Back"</Button>
-                        <Button look=Look::Primary disabled=self.is_busy on_press=move || self.fund(&case)>
+                        <Button look=Look::Primary disabled on_press=move || self.fund(&case)>
                             {label}
                         </Button>
                     </div>
@@ -67,20 +69,6 @@ impl Sealing {
             </Dialog>
         }
         .into_any()
-    }
-
-    /// Warns of a running case for the same work. After a reload in mid-funding, the form still holds its text.
-    fn twin(self, new: &Summary) -> Option<AnyView> {
-        let is_twin = |other: &&Summary| {
-            let has_same_source =
-                !new.source_url.is_empty() && other.source_url.eq_ignore_ascii_case(&new.source_url);
-            !other.status.is_final()
-                && (has_same_source || (other.creator == new.creator && other.title == new.title))
-        };
-        let id = self.session.docket.read().rows().iter().find(is_twin)?.id;
-        let link = view! { <a href=href(&format!("/case/{id}"))>{format!("Case #{id}")}</a> };
-        let text = " already funds this work. Funding here opens a second case.";
-        Some(view! { <Notice tone=Tone::Warn><p>{link}{text}</p></Notice> }.into_any())
     }
 
     fn fund(self, case: &CaseFile) {

@@ -16,6 +16,7 @@ mod reading;
 mod sandbox;
 
 mod signer;
+mod succession;
 mod sync;
 mod transport;
 mod wallet;
@@ -23,7 +24,7 @@ mod wallet;
 use std::rc::Rc;
 
 use alloy_primitives::Address;
-use client::{Client, Contract, Docket, Node};
+use client::{Client, Contract, Docket, Lineage, Node};
 use escrow::Time;
 use leptos::prelude::*;
 use workflow::outbox::Entry;
@@ -63,6 +64,8 @@ pub(crate) struct State {
     pub(crate) connection: RwSignal<Connection>,
     /// Every case's summary, newest first, and the contract's overview.
     pub(crate) docket: RwSignal<Docket>,
+    /// The deployments before this one, once they have been read.
+    pub(crate) lineage: RwSignal<Lineage>,
 
     pub(crate) actor: RwSignal<Option<Actor>>,
     pub(crate) uses_burners: RwSignal<bool>,
@@ -125,6 +128,7 @@ impl Session {
             sandbox,
             connection: RwSignal::new(Connection::Opening),
             docket: RwSignal::default(),
+            lineage: RwSignal::default(),
             actor,
             uses_burners: RwSignal::new(Store::Browser.get(accounts::USES_BURNERS).is_some()),
             wallets: RwSignal::default(),
@@ -228,8 +232,9 @@ impl Session {
 
     /// Adopts the place that a link led to.
     pub(crate) fn trust_place(self) -> Result<(), String> {
-        self.place.save()?;
+        self.place.trust()?;
         self.is_familiar.set(true);
+        self.note_lineage();
         self.refresh();
         Ok(())
     }

@@ -25,7 +25,7 @@ impl Session {
         let (actor, account) = (self.acting_actor()?, untrack(|| self.account()).unwrap_or_default());
         let credit = || untrack(|| self.funds_of(account)).map_or(0, |funds| funds.credit);
         let credit_before = credit();
-        let outcome = self.perform_in_outbox(actor, order).await;
+        let outcome = (load_signer().await.map_err(stopped)?.perform)(self, actor, order).await;
         // Burners withdraw without being asked.
         if actor == Actor::Wallet && credit() > credit_before {
             self.attempt(self.withdraw());
@@ -33,12 +33,9 @@ impl Session {
         outcome
     }
 
-    /// Withdraws the acting account's credit.
+    /// Withdraws the acting account's credit, here and in earlier deployments.
     pub(crate) async fn withdraw(self) -> Result<(), String> {
-        let withdrawn = async {
-            self.perform_in_outbox(self.acting_actor()?, Order::plain(escrow::Command::Withdraw)).await
-        };
-        withdrawn.await.err().as_ref().and_then(complaint).map_or(Ok(()), Err)
+        (load_signer().await?.withdraw)(self).await
     }
 
     pub(super) fn withdraw_for_burner(self, funds: Funds) {
@@ -47,10 +44,6 @@ impl Session {
             Some(burner) => spawn(run(self, Errand::Collect(burner, funds))),
             None => self.syncer().retry_withdrawal(funds.address),
         }
-    }
-
-    async fn perform_in_outbox(self, actor: Actor, order: Order) -> Result<calldata::Value> {
-        (load_signer().await.map_err(stopped)?.perform)(self, actor, order).await
     }
 
     pub(crate) fn acting_actor(self) -> Result<Actor> {

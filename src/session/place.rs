@@ -6,12 +6,16 @@ use leptos::prelude::window;
 use web_sys::{Url, UrlSearchParams};
 
 use crate::browser::storage::Store;
-use crate::browser::url_encoded;
+use crate::browser::{listen, url_encoded};
 
 /// Every place that the user chose, the current one first.
 const SAVED: &str = "places";
 /// The place that a link pointed this tab at.
 const LINKED: &str = "link";
+/// Starts a key for each place in the line of a contract that the user trusts. It holds that contract's address.
+const LATER: &str = "later.";
+/// Those among them that the user trusts too.
+const TRUSTED: &str = "earlier-places";
 /// The parts of a link that name a place.
 const PARAMETERS: [&str; 4] = ["network", "rpc", "address_manager", "contract"];
 
@@ -94,7 +98,7 @@ impl Place {
     pub(crate) fn current() -> (Self, Option<String>) {
         let problem = match Self::in_query(&window().location().search().unwrap_or_default()) {
             Some(Ok(place)) => {
-                let _ = Store::Tab.set(LINKED, &place.query());
+                place.hold_for_tab();
                 return (place, None);
             }
             Some(Err(Fault::Rpc(why) | Fault::AddressManager(why) | Fault::Contract(why))) => {
@@ -122,9 +126,56 @@ impl Place {
         Some(Self::parse(if rpc.is_empty() { &network } else { "custom" }, &rpc, &address_manager, &contract))
     }
 
-    /// Whether the user or the site's builder chose this place, and not only the author of a link.
+    fn hold_for_tab(&self) {
+        let _ = Store::Tab.set(LINKED, &self.query());
+    }
+
+    /// Makes the page in view name this place, so that Back returns to it after a link has led the tab to another.
+    pub(crate) fn mark_way_back(&self) {
+        let (location, place) = (window().location(), self.clone());
+        let page = [location.pathname(), location.search()].map(Result::unwrap_or_default).concat();
+        if let Ok(history) = window().history() {
+            let state = history.state().unwrap_or_default();
+            let _ = history.replace_state_with_url(&state, "", Some(&self.link_to(&page)));
+        }
+        // The browser may bring the page back as it was, without loading it.
+        listen(&window(), "pageshow", move |_| place.hold_for_tab());
+    }
+
+    /// Another contract on the same network.
+    pub(crate) fn with_contract(&self, contract: Address) -> Self {
+        Self { contract: contract.to_string(), ..self.clone() }
+    }
+
+    /// Whether the user or the site's builder chose this place, and not only the author of a link. Trust never passes
+    /// along a line of deployments, since a contract can name any other.
     pub(crate) fn is_familiar(&self) -> bool {
-        [Self::sandbox(), Self::original(), Self::built_in()].contains(self) || Self::saved().contains(self)
+        [Self::sandbox(), Self::original(), Self::built_in()].contains(self)
+            || Self::saved().contains(self)
+            || Store::Browser.load(TRUSTED).is_ok_and(|trusted| trusted.contains(&self.query()))
+    }
+
+    /// The browser opens on it from now on, unless the user has moved on to a later contract.
+    pub(super) fn trust(&self) -> Result<(), String> {
+        if self.later_contract().is_none() {
+            return self.save();
+        }
+        let mut trusted = Store::Browser.load(TRUSTED)?;
+        trusted.push(self.query());
+        Store::Browser.save(TRUSTED, &trusted)
+    }
+
+    pub(super) fn later_contract(&self) -> Option<Address> {
+        Store::Browser.get(&format!("{LATER}{}", self.query()))?.parse().ok()
+    }
+
+    pub(super) fn note_later_contract(&self, later: Address) {
+        let _ = Store::Browser.set(&format!("{LATER}{}", self.query()), &later.to_string());
+    }
+
+    /// Starts the keys of all such notes on this network.
+    pub(super) fn later_prefix(&self) -> String {
+        format!("{LATER}{}&contract=", Self { contract: String::new(), ..self.clone() }.query())
     }
 
     /// The node and the contract, in full.
@@ -179,14 +230,15 @@ impl Place {
         url_encoded(if self.rpc.is_empty() { &self.network } else { &self.rpc })
     }
 
-    /// A link to a page of this site (an `href`, with any query) that brings others to the same contract.
+    /// A link to a page of this site (an `href`, with any query and anchor) that brings others to the same contract.
     pub(crate) fn link_to(&self, page: &str) -> String {
+        let (page, anchor) = page.split_at(page.find('#').unwrap_or(page.len()));
         let (path, query) = page.split_once('?').unwrap_or((page, ""));
         let is_kept = |pair: &&str| {
             pair.split('=').next().is_some_and(|name| !name.is_empty() && !PARAMETERS.contains(&name))
         };
         let kept: String = query.split('&').filter(is_kept).map(|pair| format!("{pair}&")).collect();
-        format!("{}{path}?{kept}{}", window().location().origin().unwrap_or_default(), self.query())
+        format!("{}{path}?{kept}{}{anchor}", window().location().origin().unwrap_or_default(), self.query())
     }
 
     pub(super) fn query(&self) -> String {

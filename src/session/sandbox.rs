@@ -108,7 +108,7 @@ impl Session {
         let (scope, epoch) = (self.place.scope(), info.epoch.to_string());
         let key = format!("epoch.{scope}");
         if Store::Browser.get(&key).is_some_and(|known| known != epoch) {
-            for prefix in [self.history_prefix(), format!("deployment.{scope}/")] {
+            for prefix in [self.history_prefix(), format!("deployment.{scope}/"), self.place.later_prefix()] {
                 Store::Browser.keys(&prefix).iter().for_each(|key| Store::Browser.remove(key));
             }
             self.history.write().clear();

@@ -24,6 +24,7 @@ pub(super) enum Errand {
 
 pub(crate) struct Signer {
     pub(super) perform: fn(Session, Actor, Order) -> Task<Result<calldata::Value>>,
+    pub(super) withdraw: fn(Session) -> Task<Result<(), String>>,
     pub(super) switch_wallet: fn(Client, Rc<dyn Wallet>) -> Task<client::Result<()>>,
     run: fn(Session, Errand) -> Task<()>,
 }
@@ -32,6 +33,7 @@ pub(crate) struct Signer {
 pub(crate) fn load_signer() -> Loaded<Signer> {
     Ok(Signer {
         perform: |session, actor, order| Box::pin(session.perform_as(actor, order)),
+        withdraw: |session| Box::pin(session.withdraw_everywhere()),
         switch_wallet: |client, wallet| Box::pin(async move { client.switch_wallet(&*wallet).await }),
         run: |session, errand| Box::pin(session.run_errand(errand)),
     })

@@ -45,7 +45,7 @@ impl Screen for Session {
             News::Rows => self.docket.notify(),
             News::Saved(text) => spawn(async move { cache::set(&session.place.query(), &text).await }),
             News::Outdated => self.changed.notify(),
-            News::Lineage(_) => {}
+            News::Lineage(lineage) => self.show_lineage(lineage),
             News::Funds(funds) => self.funds.set(funds),
             News::Credit(funds) => self.withdraw_for_burner(funds),
             News::Transactions { looks, chain_has_changed } => self.resume_history(looks, chain_has_changed),

@@ -3,27 +3,41 @@
 use alloy_primitives::Address;
 use client::Deployment;
 use leptos::prelude::*;
+use normalize::text::trim;
 use workflow::format::counted;
-use workflow::input::addresses;
+use workflow::input::{address, addresses};
 use workflow::outbox::{self, Unfinished};
+use workflow::succession;
 
 use super::Report;
 use crate::browser::{href, restart_at};
 use crate::session::{Place, Question, Session, Visitor, fetch, stopped, use_session};
 use crate::ui::kept::kept;
-use crate::ui::parts::{button, live};
+use crate::ui::parts::{button, live, row};
 use crate::ui::{Button, Field, Form, Look, Panel};
+
+/// What is to be deployed. What it leaves out comes from the predecessor, if there is one.
+#[derive(Default)]
+struct Plan {
+    jurors: Vec<Address>,
+    treasury: Option<Address>,
+    predecessor: Option<Address>,
+    /// The address of an unfinished deployment to go on with.
+    begun: Option<Address>,
+}
 
 #[component]
 pub(super) fn DeployPanel() -> impl IntoView {
     let session = use_session();
-    let jurors = kept("draft.deploy.jurors".into(), "");
-    let (problem, report) = (RwSignal::new(None), Report::default());
-    let start = move |roster: Result<Vec<Address>, String>, begun: Option<Address>| {
+    let (jurors, predecessor) = (kept("draft.deploy.jurors".into(), ""), RwSignal::new(String::new()));
+    let (problem, predecessor_problem, report) =
+        (RwSignal::new(None), RwSignal::new(None), Report::default());
+    let start = move |roster: Result<Vec<Address>, String>, plan: Plan| {
         problem.set(roster.clone().err());
-        if let Ok(roster) = roster {
+        if let Ok(jurors) = roster {
             report.on(async move {
-                let failure = deploy(session, roster, begun).await.err().map(|error| error.to_string());
+                let failure =
+                    deploy(session, Plan { jurors, ..plan }).await.err().map(|error| error.to_string());
                 // An upload takes minutes, and the user may be on another screen by now.
                 if report.is_busy.is_disposed() {
                     session.alert.set(
@@ -37,24 +51,52 @@ pub(super) fn DeployPanel() -> impl IntoView {
             });
         }
     };
+    let is_successor = move || !trim(&predecessor.read()).is_empty();
+    let submit = move || {
+        let named = is_successor().then(|| address(&predecessor.read())).transpose();
+        predecessor_problem.set(named.clone().err());
+        if let Ok(predecessor) = named {
+            start(roster(session, &jurors.read(), predecessor), Plan { predecessor, ..Plan::default() });
+        }
+    };
     let unfinished = Memo::new(move |_| unfinished(session).filter(|_| !report.is_busy.get()));
-    let resume = move |Unfinished { jurors: stored, address, .. }| {
+    let resume = move |Unfinished { jurors: stored, treasury, predecessor, address, .. }| {
         // The burners are no default here, since the deployment was begun with jurors of its own.
         let roster = move || match addresses(&jurors.read_untracked())? {
             typed if !typed.is_empty() => valid(typed),
             _ if stored.is_empty() => Err("Enter this deployment's jurors again.".into()),
             _ => Ok(stored.clone()),
         };
-        button(Look::Primary, "Resume the deployment", move || start(roster(), address))
+        let plan = move || Plan { treasury, predecessor, begun: address, ..Plan::default() };
+        button(Look::Primary, "Resume the deployment", move || start(roster(), plan()))
     };
-    let label = move || if report.is_busy.get() { "Deploying…" } else { "Deploy a contract" };
+    let present = Memo::new(move |_| session.contract.get().filter(|_| !session.is_read_only()));
+    let succeed = move |present: Address| {
+        row(vec![button(Look::Quiet, "Succeed this contract", move || {
+            predecessor.set(present.to_string());
+            predecessor_problem.set(None);
+        })])
+    };
+    let label = move || match (report.is_busy.get(), is_successor()) {
+        (true, _) => "Deploying…",
+        (false, true) => "Deploy a successor",
+        (false, false) => "Deploy a contract",
+    };
     view! {
         <Panel title="Deploy">
-            <Form name="Deploy" on_submit=move || start(untrack(|| roster(session, &jurors.read())), None)>
-                <p>"Put a contract of your own on this network. The acting account becomes its owner and treasury."</p>
+            <Form name="Deploy" on_submit=move || untrack(submit)>
+                <p>"Put a contract of your own on this network. The acting account becomes its owner."</p>
+                <div>
+                    <Field
+                        label="Predecessor (optional)" value=predecessor problem=predecessor_problem placeholder="0x"
+                        hint="The contract that the new one replaces, and whose records it keeps."
+                    />
+                    {live(move || present.get().map(succeed))}
+                </div>
                 <Field
                     label="Jurors" value=jurors problem rows=3
-                    hint="Three or more addresses, one to a line. Empty means your burner Jurors, which suits a demo only."
+                    hint="Three or more addresses, one to a line. Empty means the predecessor's, \
+                        or else your burner Jurors, which suits a demo only."
                 />
                 <div class="row">
                     {live(move || unfinished.get().map(resume))}
@@ -66,10 +108,13 @@ pub(super) fn DeployPanel() -> impl IntoView {
     }
 }
 
-fn roster(session: Session, typed: &str) -> Result<Vec<Address>, String> {
-    let jurors = addresses(typed)?;
-    let jurors = if jurors.is_empty() { session.burner_jurors().unwrap_or_default() } else { jurors };
-    valid(jurors)
+/// Empty for the predecessor's.
+fn roster(session: Session, typed: &str, predecessor: Option<Address>) -> Result<Vec<Address>, String> {
+    match addresses(typed)? {
+        jurors if !jurors.is_empty() => valid(jurors),
+        _ if predecessor.is_some() => Ok(Vec::new()),
+        _ => valid(session.burner_jurors().unwrap_or_default()),
+    }
 }
 
 fn valid(jurors: Vec<Address>) -> Result<Vec<Address>, String> {
@@ -95,33 +140,49 @@ async fn artifact(path: &str) -> Result<Vec<u8>, String> {
         .ok_or_else(|| format!("{path} could not be loaded from this site. Try again."))
 }
 
-async fn deploy(session: Session, jurors: Vec<Address>, begun: Option<Address>) -> outbox::Result<()> {
+async fn deploy(session: Session, plan: Plan) -> outbox::Result<()> {
+    let Plan { mut jurors, mut treasury, predecessor, begun } = plan;
     session.vouch_for_place().await?;
     let (outbox, mut visitor) = (session.outbox(), Visitor::new(session, session.acting_actor()?)?);
+    let (owner, mut notes) = (visitor.account.address(), Vec::new());
+    if let Some(predecessor) = predecessor {
+        let replacing = succession::replacing(&session.client(), owner, predecessor).await?;
+        if jurors.is_empty() {
+            jurors = replacing.jurors;
+        }
+        treasury = treasury.or(Some(replacing.treasury));
+        notes = [vec![succession::CARRIES_OVER.into()], replacing.warnings].concat();
+    }
     let (code, loader) = (
         artifact("/contract.wasm").await.map_err(stopped)?,
         artifact("/loader.wasm").await.map_err(stopped)?,
     );
-    let deployment = Deployment {
-        code: &code,
-        loader: &loader,
-        jurors: &jurors,
-        treasury: visitor.account.address(),
-        predecessor: None,
-    };
+    let treasury = treasury.unwrap_or(owner);
+    let deployment = Deployment { code: &code, loader: &loader, jurors: &jurors, treasury, predecessor };
     let transactions = counted(deployment.transactions(&session.client().node().await?), "transaction");
+    notes.push(format!("It takes {transactions}. Any fee below is for each one."));
     let burners = untrack(|| session.burner_jurors()).unwrap_or_default();
-    let role = |juror: &Address| if burners.contains(juror) { "Burner juror" } else { "Juror" };
+    let juror = |juror: &Address| (if burners.contains(juror) { "Burner juror" } else { "Juror" }, *juror);
+    let facts =
+        predecessor.map(|address| ("Predecessor", address)).into_iter().chain([("Treasury", treasury)]);
     visitor.question = Some(Question {
-        title: "Deploy a contract?".into(),
-        text: format!("It takes {transactions}. Any fee below is for each one."),
-        facts: jurors.iter().map(|juror| (role(juror), juror.to_string())).collect(),
+        title: if predecessor.is_some() { "Deploy a successor?" } else { "Deploy a contract?" }.into(),
+        text: notes.join("\n\n"),
+        facts: facts
+            .chain(jurors.iter().map(juror))
+            .map(|(name, address)| (name, address.to_string()))
+            .collect(),
         yes: "Deploy".into(),
         danger: false,
     });
     let deployed = outbox.deploy(&visitor, &deployment, begun).await?;
-    Place { contract: deployed.address.to_string(), ..session.place.clone() }.save().map_err(stopped)?;
+    let place = session.place.with_contract(deployed.address);
+    place.save().map_err(stopped)?;
     outbox.acknowledge_deployment(deployed);
-    restart_at("/");
+    match predecessor {
+        // Its predecessor is yet to be retired. Without the place in it, this link would only scroll the page.
+        Some(_) => drop(window().location().assign(&place.link_to(&href("/settings#deployments")))),
+        None => restart_at("/"),
+    }
     Ok(())
 }

@@ -2,6 +2,7 @@
 
 mod burners;
 mod deploy;
+mod deployments;
 mod display;
 mod network;
 mod sandbox;
@@ -18,19 +19,22 @@ use crate::ui::{Button, Title, Tone};
 #[component]
 pub(crate) fn Settings() -> impl IntoView {
     let session = use_session();
-    // A sandbox that cannot start must still be open to a reset.
-    let has_sandbox = Memo::new(move |_| session.is_sandbox() || session.place.is_in_browser());
+    // Its panel is there even if it cannot start, so that it can be reset.
+    let is_in_browser = session.place.is_in_browser();
+    let is_sandbox_node = Memo::new(move |_| !is_in_browser && session.is_sandbox());
     view! {
         <Title text="Settings" unseen=true />
         <div class="columns">
             <div class="stack">
                 <network::NetworkPanel />
-                {live(move || has_sandbox.get().then(sandbox::SandboxPanel))}
-                {(!session.place.is_in_browser()).then(deploy::DeployPanel)}
+                {is_in_browser.then(sandbox::SandboxPanel)}
+                {(!is_in_browser).then(deployments::DeploymentsPanel)}
+                {(!is_in_browser).then(deploy::DeployPanel)}
             </div>
             <div class="stack">
                 <burners::BurnerPanel />
                 <wallet::WalletPanel />
+                {live(move || is_sandbox_node.get().then(sandbox::SandboxPanel))}
                 <display::DisplayPanel />
             </div>
         </div>

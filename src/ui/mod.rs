@@ -3,6 +3,7 @@
 
 mod button;
 mod dialog;
+pub(crate) mod elsewhere;
 mod field;
 mod form;
 pub(crate) mod format;

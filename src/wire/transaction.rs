@@ -8,6 +8,7 @@ use workflow::wording;
 
 use crate::browser::href;
 use crate::session::Session;
+use crate::ui::elsewhere::case_link;
 use crate::ui::parts::{amount, facts, who};
 use crate::ui::{Moment, Tag, Tone};
 
@@ -20,7 +21,8 @@ pub(super) fn view(session: Session, Entry { record, subject, .. }: Entry) -> An
         .ok()
         .and_then(|returned| returned.as_u64())
         .filter(|_| record.value > 0 && !record.deploys);
-    let case = subject.case.or(opened).filter(|_| record.contract == session.contract.get());
+    let case = subject.case.or(opened);
+    let elsewhere = record.contract.filter(|contract| Some(*contract) != session.contract.get());
 
     let mut list = vec![("From", who(record.from))];
     for (name, wei) in [("Value", record.value), ("Fee deposit", record.fee)] {
@@ -31,12 +33,13 @@ pub(super) fn view(session: Session, Entry { record, subject, .. }: Entry) -> An
         list.push(("Votes", view! { <Votes votes=record.votes.clone() /> }.into_any()));
     }
     list.extend(record.transfers.iter().map(|sent| ("Transfer", transfer(session, *sent))));
-    let deployed = record.contract.filter(|_| record.deploys);
-    list.extend(deployed.map(|address| ("Contract", address.to_string().into_any())));
+    let contract = record.contract.filter(|_| record.deploys).or(elsewhere);
+    list.extend(contract.map(|address| ("Contract", address.to_string().into_any())));
+    list.extend(elsewhere.and(case).map(|id| ("Case", case_link(elsewhere, id))));
     list.extend(record.id.or(record.hash).map(|id| ("Id", explorer_link(session, id))));
 
     let label = view! { <bdi>{record.label}</bdi> };
-    let label = match case {
+    let label = match case.filter(|_| elsewhere.is_none()) {
         Some(id) => view! { <a href=href(&format!("/case/{id}")) data-row="">{label}</a> }.into_any(),
         None => label.into_any(),
     };

@@ -2,30 +2,34 @@
 
 mod sender;
 mod store;
+mod withdrawing;
 
 use std::rc::Rc;
 
-use client::Until;
+use client::{Contract, Until};
 use leptos::prelude::*;
-use workflow::outbox::{Entry, Error, Event, Order, Outbox, Result, Runs, Withdrawal};
-use workflow::sync::Funds;
+use workflow::outbox::{Entry, Error, Event, Order, Outbox, Result, Runs};
 
 pub(crate) use self::sender::Visitor;
 use self::store::BrowserStore;
 use super::signer::Errand;
-use super::{Actor, Session, stopped};
+use super::{Actor, Session, complaint, stopped};
 use crate::browser::{is_hidden, spawn};
 
 impl Session {
     pub(crate) fn outbox(self) -> Outbox {
-        Outbox::new(self.client(), Rc::new(BrowserStore(self)), Runs::UntilClosed, move |event| {
-            if let Event::OutOfReach(error) = event {
-                self.syncer().fall_behind(error);
+        Outbox::new(self.client(), Rc::new(BrowserStore(self)), Runs::UntilClosed, move |event| match event {
+            Event::OutOfReach(error) => self.syncer().fall_behind(error),
+            Event::NotCarried(error) => {
+                let text = |why| format!("A record was not carried over from the earlier contract. {why}");
+                self.alert.set(complaint(error).map(text));
             }
+            _ => {}
         })
     }
 
-    pub(super) async fn perform_as(self, actor: Actor, order: Order) -> Result<calldata::Value> {
+    /// Who signs and for which contract, once the place is trusted and the account's funds are known.
+    async fn get_ready(self, actor: Actor) -> Result<(Visitor, Contract)> {
         let visitor = Visitor::new(self, actor)?;
         self.vouch_for_place().await?;
         // New burners may be getting their GEN in a round that is under way. Any other round can wait for room alone.
@@ -35,6 +39,11 @@ impl Session {
             self.syncer().round_if_wanted().await;
         }
         let contract = untrack(|| self.deployment().ok_or_else(|| stopped(self.why_no_deployment())))?;
+        Ok((visitor, contract))
+    }
+
+    pub(super) async fn perform_as(self, actor: Actor, order: Order) -> Result<calldata::Value> {
+        let (visitor, contract) = self.get_ready(actor).await?;
         let outbox = self.outbox();
         let sent = match outbox.perform(&visitor, &contract, &order).await {
             Ok(sent) => sent,
@@ -110,28 +119,6 @@ impl Session {
                     }
                 });
             }
-        }
-    }
-
-    async fn collect(self, burner: Actor, Funds { address, credit, .. }: Funds) {
-        let (Ok(visitor), Some(contract)) = (Visitor::new(self, burner), untrack(|| self.deployment()))
-        else {
-            return;
-        };
-        if credit == 0 {
-            return;
-        }
-        match self.outbox().collect(&visitor, &contract, credit).await {
-            Ok(Withdrawal::Sent(sent))
-                if sent.entry.is_waiting() && sent.entry.record.fee + sent.entry.record.gas == 0 =>
-            {
-                self.syncer().withdrew_for_free(address);
-                self.resume(0, false);
-            }
-            Ok(Withdrawal::Sent(_)) | Err(Error::Failed { .. }) => self.refresh(),
-            Err(Error::Client(error)) if error.is_transient() => self.syncer().retry_withdrawal(address),
-            // Another tab is withdrawing it, or it is not worth its fee. The frame's button remains.
-            Ok(Withdrawal::NotWorthIt { .. }) | Err(_) => {}
         }
     }
 }

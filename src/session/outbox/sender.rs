@@ -1,7 +1,8 @@
 //! The person at the page, as the outbox sees them: their account, and the dialogs that ask their consent.
 
 use alloy_primitives::Address;
-use client::{Account, Pending};
+use client::{Account, Pending, Target};
+use leptos::prelude::GetUntracked;
 use workflow::format::amount;
 use workflow::outbox::{Consent, Doubt, Proposal, Result, Sender, Slot};
 
@@ -33,6 +34,12 @@ impl Visitor {
         };
         let question = self.question.clone().or_else(|| (quote.fee() > 0).then(plain));
         let mut question = question.filter(|_| *consent == Consent::Needed)?;
+        if let Target::Call { contract, .. } = quote.write.target
+            && self.question.is_none()
+            && self.session.contract.get_untracked() != Some(contract)
+        {
+            question.facts.push(("Earlier contract", contract.to_string()));
+        }
         if quote.fee() > 0 {
             question
                 .facts
