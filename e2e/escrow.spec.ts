@@ -148,9 +148,14 @@ test("an appeal overturns a verdict, which stays in view and is not confused wit
   await hearing.getByRole("link", { name: `#${id}` }).click();
   await expectStatus(page, "APPEALED");
   await vote(page, 100, "I agree.");
+  await button(page, "Act as Creator").click();
+  await button(page, "Pass").click();
+  await expect(page.getByRole("dialog")).toContainText("100% the ruling at once");
+  await button(page.getByRole("dialog"), "Pass").click();
+  await settled(page);
 
   const ruling = panel(page, "Jurors' ruling");
-  await expect(ruling).toContainText("APPROVE");
+  await expect(ruling).toContainText(/APPROVE.*passed The funder/);
   await expect(ruling).not.toContainText(/\bAI\b|checker/);
   await expect(panel(page, "Verdict")).toContainText("The jurors overruled this verdict");
   await expect(panel(page, "Verdict").locator(".stamp")).toHaveText("REJECT");

@@ -135,8 +135,8 @@ test("three contributors race, the merged one is paid after two pushes, and ever
   for (const juror of JURORS)
     await write(node, juror, "cast_jury_vote", [1, 100, 0, "His was merged.", 2]);
   await page.reload();
+  await button(page, "Move the clock to the ruling").click();
   await expect(panel(page, "Jurors' ruling")).toContainText("failed");
-  await moveClock(page, "+1 day");
   await actAs(page, CAROL);
   await finalize(page);
   await expectStatus(page, "PAID");
@@ -261,6 +261,8 @@ test("anyone can post the bond for rejected work that was merged, and each entry
   const jurors: string[] = [];
   for (const actor of [BOB, CAROL, BACKER]) jurors.push(await addressOf(page, actor));
   await node.call("sandbox_setJurors", jurors);
+  await page.reload();
+  await expect(page.getByTestId("balance")).toBeVisible();
   const links = [pull(github, 11, "dana", "", "one();"), pull(github, 12, "erin", "", "two();")];
   await openBounty(page, github, "10");
   for (const link of links) {

@@ -122,14 +122,14 @@ pub(super) fn report(check: &WorkCheck, digest: Option<B256>) -> AnyView {
         <div class="stack" role="group" aria-label="What the judge sees">
             {comparison.map(|(tone, text)| notice(tone, text.into()))}
             <div role="status">{lines(checked)}</div>
-            {preview.evidence.as_ref().map(contents)}
+            {preview.evidence.as_ref().map(|evidence| contents(evidence, brief))}
             {preview.dossier.as_ref().map(exact)}
         </div>
     }
     .into_any()
 }
 
-fn contents(evidence: &Evidence) -> AnyView {
+fn contents(evidence: &Evidence, brief: &Brief) -> AnyView {
     let moved = "The pull request has changed since it was submitted. \
         Its later commits are not judged, and not shown here.";
     let mut list: Vec<Fact> = Vec::new();
@@ -142,11 +142,14 @@ fn contents(evidence: &Evidence) -> AnyView {
         .issue
         .as_ref()
         .map(|issue| folded(format!("Issue: {}", unmasked(&issue.title)), markdown(&issue.body)));
-    let pull = evidence.pin.pull.as_ref().filter(|pull| !pull.description.is_empty());
+    // One that is pinned already is shown with its entry.
+    let pull = evidence.pin.pull.as_ref().filter(|pull| brief.pin.is_none() && !pull.description.is_empty());
+    let pull = pull.map(|pull| folded("The pull request's description", markdown(&pull.description)));
     view! {
         {evidence.has_moved_on.then(|| notice(Tone::Warn, moved.into()))}
         {(!list.is_empty()).then(|| facts(list))}
-        <div>{issue}{pull.map(|pull| folded("The pull request's description", markdown(&pull.description)))}</div>
+        {issue}
+        {pull}
         {evidence.diff.as_ref().map(diff)}
     }
     .into_any()

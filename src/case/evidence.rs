@@ -6,10 +6,11 @@ use leptos::prelude::*;
 
 use super::check::{Latest, read_entered, report};
 use super::entry::{author_name, linking};
+use super::markdown::markdown;
 use super::state::{CaseView, Shown};
 use crate::session::{Session, use_session};
 use crate::ui::format::moment;
-use crate::ui::parts::{Fact, facts, live, paragraph, who};
+use crate::ui::parts::{Fact, facts, folded, live, paragraph, who};
 use crate::ui::stranger::{bare_link, prose};
 use crate::ui::{Button, Panel};
 
@@ -25,9 +26,9 @@ pub(super) fn panel(case_view: CaseView) -> AnyView {
     });
     let is_juror = Memo::new(move |_| {
         let is_seated = |juror| session.actor_for(juror).is_some();
-        case_view.with(|Shown { case, entry, .. }| {
-            entry.is_some_and(|entry| entry.open_hearing().is_some())
-                && case.jurors.iter().copied().any(is_seated)
+        case_view.with(|Shown { entry, .. }| {
+            let hearing = entry.and_then(|entry| entry.open_hearing());
+            hearing.is_some_and(|hearing| hearing.jurors.iter().copied().any(is_seated))
         })
     });
     live(move || {
@@ -60,7 +61,11 @@ fn work(case: &CaseFile, entry: &EntryFile) -> AnyView {
         let name = if case.terms.evidence == EvidenceKind::Text { "Proof text" } else { "Note" };
         list.push((name, prose("bright", &entry.work.text)));
     }
-    facts(list)
+    // The contract holds it, so it can be read while GitHub cannot.
+    let description = entry.pinned_pull().map(|pull| &pull.description).filter(|text| !text.is_empty());
+    let description =
+        description.map(|text| folded("The pull request's description, as pinned", markdown(text)));
+    view! { {facts(list)}{description} }.into_any()
 }
 
 /// On a merge bounty the author, the payee and the sender can all differ.

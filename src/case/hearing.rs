@@ -1,87 +1,133 @@
-//! A dispute before the jurors: its grounds, their votes and their ruling.
+//! An entry's hearings: what each side said, who sat and how they voted, and the dates.
 
-use alloy_primitives::Address;
-use escrow::{CaseFile, Challenge, ChallengeKind, Decision, Direction, EntryFile, Hearing, Statement};
+use escrow::{CaseFile, Decision, Draw, EntryFile, Time};
 use leptos::prelude::*;
+use workflow::hearing::{Party, Proceedings, Said, Seat, Seating, Side, Speech, State, hearings};
+use workflow::wording;
 
 use super::verdict::{banner, section};
-use crate::ui::parts::{amount, folded, gauge, paragraph, payout_tone, who};
+use crate::ui::format::{day, moment};
+use crate::ui::parts::{Fact, facts, folded, gauge, lines, paragraph, payout_tone, who};
 use crate::ui::stranger::prose;
 use crate::ui::{Panel, Tag, Tone};
 
-pub(super) fn panel(case: &CaseFile, entry: &EntryFile) -> AnyView {
-    let Some(hearing) = &entry.hearing else { return earlier(&entry.statements).into_any() };
-    let outcome = match hearing.ruling {
-        Some(payout) => {
-            let before = hearing
-                .challenged_payout
-                .map(|before| gauge("Before", before, Tone::Dim, format!("{before}%")));
-            let ruled = gauge("Ruled", payout, payout_tone(payout), format!("{payout}%"));
-            Some(banner(
-                Decision::for_payout(payout).name(),
-                payout_tone(payout),
-                before.into_iter().chain([ruled]).collect(),
-            ))
+pub(super) fn panel(case: &CaseFile, entry: &EntryFile, now: Time) -> AnyView {
+    let mut all = hearings(case, entry, now);
+    let latest = all.pop_if(|_| entry.hearing.is_some());
+    let title = match &latest {
+        None if all.is_empty() => return ().into_any(),
+        None => "Earlier hearings",
+        Some(Proceedings { state: State::Ruled { .. }, .. }) => "Jurors' ruling",
+        Some(_) => "Hearing",
+    };
+    let earlier = |hearing: &Proceedings| {
+        let outcome = hearing.record.ruling.map_or("no ruling".into(), |payout| format!("ruled {payout}%"));
+        let verdict = hearing.verdict.as_ref().map(|it| {
+            paragraph("dim", format!("It was about a verdict of {}%, scored {}/100.", it.payout, it.score))
+        });
+        folded(
+            format!("An earlier hearing, of {}: {outcome}", day(hearing.opened_at)),
+            view! { <div class="stack inset">{verdict}{record(hearing, now)}</div> }.into_any(),
+        )
+    };
+    let (latest, earlier) =
+        (latest.map(|hearing| record(&hearing, now)), all.iter().rev().map(earlier).collect_view());
+    view! { <Panel title>{latest}{earlier}</Panel> }.into_any()
+}
+
+fn record(hearing: &Proceedings, now: Time) -> AnyView {
+    let mut sides: Vec<_> = hearing.speeches.iter().filter(|it| it.side != Side::Juror).map(speech).collect();
+    sides.extend(hearing.passed.iter().map(|party| silence(party, "passed")));
+    sides.extend(hearing.yet_to_speak.iter().map(|party| silence(party, "yet to answer")));
+    view! {
+        {outcome(hearing, now)}
+        {section("Both sides", sides)}
+        {section("Jurors", hearing.seats.iter().map(|it| seat(hearing, it)).collect())}
+        {facts(dates(hearing))}
+    }
+    .into_any()
+}
+
+/// While a hearing is open, *Next step* says where it stands.
+fn outcome(hearing: &Proceedings, now: Time) -> Option<AnyView> {
+    let State::Ruled { ruling, .. } = hearing.state else {
+        return (!hearing.is_open()).then(|| paragraph("dim", wording::hearing_state(hearing, now, moment)));
+    };
+    let before = hearing.challenged_payout.map(|it| gauge("Before", it, Tone::Dim, format!("{it}%")));
+    let ruled = gauge("Ruled", ruling, payout_tone(ruling), format!("{ruling}%"));
+    let gauges = before.into_iter().chain([ruled]).collect();
+    Some(banner(Decision::for_payout(ruling).name(), payout_tone(ruling), gauges))
+}
+
+fn quote(speech: &Speech, class: &str) -> Option<AnyView> {
+    (!speech.text.is_empty())
+        .then(|| view! { <blockquote>{prose(class, &speech.text)}</blockquote> }.into_any())
+}
+
+/// A side's grounds or answer, as an item of a list.
+pub(super) fn speech(speech: &Speech) -> AnyView {
+    let (kind, result) = match speech.said {
+        Said::Grounds { challenge, is_upheld } => {
+            let result = is_upheld.filter(|_| challenge.bond > 0).map(|is_upheld| match is_upheld {
+                true => view! { <Tag tone=Tone::Good text="succeeded" /> },
+                false => view! { <Tag tone=Tone::Bad text="failed" /> },
+            });
+            (view! { <Tag tone=Tone::Warn text=challenge.kind.name() /> }, result)
         }
-        None => hearing
-            .closed_at
-            .map(|_| paragraph("dim", "The hearing closed without a ruling, and any bond goes back.")),
+        _ => (view! { <Tag tone=Tone::Info text="answer" /> }, None),
     };
-    let grounds =
-        section("Grounds", hearing.challenges.iter().map(|one| challenge(entry, hearing, one)).collect());
-    let votes = section("Jurors", case.jurors.iter().map(|juror| vote(entry, hearing, *juror)).collect());
-    let title = if hearing.ruling.is_some() { "Jurors' ruling" } else { "Hearing" };
-    let earlier = earlier(entry.statements.get(..hearing.first_statement as usize).unwrap_or_default());
-    view! { <Panel title>{outcome}{grounds}{votes}{earlier}</Panel> }.into_any()
-}
-
-/// What was said in hearings whose outcome no longer stands.
-fn earlier(statements: &[Statement]) -> Option<AnyView> {
-    let said = |Statement { by, vote, text, .. }: &Statement| {
-        let what = vote.map_or(" gave these grounds".into(), |payout| format!(" voted {payout}%"));
-        view! { <li><p>{who(*by)}{what}</p><blockquote>{prose("", text)}</blockquote></li> }.into_any()
-    };
-    section("Statements", statements.iter().map(said).collect())
-        .map(|list| folded("An earlier hearing", list))
-}
-
-fn quote(entry: &EntryFile, by: Address, class: &str) -> Option<AnyView> {
-    let statement = entry.statement_by(by)?;
-    Some(view! { <blockquote>{prose(class, &statement.text)}</blockquote> }.into_any())
-}
-
-fn challenge(entry: &EntryFile, hearing: &Hearing, challenge: &Challenge) -> AnyView {
-    let aim = match (challenge.kind, challenge.direction) {
-        (ChallengeKind::Escalation, _) => "got no verdict, and asks for a ruling",
-        (_, Direction::Up) => "asks for a higher payout",
-        (_, Direction::Down) => "asks for a lower payout",
-    };
-    let result = hearing.ruling.filter(|_| challenge.bond > 0).map(|payout| {
-        match hearing.upholds(challenge, payout) {
-            true => view! { <Tag tone=Tone::Good text="succeeded" /> },
-            false => view! { <Tag tone=Tone::Bad text="failed" /> },
-        }
-    });
     view! {
         <li>
             <p>
-                <Tag tone=Tone::Warn text=challenge.kind.name() />" "{who(challenge.by)}" "{aim}
-                {(challenge.bond > 0).then(|| view! { ", on a bond of "{amount(challenge.bond)} })}" "{result}
+                {kind}" The "{wording::side(speech.side)}" "{who(speech.by)}" "{wording::said(speech.said)}" "{result}
             </p>
-            {quote(entry, challenge.by, "bright")}
+            {quote(speech, "bright")}
         </li>
     }
     .into_any()
 }
 
-fn vote(entry: &EntryFile, hearing: &Hearing, juror: Address) -> AnyView {
-    let vote = hearing.votes.iter().find(|vote| vote.juror == juror);
-    let (tone, text) = match vote {
-        Some(vote) => (payout_tone(vote.payout), format!("voted {}%", vote.payout)),
-        None if hearing.closed_at.is_some() => (Tone::Dim, "no vote".into()),
-        None if entry.payee() == Some(juror) => (Tone::Dim, "its payee".into()),
-        None => (Tone::Dim, "yet to vote".into()),
+fn silence(party: &Party, text: &'static str) -> AnyView {
+    let name = party.account.map_or_else(|| "(who has no address yet)".into_any(), who);
+    view! { <li><p><Tag tone=Tone::Dim text />" The "{wording::side(party.side)}" "{name}</p></li> }
+        .into_any()
+}
+
+fn seat(hearing: &Proceedings, &Seat { juror, seating }: &Seat) -> AnyView {
+    let (tone, text, note) = match seating {
+        Seating::Voted(payout) => (payout_tone(payout), wording::seating(seating), None),
+        Seating::YetToVote | Seating::NoVote => (Tone::Dim, wording::seating(seating), None),
+        Seating::AskedAgain(it) => (Tone::Warn, "asked again".into(), Some(format!("after voting {it}%"))),
+        Seating::Replaced => (Tone::Dim, "replaced".into(), Some(wording::seating(seating))),
     };
-    let reason = vote.and_then(|_| quote(entry, juror, ""));
-    view! { <li><p>{who(juror)}" "<Tag tone text /></p>{reason}</li> }.into_any()
+    let reason = |speech: &Speech| match speech.said {
+        Said::Vote { payout, is_superseded: true } => {
+            Some(folded(format!("An earlier vote: {payout}%"), quote(speech, "dim").into_any()))
+        }
+        Said::Vote { .. } => quote(speech, ""),
+        _ => None,
+    };
+    let reasons: Vec<_> =
+        hearing.speeches.iter().rev().filter(|it| it.by == juror).filter_map(reason).collect();
+    let note = note.map(|note| view! { " "<span class="dim">{note}</span> });
+    view! { <li><p>{who(juror)}" "<Tag tone text />{note}</p>{reasons}</li> }.into_any()
+}
+
+fn dates(hearing: &Proceedings) -> Vec<Fact> {
+    // An original deployment keeps none.
+    let Some(ends_at) = hearing.ends_at else { return Vec::new() };
+    let date = |name, at| -> Fact { (name, moment(at).into_any()) };
+    let draw = |draw: &Draw| {
+        let jurors = (hearing.draws.len() > 1).then(|| lines(draw.jurors.iter().copied().map(who).collect()));
+        ("Draw", view! { {format!("{}: {}", moment(draw.at), wording::drawn(draw))}{jurors} }.into_any())
+    };
+    let mut list = vec![date("Opened", hearing.opened_at)];
+    list.extend(hearing.draws.iter().map(draw));
+    list.extend(hearing.next_draw.as_ref().map(|next| match hearing.draws.is_empty() {
+        true => date("Jurors are drawn", next.opens_at),
+        false => date("Silence costs a seat", next.due_at),
+    }));
+    list.extend(hearing.answers_until.map(|at| date("Votes count from", at)));
+    list.push(hearing.record.closed_at.map_or(date("Ends by", ends_at), |at| date("Closed", at)));
+    list
 }

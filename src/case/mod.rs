@@ -3,7 +3,9 @@
 pub(crate) mod amendment;
 mod check;
 mod choice;
+mod clock;
 mod diff;
+mod draws;
 mod entry;
 mod evidence;
 mod forms;
@@ -24,6 +26,7 @@ use escrow::{CaseFile, CaseId, EntryNumber};
 use leptos::prelude::*;
 use leptos_router::hooks::use_params_map;
 
+pub(crate) use self::draws::Drawer;
 pub(crate) use self::entry::{entry_link, entry_name};
 pub(crate) use self::state::with_case;
 use self::state::{CaseView, Shown};
@@ -72,6 +75,8 @@ fn unread(id: CaseId, state: AnyView) -> AnyView {
 
 fn screen(case: Memo<CaseFile>) -> AnyView {
     let case_view = choice::follow_address_bar(case);
+    let drawer = Drawer::new();
+    Effect::new(move || drawer.tend(&case.read()));
     // An original deployment has rules of its own, which this app's previews and actions do not follow.
     let is_ours = !case_view.session.is_read_only();
     let payouts = is_ours
@@ -122,7 +127,7 @@ fn screen(case: Memo<CaseFile>) -> AnyView {
 /// The hearing, the verdict and the evidence of the entry in view: the latest word first.
 fn findings(case_view: CaseView) -> AnyView {
     view! {
-        {case_view.draw(|Shown { case, entry, .. }| entry.map(|entry| hearing::panel(case, entry)).into_any())}
+        {case_view.draw(|Shown { case, entry, now, .. }| entry.map(|entry| hearing::panel(case, entry, now)).into_any())}
         {case_view.draw(|Shown { case, entry, .. }| entry.map(|entry| verdict::panel(case, entry)).into_any())}
         {evidence::panel(case_view)}
     }

@@ -6,9 +6,9 @@ use leptos::prelude::*;
 use workflow::next_step::{next_step, open_step};
 use workflow::wording::{self, why_not};
 
-use super::forms;
 use super::situation::situation;
 use super::state::{CaseView, form_id};
+use super::{clock, forms};
 use crate::session::Actor;
 use crate::ui::format::moment;
 use crate::ui::parts::{button, facts, folded, live, paragraph, row};
@@ -42,19 +42,32 @@ impl Choices {
         let enters = |offer: &mut Offer| matches!(offer.kind, ActionKind::Submit | ActionKind::Claim);
         let urged =
             step.take_if(|step| enters(step) && step.refusal.is_none() && case_view.entry.get().is_some());
+        let mover = mover(case_view);
+        // On the Jury screen the ballot comes first, even for a party.
+        if case_view.is_for_jurors && mover.is_some_and(|(_, kind)| kind == ActionKind::Vote) {
+            step = offers.iter().copied().find(|offer| offer.kind == ActionKind::Vote).or(step);
+        }
         let named = |offer| Choice { offer, label: wording::action(&case, offer, reader).label };
         let others = offers.into_iter().filter(|offer| Some(*offer) != step).map(named).collect();
         let is_blocked = step.is_some_and(|step| step.refusal.is_some());
-        let can_move = |(_, other): &(Actor, Address)| {
-            is_blocked && open_step(&case, &case_view.offers(*other), *other).is_some()
-        };
-        let hand_over = case_view.session.own_accounts().into_iter().find(can_move).map(|(actor, _)| actor);
+        let hand_over = mover.filter(|_| is_blocked).map(|(actor, _)| actor);
         Some(Self { account, step: step.map(named), others, urged, hand_over })
     }
 
     fn open(&self) -> impl Iterator<Item = Choice> {
         self.step.iter().chain(&self.others).copied().filter(|choice| choice.offer.refusal.is_none())
     }
+}
+
+/// The first of this browser's accounts that can move the case on, and how. On the Jury screen jurors come first.
+fn mover(case_view: CaseView) -> Option<(Actor, ActionKind)> {
+    let case = case_view.case.read();
+    let votes_agree = case_view.with(|shown| shown.entry?.open_hearing()?.majority()).is_some();
+    let step = |(actor, account)| Some((actor, open_step(&case, &case_view.offers(account), account)?.kind));
+    let mut movers: Vec<_> = case_view.session.own_accounts().into_iter().filter_map(step).collect();
+    movers.retain(|(_, kind)| !(votes_agree && *kind == ActionKind::Vote));
+    let juror = movers.iter().find(|(_, kind)| case_view.is_for_jurors && *kind == ActionKind::Vote);
+    juror.or(movers.first()).copied()
 }
 
 /// What a form is drawn from. Rivals come and go while the user types, and only a change in this draws it anew.
@@ -112,6 +125,7 @@ pub(super) fn panel(case_view: CaseView) -> AnyView {
             </div>
             {stray}
             {step}
+            {clock::button(case_view)}
             {live(rest)}
             {dialog}
         </Panel>

@@ -3,6 +3,7 @@
 use alloy_primitives::Address;
 use escrow::{CaseFile, EntryFile, Line, Preview, Purpose, Stage, Time, limits};
 use leptos::prelude::*;
+use workflow::hearing::{Proceedings, latest_hearing};
 use workflow::statement::{self, PARTIAL_LEDGER, Receipt, Recipient};
 use workflow::wording::basis;
 
@@ -15,6 +16,7 @@ use crate::ui::parts::{amount, first_lines, folded, paragraph, payout_tone, who}
 fn receipt(receipt: &Receipt, entry: Option<&EntryFile>, name: &dyn Fn(Address) -> AnyView) -> AnyView {
     let to = match receipt.to {
         Recipient::Account(account) => name(account),
+        Recipient::Jurors => "those who vote".into_any(),
         Recipient::Worker => "worker".into_any(),
         Recipient::Author => {
             let author =
@@ -78,9 +80,11 @@ fn outcomes_of(Shown { case, index, entry, now }: Shown) -> AnyView {
             </tr>
         }
     };
+    let hearing = entry.and_then(|entry| latest_hearing(case, entry, now)).filter(Proceedings::is_open);
+    let is_possible = |percent: &&u8| hearing.as_ref().is_none_or(|it| it.can_rule(**percent));
     view! {
         <table class="outcomes" aria-label="Who gets what under each payout">
-            <tbody>{limits::PAYOUTS.iter().rev().map(row).collect_view()}</tbody>
+            <tbody>{limits::PAYOUTS.iter().rev().filter(is_possible).map(row).collect_view()}</tbody>
         </table>
     }
     .into_any()

@@ -14,8 +14,10 @@ use crate::ui::{Notice, TimeLeft, Tone};
 
 pub(super) fn situation(case_view: CaseView) -> AnyView {
     let said = Memo::new(move |_| {
-        let Situation { phrases, warnings } =
-            case_view.with(|it| next_step::situation(it.case, it.index, case_view.session.now(), moment));
+        let Situation { phrases, warnings } = case_view.with(|it| {
+            let entry = it.entry.map(|entry| entry.number);
+            next_step::situation_around(it.case, it.index, entry, case_view.session.now(), moment)
+        });
         (phrases, warnings)
     });
     live(move || case_view.with(|shown| draw(shown, said.get())))

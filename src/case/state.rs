@@ -104,7 +104,14 @@ impl CaseView {
                 case.refund_due(now),
             ];
             let lapsed = case.claims.iter().filter(|claim| !case.is_running(claim, now)).count();
-            dates.into_iter().flatten().filter(|date| now > *date).count() + lapsed
+            let hearings = case.entries.iter().filter_map(|entry| entry.open_hearing());
+            let turns = hearings.flat_map(|hearing| {
+                let draw = hearing.next_draw().map(|next| [next.due_at, next.opens_at]);
+                draw.into_iter().flatten().chain([hearing.votes_count_from])
+            });
+            dates.into_iter().flatten().filter(|date| now > *date).count()
+                + turns.filter(|turn| now >= *turn).count()
+                + lapsed
         });
         Effect::new(move || {
             let _ = (index.get(), session.account());
@@ -161,6 +168,10 @@ impl CaseView {
         Reader { account, now: untrack(|| self.session.now()), judged_by, moment }
     }
 
+    pub(super) fn situation_selector(self) -> String {
+        format!("[data-situation='{}']", self.anchor)
+    }
+
     pub(super) fn is_busy(self) -> bool {
         self.is_sending.get() || self.session.is_busy_with(self.case.read().id)
     }
@@ -201,7 +212,7 @@ impl CaseView {
                     self.opened.set(None);
                     self.finished.set(Some(action));
                     // The button that had the focus is gone.
-                    focus_when_drawn(format!("[data-situation='{}']", self.anchor));
+                    focus_when_drawn(self.situation_selector());
                 }
                 Err(error) => self.failure.set(complaint(&error).map(|_| (form_id(offer), error))),
             }

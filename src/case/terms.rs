@@ -82,15 +82,19 @@ pub(crate) fn terms(case: &CaseFile) -> AnyView {
     if !rules.is_empty() {
         list.push(("Rules", lines(rules)));
     }
-    let jurors = lines(case.jurors.iter().copied().map(who).collect());
-    list.push(match (case.jurors.is_empty(), terms.named_jurors.is_empty()) {
-        (true, _) => text("Jurors", "Three from the contract's roster".into()),
-        (false, true) => ("Jurors", jurors),
-        (false, false) => {
-            ("Jurors", view! { {jurors}<p class="warn">"Chosen by the creator"</p> }.into_any())
-        }
-    });
+    list.push(("Jurors", jurors(case)));
     facts(list)
+}
+
+fn jurors(case: &CaseFile) -> AnyView {
+    if case.jurors.is_empty() {
+        return "Three from the contract's roster".into_any();
+    }
+    let source = match case.terms.named_jurors.is_empty() {
+        true => paragraph("hint", format!("From the contract's roster. {}", wording::who_hears(case))),
+        false => paragraph("warn", "Chosen by the creator"),
+    };
+    view! { {first_lines(case.jurors.iter().copied().map(who).collect())}{source} }.into_any()
 }
 
 /// `None` where a merge into any branch will do.

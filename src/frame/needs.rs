@@ -1,5 +1,6 @@
 //! The cases that wait for one of this browser's accounts, and notifications of new ones.
 
+use alloy_primitives::Address;
 use escrow::{CaseId, Status, Summary, Time};
 use leptos::prelude::*;
 use web_sys::{Notification, NotificationOptions};
@@ -31,8 +32,10 @@ fn needs(session: Session) -> Vec<Need> {
         own.swap(0, at);
     }
     let need = |case: &Summary| {
-        let (actor, _) = *own.iter().find(|(_, address)| case.needs(*address, now))?;
-        Some(Need { case: case.id, title: case.title.clone(), actor, task: task(case, now), due: case.due })
+        let (actor, account) = *own.iter().find(|(_, address)| case.needs(*address, now))?;
+        let is_on_roster = session.docket.read().overview()?.registry.roster.contains(&account);
+        let task = task(case, account, is_on_roster, now);
+        Some(Need { case: case.id, title: case.title.clone(), actor, task, due: case.due })
     };
     let mut needs = Vec::<Need>::new();
     for need in session.docket.read().rows().iter().filter_map(need) {
@@ -42,10 +45,14 @@ fn needs(session: Session) -> Vec<Need> {
     needs
 }
 
-fn task(case: &Summary, now: Time) -> &'static str {
+fn task(case: &Summary, account: Address, is_on_roster: bool, now: Time) -> &'static str {
+    let is_party = account == case.creator || case.worker == Some(account);
     match case.status {
+        Status::Appealed if is_on_roster && !is_party => "vote",
         _ if case.due.is_some_and(|due| now > due) => "move it on",
-        Status::Appealed => "vote",
+        Status::Appealed if is_party => "answer or pass",
+        // A row does not tell a named juror from a co-funder or a rival.
+        Status::Appealed => "join its hearing",
         Status::Submitted => "have it judged",
         Status::Approved | Status::Partial | Status::Rejected => "accept or appeal",
         Status::NeedsRevision => "revise",

@@ -125,7 +125,7 @@ impl Fields {
             <div>
                 <Field
                     label="Jurors (optional)" value problem=self.problem(Part::Jurors) rows=3
-                    hint="Three addresses. Left empty, they come from the contract's roster."
+                    hint="Three addresses. Left empty, they come from the contract's roster, which the summary lists."
                 />
                 {live(use_burners)}
             </div>

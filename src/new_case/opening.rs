@@ -1,6 +1,6 @@
 //! Opening a case: the form, then a summary to confirm before any money moves.
 
-use escrow::{CaseFile, SourceKind};
+use escrow::SourceKind;
 use leptos::prelude::*;
 
 use super::draft::Draft;
@@ -46,10 +46,7 @@ pub(super) fn screen(is_example: bool, issue: Option<String>) -> AnyView {
         match (untrack(read), session.acting_actor()) {
             (Err(_), _) => {}
             (_, Err(why)) => sealing.failure.set(Some(why.to_string())),
-            (Ok(case), _) => {
-                let other_rules = session.docket.read_untracked().other_rules();
-                sealing.case.set(Some(CaseFile { other_rules, ..case }));
-            }
+            (Ok(case), _) => sealing.review(case),
         }
     };
     let clear = move || {

@@ -1,6 +1,6 @@
 //! The last step: confirming a case that has passed every check, and funding it.
 
-use escrow::CaseFile;
+use escrow::{CaseFile, Refusal};
 use leptos::prelude::*;
 use workflow::format;
 use workflow::outbox::Order;
@@ -21,6 +21,8 @@ pub(super) struct Sealing {
     key: &'static str,
     /// The case whose summary is open.
     pub(super) case: RwSignal<Option<CaseFile>>,
+    /// That of the roster whose jurors the summary lists.
+    roster_revision: StoredValue<Option<u32>>,
     pub(super) is_busy: RwSignal<bool>,
     pub(super) failure: RwSignal<Option<String>>,
 }
@@ -34,7 +36,30 @@ impl Sealing {
             case.set(None);
             failure.set(None);
         });
-        Self { session, key, case, is_busy: RwSignal::new(false), failure }
+        Self {
+            session,
+            key,
+            case,
+            roster_revision: StoredValue::default(),
+            is_busy: RwSignal::new(false),
+            failure,
+        }
+    }
+
+    /// Opens the summary, with the jurors that the case would have.
+    pub(super) fn review(self, case: CaseFile) {
+        let docket = self.session.docket.read_untracked();
+        let mut case = CaseFile { other_rules: docket.other_rules(), ..case };
+        // An older contract picks three of its roster by itself.
+        let registry = docket.overview().map(|it| &it.registry).filter(|_| !case.has_other_rules());
+        match registry.map(|registry| case.jurors_from(&registry.roster)) {
+            Some(Err(refusal)) => return self.failure.set(Some(refusal.sentence().into())),
+            Some(Ok(jurors)) => case.jurors = jurors,
+            None => {}
+        }
+        let shown = registry.filter(|_| case.terms.named_jurors.is_empty());
+        self.roster_revision.set_value(shown.map(|registry| registry.roster_revision));
+        self.case.set(Some(case));
     }
 
     pub(super) fn report(self) -> AnyView {
@@ -72,7 +97,7 @@ impl Sealing {
     }
 
     fn fund(self, case: &CaseFile) {
-        let order = Order::open(case, None);
+        let order = Order::open(case, None).with_roster(self.roster_revision.get_value());
         self.is_busy.set(true);
         self.failure.set(None);
         spawn(async move {
@@ -85,7 +110,13 @@ impl Sealing {
                         self.session.go(&id.as_u64().map_or("/".into(), |id| format!("/case/{id}")));
                     }
                 }
-                Err(error) => drop(self.failure.try_set(complaint(&error))),
+                Err(error) => {
+                    // Its jurors are no longer those that the case would have.
+                    if error.reason().and_then(|it| it.refusal()) == Some(Refusal::RosterChanged) {
+                        self.case.try_set(None);
+                    }
+                    self.failure.try_set(complaint(&error));
+                }
             }
         });
     }

@@ -1,5 +1,6 @@
 //! What a screen calls to have something done.
 
+use escrow::{CaseId, EntryNumber};
 use leptos::prelude::*;
 use workflow::outbox::{Error, Order, Result};
 use workflow::sync::Funds;
@@ -44,6 +45,17 @@ impl Session {
             Some(burner) => spawn(run(self, Errand::Collect(burner, funds))),
             None => self.syncer().retry_withdrawal(funds.address),
         }
+    }
+
+    /// The acting account, if it may sign without being asked: a burner, in a place that the user trusts.
+    pub(crate) fn unasked_actor(self) -> Option<Actor> {
+        let is_funded = self.funds_of(self.account()?).is_some_and(|funds| funds.balance > 0);
+        self.actor.get().filter(|actor| *actor != Actor::Wallet && is_funded && self.is_familiar.get())
+    }
+
+    /// Seats a hearing's jurors in the background.
+    pub(crate) fn draw_as(self, burner: Actor, case: CaseId, entry: EntryNumber) {
+        spawn(run(self, Errand::Draw(burner, case, entry)));
     }
 
     pub(crate) fn acting_actor(self) -> Result<Actor> {

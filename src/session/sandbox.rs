@@ -5,9 +5,9 @@ use std::cell::RefCell;
 use leptos::prelude::*;
 use workflow::sandbox::{Info, Model};
 
-use super::Session;
-use crate::browser::json_string;
+use super::{Question, Session};
 use crate::browser::storage::Store;
+use crate::browser::{json_string, restart_at};
 
 /// Where the sandbox in this browser, and previews, look for GitHub's API. Absent for GitHub itself.
 pub(crate) const GITHUB_ADDRESS: &str = "github";
@@ -80,8 +80,22 @@ impl Session {
         Ok(())
     }
 
+    pub(crate) async fn move_clock(self, seconds: u64) -> Result<(), String> {
+        self.steer_sandbox("sandbox_advanceTime", seconds.to_string()).await
+    }
+
+    /// Resets the sandbox if the user agrees, and opens the new one at `path`.
+    pub(crate) async fn ask_to_reset_sandbox(self, path: &str) -> Result<(), String> {
+        let text = "Its cases, balances, clock and transactions are erased. Your burner keys stay.";
+        if self.confirm(Question::destructive("Reset the sandbox?", text, "Reset")).await {
+            self.reset_sandbox().await?;
+            restart_at(path);
+        }
+        Ok(())
+    }
+
     /// Erases the sandbox's chain, even one that cannot be read.
-    pub(crate) async fn reset_sandbox(self) -> Result<(), String> {
+    async fn reset_sandbox(self) -> Result<(), String> {
         let jurors = self.quoted_jurors().await;
         STARTED_WITH.take();
         match self.sandbox.get_untracked() {

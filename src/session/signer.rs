@@ -3,6 +3,7 @@
 use std::rc::Rc;
 
 use client::{Client, Wallet};
+use escrow::{CaseId, EntryNumber};
 use wasm_split_helpers::wasm_split;
 use workflow::outbox::{Order, Result};
 use workflow::sync::Funds;
@@ -20,6 +21,7 @@ pub(super) enum Errand {
         chain_has_changed: bool,
     },
     Collect(Actor, Funds),
+    Draw(Actor, CaseId, EntryNumber),
 }
 
 pub(crate) struct Signer {

@@ -4,9 +4,8 @@ use leptos::prelude::*;
 use serde_json::{Value, json};
 
 use super::Report;
-use crate::browser::restart_at;
 use crate::browser::storage::Store;
-use crate::session::{GITHUB_ADDRESS, Judge, Question, Session, parse_endpoint, use_session};
+use crate::session::{GITHUB_ADDRESS, Judge, Session, parse_endpoint, use_session};
 use crate::ui::format::moment;
 use crate::ui::parts::{button, live, row};
 use crate::ui::{Button, Field, Form, Look, Panel};
@@ -125,7 +124,7 @@ fn clock(session: Session) -> AnyView {
     let jump = move |(name, hours): (&'static str, u64)| {
         let press = move || {
             report.on(async move {
-                session.steer_sandbox("sandbox_advanceTime", (hours * 3600).to_string()).await?;
+                session.move_clock(hours * 3600).await?;
                 Ok(String::new())
             });
         };
@@ -133,12 +132,7 @@ fn clock(session: Session) -> AnyView {
     };
     let reset = move || {
         report.on(async move {
-            let text = "Its cases, balances, clock and transactions are erased. Your burner keys stay.";
-            let question = Question::destructive("Reset the sandbox?", text, "Reset");
-            if session.confirm(question).await {
-                session.reset_sandbox().await?;
-                restart_at("/");
-            }
+            session.ask_to_reset_sandbox("/").await?;
             Ok(String::new())
         });
     };

@@ -1,12 +1,9 @@
-//! Challenging a verdict, and voting on the challenge.
+//! Challenging a verdict.
 
 use escrow::{Action, ActionKind, Direction};
 use leptos::prelude::*;
 
-use super::{ActionForm, chosen_payout, payout_choice};
-use crate::case::payouts::payments_by_side;
-use crate::case::state::Shown;
-use crate::ui::parts::live;
+use super::ActionForm;
 use crate::ui::{Field, Select, choices};
 
 pub(super) fn challenge(form: ActionForm) -> AnyView {
@@ -38,29 +35,6 @@ pub(super) fn challenge(form: ActionForm) -> AnyView {
             label="Grounds" value=grounds.text problem=grounds.problem rows=4
             hint="The jurors read this beside the evidence."
         />
-    };
-    form.frame(fields.into_any(), None, Box::new(submit))
-}
-
-pub(super) fn vote(form: ActionForm) -> AnyView {
-    let (choice, reason) = (form.field("payout", "", Box::new(chosen_payout)), form.reason("reason"));
-    let submit = move || {
-        if let (Some(Some(payout)), Some(reason)) = (choice.value(), reason.value()) {
-            form.send(Action::Vote { payout, reason });
-        }
-    };
-    let outcome = move || {
-        let payout = choice.value()??;
-        let payments = form.case_view.with(|Shown { case, index, entry, now }| {
-            let preview = case.preview(index, form.offer.entry, payout, now);
-            (!case.has_other_rules()).then(|| payments_by_side(case, entry, &preview))
-        })?;
-        Some(view! { <div><p class="dim">"If that becomes the ruling:"</p>{payments}</div> })
-    };
-    let fields = view! {
-        {payout_choice("Payout to the worker", choice, None)}
-        {live(outcome)}
-        <Field label="Reason" value=reason.text problem=reason.problem rows=2 />
     };
     form.frame(fields.into_any(), None, Box::new(submit))
 }

@@ -2,6 +2,7 @@
 
 mod award;
 mod dispute;
+mod hearing;
 mod judging;
 mod money;
 mod proof;
@@ -66,7 +67,8 @@ pub(super) fn form(case_view: CaseView, offer: Offer, account: Address) -> AnyVi
         ActionKind::Extend => terms::extension(form),
         ActionKind::Amend => terms::amendment(form),
         ActionKind::Appeal | ActionKind::Flag | ActionKind::Escalate => dispute::challenge(form),
-        ActionKind::Vote => dispute::vote(form),
+        ActionKind::Vote => hearing::vote(form),
+        ActionKind::Answer => hearing::answer(form),
         ActionKind::Finalize => form.plain(Action::Finalize),
         ActionKind::Record => form.plain(Action::Record),
         ActionKind::Claim => form.plain(Action::Claim),
@@ -77,7 +79,6 @@ pub(super) fn form(case_view: CaseView, offer: Offer, account: Address) -> AnyVi
         ActionKind::WithdrawSubmission => form.plain(Action::WithdrawSubmission),
         ActionKind::Reset => form.plain(Action::Reset),
         ActionKind::Draw => form.plain(Action::Draw),
-        ActionKind::Answer => form.plain(Action::Answer { text: String::new() }),
         ActionKind::RefundStuck => form.plain(Action::RefundStuck),
     }
 }

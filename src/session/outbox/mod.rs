@@ -7,8 +7,9 @@ mod withdrawing;
 use std::rc::Rc;
 
 use client::{Contract, Until};
+use escrow::{Action, CaseId, EntryNumber};
 use leptos::prelude::*;
-use workflow::outbox::{Entry, Error, Event, Order, Outbox, Result, Runs};
+use workflow::outbox::{Entry, EntryName, Error, Event, Order, Outbox, Result, Runs, Step};
 
 pub(crate) use self::sender::Visitor;
 use self::store::BrowserStore;
@@ -44,6 +45,28 @@ impl Session {
 
     pub(super) async fn perform_as(self, actor: Actor, order: Order) -> Result<calldata::Value> {
         let (visitor, contract) = self.get_ready(actor).await?;
+        self.perform_for(visitor, contract, order).await
+    }
+
+    async fn draw(self, burner: Actor, case: CaseId, entry: EntryNumber) {
+        let Ok((mut visitor, contract)) = self.get_ready(burner).await else { return };
+        visitor.is_unasked = true;
+        let step = Step { entry: Some(EntryName::Number(entry)), ..Step::new(case, None, Action::Draw) };
+        let text = match self.perform_for(visitor, contract, Order::Act(step)).await {
+            Ok(_) => format!("Jurors were drawn for case #{case}."),
+            // Somebody else, or another tab, was quicker.
+            Err(Error::NotAllowed { .. } | Error::UnderWay | Error::CaseChanged) => return,
+            Err(error) => format!("No jurors were drawn for case #{case}. {error}"),
+        };
+        self.announce_for(text, 8000);
+    }
+
+    async fn perform_for(
+        self,
+        visitor: Visitor,
+        contract: Contract,
+        order: Order,
+    ) -> Result<calldata::Value> {
         let outbox = self.outbox();
         let sent = match outbox.perform(&visitor, &contract, &order).await {
             Ok(sent) => sent,
@@ -85,6 +108,7 @@ impl Session {
             }
             Errand::Resume { looks, chain_has_changed } => self.resume(looks, chain_has_changed),
             Errand::Collect(burner, funds) => self.collect(burner, funds).await,
+            Errand::Draw(burner, case, entry) => self.draw(burner, case, entry).await,
         }
     }
 

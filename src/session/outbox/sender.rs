@@ -15,6 +15,8 @@ pub(crate) struct Visitor {
     pub(crate) account: Account,
     /// Asked before signing. Without one, the screen's own form has asked about everything but a fee.
     pub(crate) question: Option<Question>,
+    /// For what a burner does by itself, which opens no dialog.
+    pub(super) is_unasked: bool,
 }
 
 impl Visitor {
@@ -22,7 +24,7 @@ impl Visitor {
         let account = session
             .signer(actor)
             .ok_or_else(|| stopped("That account is no longer here. Choose one again."))?;
-        Ok(Self { session, account, question: None })
+        Ok(Self { session, account, question: None, is_unasked: false })
     }
 
     fn question_about(&self, Proposal { quote, consent, .. }: &Proposal) -> Option<Question> {
@@ -33,7 +35,7 @@ impl Visitor {
             ..Question::default()
         };
         let question = self.question.clone().or_else(|| (quote.fee() > 0).then(plain));
-        let mut question = question.filter(|_| *consent == Consent::Needed)?;
+        let mut question = question.filter(|_| *consent == Consent::Needed && !self.is_unasked)?;
         if let Target::Call { contract, .. } = quote.write.target
             && self.question.is_none()
             && self.session.contract.get_untracked() != Some(contract)
@@ -66,6 +68,9 @@ impl Sender for Visitor {
 
     fn overrules<'a>(&'a self, doubt: &'a Doubt) -> Pending<'a, bool> {
         Box::pin(async move {
+            if self.is_unasked {
+                return false;
+            }
             let advice = if *doubt == Doubt::InWallet {
                 ""
             } else {

@@ -125,11 +125,6 @@ impl EntryFile {
         self.statements.get(hearing.first_statement as usize..end).unwrap_or_default()
     }
 
-    /// The first thing that an account said in the entry's latest hearing.
-    pub fn statement_by(&self, account: Address) -> Option<&Statement> {
-        self.statements_in(self.hearing.as_ref()?).iter().find(|statement| statement.by == account)
-    }
-
     /// The validators' verdict that a hearing was about.
     pub fn verdict_in(&self, hearing: &Hearing) -> Option<&Verdict> {
         hearing.challenged_payout.and(self.verdicts.get((hearing.verdicts_before as usize).checked_sub(1)?))

@@ -25,7 +25,7 @@ pub struct NextDraw {
 
 impl Case {
     /// The named jurors, or else all on the roster but the creator and the assignee.
-    pub(crate) fn jurors_from(&self, roster: &[Address]) -> Result<Vec<Address>, Refusal> {
+    pub fn jurors_from(&self, roster: &[Address]) -> Result<Vec<Address>, Refusal> {
         let named = &self.terms.named_jurors;
         let mut jurors = if named.is_empty() { roster.to_vec() } else { named.clone() };
         jurors.retain(|juror| *juror != self.creator && Some(*juror) != self.terms.assignee);

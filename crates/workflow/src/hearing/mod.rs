@@ -7,7 +7,7 @@ mod speeches;
 mod tests;
 mod waiting;
 
-pub use self::proceedings::{Proceedings, State, hearings, latest_hearing};
+pub use self::proceedings::{Proceedings, State, hearings, latest_hearing, preview_vote};
 pub use self::seats::{Seat, Seating};
 pub use self::speeches::{Party, Said, Side, Speech};
 pub use self::waiting::{

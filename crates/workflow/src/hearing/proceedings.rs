@@ -1,10 +1,10 @@
 //! One hearing, whole.
 
 use alloy_primitives::Address;
-use escrow::{CaseFile, Draw, EntryFile, EntryNumber, Hearing, NextDraw, Time, Verdict, Vote, Wei};
+use escrow::{CaseFile, Draw, EntryFile, EntryNumber, Hearing, NextDraw, Preview, Time, Verdict, Vote, Wei};
 
-use super::seats::{Seat, seats};
-use super::speeches::{Party, Said, Speech, party, speeches};
+use super::seats::{Seat, Seating, seats};
+use super::speeches::{Party, Said, Side, Speech, party, speeches};
 
 /// What an open hearing waits for, or how it closed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -75,6 +75,20 @@ pub fn latest_hearing(case: &CaseFile, entry: &EntryFile, now: Time) -> Option<P
     Some(Proceedings::of(case, entry, entry.hearing.as_ref()?, now))
 }
 
+/// Who would get what if this juror voted so and, where that decides nothing yet, the next votes agreed with theirs.
+pub fn preview_vote(case: &CaseFile, number: EntryNumber, juror: Address, payout: u8, now: Time) -> Preview {
+    let mut case = case.clone();
+    let Some(entry) = case.entries.iter_mut().find(|entry| entry.number == number) else {
+        return Preview::default();
+    };
+    let index = entry.index();
+    match &mut entry.hearing {
+        Some(hearing) if !hearing.has_voted(juror) => hearing.add_vote(Vote { juror, payout }),
+        _ => return Preview::default(),
+    }
+    case.preview(index, Some(number), payout, now)
+}
+
 impl Proceedings {
     pub fn of(case: &CaseFile, entry: &EntryFile, hearing: &Hearing, now: Time) -> Self {
         let (speeches, seats) = (speeches(case, entry, hearing), seats(hearing, now));
@@ -132,6 +146,21 @@ impl Proceedings {
         let others = self.record.current_votes().iter().filter(|vote| vote.juror != juror);
         let votes = others.copied().chain([Vote { juror, payout }]).collect();
         Hearing { votes, ..Hearing::default() }.majority()
+    }
+
+    /// Whether the votes so far leave this ruling possible, unless further words have the jurors vote again.
+    pub fn can_rule(&self, payout: u8) -> bool {
+        let ruling = self.record.majority().or(self.ruling_with(Address::ZERO, payout));
+        ruling.is_none_or(|ruling| ruling == payout)
+    }
+
+    /// For a juror who is asked again: their vote, and what the sides have said since.
+    pub fn said_since_vote(&self, juror: Address) -> Option<(u8, Vec<&Speech>)> {
+        let Seating::AskedAgain(payout) = self.seats.iter().find(|seat| seat.juror == juror)?.seating else {
+            return None;
+        };
+        let vote = self.speeches.iter().rposition(|it| (it.by, it.side) == (juror, Side::Juror))?;
+        Some((payout, self.speeches[vote..].iter().filter(|it| it.side != Side::Juror).collect()))
     }
 
     /// The time to which a sandbox's clock must move before the hearing can go on. `None` if a draw or a vote can be

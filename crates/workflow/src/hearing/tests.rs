@@ -7,7 +7,7 @@ use crate::examples::{
     CREATOR, Example, PASSERBY, WORKER, on_entry, submit, submit_text, text_terms, two_milestones,
 };
 use crate::format::utc;
-use crate::next_step::{draws, jobs, next_step, situation};
+use crate::next_step::{draws, jobs, next_step, situation, situation_around};
 use crate::wording::{Reader, before_confirming, hearing_state};
 
 fn seven() -> Vec<Address> {
@@ -192,4 +192,41 @@ fn an_earlier_hearing_keeps_its_own_words() {
     let told: Vec<_> =
         all.iter().map(|it| (it.is_open(), it.verdict.is_some(), &*it.speeches[0].text)).collect();
     assert_eq!(told, [(false, false, "No verdict."), (true, true, "It works.")]);
+}
+
+#[test]
+fn a_ballot_previews_the_ruling_that_it_would_bring_and_pays_its_juror() {
+    let received = |example: &Example, payout, purpose, account| -> u128 {
+        let lines = preview_vote(&example.case(), 1, JURORS[2], payout, example.now()).lines;
+        let is_theirs = |line: &&escrow::Line| line.kind == purpose && line.to.owner == Some(account);
+        lines.iter().filter(is_theirs).map(|line| line.amount).sum()
+    };
+    let (fee, pay) = (escrow::Purpose::JurorFee, escrow::Purpose::Pay);
+    let unvoted = appealed(&JURORS);
+    assert_eq!(received(&unvoted, 100, fee, JURORS[2]), simulator::GEN / 10);
+    let split = unvoted.act(JURORS[0], None, vote(0)).act(JURORS[1], None, vote(40));
+    // Of the 9.8 GEN that the jurors' fee leaves.
+    assert_eq!(received(&split, 100, pay, WORKER), simulator::GEN * 392 / 100);
+    assert_eq!(received(&split, 0, pay, WORKER), 0);
+    assert_eq!([0, 20, 40, 60].map(|payout| heard(&split).can_rule(payout)), [true, true, true, false]);
+}
+
+#[test]
+fn a_juror_who_is_asked_again_is_given_only_what_came_after_their_vote() {
+    let voted = appealed(&JURORS).act(WORKER, None, answer("Earlier.")).act(JURORS[0], None, vote(100));
+    assert_eq!(heard(&voted).said_since_vote(JURORS[0]), None);
+    let answered = heard(&voted.act(CREATOR, None, answer("Later.")));
+    let (payout, since) = answered.said_since_vote(JURORS[0]).unwrap();
+    assert_eq!((payout, Vec::from_iter(since.iter().map(|it| it.text.as_str()))), (100, vec!["Later."]));
+    assert_eq!(answered.said_since_vote(JURORS[1]), None);
+}
+
+#[test]
+fn of_two_hearings_the_situation_tells_of_the_one_in_view() {
+    let both = appealed(&JURORS).wait(DAY).act(PASSERBY, None, submit_text("Mine.")).judge(2, 0);
+    let both = both.send(PASSERBY, on_entry(2, appeal()));
+    for (entry, told) in [(None, "entry 1"), (Some(2), "entry 2")] {
+        let text = situation_around(&both.case(), 0, entry, both.now(), utc).text(both.now());
+        assert!(text.contains(told), "{text}");
+    }
 }

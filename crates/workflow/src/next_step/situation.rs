@@ -1,7 +1,7 @@
 //! Where a milestone stands, and whose move it is, in a sentence or two.
 
 use alloy_primitives::Address;
-use escrow::{Award, Case, CaseFile, EndReason, EntryFile, Milestone, Stage, Time, Wei};
+use escrow::{Award, Case, CaseFile, EndReason, EntryFile, EntryNumber, Milestone, Stage, Time, Wei};
 
 use self::Phrase::{Account, Amount, TimeLeft};
 use super::warnings::warnings;
@@ -51,7 +51,19 @@ pub fn liveliest_milestone(case: &Case) -> usize {
 
 /// `moment` writes a time in the reader's zone.
 pub fn situation(case: &CaseFile, index: usize, now: Time, moment: fn(Time) -> String) -> Situation {
-    let telling = Telling { case, index, milestone: &case.milestones[index], now, moment };
+    situation_around(case, index, None, now, moment)
+}
+
+/// The same, but of several hearings it tells of that on this entry.
+pub fn situation_around(
+    case: &CaseFile,
+    index: usize,
+    entry: Option<EntryNumber>,
+    now: Time,
+    moment: fn(Time) -> String,
+) -> Situation {
+    let heard = entry.filter(|number| case.entry(*number).is_some_and(|it| it.open_hearing().is_some()));
+    let telling = Telling { case, index, milestone: &case.milestones[index], heard, now, moment };
     Situation {
         phrases: [telling.standing(), telling.holds()].concat(),
         warnings: warnings(case, index, now, moment),
@@ -71,6 +83,8 @@ struct Telling<'a> {
     case: &'a CaseFile,
     index: usize,
     milestone: &'a Milestone,
+    /// The entry whose hearing the reader is looking at.
+    heard: Option<EntryNumber>,
     now: Time,
     moment: fn(Time) -> String,
 }
@@ -81,7 +95,7 @@ impl Telling<'_> {
         if milestone.settlement.is_some() {
             return self.settled();
         }
-        let heard = milestone.lead.first_hearing.map(|hearing| hearing.entry);
+        let heard = self.heard.or(milestone.lead.first_hearing.map(|hearing| hearing.entry));
         let foremost = heard.or(milestone.front_runner()).and_then(|number| case.entry(number));
         let now_open = match (milestone.award, foremost) {
             (_, Some(entry)) if heard.is_some() => self.hearing(entry),
@@ -157,7 +171,7 @@ impl Telling<'_> {
     }
 
     /// Whether anyone could finalize the entry now.
-    fn is_payable(&self, entry: escrow::EntryNumber) -> bool {
+    fn is_payable(&self, entry: EntryNumber) -> bool {
         let act = escrow::Act {
             entry: Some(entry),
             ..escrow::Act::new(self.case.id, None, escrow::Action::Finalize)

@@ -34,6 +34,15 @@ impl Order {
         }
     }
 
+    /// Has an opening refused if the roster is no longer the one that the user was shown.
+    #[must_use]
+    pub fn with_roster(mut self, revision: Option<u32>) -> Self {
+        if let Self::Open { roster_revision, .. } = &mut self {
+            *roster_revision = revision;
+        }
+        self
+    }
+
     /// Links the GitHub account that owns this gist to the address in it.
     pub fn link(gist: impl Into<String>) -> Self {
         Self::plain(Command::Link(gist.into()))

@@ -10,6 +10,8 @@ pub enum Recipient {
     Account(Address),
     /// Whoever will deliver.
     Worker,
+    /// Jurors who are yet to be drawn.
+    Jurors,
     /// A pull request's author, for whom it is held until they link their GitHub account.
     Author,
 }
@@ -59,6 +61,7 @@ fn recipient(line: &Line) -> Option<Recipient> {
     match (line.to.purse, line.to.owner) {
         _ if line.kind == Purpose::Change => None,
         (Purse::Held, _) => Some(Recipient::Author),
+        (Purse::Credit, Some(Address::ZERO)) if line.kind == Purpose::JurorFee => Some(Recipient::Jurors),
         (Purse::Credit, Some(Address::ZERO)) => Some(Recipient::Worker),
         (Purse::Credit, owner) => owner.map(Recipient::Account),
         _ => None,

@@ -48,6 +48,7 @@ fn payments(action: &Action, preview: &Preview) -> Vec<String> {
     let payment = |receipt: Receipt| {
         let to = match receipt.to {
             Recipient::Account(account) => account.to_string(),
+            Recipient::Jurors => "those who vote".into(),
             Recipient::Worker | Recipient::Author => "the work's author".into(),
         };
         format!("{lead} {to} gets {} ({}).", format::amount(receipt.total), receipt.purposes())

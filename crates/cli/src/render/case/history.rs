@@ -10,6 +10,7 @@ use crate::render::text;
 pub(crate) fn recipient(receipt: &Receipt) -> String {
     match receipt.to {
         Recipient::Account(address) => address.to_string(),
+        Recipient::Jurors => "those who vote".into(),
         Recipient::Worker => "the worker".into(),
         Recipient::Author => "the author".into(),
     }

@@ -34,7 +34,8 @@ pub(super) fn kept_lines(file: &CaseFile, settlements: &[Settlement]) -> Vec<Lin
     );
     for entry in &file.entries {
         for challenge in entry.open_hearing().iter().flat_map(|hearing| &hearing.challenges) {
-            let at = entry.statement_by(challenge.by).map_or(entry.at, |statement| statement.at);
+            let grounds = entry.statements.iter().find(|statement| statement.by == challenge.by);
+            let at = grounds.map_or(entry.at, |statement| statement.at);
             let line = paid_in(at, Purpose::Bond, challenge.bond, challenge.by, Purse::Deposit);
             lines.push(Line { milestone: Some(entry.milestone), entry: Some(entry.number), ..line });
         }

@@ -130,7 +130,7 @@ impl Hearing {
     }
 
     /// It takes the place of the juror's outdated vote.
-    pub(crate) fn add_vote(&mut self, vote: Vote) {
+    pub fn add_vote(&mut self, vote: Vote) {
         if let Some(at) = self.votes.iter().position(|earlier| earlier.juror == vote.juror) {
             self.votes.remove(at);
             self.outdated_votes -= 1;
