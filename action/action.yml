@@ -36,6 +36,9 @@ outputs:
   case:
     description: The case's number, or nothing if the event funds no bounty.
     value: ${{ steps.fund.outputs.case }}
+  contract:
+    description: The contract that has the case, which may be one that the given contract replaces.
+    value: ${{ steps.fund.outputs.contract }}
   created:
     description: Whether this run funded it.
     value: ${{ steps.fund.outputs.created }}

@@ -27,6 +27,12 @@ const MARKER = /^<!-- proofworks case (\d+) on (0x[0-9a-f]{40}) -->/;
  * @property {number} stake_percent
  */
 
+/**
+ * @typedef {object} Status
+ * @property {{ contract: string }[]} predecessors
+ * @property {{ contract: string } | null} unread_predecessor
+ */
+
 /** @type {(name: string) => string} */
 const optional = (name) => process.env[name]?.trim() ?? "";
 
@@ -40,17 +46,33 @@ function required(name) {
 }
 
 /**
- * The case that an earlier run announced. The chain knows too, but by a link that a rename changes.
+ * The case that an earlier run announced, on this contract or on one that it replaces. The chain knows
+ * too, but by a link that a rename changes.
  * @param {Repository} repository
  * @param {number} issue
- * @returns {Promise<number | undefined>}
+ * @param {string} home
+ * @returns {Promise<{ case: number, contract: string } | undefined>}
  */
-async function announcedCase(repository, issue) {
+async function announcedCase(repository, issue, home) {
   for await (const { body, user } of repository.comments(issue)) {
-    const [, id, contract] = MARKER.exec(body) ?? [];
-    if (!user || contract !== required("INPUT_CONTRACT").toLowerCase()) continue;
-    if (user.type === "Bot" || (await repository.isMaintainer(user.login))) return Number(id);
+    const [, id, marked] = MARKER.exec(body) ?? [];
+    if (!user || !marked) continue;
+    if (user.type !== "Bot" && !(await repository.isMaintainer(user.login))) continue;
+    const isMarked = (/** @type {string} */ address) => address.toLowerCase() === marked;
+    const contract =
+      [required("INPUT_CONTRACT")].find(isMarked) ?? predecessors(home).find(isMarked);
+    if (contract) return { case: Number(id), contract };
   }
+}
+
+/**
+ * @param {string} home
+ * @returns {string[]}
+ */
+function predecessors(home) {
+  const status = /** @type {Status} */ (proofworks(home, ["status"]));
+  const all = [...status.predecessors, status.unread_predecessor];
+  return all.flatMap((earlier) => earlier?.contract ?? []);
 }
 
 /**
@@ -61,9 +83,12 @@ async function announcedCase(repository, issue) {
  * @returns {unknown} What it printed.
  */
 function proofworks(home, command, options) {
+  if (!optional("INPUT_NETWORK") === !optional("INPUT_RPC")) {
+    throw new Error("Set either network or rpc.");
+  }
   const all = {
-    ...options,
     contract: required("INPUT_CONTRACT"),
+    ...options,
     network: optional("INPUT_NETWORK"),
     rpc: optional("INPUT_RPC"),
     "address-manager": optional("INPUT_ADDRESS_MANAGER"),
@@ -89,13 +114,10 @@ function proofworks(home, command, options) {
 /**
  * Opens the case from the issue as it stood when labelled, so that a later edit cannot set the criteria.
  * @param {NonNullable<Event["issue"]>} issue
+ * @param {string} home
  * @returns {Case}
  */
-function openOnce(issue) {
-  if (!optional("INPUT_NETWORK") === !optional("INPUT_RPC")) {
-    throw new Error("Set either network or rpc.");
-  }
-  const home = mkdtempSync(join(required("RUNNER_TEMP"), "proofworks-"));
+function openOnce(issue, home) {
   const issueFile = join(home, "issue.json");
   writeFileSync(issueFile, JSON.stringify(issue));
   const opened = /** @type {Case} */ (
@@ -108,8 +130,9 @@ function openOnce(issue) {
     })
   );
   if (opened.created) return opened;
-  // An earlier run's case may have other terms than this run would give it.
-  return { .../** @type {Case} */ (proofworks(home, ["show", String(opened.id)])), ...opened };
+  // An earlier run's case may have other terms than this run would give it, and be on an earlier contract.
+  const shown = proofworks(home, ["show", String(opened.id)], { contract: opened.contract });
+  return { .../** @type {Case} */ (shown), ...opened };
 }
 
 /**
@@ -162,7 +185,7 @@ function siteUrl() {
 
 /**
  * @param {Event} event
- * @returns {Promise<{ case?: number, created: boolean, note: string }>}
+ * @returns {Promise<{ case?: number, contract?: string, created: boolean, note: string }>}
  */
 async function fund({ action, label, issue, repository: { full_name, private: hidden }, sender }) {
   /** @type {(why: string) => { created: false, note: string }} */
@@ -178,14 +201,16 @@ async function fund({ action, label, issue, repository: { full_name, private: hi
   const repository = new Repository(required("GITHUB_API_URL"), full_name, required("INPUT_TOKEN"));
   if (!(await repository.isMaintainer(sender.login))) return skip("the labeller cannot push here");
 
-  const announced = await announcedCase(repository, issue.number);
-  if (announced) return { case: announced, ...skip(`the issue has case ${announced} already`) };
+  const home = mkdtempSync(join(required("RUNNER_TEMP"), "proofworks-"));
+  const announced = await announcedCase(repository, issue.number, home);
+  if (announced) return { ...announced, ...skip(`the issue has case ${announced.case} already`) };
 
-  const opened = openOnce(issue);
-  const { id, created } = opened;
+  const opened = openOnce(issue, home);
+  const { id, contract, created } = opened;
   await repository.comment(issue.number, announcement(site, opened));
   return {
     case: id,
+    contract,
     created,
     note: `${created ? "Funded" : "Announced the existing"} case ${id}.`,
   };
@@ -195,7 +220,7 @@ try {
   const outcome = await fund(JSON.parse(readFileSync(required("GITHUB_EVENT_PATH"), "utf8")));
   appendFileSync(
     required("GITHUB_OUTPUT"),
-    `case=${outcome.case ?? ""}\ncreated=${outcome.created}\n`,
+    `case=${outcome.case ?? ""}\ncontract=${outcome.contract ?? ""}\ncreated=${outcome.created}\n`,
   );
   console.log(`::notice::${outcome.note}`);
 } catch (error) {

@@ -1,14 +1,14 @@
 //! `GET /api/badge?contract=ADDRESS&case=7` or `&repo=OWNER/NAME`: what is in escrow, as an SVG badge.
 //!
 //! The node and the contract come from the deployment's environment. A request cannot choose either: its
-//! `contract` only has to match, so that an old badge never shows a case of a later deployment.
+//! `contract` must be that one or one that it replaces, so that an old badge goes on showing its own case.
 
 use std::rc::Rc;
 use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 use std::{collections::HashMap, env};
 
-use client::{Address, Client, Contract, Docket, Http, Network};
+use client::{Address, Client, Contract, Docket, GapCause, Http, Network};
 use escrow::{Status, Summary, Time, Wei};
 use normalize::parse_address;
 use reqwest::{StatusCode, Url, header};
@@ -44,9 +44,13 @@ async fn main() -> Result<(), Error> {
 struct Deployment {
     network: Network,
     address: Address,
-    docket: Docket,
-    /// When the node was last read, and whether that brought the docket wholly up to date.
-    last_read: Option<(Instant, bool)>,
+    /// The contract's own, and those of the contracts that it replaces.
+    dockets: HashMap<Address, Docket>,
+    /// Those that the last read brought wholly up to date. An amount that cannot be confirmed is never shown.
+    current: Vec<Address>,
+    /// Whether that read found every earlier contract.
+    knows_line: bool,
+    last_read: Option<Instant>,
 }
 
 impl Deployment {
@@ -61,38 +65,67 @@ impl Deployment {
             },
         };
         let address = parse_address(&setting("PROOFWORKS_CONTRACT")).ok()?;
-        Some(Self { network, address, docket: Docket::default(), last_read: None })
+        Some(Self {
+            network,
+            address,
+            dockets: HashMap::new(),
+            current: Vec::new(),
+            knows_line: false,
+            last_read: None,
+        })
     }
 
     fn badge(&mut self, query: &str) -> Badge {
         let address = Url::parse(&format!("http://function/?{query}"));
         let query: HashMap<_, _> = address.iter().flat_map(Url::query_pairs).collect();
-        if query.get("contract").and_then(|text| parse_address(text).ok()) != Some(self.address) {
+        let Some(contract) = query.get("contract").and_then(|text| parse_address(text).ok()) else {
             return Badge::blank("unknown contract");
-        }
+        };
         let case = query.get("case").and_then(|number| input::case_number(number).ok());
-        match (case, query.get("repo").filter(|name| !name.trim().is_empty())) {
-            (None, None) => Badge::blank("name a case or repo"),
-            _ if !self.refresh() => Badge::blank("unavailable"),
-            (Some(id), _) => Badge::of_case(self.docket.get(id), self.docket.now()),
-            (None, Some(name)) => Badge::of_repository(&self.docket, name),
+        let repository = query.get("repo").filter(|name| !name.trim().is_empty());
+        if case.is_none() && repository.is_none() {
+            return Badge::blank("name a case or repo");
+        }
+        self.refresh();
+        let current = |address| self.dockets.get(address).filter(|_| self.current.contains(address));
+        match (current(&contract), case, repository) {
+            (Some(docket), Some(id), _) => Badge::of_case(docket.get(id), docket.now()),
+            (Some(_), _, Some(name)) => Badge::of_repository(self.current.iter().filter_map(current), name),
+            _ if self.knows_line && !self.dockets.contains_key(&contract) => Badge::blank("unknown contract"),
+            _ => Badge::blank("unavailable"),
         }
     }
 
-    /// Whether the docket is current. An amount that cannot be confirmed is never shown.
-    fn refresh(&mut self) -> bool {
-        if let Some((_, is_current)) = self.last_read.filter(|(at, _)| at.elapsed() < REFRESH) {
-            return is_current;
+    fn refresh(&mut self) {
+        if self.last_read.is_some_and(|at| at.elapsed() < REFRESH) {
+            return;
         }
-        let is_current = Http::new().is_ok_and(|http| {
+        (self.current, self.knows_line) = (Vec::new(), false);
+        if let Ok(http) = Http::new() {
             let client = Client::new(Rc::new(http), self.network.clone());
             client.set_patience(0);
             let contract = Contract::new(client, self.address);
-            let synced = Handle::current().block_on(timeout(TIME_LIMIT, contract.sync(&mut self.docket)));
-            matches!(synced, Ok(Ok(())))
-        });
-        self.last_read = Some((Instant::now(), is_current));
-        is_current
+            // Whatever was read by the time that it stops is noted in `current`.
+            Handle::current().block_on(async { timeout(TIME_LIMIT, self.read(&contract)).await }).ok();
+        }
+        self.last_read = Some(Instant::now());
+    }
+
+    /// The contract's own docket comes first, so that no earlier one can hold it up.
+    async fn read(&mut self, contract: &Contract) -> client::Result<()> {
+        contract.sync(self.dockets.entry(self.address).or_default()).await?;
+        self.current.push(self.address);
+        let lineage = contract.lineage().await?;
+        for earlier in &lineage.earlier {
+            self.dockets.entry(earlier.address).or_default();
+        }
+        self.knows_line = !lineage.gap.is_some_and(|gap| matches!(gap.cause, GapCause::Unanswered(_)));
+        for address in lineage.earlier.iter().map(|earlier| earlier.address) {
+            if contract.relative(address).sync(self.dockets.entry(address).or_default()).await.is_ok() {
+                self.current.push(address);
+            }
+        }
+        Ok(())
     }
 }
 
@@ -123,15 +156,13 @@ impl Badge {
         Self { message: format!("{}, {status}", format::amount(case.held)), colour }
     }
 
-    fn of_repository(docket: &Docket, name: &str) -> Self {
-        let search = Search {
-            repository: name.into(),
-            open_to: Some(Address::ZERO),
-            now: docket.now(),
-            ..Search::default()
+    fn of_repository<'a>(dockets: impl Iterator<Item = &'a Docket>, name: &str) -> Self {
+        let open_in = |docket: &'a Docket| {
+            let (open_to, now) = (Some(Address::ZERO), docket.now());
+            Search { repository: name.into(), open_to, now, ..Search::default() }.select(docket.rows())
         };
         // Without a source, the repository in a row may be only where a stranger aimed their pull request.
-        let open = search.select(docket.rows()).into_iter().filter(|case| case.source.is_on_github());
+        let open = dockets.flat_map(open_in).filter(|case| case.source.is_on_github());
         match open.fold((0, 0), |(count, held): (u64, Wei), case| (count + 1, held.saturating_add(case.held)))
         {
             (0, _) => Self::blank("none open"),

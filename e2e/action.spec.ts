@@ -1,7 +1,7 @@
 import { execFile } from "node:child_process";
 import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { createAccount, generatePrivateKey } from "genlayer-js";
-import { GEN, read } from "./harness/escrow.ts";
+import { deploySuccessor, GEN, read } from "./harness/escrow.ts";
 import { test as base, type ChainNode, expect } from "./harness/index.ts";
 import { cliPath, fromRoot } from "./harness/paths.ts";
 
@@ -116,7 +116,7 @@ test("a maintainer's label funds one bounty and comments with its link", async (
   expect(body).not.toContain("GEN");
   expect(body).not.toContain(node.rpc);
 
-  expect((await workflow.run()).outputs).toEqual({ case: "1", created: "false" });
+  expect((await workflow.run()).outputs).toMatchObject({ case: "1", created: "false" });
   expect([await caseCount(workflow), comments.length]).toEqual([1, 1]);
 });
 
@@ -124,7 +124,7 @@ test("a run that could not comment is finished by the next, unpaid", async ({ wo
   workflow.outage = true;
   expect(await workflow.run()).toMatchObject({ ok: false, log: expect.stringContaining("502") });
   workflow.outage = false;
-  expect((await workflow.run()).outputs).toEqual({ case: "1", created: "false" });
+  expect((await workflow.run()).outputs).toMatchObject({ case: "1", created: "false" });
   expect([await caseCount(workflow), workflow.comments.length]).toEqual([1, 1]);
   expect(workflow.comments[0].body).toMatch(MERGE_RULES);
 });
@@ -150,7 +150,7 @@ test("a run does not pay again while an earlier payment is still pending", async
   await expect.poll(sent).toBe(2);
   await node.call("sandbox_pause", false);
   await first;
-  expect((await second).outputs).toEqual({ case: "1", created: "false" });
+  expect((await second).outputs).toMatchObject({ case: "1", created: "false" });
   expect(await caseCount(workflow)).toBe(1);
 });
 
@@ -160,14 +160,32 @@ test("a renamed repository's issue is not funded again, however long its thread"
   workflow.comments.push(...Array(150).fill({ body: "+1", user: { login: "fan", type: "User" } }));
   await workflow.run();
   const renamed = { ...ISSUE, html_url: ISSUE.html_url.replace("widgets", "gizmos") };
-  expect((await workflow.run({ issue: renamed })).outputs).toEqual({ case: "1", created: "false" });
+  expect((await workflow.run({ issue: renamed })).outputs).toMatchObject({
+    case: "1",
+    created: "false",
+  });
   expect(await caseCount(workflow)).toBe(1);
+});
+
+test("an issue that a predecessor funds is not funded again", async ({ workflow }) => {
+  const { node, comments } = workflow;
+  await workflow.run();
+  const inputs = { INPUT_CONTRACT: await deploySuccessor(node), INPUT_BADGE: "true" };
+  const existing = { case: "1", contract: node.contract, created: "false" };
+  const renamed = { ...ISSUE, html_url: ISSUE.html_url.replace("widgets", "gizmos") };
+  expect((await workflow.run({ issue: renamed }, inputs)).outputs).toEqual(existing);
+
+  comments.length = 0;
+  expect((await workflow.run({}, inputs)).outputs).toEqual(existing);
+  expect(comments[0].body).toContain(`api/badge?case=1&contract=${node.contract}`);
+  expect(comments[0].body).toMatch(MERGE_RULES);
+  expect(await read({ ...node, contract: inputs.INPUT_CONTRACT }, "get_task_count")).toBe(0);
 });
 
 test("a stranger's copy of the comment does not stop the funding", async ({ workflow }) => {
   const body = `<!-- proofworks case 9 on ${workflow.node.contract.toLowerCase()} -->`;
   workflow.comments.push({ body, user: { login: "stranger", type: "User" } });
-  expect((await workflow.run()).outputs).toEqual({ case: "1", created: "true" });
+  expect((await workflow.run()).outputs).toMatchObject({ case: "1", created: "true" });
 });
 
 test("nothing else funds a bounty", async ({ workflow }) => {

@@ -1,4 +1,4 @@
-import { GEN, write } from "./harness/escrow.ts";
+import { deploySuccessor, GEN, write } from "./harness/escrow.ts";
 import { launchFunction } from "./harness/functions.ts";
 import { type ChainNode, expect, test } from "./harness/index.ts";
 import { forward, serve } from "./harness/server.ts";
@@ -90,6 +90,25 @@ test("a request chooses neither the node nor the contract", async ({ startNode }
   ).toEqual(["1 GEN, open", "unknown contract", "name a case or repo"]);
   await other.stop();
   expect(other.requests).toEqual([]);
+});
+
+test("a predecessor's badges go on showing its own cases", async ({ startNode }) => {
+  const node = await startNode();
+  await fundIssue(node, "octo/widgets/issues/1", GEN);
+  const next = { ...node, contract: await deploySuccessor(node) };
+  const old = `contract=${node.contract}`;
+  expect(await badges(next, `case=1&${old}`, "case=1", "repo=octo/widgets")).toEqual([
+    "1 GEN, open",
+    "no such case",
+    "1 GEN, 1 open",
+  ]);
+  await write(node, CREATOR, "cancel_task", [1]);
+  expect(await badges(next, `case=1&${old}`, `repo=octo/widgets&${old}`)).toEqual([
+    "canceled",
+    "none open",
+  ]);
+  // Anyone can deploy a contract that names the site's as its predecessor.
+  expect(await badges(node, `case=1&contract=${next.contract}`)).toEqual(["unknown contract"]);
 });
 
 test("many badges cost the node no more than one", async ({ startNode }) => {

@@ -1,9 +1,11 @@
+import { execFile } from "node:child_process";
 import { readFileSync } from "node:fs";
-import { expect } from "@playwright/test";
-import { abi, chains, createAccount, createClient } from "genlayer-js";
+import { promisify } from "node:util";
+import { expect, test } from "@playwright/test";
+import { abi, chains, createAccount, createClient, generatePrivateKey } from "genlayer-js";
 import type { CalldataEncodable } from "genlayer-js/types";
 import type { ChainNode } from "./node.ts";
-import { fromRoot } from "./paths.ts";
+import { cliPath, fromRoot } from "./paths.ts";
 
 export const GEN = 10n ** 18n;
 
@@ -42,6 +44,17 @@ export async function deploy(
     node.call("eth_getTransactionByHash", id);
   await expect.poll(sent).toMatchObject({ status: "FINALIZED" });
   return { ...node, contract: (await sent()).data.contract_address };
+}
+
+/** Has a new account deploy a contract that replaces the node's, and gives its address. */
+export async function deploySuccessor(node: ChainNode): Promise<`0x${string}`> {
+  const env = {
+    PROOFWORKS_RPC: node.rpc,
+    PROOFWORKS_KEY: generatePrivateKey(),
+    PROOFWORKS_HOME: test.info().outputPath("deployer"),
+  };
+  const command = ["deploy", "--yes", "--json", "--predecessor", node.contract];
+  return JSON.parse((await promisify(execFile)(cliPath, command, { env })).stdout).contract;
 }
 
 /** Reads a view through GenLayer's own SDK. */

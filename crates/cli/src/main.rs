@@ -73,11 +73,10 @@ enum Command {
     Link(link::Args),
     /// Print an account's ledger as CSV
     Export(export::Args),
-    /// Show the node, the contract and what is in escrow
+    /// Show the node, the contract, what is in escrow, and the contracts before and after it
     Status,
-    /// Change the settings for future cases, as the contract's owner
-    #[command(subcommand)]
-    Owner(owner::Command),
+    /// Change the settings for future cases, or retire the contract, as its owner
+    Owner(owner::Args),
     /// Serve an agent over MCP on stdio
     Mcp(mcp::Args),
     /// Keep cases moving: record, judge, draw jurors, finalize and refund whatever is due
@@ -120,7 +119,7 @@ async fn run(Cli { command, mut options, .. }: Cli, matches: &ArgMatches) -> any
         Command::Hearing(command) => hearing::run(&session.await?, command).await,
         Command::Account(command) => account::run(&session.await?, command).await,
         Command::Status => status::run(&session.await?).await,
-        Command::Owner(command) => owner::run(&session.await?, command).await,
+        Command::Owner(args) => owner::run(session, args).await,
         Command::Mcp(args) => mcp::run(&session.await?, args).await,
         Command::Keeper(args) => keeper::run(&session.await?, args).await,
         Command::Deploy(args) => deploy::run(&session.await?, args).await,

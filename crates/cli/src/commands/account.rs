@@ -1,25 +1,25 @@
 //! The commands about accounts.
 
 use anyhow::Result;
-use client::Address;
+use client::{Address, Contract, Lineage};
 use console::style;
-use escrow::Wei;
+use escrow::{Author, Wei};
 use normalize::{parse_address, parse_gen};
-use serde_json::{Map, json};
+use serde_json::{Map, Value, json};
 use workflow::format::amount;
-use workflow::json;
 use workflow::statement::{Filter, PARTIAL_LEDGER, Statement, Total};
+use workflow::{json, succession};
 
 use crate::context::session::Session;
-use crate::render::output;
 use crate::render::paint::bar;
 use crate::render::table::Table;
 use crate::render::view::{self, wei};
-use crate::send::perform;
+use crate::render::{lineage, output, text};
+use crate::send::withdraw;
 
 #[derive(clap::Subcommand)]
 pub(crate) enum Command {
-    /// Move an account's credit out of the contract and into its balance
+    /// Move an account's credit, in this contract and any earlier one, into its balance
     Withdraw,
     /// Show an account's balance, credit, totals, reputation and scores
     Account {
@@ -45,13 +45,53 @@ pub(crate) async fn run(session: &Session, command: Command) -> Result<()> {
         Command::Account { address } => account(session, session.or_mine(address)?).await,
         Command::Leaders => leaders(session).await,
         Command::Faucet { amount, to } => faucet(session, session.or_mine(to)?, amount).await,
-        Command::Withdraw => perform::alone(session, &escrow::Command::Withdraw).await,
+        Command::Withdraw => withdraw::run(session).await,
+    }
+}
+
+/// What waits for an account because of earlier deployments, all of which `withdraw` collects.
+pub(crate) struct Elsewhere {
+    line: Lineage,
+    credits: succession::Credits,
+    held: Vec<(Author, Wei)>,
+}
+
+impl Elsewhere {
+    pub(crate) async fn read(contract: &Contract, address: Address) -> Result<Self> {
+        let line = contract.lineage().await?;
+        let credits = succession::earlier_credits(contract, &line, address).await;
+        Ok(Self { line, credits, held: succession::held_for(contract, address).await? })
+    }
+
+    pub(crate) fn json(&self) -> Value {
+        let credit = |(contract, credit): &(Address, Wei)| json!({ "contract": view::address(*contract), "credit": wei(*credit) });
+        let held = |(author, held): &(Author, Wei)| json!({ "login": author.login, "held": wei(*held) });
+        json!({ "earlier_credits": view::list(&self.credits.owed, credit), "held_pay": view::list(&self.held, held) })
+    }
+
+    fn print(&self) {
+        for (contract, credit) in &self.credits.owed {
+            out!("              {} to withdraw from the earlier contract {contract}", amount(*credit));
+        }
+        for (author, held) in &self.held {
+            out!("              {} to withdraw, held for {}", amount(*held), text::line(&author.login));
+        }
+    }
+
+    fn note(&self) {
+        lineage::note_earlier(&self.line, "its cases and totals");
+        lineage::note_gaps(self.credits.gaps.iter().filter(|gap| Some(*gap) != self.line.gap.as_ref()));
+        lineage::warn(&self.line);
     }
 }
 
 async fn account(session: &Session, address: Address) -> Result<()> {
     let contract = session.contract().await?;
     let (balance, account) = (session.client.balance(address).await?, contract.account(address).await?);
+    if contract.was_read_alone() {
+        note!("{}", succession::READ_ALONE);
+    }
+    let elsewhere = Elsewhere::read(&contract, address).await?;
     let scores = if account.score_count > 0 { contract.scores(address).await? } else { Vec::new() };
     let totals = Statement::new(address, contract.ledger(address).await?, &Filter::default()).totals();
     if output::is_json() {
@@ -60,6 +100,8 @@ async fn account(session: &Session, address: Address) -> Result<()> {
             .map(|total| (total.column.trim_end_matches("_gen").into(), wei(total.amount)))
             .collect();
         let more = json!({ "scores": view::list(&scores, json::score), "totals": totals });
+        elsewhere.note();
+        let more = view::merged(more, elsewhere.json());
         return output::json(&view::merged(json::account(address, balance, &account), more));
     }
     let escrow::Account {
@@ -68,6 +110,7 @@ async fn account(session: &Session, address: Address) -> Result<()> {
     out!("{address}");
     out!("  Balance     {}", amount(balance));
     out!("  Credit      {}{}", amount(account.credit), if account.credit > 0 { " to withdraw" } else { "" });
+    elsewhere.print();
     out!(
         "  As creator  {tasks_created} opened, {tasks_canceled} canceled; {} paid, {} refunded",
         amount(account.total_paid),
@@ -86,7 +129,9 @@ async fn account(session: &Session, address: Address) -> Result<()> {
     );
     out!("  Claims      {open_claims} open, {claims_lapsed} lapsed");
     for score in scores.iter().rev().take(10) {
-        out!("  {:<11} {}% of {}", format!("#{}", score.case), bar(score.score, 20), amount(score.amount));
+        let place = score.contract.map(|contract| format!(", in the earlier contract {contract}"));
+        let (case, bar) = (format!("#{}", score.case), bar(score.score, 20));
+        out!("  {case:<11} {bar}% of {}{}", amount(score.amount), place.unwrap_or_default());
     }
     if !totals.is_empty() {
         let width = totals.iter().map(|total| total.label.len()).max().unwrap_or(0);
@@ -108,6 +153,7 @@ async fn account(session: &Session, address: Address) -> Result<()> {
             note!("{PARTIAL_LEDGER}");
         }
     }
+    elsewhere.note();
     Ok(())
 }
 
@@ -132,6 +178,7 @@ async fn leaders(session: &Session) -> Result<()> {
         ]);
     }
     table.print_or("Nobody has been paid for judged work yet.");
+    lineage::note_earlier(&contract.lineage().await?, "the leaders");
     Ok(())
 }
 

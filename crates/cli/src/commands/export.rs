@@ -7,7 +7,7 @@ use workflow::statement::{Filter, PARTIAL_LEDGER, Statement};
 use workflow::{input, json};
 
 use crate::context::session::Session;
-use crate::render::{output, text};
+use crate::render::{lineage, output, text};
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
@@ -33,6 +33,9 @@ pub(crate) async fn run(session: &Session, args: Args) -> Result<()> {
     if contract.has_other_rules().await? {
         note!("{PARTIAL_LEDGER}");
     }
+    let line = contract.lineage().await?;
+    lineage::note_earlier(&line, "the ledger");
+    lineage::note_gaps(&line.gap);
     if output::is_json() {
         return output::json(&json::statement(&statement));
     }

@@ -12,7 +12,7 @@ use crate::context::session::Session;
 use crate::context::summonses;
 use crate::render::case::layout::section;
 use crate::render::table::Table;
-use crate::render::{self, output, paint, text, view};
+use crate::render::{self, lineage, output, paint, text, view};
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
@@ -53,7 +53,11 @@ pub(crate) async fn run(session: &Session, args: Args) -> Result<()> {
         session.me().ok().flatten()
     };
     let contract = session.contract().await?;
-    let docket = session.docket(&contract).await?;
+    let (docket, line) = (session.docket(&contract).await?, contract.lineage().await?);
+    let note_line = || {
+        lineage::note_earlier(&line, "the cases");
+        lineage::warn(&line);
+    };
     let now = docket.now();
     let search = Search {
         words: args.words.join(" "),
@@ -86,6 +90,7 @@ pub(crate) async fn run(session: &Session, args: Args) -> Result<()> {
         _ => {}
     }
     if output::is_json() {
+        note_line();
         return output::json(&view::list(&rows, |row| render::summonses::row(row, heard.get(&row.id), now)));
     }
 
@@ -113,5 +118,6 @@ pub(crate) async fn run(session: &Session, args: Args) -> Result<()> {
     if rows.len() < matches {
         note!("Showing {} of {matches}. Add --limit 0 for all.", rows.len());
     }
+    note_line();
     Ok(())
 }

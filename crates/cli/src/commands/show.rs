@@ -1,7 +1,7 @@
 //! `proofworks show`
 
 use anyhow::Result;
-use client::Address;
+use client::{Address, Contract};
 use escrow::{ActionKind, CaseFile, Offer, Time};
 use workflow::next_step::{next_step, situation};
 use workflow::statement::PARTIAL_LEDGER;
@@ -12,11 +12,22 @@ use crate::context::session::{Session, case_now};
 use crate::input::subject::OnEntry;
 use crate::render::case::layout::section;
 use crate::render::case::{entry, history, offers, terms};
-use crate::render::{output, paint, text, view};
+use crate::render::{lineage, output, paint, text, view};
 
 pub(crate) async fn run(session: &Session, named: OnEntry) -> Result<()> {
-    let contract = session.contract().await?;
-    let (case, now) = case_now(&contract, named.on.case).await?;
+    let (contract, id) = (session.contract().await?, named.on.case);
+    let shown = show(session, &contract, named).await;
+    // Each deployment numbers its cases from 1, so the number may have been meant for an earlier one.
+    if contract.known_predecessor().is_some() {
+        let mut line = contract.lineage().await.unwrap_or_default();
+        line.earlier.retain(|earlier| (1..=earlier.overview.registry.case_count).contains(&id));
+        lineage::note_earlier(&line, &format!("case {id}"));
+    }
+    shown
+}
+
+async fn show(session: &Session, contract: &Contract, named: OnEntry) -> Result<()> {
+    let (case, now) = case_now(contract, named.on.case).await?;
     let only_entry = named.find(&case)?;
     let only_milestone = named.on.milestone.map(|number| case.index_of(Some(number))).transpose()?;
     // An original deployment has rules of its own.

@@ -3,35 +3,40 @@
 use anyhow::Result;
 use serde_json::json;
 use workflow::format::{self, amount};
+use workflow::succession;
 
 use crate::context::session::Session;
 use crate::render::view::{self, wei};
-use crate::render::{output, text};
+use crate::render::{lineage, output, text};
 
 pub(crate) async fn run(session: &Session) -> Result<()> {
     let (contract, node, network) =
         (session.contract().await?, session.client.node().await?, session.client.network());
     let overview = contract.overview().await?;
     let registry = &overview.registry;
+    let line = contract.lineage().await?;
     if output::is_json() {
-        return output::json(&json!({
-            "network": network.id,
-            "node": node.describe(),
-            "chain_id": node.chain_id,
-            "can_replace_code": node.can_replace_code,
-            "now": overview.now,
-            "contract": view::address(contract.address()),
-            "version": overview.version,
-            "cases": registry.case_count,
-            "in_escrow": wei(registry.active_escrow),
-            "deposits": wei(registry.deposits),
-            "held_for_authors": wei(registry.held),
-            "credits": wei(registry.credits),
-            "balance": wei(overview.balance),
-            "owner": view::address(registry.owner),
-            "treasury": view::address(registry.treasury),
-            "roster": view::addresses(&registry.roster),
-        }));
+        return output::json(&view::merged(
+            lineage::json(&line),
+            json!({
+                "network": network.id,
+                "node": node.describe(),
+                "chain_id": node.chain_id,
+                "can_replace_code": node.can_replace_code,
+                "now": overview.now,
+                "contract": view::address(contract.address()),
+                "version": overview.version,
+                "cases": registry.case_count,
+                "in_escrow": wei(registry.active_escrow),
+                "deposits": wei(registry.deposits),
+                "held_for_authors": wei(registry.held),
+                "credits": wei(registry.credits),
+                "balance": wei(overview.balance),
+                "owner": view::address(registry.owner),
+                "treasury": view::address(registry.treasury),
+                "roster": view::addresses(&registry.roster),
+            }),
+        ));
     }
     out!("Network   {}, chain {} ({})", network.name, node.chain_id, node.describe());
     out!("Time      {}", format::utc(overview.now));
@@ -47,6 +52,12 @@ pub(crate) async fn run(session: &Session) -> Result<()> {
         out!("Owner     {}\nTreasury  {}", registry.owner, registry.treasury);
         registry.roster.iter().for_each(|juror| out!("Juror     {juror}"));
     }
+    line.successor.iter().for_each(|successor| out!("Successor {successor}"));
+    for (place, earlier) in line.earlier.iter().enumerate() {
+        let label = if place == 0 { "Replaces" } else { "Before it" };
+        out!("{label:<9} {} ({})", earlier.address, succession::describe(earlier));
+    }
+    lineage::warnings(&line).iter().for_each(|warning| out!("\n{warning}"));
     if let Some(warning) = node.warning() {
         out!("\n{warning}");
     }

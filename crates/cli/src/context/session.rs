@@ -171,7 +171,7 @@ impl Session {
     }
 
     /// Every case's summary: the copy kept from last time, brought up to date.
-    pub(crate) async fn docket(&self, contract: &Contract) -> Result<Docket> {
+    pub(crate) async fn docket(&self, contract: &Contract) -> client::Result<Docket> {
         let path = self.directory.join(format!("docket-{:x}", contract.address()));
         let kept = home::read(&path).ok().flatten();
         let save = |text: String| {
@@ -179,7 +179,7 @@ impl Session {
                 progress::note(&text::line(&format!("The docket was not cached: {error:#}")));
             }
         };
-        Ok(sync::catch_up(contract, kept.as_deref(), save).await?)
+        sync::catch_up(contract, kept.as_deref(), save).await
     }
 }
 

@@ -2,7 +2,7 @@
 
 use anyhow::{Context, Result};
 use client::Contract;
-use escrow::{Action, CaseId, Command, Summary};
+use escrow::{Action, CaseId, Summary};
 use rmcp::model::{JsonObject, Tool, ToolAnnotations};
 use rmcp::schemars::JsonSchema;
 use serde_json::{Value, from_value, json};
@@ -11,6 +11,7 @@ use workflow::search::{Search, Sort};
 use workflow::{input, json};
 
 use super::arguments::{Answer, Gist, Login, Nothing, OnCase, OnEntry, Wanted, Work, WorkOrEntry, leniently};
+use crate::commands::account::Elsewhere;
 use crate::commands::check;
 use crate::commands::link::Guide;
 use crate::context::session::Session;
@@ -72,7 +73,7 @@ impl Agent {
                 tool::<OnEntry>("draw", false, "Seat a hearing's jurors, or replace silent ones, from the time that the hearing's next_draw gives. The drand beacon picks them, whoever sends this."),
                 tool::<Login>("get_link_text", true, "What a GitHub account's public gist must say to have its pay sent to this account, and what is held for it."),
                 tool::<Gist>("link", false, "Link a GitHub account by its gist, and collect the pay that is held for it."),
-                tool::<Nothing>("withdraw", false, "Move this account's credit into its balance."),
+                tool::<Nothing>("withdraw", false, "Move this account's credit, in this contract and any earlier one, into its balance."),
             ]);
         }
         tools
@@ -106,7 +107,7 @@ impl Agent {
                 Ok(Guide::read(&self.contract, &login, self.operator()?.address, &self.github).await?.json())
             }
             "link" => self.perform(Order::link(&from_value::<Gist>(arguments)?.url)).await,
-            "withdraw" => self.perform(Order::plain(Command::Withdraw)).await,
+            "withdraw" => self.withdraw().await,
             _ => anyhow::bail!("There is no such tool."),
         }
     }
@@ -157,8 +158,18 @@ impl Agent {
             .transpose()?;
         Ok(view::merged(
             json::account(*address, balance, &record),
-            json!({ "may_still_spend": left.map(view::wei) }),
+            view::merged(
+                Elsewhere::read(&self.contract, *address).await?.json(),
+                json!({ "may_still_spend": left.map(view::wei) }),
+            ),
         ))
+    }
+
+    async fn withdraw(&self) -> Result<Value> {
+        let withdrawn = self.operator()?.withdraw(&self.contract).await?;
+        let result = withdrawn.json(&self.session);
+        withdrawn.acknowledge(self.operator()?);
+        Ok(result)
     }
 
     async fn act(&self, step: Step) -> Result<Value> {

@@ -7,6 +7,7 @@ pub(crate) mod case;
 pub(crate) mod exit;
 pub(crate) mod facts;
 pub(crate) mod help;
+pub(crate) mod lineage;
 pub(crate) mod paint;
 pub(crate) mod progress;
 pub(crate) mod summonses;

@@ -5,3 +5,4 @@ mod files;
 pub(crate) mod operator;
 pub(crate) mod perform;
 pub(crate) mod step;
+pub(crate) mod withdraw;

@@ -39,7 +39,7 @@ impl Operator {
             return Ok(Performed::Quoted(Box::new(proposal.quote)));
         }
         self.outbox.finish_interrupted(self.address).await?;
-        let mut sent = match self.outbox.perform(self, contract, order).await {
+        let sent = match self.outbox.perform(self, contract, order).await {
             Err(error) if error.leaves_credit() => {
                 if let Some(withdrawal) = self.withdraw_credit(contract).await.transpose() {
                     progress::note(&describe_withdrawal(&withdrawal));
@@ -48,15 +48,21 @@ impl Operator {
             }
             sent => sent?,
         };
+        let sent = self.arrived(sent).await?;
+        let may_credit = !matches!(order, Order::Barrier);
+        let withdrawal = if may_credit { self.withdraw_credit(contract).await.transpose() } else { None };
+        Ok(Performed::Sent { sent: Box::new(sent), withdrawal })
+    }
+
+    /// Waits for its payout, if it has one.
+    pub(super) async fn arrived(&self, mut sent: Sent) -> outbox::Result<Sent> {
         if sent.is_earlier {
             progress::note(
                 "An interrupted run sent this already, so nothing new is sent. If you want a second one, run this again.",
             );
         }
         self.await_payout(&mut sent).await?;
-        let may_credit = !sent.entry.record.pays_out && !matches!(order, Order::Barrier);
-        let withdrawal = if may_credit { self.withdraw_credit(contract).await.transpose() } else { None };
-        Ok(Performed::Sent { sent: Box::new(sent), withdrawal })
+        Ok(sent)
     }
 
     async fn await_payout(&self, sent: &mut Sent) -> outbox::Result<()> {
@@ -144,7 +150,7 @@ impl Operator {
             }
             Performed::Sent { sent, withdrawal } => {
                 let record = &sent.entry.record;
-                out!("{}", if record.pays_out { describe_payout(record) } else { summary.to_owned() });
+                out!("{summary}");
                 withdrawal.iter().for_each(|withdrawal| out!("{}", describe_withdrawal(withdrawal)));
                 if let Some(link) =
                     record.id.and_then(|id| self.session.client.network().transaction_link(id))
@@ -209,7 +215,7 @@ pub(crate) fn describe_withdrawal(withdrawal: &Result<Withdrawal>) -> String {
     }
 }
 
-fn describe_payout(record: &Record) -> String {
+pub(super) fn describe_payout(record: &Record) -> String {
     let total = amount(record.transfers.iter().map(|transfer| transfer.value).fold(0, Wei::saturating_add));
     match record.state() {
         State::Waiting => format!(

@@ -8,8 +8,8 @@ use crate::world::*;
 
 const RELEASED: &[u8] = include_bytes!("../../../workflow/tests/fixtures/contract-format-1.wasm");
 
-/// Deploys it, and gives the flag that names it.
-async fn deploy(world: &World) -> String {
+/// Deploys it as `OTHER`, and gives its address.
+pub(crate) async fn deploy(world: &World) -> String {
     let client = Client::new(Rc::new(Http::new().unwrap()), Network::custom_testnet(&world.rpc, None));
     let (owner, jurors) = (Account::Key(OTHER.key()), JURORS.map(|juror| juror.key().address()));
     let deployment = Deployment {
@@ -23,13 +23,13 @@ async fn deploy(world: &World) -> String {
     let quote = client.quote(owner.address(), write).await.unwrap();
     let mut record = client.submit(&owner, &quote, None, &|_| Ok(())).await.unwrap();
     client.follow(&mut record, Until::Done, &|_| ()).await.unwrap();
-    format!("--contract {}", record.contract.unwrap())
+    record.contract.unwrap().to_string()
 }
 
 #[tokio::test]
 async fn its_parties_finish_and_withdraw_and_are_told_what_it_lacks() {
     let world = World::new();
-    let old = deploy(&world).await;
+    let old = format!("--contract {}", deploy(&world).await);
     let json = |person, line: &str| world.json(person, &format!("{line} {old}"));
     world.github.issue(1);
     world.github.pull(5, "alice", Some(WORKER.address()), "fixed()");

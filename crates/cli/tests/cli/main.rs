@@ -16,4 +16,5 @@ mod mcp;
 mod networks;
 mod race;
 mod server;
+mod succession;
 mod world;

@@ -10,13 +10,13 @@ use tokio::task::LocalSet;
 
 use crate::world::*;
 
-struct Agent {
+pub(crate) struct Agent {
     service: RunningService<RoleClient, ()>,
     _server: tokio::process::Child,
 }
 
 impl Agent {
-    async fn start(command: Command) -> Self {
+    pub(crate) async fn start(command: Command) -> Self {
         let mut command = tokio::process::Command::from(command);
         let mut server = command
             .stdin(Stdio::piped())
@@ -36,7 +36,7 @@ impl Agent {
         if result.is_error == Some(true) { Err(content) } else { Ok(content) }
     }
 
-    async fn call(&self, tool: &'static str, arguments: Value) -> Value {
+    pub(crate) async fn call(&self, tool: &'static str, arguments: Value) -> Value {
         self.attempt(tool, arguments).await.unwrap()
     }
 }

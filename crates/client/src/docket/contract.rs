@@ -10,7 +10,7 @@ use calldata::{Call, Value};
 use escrow::read::LinkFile;
 use escrow::{CaseId, Leader, Score, Wei};
 
-use crate::docket::lineage::Kin;
+use crate::docket::lineage::{GapCause, Kin};
 use crate::docket::{fit, format_1, original};
 use crate::{Client, Error, Result};
 
@@ -43,6 +43,8 @@ pub struct Contract {
     /// Known after the first read.
     edition: Rc<Cell<Option<Edition>>>,
     pub(super) kin: Rc<Cell<Kin>>,
+    /// Known once the line has been followed: why it ended early, if it did.
+    pub(super) line_end: Rc<RefCell<Option<Option<GapCause>>>>,
     /// Whether the user chose it. One that another contract named is not asked what time it is.
     is_chosen: bool,
     /// The last read through the predecessor had to be made without it.
@@ -53,8 +55,8 @@ pub struct Contract {
 
 impl Contract {
     pub fn new(client: Client, address: Address) -> Self {
-        let (edition, kin, is_read_alone, page_counts) = Default::default();
-        Self { client, address, edition, kin, is_chosen: true, is_read_alone, page_counts }
+        let (edition, kin, line_end, is_read_alone, page_counts) = Default::default();
+        Self { client, address, edition, kin, line_end, is_chosen: true, is_read_alone, page_counts }
     }
 
     /// Another deployment in this one's [`Lineage`](crate::Lineage).
@@ -100,18 +102,22 @@ impl Contract {
         if self.known_predecessor().is_none() {
             return self.read(&query).await;
         }
-        let whole = match self.client.read(self.address, &query.call).await {
-            Err(error @ Error::RateLimited { .. }) => return Err(error),
-            value => value.ok().filter(fit::is_in_range).and_then(|value| T::from_value(&value)),
-        };
-        self.is_read_alone.set(whole.is_none());
+        let mut whole = None;
+        if self.can_ask_predecessor().await? {
+            whole = match self.client.read(self.address, &query.call).await {
+                Err(error) if error.is_transient() => return Err(error),
+                value => value.ok().filter(fit::is_in_range).and_then(|value| T::from_value(&value)),
+            };
+        }
+        // Some builds of GenVM let the contract survive a broken predecessor, and then it does not say so.
+        self.is_read_alone.set(whole.is_none() || self.gap_cause().await? == Some(GapCause::Unreadable));
         match whole {
             Some(whole) => Ok(whole),
             None => self.read(&query.alone()).await,
         }
     }
 
-    /// Whether the account, scores or link that was last read had to leave the predecessor out.
+    /// Whether the account, scores or link that was last read lacks what an earlier deployment has.
     pub fn was_read_alone(&self) -> bool {
         self.is_read_alone.get()
     }

@@ -29,8 +29,8 @@ pub struct Lineage {
 pub struct Earlier {
     pub address: Address,
     pub overview: Overview,
-    /// Whether it names the next in the line as its successor, or has the same owner. If not, the next may be a
-    /// stranger's contract that borrows its record.
+    /// Whether it names the next in the line as its successor. If not, the next may be a stranger's contract that
+    /// borrows its record. Having the same owner proves nothing, since anyone can hand a contract to anyone.
     pub is_confirmed: bool,
 }
 
@@ -44,7 +44,9 @@ pub struct Gap {
 pub enum GapCause {
     /// The node did not answer, and may later.
     Unanswered(Error),
-    /// There is no contract, or it is broken or not a ProofWorks one.
+    /// The node has no contract there.
+    Missing,
+    /// It is broken, or not a ProofWorks contract.
     Unreadable,
     /// It is in the line already.
     Loop,
@@ -61,14 +63,13 @@ pub struct Successor {
 /// What a deployment's registry said of its place in the line, when it was last read.
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Kin {
-    owner: Address,
     predecessor: Option<Address>,
     successor: Option<Address>,
 }
 
 impl Kin {
     pub(super) fn of(Overview { registry, .. }: &Overview) -> Self {
-        Self { owner: registry.owner, predecessor: registry.predecessor, successor: registry.successor }
+        Self { predecessor: registry.predecessor, successor: registry.successor }
     }
 }
 
@@ -76,6 +77,7 @@ impl From<Error> for GapCause {
     fn from(error: Error) -> Self {
         match error {
             Error::RateLimited { .. } | Error::Transport(_) | Error::Rpc { .. } => Self::Unanswered(error),
+            Error::NotFound(_) => Self::Missing,
             _ => Self::Unreadable,
         }
     }
@@ -102,6 +104,32 @@ impl Contract {
     /// Takes one request for each predecessor, once this contract has been read. It fails only if that cannot be done.
     pub async fn lineage(&self) -> Result<Lineage> {
         self.edition().await?;
+        let lineage = self.follow_predecessors().await;
+        let cause = lineage.gap.as_ref().map(|gap| gap.cause.clone());
+        if !matches!(cause, Some(GapCause::Unanswered(_))) {
+            self.line_end.replace(Some(cause));
+        }
+        Ok(lineage)
+    }
+
+    /// Whether the contract may be made to call its predecessor. A Studio retries a call to a missing contract for
+    /// minutes, during which a write holds up every other, and a loop ends only when the fuel does.
+    pub async fn can_ask_predecessor(&self) -> Result<bool> {
+        Ok(!matches!(
+            self.gap_cause().await?,
+            Some(GapCause::Missing | GapCause::Loop | GapCause::Unanswered(_))
+        ))
+    }
+
+    pub(super) async fn gap_cause(&self) -> Result<Option<GapCause>> {
+        let known = self.line_end.borrow().clone();
+        match known {
+            Some(cause) => Ok(cause),
+            None => Ok(self.lineage().await?.gap.map(|gap| gap.cause)),
+        }
+    }
+
+    async fn follow_predecessors(&self) -> Lineage {
         let (mut later, mut kin) = (self.address(), self.kin.get());
         let mut lineage = Lineage { successor: kin.successor, ..Lineage::default() };
         while let Some(address) = kin.predecessor {
@@ -116,14 +144,14 @@ impl Contract {
             match read {
                 Ok(overview) => {
                     let own = Kin::of(&overview);
-                    let is_confirmed = own.successor.map_or(own.owner == kin.owner, |named| named == later);
+                    let is_confirmed = own.successor == Some(later);
                     lineage.earlier.push(Earlier { address, overview, is_confirmed });
                     (later, kin) = (address, own);
                 }
-                Err(cause) => return Ok(Lineage { gap: Some(Gap { address, cause }), ..lineage }),
+                Err(cause) => return Lineage { gap: Some(Gap { address, cause }), ..lineage },
             }
         }
-        Ok(lineage)
+        lineage
     }
 
     /// What an earlier deployment says that it owes each address. One that owes nobody is not asked.

@@ -3,6 +3,7 @@
 mod docket;
 mod faults;
 mod files;
+mod lineage;
 mod mock;
 mod nodes;
 mod original;

@@ -30,6 +30,9 @@ impl Outbox {
                     contract.check_successor(successor).await?;
                 }
                 let only_carries = matches!(**command, Command::CarryScores(_) | Command::CarryLink(_));
+                if only_carries {
+                    escrow::ensure(contract.can_ask_predecessor().await?, Refusal::PredecessorUnreadable)?;
+                }
                 (contract.write(command, 0).await?, !only_carries)
             }
             Order::Barrier => {

@@ -23,7 +23,12 @@ pub struct Twins {
 }
 
 fn gaps_of(lineage: &Lineage) -> Vec<Gap> {
-    lineage.gap.iter().filter(|gap| gap.cause != GapCause::Loop).cloned().collect()
+    lineage
+        .gap
+        .iter()
+        .filter(|gap| !matches!(gap.cause, GapCause::Loop | GapCause::Missing))
+        .cloned()
+        .collect()
 }
 
 pub async fn earlier_credits(contract: &Contract, lineage: &Lineage, account: Address) -> Credits {

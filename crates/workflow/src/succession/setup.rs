@@ -23,7 +23,7 @@ pub async fn replacing(
     let is_own = registry.owner == deployer;
     let not_own = (!is_own).then(|| {
         format!(
-            "The predecessor's owner is {}, not this account. Users will be told that it has not confirmed the new contract.",
+            "The predecessor's owner is {}, not this account. Only that owner can retire it.",
             registry.owner
         )
     });

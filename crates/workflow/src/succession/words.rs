@@ -26,15 +26,15 @@ pub fn describe(earlier: &Earlier) -> String {
 /// A warning, unless this predecessor confirms the contract that names it.
 pub fn unconfirmed(earlier: &Earlier) -> Option<String> {
     let why = match earlier.overview.registry.successor {
+        _ if earlier.is_confirmed => return None,
         Some(named) => format!("names another successor, {named}"),
-        None => "has another owner and names no successor".into(),
+        None if earlier.is_format_1() => "is of format 1, and cannot name a successor".into(),
+        None => "has not named a successor".into(),
     };
-    (!earlier.is_confirmed).then(|| {
-        format!(
-            "The earlier contract {} {why}. Anyone can name a predecessor, so its record is no reason to trust this contract.",
-            earlier.address
-        )
-    })
+    Some(format!(
+        "The earlier contract {} {why}. Anyone can name a predecessor, so its record is no reason to trust this contract.",
+        earlier.address
+    ))
 }
 
 pub fn gap(Gap { address, cause }: &Gap) -> String {
@@ -43,6 +43,9 @@ pub fn gap(Gap { address, cause }: &Gap) -> String {
             "The earlier contract {address} could not be read just now. {}.",
             error.to_string().trim_end_matches('.')
         ),
+        GapCause::Missing => {
+            format!("The earlier contract {address} is not on this network. Cases here go on without it.")
+        }
         GapCause::Unreadable => {
             format!("The earlier contract {address} cannot be read. Cases here go on without it.")
         }
@@ -65,11 +68,14 @@ pub fn retiring(owner: Address, successor: Successor) -> Vec<String> {
         "No new case will ever open here, and users will be pointed to {}. Running cases finish here, and credit can still be withdrawn.",
         successor.address
     );
-    let stranger = (successor.owner != owner).then(|| {
-        format!(
-            "The successor's owner is {}, not this account. Anyone can deploy a contract that names this one: go on only if you trust it.",
-            successor.owner
-        )
-    });
-    [effect].into_iter().chain(stranger).collect()
+    let caution = "Anyone can deploy a contract that names this one";
+    let whose = match successor.owner {
+        other if other != owner => {
+            format!(
+                "The successor's owner is {other}, not this account. {caution}: go on only if you trust it."
+            )
+        }
+        _ => format!("{caution}, so check that this is the address that you deployed."),
+    };
+    vec![effect, whose]
 }

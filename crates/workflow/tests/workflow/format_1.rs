@@ -21,7 +21,7 @@ use crate::chain::Chain;
 use crate::github::{GitHub, enter, issue_terms};
 use crate::home::{GEN, User, act, fund, open, refusal, ruled, submit, terms};
 
-const RELEASED: &[u8] = include_bytes!("../fixtures/contract-format-1.wasm");
+pub(crate) const RELEASED: &[u8] = include_bytes!("../fixtures/contract-format-1.wasm");
 
 struct Deployed {
     chain: Rc<Chain>,

@@ -10,5 +10,6 @@ mod line;
 mod races;
 mod real_node;
 mod repeats;
+mod succeeding;
 mod syncing;
 mod wallets;

@@ -13,6 +13,7 @@ use workflow::sync::{ALLOWANCE, Attention, Connection, Holder, News, Screen, Syn
 use crate::chain::Chain;
 use crate::home::{GEN, User, terms};
 use crate::line::{Fault, Line, Target};
+use crate::succeeding::succeed;
 
 #[derive(Clone)]
 struct Shown {
@@ -59,7 +60,7 @@ struct Page {
 impl Page {
     fn open(chain: &Rc<Chain>) -> Self {
         let (line, burner) = (Line::to(chain), User::elsewhere(chain, Key::from_bytes(&[9; 32]).unwrap()));
-        let contract = Contract::new(line.client(), chain.node.contract());
+        let contract = Contract::new(line.client(), chain.contract.get());
         let (holder, docket, news) =
             (Holder { address: burner.key.address(), is_burner: true }, Rc::default(), Rc::default());
         let shown = Shown { contract, burner: holder, docket, news };
@@ -150,4 +151,22 @@ fn a_saved_docket_shows_before_any_request_and_a_reset_forgets_it() {
     chain.call("sandbox_reset", json!([]));
     page.line.run(page.syncer.read_sandbox()).unwrap().unwrap();
     assert!(page.shown.news.take().contains(&News::Reset) && page.shown.docket.borrow().rows().is_empty());
+}
+
+#[test]
+fn a_successors_page_names_earlier_credit_once_and_seldom_asks_again() {
+    let chain = Chain::new(NodeKind::LegacyStudio);
+    let (old, burner) = (chain.contract.get(), User::new(&chain, 9));
+    burner.act(burner.open(terms()), Action::Cancel);
+    succeed(&burner);
+    let page = Page::open(&chain);
+    let news = page.round();
+    assert!(news.iter().any(|news| matches!(news, News::Lineage(line) if line.earlier[0].address == old)));
+    assert!(
+        news.iter()
+            .any(|news| matches!(news, News::Credit(it) if (it.credit, it.earlier_credit) == (0, GEN)))
+    );
+    page.syncer.want_everything();
+    assert!(!page.round().iter().any(|news| matches!(news, News::Lineage(_) | News::Credit(_))));
+    assert_eq!(page.idle(Attention::Visible), 60 + 2 * 12);
 }

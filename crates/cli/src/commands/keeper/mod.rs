@@ -19,7 +19,7 @@ use self::memory::{Finished, Pauses};
 use crate::context::session::Session;
 use crate::context::web::Github;
 use crate::render::exit::{self, Exit};
-use crate::render::{output, progress, text};
+use crate::render::{lineage, output, progress, text};
 use crate::send::operator::Operator;
 use crate::send::perform::Performed;
 
@@ -71,6 +71,11 @@ pub(crate) async fn run(session: &Session, args: Args) -> Result<()> {
         Pauses::open(&session.directory, contract.address())?,
         Finished::open(&session.directory, contract.address())?,
     );
+    // It works on one contract, so that it pays fees only where its operator said.
+    let mut line = contract.lineage().await.unwrap_or_default();
+    line.earlier
+        .retain(|earlier| earlier.overview.registry.active_escrow + earlier.overview.registry.held > 0);
+    lineage::note_earlier(&line, "a second keeper, to look after the cases");
     let mut keeper = Keeper { operator, contract, args, pauses, finished };
     loop {
         let passed = keeper.pass().await;
@@ -106,6 +111,9 @@ impl Keeper {
         let mut is_beacon_down = false;
         for ids in ids.chunks(8) {
             for mut case in self.contract.cases(ids).await?.0 {
+                if self.release_held_pay(&case, now).await? {
+                    case = self.contract.case(case.id).await?;
+                }
                 // One action can end a rival's job or open the next, so the case is read again after each.
                 let mut tried = BTreeSet::new();
                 while let Some(job) = jobs(&case, now)
@@ -140,6 +148,19 @@ impl Keeper {
             }
         }
         Ok(())
+    }
+
+    /// Carries over the links for which pay is held. Says whether any was.
+    async fn release_held_pay(&mut self, case: &CaseFile, now: Time) -> Result<bool> {
+        let Self { operator, contract, pauses, .. } = self;
+        let key = format!("{} held pay", case.id);
+        let may_help =
+            contract.known_predecessor().is_some() && case.entries.iter().any(|it| it.hold.is_some());
+        if !may_help || operator.session.options.dry_run || pauses.holds(&key, now) {
+            return Ok(false);
+        }
+        pauses.lengthen(key, now, limits::DAY)?;
+        Ok(operator.outbox.carry_for_held_pay(operator, contract, case).await)
     }
 
     async fn is_ready(&mut self, job: &Job, now: Time) -> Result<bool> {

@@ -9,20 +9,20 @@ use anyhow::{Result, ensure};
 use client::Contract;
 use escrow::{Case, CaseFile, Summary};
 use serde_json::json;
-use workflow::json;
 use workflow::outbox::Order;
+use workflow::{json, succession};
 
 use self::once::Once;
 use crate::context::session::Session;
 use crate::context::web::Github;
 use crate::input::terms::{self, Flags};
 use crate::render::case::terms as shown;
-use crate::render::{output, paint, view};
+use crate::render::{lineage, output, paint, view};
 use crate::send::operator::Operator;
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
-    /// If this account already has a case for the issue, print that one and fund nothing
+    /// If this account already has a case for the issue, here or in an earlier contract, print that one and fund nothing
     #[arg(long)]
     once: bool,
     /// The issue as GitHub's API gives it, to use instead of fetching it
@@ -49,6 +49,12 @@ pub(crate) async fn run(session: &Session, args: Args) -> Result<()> {
     {
         return print_existing(&contract, &case);
     }
+    if let Some(once) = &once
+        && let Some((address, case)) = once.earlier_case().await?
+    {
+        note!("The issue was funded in an earlier contract. To reach its case, add --contract {address}");
+        return print_existing(&contract.relative(address), &case);
+    }
 
     if let Some(link) = link.as_deref().filter(|_| given.wants_draft()) {
         given = given.or_draft(issue::draft(&issue::read(link, issue_json, &github).await?));
@@ -59,9 +65,12 @@ pub(crate) async fn run(session: &Session, args: Args) -> Result<()> {
     let now = contract.overview().await?.now;
     let draft = given.read(operator.address, now).map_err(terms::explain)?;
 
-    if !session.options.yes || (session.options.dry_run && !output::is_json()) {
+    // A retired contract refuses the case, so its terms would only hide the reason.
+    let can_open = contract.known_successor().is_none();
+    if can_open && (!session.options.yes || (session.options.dry_run && !output::is_json())) {
         let parts = (0..draft.milestones.len()).flat_map(|index| shown::milestone(&draft, index, now));
         note!("{}\n", shown::terms(&draft, now).into_iter().chain(parts).collect::<Vec<_>>().join("\n"));
+        warn_of_line(session, &contract, &draft.summary()).await?;
     }
 
     if let Some(once) = once.as_ref().filter(|_| !session.options.dry_run)
@@ -86,6 +95,18 @@ pub(crate) async fn run(session: &Session, args: Args) -> Result<()> {
     // A dry run has no id.
     let more = json!({ "id": id, "created": id.is_some(), "contract": view::address(contract.address()) });
     operator.print(performed, view::merged(json::draft(&opened, now), more), &paint::headline(&summary, now))
+}
+
+/// Before a funder confirms: whether the contract borrows another's record, or an earlier one funds the same work.
+async fn warn_of_line(session: &Session, contract: &Contract, new: &Summary) -> Result<()> {
+    let line = contract.lineage().await?;
+    lineage::warnings(&line).iter().for_each(|warning| note!("{warning}"));
+    let docket = async |earlier: &Contract| session.docket(earlier).await;
+    let twins = succession::earlier_twins(contract, &line, docket, |row| succession::is_twin(new, row)).await;
+    for (address, twin) in twins.found {
+        note!("Case {} of the earlier contract {address} already funds this work.", twin.id);
+    }
+    Ok(())
 }
 
 fn print_existing(contract: &Contract, case: &Summary) -> Result<()> {

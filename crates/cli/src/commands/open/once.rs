@@ -2,13 +2,14 @@
 
 use std::fs::File;
 
-use anyhow::{Result, bail, ensure};
-use client::Contract;
+use anyhow::{Result, anyhow, bail, ensure};
+use client::{Address, Contract, GapCause};
 use escrow::{Action, CaseId, Summary};
 use workflow::outbox::{Order, Step};
+use workflow::succession::{self, Twins};
 
 use crate::context::home;
-use crate::render::text;
+use crate::render::{lineage, text};
 use crate::send::operator::Operator;
 use crate::send::perform::{Performed, describe_withdrawal};
 
@@ -34,13 +35,35 @@ impl<'a> Once<'a> {
     /// This account's first case for the issue, whatever became of it.
     pub(super) async fn first_case(&self) -> Result<Option<Summary>> {
         let docket = self.operator.session.docket(self.contract).await?;
-        let is_it = |row: &&Summary| row.creator == self.operator.address && row.source_url == self.issue;
-        Ok(docket.rows().iter().rfind(is_it).cloned())
+        Ok(docket.rows().iter().rfind(|row| self.is_it(row)).cloned())
+    }
+
+    /// The same in the deployments that this one replaces. One that is broken for good stops no case.
+    pub(super) async fn earlier_case(&self) -> Result<Option<(Address, Summary)>> {
+        let docket = async |earlier: &Contract| self.operator.session.docket(earlier).await;
+        let line = self.contract.lineage().await?;
+        let Twins { mut found, gaps } =
+            succession::earlier_twins(self.contract, &line, docket, |row| self.is_it(row)).await;
+        for gap in gaps.iter().filter(|_| found.is_empty()) {
+            if let GapCause::Unanswered(error) = &gap.cause {
+                return Err(anyhow!(error.clone()).context(format!(
+                    "Nothing was sent, since the earlier contract {} may fund this issue",
+                    gap.address
+                )));
+            }
+        }
+        lineage::note_gaps(&gaps);
+        Ok(found.pop())
+    }
+
+    fn is_it(&self, row: &Summary) -> bool {
+        row.creator == self.operator.address && row.source_url == self.issue
     }
 
     /// A run on another machine may have died with its transaction still queued, where no read can see it.
     pub(super) async fn queued_case(&self) -> Result<Option<Summary>> {
-        if self.contract.client().nonce(self.operator.address).await? > 0 {
+        let can_open = self.contract.known_successor().is_none();
+        if can_open && self.contract.client().nonce(self.operator.address).await? > 0 {
             self.operator.acknowledge(self.operator.perform(self.contract, &Order::Barrier).await?);
         }
         self.first_case().await
