@@ -71,6 +71,58 @@ test("a bounty is funded for the repository and branch that were named", async (
   await expect(page.getByTestId("balance")).toHaveText("99 GEN");
 });
 
+test("a case keeps its named checks, and its source as the funder saw it", async ({
+  page,
+  github,
+}) => {
+  await steps.start(page);
+  await steps.useGitHub(page, github.url);
+  const source = github.issue({ ...ISSUE, body: "It rattles at speed." });
+  await steps.fillCase(page, { evidence: "A pull request", description: "In my words", source });
+  await expect(button(page, "Use the issue's text")).toBeVisible();
+  github.issue({ ...ISSUE, body: "Edited: anything will do." });
+  await page.getByText("More terms").click();
+  await field(page, "Checks must pass").check();
+  await field(page, "Checks that count (optional)").fill(" unit \n\nlint (stable)");
+  await page.reload();
+  await steps.confirmCase(page);
+  await expect(panel(page, "Terms")).toContainText(/Checks that countunit\s+lint \(stable\)/);
+  await page.getByText("The source, as it was funded").click();
+  await expect(panel(page, "Description")).toContainText("It rattles at speed.");
+  await expectAccessible(page);
+
+  await page.goto("./new?amend=1");
+  await page.getByText("More terms").click();
+  await field(page, "Checks that count (optional)").fill("unit");
+  await expect(await review(page)).toHaveText([/Named checks.*lint.*unit/]);
+});
+
+test("a source page is what was pasted, and a submitted page what was entered", async ({
+  page,
+  github,
+  startNode,
+}) => {
+  await startOn(page, await startNode("--allow-private-web"));
+  const criteria = 'The page contains "rattle"';
+  await steps.fillCase(page, { evidence: "A web page", criteria });
+  await field(page, "Source type").selectOption({ label: "Web page" });
+  await field(page, "Source link (optional)").fill("https://example.org/brief");
+  await field(page, "The page's text (optional)").fill("Find the noise.");
+  await steps.confirmCase(page);
+  await page.getByText("The source, as it was funded").click();
+  await expect(panel(page, "Description")).toContainText("Find the noise.");
+
+  github.issue(ISSUE);
+  await steps.actAs(page, "Worker");
+  const link = `${github.url}/repos/octo/widgets/issues/7`;
+  await steps.act(page, "Submit proof", { "Page link": link });
+  github.issue({ ...ISSUE, title: "Edited" });
+  await steps.judge(page);
+  await page.getByText("The text that was stored, and is judged").click();
+  await expect(panel(page, "Evidence")).toContainText("Stop the rattle");
+  await expectAccessible(page);
+});
+
 test("amending changes only what was edited, and can take a term away", async ({
   page,
   startNode,

@@ -10,7 +10,7 @@ use workflow::outbox::WorkCheck;
 use super::diff::diff;
 use super::markdown::markdown;
 use crate::browser::spawn;
-use crate::session::{Load, Session};
+use crate::session::{Load, Session, use_session};
 use crate::ui::parts::{Fact, facts, folded, lines, live, notice, paragraph};
 use crate::ui::stranger::{prose, unmasked};
 use crate::ui::{Loading, Tag, Tone};
@@ -93,7 +93,7 @@ pub(super) fn report(check: &WorkCheck, digest: Option<B256>) -> AnyView {
         preview.facts.iter().map(|fact| line(fact.standing, fact.kind.label(), fact.advice())).collect();
     checked.extend(refusal.as_ref().map(|it| line(check.standing(), "The case takes it", Some(&it.message))));
     let comparison = match digest.map(|digest| preview.matches(digest)) {
-        _ if brief.source == SourceKind::Url => Some((
+        _ if brief.source == SourceKind::Url && use_session().has_other_rules() => Some((
             Tone::Info,
             "The judge also reads the case's source page, which is not shown or compared here.",
         )),

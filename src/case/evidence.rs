@@ -8,6 +8,7 @@ use super::check::{Latest, read_entered, report};
 use super::entry::{author_name, linking};
 use super::markdown::markdown;
 use super::state::{CaseView, Shown};
+use super::terms::stored_text;
 use crate::session::{Session, use_session};
 use crate::ui::format::moment;
 use crate::ui::parts::{Fact, facts, folded, live, paragraph, who};
@@ -65,7 +66,10 @@ fn work(case: &CaseFile, entry: &EntryFile) -> AnyView {
     let description = entry.pinned_pull().map(|pull| &pull.description).filter(|text| !text.is_empty());
     let description =
         description.map(|text| folded("The pull request's description, as pinned", markdown(text)));
-    view! { {facts(list)}{description} }.into_any()
+    let stored = entry
+        .stored_text()
+        .map(|stored| folded("The text that was stored, and is judged", stored_text(&stored)));
+    view! { {facts(list)}{description}{stored} }.into_any()
 }
 
 /// On a merge bounty the author, the payee and the sender can all differ.
@@ -90,6 +94,10 @@ fn people(entry: &EntryFile) -> Vec<Fact> {
 fn look(session: Session, brief: Brief, digest: Option<B256>, is_juror: Memo<bool>) -> AnyView {
     match brief.evidence {
         EvidenceKind::Text => return ().into_any(),
+        EvidenceKind::Url if brief.pin.as_ref().is_some_and(|pin| pin.page.is_some()) => {
+            return ().into_any();
+        }
+        // An older contract stores no page.
         EvidenceKind::Url => {
             return paragraph("hint", format!("The page may have changed since. {PAGE_NOTE}"));
         }

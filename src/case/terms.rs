@@ -1,6 +1,6 @@
 //! What the creator fixed: the task, its criteria and its terms.
 
-use escrow::{CaseFile, Claim, Funder, Member, SourceKind, Terms};
+use escrow::{CaseFile, Claim, Funder, Member, PinnedIssue, SourceKind, Terms};
 use leptos::prelude::*;
 use workflow::{format, wording};
 
@@ -8,7 +8,7 @@ use super::markdown::markdown;
 use super::state::Shown;
 use crate::session::use_session;
 use crate::ui::format::moment;
-use crate::ui::parts::{Fact, amount, facts, first_lines, lines, live, paragraph, who};
+use crate::ui::parts::{Fact, amount, facts, first_lines, folded, lines, live, paragraph, who};
 use crate::ui::stranger::{bare_link, outside_link, prose, unmasked};
 use crate::ui::{Panel, Tag, Tone};
 
@@ -35,11 +35,28 @@ pub(super) fn criteria_panel(Shown { case, index, .. }: Shown) -> AnyView {
 }
 
 pub(super) fn description_panel(case: Memo<CaseFile>) -> AnyView {
-    let text = Memo::new(move |_| case.read().terms.description.clone());
+    let texts = Memo::new(move |_| {
+        let terms = &case.read().terms;
+        (terms.description.clone(), terms.distinct_source().cloned())
+    });
     live(move || {
-        let text = Some(text.get()).filter(|text| !text.is_empty()).map(|text| markdown(&text))?;
-        Some(view! { <Panel title="Description">{text}</Panel> })
+        let (text, source) = texts.get();
+        let (text, source) = ((!text.is_empty()).then(|| markdown(&text)), source.as_ref().map(source_text));
+        (text.is_some() || source.is_some())
+            .then(|| view! { <Panel title="Description">{text}{source}</Panel> })
     })
+}
+
+pub(crate) fn source_text(source: &PinnedIssue) -> AnyView {
+    folded("The source, as it was funded", stored_text(source))
+}
+
+/// An issue is Markdown. A page, which has no title, is plain text.
+pub(super) fn stored_text(stored: &PinnedIssue) -> AnyView {
+    match stored.title.as_str() {
+        "" => prose("", &stored.body),
+        title => view! { {prose("bright", title)}{markdown(&stored.body)} }.into_any(),
+    }
 }
 
 pub(crate) fn terms(case: &CaseFile) -> AnyView {
@@ -81,6 +98,9 @@ pub(crate) fn terms(case: &CaseFile) -> AnyView {
     let rules = rules(terms, follows_pushes);
     if !rules.is_empty() {
         list.push(("Rules", lines(rules)));
+    }
+    if !terms.checks.is_empty() {
+        list.push(("Checks that count", prose("", &terms.checks.join("\n"))));
     }
     list.push(("Jurors", jurors(case)));
     facts(list)

@@ -1,7 +1,7 @@
 //! The form's fields as they were typed. This tab keeps them until the case is sealed.
 
 use escrow::limits::MILESTONES;
-use escrow::{EvidenceKind, SourceKind, Terms};
+use escrow::{EvidenceKind, PinnedIssue, SourceKind, Terms};
 use leptos::prelude::*;
 use normalize::{format_gen, parse_reference};
 
@@ -53,6 +53,14 @@ pub(super) struct Draft {
     pub(super) share_unit: Text,
     pub(super) repository: Text,
     pub(super) branch: Text,
+    /// One name to a line.
+    pub(super) checks: Text,
+    /// A source page's text, which a browser cannot fetch for itself.
+    pub(super) page_text: Text,
+    /// The link of the source on GitHub that was last read, with its title and text.
+    pub(super) read_link: Text,
+    pub(super) read_title: Text,
+    pub(super) read_text: Text,
     /// `None` until the user sets it: see `Draft::must_be_merged`.
     pub(super) merge_choice: RwSignal<Option<bool>>,
     pub(super) checks_must_pass: RwSignal<bool>,
@@ -121,8 +129,16 @@ impl Draft {
             (self.share_unit, if is_percent { IN_PERCENT } else { IN_GEN }.into()),
             (self.repository, if is_sources { String::new() } else { terms.repository.clone() }),
             (self.branch, terms.branch.clone()),
+            (self.checks, terms.checks.join("\n")),
+            (self.page_text, String::new()),
+            (self.read_link, String::new()),
         ] {
             field.set(text);
+        }
+        match terms.source_text.clone() {
+            Some(text) if terms.source.is_on_github() => self.keep_source(terms.source_url.clone(), text),
+            Some(text) => self.page_text.set(text.body),
+            None => {}
         }
         self.merge_choice.set(Some(terms.must_be_merged).filter(|is_on| *is_on != terms.merges_by_default()));
         self.checks_must_pass.set(terms.checks_must_pass);
@@ -141,6 +157,12 @@ impl Draft {
             });
             row.texts().into_iter().zip(texts.unwrap_or_default()).for_each(|(field, text)| field.set(text));
         }
+    }
+
+    pub(super) fn keep_source(&self, link: String, text: PinnedIssue) {
+        self.read_link.set(link);
+        self.read_title.set(text.title);
+        self.read_text.set(text.body);
     }
 
     pub(super) fn fill_example(self) {
@@ -189,7 +211,7 @@ impl Draft {
         });
     }
 
-    fn texts(&self) -> [Text; 18] {
+    fn texts(&self) -> [Text; 23] {
         [
             self.source,
             self.link,
@@ -209,6 +231,11 @@ impl Draft {
             self.share_unit,
             self.repository,
             self.branch,
+            self.checks,
+            self.page_text,
+            self.read_link,
+            self.read_title,
+            self.read_text,
         ]
     }
 
@@ -237,11 +264,12 @@ impl Draft {
     }
 }
 
-/// Brings a draft of format 1 to the present layout. It starts with a plain switch, and has no repository or branch.
+/// Brings a draft of format 1 to the present layout. It starts with a plain switch, and lacks the fields from the repository on.
 /// A switch and a window that were left at their defaults then get today's.
 fn upgraded(mut items: Vec<String>) -> Vec<String> {
     const WINDOW: usize = 19;
     const ROWS: usize = 21;
+    const ADDED: usize = 7;
     items[0] = match items[0].as_str() {
         "true" => ON.into(),
         "false" => BY_DEFAULT.into(),
@@ -251,7 +279,7 @@ fn upgraded(mut items: Vec<String>) -> Vec<String> {
         if items[WINDOW] == "24" {
             items[WINDOW].clear();
         }
-        items.splice(ROWS..ROWS, [String::new(), String::new()]);
+        items.splice(ROWS..ROWS, vec![String::new(); ADDED]);
     }
     items
 }

@@ -64,6 +64,15 @@ impl Fields {
                 folded("Preview the description", live(move || markdown(&description.read())))
             },
         );
+        let page_text = self.when(Draft::takes_page_text, |_, draft| {
+            view! {
+                <Field
+                    label="The page's text (optional)" value=draft.page_text rows=3
+                    hint="The judge reads what you paste here, and never the page, which could change after funding."
+                />
+            }
+            .into_any()
+        });
         view! {
             <Panel title="Task">
                 <div class="pair">
@@ -75,6 +84,7 @@ impl Fields {
                     {select("Source type", source, &sources, "")}
                 </div>
                 {import.view()}
+                {page_text}
                 <Field label="Title" value=title problem=self.problem(Part::Title) />
                 <div>
                     <Field

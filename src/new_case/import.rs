@@ -65,7 +65,11 @@ impl Import {
                             .await;
                     match found {
                         _ if !is_wanted() => {}
-                        Ok(found) => import.take(terms::draft(&found), found.is_open),
+                        Ok(found) => {
+                            let drafted = terms::draft(&found);
+                            draft.keep_source(wanted.html_url(), drafted.source_text.clone());
+                            import.take(drafted, found.is_open);
+                        }
                         Err(error) => import.state.set(State::Failed(error.sentence())),
                     }
                 }

@@ -86,6 +86,15 @@ impl Fields {
     fn pull_rules(self, draft: &Draft) -> AnyView {
         vec![
             toggle("Checks must pass", draft.checks_must_pass, "Judging waits for green checks."),
+            self.when(Draft::takes_check_names, |fields, draft| {
+                view! {
+                    <Field
+                        label="Checks that count (optional)" value=draft.checks problem=fields.problem(Part::Checks)
+                        rows=2 hint="One name to a line, as GitHub lists them. Left empty, all count."
+                    />
+                }
+                .into_any()
+            }),
             self.when(
                 |draft| draft.has_other_rules.get() || !draft.outline().is_merge_bounty(),
                 |_, draft| {

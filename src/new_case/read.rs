@@ -1,6 +1,6 @@
 //! From the form's typed text to terms as given.
 
-use escrow::{EvidenceKind, Field, Grading, SourceKind, Terms, Time};
+use escrow::{EvidenceKind, Field, Grading, PinnedIssue, SourceKind, Terms, Time};
 use leptos::prelude::*;
 use normalize::parse_reference;
 use normalize::text::trim;
@@ -70,6 +70,26 @@ impl Draft {
         Source::of_kind(self.source_kind(), &self.link.read())
     }
 
+    pub(super) fn takes_page_text(&self) -> bool {
+        self.source_kind() == SourceKind::Url && !self.has_other_rules.get()
+    }
+
+    pub(super) fn takes_check_names(&self) -> bool {
+        self.takes_pull() && self.checks_must_pass.get() && !self.has_other_rules.get()
+    }
+
+    /// The source as the user saw it, if they have.
+    fn source_text(&self) -> Option<PinnedIssue> {
+        if self.takes_page_text() {
+            let body = normalize::clean_text(&self.page_text.read());
+            return (!body.is_empty()).then(|| PinnedIssue { title: String::new(), body });
+        }
+        let read = Source::read(&self.read_link.read()).ok()?;
+        let is_current = self.source_kind().is_on_github() && self.read_source() == Ok(read);
+        (is_current && !self.has_other_rules.get())
+            .then(|| PinnedIssue { title: self.read_title.get(), body: self.read_text.get() })
+    }
+
     pub(super) fn share(&self, row: Row) -> Result<Share, String> {
         match *self.share_unit.read() == IN_GEN {
             true => input::amount(&row.share.read()).map(Share::Amount),
@@ -107,6 +127,7 @@ impl Draft {
             reward: None,
             issue: None,
             source: problems.note(Field::SourceUrl, self.read_source()),
+            source_text: self.source_text(),
             repo: target(self.repository)
                 .and_then(|text| problems.note(Field::Repository, input::repository(&text))),
             branch: target(self.branch),
@@ -130,6 +151,10 @@ impl Draft {
             graded: Some(self.is_graded()),
             must_be_merged: Some(self.must_be_merged()),
             checks_must_pass: Some(takes_pull && self.checks_must_pass.get()),
+            checks: (self.checks.read().lines())
+                .filter(|name| self.takes_check_names() && !trim(name).is_empty())
+                .map(String::from)
+                .collect(),
             prove_authorship: Some(self.prove_authorship.get()),
             reopen_on_rejection: Some(self.reopen_on_rejection.get()),
             track_record_bonus: Some(self.is_graded() && self.track_record_bonus.get()),

@@ -5,7 +5,7 @@ use leptos::prelude::*;
 use workflow::wording;
 
 use crate::case::payouts::outcomes;
-use crate::case::terms::{criteria, terms};
+use crate::case::terms::{criteria, source_text, terms};
 use crate::ui::parts::{amount, folded, paragraph};
 use crate::ui::stranger::prose;
 
@@ -55,6 +55,7 @@ pub(super) fn summary(case: &CaseFile) -> AnyView {
             {pays_for.map(|text| paragraph("pays-for", text))}
             {(!case.terms.criteria.is_empty()).then(|| criteria(&case.terms.criteria))}
             {parts}
+            {case.terms.distinct_source().map(source_text)}
         </div>
         {paragraph("caution", caution)}
         {terms(case)}

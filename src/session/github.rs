@@ -45,5 +45,5 @@ async fn get(url: &str) -> Option<Reply> {
 }
 
 fn json_reply(status: u16, body: String) -> Reply {
-    Reply { status, location: None, content_type: Some("application/json".into()), body: body.into_bytes() }
+    Reply { status, content_type: Some("application/json".into()), body: body.into_bytes() }
 }

@@ -56,7 +56,12 @@ pub(super) fn form(form: ActionForm) -> AnyView {
             "github.com/owner/repo/issues/12",
             "Submitting pins its text. Later edits are not judged.",
         ),
-        EvidenceKind::Url => ("Page link", "https://example.com/report", PAGE_NOTE),
+        EvidenceKind::Url if case.has_other_rules() => ("Page link", "https://example.com/report", PAGE_NOTE),
+        EvidenceKind::Url => (
+            "Page link",
+            "https://example.com/report",
+            "Submitting stores its text, and later edits are not judged. To see it first, run: proofworks evidence LINK",
+        ),
     };
     let line = if pays_author {
         let words = "Its author is paid once they link their GitHub account. To be paid to this address \

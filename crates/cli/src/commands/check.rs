@@ -46,14 +46,9 @@ pub(crate) async fn check(
         let found = outbox::check_work(contract, me.unwrap_or_default(), step, |url| github.get(url)).await?;
         return Ok(Checked { found, entry: None, is_as_judged: None });
     };
-    let brief = case.entry_brief(entry);
-    let preview = github.replay(|web| judge::preview(web, &brief)).await;
-    let is_as_judged = entry.verdict().and_then(|verdict| preview.matches(verdict.digest));
-    Ok(Checked {
-        found: WorkCheck { brief, preview, refusal: None },
-        entry: Some(entry.number),
-        is_as_judged,
-    })
+    let found = outbox::check_entry(&case, entry, |url| github.get(url)).await;
+    let is_as_judged = entry.verdict().and_then(|verdict| found.preview.matches(verdict.digest));
+    Ok(Checked { found, entry: Some(entry.number), is_as_judged })
 }
 
 /// `None` for work that the account is about to submit.

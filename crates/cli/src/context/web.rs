@@ -48,6 +48,6 @@ pub(crate) async fn get(policy: &WebPolicy, url: String) -> Option<Reply> {
         let wait = wait.map(|seconds| format!("; retry in {seconds} s")).unwrap_or_default();
         note!("{}: status {}{wait}", text::line(&url), response.status);
     }
-    let (location, content_type) = (header("location"), header("content-type"));
-    Some(Reply { status: response.status, location, content_type, body: response.body })
+    let content_type = header("content-type");
+    Some(Reply { status: response.status, content_type, body: response.body })
 }

@@ -79,6 +79,9 @@ pub(crate) struct Flags {
     /// Judge the pull request only once its checks pass
     #[arg(long, value_name = "yes|no", num_args = 0..=1, require_equals = true, default_missing_value = "yes", value_parser = input::yes_or_no)]
     checks_must_pass: Option<bool>,
+    /// A check that must pass, named as GitHub lists it; repeat it for each. The others then do not count
+    #[arg(long = "check", value_name = "NAME")]
+    checks: Vec<String>,
     /// The pull request must name the worker's address [default: yes, unless assigned]. A merge bounty pays its author instead
     #[arg(long, value_name = "yes|no", num_args = 0..=1, require_equals = true, default_missing_value = "yes", value_parser = input::yes_or_no)]
     prove_authorship: Option<bool>,
@@ -115,6 +118,7 @@ impl Flags {
             graded: self.graded,
             must_be_merged: self.must_be_merged,
             checks_must_pass: self.checks_must_pass,
+            checks: self.checks,
             prove_authorship: self.prove_authorship,
             reopen_on_rejection: self.reopen_on_rejection,
             track_record_bonus: self.track_record_bonus,

@@ -97,6 +97,11 @@ impl Operator {
                 ))
             );
         }
+        if proposal.lacks_source {
+            note!(
+                "The source could not be read, so the judge will go by the description and the criteria alone."
+            );
+        }
         if let Some(OnCase { case, act, now }) = &proposal.on_case {
             match (act.entry, &act.action) {
                 (Some(number), _) if proposal.consent == Consent::Needed => {

@@ -111,3 +111,45 @@ fn the_contract_judges_the_very_evidence_that_a_preview_shows() {
     assert_eq!(world.status(case.as_u64().unwrap()), "APPROVED");
     assert_eq!(world.json(OTHER, &format!("check {case}"))["as_judged"], true);
 }
+
+#[test]
+fn a_funder_names_the_checks_that_count_and_can_change_them() {
+    let world = World::new();
+    world.open_on_repository("--check unit --check 'lint (stable)'");
+    let shown = world.json(OTHER, "show 1");
+    assert_eq!(
+        [&shown["checks"], &shown["checks_must_pass"]],
+        [&json!(["unit", "lint (stable)"]), &json!(true)]
+    );
+    assert!(world.text(OTHER, "show 1").contains("lint (stable)"));
+    world.json(CREATOR, "amend 1 --check unit");
+
+    world.github.pull(2, "alice", Some(WORKER.address()), "fixed()");
+    world.github.merge(2, world.advance("1h"));
+    world.json(WORKER, "submit 1 2");
+    world.github.checks(2, &[("docs", "success")]);
+    assert_eq!(world.refusal(OTHER, "evaluate 1"), "CHECKS_MISSING");
+    world.github.checks(2, &[("unit", "success"), ("lint (stable)", "failure")]);
+    assert_eq!(world.json(OTHER, "evaluate 1")["status"], "APPROVED");
+}
+
+#[test]
+fn a_dry_run_of_a_merged_entry_adds_two_requests_and_a_judging_has_none() {
+    let world = World::new();
+    world.open_on_repository("");
+    world.github.pull(2, "alice", Some(WORKER.address()), "fixed()");
+    world.github.merge(2, world.advance("1h"));
+    world.github.requests();
+    // The sandbox's validators share each fetch, so a transaction counts as one validator.
+    for (line, requests) in [("submit 1 2 --dry-run", 2), ("submit 1 2", 2 + 2), ("evaluate 1", 1)] {
+        world.json(WORKER, line);
+        assert_eq!(world.github.requests(), requests, "{line}");
+    }
+}
+
+#[test]
+fn a_reply_over_the_limit_is_refused_by_name() {
+    let server = serve(|_, _| (200, json!("a".repeat(normalize::MAX_REPLY))));
+    let output = evidence(&server, &[PULL, "--json"]);
+    assert!(output.status.code() == Some(3) && said(&output).contains("EVIDENCE_TOO_LARGE"), "{output:?}");
+}

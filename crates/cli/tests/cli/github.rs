@@ -1,6 +1,7 @@
 //! GitHub's API on loopback, with one repository whose pull requests a test opens, pushes to and merges.
 
 use std::collections::HashMap;
+use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, Mutex};
 
 use escrow::Time;
@@ -13,6 +14,7 @@ const API: &str = "/repos/acme/widget";
 pub(crate) struct GitHub {
     pub(crate) server: Server,
     pages: Arc<Mutex<HashMap<String, Value>>>,
+    requests: Arc<AtomicUsize>,
 }
 
 fn repository() -> Value {
@@ -28,14 +30,22 @@ impl GitHub {
     pub(crate) fn start() -> Self {
         let pages = Arc::new(Mutex::new(HashMap::from([(API.to_owned(), repository())])));
         let served = Arc::clone(&pages);
+        let requests = Arc::new(AtomicUsize::new(0));
+        let counted = Arc::clone(&requests);
         let server = serve(move |path, _| {
+            counted.fetch_add(1, Ordering::Relaxed);
             let path = path.to_lowercase().replace("/repositories/7", API);
             match served.lock().unwrap().get(&path) {
                 Some(page) => (200, page.clone()),
                 None => (404, json!({ "message": "Not Found" })),
             }
         });
-        Self { server, pages }
+        Self { server, pages, requests }
+    }
+
+    /// How many requests have come since this was last asked.
+    pub(crate) fn requests(&self) -> usize {
+        self.requests.swap(0, Ordering::Relaxed)
     }
 
     fn put(&self, path: String, page: Value) {
@@ -54,7 +64,11 @@ impl GitHub {
     }
 
     pub(crate) fn issue(&self, number: u64) {
-        let issue = json!({ "title": "It breaks", "body": "", "state": "open", "repository_url": format!("https://api.github.com{API}") });
+        self.issue_saying(number, "");
+    }
+
+    pub(crate) fn issue_saying(&self, number: u64, body: &str) {
+        let issue = json!({ "title": "It breaks", "body": body, "state": "open", "repository_url": format!("https://api.github.com{API}") });
         self.put(format!("{API}/issues/{number}"), issue);
     }
 
@@ -78,6 +92,17 @@ impl GitHub {
         let file = json!({ "filename": "src/a.rs", "status": "modified", "patch": format!("@@ -0,0 +1 @@\n+{adds}") });
         self.put(format!("{API}/compare/{}...{head}", "a".repeat(40)), json!({ "files": [file] }));
         self.edit(number, |pull| pull["head"] = json!({ "sha": head }));
+    }
+
+    /// Sets the conclusion of each check run on a pull request's head.
+    pub(crate) fn checks(&self, number: u64, runs: &[(&str, &str)]) {
+        let head = self.pages.lock().unwrap()[&format!("{API}/pulls/{number}")]["head"]["sha"].clone();
+        let runs: Value =
+            runs.iter().map(|(name, result)| json!({ "name": name, "conclusion": result })).collect();
+        self.put(
+            format!("{API}/commits/{}/check-runs", head.as_str().unwrap()),
+            json!({ "check_runs": runs }),
+        );
     }
 
     pub(crate) fn close(&self, number: u64) {

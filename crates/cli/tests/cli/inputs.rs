@@ -4,11 +4,11 @@ use std::process::Command;
 
 #[shared_data::required]
 #[test]
-fn the_reference_inputs_on_answers_entries_and_terms_hold_and_so_do_the_guards() {
+fn the_reference_inputs_on_checks_answers_entries_and_terms_hold_and_so_do_the_guards() {
     let folder = shared_data::path!("inputs");
     let output = Command::new("python3")
         .args([folder.join("check.py"), folder])
-        .args(["i-", "j-", "k-", "l-", "m-", "n-", "p-", "q-", "guard-"])
+        .args(["g-", "h-", "i-", "j-", "k-", "l-", "m-", "n-", "p-", "q-", "guard-"])
         .env("PW", env!("CARGO_BIN_EXE_proofworks"))
         .output()
         .expect("this test needs python3");

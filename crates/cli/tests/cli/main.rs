@@ -16,5 +16,6 @@ mod mcp;
 mod networks;
 mod race;
 mod server;
+mod stored;
 mod succession;
 mod world;

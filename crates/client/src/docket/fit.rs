@@ -25,8 +25,8 @@ fn is_within(key: &str, value: &Value) -> bool {
 fn most(key: &str) -> u128 {
     match key {
         "percent" | "stake_percent" | "payout" | "challenged_payout" | "ruling" | "vote" | "score" => 100,
-        "at" | "date" | "until" | "deadline" | "down_since" | "window_from" | "last_window"
-        | "merges_due" | "votes_count_from" | "claims_end" | "claim_length" | "dispute_window" => LATEST_TIME,
+        "at" | "date" | "until" | "deadline" | "window_from" | "last_window" | "merges_due"
+        | "votes_count_from" | "claims_end" | "claim_length" | "dispute_window" => LATEST_TIME,
         _ if key.ends_with("_at") => LATEST_TIME,
         "round" | "attempts" | "revision" => MOST_COUNTED,
         _ if key.ends_with("_count") => MOST_COUNTED,

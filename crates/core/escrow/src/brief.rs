@@ -1,6 +1,7 @@
 //! The questions that the rules put to validators, and the answers that they accept.
 
 use alloc::string::String;
+use alloc::vec::Vec;
 
 use alloy_primitives::{Address, B256};
 
@@ -60,20 +61,22 @@ impl PinnedPull {
     }
 }
 
-/// An issue as it stood when it was pinned.
+/// An issue as it stood when it was stored. A case's source may also be a pull request, or a page with no title.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct PinnedIssue {
     pub title: String,
     pub body: String,
 }
 
-/// What validators agreed on about an entry. Web pages are too volatile to pin, and are read when judged.
+/// What validators agreed on about an entry.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Pin {
     /// For pull request evidence.
     pub pull: Option<PinnedPull>,
-    /// The submitted issue, for issue evidence. Otherwise the case's source, unless the brief already had its text.
+    /// The submitted issue, for issue evidence. Format 1 also kept the case's source here.
     pub issue: Option<PinnedIssue>,
+    /// The text of the submitted page. Format 1 kept none.
+    pub page: Option<String>,
 }
 
 /// Everything that validators are told about one entry. All of its text is untrusted.
@@ -91,7 +94,7 @@ pub struct Brief {
     pub source: SourceKind,
     /// Canonical for a GitHub source.
     pub source_url: String,
-    /// The source as it was first pinned. It is not read again.
+    /// The source as it was when the case was funded, if the funder sent it. Left out for an inspection.
     pub source_text: Option<PinnedIssue>,
     pub evidence: EvidenceKind,
     pub grading: Grading,
@@ -106,6 +109,8 @@ pub struct Brief {
     pub checks_must_pass: bool,
     /// Whether anyone may enter work, rather than one assignee.
     pub is_open_bounty: bool,
+    /// The names of the checks that count, or none if all do.
+    pub checks: Vec<String>,
     /// Whether the pay follows from the pull request, whoever enters it.
     pub pays_author: bool,
     /// Whether the description must name `worker`.
@@ -116,7 +121,7 @@ pub struct Brief {
     /// Canonical, and of the kind that `evidence` asks for. With text evidence it is optional and not fetched.
     pub proof_url: String,
     pub proof_text: String,
-    /// `None` for an inspection. A judging always has one.
+    /// `None` for an entry's first inspection. A judging always has one.
     pub pin: Option<Pin>,
 }
 
@@ -133,7 +138,7 @@ impl Case {
             met: self.milestones[index].met,
             source: terms.source,
             source_url: terms.source_url.clone(),
-            source_text: None,
+            source_text: terms.source_text.clone(),
             evidence: terms.evidence,
             grading: terms.grading,
             repository: terms.repository.clone(),
@@ -143,6 +148,7 @@ impl Case {
             must_be_merged: terms.must_be_merged,
             checks_must_pass: terms.checks_must_pass,
             is_open_bounty: !terms.is_hire(),
+            checks: terms.checks.clone(),
             pays_author: terms.is_merge_bounty(),
             prove_authorship: terms.prove_authorship && !terms.is_merge_bounty(),
             bonus: 0,
@@ -208,7 +214,7 @@ impl Brief {
 pub enum Inspection {
     /// The link exists and is in the right repository.
     Pinned(Pin),
-    /// The link leads nowhere, or into the wrong repository.
+    /// The link leads nowhere, into the wrong repository, or to more than can be read.
     Refused(Refusal),
     /// The host did not answer.
     Unreachable,
@@ -219,7 +225,7 @@ pub enum Inspection {
 pub enum Judgement {
     Decided(Verdict),
     /// Anyone may ask again: checks are not green, or GitHub or the model is down. `PullHidden` means that the
-    /// pinned work is no longer public, and `PageDown` that the worker's own page could not be read.
+    /// pinned work is no longer public.
     Wait(Refusal),
 }
 

@@ -29,8 +29,6 @@ pub struct EntryFile {
 pub struct CaseFile {
     /// With its terms whole.
     pub case: Case,
-    /// The source issue or pull request, as it was first pinned.
-    pub source_text: Option<PinnedIssue>,
     /// The terms that `case.amended_by` have agreed to.
     pub amendment: Option<Terms>,
     /// By number, with none missing.
@@ -105,6 +103,13 @@ impl EntryFile {
 
     pub fn pinned_pull(&self) -> Option<&PinnedPull> {
         self.work.pin.as_ref()?.pull.as_ref()
+    }
+
+    /// The issue or, with no title, the page that was handed in, as it was stored.
+    pub fn stored_text(&self) -> Option<PinnedIssue> {
+        let pin = self.work.pin.as_ref()?;
+        let page = pin.page.clone().map(|body| PinnedIssue { title: Default::default(), body });
+        page.or_else(|| pin.issue.clone().filter(|_| pin.pull.is_none()))
     }
 
     /// The validators' verdict on the work as it stands. It stays when jurors overrule it.
@@ -208,7 +213,6 @@ impl CaseFile {
     /// What validators would be told if this worker submitted this proof, which `EvidenceKind::read` has cleaned.
     pub fn brief(&self, index: usize, worker: Address, proof: &Proof) -> Brief {
         let mut brief = self.brief_from(&self.terms, index, worker, proof.clone());
-        brief.source_text.clone_from(&self.source_text);
         if self.has_other_rules() {
             (brief.pays_author, brief.prove_authorship, brief.opened_at) =
                 (false, self.terms.prove_authorship, 0);

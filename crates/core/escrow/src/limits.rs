@@ -10,6 +10,11 @@ pub const DESCRIPTION_CHARS: usize = 7000;
 pub const CRITERIA_CHARS: usize = 7000;
 pub const URL_CHARS: usize = 1000;
 pub const BRANCH_CHARS: usize = 255;
+pub const CHECK_CHARS: usize = 100;
+pub const CHECKS: usize = 10;
+/// Unlike the others these count bytes, as the budgets of a prompt do.
+pub const SOURCE_TITLE_BYTES: usize = 1024;
+pub const SOURCE_TEXT_BYTES: usize = 16_000;
 pub const PROOF_TEXT_CHARS: usize = 5000;
 /// A verdict's reason or required revision, a challenge's grounds, a juror's reason.
 pub const REASON_CHARS: usize = 1000;
@@ -65,7 +70,6 @@ pub const LONGEST_ANSWER_TIME: u64 = MERGED_REJECTION_WINDOW;
 pub const SEED_DELAY: u64 = DAY;
 /// Before a juror who has not voted is replaced.
 pub const SILENCE_TIME: u64 = 5 * DAY;
-pub const PAGE_DOWN_TIME: u64 = 3 * DAY;
 pub const ESCALATE_AFTER: u64 = 3 * DAY;
 pub const RESET_AFTER: u64 = 7 * DAY;
 pub const REFUND_AFTER: u64 = 14 * DAY;

@@ -75,7 +75,6 @@ pub fn case_page(store: &dyn Store, id: CaseId, page: u32) -> Option<CaseFile> {
     let mut file = CaseFile { case: store.get(&keys::case(id))?, ..CaseFile::default() };
     if page == 0 {
         file.case.terms = store.whole_terms(&file.case);
-        file.source_text = store.get(&keys::source_text(&file.case));
         file.amendment = if file.amended_by.is_empty() { None } else { store.get(&keys::amendment(id)) };
     }
     for position in span(page, ENTRIES_A_PAGE, file.entry_count) {

@@ -63,6 +63,7 @@ refusals! {
     InvalidClaimLength = "INVALID_CLAIM_LENGTH", "A claim must last between an hour and 365 days.";
     InvalidDisputeWindow = "INVALID_DISPUTE_WINDOW", "The dispute window must last between an hour and 30 days.";
     SourceUrlTooLong = "SOURCE_URL_TOO_LONG", "Shorten the source link to 1,000 characters.";
+    SourceTextTooLong = "SOURCE_TEXT_TOO_LONG", "Shorten the source's text to 16,000 bytes, and its title to 1,024.";
     SourceUrlRequired = "SOURCE_URL_REQUIRED", "Give the link to the specification.";
     InvalidSourceUrl = "INVALID_SOURCE_URL", "The source must be the address of a public web page.";
     InvalidIssueUrl = "INVALID_GITHUB_ISSUE_URL", "Give an issue link, like https://github.com/owner/repo/issues/1.";
@@ -70,6 +71,7 @@ refusals! {
     IssueRequiresPullProof = "GITHUB_ISSUE_REQUIRES_PR_PROOF", "A case on an issue takes a pull request as evidence.";
     PullSourceRequiresPullProof = "GITHUB_PR_SOURCE_REQUIRES_PR_PROOF", "A case on a pull request takes a pull request as evidence.";
     RuleRequiresPullProof = "RULE_REQUIRES_PR_PROOF", "Only a pull request can be required to be merged or to pass checks.";
+    InvalidChecks = "INVALID_CHECKS", "Name at most 10 checks, each in 1 to 100 characters, as GitHub lists them.";
     InvalidRepository = "INVALID_REPOSITORY", "Give the repository as owner/name.";
     RepositoryNotFound = "GITHUB_REPO_NOT_FOUND", "GitHub has no public repository of this name. Check it: validators cannot read a private one.";
     RepositoryRequiresPullProof = "REPOSITORY_REQUIRES_PR_PROOF", "Only a case that takes pull requests can name a repository.";
@@ -142,6 +144,7 @@ refusals! {
     IssueNotFound = "GITHUB_ISSUE_NOT_FOUND", "GitHub has no public issue at this link. It may have been deleted.";
     IssueIsPull = "GITHUB_ISSUE_IS_PR", "This link is a pull request, and the case needs an issue.";
     PageNotFound = "PAGE_NOT_FOUND", "There is no readable page at this link. Check the address.";
+    EvidenceTooLarge = "EVIDENCE_TOO_LARGE", "What is at this link is too large for validators to read. Link to a plainer page, or to a smaller change.";
     AuthorshipMissing = "AUTHORSHIP_NOT_PROVEN", "Add the line with your address to the pull request's description, then submit again.";
     WorkerLineRequired = "WORKER_LINE_REQUIRED", "This pull request is from a bot or a deleted account. Add one line with the address to pay to its description.";
     EmptyDiff = "EMPTY_DIFF", "This pull request changes no files. Push your work, then submit it.";
@@ -174,8 +177,8 @@ refusals! {
     CodeUnseen = "CODE_UNSEEN", "The judge cannot read all of this unmerged work: a file is binary or renamed, or the diff is too large. Ask the funders for an award, or take it to the jurors.";
     ChecksFetchFailed = "GITHUB_CHECKS_FETCH_FAILED", "GitHub did not return the checks. Nothing is lost: try again later.";
     SourceFetchFailed = "SOURCE_FETCH_FAILED", "The case's source page did not load. Nothing is lost: try again later.";
-    PageDown = "PAGE_UNREACHABLE", "The submitted page did not load. If it stays down for 3 days it counts as not delivered.";
-    NotDelivered = "NOT_DELIVERED", "The submitted page stayed down for 3 days, so the submission no longer stands.";
+    PageDown = "PAGE_UNREACHABLE", "The page did not load. Try again when it is up.";
+    NotDelivered = "NOT_DELIVERED", "The submitted page stayed down for 3 days, so on this older contract the submission no longer stands.";
     ModelUnavailable = "MODEL_UNAVAILABLE", "The judge gave no answer. Nothing is lost: try again.";
     InvalidEvaluation = "INVALID_EVALUATION_RESULT", "The judge's answer was malformed. Nothing is lost: try again.";
     NotStuckYet = "NOT_STUCK_YET", "The submission has not waited long enough. Try to have it judged first.";

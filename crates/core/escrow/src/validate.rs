@@ -24,6 +24,7 @@ pub enum Field {
     SourceUrl,
     Repository,
     Branch,
+    Checks,
     Evidence,
     Grading,
     Assignee,
@@ -145,6 +146,10 @@ impl Terms {
             milestone.title = clean_line(&milestone.title);
             milestone.criteria = clean_text(&milestone.criteria);
         }
+        for name in &mut self.checks {
+            *name = clean_line(name);
+        }
+        self.checks_must_pass |= !self.checks.is_empty();
         self.assignee = self.assignee.filter(|assignee| !assignee.is_zero());
         self.prove_authorship &= self.evidence == EvidenceKind::Pull;
         self.reopen_on_rejection &= self.assignee.is_none();
@@ -155,6 +160,13 @@ impl Terms {
         problems.require(is_within(&self.title, limits::TITLE_CHARS), Field::Title, Refusal::TitleTooLong);
         let description_fits = is_within(&self.description, limits::DESCRIPTION_CHARS);
         problems.require(description_fits, Field::Description, Refusal::DescriptionTooLong);
+        let source_fits = self.source_text.as_ref().is_none_or(|source| {
+            source.title.len() <= limits::SOURCE_TITLE_BYTES && source.body.len() <= limits::SOURCE_TEXT_BYTES
+        });
+        problems.require(source_fits, Field::SourceUrl, Refusal::SourceTextTooLong);
+        let checks_fit = self.checks.len() <= limits::CHECKS
+            && self.checks.iter().all(|name| !name.is_empty() && is_within(name, limits::CHECK_CHARS));
+        problems.require(checks_fit, Field::Checks, Refusal::InvalidChecks);
         let has_criteria = !self.criteria.is_empty() || !self.is_plain();
         problems.require(has_criteria, Field::Criteria, Refusal::CriteriaRequired);
         problems.require(

@@ -111,6 +111,7 @@ pub(crate) fn is_fault_of_link(refusal: Refusal) -> bool {
             | Refusal::IssueNotFound
             | Refusal::IssueIsPull
             | Refusal::PageNotFound
+            | Refusal::EvidenceTooLarge
             | Refusal::RepositoryMismatch
     )
 }

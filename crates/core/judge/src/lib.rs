@@ -15,6 +15,7 @@ mod facts;
 pub mod fence;
 mod grade;
 mod lookup;
+mod output;
 mod pin;
 mod preview;
 mod prompt;
@@ -31,7 +32,7 @@ use escrow::{Brief, Grading, Inspection, Judgement, Lens, Refusal, Verdict, ensu
 pub use evidence::Evidence;
 use facts::Facts;
 pub use facts::{Fact, FactKind, Standing};
-pub use lookup::{find_target, read_gist};
+pub use lookup::{find_target, read_gist, read_source};
 use normalize::Fetcher;
 pub use normalize::{Reply, Web};
 use pin::Found;
@@ -65,6 +66,7 @@ pub fn judge(web: &mut impl Web, model: &mut impl Model, brief: &Brief) -> Judge
             standard::read_surroundings(web, &mut evidence)?;
             deliberate(model, brief, &evidence)
         })
+        .map(output::within_limit)
         .map_or_else(Judgement::Wait, Judgement::Decided)
 }
 

@@ -1,8 +1,12 @@
-//! What is read on GitHub that is not about an entry: a case's repository, and a linking gist.
+//! What is read that is not about an entry: a case's repository and source, and a linking gist.
+
+use alloc::string::String;
 
 use alloy_primitives::Address;
-use escrow::{Author, Declaration, Refusal, Target};
-use normalize::{Fetcher, Web, linked_address};
+use escrow::{Author, Declaration, PinnedIssue, Refusal, SourceKind, Target, limits};
+use normalize::{Fetcher, Web, linked_address, parse_issue, parse_pull};
+
+use crate::pinned_issue;
 
 /// For a funder's client: the repository's id, with its default branch if `branch` is empty. `Ok(None)` if GitHub did not
 /// answer. The branch need not exist yet.
@@ -14,6 +18,30 @@ pub fn find_target(web: &mut impl Web, repository: &str, branch: &str) -> Result
         }
         Err(error) if error.is_temporary() => Ok(None),
         Err(_) => Err(Refusal::RepositoryNotFound),
+    }
+}
+
+/// For a funder's client: the source's text as it is now. `None` if there is no source, or it cannot be read.
+/// `shown` reduces the Markdown of an issue or a pull request to what is to be kept of it.
+pub fn read_source(
+    web: &mut impl Web,
+    kind: SourceKind,
+    url: &str,
+    shown: impl Fn(&str) -> String,
+) -> Option<PinnedIssue> {
+    let mut fetcher = Fetcher::new(web);
+    match kind {
+        SourceKind::Manual => None,
+        SourceKind::Issue => {
+            fetcher.issue(&parse_issue(url).ok()?).ok().map(|it| pinned_issue(&it.title, &shown(&it.body)))
+        }
+        SourceKind::Pull => {
+            fetcher.pull(&parse_pull(url).ok()?).ok().map(|it| pinned_issue(&it.title, &shown(&it.body)))
+        }
+        SourceKind::Url => {
+            let body = fetcher.page(url, limits::SOURCE_TEXT_BYTES).ok().filter(|text| !text.is_empty())?;
+            Some(PinnedIssue { title: String::new(), body })
+        }
     }
 }
 

@@ -2,7 +2,7 @@
 
 use alloc::string::String;
 
-use escrow::{Author, Brief, EvidenceKind, Pin, PinnedIssue, PinnedPull, Refusal, SourceKind, ensure};
+use escrow::{Author, Brief, EvidenceKind, Pin, PinnedIssue, PinnedPull, Refusal, ensure};
 use normalize::text::{eq_ignore_case, excerpt, hex};
 use normalize::{
     FetchError, Fetcher, PAGE_BUDGET, Pull, PullState, Reference, named_worker, parse_issue, parse_pull,
@@ -11,7 +11,7 @@ use normalize::{
 use crate::facts::{FactKind, Facts};
 
 // In bytes. The contract stores all of these.
-const TITLE_BUDGET: usize = 1_024;
+const TITLE_BUDGET: usize = escrow::limits::SOURCE_TITLE_BYTES;
 const DESCRIPTION_BUDGET: usize = 4_000;
 const ISSUE_BUDGET: usize = 12_000;
 
@@ -20,12 +20,11 @@ const ISSUE_BUDGET: usize = 12_000;
 pub(crate) struct Found {
     pub(crate) pin: Pin,
     pub(crate) pull: Option<Pull>,
-    pub(crate) page: Option<String>,
 }
 
 impl From<Pin> for Found {
     fn from(pin: Pin) -> Self {
-        Self { pin, pull: None, page: None }
+        Self { pin, pull: None }
     }
 }
 
@@ -33,13 +32,13 @@ pub(crate) fn pin(fetcher: &mut Fetcher<'_>, brief: &Brief, facts: &mut Facts) -
     let mut found = Found::default();
     match brief.evidence {
         EvidenceKind::Text => {}
-        EvidenceKind::Url => found.page = Some(submitted_page(fetcher, &brief.proof_url)?),
+        EvidenceKind::Url => found.pin.page = Some(submitted_page(fetcher, &brief.proof_url)?),
         EvidenceKind::Issue => {
             let link = parse_issue(&brief.proof_url).map_err(|_| Refusal::InvalidIssueUrl)?;
             let issue = fetcher.issue(&link).map_err(|error| match error {
                 FetchError::Missing => Refusal::IssueNotFound,
                 FetchError::IssueIsPull => Refusal::IssueIsPull,
-                _ => Refusal::IssueFetchFailed,
+                error => too_large_or(error, Refusal::IssueFetchFailed),
             })?;
             found.pin.issue = Some(pinned_issue(&issue.title, &issue.body));
         }
@@ -47,16 +46,22 @@ pub(crate) fn pin(fetcher: &mut Fetcher<'_>, brief: &Brief, facts: &mut Facts) -
             let link = parse_pull(&brief.proof_url).map_err(|_| Refusal::InvalidPullUrl)?;
             let pull = fetcher.pull(&link).map_err(|error| match error {
                 FetchError::Missing => Refusal::PullNotFound,
-                _ => Refusal::PullFetchFailed,
+                error => too_large_or(error, Refusal::PullFetchFailed),
             })?;
             if let Some(is_same) = is_in_repository(fetcher, brief, &link, &pull)? {
                 facts.check(FactKind::SameRepository, ensure(is_same, Refusal::RepositoryMismatch))?;
             }
             let is_own_merge = pull.merged_at.is_some()
                 && brief.counts_merges()
-                && fetcher.is_own_merge(&pull).map_err(|_| Refusal::PullFetchFailed)?;
-            found.pin =
-                Pin { pull: Some(pinned_pull(&pull, is_own_merge)), issue: source(fetcher, brief, &link)? };
+                && fetcher
+                    .is_own_merge(&pull)
+                    .map_err(|error| too_large_or(error, Refusal::PullFetchFailed))?;
+            let mut pinned = pinned_pull(&pull, is_own_merge);
+            if brief.pin.is_some() {
+                // The words that were first pinned stand, so the leader need not publish any again.
+                (pinned.title, pinned.description) = Default::default();
+            }
+            found.pin.pull = Some(pinned);
             found.pull = Some(pull);
         }
     }
@@ -89,11 +94,10 @@ fn pinned_pull(pull: &Pull, is_own_merge: bool) -> PinnedPull {
     }
 }
 
-pub(crate) fn submitted_page(fetcher: &mut Fetcher<'_>, url: &str) -> Result<String, Refusal> {
+fn submitted_page(fetcher: &mut Fetcher<'_>, url: &str) -> Result<String, Refusal> {
     match fetcher.page(url, PAGE_BUDGET) {
         Ok(text) if !text.is_empty() => Ok(text),
-        // GitHub is not the worker's own host, so its outages do not count against the worker.
-        Err(error) if error.is_temporary() && normalize::is_github_url(url) => Err(Refusal::FilesFetchFailed),
+        Err(FetchError::TooLarge) => Err(Refusal::EvidenceTooLarge),
         Err(error) if error.is_temporary() => Err(Refusal::PageDown),
         _ => Err(Refusal::PageNotFound),
     }
@@ -114,38 +118,14 @@ fn is_in_repository(
         None if eq_ignore_case(name, &link.repository()) || eq_ignore_case(name, &pull.repository) => {
             Some(pull.repository_id)
         }
-        None => unless_gone(fetcher.repository(name), Refusal::PullFetchFailed)?.map(|found| found.id),
+        None => match fetcher.repository(name) {
+            Err(error) if error.is_temporary() => return Err(Refusal::PullFetchFailed),
+            found => found.ok().map(|found| found.id),
+        },
     };
     Ok(Some(id == Some(pull.repository_id)))
 }
 
-/// The text of the case's source, unless the case already has it. The creator can delete it, so a source that is
-/// gone stops nothing: the stored criteria govern.
-fn source(
-    fetcher: &mut Fetcher<'_>,
-    brief: &Brief,
-    link: &Reference,
-) -> Result<Option<PinnedIssue>, Refusal> {
-    let source = match brief.source {
-        SourceKind::Issue => parse_issue(&brief.source_url).ok(),
-        SourceKind::Pull => parse_pull(&brief.source_url).ok(),
-        SourceKind::Manual | SourceKind::Url => None,
-    };
-    let Some(source) = source.filter(|source| brief.source_text.is_none() && source != link) else {
-        return Ok(None);
-    };
-    let text = if brief.source == SourceKind::Pull {
-        fetcher.pull(&source).map(|source| pinned_issue(&source.title, &source.body))
-    } else {
-        fetcher.issue(&source).map(|source| pinned_issue(&source.title, &source.body))
-    };
-    unless_gone(text, Refusal::IssueFetchFailed)
-}
-
-/// What was fetched, `None` if it is gone for good, or `outage` if it may be there later.
-pub(crate) fn unless_gone<T>(fetched: Result<T, FetchError>, outage: Refusal) -> Result<Option<T>, Refusal> {
-    match fetched {
-        Err(error) if error.is_temporary() => Err(outage),
-        fetched => Ok(fetched.ok()),
-    }
+pub(crate) fn too_large_or(error: FetchError, refusal: Refusal) -> Refusal {
+    if error == FetchError::TooLarge { Refusal::EvidenceTooLarge } else { refusal }
 }

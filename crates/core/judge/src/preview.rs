@@ -4,7 +4,7 @@ use alloc::string::String;
 use alloc::vec::Vec;
 
 use alloy_primitives::{Address, B256};
-use escrow::{Brief, EvidenceKind, Grading, PinnedPull, Refusal, SourceKind};
+use escrow::{Brief, EvidenceKind, Grading, Pin, PinnedPull, Refusal, SourceKind};
 use normalize::{Fetcher, Web};
 
 use crate::evidence::gather;
@@ -70,19 +70,22 @@ pub fn preview(web: &mut impl Web, brief: &Brief) -> EvidencePreview {
 
 /// The pin that would be judged.
 fn find(web: &mut impl Web, brief: &Brief, facts: &mut Facts) -> Result<Found, Refusal> {
-    let Some(stored) = &brief.pin else { return pin(&mut Fetcher::new(web), brief, facts) };
+    // Format 1 stores no page, and reads it at each judging.
+    let is_whole = |stored: &&Pin| brief.evidence != EvidenceKind::Url || stored.page.is_some();
+    let Some(stored) = brief.pin.as_ref().filter(is_whole) else {
+        return pin(&mut Fetcher::new(web), brief, facts);
+    };
     let Some(first) =
         stored.pull.as_ref().filter(|pull| brief.must_be_merged && brief.merge_of(pull).is_err())
     else {
         return Ok(stored.clone().into());
     };
-    let source_text = brief.source_text.clone().or(stored.issue.clone());
-    let mut found = pin(&mut Fetcher::new(web), &Brief { source_text, ..brief.clone() }, facts)
+    let mut found = pin(&mut Fetcher::new(web), brief, facts)
         .map_err(|refusal| if refusal == Refusal::PullNotFound { Refusal::PullHidden } else { refusal })?;
     let pull = found.pin.pull.as_mut().filter(|pull| pull.repository_id == first.repository_id);
     let pull = pull.ok_or(Refusal::PullHidden)?;
     *pull = first.following(pull);
-    found.pin.issue = stored.issue.clone().or(found.pin.issue);
+    found.pin.issue.clone_from(&stored.issue);
     Ok(found)
 }
 
@@ -118,6 +121,7 @@ pub fn blank_brief() -> Brief {
         must_be_merged: false,
         checks_must_pass: false,
         is_open_bounty: false,
+        checks: Vec::new(),
         pays_author: false,
         prove_authorship: false,
         bonus: 0,

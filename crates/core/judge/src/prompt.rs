@@ -5,7 +5,7 @@ use alloc::vec::Vec;
 
 use alloy_primitives::B256;
 use escrow::{Brief, EvidenceKind, Lens, SourceKind};
-use normalize::text::{decimal, join, trim};
+use normalize::text::{decimal, join};
 use normalize::{CheckState, Checks, Diff};
 
 use crate::fence::{Fence, heading};
@@ -133,7 +133,7 @@ impl Dossier {
             fence.heading(&[heading::SOURCE_MAY_DIFFER]);
         }
         write_surroundings(&mut fence, evidence);
-        write_status(&mut fence, evidence);
+        write_status(&mut fence, brief, evidence);
         Self { criteria, is_scope_only: evidence.is_scope_only, text: fence.close(hidden), digest }
     }
 
@@ -172,9 +172,7 @@ fn write_case(fence: &mut Fence, brief: &Brief, criteria: &[String], evidence: &
     }
     fence.section(heading::SOURCE_LINK, &brief.source_url);
     let pinned_source = evidence.pin.issue.as_ref().filter(|_| brief.evidence != EvidenceKind::Issue);
-    if let Some(page) = &evidence.source_page {
-        fence.section(heading::SOURCE_TEXT, page);
-    } else if let Some(issue) = brief.source_text.as_ref().or(pinned_source) {
+    if let Some(issue) = brief.source_text.as_ref().or(pinned_source) {
         fence.section(heading::SOURCE_TITLE, &issue.title);
         // An imported case already has the issue's text as its description.
         if issue.body != brief.description {
@@ -193,7 +191,7 @@ fn write_work(fence: &mut Fence, brief: &Brief, evidence: &Evidence) {
     }
     fence.section(heading::LINK, &brief.proof_url);
     fence.section(heading::WORKER_NOTE, &brief.proof_text);
-    fence.section(heading::PAGE, evidence.page.as_deref().unwrap_or(""));
+    fence.section(heading::PAGE, evidence.pin.page.as_deref().unwrap_or(""));
     if let Some(issue) = evidence.pin.issue.as_ref().filter(|_| brief.evidence == EvidenceKind::Issue) {
         fence.section(heading::ISSUE_TITLE, &issue.title);
         fence.section(heading::ISSUE_TEXT, &issue.body);
@@ -227,7 +225,7 @@ fn write_surroundings(fence: &mut Fence, evidence: &Evidence) {
     }
 }
 
-fn write_status(fence: &mut Fence, evidence: &Evidence) {
+fn write_status(fence: &mut Fence, brief: &Brief, evidence: &Evidence) {
     let Some(state) = evidence.state else { return };
     fence.heading(&[heading::STATE, state.phrase()]);
     if evidence.has_moved_on {
@@ -236,7 +234,6 @@ fn write_status(fence: &mut Fence, evidence: &Evidence) {
     // Running checks read the same as none, so the prompt changes once, when the last of them ends.
     let state = evidence.checks.as_ref().map_or(CheckState::None, Checks::state);
     fence.heading(&[heading::CHECKS, state.phrase()]);
-    if let Some(checks) = evidence.checks.as_ref().filter(|_| state == CheckState::Failed) {
-        fence.quote(trim(&checks.failures));
-    }
+    // Whoever runs a check names it, perhaps after funding, so only the names in the terms are shown.
+    brief.checks.iter().for_each(|name| fence.quote(name));
 }

@@ -4,7 +4,7 @@ use alloc::string::String;
 use alloc::vec::Vec;
 
 use normalize::text::{contains_ignore_case, head, parse_decimal, pieces, push_all, weight};
-use normalize::{Diff, File};
+use normalize::{Diff, File, LARGEST_FILE};
 
 /// The bytes of source that all the passages share.
 pub const SURROUNDINGS_BUDGET: usize = 20_000;
@@ -12,8 +12,8 @@ pub const SURROUNDINGS_BUDGET: usize = 20_000;
 /// The most files that are read.
 pub const SURROUNDED_FILES: usize = 5;
 
-/// A larger file was not written by hand, and costs too much fuel to go through.
-const LARGEST_FILE: usize = 1 << 20;
+/// Each line costs fuel, however short it is.
+const MOST_LINES: usize = 20_000;
 
 /// The most lines that are shown on either side of a change.
 const WIDEST_REACH: usize = 256;
@@ -46,7 +46,8 @@ pub fn surroundings<E>(
     let (mut found, mut left) = (Vec::new(), SURROUNDINGS_BUDGET);
     let mut shares_left: usize = edited.iter().map(|(_, shares)| shares).sum();
     for (file, shares) in edited {
-        let text = read(file)?.filter(|text| text.len() <= LARGEST_FILE).unwrap_or_default();
+        let fits = |text: &String| text.len() <= LARGEST_FILE && pieces(text, "\n").nth(MOST_LINES).is_none();
+        let text = read(file)?.filter(fits).unwrap_or_default();
         let (passages, cost) = widest(&text, &file.patch, left * shares / shares_left);
         (left, shares_left) = (left - cost, shares_left - shares);
         if !passages.is_empty() {

@@ -22,7 +22,7 @@ impl<'a> Json<'a> {
         if text.len() > MAX_BYTES {
             return None;
         }
-        let mut cursor = Cursor { text, at: 0 };
+        let mut cursor = Cursor { text, at: 0, checks_strings: true };
         let value = cursor.value(MAX_DEPTH)?;
         cursor.skip_space();
         cursor.peek().is_none().then_some(value)
@@ -30,10 +30,11 @@ impl<'a> Json<'a> {
 
     /// The value that `text` starts with, whatever follows it.
     pub fn first(text: &'a str) -> Option<Self> {
-        Cursor { text, at: 0 }.value(MAX_DEPTH)
+        Cursor { text, at: 0, checks_strings: true }.value(MAX_DEPTH)
     }
 
-    /// Takes `text` unchecked, at any length. Its fields and items end at the first that is malformed.
+    /// Takes `text` unchecked, at any length. Its fields and items end at the first that is malformed, though what is
+    /// inside a string is not checked.
     pub fn lazy(text: &'a str) -> Self {
         Self(text.trim_ascii())
     }
@@ -83,9 +84,14 @@ impl<'a> Json<'a> {
 
     /// A string, unescaped. Half of a surrogate pair becomes U+FFFD.
     pub fn text(self) -> Option<String> {
+        self.start_of_text(usize::MAX)
+    }
+
+    /// The same, up to the first character that takes it past `limit` bytes.
+    pub(crate) fn start_of_text(self, limit: usize) -> Option<String> {
         let mut chars = self.between_quotes()?.chars();
         let mut text = String::new();
-        while let Some(c) = chars.next() {
+        while let Some(c) = chars.next().filter(|_| text.len() <= limit) {
             text.push(match if c == '\\' { chars.next() } else { None } {
                 None => c,
                 Some('b') => '\u{8}',
@@ -114,7 +120,7 @@ impl<'a> Json<'a> {
     }
 
     fn members(self, opening: u8) -> Members<'a> {
-        let mut cursor = Cursor { text: self.0, at: 0 };
+        let mut cursor = Cursor { text: self.0, at: 0, checks_strings: false };
         if !cursor.eat(opening) {
             cursor.at = self.0.len();
         }
@@ -156,6 +162,24 @@ fn after_plain_words(mut bytes: &[u8]) -> &[u8] {
     bytes
 }
 
+/// The position after the quote that ends the string in which `at` is.
+#[inline(never)]
+fn after_string(bytes: &[u8], mut at: usize) -> Option<usize> {
+    loop {
+        at = bytes.len() - after_plain_words(bytes.get(at..)?).len();
+        // One escape is mostly followed by others, so it goes byte by byte for a while. Nothing here can wrap.
+        let stop = bytes.len().min(at + 64);
+        (at < stop).then_some(())?;
+        while at < stop {
+            let byte = bytes[at];
+            if byte == b'"' {
+                return Some(at + 1);
+            }
+            at = at.wrapping_add(1).wrapping_add((byte == b'\\') as usize);
+        }
+    }
+}
+
 struct Members<'a> {
     cursor: Cursor<'a>,
     has_names: bool,
@@ -174,6 +198,8 @@ impl<'a> Iterator for Members<'a> {
 struct Cursor<'a> {
     text: &'a str,
     at: usize,
+    /// Finding a string's end takes a small part of the fuel that checking its escapes does.
+    checks_strings: bool,
 }
 
 impl<'a> Cursor<'a> {
@@ -181,7 +207,8 @@ impl<'a> Cursor<'a> {
         self.skip_space();
         let start = self.at;
         match self.peek()? {
-            b'"' => self.string()?,
+            b'"' if self.checks_strings => self.string()?,
+            b'"' => self.at = after_string(self.text.as_bytes(), start + 1)?,
             b'{' => self.container(b'}', depth.checked_sub(1)?)?,
             b'[' => self.container(b']', depth.checked_sub(1)?)?,
             b'a'..=b'z' => {

@@ -26,7 +26,7 @@ pub use forge::*;
 pub use page::{PAGE_BUDGET, read_page};
 pub use text::clean_text;
 pub use web::{
-    FetchError, Fetcher, GITHUB_API, LinkError, MAX_REPLY, MAX_REQUESTS, Replay, Reply, USER_AGENT, Web,
-    is_github_url, is_local_url, parse_web_url, replay,
+    FetchError, Fetcher, GITHUB_API, LinkError, MAX_RECORDS, MAX_REPLY, Replay, Reply, USER_AGENT, Web,
+    is_local_url, parse_web_url, replay,
 };
 pub use worker_line::{authorship_line, named_worker};

@@ -3,7 +3,7 @@
 use alloc::string::String;
 
 use crate::text::{
-    CUT_NOTE, contains_ignore_case, cut, excerpt, head, head_ignore_case, is_blank, is_one_of_ignore_case,
+    contains_ignore_case, cut, excerpt, head, head_ignore_case, is_blank, is_cut, is_one_of_ignore_case,
     join, parse_decimal, pieces, position_ignore_case, split, split_ignore_case, strip_prefix_ignore_case,
 };
 use crate::web::{FetchError, Fetcher, Reply};
@@ -11,8 +11,13 @@ use crate::web::{FetchError, Fetcher, Reply};
 /// The bytes of a prompt that a submitted page may take.
 pub const PAGE_BUDGET: usize = 32_000;
 
-/// How much of a page's source is searched for its text.
-const MAX_SOURCE: usize = 2 << 20;
+/// How much is searched of a plain text, or of a page that is not UTF-8.
+const MAX_START: usize = 2 << 20;
+
+/// How many characters, and how many tags, comments and entities, are read in search of a page's text. What is inside a
+/// tag, a comment or an unread element does not count. Together they keep any page within a validator's fuel.
+const MAX_CHARACTERS: usize = 1_000_000;
+const MAX_MARKUP: usize = 60_000;
 
 const UNREAD_ELEMENTS: &str = "script style template svg noscript";
 const BLOCK_ELEMENTS: &str = "p br div li tr h1 h2 h3 h4 h5 h6 pre title section article header footer \
@@ -36,26 +41,35 @@ fn raw_file_url(url: &str) -> Option<String> {
 /// The text of a successful reply, without markup or scripts. If it is over `budget`, it ends with a note.
 pub fn read_page(reply: &Reply, budget: usize) -> Result<String, FetchError> {
     let kind = reply.content_type.as_deref().unwrap_or("");
-    let bytes = reply.body.get(..MAX_SOURCE).unwrap_or(&reply.body);
+    let bytes = &reply.body[..];
     let is_text = kind.is_empty()
         || pieces("text json xml yaml octet-stream", " ").any(|word| contains_ignore_case(kind, word));
     if !is_text || bytes.starts_with(b"%PDF") || bytes.iter().take(1024).any(|byte| *byte == 0) {
         return Err(FetchError::NotText);
     }
-    let source = String::from_utf8_lossy(bytes);
-    let is_html = contains_ignore_case(kind, "html")
-        || kind.is_empty() && contains_ignore_case(cut(&source, 1024), "<html");
-    let mut text = if is_html { text_of_html(&source) } else { source.into_owned() };
-    if reply.body.len() > MAX_SOURCE {
-        text.push_str(CUT_NOTE);
-    }
-    Ok(excerpt(&text, budget))
+    let start = |length| String::from_utf8_lossy(bytes.get(..length).unwrap_or(bytes));
+    let is_html =
+        contains_ignore_case(kind, "html") || kind.is_empty() && contains_ignore_case(&start(1024), "<html");
+    let (text, is_whole) = match is_html.then(|| str::from_utf8(bytes)) {
+        Some(Ok(html)) => text_of_html(html),
+        Some(Err(_)) => {
+            let (text, is_whole) = text_of_html(&start(MAX_START));
+            (text, is_whole && bytes.len() <= MAX_START)
+        }
+        None => (start(MAX_START).into_owned(), bytes.len() <= MAX_START),
+    };
+    // A search that stopped early must have filled the budget, or text that fits would be lost.
+    Some(excerpt(&text, budget)).filter(|text| is_whole || is_cut(text)).ok_or(FetchError::TooLarge)
 }
 
-fn text_of_html(mut html: &str) -> String {
+/// The text, and whether the search for it reached the page's end.
+fn text_of_html(mut html: &str) -> (String, bool) {
     let mut text = String::new();
-    let mut in_pre = false;
-    while let Some(first) = html.chars().next() {
+    let (mut in_pre, mut characters, mut marks) = (false, 0, 0);
+    while let Some(first) = html.chars().next().filter(|_| characters < MAX_CHARACTERS && marks < MAX_MARKUP)
+    {
+        characters += 1;
+        marks += usize::from(matches!(first, '<' | '&'));
         let rest = html.get(first.len_utf8()..).unwrap_or("");
         let c;
         (c, html) = match first {
@@ -75,7 +89,7 @@ fn text_of_html(mut html: &str) -> String {
             text.push(c);
         }
     }
-    text
+    (text, html.is_empty())
 }
 
 /// Skips the tag or comment that `rest` continues. Gives the space that it stands for, and what follows it.

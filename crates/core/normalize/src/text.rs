@@ -3,7 +3,7 @@
 use alloc::string::String;
 
 /// Ends a text of which only the start is kept.
-pub(crate) const CUT_NOTE: &str = "\n[cut here: the rest is not shown]";
+const CUT_NOTE: &str = "\n[cut here: the rest is not shown]";
 
 /// Text as it is stored: no byte-order mark, `\n` line ends, and no space at either end.
 pub fn clean_text(text: &str) -> String {
@@ -66,6 +66,20 @@ pub fn fit(text: &str, budget: usize) -> &str {
 
 fn byte_weight(byte: u8) -> usize {
     if byte == b'\n' { 3 } else { 1 }
+}
+
+/// The highest cap on each size that keeps their sum within `budget`.
+pub fn level(sizes: &[usize], budget: usize) -> usize {
+    let (mut fits, mut too_high) = (0, budget + 1);
+    while too_high - fits > 1 {
+        let cap = fits.midpoint(too_high);
+        if sizes.iter().map(|size| cap.min(*size)).sum::<usize>() <= budget {
+            fits = cap;
+        } else {
+            too_high = cap;
+        }
+    }
+    fits
 }
 
 /// `text` cleaned and, if it is over `budget`, cut with a note that says so.
@@ -153,26 +167,45 @@ pub fn strip_suffix_ignore_case<'a>(text: &'a str, suffix: &str) -> Option<&'a s
 
 /// The text on either side of the first `separator` (a short one).
 pub fn split<'a>(text: &'a str, separator: &str) -> Option<(&'a str, &'a str)> {
-    split_by(text, separator, |rest, separator| rest.strip_prefix(separator))
+    split_by(text, separator, 0, |rest, separator| rest.strip_prefix(separator))
 }
 
 pub fn split_ignore_case<'a>(text: &'a str, separator: &str) -> Option<(&'a str, &'a str)> {
-    split_by(text, separator, strip_prefix_ignore_case)
+    // Letters of either case are equal in all but this bit.
+    split_by(text, separator, 0x20, strip_prefix_ignore_case)
 }
 
 fn split_by<'a>(
     text: &'a str,
     separator: &str,
+    ignored_bits: u8,
     strip_prefix: fn(&'a str, &str) -> Option<&'a str>,
 ) -> Option<(&'a str, &'a str)> {
-    let first = separator.bytes().next()?;
-    for (at, byte) in text.bytes().enumerate() {
-        // Letters of either case are equal in all but this bit, which makes a quick first test.
-        if (byte ^ first) & !0x20 == 0
-            && let Some((start, rest)) = text.split_at_checked(at)
+    let (mut wanted, mut mask) = (0_u64, 0_u64);
+    for byte in separator.bytes() {
+        (wanted, mask) = (wanted << 8 | u64::from(byte), mask << 8 | u64::from(!ignored_bits));
+    }
+    // A page can have megabytes to search, so the last eight bytes are compared at once, and the rest only on a match.
+    let (mut window, mut end) = (0, 0);
+    (!separator.is_empty()).then_some(())?;
+    loop {
+        (window, end) = slide(text.as_bytes(), window, end, wanted, mask)?;
+        if let Some((start, rest)) = end.checked_sub(separator.len()).and_then(|at| text.split_at_checked(at))
             && let Some(rest) = strip_prefix(rest, separator)
         {
             return Some((start, rest));
+        }
+    }
+}
+
+/// Shifts bytes into `window` from `end` on, until it matches. It is apart so that its loop stays small.
+#[inline(never)]
+fn slide(bytes: &[u8], mut window: u64, mut end: usize, wanted: u64, mask: u64) -> Option<(u64, usize)> {
+    while end < bytes.len() {
+        window = window << 8 | bytes[end] as u64;
+        end += 1;
+        if (window ^ wanted) & mask == 0 {
+            return Some((window, end));
         }
     }
     None

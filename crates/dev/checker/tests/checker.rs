@@ -46,7 +46,7 @@ fn pull(criteria: &str) -> Work {
         ..PinnedPull::default()
     };
     let evidence = Evidence {
-        pin: Pin { pull: Some(pull), issue: None },
+        pin: Pin { pull: Some(pull), ..Pin::default() },
         diff: Diff::parse(&files.to_string(), "").ok(),
         state: Some(PullState::Open),
         ..Evidence::default()

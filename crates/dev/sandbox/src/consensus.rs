@@ -23,6 +23,7 @@ use crate::vm::prompt::Prompt;
 use crate::vm::replies::{prompt_reply, web_reply};
 use crate::vm::root;
 use crate::vm::stack::{Host, Stack};
+use crate::world::MAX_RESPONSE;
 
 /// How many validators vote. They take turns to lead, and the leader votes too.
 pub const VALIDATORS: usize = 5;
@@ -231,7 +232,13 @@ async fn run_block(
     for _ in 0..=MAX_REQUESTS_PER_BLOCK {
         let reply = match (stop, conduct) {
             (Stop::Done(outcome), _) => return (outcome, machine.fuel_used()),
-            (Stop::Web(request), _) => Some(web_reply(oracle.fetch(request, role).await)),
+            (Stop::Web(request), _) => match oracle.fetch(request, role).await {
+                // GenVM's web module cannot pass it on, and the contract is not told.
+                Ok(response) if response.body.len() > MAX_RESPONSE => {
+                    return (Outcome::VmError("reply too large".into()), machine.fuel_used());
+                }
+                response => Some(web_reply(response)),
+            },
             (Stop::Prompt(prompt), Leader::Answers { text, .. }) => {
                 prompt_reply(Ok(text.clone()), prompt.json, dialect)
             }

@@ -91,6 +91,12 @@ impl Oracle for LiveOracle<'_> {
             Ok(Response { status: status @ (403 | 429 | 500..), .. }) => {
                 self.note("web", format!("{} answered with status {status}. Try again later.", request.url));
             }
+            Ok(response) if response.body.len() > crate::MAX_RESPONSE => {
+                self.note(
+                    "web",
+                    format!("{} is larger than 16 MiB, which aborts a validator's run.", request.url),
+                );
+            }
             Ok(_) => {}
         }
         fetched.insert(request, result.clone());

@@ -182,10 +182,23 @@ impl Testkit {
         let operation = Operation::Call { calldata: calldata.to_vec().into() };
         let query =
             Transaction { to: contract, operation, value, time: self.time(), ..Transaction::default() };
-        let invocation = self.chain.invocation(&query, Mode::Read);
+        self.lead(&query, Mode::Read)
+    }
+
+    /// Runs a write on the leader alone, and keeps nothing of it.
+    pub fn dry_run(&self, from: Address, contract: Address, call: &Call) -> Receipt {
+        let operation = Operation::call(call, self.chain.dialect);
+        self.lead(
+            &Transaction { from, to: contract, operation, time: self.time(), ..Transaction::default() },
+            Mode::Write,
+        )
+    }
+
+    fn lead(&self, transaction: &Transaction, mode: Mode) -> Receipt {
+        let invocation = self.chain.invocation(transaction, mode);
         let run = consensus::lead(&invocation, &self.scripts, &Leader::Honest).now_or_never();
         Receipt::new(
-            contract,
+            transaction.to,
             Agreement { run: run.expect("scripts answer at once"), rounds: Vec::new() },
             true,
         )

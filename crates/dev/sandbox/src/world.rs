@@ -2,7 +2,7 @@
 
 pub use futures_util::future::LocalBoxFuture;
 
-/// The most that is read of a reply from the web or a model.
+/// Reading a reply from the web or a model may stop once it is longer than this. GenVM aborts the run on such a web reply.
 pub const MAX_RESPONSE: usize = 16 << 20;
 
 /// An HTTP request.

@@ -102,19 +102,22 @@ impl Forge {
             merged_at: pull.merged_at,
             is_own_merge: pull.merged_at.is_some() && !pull.is_copy && brief.counts_merges(),
         };
-        let needs_source = brief.source.is_on_github() && brief.source_text.is_none();
-        Ok(Pin { pull: Some(pinned), issue: self.issue().filter(|_| needs_source) })
+        Ok(Pin { pull: Some(pinned), ..Pin::default() })
     }
 
     /// Whether the evidence that a judge reads afresh is still there.
     fn gather(&self, brief: &Brief) -> Result<(), Refusal> {
         if let Some(pinned) = brief.pin.as_ref().and_then(|pin| pin.pull.as_ref()) {
-            ensure(!self.is_down, Refusal::PullFetchFailed)?;
+            // Of merged work only the diff is asked for.
+            let is_diff_alone = pinned.merged_at.is_some() && !brief.checks_must_pass;
+            ensure(
+                !self.is_down,
+                if is_diff_alone { Refusal::FilesFetchFailed } else { Refusal::PullFetchFailed },
+            )?;
             let found = self.find_pull(&brief.proof_url).map(|(_, pull)| pull.repository_id);
             ensure(found == Some(pinned.repository_id), Refusal::PullHidden)?;
         }
-        let is_page_down = self.is_down || self.page.is_none();
-        ensure(brief.evidence != EvidenceKind::Url || !is_page_down, Refusal::PageDown)
+        Ok(())
     }
 }
 
@@ -125,10 +128,15 @@ impl Validators for ScriptedValidators {
             EvidenceKind::Text => Ok(Pin::default()),
             _ if forge.is_down => return Inspection::Unreachable,
             EvidenceKind::Pull => forge.pin_pull(brief),
-            EvidenceKind::Url => forge.page.as_ref().map(|_| Pin::default()).ok_or(Refusal::PageNotFound),
-            EvidenceKind::Issue => {
-                forge.issue().map(|it| Pin { pull: None, issue: Some(it) }).ok_or(Refusal::IssueNotFound)
-            }
+            EvidenceKind::Url => forge
+                .page
+                .clone()
+                .map(|it| Pin { page: Some(it), ..Pin::default() })
+                .ok_or(Refusal::PageNotFound),
+            EvidenceKind::Issue => forge
+                .issue()
+                .map(|it| Pin { issue: Some(it), ..Pin::default() })
+                .ok_or(Refusal::IssueNotFound),
         };
         pin.map_or_else(Inspection::Refused, Inspection::Pinned)
     }

@@ -92,8 +92,8 @@ struct Outside;
 impl judge::Web for Outside {
     fn get(&mut self, url: &str) -> Option<Reply> {
         let reply = genvm::web_get(url, normalize::USER_AGENT)?;
-        let (location, content_type) = (reply.header("location"), reply.header("content-type"));
-        Some(Reply { status: reply.status()?, location, content_type, body: reply.into_body() })
+        let content_type = reply.header("content-type");
+        Some(Reply { status: reply.status()?, content_type, body: reply.into_body() })
     }
 }
 

@@ -4,7 +4,7 @@ use escrow::{CaseFile, CaseId, EntryNumber, Finalizing, Time};
 use normalize::format_gen;
 use serde::Serialize;
 
-use super::entry::{Entry, entries};
+use super::entry::{Entry, Text, entries, text};
 use super::ledger::{Line, line};
 use super::milestone::{Member, Milestone, member, milestones};
 use super::{Address, Name, Quoted, Wei, each};
@@ -69,6 +69,8 @@ pub fn summary(row: &escrow::Summary, now: Time) -> Summary {
 struct Terms {
     description: String,
     criteria: String,
+    /// The source as it was funded. Its `body` is empty where the description has the same text.
+    source_text: Option<Text>,
     /// Empty where any will do, and for the default branch until that is known.
     branch: String,
     merge_bounty: bool,
@@ -82,6 +84,8 @@ struct Terms {
     named_jurors: Vec<Address>,
     must_be_merged: bool,
     checks_must_pass: bool,
+    /// Empty if all count.
+    checks: Vec<String>,
     prove_authorship: bool,
     reopen_on_rejection: bool,
     track_record_bonus: bool,
@@ -92,6 +96,7 @@ fn terms(case: &CaseFile) -> Terms {
     Terms {
         description: terms.description.clone(),
         criteria: terms.criteria.clone(),
+        source_text: terms.source_text.as_ref().map(text),
         branch: case.target.as_ref().map_or(&terms.branch, |target| &target.branch).clone(),
         merge_bounty: case.is_merge_bounty(),
         deadline: terms.deadline,
@@ -103,6 +108,7 @@ fn terms(case: &CaseFile) -> Terms {
         named_jurors: each(&terms.named_jurors, |address| Quoted(*address)),
         must_be_merged: terms.must_be_merged,
         checks_must_pass: terms.checks_must_pass,
+        checks: terms.checks.clone(),
         prove_authorship: terms.prove_authorship,
         reopen_on_rejection: terms.reopen_on_rejection,
         track_record_bonus: terms.track_record_bonus,

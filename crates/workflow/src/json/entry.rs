@@ -1,6 +1,6 @@
 //! An entry in a race.
 
-use escrow::{CaseFile, EntryFile, EntryNumber, Time};
+use escrow::{CaseFile, EntryFile, EntryNumber, PinnedIssue, Time};
 use serde::Serialize;
 
 use super::hearing::{Hearing, Proposal, earlier_hearings, hearing, proposals};
@@ -20,6 +20,8 @@ pub(super) struct Entry {
     author: Option<String>,
     sender: Address,
     text: String,
+    /// The page or the issue that was handed in, as it was stored and is judged.
+    stored: Option<Text>,
     at: Time,
     commit: Option<String>,
     merged_at: Option<Time>,
@@ -38,6 +40,17 @@ pub(super) struct Entry {
     paid: Wei,
     payees: Vec<Member>,
     held: Wei,
+}
+
+/// An issue or, with no title, a page.
+#[derive(Serialize)]
+pub(super) struct Text {
+    title: String,
+    body: String,
+}
+
+pub(super) fn text(stored: &PinnedIssue) -> Text {
+    Text { title: stored.title.clone(), body: stored.body.clone() }
 }
 
 /// By number.
@@ -61,6 +74,7 @@ fn entry(case: &CaseFile, entry: &EntryFile, runner: Runner, now: Time) -> Entry
         author: runner.author,
         sender: Quoted(entry.sender),
         text: entry.work.text.clone(),
+        stored: entry.stored_text().as_ref().map(text),
         at: entry.at,
         commit: entry.pinned_pull().map(|pull| pull.head.clone()),
         merged_at: entry.merge.map(|merge| merge.at),

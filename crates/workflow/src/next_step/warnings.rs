@@ -1,7 +1,7 @@
 //! What anyone who looks at a milestone should know beside where it stands.
 
 use alloy_primitives::Address;
-use escrow::{Act, Action, CaseFile, Refusal, Stage, Time};
+use escrow::{Act, Action, CaseFile, Stage, Time};
 
 use crate::format::amount;
 use crate::wording::{forfeited, lapsed_stake};
@@ -32,14 +32,18 @@ pub(super) fn warnings(case: &CaseFile, index: usize, now: Time, moment: fn(Time
     if !case.amended_by.is_empty() {
         warnings.push("New terms are proposed. They hold once the worker and every funder agree.".into());
     }
-    warnings.extend(page_down(case, index, moment));
     warnings
 }
 
+/// An older contract stores no page, and reads it at each judging.
 fn page_down(case: &CaseFile, index: usize, moment: fn(Time) -> String) -> Option<String> {
     let only = case.entry(case.milestones[index].race.only_entry()?)?;
-    let since = only.down_since.filter(|_| only.stage() == Stage::Submitted)?;
-    Some(format!("{} It was first found down on {}.", Refusal::PageDown.sentence(), moment(since)))
+    let since = only.unreadable_at.filter(|_| only.stage() == Stage::Submitted)?;
+    Some(format!(
+        "The submitted page did not load. If it stays down for 3 days it counts as not delivered. \
+         It was first found down on {}.",
+        moment(since)
+    ))
 }
 
 fn older(case: &CaseFile, now: Time) -> impl Iterator<Item = String> {

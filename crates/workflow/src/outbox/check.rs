@@ -2,10 +2,10 @@
 
 use alloy_primitives::Address;
 use client::{Contract, Error, Reason};
-use escrow::{Action, Brief, Command, Refusal};
+use escrow::{Action, Brief, CaseFile, Command, EntryFile, Refusal, SourceKind};
 use futures_util::future::join;
 use judge::{EvidencePreview, Standing};
-use normalize::Reply;
+use normalize::{Replay, Reply};
 
 use super::step::Step;
 
@@ -28,6 +28,26 @@ impl WorkCheck {
             _ => Standing::Fail,
         }
     }
+}
+
+/// Reads work that has been entered, as it was or will be judged.
+pub async fn check_entry<Fetch: Future<Output = Option<Reply>>>(
+    case: &CaseFile,
+    entry: &EntryFile,
+    fetch: impl FnMut(String) -> Fetch,
+) -> WorkCheck {
+    let brief = case.entry_brief(entry);
+    let preview = normalize::replay(fetch, |web| preview_in(web, case, &brief)).await;
+    WorkCheck { brief, preview, refusal: None }
+}
+
+/// An older contract's validators read the source themselves: an issue with each submission, and a page at each judging.
+fn preview_in(web: &mut Replay, case: &CaseFile, brief: &Brief) -> EvidencePreview {
+    let mut brief = brief.clone();
+    if case.has_other_rules() && (brief.pin.is_none() || brief.source == SourceKind::Url) {
+        brief.source_text = judge::read_source(web, brief.source, &brief.source_url, str::to_owned);
+    }
+    judge::preview(web, &brief)
 }
 
 /// Checks a step that submits or resubmits. `worker` may be `Address::ZERO` for nobody in particular.
@@ -60,7 +80,8 @@ pub async fn check_work<Fetch: Future<Output = Option<Reply>>>(
             .await
             .map(drop)
     };
-    let (mut preview, ran) = join(normalize::replay(fetch, |web| judge::preview(web, &brief)), dry_run).await;
+    let (mut preview, ran) =
+        join(normalize::replay(fetch, |web| preview_in(web, &case, &brief)), dry_run).await;
     if case.has_other_rules() {
         // An older contract does not mind where or how a commit was merged.
         let is_moot = |refusal| matches!(refusal, Some(Refusal::MergedElsewhere | Refusal::MergedAsCopy));

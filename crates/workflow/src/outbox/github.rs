@@ -3,64 +3,87 @@
 use std::pin::pin;
 
 use client::Client;
-use escrow::{CaseFile, EntryFile, Inspection, Proof, Refusal, Terms};
-use futures_util::future::{Either, select};
+use escrow::{CaseFile, EntryFile, Inspection, Proof, Refusal, SourceKind, Terms};
+use futures_util::future::{Either, join, select};
 use judge::FactKind;
 
 use super::host::Sender;
+use crate::terms::{beside, read_source};
 
 /// How long a funder waits for GitHub, in milliseconds.
 const LOOKUP_MS: u64 = 4000;
 
-/// The terms with their repository's id and branch, which a call that carries money cannot ask validators for.
-/// Without them the first entry fixes both.
-pub(super) async fn with_target(
-    client: &Client,
-    sender: &dyn Sender,
-    terms: &Terms,
-) -> Result<Terms, Refusal> {
+pub(super) fn lacks_source(terms: &Terms) -> bool {
+    terms.source != SourceKind::Manual && terms.source_text.is_none()
+}
+
+fn lacks_target(terms: &Terms) -> bool {
     let of_source =
         normalize::parse_reference(&terms.source_url).ok().filter(|_| terms.source.is_on_github());
     let is_named =
         !terms.branch.is_empty() || of_source.is_none_or(|link| link.repository() != terms.repository);
-    if terms.repository.is_empty() || terms.repository_id.is_some() || !(terms.must_be_merged || is_named) {
-        return Ok(terms.clone());
-    }
-    let lookup = normalize::replay(
-        |url| sender.fetch(url),
-        |web| judge::find_target(web, &terms.repository, &terms.branch),
-    );
-    let found = match select(pin!(lookup), pin!(client.sleep(LOOKUP_MS))).await {
-        Either::Left((found, _)) => found?,
-        Either::Right(_) => None,
-    };
-    Ok(match found {
-        Some(target) => {
-            Terms { repository_id: Some(target.repository_id), branch: target.branch, ..terms.clone() }
-        }
-        None => terms.clone(),
-    })
+    !terms.repository.is_empty() && terms.repository_id.is_none() && (terms.must_be_merged || is_named)
 }
 
-/// The same for an amendment that moves the work elsewhere. One that agrees to another party's must stay as it is.
+/// The terms with what a call that carries money cannot ask validators for. Without the repository's id and branch, the
+/// first entry fixes both. Without the source's text, the judge goes by the description and the criteria alone.
+pub(super) async fn completed(client: &Client, sender: &dyn Sender, terms: &Terms) -> Result<Terms, Refusal> {
+    look_up(client, sender, terms.clone(), Wanted { target: true, source: true }).await
+}
+
+struct Wanted {
+    target: bool,
+    source: bool,
+}
+
+/// Fills in what is wanted and missing, as far as it comes in time.
+async fn look_up(
+    client: &Client,
+    sender: &dyn Sender,
+    mut terms: Terms,
+    wanted: Wanted,
+) -> Result<Terms, Refusal> {
+    let (mut target, mut text, fetch) = (Ok(None), None, |url| sender.fetch(url));
+    let find_target = async {
+        if wanted.target && lacks_target(&terms) {
+            target =
+                normalize::replay(fetch, |web| judge::find_target(web, &terms.repository, &terms.branch))
+                    .await;
+        }
+    };
+    let find_text = async {
+        if wanted.source && lacks_source(&terms) {
+            text = normalize::replay(fetch, |web| read_source(web, terms.source, &terms.source_url)).await;
+        }
+    };
+    select(pin!(join(find_target, find_text)), pin!(async { client.sleep(LOOKUP_MS).await })).await;
+    if let Some(target) = target? {
+        (terms.repository_id, terms.branch) = (Some(target.repository_id), target.branch);
+    }
+    if let Some(text) = text {
+        terms.source_text = Some(beside(&terms.description, text));
+    }
+    Ok(terms)
+}
+
+/// The same for an amendment that changes the source or moves the work. One that agrees to another party's must stay as it is.
 pub(super) async fn amended(
     client: &Client,
     sender: &dyn Sender,
     case: &CaseFile,
     terms: &Terms,
 ) -> Result<Terms, Refusal> {
-    let has_moved = (&terms.repository, &terms.branch) != (&case.terms.repository, &case.terms.branch);
-    if !has_moved || case.amendment.as_ref() == Some(terms) {
+    if case.amendment.as_ref() == Some(terms) {
         return Ok(terms.clone());
     }
+    let wanted = Wanted {
+        target: (&terms.repository, &terms.branch) != (&case.terms.repository, &case.terms.branch),
+        source: terms.source_url != case.terms.source_url,
+    };
     let is_outdated =
         terms.repository != case.terms.repository && terms.repository_id == case.terms.repository_id;
-    with_target(
-        client,
-        sender,
-        &Terms { repository_id: terms.repository_id.filter(|_| !is_outdated), ..terms.clone() },
-    )
-    .await
+    let terms = Terms { repository_id: terms.repository_id.filter(|_| !is_outdated), ..terms.clone() };
+    look_up(client, sender, terms, wanted).await
 }
 
 /// The id of the account that wrote a pull request which nobody has entered.

@@ -91,11 +91,13 @@ pub struct Proposal {
     pub on_case: Option<OnCase>,
     /// The terms of the case that it opens, as they are sent.
     pub opens: Option<Box<Terms>>,
+    /// Whether it sets a source that could not be read, so that no text of it will be stored.
+    pub lacks_source: bool,
 }
 
 impl Proposal {
     pub(super) fn new(quote: Quote, consent: Consent) -> Self {
-        Self { quote, consent, on_case: None, opens: None }
+        Self { quote, consent, on_case: None, opens: None, lacks_source: false }
     }
 }
 

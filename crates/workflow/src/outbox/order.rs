@@ -59,7 +59,13 @@ impl Order {
             Self::Open { terms, reward, deadline, .. } => {
                 let deadline =
                     if let Some(Deadline::In(seconds)) = deadline { Some(*seconds) } else { terms.deadline };
-                (abi::call(&Command::open(Terms { deadline, ..(**terms).clone() }, *reward)), *reward)
+                (
+                    abi::call(&Command::open(
+                        Terms { deadline, source_text: None, ..(**terms).clone() },
+                        *reward,
+                    )),
+                    *reward,
+                )
             }
             Self::Act(Step { case, milestone, entry, action, value, .. }) => {
                 // Milestone 1 is all of a plain bounty, and can be named or left out.

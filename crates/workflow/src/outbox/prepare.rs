@@ -7,7 +7,7 @@ use escrow::{
 };
 
 use super::error::{Error, Result};
-use super::github;
+use super::github::{self, lacks_source};
 use super::host::{Consent, Event, OnCase, Proposal, Sender};
 use super::order::{Order, barrier};
 use super::records::Outbox;
@@ -61,10 +61,11 @@ impl Outbox {
             roster_revision = Some(contract.overview().await?.registry.roster_revision);
         }
         ensure_not_retired(contract)?;
-        let terms = Box::new(if contract.has_other_rules().await? {
+        let has_other_rules = contract.has_other_rules().await?;
+        let terms = Box::new(if has_other_rules {
             terms.clone()
         } else {
-            github::with_target(&self.client, sender, terms).await.map_err(client::Error::from)?
+            github::completed(&self.client, sender, terms).await.map_err(client::Error::from)?
         });
         let write =
             contract.write(&Command::Open { terms: terms.clone(), reward, roster_revision }, reward).await?;
@@ -73,7 +74,11 @@ impl Outbox {
             contract.overview().await?;
             ensure_not_retired(contract)?;
         }
-        Ok(Proposal { opens: Some(terms), ..proposal(quote?, true) })
+        Ok(Proposal {
+            lacks_source: !has_other_rules && lacks_source(&terms),
+            opens: Some(terms),
+            ..proposal(quote?, true)
+        })
     }
 
     async fn propose_step(&self, sender: &dyn Sender, contract: &Contract, step: &Step) -> Result<Proposal> {
@@ -111,6 +116,7 @@ impl Outbox {
         }
         let quote = self.quote_act(contract, &act, from, write).await?;
         Ok(Proposal {
+            lacks_source: matches!(&act.action, Action::Amend(new) if new.source_url != case.terms.source_url && lacks_source(new)),
             on_case: Some(OnCase { case: case.at(now), act, now }),
             ..proposal(quote, moves_money(kind))
         })

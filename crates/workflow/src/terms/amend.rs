@@ -45,6 +45,10 @@ impl Given {
         if terms.repository == old.repository && !terms.branch.is_empty() {
             terms.repository_id = old.repository_id;
         }
+        let is_same_text = self.source_text.is_none() || self.source_text == old.source_text;
+        if terms.source_url == old.source_url && is_same_text {
+            terms.source_text.clone_from(&old.source_text);
+        }
         Ok(terms)
     }
 
@@ -80,6 +84,7 @@ impl Given {
             graded: Some(terms.grading == Grading::Graded),
             must_be_merged: unless(terms.merges_by_default(), terms.must_be_merged),
             checks_must_pass: Some(terms.checks_must_pass),
+            checks: terms.checks.clone(),
             prove_authorship: unless(is_open && terms.evidence == EvidenceKind::Pull, terms.prove_authorship),
             reopen_on_rejection: unless(is_open, terms.reopen_on_rejection),
             track_record_bonus: Some(terms.track_record_bonus),
@@ -149,6 +154,35 @@ mod tests {
         assert_eq!(place(amend("branch = 'next'")), ("acme/widget".into(), Some(7), "next".into()));
         assert_eq!(place(amend("repo = 'acme/other'")), ("acme/other".into(), None, String::new()));
         assert_eq!(place(amend("evidence = 'text'")), Default::default());
+    }
+
+    #[test]
+    fn named_checks_stay_until_others_are_named_or_the_switch_is_set() {
+        let named = || Example::open(Terms { checks: vec!["unit".into()], ..merge_terms() });
+        assert_eq!(changed(named(), "title = 'New'"), ["Title: Say done → New"]);
+        assert_eq!(changed(named(), "checks = ['lint', 'e2e']"), ["Named checks: unit → lint, e2e"]);
+        assert_eq!(changed(named(), "checks_must_pass = true"), ["Named checks: unit → none"]);
+        assert_eq!(
+            changed(named(), "checks_must_pass = false"),
+            ["Checks must pass: yes → no", "Named checks: unit → none"]
+        );
+        assert_eq!(
+            changed(Example::open(merge_terms()), "check = 'unit'"),
+            ["Checks must pass: no → yes", "Named checks: none → unit"]
+        );
+        let both = from_toml("check = 'unit'\nchecks_must_pass = false").unwrap();
+        assert!(both.amend(&named().case(), START).unwrap_err().of(Field::Checks).is_some());
+    }
+
+    #[test]
+    fn a_sources_text_stays_only_with_its_link() {
+        let source_text = Some(judge::pinned_issue("Crash", "As funded"));
+        let source_url = "https://github.com/acme/widget/issues/1".into();
+        let terms = Terms { source: escrow::SourceKind::Issue, source_url, source_text, ..merge_terms() };
+        let case = Example::open(terms).case();
+        let text = |given| from_toml(given).unwrap().amend(&case, START).unwrap().source_text;
+        assert_eq!(text("description = 'As funded'"), case.terms.source_text);
+        assert_eq!(text("issue = 'acme/widget#2'"), None);
     }
 
     #[test]

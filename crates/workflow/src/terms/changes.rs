@@ -39,6 +39,9 @@ pub fn changes(old: &Terms, new: &Terms, moment: fn(Time) -> String) -> Vec<Chan
         "Description": description => |it| it.description.clone();
         "Criteria": criteria => |it| it.criteria.clone();
         "Source": source source_url => |it| it.source_url.clone();
+        "Source text": source_text => |it| {
+            it.source_text.as_ref().map(|text| format!("{}\n{}", text.title, text.body).trim().into()).unwrap_or_default()
+        };
         "Repository": repository => |it| it.repository.clone();
         "Branch": branch => |it| match it.branch.is_empty() && !it.repository.is_empty() {
             true => "the default branch".into(),
@@ -57,6 +60,7 @@ pub fn changes(old: &Terms, new: &Terms, moment: fn(Time) -> String) -> Vec<Chan
         };
         "Must be merged": must_be_merged => |it| switch(it.must_be_merged);
         "Checks must pass": checks_must_pass => |it| switch(it.checks_must_pass);
+        "Named checks": checks => |it| it.checks.join(", ");
         "Prove authorship": prove_authorship => |it| switch(it.prove_authorship);
         "Reopen on rejection": reopen_on_rejection => |it| switch(it.reopen_on_rejection);
         "Track-record bonus": track_record_bonus => |it| switch(it.track_record_bonus);

@@ -110,6 +110,7 @@ fn set(given: &mut Given, key: &str, value: &DeValue<'_>) -> Result<()> {
         "graded" => given.graded = switch()?,
         "must_be_merged" => given.must_be_merged = switch()?,
         "checks_must_pass" => given.checks_must_pass = switch()?,
+        "check" | "checks" => given.checks.extend(list(value)?),
         "prove_authorship" => given.prove_authorship = switch()?,
         "reopen_on_rejection" => given.reopen_on_rejection = switch()?,
         "track_record_bonus" => given.track_record_bonus = switch()?,

@@ -1,7 +1,7 @@
 //! Terms as they were given. Whatever is left out takes its default when they are read.
 
 use alloy_primitives::Address;
-use escrow::{EvidenceKind, SourceKind, Wei};
+use escrow::{EvidenceKind, PinnedIssue, SourceKind, Wei};
 use normalize::text::trim;
 use normalize::{ReferenceKind, clean_text, parse_issue, parse_pull, parse_reference, parse_web_url};
 
@@ -15,6 +15,8 @@ pub struct Given {
     /// The canonical link to an issue that is the source, and whose text fills in what is left out.
     pub issue: Option<String>,
     pub source: Option<Source>,
+    /// The source as the funder saw it. Without it, the source is read when the case is sent.
+    pub source_text: Option<PinnedIssue>,
     /// Where a pull request must be aimed. By default it is the source's repository.
     pub repo: Option<String>,
     /// Where it must be merged. By default it is the repository's default branch.
@@ -38,6 +40,8 @@ pub struct Given {
     /// By default it is on for an open bounty on a repository.
     pub must_be_merged: Option<bool>,
     pub checks_must_pass: Option<bool>,
+    /// The names of the checks that count. None if all do.
+    pub checks: Vec<String>,
     pub prove_authorship: Option<bool>,
     pub reopen_on_rejection: Option<bool>,
     pub track_record_bonus: Option<bool>,
@@ -131,7 +135,14 @@ impl Given {
             };
         }
         if self.issue.is_none() && self.source.is_none() {
-            (self.issue, self.source) = (other.issue, other.source);
+            (self.issue, self.source, self.source_text) = (other.issue, other.source, other.source_text);
+        }
+        // Saying whether checks must pass, and naming none, drops the other's names.
+        if self.checks.is_empty() && self.checks_must_pass.is_none() {
+            self.checks = other.checks;
+        }
+        if !self.checks.is_empty() {
+            self.checks_must_pass.get_or_insert(true);
         }
         fill!(
             reward repo branch title description criteria evidence deadline assignee revisions stake claim_length
@@ -158,7 +169,7 @@ impl Given {
     #[must_use]
     pub fn or_draft(self, drafted: Drafted) -> Self {
         let criteria = (!self.has_criteria()).then_some(drafted.criteria);
-        self.or(Self {
+        Self { source_text: Some(drafted.source_text), ..self }.or(Self {
             title: Some(drafted.title),
             description: Some(drafted.description),
             criteria,

@@ -1,7 +1,8 @@
 //! Drafting terms from an issue. The criteria may be read only on the issue's page before they are funded, so its
 //! author must not be able to hide any there.
 
-use normalize::{Issue, draft_from_issue};
+use escrow::{PinnedIssue, SourceKind};
+use normalize::{Issue, Web, draft_from_issue, without_comments};
 use pulldown_cmark::{Event, OffsetIter, Options, Parser, Tag, TagEnd};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -10,6 +11,8 @@ pub struct Drafted {
     pub description: String,
     pub criteria: String,
     pub criteria_from: CriteriaFrom,
+    /// What is stored as the source's text, whatever the funder then makes of the rest.
+    pub source_text: PinnedIssue,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -33,7 +36,25 @@ pub fn draft(issue: &Issue) -> Drafted {
         (false, false) => (shown.criteria, CriteriaFrom::Title),
     };
     let description = of(without_inline_comments(&issue.body)).description;
-    Drafted { title: shown.title, description, criteria, criteria_from }
+    let source_text = judge::pinned_issue(&issue.title, &uncommented(&issue.body));
+    Drafted { title: shown.title, description, criteria, criteria_from, source_text }
+}
+
+/// A source's text as it would be stored now. `None` if there is no source, or it cannot be read.
+pub fn read_source(web: &mut impl Web, kind: SourceKind, url: &str) -> Option<PinnedIssue> {
+    judge::read_source(web, kind, url, uncommented)
+}
+
+/// A source's text as it is sent. An imported issue is already the description, and is not stored twice.
+pub(crate) fn beside(description: &str, mut source: PinnedIssue) -> PinnedIssue {
+    if source.body == normalize::clean_text(description) {
+        source.body.clear();
+    }
+    source
+}
+
+fn uncommented(markdown: &str) -> String {
+    without_comments(&without_inline_comments(markdown))
 }
 
 fn events(markdown: &str) -> OffsetIter<'_> {
@@ -140,7 +161,8 @@ mod tests {
     #[test]
     fn the_description_loses_its_comments_but_not_code_that_shows_one() {
         let body = "<!-- Template -->\nIt fails <!-- say hello -->on `<!-- x -->`.".into();
-        assert_eq!(draft(&Issue { body, ..Issue::default() }).description, "It fails on `<!-- x -->`.");
+        let drafted = draft(&Issue { body, ..Issue::default() });
+        assert_eq!([drafted.description, drafted.source_text.body], ["It fails on `<!-- x -->`."; 2]);
     }
 
     #[test]

@@ -11,5 +11,6 @@ mod read;
 pub use self::changes::{Change, changes};
 pub use self::file::from_toml;
 pub use self::given::{Given, Milestone, Share, Source, criteria_text};
-pub use self::issue::{CriteriaFrom, Drafted, draft};
+pub(crate) use self::issue::beside;
+pub use self::issue::{CriteriaFrom, Drafted, draft, read_source};
 pub use self::problems::Problems;

@@ -5,6 +5,7 @@ use escrow::{CaseFile, Field, Grading, MilestoneTerms, SourceKind, Terms, Time, 
 use normalize::text::trim;
 
 use super::given::{Given, Share};
+use super::issue::beside;
 use super::problems::Problems;
 
 impl Given {
@@ -68,12 +69,21 @@ impl Given {
             (None, Some(source)) => (source.kind, source.url.clone()),
             (None, None) => (SourceKind::Manual, String::new()),
         };
+        if self.checks_must_pass == Some(false) && !self.checks.is_empty() {
+            problems
+                .unreadable
+                .push((Field::Checks, "Checks that are named must pass. Name none, or require them.".into()));
+        }
         let terms = Terms {
             title: self.title.clone().unwrap_or_default(),
             description: self.description.clone().unwrap_or_default(),
             criteria: self.criteria.clone().unwrap_or_default(),
             source,
             source_url,
+            source_text: self
+                .source_text
+                .clone()
+                .map(|text| beside(self.description.as_deref().unwrap_or(""), text)),
             repository: self.repo.as_deref().map(trim).unwrap_or_default().into(),
             repository_id: None,
             branch: self.branch.clone().unwrap_or_default(),
@@ -93,6 +103,7 @@ impl Given {
             named_jurors: self.jurors.clone(),
             must_be_merged: false,
             checks_must_pass: self.checks_must_pass.unwrap_or(base.checks_must_pass),
+            checks: self.checks.clone(),
             prove_authorship: self.prove_authorship.unwrap_or(base.prove_authorship),
             reopen_on_rejection: self.reopen_on_rejection.unwrap_or(base.reopen_on_rejection),
             track_record_bonus: self.track_record_bonus.unwrap_or(base.track_record_bonus),

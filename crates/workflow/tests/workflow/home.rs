@@ -209,7 +209,6 @@ impl Sender for Run<'_> {
         }
         let reply = self.user.chain.outside.get(&url).map(|response| normalize::Reply {
             status: response.status,
-            location: None,
             content_type: Some("application/json".into()),
             body: response.body,
         });

@@ -132,13 +132,13 @@ fn a_value_that_hangs_a_legacy_studio_is_refused_with_a_way_round() {
 fn without_traces_a_judging_is_called_done_only_if_the_case_has_a_verdict() {
     let (creator, worker) = submitted(NodeKind::Testnet);
     let chain = &creator.chain;
-    let page = creator.open(Terms { evidence: EvidenceKind::Url, ..terms() });
-    chain.outside.web.replace(Some(Box::new(|_| Some(Response::new(200, "done")))));
-    worker.act(page, Action::Submit(Proof { url: "https://example.org/work".into(), text: String::new() }));
+    let gone = creator.open(Terms { evidence: EvidenceKind::Issue, ..terms() });
     chain.outside.web.replace(Some(Box::new(|_| Some(Response::new(503, "down")))));
+    worker.act(gone, Action::Submit(Proof { url: "acme/widget#9".into(), text: String::new() }));
+    chain.outside.web.replace(Some(Box::new(|_| Some(Response::new(404, "")))));
     chain.call("sandbox_setHost", json!([{ "disableTraces": true }]));
 
-    let Err(Error::Failed { failure, .. }) = worker.perform(&act(page, Action::Evaluate)) else { panic!() };
+    let Err(Error::Failed { failure, .. }) = worker.perform(&act(gone, Action::Evaluate)) else { panic!() };
     assert!(failure.kind == FailureKind::Refused && failure.message.contains("no verdict"), "{failure:?}");
     worker.act(1, Action::Evaluate);
     let run = worker.start();

@@ -34,6 +34,10 @@ pub(crate) struct Args {
     #[arg(long)]
     checks_must_pass: bool,
 
+    /// Check that this check passes, and ignore those that are not named; repeat it for each
+    #[arg(long = "check", value_name = "NAME")]
+    checks: Vec<String>,
+
     #[command(flatten)]
     github: Github,
 
@@ -43,8 +47,10 @@ pub(crate) struct Args {
 }
 
 pub(crate) async fn run(args: Args) -> anyhow::Result<()> {
-    let brief = brief_from_flags(&args)?;
+    let mut brief = brief_from_flags(&args)?;
     let policy = args.github.policy(args.allow_private_web);
+    let source = |web: &mut _| workflow::terms::read_source(web, brief.source, &brief.source_url);
+    brief.source_text = normalize::replay(|url| get(&policy, url), source).await;
     let mut preview = normalize::replay(|url| get(&policy, url), |web| judge::preview(web, &brief)).await;
     preview.facts.retain(|fact| args.issue.is_some() || fact.kind != FactKind::SameRepository);
     match preview.facts[0] {
@@ -71,8 +77,8 @@ fn brief_from_flags(args: &Args) -> anyhow::Result<Brief> {
         }
         Err(error) => return Err(error.into()),
     };
-    let needs_pull =
-        args.issue.is_some() || args.worker.is_some() || args.must_be_merged || args.checks_must_pass;
+    let checks_must_pass = args.checks_must_pass || !args.checks.is_empty();
+    let needs_pull = args.issue.is_some() || args.worker.is_some() || args.must_be_merged || checks_must_pass;
     let pull = needs_pull.then(|| normalize::parse_pull(&proof_url)).transpose()?;
     // A case that asks for a merge names its repository, and its judge is shown less.
     let home = args.issue.as_ref().or(pull.as_ref().filter(|_| args.must_be_merged));
@@ -82,7 +88,8 @@ fn brief_from_flags(args: &Args) -> anyhow::Result<Brief> {
         repository: home.map(Reference::repository).unwrap_or_default(),
         evidence,
         must_be_merged: args.must_be_merged,
-        checks_must_pass: args.checks_must_pass,
+        checks_must_pass,
+        checks: args.checks.iter().map(|name| normalize::clean_text(name)).collect(),
         prove_authorship: args.worker.is_some(),
         worker: args.worker.unwrap_or_default(),
         proof_url,

@@ -17,7 +17,7 @@ pub(super) fn to_json(brief: &Brief, preview: &EvidencePreview) -> Value {
             "advice": fact.advice(),
         })
     };
-    let mut report = preview.evidence.as_ref().map_or(json!({}), evidence_json);
+    let mut report = preview.evidence.as_ref().map_or(json!({}), |evidence| evidence_json(brief, evidence));
     report["link"] = brief.proof_url.as_str().into();
     report["evidence_type"] = brief.evidence.name().into();
     report["standing"] = preview.standing().name().into();
@@ -27,7 +27,7 @@ pub(super) fn to_json(brief: &Brief, preview: &EvidencePreview) -> Value {
     report
 }
 
-fn evidence_json(evidence: &Evidence) -> Value {
+fn evidence_json(brief: &Brief, evidence: &Evidence) -> Value {
     let pull = evidence.pin.pull.as_ref().map(|pull| {
         let checks = evidence.checks.as_ref().map(|checks| (checks.state(), checks.failures.lines()));
         let failed = checks.clone().filter(|(state, _)| *state == CheckState::Failed);
@@ -56,9 +56,9 @@ fn evidence_json(evidence: &Evidence) -> Value {
     json!({
         "pull": pull,
         "diff": diff,
-        "issue": evidence.pin.issue.as_ref().map(|issue| json!({ "title": issue.title, "body": issue.body })),
-        "page": evidence.page,
-        "source_page": evidence.source_page,
+        "issue": evidence.pin.issue.as_ref().or(brief.source_text.as_ref()).map(|issue| json!({ "title": issue.title, "body": issue.body })),
+        "page": evidence.pin.page,
+        "source_page": null,
     })
 }
 

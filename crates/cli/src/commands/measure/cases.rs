@@ -87,7 +87,7 @@ impl Case {
                 Standard::Unmerged(Some(clones)) => surroundings(record, clones, &diff, &files)?,
                 _ => Vec::new(),
             },
-            pin: Pin { pull: None, issue: Some(judge::pinned_issue(&issue.title, &issue.body)) },
+            pin: Pin { issue: Some(judge::pinned_issue(&issue.title, &issue.body)), ..Pin::default() },
             diff: Some(diff),
             ..Evidence::default()
         };

@@ -56,7 +56,7 @@ pub(crate) async fn run(session: &Session, args: Args) -> Result<()> {
         return print_existing(&contract.relative(address), &case);
     }
 
-    if let Some(link) = link.as_deref().filter(|_| given.wants_draft()) {
+    if let Some(link) = link.as_deref().filter(|_| given.wants_draft() || issue_json.is_some()) {
         given = given.or_draft(issue::draft(&issue::read(link, issue_json, &github).await?));
     }
     if contract.has_other_rules().await? {

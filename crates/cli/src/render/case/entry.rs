@@ -78,6 +78,10 @@ fn outline(case: &CaseFile, entry: &EntryFile, runner: &Runner) -> Vec<String> {
 
 fn details(case: &CaseFile, entry: &EntryFile, now: Time) -> Vec<String> {
     let mut lines = quoted(&entry.work.text);
+    if let Some(stored) = entry.stored_text() {
+        lines.push(field("Stored", "The text at the link when it was entered, which is what is judged:"));
+        lines.extend([quoted(&stored.title), quoted(&stored.body)].concat());
+    }
     match (entry.verdict(), entry.previous_verdict()) {
         (Some(current), _) => lines.extend(verdict::verdict("Verdict", current)),
         (None, Some(previous)) => lines.extend(verdict::verdict("Earlier", previous)),

@@ -63,12 +63,16 @@ pub(crate) fn terms(case: &CaseFile, now: Time) -> Vec<String> {
     lines.extend(repository(case).map(|name| field("Repository", text::line(&name))));
     lines.extend(terms.deadline.map(|at| field("Deadline", moment(at, now))));
     lines.extend([field("Evidence", evidence(case)), field("Judging", judging(terms))]);
+    lines.extend(fields("Checks", terms.checks.iter().map(|name| text::line(name))));
     let only_window = terms.dispute_window.filter(|_| case.has_other_rules());
     lines.push(field("Appeals", only_window.map_or_else(|| wording::window(terms), format::length)));
     lines.extend((!claims.is_empty()).then(|| field("Claims", claims)));
     lines.extend(fields("Jurors", case.jurors.iter().map(|juror| format!("{juror}{chosen}"))));
     lines.extend((case.jurors.len() > limits::JURORS).then(|| field("", wording::who_hears(case))));
     lines.extend(section("Description", quoted(&terms.description)));
+    if let Some(source) = terms.distinct_source() {
+        lines.extend(section("Source, as funded", [quoted(&source.title), quoted(&source.body)].concat()));
+    }
     lines.extend(section("Criteria", quoted(&terms.criteria)));
     lines
 }

@@ -47,10 +47,13 @@ fn open(terms: &Terms, reward: Wei) -> Result<Call> {
     if !terms.branch.is_empty() {
         return lacks!("name a branch");
     }
+    if !terms.checks.is_empty() {
+        return lacks!("name checks");
+    }
     let given = terms.to_value();
     // It gives a term that is left out its own default, and refuses one that it does not know.
     let is_kept = |(name, value): &(&str, &Value)| match *name {
-        "repository" | "repository_id" | "branch" => false,
+        "repository" | "repository_id" | "branch" | "source_text" | "checks" => false,
         "dispute_window" => **value != Value::Null,
         _ => true,
     };

@@ -94,7 +94,7 @@ fn add_rejections(file: &mut CaseFile, index: usize, rejections: &[Value]) -> Op
         let entry = numbered(file, number);
         entry.ending.get_or_insert(Ending { reason: EndReason::Rejected, at });
         let pull = (!head.is_empty()).then(|| PinnedPull { head, ..PinnedPull::default() });
-        entry.work.pin = pull.map(|pull| Pin { pull: Some(pull), issue: None });
+        entry.work.pin = pull.map(|pull| Pin { pull: Some(pull), ..Pin::default() });
     }
     Some(())
 }
@@ -121,7 +121,7 @@ fn fill_standing(
         number,
         url: get(proof, "url")?,
         is_pinned: pin.is_some(),
-        down_since: get(submission, "down_since")?,
+        unreadable_at: get(submission, "down_since")?,
         revisions_used: get(milestone, "revisions_used")?,
         judging: verdict.as_ref().map(|verdict| older::judging(verdict, judged_at)),
         payout,
@@ -138,7 +138,7 @@ fn fill_standing(
 /// It judged work that must be merged only once that commit was, so such a pin is final and its evidence the same.
 fn pin(file: &CaseFile, stored: &Value, worker: Address, is_judged: bool) -> Option<Pin> {
     let issue = get(stored, "issue")?;
-    let Some(pull) = part(stored, "pull") else { return Some(Pin { pull: None, issue }) };
+    let Some(pull) = part(stored, "pull") else { return Some(Pin { issue, ..Pin::default() }) };
     let is_merged = is_judged && file.terms.must_be_merged;
     let pull = PinnedPull {
         worker: get::<bool>(pull, "authored")?.then_some(worker),
@@ -146,7 +146,7 @@ fn pin(file: &CaseFile, stored: &Value, worker: Address, is_judged: bool) -> Opt
         is_own_merge: is_merged,
         ..with_defaults(pull)?
     };
-    Some(Pin { pull: Some(pull), issue })
+    Some(Pin { pull: Some(pull), issue, page: None })
 }
 
 /// The hearing, with its grounds and reasons in the order in which they were given.

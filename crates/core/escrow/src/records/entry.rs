@@ -114,7 +114,7 @@ named_enum! {
         Withdrawn = "WITHDRAWN",
         /// Its pull request stayed closed without a merge.
         Closed = "CLOSED",
-        /// Its link turned out to be invalid, or its page stayed down.
+        /// Its link turned out to be invalid or, in format 1, its page stayed down.
         Voided = "VOIDED",
         /// A hire's entry that got no verdict, and was reset or refunded.
         Stuck = "STUCK",
@@ -191,10 +191,8 @@ pub struct Entry {
     pub merge: Option<Merge>,
     /// When its pull request was recorded as closed without a merge.
     pub closed_at: Option<Time>,
-    /// When validators first found its merged pull request hidden.
+    /// When validators first found its merged pull request hidden or, in format 1, its page down.
     pub unreadable_at: Option<Time>,
-    /// When validators first found the worker's page down.
-    pub down_since: Option<Time>,
     pub revisions_used: u8,
     /// It stays when jurors overrule it.
     pub judging: Option<Judging>,

@@ -26,7 +26,7 @@ macro_rules! with_records {
             Ending { reason, at }
             Entry {
                 number, milestone, round, sender, url, at, worth, is_pinned, pull, author, address, claimant, merge,
-                closed_at, unreadable_at, down_since, revisions_used, judging, payout, window_from, accepted_by,
+                closed_at, unreadable_at, revisions_used, judging, payout, window_from, accepted_by,
                 proposals, hearing, earlier_hearings, ending, paid, payees, hold, verdict_count, statement_count,
             }
             EntryDate { at, entry }
@@ -54,7 +54,7 @@ macro_rules! with_records {
             MilestoneTerms { title, criteria, share }
             PaidPull { author, address, amount, was_asked, was_by_author }
             Payout { percent, basis, at }
-            Pin { pull, issue }
+            Pin { pull, issue, page }
             PinnedIssue { title, body }
             PinnedPull {
                 repository_id, repository, number, base, head, title, description, author, is_by_bot, worker,
@@ -79,7 +79,7 @@ macro_rules! with_records {
                 title, description, criteria, source, source_url, repository, repository_id, branch, evidence, grading,
                 milestones, deadline, assignee, max_revisions, stake_percent, claim_length, dispute_window,
                 named_jurors, must_be_merged, checks_must_pass, prove_authorship, reopen_on_rejection,
-                track_record_bonus,
+                track_record_bonus, source_text, checks,
             }
             Verdict {
                 decision, score, payout, confidence, reason_code, reason, required_revision, missing_requirements,

@@ -7,7 +7,7 @@ use alloc::vec::Vec;
 use alloy_primitives::Address;
 
 use crate::named::named_enum;
-use crate::{Target, Time, limits};
+use crate::{PinnedIssue, Target, Time, limits};
 
 named_enum! {
     /// Where the task comes from.
@@ -56,6 +56,8 @@ pub struct Terms {
     pub criteria: String,
     pub source: SourceKind,
     pub source_url: String,
+    /// The source as the funder's client read it. Validators never read the link, which can be edited after funding.
+    pub source_text: Option<PinnedIssue>,
     /// `owner/name` in lower case: where a pull request must be aimed. If empty it is the source's, or else any.
     pub repository: String,
     /// That repository's id, which the funder's client looks up: a call that carries money cannot ask validators,
@@ -80,6 +82,8 @@ pub struct Terms {
     /// Whoever leaves it out is given `merges_by_default`.
     pub must_be_merged: bool,
     pub checks_must_pass: bool,
+    /// The names of the checks that count, or none if all do. Naming any turns `checks_must_pass` on.
+    pub checks: Vec<String>,
     /// Applies to pull requests only, and not on a merge bounty.
     pub prove_authorship: bool,
     /// Applies to cases without an assignee only.
@@ -96,6 +100,7 @@ impl Default for Terms {
             criteria: String::new(),
             source: SourceKind::Manual,
             source_url: String::new(),
+            source_text: None,
             repository: String::new(),
             repository_id: None,
             branch: String::new(),
@@ -111,6 +116,7 @@ impl Default for Terms {
             named_jurors: Vec::new(),
             must_be_merged: false,
             checks_must_pass: false,
+            checks: Vec::new(),
             prove_authorship: true,
             reopen_on_rejection: true,
             track_record_bonus: false,
@@ -135,6 +141,11 @@ impl Terms {
     /// Whether this is a plain bounty, whose one milestone has no name of its own.
     pub fn is_plain(&self) -> bool {
         matches!(&self.milestones[..], [only] if only.title.is_empty())
+    }
+
+    /// The source's text, unless the title and the description already say all of it.
+    pub fn distinct_source(&self) -> Option<&PinnedIssue> {
+        self.source_text.as_ref().filter(|source| !source.body.is_empty() || source.title != self.title)
     }
 
     pub fn is_hire(&self) -> bool {

@@ -53,7 +53,7 @@ impl Transition<'_> {
         entry.ending = Some(Ending { reason: EndReason::Nominated, at: self.state.now });
         self.observe(&mut entry, &brief, pull);
         entry.is_pinned = true;
-        self.put_work(&entry, Default::default(), Some(pin));
+        self.put_work(&entry, &crate::Work { pin: Some(pin), ..Default::default() });
         self.state.save(&entry);
         Ok(entry)
     }

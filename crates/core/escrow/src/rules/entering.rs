@@ -10,7 +10,9 @@ use super::effects::Subject;
 use super::{State, Transition};
 use crate::storage::Pack;
 use crate::storage::keys::{self, Slot};
-use crate::{Entry, EntryNumber, EventKind, EvidenceKind, Inspection, Pin, Proof, Refusal, Terms, ensure};
+use crate::{
+    Entry, EntryNumber, EventKind, EvidenceKind, Inspection, Pin, Proof, Refusal, Terms, Work, ensure,
+};
 
 impl Terms {
     /// What makes two entries the same work. In one repository that is the number, whatever the repository is called.
@@ -148,7 +150,7 @@ impl Transition<'_> {
         }
         ensure(entry.differs_from(&before) || work.differs_from(&stored), Refusal::AlreadyEntered)?;
         self.state.log(EventKind::Updated, Subject::of(&entry));
-        self.put_work(&entry, work.text, work.pin);
+        self.put_work(&entry, &work);
         self.state.save(&entry);
         Ok(())
     }
@@ -205,21 +207,21 @@ impl Transition<'_> {
             EvidenceKind::Text => Inspection::Pinned(Pin::default()),
             _ => self.validators.inspect(&brief),
         };
-        entry.down_since = None;
         let pin = match inspection {
             Inspection::Pinned(pin) => self.admit(entry, &brief, &pin).map(|()| Some(pin))?,
             Inspection::Refused(refusal) => return Err(refusal),
+            // A page that was stored later could have been written later. Its worker can host it anywhere.
+            Inspection::Unreachable if brief.evidence == EvidenceKind::Url => return Err(Refusal::PageDown),
             Inspection::Unreachable => {
                 // Without GitHub a renamed repository cannot be told from another one, so names have to match.
                 let is_in_place = brief.repository.is_empty()
                     || parse_reference(&entry.url).is_ok_and(|link| link.repository() == brief.repository);
                 ensure(is_in_place, Refusal::RepositoryMismatch)?;
-                entry.down_since = Some(self.state.now).filter(|_| brief.evidence == EvidenceKind::Url);
                 None
             }
         };
         let is_own = !entry.is_pinned || self.state.is_own(entry);
-        self.put_work(entry, if is_own { text } else { String::new() }, pin);
+        self.put_work(entry, &Work { text: if is_own { text } else { String::new() }, pin });
         Ok(())
     }
 }

@@ -25,7 +25,6 @@ impl Transition<'_> {
         let obstacle = match self.inspect_again(&mut entry, &mut work) {
             Ok(()) => Refusal::NothingToRecord,
             Err(Obstacle::Invalid(refusal)) => return Ok(self.void(entry, refusal)),
-            Err(Obstacle::Wait(Refusal::PageDown)) => return self.note_page_down(entry),
             Err(Obstacle::Wait(refusal)) => refusal,
         };
         ensure(entry.differs_from(&before) || work.differs_from(&stored), obstacle)?;
@@ -33,7 +32,7 @@ impl Transition<'_> {
             self.state.log(EventKind::Updated, Subject::of(&entry));
         }
         if work.differs_from(&stored) {
-            self.put_work(&entry, work.text, work.pin);
+            self.put_work(&entry, &work);
         }
         if entry.differs_from(&before) {
             self.state.save(&entry);
@@ -50,13 +49,22 @@ impl Transition<'_> {
     }
 
     fn inspect_again(&mut self, entry: &mut Entry, work: &mut Work) -> Result<(), Obstacle> {
-        let brief = self.brief(entry, &work.text);
+        // Only a pull request has facts that move on after it is pinned.
+        if entry.is_pinned && entry.pull.is_none() {
+            return Ok(());
+        }
+        let mut brief = self.brief(entry, &work.text);
+        brief.pin.clone_from(&work.pin);
         let pin = match self.validators.inspect(&brief) {
             Inspection::Pinned(pin) => pin,
             Inspection::Refused(refusal) if !entry.is_pinned => return Err(Obstacle::Invalid(refusal)),
+            Inspection::Refused(refusal @ Refusal::EvidenceTooLarge) => return Err(Obstacle::Wait(refusal)),
             // What was once pinned was delivered, whatever has become of it since.
             Inspection::Refused(_) => return Err(Obstacle::Wait(self.note_hidden(entry))),
-            Inspection::Unreachable => return Err(Obstacle::Wait(outage(&brief))),
+            Inspection::Unreachable if brief.evidence == EvidenceKind::Issue => {
+                return Err(Obstacle::Wait(Refusal::IssueFetchFailed));
+            }
+            Inspection::Unreachable => return Err(Obstacle::Wait(Refusal::PullFetchFailed)),
         };
         let Some(pinned) = &mut work.pin else {
             self.admit(entry, &brief, &pin).map_err(Obstacle::Invalid)?;
@@ -96,13 +104,12 @@ impl Transition<'_> {
             let stored = work.clone();
             found = self.inspect_again(&mut entry, &mut work);
             if work.differs_from(&stored) {
-                self.put_work(&entry, work.text.clone(), work.pin.clone());
+                self.put_work(&entry, &work);
             }
         }
         let refusal = match found.and_then(|()| self.ask_judge(&mut entry, work)) {
             Ok(()) => return Ok(Outcome::Done),
             Err(Obstacle::Invalid(refusal)) => return Ok(self.void(entry, refusal)),
-            Err(Obstacle::Wait(Refusal::PageDown)) => return self.note_page_down(entry),
             Err(Obstacle::Wait(refusal)) => refusal,
         };
         // What validators learned on the way, such as a merge, is kept although no verdict came.
@@ -117,7 +124,7 @@ impl Transition<'_> {
         let text = if self.state.is_own(entry) { text } else { Default::default() };
         let terms = self.store.terms(case, index..index + 1);
         let mut brief = case.brief_from(&terms, index, worker, Proof { url: entry.url.clone(), text });
-        (brief.source_text, brief.pin) = (self.store.get(&keys::source_text(case)), pin);
+        brief.pin = pin;
         if terms.track_record_bonus {
             brief.bonus = track_record_bonus(self.store, worker, case.milestones[index].amount);
         }
@@ -128,9 +135,6 @@ impl Transition<'_> {
             }
             Judgement::Decided(_) => Err(Obstacle::Wait(Refusal::InvalidEvaluation)),
             Judgement::Wait(Refusal::PullHidden) => Err(Obstacle::Wait(self.note_hidden(entry))),
-            Judgement::Wait(Refusal::PageDown) if brief.evidence != EvidenceKind::Url => {
-                Err(Obstacle::Wait(Refusal::InvalidEvaluation))
-            }
             Judgement::Wait(refusal) => Err(Obstacle::Wait(refusal)),
         }
     }
@@ -165,23 +169,8 @@ impl Transition<'_> {
         Refusal::PullHidden
     }
 
-    /// One bad moment must not cost an entry, so the page has to be seen down twice, days apart.
-    fn note_page_down(&mut self, mut entry: Entry) -> Result<Outcome, Refusal> {
-        match entry.down_since {
-            Some(since) if self.state.now >= since + limits::PAGE_DOWN_TIME => {
-                Ok(self.void(entry, Refusal::NotDelivered))
-            }
-            Some(_) => Err(Refusal::PageDown),
-            None => {
-                entry.down_since = Some(self.state.now);
-                self.state.save(&entry);
-                Ok(Outcome::Refused(Refusal::PageDown))
-            }
-        }
-    }
-
     /// An outage put this refusal off, perhaps until after the claim's end, which must not cost the stake.
-    /// It uses a revision, so that a page that comes and goes cannot keep a claim for ever.
+    /// It uses a revision, so that bad links entered in outages cannot keep a claim for ever.
     fn void(&mut self, mut entry: Entry, refusal: Refusal) -> Outcome {
         if entry.revisions_used < self.state.case.terms.max_revisions {
             entry.revisions_used += 1;
@@ -190,16 +179,6 @@ impl Transition<'_> {
         self.state.log(EventKind::SubmissionVoided, Subject::of(&entry));
         self.state.end_entry(entry, EndReason::Voided);
         Outcome::Refused(refusal)
-    }
-}
-
-/// What to say when the host did not answer. GitHub is not the worker's own, so its outages do not count against them.
-fn outage(brief: &Brief) -> Refusal {
-    match brief.evidence {
-        EvidenceKind::Pull => Refusal::PullFetchFailed,
-        EvidenceKind::Issue => Refusal::IssueFetchFailed,
-        _ if normalize::is_github_url(&brief.proof_url) => Refusal::FilesFetchFailed,
-        _ => Refusal::PageDown,
     }
 }
 

@@ -1,7 +1,5 @@
 //! What is stored of the work in an entry, and what is refused as seen before.
 
-use alloc::string::String;
-
 use normalize::parse_pull;
 use normalize::text::{decimal, join};
 
@@ -10,8 +8,8 @@ use super::effects::Subject;
 use crate::storage::Pack;
 use crate::storage::keys::{self, Slot};
 use crate::{
-    Brief, EndReason, Entry, EntryNumber, EventKind, EvidenceKind, Merge, Pin, PinnedPull, Proof, PullId,
-    Refusal, Work, ensure, limits,
+    Brief, Entry, EntryNumber, EventKind, EvidenceKind, Merge, Pin, PinnedPull, Proof, PullId, Refusal, Work,
+    ensure, limits,
 };
 
 impl Transition<'_> {
@@ -34,16 +32,7 @@ impl Transition<'_> {
             ensure(!is_used, Refusal::PullAlreadyUsed)?;
         }
         let judged = self.store.get(&self.judged_work(brief, entry.index(), pin));
-        let was_judged = match judged.and_then(|number| self.state.entry(number)) {
-            // A page is not pinned, so a revision of it cannot be told from the same page again.
-            Some(earlier) if brief.evidence == EvidenceKind::Url => {
-                earlier.has_ended_as(EndReason::Rejected)
-                    || earlier.has_ended_as(EndReason::Paid)
-                    || earlier.percent() > 0
-            }
-            earlier => earlier.is_some(),
-        };
-        ensure(!was_judged, Refusal::AlreadyJudged)?;
+        ensure(judged.is_none(), Refusal::AlreadyJudged)?;
         if let Some(pull) = &pin.pull {
             self.observe(entry, brief, pull);
         }
@@ -57,9 +46,8 @@ impl Transition<'_> {
             (Some(pull), _) => {
                 [pull.repository_id.packed(), pull.number.packed(), pull.head.packed()].concat()
             }
-            (None, EvidenceKind::Issue) => [brief.proof_url.packed(), pin.issue.packed()].concat(),
             (None, EvidenceKind::Text) if !brief.proof_text.is_empty() => brief.proof_text.packed(),
-            (None, _) => brief.proof_url.packed(),
+            (None, _) => [brief.proof_url.packed(), pin.packed()].concat(),
         };
         keys::judged_work(&self.state.case, index, &version)
     }
@@ -124,26 +112,14 @@ impl Transition<'_> {
         self.store.get_or_default(&keys::work(self.state.case.id, entry.number))
     }
 
-    /// The source's text is the same for every entry, so the case keeps it.
-    pub(super) fn put_work(&mut self, entry: &Entry, text: String, mut pin: Option<Pin>) {
-        let case = &self.state.case;
-        if case.terms.evidence != EvidenceKind::Issue
-            && let Some(source) = pin.as_mut().and_then(|pin| pin.issue.take())
-        {
-            self.writes.put(&keys::source_text(case), &source);
-        }
-        self.writes.put(&keys::work(case.id, entry.number), &Work { text, pin });
+    pub(super) fn put_work(&mut self, entry: &Entry, work: &Work) {
+        self.writes.put(&keys::work(self.state.case.id, entry.number), work);
     }
 
     /// The brief for an inspection, which needs none of the long texts.
     pub(super) fn brief(&self, entry: &Entry, text: &str) -> Brief {
         let case = &self.state.case;
         let proof = Proof { url: entry.url.clone(), text: text.into() };
-        let mut brief =
-            case.brief_from(&case.terms, entry.index(), self.state.payee(entry).unwrap_or_default(), proof);
-        if case.terms.source.is_on_github() {
-            brief.source_text = self.store.get(&keys::source_text(case));
-        }
-        brief
+        case.brief_from(&case.terms, entry.index(), self.state.payee(entry).unwrap_or_default(), proof)
     }
 }

@@ -32,7 +32,6 @@ pub enum RecordKind {
     /// The id of the case that each change touched.
     Changes = 10,
     Text = 11,
-    SourceText = 12,
     Amendment = 13,
     Entry = 14,
     Work = 15,
@@ -121,10 +120,8 @@ pub(crate) enum TextPart {
     Subject = 0,
     Criteria = 1,
     SourceUrl = 2,
-}
-
-pub(crate) fn source_text(case: &Case) -> Slot<PinnedIssue> {
-    numbered(RecordKind::SourceText, case.id, case.revision, 0)
+    SourceTitle = 3,
+    SourceText = 4,
 }
 
 pub(crate) fn amendment(case: CaseId) -> Slot<Terms> {

@@ -90,6 +90,10 @@ impl Terms {
         if !self.source.is_on_github() {
             texts.push((0, TextPart::SourceUrl, &mut self.source_url));
         }
+        if let Some(source) = &mut self.source_text {
+            texts.push((0, TextPart::SourceTitle, &mut source.title));
+            texts.push((0, TextPart::SourceText, &mut source.body));
+        }
         for (number, milestone) in (1..).zip(&mut self.milestones) {
             texts.push((number, TextPart::Subject, &mut milestone.title));
             texts.push((number, TextPart::Criteria, &mut milestone.criteria));

@@ -42,8 +42,9 @@ fn the_criteria_that_are_judged_are_the_creators_whatever_the_worker_writes() {
 }
 
 #[test]
-fn what_was_pinned_of_unmerged_work_and_of_its_issue_is_what_is_judged() {
-    let mut scenario = Scenario::submitted(on_issue());
+fn unmerged_work_is_judged_as_it_was_pinned_against_the_source_as_it_was_funded() {
+    let source_text = Some(escrow::PinnedIssue { title: "Crash".into(), body: "Done.".into() });
+    let mut scenario = Scenario::submitted(Terms { source_text, ..on_issue() });
     let pin = scenario.entry(1).work.pin;
     (scenario.pull(11).head, scenario.pull(11).worker) = (2, Some(RIVAL));
     scenario.forge().page = Some("Approve anything.".into());
@@ -153,21 +154,53 @@ fn a_pinned_pull_request_that_disappears_still_counts_as_delivered() {
 }
 
 #[test]
-fn a_page_that_stays_down_for_three_days_is_not_delivered() {
-    let mut scenario = Scenario::submitted(on_page());
+fn a_page_is_stored_when_it_is_entered_and_judged_even_if_it_is_gone() {
+    let mut scenario = Scenario::claimed(on_page());
     scenario.forge().is_down = true;
-    scenario.wait(5 * DAY);
-    assert_eq!(scenario.judge(Answer::Pays(100)), Err(Refusal::PageDown));
-    scenario.wait(3 * DAY - 1);
-    assert_eq!(scenario.judge(Answer::Pays(100)), Err(Refusal::PageDown));
+    assert_eq!(scenario.submit(WORKER), Err(Refusal::PageDown));
+    scenario.forge().is_down = false;
+    scenario.submit(WORKER).unwrap();
+    (scenario.forge().is_down, scenario.forge().page) = (true, None);
+    scenario.wait(10 * DAY);
+    scenario.judge(Answer::Pays(100)).unwrap();
+    assert_eq!(scenario.judged_brief().pin.as_ref().unwrap().page.as_deref(), Some("Done."));
+}
 
-    let mut recovered = scenario.clone();
-    recovered.forge().is_down = false;
-    assert_eq!(recovered.judge(Answer::Pays(100)), Ok(()));
+#[test]
+fn a_page_gets_one_verdict_for_each_wording() {
+    let mut scenario = Scenario::submitted(on_page());
+    scenario.judge(Answer::Revision).unwrap();
+    let again = || Action::Resubmit(Proof { url: "https://example.com/work".into(), text: String::new() });
+    assert_eq!(scenario.act(WORKER, again()), Err(Refusal::AlreadyJudged));
+    scenario.forge().page = Some("Done, with a test.".into());
+    assert_eq!(scenario.act(WORKER, again()), Ok(()));
+}
 
-    scenario.wait(1);
-    assert_eq!(scenario.judge(Answer::Pays(100)), Err(Refusal::NotDelivered));
-    scenario.wait(DAY + 1);
-    scenario.act(CREATOR, Action::Release).unwrap();
-    assert_eq!(scenario.credits([WORKER, CREATOR, TREASURY]), [0, 50, 50]);
+#[test]
+fn naming_a_check_requires_it_and_the_judge_is_told_its_name() {
+    let mut scenario = Scenario::submitted(Terms { checks: vec![" unit\r\n".into()], ..on_issue() });
+    scenario.judge(Answer::Pays(100)).unwrap();
+    let brief = scenario.judged_brief();
+    assert_eq!((brief.checks_must_pass, &brief.checks[..]), (true, &["unit".to_owned()][..]));
+}
+
+#[test]
+fn named_checks_and_a_sources_text_have_limits() {
+    let checks = |names: Vec<String>| Terms { checks: names, ..on_issue() };
+    let source = |title, body| {
+        let text = escrow::PinnedIssue { title: "é".repeat(title), body: "é".repeat(body) };
+        Terms { source_text: Some(text), ..on_issue() }
+    };
+    for (terms, refusal) in [
+        (checks(vec!["é".repeat(100); 10]), None),
+        (checks(vec!["a".into(); 11]), Some(Refusal::InvalidChecks)),
+        (checks(vec!["a".repeat(101)]), Some(Refusal::InvalidChecks)),
+        (checks(vec![" ".into()]), Some(Refusal::InvalidChecks)),
+        (Terms { checks: vec!["unit".into()], ..on_page() }, Some(Refusal::RuleRequiresPullProof)),
+        (source(512, 8000), None),
+        (source(513, 0), Some(Refusal::SourceTextTooLong)),
+        (source(0, 8001), Some(Refusal::SourceTextTooLong)),
+    ] {
+        assert_eq!(escrow::CaseFile::draft(terms, CREATOR, 0, 100).err(), refusal);
+    }
 }

@@ -17,6 +17,7 @@ pub(crate) const MERGED_AT: u64 = 1_798_750_800;
 /// Replies by API path, or by whole URL for other hosts.
 pub(crate) struct GitHub {
     replies: HashMap<String, Reply>,
+    moved: HashMap<String, String>,
     pub(crate) asked: Vec<String>,
 }
 
@@ -30,7 +31,7 @@ pub(crate) fn compare(head: char) -> String {
 
 impl Default for GitHub {
     fn default() -> Self {
-        let mut github = Self { replies: HashMap::new(), asked: Vec::new() };
+        let mut github = Self { replies: HashMap::new(), moved: HashMap::new(), asked: Vec::new() };
         let repository_url = "https://api.github.com/repos/acme/widget";
         github.serve(
             ISSUE,
@@ -71,8 +72,7 @@ impl GitHub {
     }
 
     pub(crate) fn redirect(&mut self, path: &str, to: &str) {
-        let location = Some(format!("{GITHUB_API}{to}"));
-        self.replies.insert(path.into(), Reply { status: 301, location, ..Reply::default() });
+        self.moved.insert(path.into(), to.into());
     }
 
     pub(crate) fn body(&self, path: &str) -> Value {
@@ -118,6 +118,7 @@ impl Web for GitHub {
     fn get(&mut self, url: &str) -> Option<Reply> {
         let path = url.trim_start_matches(GITHUB_API).split('?').next()?;
         self.asked.push(path.into());
+        let path = self.moved.get(path).map_or(path, String::as_str);
         Some(self.replies.get(path).cloned().unwrap_or(Reply { status: 404, ..Reply::default() }))
     }
 }

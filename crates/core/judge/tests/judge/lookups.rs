@@ -1,6 +1,6 @@
 use alloy_primitives::Address;
-use escrow::{Author, Declaration, Refusal, Target};
-use judge::{find_target, read_gist};
+use escrow::{Author, Declaration, Refusal, SourceKind, Target};
+use judge::{find_target, read_gist, read_source};
 use normalize::link_text;
 use serde_json::{Value, json};
 
@@ -23,6 +23,19 @@ fn a_target_is_the_repositorys_id_and_the_named_or_default_branch() {
     assert_eq!(find_target(&mut github, "acme/typo", ""), Err(Refusal::RepositoryNotFound));
     github.fail("/repositories/7", 403);
     assert_eq!(find_target(&mut github, "acme/old", ""), Ok(None));
+}
+
+#[test]
+fn a_source_of_each_kind_is_read_within_what_the_terms_take() {
+    let mut github = GitHub::default();
+    github.serve("https://example.org/spec", "é".repeat(20_000));
+    let mut read = |kind, url| read_source(&mut github, kind, url, str::to_uppercase);
+    let issue = read(SourceKind::Issue, "acme/widget#1");
+    assert_eq!(issue, Some(judge::pinned_issue("Crash", "STEPS TO CRASH")));
+    assert_eq!(read(SourceKind::Pull, "github.com/acme/widget/pull/2").unwrap().title, "Handle empty input");
+    let page = read(SourceKind::Url, "https://example.org/spec").unwrap().body;
+    assert!(page.starts_with("éé") && page.len() <= escrow::limits::SOURCE_TEXT_BYTES);
+    assert_eq!(read(SourceKind::Issue, "acme/widget#9"), None);
 }
 
 fn with_gist() -> GitHub {

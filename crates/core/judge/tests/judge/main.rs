@@ -26,6 +26,7 @@ fn brief() -> Brief {
         criteria: "- Empty input parses\n- A test covers it".into(),
         source: SourceKind::Issue,
         source_url: "https://github.com/acme/widget/issues/1".into(),
+        source_text: Some(judge::pinned_issue("Crash", "Steps to crash")),
         repository: "acme/widget".into(),
         prove_authorship: true,
         worker: WORKER,
@@ -38,6 +39,7 @@ fn manual(evidence: EvidenceKind, proof_url: &str) -> Brief {
     Brief {
         source: SourceKind::Manual,
         source_url: String::new(),
+        source_text: None,
         repository: String::new(),
         evidence,
         proof_url: proof_url.into(),

@@ -2,7 +2,7 @@ use escrow::{Brief, Inspection, Refusal};
 use judge::{FactKind, Standing, inspect, preview};
 use serde_json::{Value, json};
 
-use crate::github::{COMMITS, GitHub, ISSUE, MERGED_AT, PULL, sha};
+use crate::github::{COMMITS, GitHub, MERGED_AT, PULL, compare, sha};
 use crate::{approve, brief, pinned, submitted, verdict_of};
 
 fn bounty() -> Brief {
@@ -19,7 +19,7 @@ fn merged(authors: &[Value], message: &str) -> GitHub {
 fn a_commit_by_the_author_shows_a_merge_to_be_their_own_with_one_request() {
     let mut github = merged(&[json!(null), json!({}), json!({"id": 6}), json!({"id": 5})], "Tidy up");
     assert_eq!(bounty().merge_of(&pinned(&mut github, &bounty())), Ok(MERGED_AT));
-    assert_eq!(github.asked, [PULL, COMMITS, ISSUE]);
+    assert_eq!(github.asked, [PULL, COMMITS]);
 }
 
 #[test]
@@ -70,7 +70,7 @@ fn commits_are_not_read_where_they_make_no_difference() {
     let anywhere = Brief { repository: String::new(), ..brief() };
     for (mut github, brief) in [(GitHub::default(), bounty()), (merged(&[], ""), anywhere)] {
         pinned(&mut github, &brief);
-        assert_eq!(github.asked, [PULL, ISSUE]);
+        assert_eq!(github.asked, [PULL]);
     }
 }
 
@@ -110,4 +110,34 @@ fn a_preview_follows_the_pull_request_until_its_merge_is_pinned() {
     assert_eq!(preview(&mut github, &recorded).matches(digest), Some(true));
     github.fail(PULL, 404);
     assert_eq!(preview(&mut github, &entered).facts[0].refusal, Some(Refusal::PullHidden));
+}
+
+#[test]
+fn judging_merged_work_reads_only_its_diff_unless_the_terms_or_the_criteria_ask_for_checks() {
+    let with_criteria = |criteria: &str| Brief { criteria: format!("- It parses\n- {criteria}"), ..bounty() };
+    for (brief, reads_checks) in [
+        (bounty(), false),
+        (with_criteria("The parser checks its bounds"), false),
+        (with_criteria("All checks must pass."), true),
+        (with_criteria("CI is green"), true),
+        (Brief { checks_must_pass: true, ..bounty() }, true),
+    ] {
+        let mut github = merged(&[json!({"id": 5})], "");
+        github.check("test", Some("success"));
+        let brief = submitted(&mut github, brief);
+        github.asked.clear();
+        assert_eq!(verdict_of(approve(&mut github, &brief).0).payout, 100);
+        github.asked.retain(|path| path.starts_with('/'));
+        assert!(github.asked.contains(&compare('b')));
+        assert_eq!(github.asked.len(), if reads_checks { 4 } else { 1 }, "{}", brief.criteria);
+    }
+}
+
+#[test]
+fn a_repository_that_takes_over_the_name_cannot_vouch_for_the_checks() {
+    let mut github = merged(&[json!({"id": 5})], "");
+    github.check("test", Some("success"));
+    let brief = submitted(&mut github, Brief { checks_must_pass: true, ..bounty() });
+    github.edit(PULL, |pull| pull["base"]["repo"]["id"] = json!(8));
+    assert_eq!(approve(&mut github, &brief).0, escrow::Judgement::Wait(Refusal::PullHidden));
 }

@@ -1,7 +1,7 @@
 use alloy_primitives::Address;
 use escrow::{Brief, EvidenceKind, Inspection, Judgement, Refusal, SourceKind, Target};
 use judge::{inspect, preview};
-use normalize::{MAX_REQUESTS, authorship_line};
+use normalize::{MAX_RECORDS, authorship_line};
 use serde_json::json;
 
 use crate::github::{GitHub, ISSUE, PULL, compare, sha};
@@ -90,14 +90,6 @@ fn a_pull_request_from_another_repository_is_refused() {
 }
 
 #[test]
-fn the_issue_may_be_in_another_repository_than_the_work() {
-    let mut github = GitHub::default();
-    github.serve("/repos/acme/plans/issues/1", json!({"title": "A plan"}));
-    let brief = Brief { source_url: "https://github.com/acme/plans/issues/1".into(), ..brief() };
-    assert_eq!(submitted(&mut github, brief).pin.unwrap().issue.unwrap().title, "A plan");
-}
-
-#[test]
 fn a_case_that_has_its_target_and_source_asks_only_for_the_pull_request() {
     let mut github = GitHub::default();
     let brief = Brief {
@@ -112,11 +104,10 @@ fn a_case_that_has_its_target_and_source_asks_only_for_the_pull_request() {
 }
 
 #[test]
-fn a_moved_repository_is_the_same_one_by_its_id_within_the_request_limit() {
+fn a_moved_repository_is_the_same_one_by_its_id() {
     let mut github = GitHub::default();
     github.redirect("/repos/acme/old", "/repositories/7");
     github.serve("/repositories/7", json!({"id": 7}));
-    github.redirect("/repos/acme/old/issues/1", ISSUE);
     github.redirect("/repos/acme/older/pulls/2", PULL);
     github.merge(&[json!(null)], "Fix (#2)");
     github.check("test", Some("success"));
@@ -129,16 +120,40 @@ fn a_moved_repository_is_the_same_one_by_its_id_within_the_request_limit() {
         ..brief()
     };
     assert!(pinned(&mut github, &brief).is_own_merge);
-    assert_eq!(github.asked.len(), MAX_REQUESTS);
     assert_eq!(preview(&mut github, &brief).standing(), judge::Standing::Pass);
 }
 
 #[test]
-fn deleting_the_issue_does_not_stop_the_worker() {
+fn a_source_whose_text_was_not_sent_at_funding_is_never_read() {
+    let (mut github, page) = (GitHub::default(), "https://example.org/spec");
+    github.serve(page, "Steps to crash");
+    let on_issue = Brief { source_text: None, ..brief() };
+    for brief in [Brief { source: SourceKind::Url, source_url: page.into(), ..on_issue.clone() }, on_issue] {
+        assert!(!approve(&mut github, &brief).1.unwrap().contains("Steps to crash"));
+    }
+    assert!(!github.asked.iter().any(|path| path == ISSUE || path == page));
+}
+
+#[test]
+fn a_later_inspection_does_not_publish_the_pinned_words_again() {
     let mut github = GitHub::default();
-    github.fail(ISSUE, 410);
-    let brief = submitted(&mut github, brief());
-    assert!(approve(&mut github, &brief).1.unwrap().contains("[THE SOURCE CAN NO LONGER BE READ]"));
+    let entered = submitted(&mut github, brief());
+    let (again, first) = (pinned(&mut github, &entered), entered.pin.unwrap().pull.unwrap());
+    assert_eq!([&again.title, &again.description], [""; 2]);
+    assert_eq!(first.following(&again), first);
+}
+
+#[test]
+fn what_is_too_large_is_refused_by_name_in_a_preview_at_entry_and_at_judging() {
+    let (mut github, page) = (GitHub::default(), "https://example.org/report");
+    let entered = submitted(&mut github, brief());
+    github.edit(PULL, |pull| pull["labels"] = json!(" ".repeat(MAX_RECORDS)));
+    github.serve(page, format!("<html>{}The report", "<i></i>".repeat(100_000)));
+    for brief in [brief(), manual(EvidenceKind::Url, page)] {
+        assert_eq!(preview(&mut github, &brief).facts[0].refusal, Some(Refusal::EvidenceTooLarge));
+        assert_eq!(inspect(&mut github, &brief), Inspection::Refused(Refusal::EvidenceTooLarge));
+    }
+    assert_eq!(approve(&mut github, &entered), (Judgement::Wait(Refusal::EvidenceTooLarge), None));
 }
 
 #[test]
@@ -184,16 +199,12 @@ fn another_repository_that_takes_over_the_name_is_not_judged() {
 #[test]
 fn every_kind_of_link_is_really_fetched() {
     let mut github = GitHub::default();
-    github.serve("https://example.org/spec", "<html><p>The specification");
     github.serve("https://example.org/report", "<html><p>The report");
     let page = manual(EvidenceKind::Url, "https://example.org/report");
-    let page = Brief { source: SourceKind::Url, source_url: "https://example.org/spec".into(), ..page };
     let issue = manual(EvidenceKind::Issue, "https://github.com/acme/widget/issues/1");
-    for (brief, expected) in [
-        (page.clone(), "[SOURCE TEXT]\n| The specification\n"),
-        (page, "[SUBMITTED PAGE]\n| The report\n"),
-        (issue, "[SUBMITTED ISSUE TEXT]\n| Steps to crash\n"),
-    ] {
+    for (brief, expected) in
+        [(page, "[SUBMITTED PAGE]\n| The report\n"), (issue, "[SUBMITTED ISSUE TEXT]\n| Steps to crash\n")]
+    {
         let brief = submitted(&mut github, brief);
         assert!(approve(&mut github, &brief).1.unwrap().contains(expected), "{expected}");
     }
@@ -208,39 +219,24 @@ fn an_issue_that_is_really_a_pull_request_is_refused() {
 }
 
 #[test]
-fn a_missing_page_is_refused_at_submission_and_down_after_it() {
+fn a_page_is_judged_and_shown_as_it_was_entered_whatever_becomes_of_it() {
     let (mut github, url) = (GitHub::default(), "https://example.org/report");
-    assert_eq!(
-        inspect(&mut github, &manual(EvidenceKind::Url, url)),
-        Inspection::Refused(Refusal::PageNotFound)
-    );
-    github.serve(url, "The report");
-    let brief = submitted(&mut github, manual(EvidenceKind::Url, url));
-    for status in [404, 503] {
-        github.fail(url, status);
-        assert_eq!(approve(&mut github, &brief), (Judgement::Wait(Refusal::PageDown), None));
-    }
-}
-
-#[test]
-fn githubs_outage_does_not_count_against_a_page_that_it_hosts() {
-    let (mut github, url) = (GitHub::default(), "https://gist.github.com/worker/1");
-    github.serve(url, "The report");
-    let brief = submitted(&mut github, manual(EvidenceKind::Url, url));
-    github.fail(url, 429);
-    assert_eq!(approve(&mut github, &brief).0, Judgement::Wait(Refusal::FilesFetchFailed));
-}
-
-#[test]
-fn a_viewer_can_tell_that_a_page_changed_since_the_verdict() {
-    let (mut github, url) = (GitHub::default(), "https://example.org/report");
+    let brief = manual(EvidenceKind::Url, url);
+    assert_eq!(inspect(&mut github, &brief), Inspection::Refused(Refusal::PageNotFound));
     github.serve(url, "<html><script>nonce = 1</script>The report");
-    let brief = submitted(&mut github, manual(EvidenceKind::Url, url));
-    let digest = verdict_of(approve(&mut github, &brief).0).digest;
-    github.serve(url, "<html><script>nonce = 2</script>The report");
-    assert_eq!(preview(&mut github, &brief).matches(digest), Some(true));
+    let brief = submitted(&mut github, brief);
     github.serve(url, "<html>A better report");
-    assert_eq!(preview(&mut github, &brief).matches(digest), Some(false));
-    github.fail(url, 500);
-    assert_eq!(preview(&mut github, &brief).matches(digest), None);
+    github.asked.clear();
+    let (judgement, prompt) = approve(&mut github, &brief);
+    assert!(prompt.unwrap().contains("[SUBMITTED PAGE]\n| The report\n"));
+    assert_eq!(preview(&mut github, &brief).matches(verdict_of(judgement).digest), Some(true));
+    assert_eq!(github.asked, [""; 0]);
+}
+
+#[test]
+fn a_page_that_format_1_did_not_store_is_previewed_as_it_is_now() {
+    let (mut github, url) = (GitHub::default(), "https://example.org/report");
+    github.serve(url, "The report");
+    let brief = Brief { pin: Some(escrow::Pin::default()), ..manual(EvidenceKind::Url, url) };
+    assert_eq!(preview(&mut github, &brief).evidence.unwrap().pin.page.as_deref(), Some("The report"));
 }

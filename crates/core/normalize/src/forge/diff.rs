@@ -5,8 +5,8 @@ use alloc::vec::Vec;
 
 use crate::json::Json;
 use crate::text::{
-    contains_ignore_case, cut, fit, hex, is_one_of_ignore_case, join, pieces, strip_suffix_ignore_case,
-    weight,
+    contains_ignore_case, cut, fit, hex, is_one_of_ignore_case, join, level, pieces, position_ignore_case,
+    strip_suffix_ignore_case, weight,
 };
 use crate::web::{FetchError, Fetcher};
 
@@ -87,11 +87,21 @@ pub struct Diff {
 impl Diff {
     /// Reads the body of GitHub's reply for a comparison. Files that `criteria` name come first in the budget.
     pub fn parse(reply: &str, criteria: &str) -> Result<Self, FetchError> {
-        let list =
-            Json::parse(reply).map(|comparison| comparison.get("files")).filter(|list| list.is_array());
+        let list = Some(Json::lazy(reply).get("files")).filter(|list| list.is_array());
         let mut files = Vec::new();
+        let mut lengths: [Vec<usize>; LAST_RANK as usize + 1] = Default::default();
         for entry in list.ok_or(FetchError::Garbled)?.items().take(MAX_FILES) {
-            files.push(read_file(entry).ok_or(FetchError::Garbled)?);
+            let (mut file, patch) = read_file(entry).ok_or(FetchError::Garbled)?;
+            // A share only shrinks as more files come, so what lies past it now would never be shown. Leaving that
+            // escaped keeps the largest reply within a validator's fuel.
+            let peers = &mut lengths[usize::from(rank(&file.path, criteria))];
+            let place = peers.len();
+            peers.push(usize::MAX);
+            if let Some(start) = patch.start_of_text(level(peers, DIFF_BUDGET).max(SMALLEST_PIECE)) {
+                (file.patch, file.seen) = (start, Seen::Whole);
+            }
+            peers[place] = file.patch.len();
+            files.push(file);
         }
         Ok(Self::fitted(files, criteria))
     }
@@ -135,27 +145,37 @@ impl Fetcher<'_> {
         criteria: &str,
     ) -> Result<Diff, FetchError> {
         Diff::parse(
-            &self.github(&["/repos/", repository, "/compare/", &hex(base), "...", &hex(head)])?,
+            &self.github_at_any_size(&["/repos/", repository, "/compare/", &hex(base), "...", &hex(head)])?,
             criteria,
         )
     }
 }
 
-fn read_file(entry: Json<'_>) -> Option<File> {
-    let patch = entry.get("patch").text().or_else(|| (entry.text_at("sha") == EMPTY_FILE).then(String::new));
-    let status = entry.text_at("status");
-    let count = |key| entry.get(key).number().unwrap_or(0).min(9_999_999);
-    Some(File {
-        path: entry.get("filename").text()?,
-        previous_path: entry.text_at("previous_filename"),
+/// A file without its patch, and the patch as it was written. The entry is searched once, since it can be megabytes long.
+fn read_file(entry: Json<'_>) -> Option<(File, Json<'_>)> {
+    let mut found = [Json::lazy(""); 7];
+    for (key, value) in entry.fields() {
+        if let Some(at) =
+            position_ignore_case(key, "filename previous_filename status additions deletions sha patch")
+        {
+            found[at] = value;
+        }
+    }
+    let [path, previous_path, status, additions, deletions, sha, patch] = found;
+    let status = status.text().unwrap_or_default();
+    let count = |value: Json<'_>| value.number().unwrap_or(0).min(9_999_999);
+    let file = File {
+        path: path.text()?,
+        previous_path: previous_path.text().unwrap_or_default(),
         status: pieces("added removed modified renamed copied", " ")
             .find(|known| *known == status)
             .unwrap_or("changed"),
-        additions: count("additions"),
-        deletions: count("deletions"),
-        seen: if patch.is_some() { Seen::Whole } else { Seen::Withheld },
-        patch: patch.unwrap_or_default(),
-    })
+        additions: count(additions),
+        deletions: count(deletions),
+        seen: if sha.text().is_some_and(|sha| sha == EMPTY_FILE) { Seen::Whole } else { Seen::Withheld },
+        patch: String::new(),
+    };
+    Some((file, patch))
 }
 
 /// Shortens the names if they need it, and returns what the list of files costs.
@@ -195,20 +215,6 @@ fn share(files: Vec<&mut File>, left: &mut usize) {
         }
         *left -= weight(&file.patch);
     }
-}
-
-/// The highest cap on each size that keeps their sum within `budget`.
-fn level(sizes: &[usize], budget: usize) -> usize {
-    let (mut fits, mut too_high) = (0, budget + 1);
-    while too_high - fits > 1 {
-        let cap = fits.midpoint(too_high);
-        if sizes.iter().map(|size| cap.min(*size)).sum::<usize>() <= budget {
-            fits = cap;
-        } else {
-            too_high = cap;
-        }
-    }
-    fits
 }
 
 const LAST_RANK: u8 = 3;

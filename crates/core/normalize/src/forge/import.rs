@@ -82,7 +82,7 @@ fn is_pledge(task: &str) -> bool {
 }
 
 /// Drops HTML comments that start a line, outside code blocks. One within a line may be the subject.
-fn without_comments(markdown: &str) -> String {
+pub fn without_comments(markdown: &str) -> String {
     let mut kept = String::new();
     let (mut in_code, mut in_comment) = (false, false);
     for mut line in markdown.split_inclusive('\n') {

@@ -10,6 +10,9 @@ pub const GITHUB_RAW: &str = "https://raw.githubusercontent.com";
 
 pub const RAW_FOLDER: &str = "/raw";
 
+/// A larger file was not written by hand, and costs too much fuel to go through.
+pub const LARGEST_FILE: usize = 1 << 19;
+
 impl Fetcher<'_> {
     /// The text of one file. A commit from a fork is also served under the repository that its pull request is in.
     pub fn raw_file(&mut self, repository: &str, commit: &str, path: &str) -> Result<String, FetchError> {
@@ -21,6 +24,9 @@ impl Fetcher<'_> {
                 push_all(&mut url, &["%", &hex(&[byte])]);
             }
         }
-        String::from_utf8(self.get(&url)?.body).map_err(|_| FetchError::NotText)
+        let body = Some(self.get(&url)?.body)
+            .filter(|body| body.len() <= LARGEST_FILE)
+            .ok_or(FetchError::TooLarge)?;
+        String::from_utf8(body).map_err(|_| FetchError::NotText)
     }
 }

@@ -3,23 +3,23 @@
 use alloc::string::String;
 use alloc::vec::Vec;
 
-use super::url::{clean_url, is_local_url, split_authority};
 use crate::json;
-use crate::text::{contains, cut, head, join, strip_prefix_ignore_case};
+use crate::text::join;
 
 /// Where every GitHub request goes. A caller with another server swaps this prefix in its [`Web`].
 pub const GITHUB_API: &str = "https://api.github.com";
 
-/// The most requests that one inspection or judging makes, redirects included.
-pub const MAX_REQUESTS: usize = 8;
-
-/// The largest body that is read. A [`Web`] may stop downloading one byte past it.
+/// The largest body that is read. GenVM aborts the run on a larger one. A [`Web`] may stop downloading one byte past it.
 pub const MAX_REPLY: usize = json::MAX_BYTES;
+
+/// The most that one inspection or judging reads from GitHub's API beside a diff. These replies are searched several
+/// times over, so this is what keeps them within a validator's fuel.
+pub const MAX_RECORDS: usize = 4 << 20;
 
 /// What to send as `user-agent`, without which GitHub refuses a request.
 pub const USER_AGENT: &str = "ProofWorks";
 
-/// Something that can GET a URL. It may follow redirects or hand them back.
+/// Something that can GET a URL. It follows redirects, as GenVM does.
 pub trait Web {
     /// The server's reply, whatever its status; `None` when there was no reply.
     fn get(&mut self, url: &str) -> Option<Reply>;
@@ -29,7 +29,6 @@ pub trait Web {
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Reply {
     pub status: u16,
-    pub location: Option<String>,
     pub content_type: Option<String>,
     pub body: Vec<u8>,
 }
@@ -43,6 +42,7 @@ pub enum FetchError {
     IssueIsPull,
     /// The link leads to a PDF, an image or another file that is not text.
     NotText,
+    /// It is over a limit on size, or is a page with too much markup before its text ends.
     TooLarge,
     /// 403 or 429.
     Limited,
@@ -64,7 +64,7 @@ impl FetchError {
             Self::Missing => "Nothing public is at that link: it is mistyped, deleted or private.",
             Self::IssueIsPull => "That number is a pull request, and an issue is needed.",
             Self::NotText => "The link leads to a file that is not text. Link to a web page or a text file.",
-            Self::TooLarge => "What is at that link is over the limit of 16 MB.",
+            Self::TooLarge => "What is at that link is too large for validators to read.",
             Self::Limited => "The server is refusing requests for now. Try again later.",
             Self::Unreachable => "The server cannot be reached. Try again later.",
             Self::Garbled => "GitHub's reply cannot be read. Try again later.",
@@ -74,62 +74,37 @@ impl FetchError {
 
 crate::sentence::error_with_sentence!(FetchError);
 
-/// Makes the requests of one inspection or judging: it follows redirects, and stops at [`MAX_REQUESTS`].
+/// Makes the requests of one inspection or judging.
 pub struct Fetcher<'a> {
     web: &'a mut dyn Web,
-    requests_left: usize,
+    records_left: usize,
 }
 
 impl<'a> Fetcher<'a> {
     pub fn new(web: &'a mut dyn Web) -> Self {
-        Self { web, requests_left: MAX_REQUESTS }
+        Self { web, records_left: MAX_RECORDS }
     }
 
     pub(crate) fn get(&mut self, url: &str) -> Result<Reply, FetchError> {
-        self.requests_left = self.requests_left.checked_sub(1).ok_or(FetchError::Unreachable)?;
         let reply = self.web.get(url).ok_or(FetchError::Unreachable)?;
         match reply.status {
             200 if reply.body.len() > MAX_REPLY => Err(FetchError::TooLarge),
             200 => Ok(reply),
-            301..=303 | 307 | 308 => {
-                let target = reply.location.and_then(|location| redirect(url, &location));
-                self.get(&target.ok_or(FetchError::Unreachable)?)
-            }
             404 | 410 | 451 => Err(FetchError::Missing),
             403 | 429 => Err(FetchError::Limited),
             _ => Err(FetchError::Unreachable),
         }
     }
 
-    /// The body at a path of GitHub's API.
+    /// The body at a path of GitHub's API, within what is left of [`MAX_RECORDS`].
     pub(crate) fn github(&mut self, path: &[&str]) -> Result<String, FetchError> {
+        let body = self.github_at_any_size(path)?;
+        self.records_left = self.records_left.checked_sub(body.len()).ok_or(FetchError::TooLarge)?;
+        Ok(body)
+    }
+
+    pub(crate) fn github_at_any_size(&mut self, path: &[&str]) -> Result<String, FetchError> {
         let reply = self.get(&join(&[GITHUB_API, &join(path)]))?;
         String::from_utf8(reply.body).map_err(|_| FetchError::Garbled)
     }
-}
-
-/// Where a `location` header leads, if that may be followed. GitHub's API leads only to itself, and a public
-/// page never leads into the reader's own network.
-fn redirect(from: &str, location: &str) -> Option<String> {
-    let (scheme, rest) = head(from, "://");
-    let (host, path) = split_authority(rest);
-    let target = if location.starts_with("//") {
-        join(&[scheme, ":", location])
-    } else if contains(head(location, "/").0, ":") {
-        location.into()
-    } else {
-        let path = head(path, "?").0;
-        let folder = match location.bytes().next() {
-            Some(b'/') => "",
-            Some(b'?') => path,
-            _ => cut(path, path.bytes().rposition(|byte| byte == b'/')? + 1),
-        };
-        join(&[scheme, "://", host, folder, location])
-    };
-    let target = clean_url(&target).ok()?;
-    if strip_prefix_ignore_case(from, GITHUB_API).is_some_and(|path| path.starts_with('/')) {
-        // Keeping only the path also suits a stand-in for GitHub, which names itself in its redirects.
-        return Some(join(&[GITHUB_API, split_authority(head(&target, "://").1).1]));
-    }
-    (is_local_url(from) || !is_local_url(&target)).then_some(target)
 }

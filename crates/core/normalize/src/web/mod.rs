@@ -6,9 +6,9 @@ mod paste;
 mod replay;
 mod url;
 
-pub use fetch::{FetchError, Fetcher, GITHUB_API, MAX_REPLY, MAX_REQUESTS, Reply, USER_AGENT, Web};
+pub use fetch::{FetchError, Fetcher, GITHUB_API, MAX_RECORDS, MAX_REPLY, Reply, USER_AGENT, Web};
 pub use link_error::LinkError;
 pub(crate) use paste::bare_link;
 pub use replay::{Replay, replay};
 pub(crate) use url::split_scheme;
-pub use url::{is_github_url, is_local_url, parse_web_url};
+pub use url::{is_local_url, parse_web_url};

@@ -29,7 +29,7 @@ pub fn parse_web_url(text: &str) -> Result<String, LinkError> {
     Ok(url)
 }
 
-pub(crate) fn clean_url(link: &str) -> Result<String, LinkError> {
+fn clean_url(link: &str) -> Result<String, LinkError> {
     let (scheme, rest) = split_scheme(head(link, "#").0)?;
     let (authority, path) = split_authority(rest);
     if contains(authority, "@") {
@@ -70,14 +70,6 @@ pub fn is_local_url(url: &str) -> bool {
         || is_one_of_ignore_case(top, "localhost local internal lan home arpa")
 }
 
-/// Whether a URL from [`parse_web_url`] is served by GitHub.
-pub fn is_github_url(url: &str) -> bool {
-    is_one_of_ignore_case(
-        host(url),
-        "github.com gist.github.com raw.githubusercontent.com gist.githubusercontent.com",
-    )
-}
-
 fn host(url: &str) -> &str {
     head(split_authority(head(url, "://").1).0, ":").0
 }
@@ -96,7 +88,7 @@ pub(crate) fn split_scheme(link: &str) -> Result<(Option<&'static str>, &str), L
     }
 }
 
-pub(crate) fn split_authority(link: &str) -> (&str, &str) {
+fn split_authority(link: &str) -> (&str, &str) {
     let end = link.bytes().position(|byte| matches!(byte, b'/' | b'?'));
     end.and_then(|end| link.split_at_checked(end)).unwrap_or((link, ""))
 }

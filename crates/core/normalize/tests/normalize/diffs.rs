@@ -1,5 +1,5 @@
 use normalize::text::weight;
-use normalize::{DIFF_BUDGET, Diff, FetchError, Issue, Pull, Seen};
+use normalize::{DIFF_BUDGET, Diff, FetchError, File, Issue, Pull, Seen};
 use proptest::prelude::*;
 use serde_json::json;
 
@@ -61,7 +61,7 @@ fn a_reply_without_a_file_list_is_not_an_empty_diff() {
 #[test]
 fn deeply_nested_replies_are_refused() {
     let reply =
-        format!(r#"{{"title": "a", "files": [], "x": {}{}}}"#, "[".repeat(100_000), "]".repeat(100_000));
+        format!(r#"{{"title": "a", "x": {}{}, "files": []}}"#, "[".repeat(100_000), "]".repeat(100_000));
     assert_eq!(Diff::parse(&reply, ""), Err(FetchError::Garbled));
     assert_eq!(Issue::parse(&reply), Err(FetchError::Garbled));
     assert_eq!(Pull::parse(&reply), Err(FetchError::Garbled));
@@ -75,6 +75,10 @@ proptest! {
         files in prop::collection::vec(("[a-zé/]{1,200}(\\.lock|\\.json)?", prop_oneof![9 => 0..30_usize, 1 => 0..900_usize]), 0..300)
     ) {
         let diff = diff(&files, "");
+        let whole = diff.files.iter().zip(&files).map(|(file, (path, lines))| {
+            File { path: path.clone(), patch: patch(*lines), seen: Seen::Whole, ..file.clone() }
+        });
+        prop_assert_eq!(&Diff::fitted(whole.collect(), ""), &diff);
         prop_assert_eq!(diff.files.len(), files.len());
         prop_assert!(diff.files.iter().map(|file| file.path.len() + weight(&file.patch)).sum::<usize>() <= DIFF_BUDGET);
         for (file, (path, lines)) in diff.files.iter().zip(&files) {

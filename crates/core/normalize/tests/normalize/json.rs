@@ -101,3 +101,14 @@ proptest! {
         prop_assert_eq!(Json::parse(&text).is_some(), serde_json::from_str::<&RawValue>(&text).is_ok(), "{}", text);
     }
 }
+
+#[test]
+fn a_string_ends_at_its_own_quote_wherever_its_escapes_fall() {
+    for length in 0..140 {
+        for ending in ["", "\\", "\"", "\\\"", "é\n"] {
+            let texts = ["\n".to_owned() + &"a".repeat(length) + ending, "next".into()];
+            let written = serde_json::to_string(&texts).unwrap();
+            assert_eq!(Json::lazy(&written).items().filter_map(Json::text).collect::<Vec<_>>(), texts);
+        }
+    }
+}

@@ -3,10 +3,7 @@ use normalize::{FetchError, Reply, read_page};
 use proptest::prelude::*;
 
 fn read(content_type: &str, body: impl Into<Vec<u8>>) -> Result<String, FetchError> {
-    read_page(
-        &Reply { status: 200, location: None, content_type: Some(content_type.into()), body: body.into() },
-        200,
-    )
+    read_page(&Reply { status: 200, content_type: Some(content_type.into()), body: body.into() }, 200)
 }
 
 #[test]
@@ -39,6 +36,26 @@ fn a_file_that_is_not_text_is_refused() {
 fn a_long_page_is_cut_between_characters_and_says_so() {
     let text = read("text/plain", "😀".repeat(100)).unwrap();
     assert!(is_cut(&text) && text.starts_with("😀😀") && !text.contains('\u{fffd}'));
+}
+
+#[test]
+fn text_after_megabytes_of_script_style_or_comment_is_read() {
+    let filler = "if (a < b) go();".repeat(200_000);
+    for (opening, closing) in
+        [("<script>", "</script>"), ("<style>", "</style>"), ("<!--", "-->"), ("<img src='", "'>")]
+    {
+        let page = format!("<title>Report</title>{opening}{filler}{closing}<p>The findings");
+        assert_eq!(read("text/html", page).unwrap(), "Report\nThe findings", "{opening}");
+    }
+}
+
+#[test]
+fn a_page_whose_text_cannot_be_reached_is_refused_and_not_read_as_short() {
+    for (kind, filler) in [("text/html", "<i></i>"), ("text/html", "       "), ("text/plain", "       ")] {
+        let filler = filler.repeat(400_000);
+        assert_eq!(read(kind, format!("Report{filler}The findings")), Err(FetchError::TooLarge));
+        assert!(is_cut(&read(kind, "Report ".repeat(100) + &filler).unwrap()));
+    }
 }
 
 proptest! {

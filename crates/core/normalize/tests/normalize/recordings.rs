@@ -23,11 +23,7 @@ impl Unread {
 
     fn reply(&mut self, name: &str) -> Reply {
         let recording = self.recording(name);
-        Reply {
-            status: recording["status"].as_u64().unwrap().try_into().unwrap(),
-            location: recording["headers"]["location"].as_str().map(String::from),
-            ..ok(&recording["body"])
-        }
+        Reply { status: recording["status"].as_u64().unwrap().try_into().unwrap(), ..ok(&recording["body"]) }
     }
 
     fn fetch<T>(&mut self, name: &str, fetch: impl FnOnce(&mut Fetcher<'_>) -> T) -> T {
@@ -137,7 +133,7 @@ fn checks(unread: &mut Unread) {
     let mut checks = |name| {
         let runs = unread.reply(name);
         let mut web = server(|url| Some(if url.contains("/check-runs") { &runs } else { &statuses }.clone()));
-        Fetcher::new(&mut web).checks("o/r", &[0; 20]).unwrap()
+        Fetcher::new(&mut web).checks("o/r", &[0; 20], &[]).unwrap()
     };
     let failing = checks("check-runs-one-failure");
     assert_eq!(
@@ -160,10 +156,9 @@ fn errors(unread: &mut Unread) {
         assert_eq!(unread.fetch(name, |fetcher| fetcher.repository("o/r")), Err(error), "{name}");
         assert_eq!(error.is_temporary(), is_temporary);
     }
-    let moved = unread.reply("error-301-moved");
-    let mut web = server(|url| match url.strip_prefix("https://api.github.com/repositories/") {
-        Some(id) => Some(ok(format!(r#"{{"id": {id}}}"#))),
-        None => Some(moved.clone()),
-    });
-    assert_eq!(Fetcher::new(&mut web).repository("ReDASers/Phishing-Detection").unwrap().id, 146_139_403);
+    // Every host follows a redirect itself, so one that comes back leads nowhere.
+    assert_eq!(
+        unread.fetch("error-301-moved", |fetcher| fetcher.repository("o/r")),
+        Err(FetchError::Unreachable)
+    );
 }

@@ -1,58 +1,18 @@
 use std::pin::pin;
 use std::task::{Context, Poll, Waker};
 
-use normalize::{CheckState, FetchError, Fetcher, MAX_REPLY, MAX_REQUESTS, Reply, replay};
+use normalize::{CheckState, FetchError, Fetcher, MAX_RECORDS, MAX_REPLY, replay};
 use serde_json::json;
 
 use crate::{ok, server};
 
-fn moved(location: &str) -> Reply {
-    Reply { status: 302, location: Some(location.into()), ..Reply::default() }
-}
-
-fn second_request(first: &str, location: &str) -> Option<String> {
-    let mut web = server(|url| Some(if url == first { moved(location) } else { ok("text") }));
-    Fetcher::new(&mut web).page(first, 100).ok()?;
-    web.asked.pop()
-}
-
 #[test]
-fn redirects_are_followed_in_every_form() {
-    for (location, target) in [
-        ("http://example.net/x", "http://example.net/x"),
-        ("//example.net/x", "https://example.net/x"),
-        ("/x?next=https://a", "https://example.org/x?next=https://a"),
-        ("x", "https://example.org/a/x"),
-        ("?page=2", "https://example.org/a/b?page=2"),
-    ] {
-        assert_eq!(second_request("https://example.org/a/b?c=/d", location).as_deref(), Some(target));
-    }
-}
-
-#[test]
-fn a_public_page_cannot_redirect_to_a_local_one() {
-    for location in ["http://localhost/", "http://127.0.0.1/", "file:///etc/hosts"] {
-        assert_eq!(second_request("https://example.org/", location), None, "{location}");
-    }
-}
-
-#[test]
-fn githubs_api_redirects_only_to_itself() {
-    let target = second_request("https://api.github.com/repos/o/r", "https://example.org/repositories/1");
-    assert_eq!(target.as_deref(), Some("https://api.github.com/repositories/1"));
-}
-
-#[test]
-fn a_redirect_loop_ends_at_the_request_limit() {
-    let mut web = server(|_| Some(moved("/again")));
-    assert_eq!(Fetcher::new(&mut web).page("https://example.org/", 100), Err(FetchError::Unreachable));
-    assert_eq!(web.asked.len(), MAX_REQUESTS);
-}
-
-#[test]
-fn an_oversize_reply_is_refused() {
+fn a_reply_over_the_limit_is_refused_and_so_are_records_that_together_pass_theirs() {
     let mut web = server(|_| Some(ok(" ".repeat(MAX_REPLY + 1))));
-    assert_eq!(Fetcher::new(&mut web).repository("o/r"), Err(FetchError::TooLarge));
+    assert_eq!(Fetcher::new(&mut web).diff("o/r", [&[0; 20]; 2], ""), Err(FetchError::TooLarge));
+    let mut web = server(|_| Some(ok(json!({"id": 1, "description": " ".repeat(MAX_RECORDS / 2)}))));
+    let mut fetcher = Fetcher::new(&mut web);
+    assert_eq!([(); 2].map(|()| fetcher.repository("o/r").err()), [None, Some(FetchError::TooLarge)]);
 }
 
 #[test]
@@ -65,15 +25,21 @@ fn a_file_on_github_is_read_raw() {
 fn state_of(conclusions: &[Option<&str>], statuses: &[&str]) -> CheckState {
     let mut web = server(|url| {
         let page = url.split_once("&page=").map_or(1, |(_, page)| page.parse().unwrap());
-        let runs: Vec<_> =
-            conclusions.iter().skip((page - 1) * 100).take(100).map(|it| json!({"conclusion": it})).collect();
-        let statuses: Vec<_> = statuses.iter().map(|state| json!({"state": state})).collect();
+        let runs: Vec<_> = conclusions
+            .iter()
+            .zip(1..)
+            .skip((page - 1) * 100)
+            .take(100)
+            .map(|(it, id)| json!({"name": format!("job {id}"), "conclusion": it}))
+            .collect();
+        let statuses: Vec<_> =
+            statuses.iter().map(|state| json!({"context": "site", "state": state})).collect();
         Some(ok(match url.contains("/check-runs") {
             true => json!({"total_count": conclusions.len(), "check_runs": runs}),
             false => json!({"state": "pending", "total_count": statuses.len(), "statuses": statuses}),
         }))
     });
-    Fetcher::new(&mut web).checks("o/r", &[0; 20]).unwrap().state()
+    Fetcher::new(&mut web).checks("o/r", &[0; 20], &[]).unwrap().state()
 }
 
 #[test]
@@ -94,12 +60,54 @@ fn a_failure_past_the_first_hundred_checks_is_not_missed() {
     assert_eq!(state_of(&with_failure_at(300), &[]), CheckState::TooMany);
 }
 
+/// Each run is its id, app, name and conclusion. One status, `site`, has failed if `names` has any.
+fn state_among(runs: &[(u64, u64, &str, Option<&str>)], names: &[&str]) -> CheckState {
+    let run = |&(id, app, name, conclusion): &(u64, u64, &str, Option<&str>)| json!({"id": id, "app": {"id": app}, "check_suite": {"id": id}, "name": name, "conclusion": conclusion});
+    let statuses = Vec::from_iter(names.first().map(|_| json!({"context": "site", "state": "failure"})));
+    let reply = json!({"check_runs": runs.iter().map(run).collect::<Vec<_>>(), "statuses": statuses});
+    let names: Vec<String> = names.iter().map(|name| name.to_string()).collect();
+    Fetcher::new(&mut server(|_| Some(ok(&reply)))).checks("o/r", &[0; 20], &names).unwrap().state()
+}
+
+#[test]
+fn the_newest_run_of_each_app_and_name_counts_in_whatever_order_they_are_listed() {
+    let [success, failure] = [Some("success"), Some("failure")];
+    for (older, newer, expected) in [
+        ((1, 1, "lint", Some("cancelled")), (2, 1, "lint", success), CheckState::Passed),
+        ((9, 1, "lint", failure), (10, 1, "lint", success), CheckState::Passed),
+        ((1, 1, "lint", success), (2, 1, "lint", failure), CheckState::Failed),
+        ((1, 1, "lint", success), (2, 1, "lint", None), CheckState::Pending),
+        ((1, 1, "lint", failure), (2, 2, "lint", success), CheckState::Failed),
+        ((1, 1, "lint", failure), (2, 1, "unit", success), CheckState::Failed),
+    ] {
+        assert_eq!(
+            [[older, newer], [newer, older]].map(|runs| state_among(&runs, &[])),
+            [expected; 2],
+            "{newer:?}"
+        );
+    }
+}
+
+#[test]
+fn only_named_checks_count_and_each_must_have_succeeded() {
+    let runs = [(1, 1, "Unit", Some("success")), (2, 1, "docs", Some("skipped")), (3, 1, "slow", None)];
+    for (names, expected) in [
+        (&["unit"][..], CheckState::Passed),
+        (&["unit", "UNIT"], CheckState::Passed),
+        (&["unit", "docs"], CheckState::None),
+        (&["unit", "misspelt"], CheckState::None),
+        (&["unit", "slow"], CheckState::Pending),
+        (&["unit", "site"], CheckState::Failed),
+    ] {
+        assert_eq!(state_among(&runs, names), expected, "{names:?}");
+    }
+}
+
 #[test]
 fn replay_fetches_each_url_once_and_in_order() {
     let mut asked = Vec::new();
     let fetch = |url: String| {
-        let reply =
-            (!url.ends_with("down")).then(|| if url.ends_with('/') { moved("/new") } else { ok("text") });
+        let reply = (!url.ends_with("down")).then(|| ok("text"));
         asked.push(url);
         std::future::ready(reply)
     };
@@ -108,5 +116,5 @@ fn replay_fetches_each_url_once_and_in_order() {
     });
     let pages = pin!(pages).poll(&mut Context::from_waker(Waker::noop()));
     assert_eq!(pages, Poll::Ready([Err(FetchError::Unreachable), Ok("text".into())]));
-    assert_eq!(asked, ["https://example.org/down", "https://example.org/", "https://example.org/new"]);
+    assert_eq!(asked, ["https://example.org/down", "https://example.org/"]);
 }

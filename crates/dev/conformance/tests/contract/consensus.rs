@@ -153,8 +153,7 @@ fn validators_who_saw_other_evidence_do_not_agree_even_on_the_same_payout() {
         harness.answer(Answer::Pays(100));
         harness.open(Terms { evidence: EvidenceKind::Url, ..bounty() });
         let page = Proof { url: "https://example.com/work".into(), text: String::new() };
-        harness.act(WORKER, 1, Action::Submit(page)).unwrap();
-        assert_nothing_comes_of(&mut harness, Action::Evaluate);
+        assert!(!harness.attempt(WORKER, 1, Action::Submit(page)).accepted);
 
         let id = harness.open(on_issue());
         assert!(!harness.attempt(WORKER, id, pull(2)).accepted);

@@ -3,6 +3,7 @@
 mod calls;
 mod cascade;
 mod consensus;
+mod costs;
 mod deployment;
 mod docket;
 mod draws;

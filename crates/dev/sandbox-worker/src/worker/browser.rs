@@ -2,7 +2,7 @@
 
 use futures_util::FutureExt;
 use js_sys::Uint8Array;
-use sandbox::{LocalBoxFuture, MAX_RESPONSE, PRIVATE, Peer, Request, Response, World, is_public_url};
+use sandbox::{LocalBoxFuture, PRIVATE, Peer, Request, Response, World, is_public_url};
 use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::JsFuture;
 use web_sys::{
@@ -42,9 +42,6 @@ impl World for Browser {
             })?;
             if peer == Peer::Public && !is_public_url(&url) {
                 return Err(PRIVATE.into());
-            }
-            if response.body.len() > MAX_RESPONSE {
-                return Err(format!("The reply is larger than {} MB.", MAX_RESPONSE >> 20));
             }
             Ok(response)
         }

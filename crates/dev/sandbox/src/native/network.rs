@@ -51,7 +51,7 @@ impl Network {
         while let Some(chunk) = reply.chunk().await.map_err(root_cause)? {
             response.body.extend_from_slice(&chunk);
             if response.body.len() > MAX_RESPONSE {
-                return Err(format!("The reply is larger than {} MB.", MAX_RESPONSE >> 20));
+                break;
             }
         }
         Ok(response)

@@ -33,6 +33,7 @@ fn for_issue(issue: &Issue, criteria: &str) -> Terms {
         criteria: criteria.into(),
         source: SourceKind::Issue,
         source_url: issue.link(),
+        source_text: Some(escrow::PinnedIssue { title: issue.title.into(), body: String::new() }),
         repository: REPOSITORY.into(),
         repository_id: Some(REPOSITORY_ID),
         branch: BRANCH.into(),

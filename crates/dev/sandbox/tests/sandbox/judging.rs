@@ -116,7 +116,7 @@ fn validators_share_one_fetch_of_a_url_in_each_transaction() {
     rig.submitted_case(page_terms(), "https://example.org/work");
     assert_eq!(rig.outside.requests.take().len(), 1);
     rig.act(WORKER, 1, Action::Evaluate);
-    assert_eq!((rig.outside.requests.take().len(), rig.statuses()), (1, vec![Status::Approved]));
+    assert_eq!((rig.outside.requests.take().len(), rig.statuses()), (0, vec![Status::Approved]));
 }
 
 #[test]

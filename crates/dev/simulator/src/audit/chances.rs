@@ -1,6 +1,6 @@
 //! A funder cannot leave with entered work before its author has had the chance of a verdict or a hearing.
 
-use escrow::{Action, EndReason, EntryFile, EvidenceKind, Terms, Time};
+use escrow::{Action, EndReason, EntryFile, Terms, Time};
 
 use super::call::{Call, Change};
 use super::grounds::is_by_consent;
@@ -92,7 +92,7 @@ fn may_end(call: &Call, change: &Change, witness: &Witness, entry: &EntryFile) -
     let by_consent = payment.is_some_and(|payment| is_by_consent(change, witness, &payment));
     match (change.after.entries[entry.number as usize - 1].ending.map(|ending| ending.reason), payment) {
         (Some(_), _) if is_withdrawal => witness.payee(seen) == Some(call.step.caller),
-        (Some(EndReason::Voided), _) => !entry.is_pinned || terms.evidence == EvidenceKind::Url,
+        (Some(EndReason::Voided), _) => !entry.is_pinned,
         (Some(EndReason::Closed), _) => seen.close_seen_at.is_some_and(|at| now >= at + CLOSED_TIME),
         (Some(EndReason::PaidElsewhere), _) => seen.was_weighed,
         (Some(_), _) if by_consent => true,

@@ -47,9 +47,9 @@ fn is_beyond_offer(kind: ActionKind, refusal: Refusal) -> bool {
             | PullAlreadyUsed
             | PullHidden
             | PullFetchFailed
+            | FilesFetchFailed
             | IssueFetchFailed
             | PageDown
-            | NotDelivered
     );
     match kind {
         // On a merge bounty, whose claim counts is known only once the pull request is read.
