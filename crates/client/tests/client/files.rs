@@ -111,7 +111,7 @@ async fn a_file_whose_parts_do_not_fit_is_refused() {
         |file| file.terms.milestones.clear(),
         |file| file.funders.clear(),
         |file| file.funders[0].held += 1,
-        |file| file.jurors = vec![CREATOR; 9],
+        |file| file.jurors = vec![CREATOR; escrow::limits::ROSTER + 1],
         |file| file.entries.truncate(1),
         |file| file.entries.swap(0, 1),
         |file| file.entries[0].milestone = 0,
