@@ -85,13 +85,13 @@ test("a case keeps its named checks, and its source as the funder saw it", async
   await field(page, "Checks must pass").check();
   await field(page, "Checks that count (optional)").fill(" unit \n\nlint (stable)");
   await page.reload();
-  await steps.confirmCase(page);
+  const id = await steps.confirmCase(page);
   await expect(panel(page, "Terms")).toContainText(/Checks that countunit\s+lint \(stable\)/);
   await page.getByText("The source, as it was funded").click();
   await expect(panel(page, "Description")).toContainText("It rattles at speed.");
   await expectAccessible(page);
 
-  await page.goto("./new?amend=1");
+  await page.goto(`./new?amend=${id}`);
   await page.getByText("More terms").click();
   await field(page, "Checks that count (optional)").fill("unit");
   await expect(await review(page)).toHaveText([/Named checks.*lint.*unit/]);
