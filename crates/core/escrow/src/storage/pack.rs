@@ -53,34 +53,33 @@ fn write(pack: &dyn Fn(&mut Writer)) -> Vec<u8> {
     let mut capacity = 8 << 10;
     loop {
         let mut bytes = alloc::vec![0; capacity];
-        let mut out = Writer(&mut bytes);
+        let mut out = Writer { buffer: &mut bytes, length: 0 };
         pack(&mut out);
-        if let room @ 1.. = out.0.len() {
-            bytes.truncate(capacity - room);
+        let length = out.length;
+        if length <= capacity {
+            bytes.truncate(length);
             bytes.shrink_to_fit();
             return bytes;
         }
-        capacity *= 8;
+        capacity = length;
     }
 }
 
-/// The room that is left in a buffer, and none if it was too small. Extending a vector for each field would cost
-/// three times the fuel, and nearly every record fits the first buffer.
+/// A buffer, and the length that the record needs of it, which may be more. Extending a vector for each field would
+/// cost three times the fuel, and nearly every record fits the first buffer.
 #[derive(Debug)]
-pub struct Writer<'a>(&'a mut [u8]);
+pub struct Writer<'a> {
+    buffer: &'a mut [u8],
+    length: usize,
+}
 
 impl Writer<'_> {
     #[inline(always)]
-    fn put<const N: usize>(&mut self, value: [u8; N]) {
-        if let Some((room, rest)) = core::mem::take(&mut self.0).split_first_chunk_mut() {
-            (*room, self.0) = (value, rest);
-        }
-    }
-
-    fn put_slice(&mut self, value: &[u8]) {
-        if let Some((room, rest)) = core::mem::take(&mut self.0).split_at_mut_checked(value.len()) {
+    fn put(&mut self, value: &[u8]) {
+        let start = self.length;
+        self.length = start.wrapping_add(value.len());
+        if let Some(room) = self.buffer.get_mut(start..self.length) {
             room.copy_from_slice(value);
-            self.0 = rest;
         }
     }
 }
@@ -99,7 +98,7 @@ macro_rules! pack_integers {
 
             #[inline(never)]
             fn pack(&self, out: &mut Writer) {
-                out.put(self.to_le_bytes());
+                out.put(&self.to_le_bytes());
             }
 
             fn unpack(bytes: &mut &[u8]) -> Self {
@@ -118,7 +117,7 @@ macro_rules! pack_fixed_bytes {
 
             #[inline(never)]
             fn pack(&self, out: &mut Writer) {
-                out.put::<{ size_of::<$fixed>() }>((*self).into());
+                out.put(&<[u8; size_of::<$fixed>()]>::from(*self));
             }
 
             fn unpack(bytes: &mut &[u8]) -> Self {
@@ -147,7 +146,7 @@ impl Pack for String {
 
     fn pack(&self, out: &mut Writer) {
         (self.len() as u32).pack(out);
-        out.put_slice(self.as_bytes());
+        out.put(self.as_bytes());
     }
 
     fn unpack(bytes: &mut &[u8]) -> Self {
