@@ -90,13 +90,22 @@ fn may_end(call: &Call, change: &Change, witness: &Witness, entry: &EntryFile) -
     let is_withdrawal = call.step.act().is_some_and(|act| act.action == Action::WithdrawSubmission);
     let payment = change.payments().into_iter().find(|payment| payment.index == entry.index());
     let by_consent = payment.is_some_and(|payment| is_by_consent(change, witness, &payment));
+    // An earlier consent can name the same sum as the verdict that is paid.
+    let by_verdict = payment.is_some_and(|payment| {
+        payment
+            .entry
+            .and_then(|it| case.entries[&it].standing(now))
+            .is_some_and(|percent| payment.is(percent))
+    });
     match (change.after.entries[entry.number as usize - 1].ending.map(|ending| ending.reason), payment) {
         (Some(_), _) if is_withdrawal => witness.payee(seen) == Some(call.step.caller),
         (Some(EndReason::Voided), _) => !entry.is_pinned,
         (Some(EndReason::Closed), _) => seen.close_seen_at.is_some_and(|at| now >= at + CLOSED_TIME),
         (Some(EndReason::PaidElsewhere), _) => seen.was_weighed,
         (Some(_), _) if by_consent => true,
-        (None, Some(_)) if by_consent => could_be_weighed(seen, now) && !seen.is_in_hearing(now),
+        (None, Some(_)) if by_consent && !by_verdict => {
+            could_be_weighed(seen, now) && !seen.is_in_hearing(now)
+        }
         // The money went to work that won the race, and not to the funders.
         (None, Some(payment))
             if payment.entry.is_some_and(|it| case.entries[&it].standing(now) > Some(0)) =>
