@@ -104,7 +104,9 @@ impl Case {
                 let last_window = milestone.last_window.min(self.verdicts_end() + self.terms.window(true, 0));
                 due = due.max(self.verdicts_end() + 1).max(last_window).max(payment_due);
             }
-            due = due.max(milestone.award.map_or(0, |award| award.due()));
+            // The payee picks when to accept an offer, which must not put the refund off.
+            let latest = self.verdicts_end() + limits::AWARD_WAIT;
+            due = due.max(milestone.award.map_or(0, |award| award.due().min(latest)));
         }
         Some(due)
     }

@@ -36,11 +36,9 @@ pub fn initialize(store: &mut dyn Store, owner: Address, setup: Setup) -> Result
     let Setup { roster, treasury, predecessor } = setup;
     let registry = store.get_or_default(&keys::registry());
     ensure(registry.owner.is_zero(), Refusal::AlreadyInitialized)?;
-    let roster = valid_roster(roster)?;
-    store.put(
-        &keys::registry(),
-        &Registry { owner: real(owner)?, treasury: real(treasury)?, roster, predecessor, ..registry },
-    );
+    let (roster, owner, treasury) = (valid_roster(roster)?, real(owner)?, real(treasury)?);
+    store.put(&keys::roster(0), &roster);
+    store.put(&keys::registry(), &Registry { owner, treasury, roster, predecessor, ..registry });
     Ok(())
 }
 
@@ -163,6 +161,7 @@ impl Engine<'_> {
                 ensure(is_owner, Refusal::OnlyOwner)?;
                 self.registry.roster = valid_roster(roster)?;
                 self.registry.roster_revision += 1;
+                self.store.put(&keys::roster(self.registry.roster_revision), &self.registry.roster);
             }
             Command::SetTreasury(treasury) => {
                 ensure(is_owner, Refusal::OnlyOwner)?;
@@ -198,6 +197,7 @@ impl Engine<'_> {
         let mut case = Case::draft(terms, caller, now, reward)?;
         let is_as_seen = roster_revision.is_none_or(|seen| seen == registry.roster_revision);
         ensure(is_as_seen || !case.jurors.is_empty(), Refusal::RosterChanged)?;
+        (case.jurors, case.roster_revision) = (case.jurors_from(&registry.roster)?, registry.roster_revision);
         registry.case_count += 1;
         (case.id, case.treasury) = (registry.case_count, registry.treasury);
         self.change(case, &mut |transition| {
@@ -210,7 +210,6 @@ impl Engine<'_> {
                 Refusal::InsufficientDeposit,
             )?;
             let state = &mut transition.state;
-            state.case.jurors = state.case.jurors_from(&transition.registry.roster)?;
             transition.writes.put_texts(transition.store, state.case.id, &mut state.case.terms);
             state.tally(caller, Tally::Created);
             state.log(EventKind::Opened, Subject::CASE);
@@ -256,7 +255,6 @@ impl Engine<'_> {
             state: State::new(case, &records, now, Some(caller)),
             caller,
             value,
-            registry: &self.registry,
             store: records.store,
             validators: self.validators,
             writes: Writes::default(),

@@ -110,6 +110,7 @@ refusals! {
     HireFixed = "HIRE_FIXED", "Once a hire is under way, its worker, jurors, stake, repository and kind of evidence stay as they are.";
     MilestoneFixed = "MILESTONE_FIXED", "Keep each settled milestone as it is, each that has had an entry in its place, and more in each than it has paid.";
     NoDeadline = "NO_DEADLINE", "This case has no deadline to extend.";
+    PayBeforeExtending = "PAY_BEFORE_EXTENDING", "The deadline has passed and an entry is due to be paid. Finalize it, and then extend the deadline.";
     DeadlineNotLater = "DEADLINE_NOT_LATER", "Give a time in the future, and after the present deadline.";
 
     TaskNotOpen = "TASK_NOT_OPEN", "This case has ended, or someone's claim keeps it from you for now.";
@@ -212,7 +213,7 @@ refusals! {
     JurorReplaced = "JUROR_REPLACED", "You did not vote within 5 days, so your seat goes to another juror.";
     JurorIsPayee = "JUROR_IS_PAYEE", "This entry would pay your address, so you can only vote 0. Otherwise leave it to the other jurors.";
     DrawNotDue = "DRAW_NOT_DUE", "It is too early for this draw. Its seed is published a day after the hearing opens, or a juror's 5 days end.";
-    NothingToDraw = "NOTHING_TO_DRAW", "This hearing needs no draw: it has its votes, or no juror or draw is left.";
+    NothingToDraw = "NOTHING_TO_DRAW", "This hearing needs no draw: it has its votes, or no juror, draw or time is left.";
     BeaconUnreachable = "BEACON_UNREACHABLE", "The drand beacon did not give the draw's seed. Nothing is lost: try again later.";
     AlreadyAnswered = "ALREADY_ANSWERED", "You have already answered or passed in this hearing.";
     AlreadyVoted = "ALREADY_VOTED", "You have already voted in this hearing.";

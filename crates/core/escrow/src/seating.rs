@@ -62,7 +62,7 @@ impl Hearing {
         let needs_seed = left > seats;
         let round = normalize::beacon::first_round_from(due_at + limits::SEED_DELAY);
         let opens_at = if needs_seed { normalize::beacon::time_of(round) } else { due_at };
-        let is_possible = seats > 0 && self.draws.len() < limits::DRAWS && opens_at < self.ends_at();
+        let is_possible = seats > 0 && self.draws.len() < limits::DRAWS && opens_at <= self.draws_end();
         (is_possible && self.closed_at.is_none()).then_some(NextDraw {
             due_at,
             opens_at,
@@ -70,6 +70,11 @@ impl Hearing {
             replaces,
             seats,
         })
+    }
+
+    /// The last moment for a draw. After a later one, only a juror who was told of it would have time to vote.
+    pub fn draws_end(&self) -> Time {
+        self.ends_at() - limits::ANSWER_TIME
     }
 
     /// The next draw, unless the votes already agree.

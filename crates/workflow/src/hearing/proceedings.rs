@@ -98,7 +98,7 @@ impl Proceedings {
         let has_passed = |account: &&Address| {
             speeches.iter().all(|speech| (speech.by, speech.said) != (**account, Said::Answer))
         };
-        let next_draw = hearing.needed_draw();
+        let next_draw = hearing.needed_draw().filter(|_| now <= hearing.draws_end());
         let state = match (hearing.closed_at, hearing.ruling, hearing.majority(), &next_draw) {
             (Some(at), Some(ruling), ..) => State::Ruled { ruling, at },
             (Some(at), ..) if ends_at.is_some_and(|end| at >= end) => State::Lapsed { at },

@@ -74,6 +74,7 @@ pub struct Case {
     pub target: Option<Target>,
     /// Those from whom its hearings draw. They are fixed at funding, like the treasury, so that the owner has no say.
     pub jurors: Vec<Address>,
+    pub roster_revision: u32,
     pub treasury: Address,
     /// The creator comes first.
     pub funders: Vec<Funder>,

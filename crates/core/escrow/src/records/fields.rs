@@ -15,7 +15,7 @@ macro_rules! with_records {
             Batch { lines, events }
             Cancellation { at, date }
             Case {
-                id, creator, created_at, updated_at, terms, revision, agreed_deadline, target, jurors,
+                id, creator, created_at, updated_at, terms, revision, agreed_deadline, target, jurors, roster_revision,
                 treasury, funders, milestones, holder, open_claims, claims_end, canceled, amended_by,
                 proposed_team, last_payees, workers, worked_in, seated, tips, entry_count, claim_count,
                 batch_count,

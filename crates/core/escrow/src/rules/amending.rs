@@ -111,7 +111,8 @@ impl Transition<'_> {
         // Otherwise the creator could strike jurors out one by one, by assigning the case to each.
         if case.terms.assignee != old.assignee || case.terms.named_jurors != old.named_jurors {
             let seated = case.jurors_in(case.seated);
-            case.jurors = case.jurors_from(&self.registry.roster)?;
+            case.jurors =
+                case.jurors_from(&self.store.get_or_default(&keys::roster(case.roster_revision)))?;
             case.seated = case.juror_bits(&seated);
         }
         if place_of(&case.terms) != place_of(&old) {

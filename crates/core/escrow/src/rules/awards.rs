@@ -127,6 +127,8 @@ impl State<'_> {
             let is_by_line = basis == Basis::Agreement && self.payee(entry) == entry.address;
             let award = Award { entry: entry.number, percent, basis, is_by_line, at: self.now };
             if !self.may_pay_award(award, entry) {
+                // The offers are used up, or a payee could void the agreement by a link and make it anew without end.
+                self.save(&Entry { proposals: Default::default(), ..entry.clone() });
                 self.case.milestones[index].award = Some(award);
                 let milestone = &self.case.milestones[index];
                 if milestone.front_runners_agreement().is_some() && self.is_payment_due(milestone) {

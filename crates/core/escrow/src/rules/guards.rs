@@ -62,7 +62,15 @@ impl State<'_> {
                 let can_agree = self.running_claim(caller).is_some_and(|claim| claim.entries == 0);
                 ensure(can_agree || self.is_refund_due(), Refusal::CancelAlreadyRequested)
             }
-            ActionKind::Extend => ensure(is_creator, Refusal::OnlyCreator),
+            ActionKind::Extend => {
+                ensure(is_creator, Refusal::OnlyCreator)?;
+                // Rivals can be heard in a closing case, so one that closed again and again could hold pay up for ever.
+                let is_contested = |it: &Milestone| it.race.live > 1 && self.is_payment_due(it);
+                ensure(
+                    !case.terms.is_past_deadline(now) || !case.unsettled().any(is_contested),
+                    Refusal::PayBeforeExtending,
+                )
+            }
             ActionKind::Amend => self.may_amend(caller),
             ActionKind::SetTeam => match self.running_claim(caller) {
                 Some(claim) => ensure(claim.entries == 0, Refusal::InvalidStateForTeam),
@@ -226,7 +234,9 @@ impl State<'_> {
             return false;
         }
         if entry.merge.is_none() {
-            return self.is_payment_due(milestone)
+            // The front-runner's award holds its payment up, and that wait is the rivals' time.
+            let is_held_up = milestone.award.is_some_and(|it| Some(it.entry) == milestone.front_runner());
+            return (self.is_payment_due(milestone) && !is_held_up)
                 || milestone.award.is_some_and(|award| self.now >= award.due());
         }
         // Merged work keeps its chance while something else holds that payment up and could use up its time. Each

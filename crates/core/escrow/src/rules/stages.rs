@@ -76,7 +76,9 @@ impl State<'_> {
             (Resubmit, _) => ensure(stage == Some(Stage::Revising), Refusal::NotInRevision),
             (Answer | Vote, _) => ensure(hearing.is_some(), Refusal::NotAppealed),
             (Draw, _) => {
-                ensure(hearing.ok_or(Refusal::NotAppealed)?.needed_draw().is_some(), Refusal::NothingToDraw)
+                let hearing = hearing.ok_or(Refusal::NotAppealed)?;
+                let is_in_time = self.now <= hearing.draws_end();
+                ensure(is_in_time && hearing.needed_draw().is_some(), Refusal::NothingToDraw)
             }
             (Finalize | Appeal | Flag, _) => match (stage, entry) {
                 (Some(Stage::Revising), _) => Err(Refusal::RevisionRequired),

@@ -6,8 +6,8 @@ use super::effects::Subject;
 use super::{Focus, State};
 use crate::storage::Writes;
 use crate::{
-    Act, Action, ActionKind, Entry, Outcome, Place, Purpose, Purse, Refusal, Registry, Store, Validators,
-    Wei, ensure, limits,
+    Act, Action, ActionKind, Entry, Outcome, Place, Purpose, Purse, Refusal, Store, Validators, Wei, ensure,
+    limits,
 };
 
 pub(crate) struct Transition<'a> {
@@ -15,7 +15,6 @@ pub(crate) struct Transition<'a> {
     pub(crate) caller: Address,
     /// It shrinks as the action takes from it.
     pub(crate) value: Wei,
-    pub(crate) registry: &'a Registry,
     pub(crate) store: &'a dyn Store,
     pub(crate) validators: &'a mut dyn Validators,
     pub(crate) writes: Writes,

@@ -53,6 +53,7 @@ pub enum RecordKind {
     PaidBy = 31,
     PaidInRepository = 32,
     CarriedScores = 33,
+    Roster = 34,
 }
 
 impl RecordKind {
@@ -85,6 +86,11 @@ fn hashed<T>(kind: RecordKind, parts: &[&[u8]]) -> Slot<T> {
 
 pub(crate) fn registry() -> Slot<Registry> {
     slot(RecordKind::Registry, &[])
+}
+
+/// Every roster that there has been, for the cases that were funded under it.
+pub(crate) fn roster(revision: u32) -> Slot<Vec<Address>> {
+    numbered(RecordKind::Roster, 0, revision, 0)
 }
 
 pub(crate) fn leaders() -> Slot<Vec<Leader>> {

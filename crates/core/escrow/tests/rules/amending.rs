@@ -75,13 +75,17 @@ fn amended_criteria_are_what_is_judged_and_none_of_them_counts_as_paid_for() {
 }
 
 #[test]
-fn a_juror_who_is_hired_by_an_amendment_loses_their_seat() {
-    let mut scenario = Scenario::opened(bounty());
-    let hiring_a_juror = amend(bounty().assigned_to(Some(JURORS[0])));
-    assert_eq!(scenario.act(CREATOR, hiring_a_juror.clone()), Err(Refusal::NotEnoughJurors));
-    scenario.send(OWNER, 0, Command::SetRoster([&JURORS[..], &[MATE]].concat())).unwrap();
-    scenario.act(CREATOR, hiring_a_juror).unwrap();
-    assert_eq!(scenario.case().jurors, [JURORS[1], JURORS[2], MATE]);
+fn an_amendment_that_hires_a_juror_keeps_to_the_roster_at_funding() {
+    let hiring = |juror| amend(bounty().assigned_to(Some(juror)));
+    assert_eq!(Scenario::opened(bounty()).act(CREATOR, hiring(JURORS[0])), Err(Refusal::NotEnoughJurors));
+
+    let mut scenario = Scenario::with_jurors(4);
+    scenario.open(CREATOR, bounty(), REWARD).unwrap();
+    scenario.send(OWNER, 0, Command::SetRoster(vec![MATE, RIVAL, STRANGER])).unwrap();
+    scenario.act(CREATOR, hiring(juror(0))).unwrap();
+    assert_eq!(scenario.case().jurors, [1, 2, 3].map(juror));
+    scenario.act(CREATOR, hiring(juror(1))).unwrap();
+    assert_eq!(scenario.case().jurors, [0, 2, 3].map(juror));
 }
 
 #[test]

@@ -136,3 +136,75 @@ fn another_entrys_agreement_does_not_hold_the_front_runner_up() {
     scenario.finalize(1).unwrap();
     assert_eq!(scenario.credits([WORKER]), [REWARD]);
 }
+
+#[test]
+fn an_agreement_that_a_link_has_voided_cannot_be_made_anew_from_the_funders_old_offer() {
+    let mut scenario = Scenario::race(&[WORKER, RIVAL]);
+    agree_on(&mut scenario, 20);
+    scenario.act(CREATOR, Action::Cancel).unwrap();
+    scenario.wait(6 * DAY);
+    scenario.link(WORKER, MATE).unwrap();
+    scenario.act_on(1, MATE, Action::Agree { payout: None }).unwrap();
+    scenario.wait(1);
+    scenario.link(WORKER, WORKER).unwrap();
+    scenario.act_on(1, WORKER, agree(20)).unwrap();
+    assert_eq!(scenario.case().milestones[0].award, None);
+
+    scenario.wait(13 * DAY);
+    scenario.act(CREATOR, Action::Cancel).unwrap();
+    assert_eq!(scenario.credits([CREATOR]), [REWARD]);
+}
+
+#[test]
+fn offers_that_are_accepted_late_do_not_put_a_refund_off() {
+    let mut scenario = Scenario::race(&[WORKER, RIVAL, MATE]);
+    [1, 3].into_iter().for_each(|entry| scenario.act_on(entry, CREATOR, award(20)).unwrap());
+    scenario.act(CREATOR, Action::Cancel).unwrap();
+    scenario.wait(19 * DAY);
+    scenario.land(2, 0);
+    scenario.wait(14 * DAY - 1);
+    scenario.pay_on(2, RIVAL, BOND, appeal()).unwrap();
+    scenario.wait(18 * DAY - 1);
+    scenario.act_on(1, WORKER, agree(20)).unwrap();
+    scenario.wait(1);
+    scenario.act(CREATOR, Action::Cancel).unwrap();
+    assert_eq!(scenario.credits([CREATOR, WORKER]), [REWARD * 4 / 5, REWARD / 5]);
+}
+
+#[test]
+fn an_award_to_the_front_runner_leaves_an_unmerged_rival_its_wait_for_a_hearing() {
+    let mut scenario = Scenario::race(&[MATE]);
+    scenario.land(1, 20);
+    scenario.wait(DAY - 1);
+    let entry = scenario.join(WORKER);
+    scenario.wait(1);
+    scenario.act_on(1, CREATOR, award(100)).unwrap();
+    scenario.wait(7 * DAY - 1);
+    assert_eq!(scenario.clone().pay_on(entry, WORKER, BOND, escalate()), Ok(()));
+    scenario.wait(1);
+    assert_eq!(scenario.pay_on(entry, WORKER, BOND, escalate()), Err(Refusal::PaymentDue));
+}
+
+#[test]
+fn no_draw_is_made_so_late_that_only_a_friend_would_have_time_to_vote() {
+    let mut scenario = Scenario::with_jurors(10);
+    scenario.open(CREATOR, merge_bounty(), REWARD).unwrap();
+    scenario.join(WORKER);
+    scenario.pay_on(1, WORKER, BOND, escalate()).unwrap();
+    scenario.wait(16 * DAY);
+    assert_eq!(scenario.clone().act_on(1, WORKER, Action::Draw), Ok(()));
+    scenario.wait(1);
+    assert_eq!(scenario.act_on(1, WORKER, Action::Draw), Err(Refusal::NothingToDraw));
+}
+
+#[test]
+fn a_deadline_that_has_passed_is_not_extended_while_rivals_could_hold_due_pay_up() {
+    let mut scenario = Scenario::opened(Terms { deadline: Some(START + 2 * DAY), ..merge_bounty() });
+    [WORKER, RIVAL].into_iter().for_each(|author| _ = scenario.join(author));
+    scenario.land(1, 40);
+    scenario.wait(3 * DAY);
+    let extend = Action::Extend { deadline: START + 20 * DAY };
+    assert_eq!(scenario.act(CREATOR, extend.clone()), Err(Refusal::PayBeforeExtending));
+    scenario.finalize(1).unwrap();
+    assert_eq!(scenario.act(CREATOR, extend), Ok(()));
+}

@@ -6,7 +6,7 @@ use escrow::{Action, EntryFile, EventKind, Refusal, Time};
 use super::call::{Call, Change};
 use super::chances::window;
 use super::seen::SeenEntry;
-use super::sitting::{Ballot, Sitting};
+use super::sitting::{Ballot, LAST_DRAW, Sitting};
 use super::witness::Witness;
 use crate::{Beacon, DAY};
 
@@ -21,7 +21,9 @@ pub(super) fn check(call: &Call, witness: &mut Witness) {
         "nobody chose: a draw is refused although the beacon is up"
     );
     for change in call.changes {
-        check_roster(change, &witness.roster);
+        let roster =
+            witness.rosters_at_funding.entry(change.after.id).or_insert_with(|| witness.roster.clone());
+        check_roster(change, roster);
         let named = change.events().iter().find(|it| it.by.is_some() && it.milestone.is_some());
         if let Some((event, act)) = named.zip(call.step.act())
             && let Some(entry) = event.entry.and_then(|number| change.after.entry(number))
@@ -186,6 +188,10 @@ impl Turn<'_> {
         let (now, beacon) = (self.call.step.now, self.call.heard.beacon);
         let vacancy = sitting.vacancy().filter(|it| now >= it.round.map_or(it.since, Beacon::published_at));
         let vacancy = vacancy.expect("nobody chose: jurors are drawn before a draw is due");
+        assert!(
+            now <= sitting.opened_at + LAST_DRAW,
+            "nobody chose: jurors are drawn too late for all to vote"
+        );
         assert_eq!(beacon.map(|it| it.0), vacancy.round, "nobody chose: the seed is another round's");
         sitting.fill(&vacancy, beacon.and_then(|it| it.1), (self.change.after.id, self.entry.number), now);
     }

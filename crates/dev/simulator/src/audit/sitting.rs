@@ -6,6 +6,7 @@ use escrow::{CaseId, EntryNumber, Time};
 use crate::{Beacon, DAY};
 
 pub(crate) const HEARING: u64 = 18 * DAY;
+pub(super) const LAST_DRAW: u64 = 16 * DAY;
 const SEATS: usize = 3;
 const DRAWS: usize = 3;
 const SILENCE: u64 = 5 * DAY;
@@ -85,7 +86,7 @@ impl Sitting {
             None => (self.opened_at, SEATS.min(self.pool.len())),
         };
         let round = (self.pool.len() > seats).then(|| Beacon::first_round_from(since + SEED_DELAY));
-        let is_in_time = round.map_or(since, Beacon::published_at) < self.opened_at + HEARING;
+        let is_in_time = round.map_or(since, Beacon::published_at) <= self.opened_at + LAST_DRAW;
         (seats > 0 && is_in_time && self.drawn_at.len() < DRAWS).then_some(Vacancy {
             since,
             silent,

@@ -12,6 +12,7 @@ use super::seen::{NOTICE, SeenCase, SeenEntry, SeenVerdict, is_merge_bounty};
 #[derive(Clone, Default)]
 pub(crate) struct Witness {
     pub(super) roster: Vec<Address>,
+    pub(super) rosters_at_funding: BTreeMap<CaseId, Vec<Address>>,
     /// By account: when its newest relayed gist was made, and the address in it.
     links: BTreeMap<u64, (Time, Address)>,
     cases: BTreeMap<CaseId, Rc<SeenCase>>,
