@@ -74,10 +74,7 @@ pub fn check_pay(simulation: &Simulation, crowd: &mut Crowd, case: CaseId) -> bo
     // In a closing case every merged rival may be heard, up to the cancellation's own end.
     let in_closing = |rehearsal: &mut Rehearsal| {
         let (simulation, terms) = (&rehearsal.simulation, &rehearsal.simulation.case(case).terms);
-        let closing_under =
-            |terms| simulation.audit.witness.case(case).closing_date(terms, simulation.world.now);
-        // Extending a deadline that had passed does not end the hearings that opened meanwhile.
-        let date = closing_under(terms).or(closing_under(&file.terms));
+        let date = simulation.audit.witness.case(case).closing_date(terms, simulation.world.now);
         let end = date.map(|date| date + VERDICT_TIME + terms.window(true, 0) + HEARING);
         end.is_some_and(|end| rehearsal.succeeds_by(end, &allows, &is_paid))
     };
