@@ -75,6 +75,11 @@ impl Case {
         Some(self.window_end(milestone, entry.window_from, entry.merge.is_some(), payout.percent))
     }
 
+    /// When anyone may end an entry that was recorded as closed. Like a window, its time starts again.
+    pub fn closed_until(&self, entry: &Entry) -> Option<Time> {
+        Some(entry.closed_at?.max(self.milestones[entry.index()].restarted_at) + limits::CLOSED_TIME)
+    }
+
     pub fn revision_due(&self, entry: &Entry) -> Option<Time> {
         let judging = entry.judging.filter(|_| entry.stage() == Stage::Revising)?;
         Some((judging.at + limits::REVISION_TIME).min(self.verdicts_end()))

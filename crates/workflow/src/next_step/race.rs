@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
 use alloy_primitives::Address;
-use escrow::{CaseFile, EndReason, EntryFile, EntryNumber, EntryStatus, Offer, Proposal, Time, limits};
+use escrow::{CaseFile, EndReason, EntryFile, EntryNumber, EntryStatus, Offer, Proposal, Time};
 
 use crate::format::amount;
 use crate::wording::basis;
@@ -144,7 +144,7 @@ fn due(case: &CaseFile, entry: &EntryFile, status: EntryStatus) -> Option<Time> 
             None => case.hearing_ends_at(hearing),
         }),
         EntryStatus::NeedsRevision => case.revision_due(entry),
-        EntryStatus::Closed => entry.closed_at.map(|at| at + limits::CLOSED_TIME),
+        EntryStatus::Closed => case.closed_until(entry),
         _ if has_rivals => case.payment_due(milestone),
         _ => case.window_ends_at(entry),
     }

@@ -50,10 +50,11 @@ impl State<'_> {
             _ if milestone.settlement.is_some() => Ok(Finalizing::Ends(EndReason::Outrun)),
             _ if entry.stage() == Stage::Submitted => {
                 ensure(
-                    entry.closed_at.is_some_and(|at| self.now >= at + limits::CLOSED_TIME),
+                    self.case.closed_until(entry).is_some_and(|until| self.now >= until),
                     Refusal::NotEvaluated,
                 )?;
-                ensure(!self.is_shut_out(entry), Refusal::PaymentDue)
+                // Its days may have passed while it could not go to the jurors, even if it can now.
+                ensure(!self.is_payment_due(milestone) && !self.is_shut_out(entry), Refusal::PaymentDue)
                     .map(|()| Finalizing::Ends(EndReason::Closed))
             }
             _ => self.finalizing_payout(entry, caller),

@@ -110,7 +110,15 @@ impl State<'_> {
         let (is_payee, is_funder) = (payee == Some(caller), case.is_funder(caller));
         let has_waited = self.stuck_until(kind, entry).is_none_or(|until| now >= until);
         match kind {
-            ActionKind::Resubmit | ActionKind::WithdrawSubmission => ensure(is_payee, Refusal::OnlyWorker),
+            ActionKind::Resubmit => ensure(is_payee, Refusal::OnlyWorker),
+            ActionKind::WithdrawSubmission => {
+                ensure(is_payee, Refusal::OnlyWorker)?;
+                // It would start the next one's window again, which only a cancellation puts an end to.
+                let milestone = &case.milestones[entry.index()];
+                let leads_others =
+                    milestone.front_runner() == Some(entry.number) && milestone.race.paying > 1;
+                ensure(!leads_others || case.canceled.is_some(), Refusal::FrontRunnerStays)
+            }
             ActionKind::Evaluate => ensure(now <= case.verdicts_end(), Refusal::VerdictsEnded),
             ActionKind::Escalate => {
                 ensure(is_payee, Refusal::OnlyWorker)?;
@@ -195,7 +203,7 @@ impl State<'_> {
                 milestone
                     .award
                     .map(|award| if self.now < award.due() { award.due() } else { award.lapses_at() }),
-                entry.closed_at.map(|at| at + limits::CLOSED_TIME),
+                case.closed_until(entry),
                 entry.hold.as_ref().map(|hold| hold.until),
             ],
             (_, entry) => {
@@ -229,8 +237,8 @@ impl State<'_> {
     pub(super) fn is_shut_out(&self, entry: &Entry) -> bool {
         let milestone = &self.case.milestones[entry.index()];
         let is_closing = self.case.cancellation(self.now).is_some();
-        // In a closing case, work with no verdict has no later chance.
-        if milestone.front_runner() == Some(entry.number) || (is_closing && entry.payout.is_none()) {
+        // A closing case gives no later chance, since its windows do not start again after the last verdict.
+        if milestone.front_runner() == Some(entry.number) || is_closing {
             return false;
         }
         if entry.merge.is_none() {
@@ -243,7 +251,6 @@ impl State<'_> {
         // of these ends by itself.
         let is_heard = |number| self.entry(number).is_some_and(|front| front.open_hearing().is_some());
         self.is_payment_due(milestone)
-            && !is_closing
             && milestone.front_runners_agreement().is_none_or(|it| self.now >= it.rivals_heard_by())
             && !milestone.front_runner().is_some_and(is_heard)
     }

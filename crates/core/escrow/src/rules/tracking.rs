@@ -52,8 +52,7 @@ impl Case {
 
     pub(crate) fn waiting_for(&self, entry: &Entry, payee: Option<Address>) -> Waiting {
         let is_their_move = entry.stage() != Stage::Heard && entry.percent() == 0;
-        let closed_until = entry.closed_at.map(|at| at + limits::CLOSED_TIME);
-        let until = self.revision_due(entry).or(self.window_ends_at(entry)).or(closed_until);
+        let until = self.revision_due(entry).or(self.window_ends_at(entry)).or(self.closed_until(entry));
         Waiting {
             entry: entry.number,
             payee: payee.filter(|_| is_their_move),
@@ -135,11 +134,17 @@ impl State<'_> {
             lead = node.iter().fold(Lead::default(), Lead::join);
             (id.entry, side) = parent(id.entry);
         }
+        let was_due = self.is_payment_due(&self.case.milestones[entry.index()]);
         let milestone = &mut self.case.milestones[entry.index()];
         let former = milestone.front_runner();
         milestone.lead = lead;
         if former.is_some() && former != milestone.front_runner() {
             self.restart_windows(entry.index());
+            // The payment that was due may have shut rivals out of all of another entry's wait for its award.
+            let milestone = &mut self.case.milestones[entry.index()];
+            if let Some(award) = milestone.award.as_mut().filter(|it| was_due && Some(it.entry) != former) {
+                award.at = award.at.max(milestone.restarted_at);
+            }
         }
     }
 

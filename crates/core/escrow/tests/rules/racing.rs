@@ -46,6 +46,7 @@ fn each_time_the_front_runner_falls_the_best_of_the_rest_is_ahead() {
         order.extend((payout > 0).then_some((Reverse(payout), merged_at, entry)));
     }
     order.sort();
+    scenario.act(CREATOR, Action::Cancel).unwrap();
     for (.., entry) in order {
         assert_eq!(scenario.milestone().front_runner(), Some(entry));
         scenario.act_on(entry, fresh(entry), Action::WithdrawSubmission).unwrap();

@@ -208,3 +208,74 @@ fn a_deadline_that_has_passed_is_not_extended_while_rivals_could_hold_due_pay_up
     scenario.finalize(1).unwrap();
     assert_eq!(scenario.act(CREATOR, extend), Ok(()));
 }
+
+#[test]
+fn better_work_that_is_entered_and_withdrawn_does_not_lock_a_co_funder_in() {
+    let mut scenario = Scenario::race(&[WORKER]);
+    scenario.pay(BACKER, 9 * REWARD, Action::Fund).unwrap();
+    scenario.land(1, 80);
+    scenario.act(BACKER, Action::Leave).unwrap();
+    scenario.wait(DAY - 1);
+    let entry = scenario.join(RIVAL);
+    scenario.land(entry, 100);
+    assert_eq!(scenario.act_on(entry, RIVAL, Action::WithdrawSubmission), Err(Refusal::FrontRunnerStays));
+    scenario.wait(DAY);
+    assert_eq!(scenario.act_on(entry, BACKER, Action::Finalize), Ok(()));
+}
+
+/// Entry 1 is due to be paid and waits for entry 2's hearing. Entry 3 is unmerged, and came with a second to spare.
+fn with_unmerged_work_that_is_shut_out() -> Scenario {
+    let mut scenario = Scenario::race(&[MATE, RIVAL]);
+    scenario.land(1, 20);
+    scenario.wait(DAY - 1);
+    scenario.pay_on(2, RIVAL, BOND, escalate()).unwrap();
+    scenario.join(WORKER);
+    scenario.wait(1);
+    assert_eq!(scenario.clone().pay_on(3, WORKER, BOND, escalate()), Err(Refusal::PaymentDue));
+    scenario
+}
+
+#[test]
+fn a_closed_entry_is_not_ended_by_days_in_which_it_could_not_be_heard() {
+    let mut scenario = with_unmerged_work_that_is_shut_out();
+    scenario.pull(3).is_closed = true;
+    scenario.record(3).unwrap();
+    scenario.wait(7 * DAY);
+
+    let (mut canceled, mut awarded) = (scenario.clone(), scenario.clone());
+    canceled.act(CREATOR, Action::Cancel).unwrap();
+    awarded.act_on(1, CREATOR, award(100)).unwrap();
+    for mut scenario in [canceled, awarded] {
+        assert_eq!(scenario.finalize(3), Err(Refusal::PaymentDue));
+        assert_eq!(scenario.pay_on(3, WORKER, BOND, escalate()), Ok(()));
+    }
+    scenario.act_on(1, MATE, Action::WithdrawSubmission).unwrap();
+    scenario.opens_after(15 * DAY, Refusal::NotEvaluated, |it| it.finalize(3));
+}
+
+#[test]
+fn an_award_waits_anew_for_rivals_whom_a_fallen_front_runner_shut_out() {
+    let mut scenario = with_unmerged_work_that_is_shut_out();
+    scenario.act_on(2, CREATOR, award(100)).unwrap();
+    scenario.wait(18 * DAY);
+    scenario.act_on(1, MATE, Action::WithdrawSubmission).unwrap();
+    assert_eq!(scenario.clone().pay_on(3, WORKER, BOND, escalate()), Ok(()));
+    scenario.opens_after(26 * DAY, Refusal::AwardWaiting, |it| it.finalize(2));
+}
+
+#[test]
+fn in_a_closing_case_an_unmerged_rivals_verdict_can_be_appealed_whoever_is_due_to_be_paid() {
+    for (payout, party) in [(100, CREATOR), (0, MATE)] {
+        let mut scenario = Scenario::opened(Terms { reopen_on_rejection: true, ..bounty() });
+        [WORKER, MATE].into_iter().for_each(|worker| scenario.claim(worker));
+        scenario.act(CREATOR, Action::Cancel).unwrap();
+        scenario.wait(11 * DAY);
+        [WORKER, MATE].into_iter().for_each(|worker| scenario.submit(worker).unwrap());
+        scenario.judge_on(1, Answer::Pays(100)).unwrap();
+        scenario.wait(7 * DAY - 1);
+        scenario.pay_on(1, CREATOR, BOND, appeal()).unwrap();
+        scenario.wait(1);
+        scenario.judge_on(2, Answer::Pays(payout)).unwrap();
+        assert_eq!(scenario.pay_on(2, party, BOND, appeal()), Ok(()));
+    }
+}
