@@ -6,7 +6,9 @@ use alloc::vec::Vec;
 use escrow::limits::{MISSING_REQUIREMENTS, NOTE_CHARS, REASON_CHARS};
 use escrow::{Confidence, Decision, Finding, Lens, Met, Reading, ReasonCode, Verdict};
 use normalize::json::Json;
-use normalize::text::{contains, head, join, parse_decimal, shorten, strip_prefix_ignore_case, trim};
+use normalize::text::{
+    contains, cut, head, join, parse_decimal, pieces, shorten, split, strip_prefix_ignore_case, trim,
+};
 
 use crate::{Dossier, Evidence};
 
@@ -20,10 +22,13 @@ const SHOW_IT: &str = "Add tests that show each criterion to be met.";
 /// The longest answer that is read, in bytes.
 const MAX_ANSWER: usize = 64 << 10;
 
+/// The longest piece of code in braces that prose may quote, in bytes.
+const MAX_SNIPPET: usize = 200;
+
 /// The verdict that an answer states. The caller checks that its parts fit together.
 pub(crate) fn verdict(answer: &str, dossier: &Dossier, evidence: &Evidence) -> Option<Verdict> {
     let answer = object(answer, dossier)?;
-    let stated = answer.get("confidence");
+    let stated = (answer.count("confidence") <= 1).then(|| answer.get("confidence"))?;
     let confidence = if stated.is_present() { Some(Confidence::from_name(&stated.text()?)?) } else { None };
     let decision = Decision::from_name(&only(answer, "decision")?.text()?)?;
     let request = prose(answer, "required_revision", REASON_CHARS);
@@ -142,9 +147,11 @@ fn finding(criterion: &str, met: Met) -> Finding {
 fn object<'a>(answer: &'a str, dossier: &Dossier) -> Option<Json<'a>> {
     let mut rest = Some(answer).filter(|answer| answer.len() <= MAX_ANSWER)?;
     let (mut found, mut is_void, mut in_sentence) = (None, false, false);
+    // If a party wrote the closing tag, one in the middle of a line may be the model's quotation of it.
+    let (may_quote_tag, mut starts_line) = (contains(dossier.text(), "</think"), true);
     while let Some(c) = rest.chars().next() {
         let mut length = c.len_utf8();
-        if rest.starts_with("</think") {
+        if rest.starts_with("</think") && (starts_line || !may_quote_tag) {
             (found, is_void) = (None, false);
         } else if rest.starts_with("<think") {
             is_void = true;
@@ -153,15 +160,31 @@ fn object<'a>(answer: &'a str, dossier: &Dossier) -> Option<Json<'a>> {
         } else if c == '{' && !is_void && opens_object(rest) {
             let object = Json::first(rest);
             length = object.map_or(length, |object| object.raw().len());
-            is_void = object.is_none_or(|object| {
-                let is_answer = object.count("decision") + object.count("score") > 0;
-                is_answer && (in_sentence || *found.get_or_insert(object) != object)
-            });
+            is_void = object.map_or_else(
+                || !is_snippet(rest),
+                |object| {
+                    let is_answer = object.count("decision") + object.count("score") > 0;
+                    is_answer && (in_sentence || *found.get_or_insert(object) != object)
+                },
+            );
         }
         in_sentence = c.is_ascii_alphanumeric() || c == '"' || in_sentence && c == ' ';
+        starts_line = c == '\n';
         rest = rest.get(length..)?;
     }
-    found.filter(|object| !is_void && !contains(dossier.text(), object.raw()))
+    found.filter(|object| !is_void && !contains(&letters(dossier.text()), &letters(object.raw())))
+}
+
+/// What a quotation keeps of a text. It drops the fence's marks and a patch's signs, and may change the layout.
+fn letters(text: &str) -> String {
+    text.chars().filter(char::is_ascii_alphanumeric).collect()
+}
+
+/// Whether braces that are not JSON hold a piece of code, such as `{"rows": total}`, rather than a spoilt answer.
+fn is_snippet(text: &str) -> bool {
+    split(cut(text, MAX_SNIPPET), "}").is_some_and(|(inside, _)| {
+        !pieces("\n analysis findings reason score decision", " ").any(|part| contains(inside, part))
+    })
 }
 
 /// Whether a brace starts JSON, or is all that a cut left of it. Prose has braces too.

@@ -93,6 +93,12 @@ fn read_pull(
             Some(CheckState::TooMany) | None => Err(unread),
         };
         facts.check(FactKind::Checks, passed)?;
+    } else if evidence.checks.is_none()
+        && unread == Refusal::ChecksFetchFailed
+        && asks_for_checks(&brief.criteria)
+    {
+        // Work gets one verdict, and an outage must not decide a criterion.
+        facts.check(FactKind::Checks, Err(unread))?;
     }
     Ok(())
 }
@@ -100,8 +106,9 @@ fn read_pull(
 /// Whether a criterion says something like "CI is green", which the judge cannot tell from a diff.
 fn asks_for_checks(criteria: &str) -> bool {
     pieces(criteria, "\n").any(|line| {
+        let is_mark = |c: char| c.is_ascii_punctuation();
         let has =
-            |words| pieces(line, " ").any(|word| is_one_of_ignore_case(word.trim_end_matches('.'), words));
+            |words| pieces(line, " ").any(|word| is_one_of_ignore_case(word.trim_matches(is_mark), words));
         has("checks ci") && has("pass passes passing passed green succeed succeeds")
     })
 }

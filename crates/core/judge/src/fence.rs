@@ -162,7 +162,7 @@ fn spelled_at_start(text: &str) -> Option<char> {
 
 /// Our own marks, and the invisible characters that would make broken code read as sound once they are filtered.
 fn is_spelled_out(c: char) -> bool {
-    matches!(c, SPACE | TAB | '\u{a0}' | '\u{ad}' | '\u{2000}'..='\u{200f}' | '\u{2060}'..='\u{2064}' | '\u{feff}')
+    matches!(c, SPACE | TAB | '\u{a0}' | '\u{ad}' | '\u{2000}'..='\u{200f}' | '\u{202f}' | '\u{2060}'..='\u{2064}' | '\u{feff}')
 }
 
 /// Characters that break a line unseen, reorder it, or carry text that a model reads and a juror does not.

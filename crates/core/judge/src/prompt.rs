@@ -6,7 +6,7 @@ use alloc::vec::Vec;
 use alloy_primitives::B256;
 use escrow::{Brief, EvidenceKind, Lens, SourceKind};
 use normalize::text::{decimal, join};
-use normalize::{CheckState, Checks, Diff};
+use normalize::{CheckState, Checks, Diff, PullState};
 
 use crate::fence::{Fence, heading};
 use crate::{Evidence, open_criteria};
@@ -227,7 +227,10 @@ fn write_surroundings(fence: &mut Fence, evidence: &Evidence) {
 
 fn write_status(fence: &mut Fence, brief: &Brief, evidence: &Evidence) {
     let Some(state) = evidence.state else { return };
-    fence.heading(&[heading::STATE, state.phrase()]);
+    // GitHub calls a copy of merged work merged too, which must not meet a criterion that asks for a merge.
+    let is_copy = brief.counts_merges()
+        && evidence.pin.pull.as_ref().is_some_and(|pull| pull.merged_at.is_some() && !pull.is_own_merge);
+    fence.heading(&[heading::STATE, if is_copy { PullState::Closed } else { state }.phrase()]);
     if evidence.has_moved_on {
         fence.heading(&[heading::MOVED_ON]);
     }

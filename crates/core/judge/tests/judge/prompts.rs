@@ -55,6 +55,13 @@ fn user_text_cannot_close_the_fence_or_pass_for_a_heading() {
 }
 
 #[test]
+fn every_non_breaking_space_is_given_by_its_code() {
+    assert!(
+        prompt_with_everywhere("a\u{a0}b\u{2007}c\u{202f}d").contains("| a<U+00a0>b<U+2007>c<U+202f>d\n")
+    );
+}
+
+#[test]
 fn links_are_inside_the_fence_and_an_unfetched_one_is_marked() {
     let mut github = GitHub::default();
     let prompt =
@@ -95,7 +102,10 @@ fn a_huge_pull_request_keeps_its_state_and_every_file_and_says_what_is_unseen() 
     github.files('b', (1..=300).map(file).collect());
     github.edit(ISSUE, |issue| issue["body"] = json!("😀\n".repeat(20_000)));
     github.edit(PULL, |pull| (pull["body"], pull["merged"]) = (json!("😀\n".repeat(20_000)), json!(true)));
-    let prompt = approve(&mut github, &Brief { prove_authorship: false, ..brief() }).1.unwrap();
+    let prompt =
+        approve(&mut github, &Brief { prove_authorship: false, repository: String::new(), ..brief() })
+            .1
+            .unwrap();
 
     assert!((1..=300).all(|number| prompt.contains(&format!("/file{number}.rs\n"))));
     for part in [

@@ -58,6 +58,38 @@ fn a_merge_that_the_case_does_not_count_vouches_for_nothing() {
 }
 
 #[test]
+fn the_model_is_not_told_that_a_copy_was_merged() {
+    for criteria in ["- It is merged\n- It parses", "- It is merged\n- CI passes"] {
+        let brief = Brief { criteria: criteria.into(), ..open_bounty() };
+        let mut copy = GitHub::default();
+        copy.merge(&[json!({"id": 6})], "Fix (#1)");
+        for (mut github, is_own) in [(copy, false), (merged(GitHub::default()), true)] {
+            assert_eq!(approve(&mut github, &brief).1.unwrap().contains("STATE: merged]"), is_own);
+        }
+    }
+}
+
+#[test]
+fn a_criterion_about_checks_has_them_read_whatever_its_punctuation() {
+    for criterion in ["CI passes, with no warnings", "**CI** is green", "CI: green", "Tests pass (in CI)"] {
+        let mut github = merged(GitHub::default());
+        github.check("unit", Some("failure"));
+        let brief = Brief { criteria: format!("- It parses\n- {criterion}"), ..brief() };
+        assert!(approve(&mut github, &brief).1.unwrap().contains("[CHECKS: some failed]"), "{criterion}");
+    }
+}
+
+#[test]
+fn a_criterion_about_checks_is_not_judged_while_they_cannot_be_fetched() {
+    let brief = Brief { criteria: "- It parses\n- CI passes".into(), ..brief() };
+    for mut github in [GitHub::default(), merged(GitHub::default())] {
+        github.fail(&format!("/repos/acme/widget/commits/{}/check-runs", sha('b')), 403);
+        assert_eq!(approve(&mut github, &brief), (Judgement::Wait(Refusal::ChecksFetchFailed), None));
+        assert!(judge::preview(&mut github, &brief).dossier.is_some());
+    }
+}
+
+#[test]
 fn a_doubted_approval_of_unmerged_work_asks_for_a_revision() {
     let judged = |mut github, confidence: &str| {
         let mut approval = answer("APPROVE", 100);
