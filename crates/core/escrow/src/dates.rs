@@ -72,7 +72,21 @@ impl Case {
     pub fn window_ends_at(&self, entry: &Entry) -> Option<Time> {
         let payout = entry.payout.filter(|_| entry.is_live() && !entry.has_been_heard())?;
         let milestone = &self.milestones[entry.index()];
-        Some(self.window_end(milestone, entry.window_from, entry.merge.is_some(), payout.percent))
+        let end_from = |from| self.window_end(milestone, from, entry.merge.is_some(), payout.percent);
+        let end = end_from(entry.window_from);
+        // Cancelling lets rivals be heard again and sets a last date for restarts, so it gives back the time they lost.
+        let canceled_at = self.canceled.map(|canceled| canceled.at);
+        let lost_time =
+            |at: &Time| self.shut_out_from(entry, *at).is_some_and(|from| from <= *at && from < end);
+        Some(canceled_at.filter(lost_time).map_or(end, |at| end.max(end_from(at))))
+    }
+
+    /// The earliest that the front-runner could have kept this rival from a hearing, in a case that is canceled `at`.
+    fn shut_out_from(&self, entry: &Entry, at: Time) -> Option<Time> {
+        let milestone = &self.milestones[entry.index()];
+        let end = self.entries_end(milestone).filter(|_| milestone.front_runner() != Some(entry.number))?;
+        let agreement = milestone.front_runners_agreement().filter(|it| it.at <= at && entry.merge.is_some());
+        Some(agreement.map_or(end, |it| it.rivals_heard_by()))
     }
 
     /// When anyone may end an entry that was recorded as closed. Like a window, its time starts again.

@@ -88,7 +88,7 @@ fn with_a_rejection_that_was_shut_out() -> Scenario {
 fn cancelling_does_not_let_a_rejection_be_ended_that_could_never_be_appealed() {
     let mut scenario = with_a_rejection_that_was_shut_out();
     scenario.act(CREATOR, Action::Cancel).unwrap();
-    assert_eq!(scenario.act_on(3, CREATOR, Action::Finalize), Err(Refusal::PaymentDue));
+    assert_eq!(scenario.act_on(3, CREATOR, Action::Finalize), Err(Refusal::WindowActive));
     scenario.wait(3 * DAY);
     scenario.finalize(1).unwrap();
     assert_eq!(scenario.pay_on(3, MATE, BOND, appeal()), Ok(()));
@@ -278,4 +278,57 @@ fn in_a_closing_case_an_unmerged_rivals_verdict_can_be_appealed_whoever_is_due_t
         scenario.judge_on(2, Answer::Pays(payout)).unwrap();
         assert_eq!(scenario.pay_on(2, party, BOND, appeal()), Ok(()));
     }
+}
+
+#[test]
+fn cancelling_gives_a_new_window_to_a_verdict_that_was_shut_out() {
+    for (ahead, behind, party, window) in
+        [(20, 0, WORKER, 14 * DAY), (40, 20, WORKER, DAY), (100, 100, CREATOR, DAY)]
+    {
+        let mut scenario = Scenario::race(&[MATE, WORKER, RIVAL]);
+        scenario.land(1, ahead);
+        scenario.wait(DAY - 1);
+        scenario.pay_on(3, RIVAL, BOND, escalate()).unwrap();
+        scenario.wait(1);
+        scenario.land(2, behind);
+        assert_eq!(scenario.clone().pay_on(2, party, BOND, appeal()), Err(Refusal::PaymentDue));
+        scenario.wait(14 * DAY);
+        scenario.act(CREATOR, Action::Cancel).unwrap();
+
+        scenario.wait(window - 1);
+        assert_eq!(scenario.clone().pay_on(2, party, BOND, appeal()), Ok(()));
+        scenario.wait(1);
+        assert_eq!(scenario.pay_on(2, party, BOND, appeal()), Err(Refusal::WindowExpired));
+    }
+}
+
+#[test]
+fn cancelling_does_not_clear_an_agreement_of_a_rejection_that_could_never_be_appealed() {
+    let mut scenario = Scenario::race(&[WORKER, RIVAL]);
+    scenario.land(1, 20);
+    agree_on(&mut scenario, 90);
+    scenario.merge(2);
+    scenario.record(2).unwrap();
+    scenario.wait(21 * DAY);
+    scenario.judge_on(2, Answer::Pays(0)).unwrap();
+    assert_eq!(scenario.clone().pay_on(2, RIVAL, BOND, appeal()), Err(Refusal::PaymentDue));
+    scenario.wait(14 * DAY);
+    scenario.act(CREATOR, Action::Cancel).unwrap();
+    assert_eq!(scenario.finalize(2), Err(Refusal::WindowActive));
+    assert_eq!(scenario.finalize(1), Err(Refusal::AwardWaiting));
+    assert_eq!(scenario.pay_on(2, RIVAL, BOND, appeal()), Ok(()));
+}
+
+#[test]
+fn cancelling_does_not_hold_an_agreement_up_for_a_rejection_that_had_its_whole_window() {
+    let mut scenario = Scenario::race(&[WORKER, RIVAL]);
+    scenario.land(1, 20);
+    agree_on(&mut scenario, 90);
+    scenario.wait(7 * DAY);
+    scenario.land(2, 0);
+    scenario.wait(13 * DAY);
+    scenario.act(CREATOR, Action::Cancel).unwrap();
+    scenario.opens_after(21 * DAY, Refusal::WindowActive, |it| it.finalize(2));
+    scenario.finalize(1).unwrap();
+    assert_eq!(scenario.credits([WORKER]), [900]);
 }
