@@ -27,6 +27,13 @@ impl State<'_> {
     pub(crate) fn cancel(&mut self, caller: Address) {
         if self.case.cancellation(self.now).is_none() {
             self.case.canceled = Some(Cancellation { at: self.now, date: self.case.notice_date(self.now) });
+            // The windows of a front-runner's rivals may start again now, and the refund must wait for them.
+            for milestone in
+                self.case.milestones.iter_mut().filter(|it| it.race.live > 1 && it.front_runner().is_some())
+            {
+                let end = self.now + self.case.terms.window(milestone.race.merged > 0, 0);
+                milestone.last_window = milestone.last_window.max(end);
+            }
             if self.case.is_engaged(self.now) {
                 self.log(EventKind::CancelRequested, Subject::CASE);
             }

@@ -332,3 +332,17 @@ fn cancelling_does_not_hold_an_agreement_up_for_a_rejection_that_had_its_whole_w
     scenario.finalize(1).unwrap();
     assert_eq!(scenario.credits([WORKER]), [900]);
 }
+
+#[test]
+fn a_refund_waits_for_a_long_window_that_the_cancellation_started_again() {
+    let mut scenario = Scenario::opened(Terms { dispute_window: Some(30 * DAY), ..merge_bounty() });
+    [WORKER, RIVAL].into_iter().for_each(|author| _ = scenario.join(author));
+    scenario.land(1, 20);
+    scenario.wait(DAY);
+    scenario.land(2, 0);
+    scenario.wait(30 * DAY);
+    scenario.act(CREATOR, Action::Cancel).unwrap();
+    scenario.wait(30 * DAY - 1);
+    assert_eq!(scenario.act(CREATOR, Action::Cancel), Err(Refusal::CancelAlreadyRequested));
+    assert_eq!(scenario.pay_on(2, RIVAL, BOND, appeal()), Ok(()));
+}
