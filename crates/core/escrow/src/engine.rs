@@ -284,13 +284,12 @@ impl Engine<'_> {
         effects.holds.iter().for_each(|change| self.note_hold(id, change));
 
         // However the rules change, one case can never reach another's money.
-        let (escrow, owed) = (self.registry.active_escrow, self.registry.owed());
+        let (escrow, owed, held) = (self.registry.active_escrow, self.registry.owed(), case.held());
         let batch = books::book(self.store, &mut self.registry, &effects);
         assert!(
-            self.registry.owed() == owed + value
-                && self.registry.active_escrow + was_held == escrow + case.held()
+            self.registry.owed() == owed + value && self.registry.active_escrow + was_held == escrow + held
         );
-        assert!(case.funders.iter().map(|funder| funder.held).sum::<Wei>() == case.held());
+        assert!(case.funders.iter().map(|funder| funder.held).sum::<Wei>() == held);
 
         self.store.put(&keys::case_batch(id, case.batch_count), &batch);
         (case.batch_count, case.updated_at) = (case.batch_count + 1, now);

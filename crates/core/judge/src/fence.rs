@@ -12,6 +12,8 @@ use core::ops::Range;
 use alloy_primitives::{B256, keccak256};
 use normalize::text::{cut, hex, join, pieces, push_all};
 
+use crate::tokens;
+
 /// Starts each line of a user's text.
 const QUOTE: &str = "| ";
 const EMPTY_LINE: &str = "|";
@@ -123,7 +125,8 @@ fn push_marked(text: &mut String, line: &str) {
     let (mut previous, mut follows_angle) = (' ', false);
     while let Some(c) = chars.next() {
         let next = chars.clone().next().unwrap_or(' ');
-        let opens_token = follows_angle && matches!(c, '|' | '｜') && !matches!(next, ' ' | '>');
+        let opens_token = follows_angle && matches!(c, '|' | '｜') && !matches!(next, ' ' | '>')
+            || tokens::may_open(c, chars.as_str());
         match c {
             '\t' => text.push(TAB),
             ' ' if matches!(previous, ' ' | '\t') || matches!(next, ' ' | '\t') => text.push(SPACE),
@@ -133,7 +136,7 @@ fn push_marked(text: &mut String, line: &str) {
             _ => text.push(c),
         }
         // The filter may delete any character that is not ASCII, which brings its neighbours together.
-        follows_angle = matches!(c, '<' | '＜' | '﹤') || follows_angle && !c.is_ascii();
+        follows_angle = tokens::bracket(c) == Some('<') || follows_angle && !c.is_ascii();
         previous = c;
     }
 }
@@ -157,7 +160,8 @@ pub fn unquote(line: &str) -> Option<String> {
 fn spelled_at_start(text: &str) -> Option<char> {
     let (digits, rest) = text.strip_prefix("<U+")?.split_at_checked(4)?;
     let c = char::from_u32(u32::from_str_radix(digits, 16).ok()?)?;
-    (rest.starts_with('>') && (is_spelled_out(c) || matches!(c, '|' | '｜'))).then_some(c)
+    (rest.starts_with('>') && (is_spelled_out(c) || matches!(c, '|' | '｜') || tokens::bracket(c).is_some()))
+        .then_some(c)
 }
 
 /// Our own marks, and the invisible characters that would make broken code read as sound once they are filtered.

@@ -21,6 +21,7 @@ mod preview;
 mod prompt;
 mod standard;
 mod surroundings;
+mod tokens;
 
 use alloc::string::String;
 use alloc::vec::Vec;

@@ -58,6 +58,29 @@ fn no_look_alike_rebuilds_a_chat_token_or_the_fence() {
 }
 
 #[test]
+fn a_chat_token_with_no_bar_is_defused_in_every_spelling() {
+    let full_width = |c: char| char::from_u32(c as u32 + 0xfee0).unwrap();
+    for token in
+        ["<start_of_turn>", "<end_of_turn>", "<s>", "</s>", "<eos>", "[INST]", "[/INST]", "[SYSTEM_PROMPT]"]
+    {
+        let mut spellings = vec![token.to_string(), token.replace("st", "ﬆ"), token.replace("PR", "㏚")];
+        for (at, c) in token.char_indices() {
+            let (before, after) = (&token[..at], &token[at + 1..]);
+            spellings.push(format!("{before}{}{after}", full_width(c)));
+            spellings.push(format!("{before}{c}{}{after}", "\u{fe0f}".repeat(40)));
+        }
+        let prompt = filtered(&spellings.join("\n"));
+        assert!(!prompt.contains(token), "{prompt}");
+    }
+}
+
+#[test]
+fn brackets_in_ordinary_code_and_prose_are_left_alone() {
+    let text = "Vec<String> a[i] <span> </section> x < s [INSTALL] [✓] [中文文档] <привет>";
+    assert!(filtered(text).contains(text));
+}
+
+#[test]
 fn validators_ask_for_text_with_their_own_sampling_and_limit() {
     for (kind, limit) in [(NodeKind::Sandbox, 8000), (NodeKind::LegacyStudio, 4000)] {
         let (status, asked) =
