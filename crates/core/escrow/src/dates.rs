@@ -131,10 +131,11 @@ impl Case {
     }
 
     /// When a co-funder who has asked to leave gets their share while work is under way. It waits for open windows,
-    /// hearings and payments, but newcomers can open those without end, so only for as long as one of each can take.
+    /// hearings and payments, but newcomers can open those without end, so only up to a last date.
     pub fn leave_due(&self, funder: &Funder) -> Option<Time> {
         let verdicts_end = funder.leaves_at? + VERDICT_TIME + 1;
-        let latest = verdicts_end + self.terms.window(true, 0) + limits::HEARING_TIME;
+        let latest =
+            verdicts_end + self.terms.window(true, 0) + limits::HEARING_TIME + limits::LATE_APPEAL_TIME;
         let mut due = if self.owes_pay() { latest } else { verdicts_end };
         for milestone in self.unsettled().filter(|milestone| milestone.race.live > 0) {
             due = due.max(if milestone.race.hearings > 0 { latest } else { milestone.last_window });

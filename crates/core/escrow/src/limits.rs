@@ -77,6 +77,9 @@ pub const REFUND_AFTER: u64 = 14 * DAY;
 pub const NOTICE: u64 = 14 * DAY;
 /// To get a verdict or a hearing: after a cancellation's date, and after a merge is recorded.
 pub const VERDICT_TIME: u64 = 5 * DAY;
+/// How much longer than one window and one hearing a co-funder waits, for an appeal that was shut out at first. It is
+/// all that the promise of 45 days from a claim's end leaves.
+pub const LATE_APPEAL_TIME: u64 = 8 * DAY - 1;
 /// Before anyone may end an entry that was recorded as closed.
 pub const CLOSED_TIME: u64 = 7 * DAY;
 /// For an award to an entry that has rivals.

@@ -108,7 +108,8 @@ impl State<'_> {
         let settles = percent > 0 || self.case.terms.is_hire();
         let Some(number) = subject.milestone else { return 0 };
         let milestone = &mut self.case.milestones[number as usize - 1];
-        let fee = if settles || milestone.fees == 0 { fee.min(milestone.held()) } else { 0 };
+        // A share that has left since the hearing opened takes its part of the fee with it.
+        let fee = if settles || milestone.fees == 0 { fee.min(milestone.juror_fee()) } else { 0 };
         milestone.fees += fee;
         self.take_from_funders(subject, Purpose::Spent, fee);
         fee

@@ -222,7 +222,7 @@ fn co_funders_who_answer_and_leave_do_not_use_up_the_workers_answer() {
         scenario.pay(leaver, 100, Action::Fund).unwrap();
         scenario.act(leaver, Action::Leave).unwrap();
     }
-    scenario.wait(50 * DAY);
+    scenario.wait(58 * DAY);
     scenario.pay(WORKER, BOND, escalate()).unwrap();
     scenario.wait(DAY + 1);
     for leaver in [BACKER, MATE] {

@@ -65,7 +65,7 @@ fn newcomers_hearings_do_not_keep_a_leaver_past_51_days() {
         scenario.join(newcomer);
         scenario.pay(newcomer, 2 * BOND, escalate()).unwrap();
     }
-    scenario.opens_after(51 * DAY + 1, Refusal::LeaveAlreadyRequested, leave);
+    scenario.opens_after(59 * DAY, Refusal::LeaveAlreadyRequested, leave);
     assert_eq!(scenario.credits([BACKER]), [REWARD]);
 }
 
@@ -134,4 +134,41 @@ fn a_first_request_to_cancel_or_leave_counts_however_many_hearings_are_still_to_
     let case = scenario.case();
     assert_eq!(case.milestones[0].race.hearings, 2);
     assert_eq!([case.funders[1].leaves_at, case.canceled.map(|it| it.date)], [Some(START + 32 * DAY); 2]);
+}
+
+#[test]
+fn a_co_funder_waits_for_the_appeal_of_a_timely_verdict_that_was_shut_out() {
+    let mut scenario = Scenario::race(&[WORKER, MATE, RIVAL]);
+    scenario.pay(BACKER, 99 * REWARD, Action::Fund).unwrap();
+    scenario.act(BACKER, Action::Leave).unwrap();
+    scenario.wait(18 * DAY - 3600);
+    scenario.land(2, 20);
+    scenario.wait(DAY - 60);
+    scenario.pay_on(3, RIVAL, BOND, escalate()).unwrap();
+    scenario.wait(120);
+    scenario.land(1, 0);
+    assert_eq!(scenario.pay_on(1, WORKER, BOND, appeal()), Err(Refusal::PaymentDue));
+    scenario.wait(18 * DAY);
+    scenario.finalize(2).unwrap();
+    scenario.pay_on(1, WORKER, BOND, appeal()).unwrap();
+    scenario.wait(15 * DAY);
+    assert_eq!(scenario.act(BACKER, Action::Leave), Err(Refusal::LeaveAlreadyRequested));
+    scenario.rule_on(1, 100);
+    scenario.finalize(1).unwrap();
+    assert_eq!(scenario.entry(1).paid, 80 * (REWARD - FEE));
+}
+
+#[test]
+fn the_jurors_fee_for_a_share_that_has_left_does_not_come_from_the_other_shares() {
+    let mut scenario = Scenario::race(&[WORKER]);
+    scenario.pay(BACKER, 99 * REWARD, Action::Fund).unwrap();
+    scenario.act(BACKER, Action::Leave).unwrap();
+    scenario.wait(53 * DAY);
+    scenario.land(1, 0);
+    scenario.pay(WORKER, BOND, appeal()).unwrap();
+    scenario.wait(6 * DAY);
+    scenario.act(BACKER, Action::Leave).unwrap();
+    scenario.rule(100);
+    scenario.finalize(1).unwrap();
+    assert_eq!((scenario.entry(1).paid, scenario.milestone().fees), (REWARD - FEE, FEE));
 }

@@ -62,12 +62,59 @@ fn a_co_funder_cannot_outlast_a_verdict_that_came_in_time_by_one_hearing_after_a
     scenario.pay_on(2, MATE, BOND, escalate()).unwrap();
 
     scenario.wait(18 * DAY - 1);
-    assert!(scenario.case().leave_due(&scenario.case().funders[1]) < Some(scenario.world().now));
     assert_eq!(scenario.act(BACKER, Action::Leave), Err(Refusal::LeaveAlreadyRequested));
     scenario.wait(1);
     assert_eq!(scenario.act(BACKER, Action::Leave), Err(Refusal::LeaveAlreadyRequested));
     scenario.finalize(1).unwrap();
     assert_eq!(scenario.credits([WORKER, BACKER]), [100 * REWARD, 0]);
+}
+
+#[test]
+fn a_co_funder_cannot_outlast_a_hearing_that_was_opened_in_time_and_won() {
+    let mut scenario = Scenario::race(&[WORKER, MATE, RIVAL, STRANGER]);
+    scenario.pay(BACKER, 99 * REWARD, Action::Fund).unwrap();
+    scenario.act(BACKER, Action::Leave).unwrap();
+    scenario.wait(14 * DAY);
+    scenario.merge(1);
+    scenario.record(1).unwrap();
+    scenario.forge().repository().is_hidden = true;
+    scenario.record(1).unwrap();
+    scenario.pay_on(1, WORKER, BOND, escalate()).unwrap();
+    scenario.wait(6 * DAY);
+    scenario.rule_on(1, 100);
+
+    scenario.pay_on(2, MATE, BOND, escalate()).unwrap();
+    scenario.wait(17 * DAY);
+    scenario.act(CREATOR, Action::Cancel).unwrap();
+    scenario.pay_on(3, RIVAL, BOND, escalate()).unwrap();
+    scenario.wait(17 * DAY);
+    scenario.pay_on(4, STRANGER, BOND, escalate()).unwrap();
+    scenario.wait(14 * DAY);
+    assert_eq!(scenario.clone().finalize(1), Err(Refusal::RivalWaiting));
+    assert_eq!(scenario.act(BACKER, Action::Leave), Err(Refusal::LeaveAlreadyRequested));
+    scenario.wait(4 * DAY);
+    scenario.finalize(1).unwrap();
+    assert_eq!((scenario.entry(1).paid, scenario.credits([BACKER])), (98 * REWARD, [0]));
+}
+
+#[test]
+fn a_share_that_a_verdict_binds_is_free_within_60_days_of_a_later_cancellation() {
+    let mut scenario = Scenario::race(&[WORKER, MATE, RIVAL, STRANGER]);
+    scenario.pay(BACKER, 99 * REWARD, Action::Fund).unwrap();
+    scenario.act(BACKER, Action::Leave).unwrap();
+    scenario.wait(19 * DAY);
+    scenario.land(1, 20);
+    scenario.wait(DAY - 1);
+    scenario.pay_on(2, MATE, BOND, escalate()).unwrap();
+    scenario.wait(17 * DAY);
+    scenario.act(CREATOR, Action::Cancel).unwrap();
+    scenario.pay_on(3, RIVAL, BOND, escalate()).unwrap();
+    scenario.wait(17 * DAY);
+    scenario.pay_on(4, STRANGER, BOND, escalate()).unwrap();
+
+    scenario.opens_after(72 * DAY - 1, Refusal::RivalWaiting, |it| it.act_on(1, BACKER, Action::Finalize));
+    scenario.act(BACKER, Action::Leave).unwrap();
+    assert_eq!(scenario.credits([WORKER, BACKER]), [20 * REWARD, 99 * REWARD * 80 / 100]);
 }
 
 /// Entry 1 is due to be paid and waits for entry 2's hearing. Entry 3 was rejected too late to appeal, 14 days ago.

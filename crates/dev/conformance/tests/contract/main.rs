@@ -10,6 +10,7 @@ mod draws;
 mod harness;
 mod lockstep;
 mod originals;
+mod outlasting;
 mod outside;
 mod pulls;
 mod races;

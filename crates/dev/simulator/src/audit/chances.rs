@@ -60,9 +60,9 @@ pub(super) fn check(call: &Call, change: &Change, witness: &Witness) {
                 change.racing().filter(|entry| entry.index() == index).map(|it| &case.entries[&it.number]);
             let mut paying = entries.filter(|seen| seen.standing(now) > Some(0)).peekable();
             let came_in_time = |seen: &SeenEntry| {
-                seen.verdict
-                    .as_ref()
-                    .is_some_and(|it| it.percent > 0 && it.at <= date.saturating_add(VERDICT_TIME))
+                let verdict_at = seen.verdict.as_ref().filter(|it| it.percent > 0).map(|it| it.at);
+                let asked_at = verdict_at.or(seen.hearing.as_ref().map(|it| it.opened_at));
+                asked_at.is_some_and(|at| at <= date.saturating_add(VERDICT_TIME))
             };
             assert!(
                 paying.peek().is_none() || !paying.all(came_in_time),

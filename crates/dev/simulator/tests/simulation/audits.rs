@@ -129,7 +129,7 @@ fn a_co_funder_who_leaves_right_after_an_entry_is_noticed() {
 fn a_co_funder_who_outlasts_a_verdict_is_noticed() {
     let mut scene = on(off_by!(60 * DAYS, Action::Evaluate));
     scene.pay(STRANGER, REWARD, None, Action::Fund).enter(AUTHOR).act(STRANGER, None, Action::Leave);
-    scene.merge(1).judge(1, 100).wait(52).act(STRANGER, None, Action::Leave);
+    scene.merge(1).judge(1, 100).wait(59).act(STRANGER, None, Action::Leave);
 }
 
 #[test]

@@ -1,0 +1,162 @@
+//! Hearings that are timed against a cancellation or a co-funder's dates.
+
+use escrow::{Act, Entry};
+use simulator::{Answer, Forge, Pull};
+
+use crate::harness::*;
+use crate::outside::{merge_bounty, pull};
+
+const BACKER: Address = person(3);
+const BOND: Wei = GEN / 10;
+
+/// A merge bounty of 1 GEN. Entry 1 is the worker's, and the rest are a stranger's.
+struct Race {
+    harness: Harness,
+    forge: Forge,
+    start: u64,
+}
+
+impl Race {
+    fn new(mut harness: Harness, entries: u64) -> Self {
+        let mut forge = Forge::default();
+        harness.open(merge_bounty());
+        for number in 1..=entries {
+            let (account, sender) = if number == 1 { (21, WORKER) } else { (22, STRANGER) };
+            forge.put_pull(number, Pull::by(account).naming(sender));
+            harness.serve(&forge);
+            harness.act(sender, 1, pull(number)).unwrap();
+        }
+        Self { start: harness.kit.time(), harness, forge }
+    }
+
+    fn on(&mut self, entry: u32, from: Address, value: Wei, action: Action) -> Result<(), String> {
+        let act = Act { entry: Some(entry), ..Act::new(1, None, action) };
+        result(&self.harness.send(from, &Command::Act(act), value)).map(drop)
+    }
+
+    fn act(&mut self, from: Address, action: Action) -> Result<(), String> {
+        self.harness.act(from, 1, action)
+    }
+
+    fn fund(&mut self, amount: Wei) {
+        result(&self.harness.send(BACKER, &Command::act(1, None, Action::Fund), amount)).unwrap();
+    }
+
+    fn at(&mut self, seconds: u64) {
+        self.harness.kit.set_time(self.start + seconds);
+    }
+
+    fn merge(&mut self, entry: u32) {
+        self.forge.pull(entry.into()).merged_at = Some(self.harness.kit.time());
+        self.harness.serve(&self.forge);
+        self.on(entry, STRANGER, 0, Action::Record).unwrap();
+    }
+
+    fn land(&mut self, entry: u32, payout: u8) {
+        self.merge(entry);
+        self.harness.answer(Answer::Pays(payout));
+        self.on(entry, STRANGER, 0, Action::Evaluate).unwrap();
+    }
+
+    fn escalate(&mut self, entry: u32, from: Address) -> Result<(), String> {
+        self.on(entry, from, BOND, Action::Escalate { grounds: "It was taken.".into() })
+    }
+
+    fn appeal(&mut self, entry: u32, from: Address) -> Result<(), String> {
+        self.on(entry, from, BOND, Action::Appeal { grounds: "Look again.".into() })
+    }
+
+    fn vote(&mut self, entry: u32, juror: Address, payout: u8) {
+        self.on(entry, juror, 0, Action::Vote { payout, reason: "I looked.".into() }).unwrap();
+    }
+
+    fn entry(&self, number: u32) -> Entry {
+        self.harness.case(1).entry(number).unwrap().entry.clone()
+    }
+}
+
+#[test]
+fn a_co_funder_cannot_outlast_a_hearing_that_was_opened_in_time_and_won() {
+    for harness in Harness::each() {
+        let mut race = Race::new(harness, 4);
+        race.fund(99 * GEN);
+        race.act(BACKER, Action::Leave).unwrap();
+        race.at(14 * DAY);
+        race.merge(1);
+        race.forge.repository().is_hidden = true;
+        race.harness.serve(&race.forge);
+        race.on(1, WORKER, 0, Action::Record).unwrap();
+        race.escalate(1, WORKER).unwrap();
+        race.at(20 * DAY);
+        JURORS[..2].iter().for_each(|juror| race.vote(1, *juror, 100));
+        race.escalate(2, STRANGER).unwrap();
+        race.at(37 * DAY);
+        race.act(CREATOR, Action::Cancel).unwrap();
+        race.escalate(3, STRANGER).unwrap();
+        race.at(54 * DAY);
+        race.escalate(4, STRANGER).unwrap();
+        race.at(61 * DAY);
+        assert_eq!(race.on(1, WORKER, 0, Action::Finalize), refused(Refusal::RivalWaiting));
+        assert_eq!(race.act(BACKER, Action::Leave), refused(Refusal::LeaveAlreadyRequested));
+        race.at(73 * DAY);
+        race.on(1, WORKER, 0, Action::Finalize).unwrap();
+        assert_eq!((race.entry(1).paid, race.harness.credit(BACKER)), (98 * GEN, 0));
+    }
+}
+
+#[test]
+fn a_window_that_a_cancellation_restarts_is_given_once_and_the_refund_comes_within_60_days() {
+    for harness in Harness::each() {
+        let mut race = Race::new(harness, 6);
+        race.land(1, 20);
+        race.escalate(2, STRANGER).unwrap();
+        race.at(DAY + 60);
+        [3, 4].into_iter().for_each(|entry| race.land(entry, 0));
+        assert_eq!(race.appeal(3, STRANGER), refused(Refusal::PaymentDue));
+        race.at(16 * DAY);
+        race.act(CREATOR, Action::Cancel).unwrap();
+        race.start += 16 * DAY;
+
+        race.at(14 * DAY - 60);
+        race.appeal(3, STRANGER).unwrap();
+        assert_eq!(race.act(CREATOR, Action::Cancel), refused(Refusal::CancelAlreadyRequested));
+        race.at(14 * DAY + 60);
+        assert_eq!(race.appeal(4, STRANGER), refused(Refusal::WindowExpired));
+
+        // The front-runner's fall starts every window again, and a last merge is recorded before the last ruling.
+        race.at(25 * DAY);
+        race.on(1, WORKER, 0, Action::WithdrawSubmission).unwrap();
+        race.at(33 * DAY - 60);
+        race.appeal(4, STRANGER).unwrap();
+        race.at(51 * DAY - 120);
+        race.merge(5);
+        JURORS[..2].iter().for_each(|juror| race.vote(4, *juror, 20));
+        race.at(55 * DAY);
+        race.merge(6);
+        assert_eq!(race.act(CREATOR, Action::Cancel), refused(Refusal::CancelAlreadyRequested));
+        race.at(56 * DAY);
+        race.act(CREATOR, Action::Cancel).unwrap();
+        for account in [CREATOR, WORKER, STRANGER].iter().chain(&JURORS) {
+            race.harness.withdraw(*account);
+        }
+        assert_eq!(race.harness.balance(), 0);
+    }
+}
+
+#[test]
+fn the_jurors_fee_for_a_share_that_has_left_does_not_come_from_the_other_shares() {
+    for harness in Harness::each() {
+        let mut race = Race::new(harness, 1);
+        race.fund(99 * GEN);
+        race.act(BACKER, Action::Leave).unwrap();
+        race.at(53 * DAY);
+        race.land(1, 0);
+        race.appeal(1, WORKER).unwrap();
+        race.at(60 * DAY);
+        race.act(BACKER, Action::Leave).unwrap();
+        race.at(68 * DAY);
+        JURORS[..2].iter().for_each(|juror| race.vote(1, *juror, 100));
+        race.on(1, WORKER, 0, Action::Finalize).unwrap();
+        assert_eq!(race.entry(1).paid, GEN - GEN / 50);
+    }
+}
