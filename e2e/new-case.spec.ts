@@ -97,6 +97,22 @@ test("a case keeps its named checks, and its source as the funder saw it", async
   await expect(await review(page)).toHaveText([/Named checks.*lint.*unit/]);
 });
 
+test("a source that cannot be read is named before the case is funded", async ({
+  page,
+  github,
+}) => {
+  await steps.start(page);
+  await steps.useGitHub(page, github.url);
+  const source = github.issue(ISSUE).replace(/7$/, "8");
+  await steps.fillCase(page, { description: "In my words", source });
+  await button(page, "Seal new case").click();
+  await button(page.getByRole("dialog"), "Fund 1 GEN").click();
+  const question = page.getByRole("dialog").filter({ hasText: "The source could not be read" });
+  await expect(page.getByTestId("balance")).toHaveText("100 GEN");
+  await button(question, "Sign and send").click();
+  await expect(page.getByTestId("balance")).toHaveText("99 GEN");
+});
+
 test("a source page is what was pasted, and a submitted page what was entered", async ({
   page,
   github,

@@ -5,6 +5,7 @@ use client::{Account, Pending, Target};
 use leptos::prelude::GetUntracked;
 use workflow::format::amount;
 use workflow::outbox::{Consent, Doubt, Proposal, Result, Sender, Slot};
+use workflow::wording::SOURCE_UNREAD;
 
 use super::store::BrowserStore;
 use crate::browser::storage::Store;
@@ -13,7 +14,7 @@ use crate::session::{Actor, Question, Session, stopped};
 pub(crate) struct Visitor {
     session: Session,
     pub(crate) account: Account,
-    /// Asked before signing. Without one, the screen's own form has asked about everything but a fee.
+    /// Asked before signing. Without one, the screen's own form has asked about everything but a fee or an unread source.
     pub(crate) question: Option<Question>,
     /// For what a burner does by itself, which opens no dialog.
     pub(super) is_unasked: bool,
@@ -27,15 +28,18 @@ impl Visitor {
         Ok(Self { session, account, question: None, is_unasked: false })
     }
 
-    fn question_about(&self, Proposal { quote, consent, .. }: &Proposal) -> Option<Question> {
+    fn question_about(&self, Proposal { quote, consent, lacks_source, .. }: &Proposal) -> Option<Question> {
         let plain = || Question {
             title: "Sign this?".into(),
             text: quote.write.label.clone(),
             yes: "Sign and send".into(),
             ..Question::default()
         };
-        let question = self.question.clone().or_else(|| (quote.fee() > 0).then(plain));
+        let question = self.question.clone().or_else(|| (quote.fee() > 0 || *lacks_source).then(plain));
         let mut question = question.filter(|_| *consent == Consent::Needed && !self.is_unasked)?;
+        if *lacks_source {
+            question.text = format!("{}. {SOURCE_UNREAD}", question.text.trim_end_matches('.'));
+        }
         if let Target::Call { contract, .. } = quote.write.target
             && self.question.is_none()
             && self.session.contract.get_untracked() != Some(contract)

@@ -98,9 +98,7 @@ impl Operator {
             );
         }
         if proposal.lacks_source {
-            note!(
-                "The source could not be read, so the judge will go by the description and the criteria alone."
-            );
+            note!("{}", wording::SOURCE_UNREAD);
         }
         if let Some(OnCase { case, act, now }) = &proposal.on_case {
             match (act.entry, &act.action) {

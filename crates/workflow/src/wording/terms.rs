@@ -4,6 +4,9 @@ use escrow::Terms;
 
 use crate::format::length;
 
+pub const SOURCE_UNREAD: &str =
+    "The source could not be read, so the judge will go by the description and the criteria alone.";
+
 pub fn kind(terms: &Terms) -> &'static str {
     match (terms.is_hire(), terms.is_merge_bounty()) {
         (true, _) => "Hire",
