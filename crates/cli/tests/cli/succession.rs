@@ -57,7 +57,7 @@ async fn cases_credit_and_records_stay_in_reach_down_a_chain_of_three() {
     assert!(
         world
             .text(OTHER, "status")
-            .contains(&format!("Before it {first} (format 1, 2 cases, holding 10 GEN)"))
+            .contains(&format!("Before it {first} (format 1, 2 cases, holding 20 GEN)"))
     );
     for line in ["list", "list --json", "show 2", "account", "export", "leaders", "keeper --once --yes"] {
         assert!(said(&world, WORKER, line).contains(&format!("add --contract {first}")), "{line}");

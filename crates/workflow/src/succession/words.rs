@@ -19,7 +19,7 @@ pub fn describe(earlier: &Earlier) -> String {
         "format {}, {}, holding {}",
         if earlier.is_format_1() { 1 } else { 2 },
         counted(registry.case_count as usize, "case"),
-        amount(registry.active_escrow)
+        amount(registry.owed())
     )
 }
 
