@@ -104,7 +104,7 @@ test("a source that cannot be read is named before the case is funded", async ({
   await steps.start(page);
   await steps.useGitHub(page, github.url);
   const source = github.issue(ISSUE).replace(/7$/, "8");
-  await steps.fillCase(page, { description: "In my words", source });
+  await steps.fillCase(page, { description: "In my words", source, evidence: "A pull request" });
   await button(page, "Seal new case").click();
   await button(page.getByRole("dialog"), "Fund 1 GEN").click();
   const question = page.getByRole("dialog").filter({ hasText: "The source could not be read" });

@@ -199,6 +199,8 @@ pub struct Entry {
     pub payout: Option<Payout>,
     /// When the payout's window opened.
     pub window_from: Time,
+    /// When this work first had a payout, or went to the jurors who gave it one. It outlasts a new round.
+    pub weighed_at: Option<Time>,
     /// Who has accepted the payout, giving up their appeal.
     pub accepted_by: Vec<Address>,
     /// Cleared whenever the facts change, so nobody is held to an offer made on other facts.
@@ -285,6 +287,7 @@ impl Entry {
     pub(crate) fn decide(&mut self, percent: u8, basis: Basis, at: Time) {
         if self.payout.is_none() {
             self.window_from = at;
+            self.weighed_at.get_or_insert(self.hearing.as_ref().map_or(at, |it| it.opened_at.min(at)));
         }
         self.payout = Some(Payout { percent, basis, at });
         self.proposals.clear();

@@ -26,7 +26,7 @@ macro_rules! with_records {
             Ending { reason, at }
             Entry {
                 number, milestone, round, sender, url, at, worth, is_pinned, pull, author, address, claimant, merge,
-                closed_at, unreadable_at, revisions_used, judging, payout, window_from, accepted_by,
+                closed_at, unreadable_at, revisions_used, judging, payout, window_from, weighed_at, accepted_by,
                 proposals, hearing, earlier_hearings, ending, paid, payees, hold, verdict_count, statement_count,
             }
             EntryDate { at, entry }
@@ -41,7 +41,10 @@ macro_rules! with_records {
             Hold { pay, until, returns_to }
             Holder { worker, until }
             Judging { at, decision, score, met_before, met, leaves_criteria }
-            Lead { front_runner, first_hearing, first_draw, yet_to_vote, unheard_payee, has_unheard_funder }
+            Lead {
+                front_runner, first_weighed_at, first_hearing, first_draw, yet_to_vote, unheard_payee,
+                has_unheard_funder,
+            }
             Leader { address, total_earned, tasks_completed, payers, repositories }
             Line { at, case, milestone, entry, kind, amount, from, to }
             Link { login, address, gist, contract, created_at, held, hold_count, collected }

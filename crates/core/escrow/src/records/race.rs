@@ -97,6 +97,8 @@ pub struct EntryDate {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Lead {
     pub front_runner: Option<Rank>,
+    /// The earliest that one with a payout above 0 was weighed.
+    pub first_weighed_at: Option<Time>,
     /// The open hearing that ends first.
     pub first_hearing: Option<EntryDate>,
     /// The draw that can be made first.
@@ -113,6 +115,7 @@ impl Lead {
         if other.front_runner.is_some_and(|it| self.front_runner.is_none_or(|own| it.order() < own.order())) {
             self.front_runner = other.front_runner;
         }
+        self.first_weighed_at = earlier(self.first_weighed_at, other.first_weighed_at);
         self.first_hearing = earlier(self.first_hearing, other.first_hearing);
         self.first_draw = earlier(self.first_draw, other.first_draw);
         self.unheard_payee = self.unheard_payee.max(other.unheard_payee);
@@ -122,7 +125,7 @@ impl Lead {
     }
 }
 
-fn earlier(one: Option<EntryDate>, other: Option<EntryDate>) -> Option<EntryDate> {
+fn earlier<T: Copy + Ord>(one: Option<T>, other: Option<T>) -> Option<T> {
     if other.is_some_and(|other| one.is_none_or(|one| other < one)) { other } else { one }
 }
 

@@ -126,6 +126,7 @@ impl Transition<'_> {
         ensure(!is_anothers, Refusal::AlreadyEntered)?;
         self.writes.put(&self.entered_work(index, &proof), &entry.number);
         entry.await_verdict();
+        entry.weighed_at = None;
         (entry.is_pinned, entry.pull, entry.merge, entry.unreadable_at) = (false, None, None, None);
         (entry.url, entry.at, entry.revisions_used) = (proof.url, self.state.now, entry.revisions_used + 1);
         self.hand_in(&mut entry, proof.text)?;

@@ -7,7 +7,7 @@ use alloy_primitives::Address;
 use super::effects::Subject;
 use super::{State, Transition};
 use crate::money::{apportion, draw};
-use crate::{Entry, EventKind, Funder, Member, Milestone, Place, Purpose, Purse, Refusal, Time, Wei, limits};
+use crate::{Award, EventKind, Funder, Member, Milestone, Place, Purpose, Purse, Refusal, Wei, limits};
 
 impl Transition<'_> {
     pub(super) fn fund(&mut self) -> Result<(), Refusal> {
@@ -49,17 +49,20 @@ impl Transition<'_> {
 }
 
 impl State<'_> {
-    /// Whether a co-funder's share is free to go now. Pay that is due comes first, as does work that was weighed in time.
+    /// Whether a co-funder's share is free to go now. Pay that is due comes first, as do awards and work that was
+    /// weighed in time.
     pub(super) fn may_take_share(&self, funder: &Funder) -> bool {
         let (case, now) = (&self.case, self.now);
         let verdicts_end = funder.leaves_at.map_or(0, |date| date + limits::VERDICT_TIME);
-        // A ruling on work that had no verdict comes later than the hearing that was asked for in time.
-        let is_in_time = |entry: Entry| {
-            entry.window_from.min(entry.hearing.map_or(Time::MAX, |hearing| hearing.opened_at))
-                <= verdicts_end
+        // Every funder signed an award. Merged rivals can hold one up without end, but not in a canceled case.
+        let binds = |award: Award| {
+            case.canceled.is_some()
+                || now < award.lapses_at()
+                || self.entry(award.entry).is_some_and(|entry| self.may_pay_award(award, &entry))
         };
         let is_owed = |milestone: &Milestone| {
-            milestone.front_runner().and_then(|number| self.entry(number)).is_some_and(is_in_time)
+            milestone.lead.first_weighed_at.is_some_and(|at| at <= verdicts_end)
+                || milestone.award.is_some_and(binds)
                 || (milestone.race.hearings == 0 && self.is_payment_due(milestone))
         };
         !case.is_engaged(now)

@@ -185,7 +185,7 @@ impl State<'_> {
                 [
                     case.funder(caller).and_then(|funder| case.leave_due(funder)),
                     unclaimed_from,
-                    None,
+                    case.unsettled().filter_map(|it| Some(it.award?.lapses_at())).max(),
                     None,
                     None,
                 ]

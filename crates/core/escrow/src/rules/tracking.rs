@@ -26,6 +26,7 @@ impl Case {
         if entry.is_live() && entry.percent() > 0 {
             let may_accept =
                 |account: &Address| !entry.has_been_heard() && !entry.accepted_by.contains(account);
+            lead.first_weighed_at = entry.weighed_at;
             lead.front_runner = Some(Rank {
                 entry: entry.number,
                 percent: entry.percent(),

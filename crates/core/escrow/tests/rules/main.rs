@@ -5,6 +5,7 @@ mod amending;
 mod answering;
 mod awarding;
 mod bias;
+mod binding;
 mod canceling;
 mod challenging;
 mod claiming;

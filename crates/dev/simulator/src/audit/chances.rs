@@ -58,14 +58,14 @@ pub(super) fn check(call: &Call, change: &Change, witness: &Witness) {
         for index in 0..change.before.milestones.len() {
             let entries =
                 change.racing().filter(|entry| entry.index() == index).map(|it| &case.entries[&it.number]);
-            let mut paying = entries.filter(|seen| seen.standing(now) > Some(0)).peekable();
+            let mut paying = entries.filter(|seen| seen.standing(now) > Some(0));
             let came_in_time = |seen: &SeenEntry| {
                 let verdict_at = seen.verdict.as_ref().filter(|it| it.percent > 0).map(|it| it.at);
                 let asked_at = verdict_at.or(seen.hearing.as_ref().map(|it| it.opened_at));
                 asked_at.is_some_and(|at| at <= date.saturating_add(VERDICT_TIME))
             };
             assert!(
-                paying.peek().is_none() || !paying.all(came_in_time),
+                !paying.any(came_in_time),
                 "chance of a verdict: {} took their share from under one that came in time",
                 funder.address
             );

@@ -1,0 +1,214 @@
+//! A leaving share is bound by work that was weighed in time, and never without end.
+
+use crate::scenario::*;
+
+const ROUNDS: u32 = 28;
+
+fn at(scenario: &mut Scenario, seconds: u64) {
+    scenario.simulation.world.now = START + seconds;
+}
+
+/// The backer finalizes these entries if they can, and then asks for their share.
+fn gets_out(scenario: &mut Scenario, entries: &[EntryNumber]) -> bool {
+    entries.iter().for_each(|entry| _ = scenario.act_on(*entry, BACKER, Action::Finalize));
+    _ = scenario.act(BACKER, Action::Leave);
+    scenario.case().funder(BACKER).is_none_or(|funder| funder.held == 0)
+}
+
+#[test]
+fn hearings_on_unrelated_merges_do_not_keep_a_share_under_an_award_for_a_year() {
+    let mut scenario = Scenario::race(&[WORKER]);
+    for number in 0..ROUNDS {
+        scenario.enter_new(STRANGER, Pull::by(100 + u64::from(number))).unwrap();
+    }
+    scenario.pay(BACKER, 99 * REWARD, Action::Fund).unwrap();
+    [CREATOR, BACKER].into_iter().for_each(|funder| scenario.act_on(1, funder, award(100)).unwrap());
+    scenario.act(BACKER, Action::Leave).unwrap();
+    for round in 0..ROUNDS {
+        let entry = round + 2;
+        scenario.land(entry, 0);
+        scenario.pay_on(entry, STRANGER, BOND, flag(None)).unwrap();
+        // Everyone is prompt, but the author has no address and cannot pass, so votes count after 14 days.
+        [CREATOR, BACKER].into_iter().for_each(|funder| scenario.act_on(entry, funder, pass()).unwrap());
+        JURORS[..2].iter().for_each(|juror| scenario.act_on(entry, *juror, vote(0)).unwrap());
+        for wait in [2 * DAY, 11 * DAY] {
+            scenario.wait(wait);
+            if gets_out(&mut scenario, &[entry - 1, 1]) {
+                return;
+            }
+        }
+    }
+    panic!("on day {} the share is neither paid nor free", (scenario.world().now - START) / DAY);
+}
+
+#[test]
+fn late_verdicts_do_not_keep_a_share_for_a_year_after_the_timely_one_is_overturned() {
+    let mut scenario = Scenario::opened(Terms { reopen_on_rejection: true, ..bounty() });
+    scenario.pay(BACKER, 99 * REWARD, Action::Fund).unwrap();
+    let enter = |scenario: &mut Scenario, entry| {
+        scenario.submit(fresh(entry)).unwrap();
+        scenario.judge_on(entry, Answer::Pays(100)).unwrap();
+    };
+    enter(&mut scenario, 1);
+    scenario.act(BACKER, Action::Leave).unwrap();
+    for entry in 1..=60 {
+        scenario.wait(6 * DAY);
+        enter(&mut scenario, entry + 1);
+        if !scenario.case().is_funder(BACKER) {
+            return;
+        }
+        scenario.pay_on(entry, BACKER, 100 * BOND, appeal()).unwrap();
+        scenario.rule_on(entry, 0);
+        if gets_out(&mut scenario, &[entry]) {
+            return;
+        }
+    }
+    panic!("on day {} the share is neither paid nor free", (scenario.world().now - START) / DAY);
+}
+
+#[test]
+fn paying_a_rival_part_of_the_milestone_does_not_free_a_share_from_a_timely_verdict() {
+    let mut scenario = Scenario::race(&[WORKER, MATE, RIVAL, STRANGER, fresh(1)]);
+    scenario.pay(BACKER, 99 * REWARD, Action::Fund).unwrap();
+    scenario.act(BACKER, Action::Leave).unwrap();
+    at(&mut scenario, 18 * DAY + HOUR);
+    scenario.land(5, 20);
+    scenario.wait(HOUR);
+    scenario.land(1, 20);
+    at(&mut scenario, 19 * DAY + 2 * HOUR);
+    scenario.finalize(5).unwrap();
+    scenario.judge_on(1, Answer::Pays(100)).unwrap();
+    scenario.pay_on(2, MATE, BOND, escalate()).unwrap();
+    at(&mut scenario, 37 * DAY);
+    scenario.act(CREATOR, Action::Cancel).unwrap();
+    scenario.pay_on(3, RIVAL, BOND, escalate()).unwrap();
+    at(&mut scenario, 54 * DAY);
+    scenario.pay_on(4, STRANGER, BOND, escalate()).unwrap();
+    at(&mut scenario, 59 * DAY);
+    _ = scenario.act(BACKER, Action::Leave);
+    at(&mut scenario, 72 * DAY);
+    scenario.finalize(1).unwrap();
+    assert_eq!(scenario.entry(1).paid, 80 * REWARD);
+}
+
+/// Four entries, and a backer who holds 99 parts in 100.
+fn backed(terms: Terms) -> Scenario {
+    let mut scenario = Scenario::opened(terms);
+    [WORKER, MATE, RIVAL, STRANGER].into_iter().for_each(|worker| _ = scenario.join(worker));
+    scenario.pay(BACKER, 99 * REWARD, Action::Fund).unwrap();
+    scenario
+}
+
+fn agree_on(scenario: &mut Scenario, percent: u8) {
+    [CREATOR, BACKER].into_iter().for_each(|funder| scenario.act_on(1, funder, award(percent)).unwrap());
+    scenario.act_on(1, WORKER, agree(percent)).unwrap();
+}
+
+#[test]
+fn a_co_funder_cannot_outlast_an_award_that_they_signed_before_asking_to_leave() {
+    let mut scenario = backed(merge_bounty());
+    [CREATOR, BACKER].into_iter().for_each(|funder| scenario.act_on(1, funder, award(100)).unwrap());
+    scenario.act(BACKER, Action::Leave).unwrap();
+    at(&mut scenario, 7 * DAY - HOUR);
+    scenario.pay_on(2, MATE, BOND, escalate()).unwrap();
+    at(&mut scenario, 24 * DAY);
+    scenario.act(CREATOR, Action::Cancel).unwrap();
+    at(&mut scenario, 24 * DAY + 12 * HOUR);
+    scenario.pay_on(3, RIVAL, BOND, escalate()).unwrap();
+    at(&mut scenario, 42 * DAY);
+    scenario.pay_on(4, STRANGER, BOND, escalate()).unwrap();
+    at(&mut scenario, 59 * DAY);
+    assert_eq!(scenario.clone().finalize(1), Err(Refusal::AwardWaiting));
+    assert_eq!(scenario.act(BACKER, Action::Leave), Err(Refusal::LeaveAlreadyRequested));
+    at(&mut scenario, 60 * DAY);
+    scenario.finalize(1).unwrap();
+    assert_eq!(scenario.entry(1).paid, 100 * REWARD);
+}
+
+#[test]
+fn an_author_is_not_held_to_an_agreed_percentage_of_a_sum_that_has_since_left() {
+    let mut scenario = backed(merge_bounty());
+    scenario.act(BACKER, Action::Leave).unwrap();
+    at(&mut scenario, 59 * DAY);
+    agree_on(&mut scenario, 20);
+    assert_eq!(scenario.act(BACKER, Action::Leave), Err(Refusal::LeaveAlreadyRequested));
+    scenario.land(1, 100);
+    scenario.wait(7 * DAY);
+    scenario.finalize(1).unwrap();
+    assert_eq!(scenario.entry(1).paid, 20 * REWARD);
+}
+
+#[test]
+fn a_late_rival_that_jurors_throw_out_does_not_free_a_share_from_a_timely_verdict() {
+    let mut scenario = backed(merge_bounty());
+    scenario.act(BACKER, Action::Leave).unwrap();
+    at(&mut scenario, 18 * DAY);
+    scenario.land(1, 80);
+    scenario.pay_on(2, MATE, BOND, escalate()).unwrap();
+    at(&mut scenario, 35 * DAY);
+    scenario.act(CREATOR, Action::Cancel).unwrap();
+    scenario.pay_on(3, RIVAL, BOND, escalate()).unwrap();
+    at(&mut scenario, 52 * DAY);
+    scenario.land(4, 100);
+    scenario.pay_on(4, WORKER, 100 * BOND, flag(None)).unwrap();
+    at(&mut scenario, 59 * DAY);
+    assert_eq!(scenario.act(BACKER, Action::Leave), Err(Refusal::LeaveAlreadyRequested));
+    scenario.rule_on(4, 0);
+    scenario.finalize(1).unwrap();
+    assert_eq!(scenario.entry(1).paid, 80 * (REWARD - FEE));
+}
+
+#[test]
+fn recording_a_merge_does_not_make_a_timely_verdict_late() {
+    for is_merged in [false, true] {
+        let mut scenario = backed(on_issue());
+        scenario.act(BACKER, Action::Leave).unwrap();
+        at(&mut scenario, 18 * DAY);
+        scenario.judge_on(1, Answer::Pays(100)).unwrap();
+        at(&mut scenario, 20 * DAY);
+        if is_merged {
+            scenario.merge(1);
+            scenario.record(1).unwrap();
+        }
+        scenario.pay_on(2, MATE, BOND, escalate()).unwrap();
+        at(&mut scenario, 37 * DAY);
+        scenario.act(CREATOR, Action::Cancel).unwrap();
+        scenario.pay_on(3, RIVAL, BOND, escalate()).unwrap();
+        at(&mut scenario, 54 * DAY);
+        scenario.pay_on(4, STRANGER, BOND, escalate()).unwrap();
+        at(&mut scenario, 59 * DAY);
+        assert_eq!(scenario.act(BACKER, Action::Leave), Err(Refusal::LeaveAlreadyRequested));
+        at(&mut scenario, 72 * DAY);
+        scenario.finalize(1).unwrap();
+        assert_eq!(scenario.entry(1).paid, 100 * REWARD, "merged: {is_merged}");
+    }
+}
+
+#[test]
+fn an_award_that_a_merged_rival_holds_up_without_end_does_not_lock_a_share_in() {
+    let mut scenario = backed(merge_bounty());
+    scenario.act(BACKER, Action::Leave).unwrap();
+    at(&mut scenario, 30 * DAY);
+    agree_on(&mut scenario, 20);
+    scenario.merge(2);
+    scenario.record(2).unwrap();
+    at(&mut scenario, 69 * DAY - 1);
+    assert_eq!(scenario.act(BACKER, Action::Leave), Err(Refusal::LeaveAlreadyRequested));
+    at(&mut scenario, 69 * DAY);
+    scenario.act(BACKER, Action::Leave).unwrap();
+    assert!(!scenario.case().is_funder(BACKER));
+}
+
+#[test]
+fn a_timely_verdict_that_jurors_overturn_binds_a_share_no_longer() {
+    let mut scenario = backed(merge_bounty());
+    scenario.act(BACKER, Action::Leave).unwrap();
+    scenario.land(1, 100);
+    scenario.pay_on(1, BACKER, 100 * BOND, appeal()).unwrap();
+    at(&mut scenario, 3 * DAY);
+    scenario.rule_on(1, 0);
+    at(&mut scenario, 59 * DAY);
+    scenario.land(2, 100);
+    scenario.act(BACKER, Action::Leave).unwrap();
+    assert!(!scenario.case().is_funder(BACKER));
+}
