@@ -130,12 +130,17 @@ impl Case {
         Some(due)
     }
 
+    /// From when a leaving share waits only for pay that binds it.
+    pub(crate) fn last_leave_date(&self, funder: &Funder) -> Option<Time> {
+        let verdicts_end = funder.leaves_at? + VERDICT_TIME + 1;
+        Some(verdicts_end + self.terms.window(true, 0) + limits::HEARING_TIME + limits::LATE_APPEAL_TIME)
+    }
+
     /// When a co-funder who has asked to leave gets their share while work is under way. It waits for open windows,
     /// hearings and payments, but newcomers can open those without end, so only up to a last date.
     pub fn leave_due(&self, funder: &Funder) -> Option<Time> {
         let verdicts_end = funder.leaves_at? + VERDICT_TIME + 1;
-        let latest =
-            verdicts_end + self.terms.window(true, 0) + limits::HEARING_TIME + limits::LATE_APPEAL_TIME;
+        let latest = self.last_leave_date(funder)?;
         let mut due = if self.owes_pay() { latest } else { verdicts_end };
         for milestone in self.unsettled().filter(|milestone| milestone.race.live > 0) {
             due = due.max(if milestone.race.hearings > 0 { latest } else { milestone.last_window });

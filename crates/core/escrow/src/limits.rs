@@ -80,6 +80,9 @@ pub const VERDICT_TIME: u64 = 5 * DAY;
 /// How much longer than one window and one hearing a co-funder waits, for an appeal that was shut out at first. It is
 /// all that the promise of 45 days from a claim's end leaves.
 pub const LATE_APPEAL_TIME: u64 = 8 * DAY - 1;
+/// How long past a co-funder's date a timely verdict keeps their share. Only a chain of approved rivals, each
+/// overturned in turn, holds its payment up for longer.
+pub const BOUND_SHARE_TIME: u64 = 106 * DAY;
 /// Before anyone may end an entry that was recorded as closed.
 pub const CLOSED_TIME: u64 = 7 * DAY;
 /// For an award to an entry that has rivals.

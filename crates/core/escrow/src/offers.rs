@@ -127,9 +127,9 @@ impl CaseFile {
                 // A flag that turns out to be for the worker gets the difference back.
                 let is_for_worker =
                     entry.percent() == 0 || (focus.payee == Some(account) && !state.case.is_funder(account));
-                state.case.bond(entry, if is_for_worker { Direction::Up } else { Direction::Down }, account)
+                state.bond(entry, if is_for_worker { Direction::Up } else { Direction::Down }, account)
             }),
-            ActionKind::Escalate => entry.map_or(0, |entry| state.case.escalation_bond(entry)),
+            ActionKind::Escalate => entry.map_or(0, |entry| state.escalation_bond(entry)),
             _ => 0,
         };
         let milestone =

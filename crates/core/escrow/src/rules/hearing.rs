@@ -35,7 +35,7 @@ impl Transition<'_> {
     ) -> Result<(), Refusal> {
         let by = self.caller;
         let direction = self.state.may_challenge(&entry, payee, by, chosen)?;
-        let bond = self.state.case.bond(&entry, direction, by);
+        let bond = self.state.bond(&entry, direction, by);
         let (kind, if_short) = if payee == Some(by) || self.state.case.is_funder(by) {
             (ChallengeKind::Appeal, Refusal::InsufficientAppealBond)
         } else {
@@ -45,7 +45,7 @@ impl Transition<'_> {
     }
 
     pub(super) fn escalate(&mut self, entry: Entry, grounds: &str) -> Result<(), Refusal> {
-        let (by, bond) = (self.caller, self.state.case.escalation_bond(&entry));
+        let (by, bond) = (self.caller, self.state.escalation_bond(&entry));
         let challenge = Challenge { by, kind: ChallengeKind::Escalation, direction: Direction::Up, bond };
         self.bring(entry, challenge, grounds, Refusal::InsufficientAppealBond)
     }

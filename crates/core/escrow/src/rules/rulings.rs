@@ -7,30 +7,27 @@ use alloy_primitives::Address;
 use super::State;
 use super::effects::Subject;
 use crate::money::{apportion, draw, percent_down};
-use crate::{
-    Basis, Case, Challenge, Direction, Entry, EventKind, Hearing, Place, Purpose, Purse, Wei, limits,
-};
+use crate::{Basis, Challenge, Direction, Entry, EventKind, Hearing, Place, Purpose, Purse, Wei, limits};
 
-impl Case {
+impl State<'_> {
     /// What a challenge costs. Never zero, so that none is free. So that neither side can price the other out by
-    /// adding funds, it follows at most what was held at entry or, for the creator's appeal, their share of the case.
+    /// adding funds, it follows at most what was held at entry and can still be won or, for the creator's appeal, their
+    /// share of the case.
     pub(crate) fn bond(&self, entry: &Entry, direction: Direction, by: Address) -> Wei {
         let most = match direction {
-            Direction::Up => entry.worth,
-            Direction::Down if by == self.creator => self.funders[0].held,
+            Direction::Up => entry.worth.min(self.held_through_hearing(entry)),
+            Direction::Down if by == self.case.creator => self.case.funders[0].held,
             Direction::Down => Wei::MAX,
         };
-        let at_stake = self.milestones[entry.index()].held().min(most);
+        let at_stake = self.case.milestones[entry.index()].held().min(most);
         percent_down(at_stake, limits::BOND_PERCENT).max(1)
     }
 
     /// What taking an entry to the jurors costs. A hired worker was chosen, so is no nuisance.
     pub(crate) fn escalation_bond(&self, entry: &Entry) -> Wei {
-        if self.terms.is_hire() { 0 } else { self.bond(entry, Direction::Up, entry.sender) }
+        if self.case.terms.is_hire() { 0 } else { self.bond(entry, Direction::Up, entry.sender) }
     }
-}
 
-impl State<'_> {
     /// Does what time and links have brought about since the last call. It closes hearings that have run out, oldest
     /// first and each as of its end, and is false if more than `most` have.
     pub(crate) fn catch_up(&mut self, most: usize) -> bool {

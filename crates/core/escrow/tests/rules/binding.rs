@@ -212,3 +212,59 @@ fn a_timely_verdict_that_jurors_overturn_binds_a_share_no_longer() {
     scenario.act(BACKER, Action::Leave).unwrap();
     assert!(!scenario.case().is_funder(BACKER));
 }
+
+#[test]
+fn a_share_that_is_free_to_go_does_not_price_an_author_out_of_a_hearing() {
+    let mut scenario = Scenario::opened(merge_bounty());
+    scenario.pay(BACKER, 99 * REWARD, Action::Fund).unwrap();
+    scenario.join(WORKER);
+    scenario.act(BACKER, Action::Leave).unwrap();
+    scenario.wait(59 * DAY);
+    scenario.act(CREATOR, Action::Cancel).unwrap();
+    // No new entry can send the share home now.
+    assert_eq!(scenario.clone().enter_new(WORKER, pull_by(WORKER)), Err(Refusal::CaseClosing));
+
+    // Whatever the author posts, only the creator's share can be won.
+    let mut rich = scenario.clone();
+    rich.pay(WORKER, 100 * BOND, escalate()).unwrap();
+    _ = rich.act(BACKER, Action::Leave);
+    rich.rule(100);
+    rich.finalize(1).unwrap();
+    assert_eq!(rich.entry(1).paid, REWARD - FEE);
+
+    assert_eq!(scenario.pay(WORKER, BOND, escalate()), Ok(()));
+}
+
+#[test]
+fn late_verdicts_do_not_keep_a_share_for_a_year_behind_a_timely_one_that_stands() {
+    let mut scenario = Scenario::opened(Terms { reopen_on_rejection: true, ..bounty() });
+    scenario.pay(BACKER, 99 * REWARD, Action::Fund).unwrap();
+    scenario.submit(WORKER).unwrap();
+    scenario.judge_on(1, Answer::Pays(20)).unwrap();
+    scenario.act(BACKER, Action::Leave).unwrap();
+    for entry in 2..=62 {
+        scenario.wait(6 * DAY);
+        _ = scenario.act_on(1, BACKER, Action::Finalize);
+        _ = scenario.act(BACKER, Action::Leave);
+        if !scenario.case().is_funder(BACKER) {
+            return;
+        }
+        scenario.submit(fresh(entry)).unwrap();
+        scenario.judge_on(entry, Answer::Pays(40)).unwrap();
+        // The entrant's other address flags it, and has its bond back.
+        scenario.pay_on(entry, STRANGER, 100 * BOND, flag(None)).unwrap();
+        scenario.rule_on(entry, 0);
+    }
+    panic!("on day {} the share is neither paid nor free", (scenario.world().now - START) / DAY);
+}
+
+#[test]
+fn a_share_that_a_hearing_can_still_win_counts_in_its_bond() {
+    let mut scenario = backed(merge_bounty());
+    let late = scenario.join(fresh(1));
+    scenario.act(BACKER, Action::Leave).unwrap();
+    at(&mut scenario, 41 * DAY);
+    assert_eq!(scenario.pay_on(late, fresh(1), BOND, escalate()), Err(Refusal::InsufficientAppealBond));
+    scenario.wait(1);
+    assert_eq!(scenario.pay_on(late, fresh(1), BOND, escalate()), Ok(()));
+}

@@ -290,3 +290,48 @@ fn recording_a_merge_does_not_make_a_timely_verdict_late() {
         assert_eq!(paid, [100 * GEN; 2], "merged: {is_merged}");
     }
 }
+
+#[test]
+fn a_share_that_is_free_to_go_does_not_price_an_author_out_of_a_hearing() {
+    let escalates = |harness| {
+        let mut race = Race::new(harness, merge_bounty());
+        race.back();
+        race.enter(1, WORKER, Pull::by(21).naming(WORKER));
+        race.leave().unwrap();
+        race.at(59 * DAY + HOUR);
+        race.cancel();
+        let escalation = race.on(1, WORKER, BOND, Action::Escalate { grounds: "It was taken.".into() });
+        _ = race.leave();
+        assert_eq!(race.harness.case(1).held(), GEN);
+        escalation
+    };
+    assert_eq!(Harness::each().map(escalates).collect::<Vec<_>>(), [Ok(()), Ok(())]);
+}
+
+#[test]
+fn late_verdicts_do_not_keep_a_share_for_a_year_behind_a_timely_one_that_stands() {
+    let gets_out = |harness| {
+        let mut race = Race::new(harness, bounty());
+        race.back();
+        let enter = |race: &mut Race, entry, payout| {
+            let proof = Proof { url: String::new(), text: format!("done, attempt {entry}") };
+            race.harness.act(fresh(entry), 1, Action::Submit(proof)).unwrap();
+            race.judge(entry, payout);
+        };
+        enter(&mut race, 1, 20);
+        race.leave().unwrap();
+        (2..=62).any(|entry| {
+            race.at(u64::from(entry - 1) * 6 * DAY);
+            if race.gets_out(&[1]) {
+                return true;
+            }
+            enter(&mut race, entry, 40);
+            let flag = Action::Flag { grounds: "Junk.".into(), direction: None };
+            race.on(entry, STRANGER, 100 * BOND, flag).unwrap();
+            race.on(entry, BACKER, 0, Action::Answer { text: String::new() }).unwrap();
+            race.throw_out(entry, [CREATOR, fresh(entry)]);
+            false
+        })
+    };
+    assert_eq!(Harness::each().map(gets_out).collect::<Vec<_>>(), [true; 2], "by day 366");
+}

@@ -10,6 +10,8 @@ use crate::DAY;
 
 /// After this long without a verdict, an entry may go to the jurors.
 const ESCALATE_AFTER: u64 = 3 * DAY;
+/// The longest that a verdict keeps a leaving share past its date.
+const BOUND_TIME: u64 = 106 * DAY;
 const CLOSED_TIME: u64 = 7 * DAY;
 
 /// The least time in which a verdict can be challenged.
@@ -55,6 +57,7 @@ pub(super) fn check(call: &Call, change: &Change, witness: &Witness) {
     for funder in change.before.funders.iter().filter(|it| !change.after.is_funder(it.address)) {
         // Whoever enters after a co-funder's date has been told that this share is going.
         let date = case.leaving.get(&funder.address).copied().unwrap_or(Time::MAX);
+        let is_overdue = case.canceled.is_none() && now >= date.saturating_add(BOUND_TIME);
         for index in 0..change.before.milestones.len() {
             let entries =
                 change.racing().filter(|entry| entry.index() == index).map(|it| &case.entries[&it.number]);
@@ -65,7 +68,7 @@ pub(super) fn check(call: &Call, change: &Change, witness: &Witness) {
                 asked_at.is_some_and(|at| at <= date.saturating_add(VERDICT_TIME))
             };
             assert!(
-                !paying.any(came_in_time),
+                is_overdue || !paying.any(came_in_time),
                 "chance of a verdict: {} took their share from under one that came in time",
                 funder.address
             );

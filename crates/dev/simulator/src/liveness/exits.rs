@@ -36,7 +36,8 @@ fn ways_out(file: &CaseFile, party: Address) -> Vec<(Option<EntryNumber>, Action
         }
     }
     if file.is_funder(party) {
-        calls.push((None, if party == file.creator { Action::Cancel } else { Action::Leave }));
+        // Anyone may complete a cancellation.
+        calls.extend([(None, Action::Leave), (None, Action::Cancel)]);
     }
     calls.push((None, Action::Release));
     calls
