@@ -11,7 +11,7 @@ macro_rules! with_records {
                 total_tips, score_count, judged_earned, payers, repositories, batch_count,
             }
             Author { id, login }
-            Award { entry, percent, basis, is_by_line, at }
+            Award { entry, percent, basis, is_by_line, signed_at, at }
             Batch { lines, events }
             Cancellation { at, date }
             Case {

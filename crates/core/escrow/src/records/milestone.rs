@@ -16,6 +16,8 @@ pub struct Award {
     pub basis: Basis,
     /// Whether it was accepted by the address in a worker line, which someone other than the author may have written.
     pub is_by_line: bool,
+    pub signed_at: Time,
+    /// When its wait began, which starts again if a rival falls whose payment was due.
     pub at: Time,
 }
 
@@ -32,6 +34,11 @@ impl Award {
     /// When those hearings are over. An agreement that is still held up then gives way to its entry's verdict.
     pub fn lapses_at(&self) -> Time {
         self.rivals_heard_by() + limits::HEARING_TIME
+    }
+
+    /// Until when it keeps a leaving share while it cannot be paid. Nothing puts this off.
+    pub(crate) fn binds_until(&self) -> Time {
+        Self { at: self.signed_at, ..*self }.lapses_at()
     }
 }
 

@@ -125,7 +125,8 @@ impl State<'_> {
     pub(crate) fn grant(&mut self, index: usize, entry: Option<Entry>, percent: u8, basis: Basis) {
         if let Some(entry) = &entry {
             let is_by_line = basis == Basis::Agreement && self.payee(entry) == entry.address;
-            let award = Award { entry: entry.number, percent, basis, is_by_line, at: self.now };
+            let award =
+                Award { entry: entry.number, percent, basis, is_by_line, signed_at: self.now, at: self.now };
             if !self.may_pay_award(award, entry) {
                 // The offers are used up, or a payee could void the agreement by a link and make it anew without end.
                 self.save(&Entry { proposals: Default::default(), ..entry.clone() });

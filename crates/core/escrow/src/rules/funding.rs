@@ -7,9 +7,7 @@ use alloy_primitives::Address;
 use super::effects::Subject;
 use super::{State, Transition};
 use crate::money::{apportion, draw};
-use crate::{
-    Award, Entry, EventKind, Funder, Member, Milestone, Place, Purpose, Purse, Refusal, Time, Wei, limits,
-};
+use crate::{Award, EventKind, Funder, Member, Milestone, Place, Purpose, Purse, Refusal, Wei, limits};
 
 impl Transition<'_> {
     pub(super) fn fund(&mut self) -> Result<(), Refusal> {
@@ -50,43 +48,36 @@ impl Transition<'_> {
     }
 }
 
-impl Funder {
-    fn is_bound_by(&self, weighed_at: Option<Time>) -> bool {
-        weighed_at.zip(self.leaves_at).is_some_and(|(at, date)| at <= date + limits::VERDICT_TIME)
-    }
-}
-
 impl State<'_> {
-    /// What the entry's milestone holds, less the shares that could be gone before a hearing from now has ended.
-    pub(super) fn held_through_hearing(&self, entry: &Entry) -> Wei {
-        let (case, milestone) = (&self.case, &self.case.milestones[entry.index()]);
-        let may_go = |funder: &&Funder| {
-            case.last_leave_date(funder).is_some_and(|date| date < self.now + limits::HEARING_TIME)
-                && !funder.is_bound_by(entry.weighed_at)
-                && !funder.is_bound_by(milestone.lead.first_weighed_at)
-                && milestone.award.is_none()
-        };
-        let going: Wei = case.funders.iter().filter(may_go).map(|funder| funder.held).sum();
-        if going == 0 {
-            return milestone.held();
-        }
-        draw(milestone.held(), &[case.held() - going, going])[0]
+    /// The shares that are free to go, and that a new hearing would not keep.
+    pub(super) fn shares_past_hearings(&self) -> Vec<Funder> {
+        let is_past =
+            |funder: &Funder| self.case.last_leave_date(funder).is_some_and(|date| self.now >= date);
+        self.case.funders.iter().filter(|it| is_past(it) && self.may_take_share(it)).cloned().collect()
+    }
+
+    /// What a milestone holds once those shares have gone.
+    pub(super) fn held_for_hearing(&self, index: usize) -> Wei {
+        let going = self.shares_past_hearings().iter().map(|funder| funder.held).sum();
+        let holdings: Vec<Wei> = self.case.milestones.iter().map(Milestone::held).collect();
+        holdings[index] - draw(going, &holdings)[index]
     }
 
     /// Whether a co-funder's share is free to go now. Pay that is due comes first, as do awards and work that was
     /// weighed in time.
     pub(super) fn may_take_share(&self, funder: &Funder) -> bool {
         let (case, now) = (&self.case, self.now);
+        let verdicts_end = funder.leaves_at.map_or(0, |date| date + limits::VERDICT_TIME);
         let is_overdue = case.canceled.is_none()
             && funder.leaves_at.is_some_and(|date| now >= date + limits::BOUND_SHARE_TIME);
         // Every funder signed an award. Merged rivals can hold one up without end, but not in a canceled case.
         let binds = |award: Award| {
             case.canceled.is_some()
-                || now < award.lapses_at()
+                || now < award.binds_until()
                 || self.entry(award.entry).is_some_and(|entry| self.may_pay_award(award, &entry))
         };
         let is_owed = |milestone: &Milestone| {
-            (funder.is_bound_by(milestone.lead.first_weighed_at) && !is_overdue)
+            (milestone.lead.first_weighed_at.is_some_and(|at| at <= verdicts_end) && !is_overdue)
                 || milestone.award.is_some_and(binds)
                 || (milestone.race.hearings == 0 && self.is_payment_due(milestone))
         };

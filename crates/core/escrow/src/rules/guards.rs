@@ -185,7 +185,7 @@ impl State<'_> {
                 [
                     case.funder(caller).and_then(|funder| case.leave_due(funder)),
                     unclaimed_from,
-                    case.unsettled().filter_map(|it| Some(it.award?.lapses_at())).max(),
+                    case.unsettled().filter_map(|it| Some(it.award?.binds_until())).max(),
                     case.funder(caller).and_then(|it| Some(it.leaves_at? + limits::BOUND_SHARE_TIME)),
                     None,
                 ]

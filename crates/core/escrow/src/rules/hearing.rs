@@ -60,6 +60,12 @@ impl Transition<'_> {
     ) -> Result<(), Refusal> {
         let subject = Subject::of(&entry);
         self.take_value(subject, Purpose::Bond, challenge.bond, Purse::Deposit.of(challenge.by), if_short)?;
+        if challenge.direction == Direction::Up {
+            // The bond left these shares out, so the ruling must not reach them.
+            for funder in self.state.shares_past_hearings() {
+                self.state.leave(funder.address);
+            }
+        }
         let mut hearing =
             entry.hearing.take().unwrap_or_else(|| self.state.open_hearing(&entry, challenge.by));
         hearing.challenges.push(challenge);

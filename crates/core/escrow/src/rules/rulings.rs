@@ -15,7 +15,7 @@ impl State<'_> {
     /// share of the case.
     pub(crate) fn bond(&self, entry: &Entry, direction: Direction, by: Address) -> Wei {
         let most = match direction {
-            Direction::Up => entry.worth.min(self.held_through_hearing(entry)),
+            Direction::Up => entry.worth.min(self.held_for_hearing(entry.index())),
             Direction::Down if by == self.case.creator => self.case.funders[0].held,
             Direction::Down => Wei::MAX,
         };

@@ -263,8 +263,56 @@ fn a_share_that_a_hearing_can_still_win_counts_in_its_bond() {
     let mut scenario = backed(merge_bounty());
     let late = scenario.join(fresh(1));
     scenario.act(BACKER, Action::Leave).unwrap();
-    at(&mut scenario, 41 * DAY);
+    at(&mut scenario, 59 * DAY - 1);
     assert_eq!(scenario.pay_on(late, fresh(1), BOND, escalate()), Err(Refusal::InsufficientAppealBond));
     scenario.wait(1);
     assert_eq!(scenario.pay_on(late, fresh(1), BOND, escalate()), Ok(()));
+    assert_eq!(scenario.case().held(), REWARD);
+}
+
+#[test]
+fn overturned_rivals_do_not_keep_a_share_under_an_award_for_a_year() {
+    let mut scenario = Scenario::race(&[WORKER]);
+    (0..=ROUNDS).for_each(|number| _ = scenario.join(fresh(number)));
+    scenario.pay(BACKER, 99 * REWARD, Action::Fund).unwrap();
+    [CREATOR, BACKER].into_iter().for_each(|funder| scenario.act_on(1, funder, award(100)).unwrap());
+    scenario.act(BACKER, Action::Leave).unwrap();
+    for entry in 2..ROUNDS + 2 {
+        scenario.land(entry, 20);
+        // The entrant's other address flags it, and has its bond back.
+        scenario.pay_on(entry, STRANGER, 100 * BOND, flag(None)).unwrap();
+        scenario.wait(7 * DAY);
+        // Its payment is due when it falls, which starts the award's days again.
+        scenario.rule_on(entry, 0);
+        for wait in [0, 6 * DAY] {
+            scenario.wait(wait);
+            if gets_out(&mut scenario, &[entry, 1]) {
+                return;
+            }
+        }
+    }
+    panic!("on day {} the share is neither paid nor free", (scenario.world().now - START) / DAY);
+}
+
+#[test]
+fn a_share_that_an_award_no_longer_binds_does_not_price_an_author_out_of_an_appeal() {
+    let mut scenario = Scenario::opened(merge_bounty());
+    scenario.pay(BACKER, 99 * REWARD, Action::Fund).unwrap();
+    [WORKER, MATE, RIVAL].into_iter().for_each(|worker| _ = scenario.join(worker));
+    scenario.act(BACKER, Action::Leave).unwrap();
+    agree_on(&mut scenario, 20);
+    scenario.merge(3);
+    scenario.record(3).unwrap();
+    at(&mut scenario, 60 * DAY);
+    scenario.land(2, 0);
+    // No new entry can send the share home now.
+    assert_eq!(scenario.clone().enter_new(MATE, pull_by(MATE)), Err(Refusal::EntriesClosed));
+
+    // Whatever the author posts, only the creator's share can be won.
+    let mut rich = scenario.clone();
+    rich.pay_on(2, MATE, 100 * BOND, appeal()).unwrap();
+    _ = rich.act(BACKER, Action::Leave);
+    assert_eq!(rich.case().held(), REWARD);
+
+    assert_eq!(scenario.pay_on(2, MATE, BOND, appeal()), Ok(()));
 }

@@ -335,3 +335,51 @@ fn late_verdicts_do_not_keep_a_share_for_a_year_behind_a_timely_one_that_stands(
     };
     assert_eq!(Harness::each().map(gets_out).collect::<Vec<_>>(), [true; 2], "by day 366");
 }
+
+#[test]
+fn overturned_rivals_do_not_keep_a_share_under_an_award_for_a_year() {
+    let gets_out = |harness| {
+        let mut race = Race::new(harness, merge_bounty());
+        for entry in 1..=ROUNDS + 2 {
+            race.enter(entry, fresh(entry), Pull::by(20 + u64::from(entry)).naming(fresh(entry)));
+        }
+        race.back();
+        race.award(100);
+        race.leave().unwrap();
+        race.start = race.harness.kit.time();
+        (0..ROUNDS).any(|round| {
+            let (entry, from) = (round + 2, u64::from(round) * 13 * DAY);
+            race.land(entry, 20);
+            let flag = Action::Flag { grounds: "Junk.".into(), direction: None };
+            race.on(entry, STRANGER, 100 * BOND, flag).unwrap();
+            race.at(from + 7 * DAY);
+            race.throw_out(entry, [CREATOR, BACKER]);
+            let is_out = race.gets_out(&[entry, 1]);
+            race.at(from + 13 * DAY);
+            is_out || race.gets_out(&[1])
+        })
+    };
+    assert_eq!(Harness::each().map(gets_out).collect::<Vec<_>>(), [true; 2], "by day 364");
+}
+
+#[test]
+fn a_share_that_an_award_no_longer_binds_does_not_price_an_author_out_of_an_appeal() {
+    let appeals = |harness| {
+        let mut race = Race::new(harness, merge_bounty());
+        race.back();
+        for entry in 1..=3 {
+            race.enter(entry, fresh(entry), Pull::by(20 + u64::from(entry)).naming(fresh(entry)));
+        }
+        race.leave().unwrap();
+        race.award(20);
+        race.on(1, fresh(1), 0, Action::Agree { payout: Some(20) }).unwrap();
+        race.merge(3);
+        race.at(60 * DAY);
+        race.land(2, 0);
+        let appeal = race.on(2, fresh(2), BOND, Action::Appeal { grounds: "Look again.".into() });
+        _ = race.leave();
+        assert_eq!(race.harness.case(1).held(), GEN);
+        appeal
+    };
+    assert_eq!(Harness::each().map(appeals).collect::<Vec<_>>(), [Ok(()), Ok(())]);
+}

@@ -139,9 +139,9 @@ impl Turn<'_> {
         }
     }
 
-    /// `None` is an author with no address.
+    /// `None` is an author with no address. A co-funder whose share the call sent home is no party.
     fn parties(&self) -> impl Iterator<Item = Option<Address>> {
-        self.change.before.funders.iter().map(|it| Some(it.address)).chain([self.payee])
+        self.change.after.funders.iter().map(|it| Some(it.address)).chain([self.payee])
     }
 
     fn open(&self, seen: &SeenEntry) -> Sitting {
