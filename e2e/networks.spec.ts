@@ -35,8 +35,9 @@ for (const kind of ["legacy-studio", "studio", "testnet"]) {
     await button(page, "Connect Test Wallet").click();
     await steps.payThenRefund(page, { creator: "Wallet", worker: "Worker" });
 
-    // The refund is withdrawn as part of the same action.
+    // The refund is withdrawn as part of the same action. A click elsewhere as its dialog opens would close that.
     await steps.keepAgreeing(page, button(page, "Sign and send"));
+    await expect(statusLine(page)).toContainText(/Withdraw.* done/);
     await expectAllDone(page, 8);
     expect(wallet.signatures).toBe(5);
     expect(wallet.calls).toContain("wallet_addEthereumChain");
