@@ -91,7 +91,8 @@ impl Case {
 
     /// When anyone may end an entry that was recorded as closed. Like a window, its time starts again.
     pub fn closed_until(&self, entry: &Entry) -> Option<Time> {
-        Some(entry.closed_at?.max(self.milestones[entry.index()].restarted_at) + limits::CLOSED_TIME)
+        let milestone = &self.milestones[entry.index()];
+        Some(entry.closed_at?.max(milestone.restarted_at).max(milestone.voided_at) + limits::CLOSED_TIME)
     }
 
     pub fn revision_due(&self, entry: &Entry) -> Option<Time> {

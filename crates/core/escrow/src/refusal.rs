@@ -109,6 +109,7 @@ refusals! {
     TermsUnchanged = "TERMS_UNCHANGED", "These are the terms that the case has, or that you have already agreed to.";
     HireFixed = "HIRE_FIXED", "Once a hire is under way, its worker, jurors, stake, repository and kind of evidence stay as they are.";
     MilestoneFixed = "MILESTONE_FIXED", "Keep each settled milestone as it is, each that has had an entry in its place, and more in each than it has paid.";
+    SourceFixed = "SOURCE_FIXED", "This case has paid for work on its source. Keep the source, or open a new case for the other one.";
     NoDeadline = "NO_DEADLINE", "This case has no deadline to extend.";
     PayBeforeExtending = "PAY_BEFORE_EXTENDING", "The deadline has passed and an entry is due to be paid. Finalize it, and then extend the deadline.";
     DeadlineNotLater = "DEADLINE_NOT_LATER", "Give a time in the future, and after the present deadline.";

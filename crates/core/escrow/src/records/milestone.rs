@@ -80,6 +80,8 @@ pub struct Milestone {
     pub lead: Lead,
     /// When the front-runner last changed. Windows start again then, as rivals may have been shut out meanwhile.
     pub restarted_at: Time,
+    /// When an agreement was last voided that had shut rivals out.
+    pub voided_at: Time,
     /// Until when payment waits for merged entries that have no verdict.
     pub merges_due: Time,
     /// When the last window of any entry ends.

@@ -95,6 +95,9 @@ impl Transition<'_> {
         let reward = if shares(&terms) == shares(&old) && whole != 100 { whole } else { case.reward() };
         let mut new = terms.checked(case.creator, now, reward).map_err(|problems| problems[0].1)?;
         let milestones = case.remade(&old, &new)?;
+        // A paid pull request is on record under its source, where held pay that goes back must find it again.
+        let keeps_source = (new.source, &new.source_url) == (old.source, &old.source_url);
+        ensure(keeps_source || case.milestones.iter().all(|it| it.paid == 0), Refusal::SourceFixed)?;
         if case.is_creators_alone(now) {
             ensure(new.differs_from(&old), Refusal::TermsUnchanged)?;
             self.state.release_own_and_holder(self.caller);

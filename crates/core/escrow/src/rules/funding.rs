@@ -76,10 +76,15 @@ impl State<'_> {
                 || now < award.binds_until()
                 || self.entry(award.entry).is_some_and(|entry| self.may_pay_award(award, &entry))
         };
+        // Pay that the funder cannot set off would keep them waiting on the payee.
+        let can_be_paid = |milestone: &Milestone| {
+            let front_runner = milestone.front_runner().and_then(|number| self.entry(number));
+            front_runner.is_none_or(|entry| self.finalizing(&entry, funder.address).is_ok())
+        };
         let is_owed = |milestone: &Milestone| {
             (milestone.lead.first_weighed_at.is_some_and(|at| at <= verdicts_end) && !is_overdue)
                 || milestone.award.is_some_and(binds)
-                || (milestone.race.hearings == 0 && self.is_payment_due(milestone))
+                || (milestone.race.hearings == 0 && self.is_payment_due(milestone) && can_be_paid(milestone))
         };
         !case.is_engaged(now)
             || (case.leave_due(funder).is_some_and(|due| now >= due) && !case.unsettled().any(is_owed))

@@ -316,3 +316,36 @@ fn a_share_that_an_award_no_longer_binds_does_not_price_an_author_out_of_an_appe
 
     assert_eq!(scenario.pay_on(2, MATE, BOND, appeal()), Ok(()));
 }
+
+#[test]
+fn agreements_on_two_milestones_do_not_take_turns_to_keep_a_share_without_end() {
+    let mut scenario = Scenario::opened(Terms { milestones: shares(&[50, 50]), ..merge_bounty() });
+    // Odd entries are on the first milestone, and even ones on the second.
+    let last = 4 + 2 * ROUNDS;
+    (1..=last).for_each(|entry| _ = scenario.on(2 - entry % 2).join(fresh(entry)));
+    scenario.pay(BACKER, 99 * REWARD, Action::Fund).unwrap();
+    for entry in [1, 2] {
+        scenario.land(entry, 20);
+        scenario.land(entry + 2, 0);
+        for party in [CREATOR, BACKER, fresh(entry)] {
+            scenario.act_on(entry, party, agree(40)).unwrap();
+        }
+    }
+    scenario.act(BACKER, Action::Leave).unwrap();
+    for entry in 5..=last {
+        scenario.land(entry, 40);
+        scenario.pay_on(entry, STRANGER, 100 * BOND, flag(None)).unwrap();
+        for day in 0..6 {
+            if day == 2 {
+                // Its payment is due when it falls, which puts off the day on which the agreement lapses.
+                scenario.rule_on(entry, 0);
+            }
+            if gets_out(&mut scenario, &[entry, 3, 4, 1, 2]) {
+                return;
+            }
+            scenario.wait(DAY);
+        }
+    }
+    assert_eq!([1, 2].map(|entry| scenario.entry(entry).paid), [0; 2]);
+    panic!("on day {} the share is neither paid nor free", (scenario.world().now - START) / DAY);
+}

@@ -14,6 +14,7 @@ mod ending;
 mod escalating;
 mod evaluating;
 mod finalizing;
+mod forfeiting;
 mod funding;
 mod leaving;
 mod ledger;

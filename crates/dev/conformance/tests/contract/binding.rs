@@ -1,6 +1,6 @@
 //! A leaving share is bound by work that was weighed in time, and never without end.
 
-use escrow::Act;
+use escrow::{Act, MilestoneTerms};
 use simulator::{Answer, Forge, HOUR, Pull};
 
 use crate::harness::*;
@@ -382,4 +382,43 @@ fn a_share_that_an_award_no_longer_binds_does_not_price_an_author_out_of_an_appe
         appeal
     };
     assert_eq!(Harness::each().map(appeals).collect::<Vec<_>>(), [Ok(()), Ok(())]);
+}
+
+#[test]
+fn agreements_on_two_milestones_do_not_take_turns_to_keep_a_share_without_end() {
+    let gets_out = |harness| {
+        let part = MilestoneTerms { title: "Part".into(), criteria: "It is there".into(), share: 50 };
+        let mut race = Race::new(harness, Terms { milestones: vec![part; 2], ..merge_bounty() });
+        // Odd entries are on the first milestone, and even ones on the second.
+        let last = 4 + 2 * ROUNDS;
+        for entry in 1..=last {
+            race.forge.put_pull(entry.into(), Pull::by(20 + u64::from(entry)).naming(fresh(entry)));
+            race.harness.serve(&race.forge);
+            let submission = Command::act(1, Some(2 - entry % 2), pull(entry.into()));
+            result(&race.harness.send(fresh(entry), &submission, 0)).unwrap();
+        }
+        race.back();
+        for entry in [1, 2] {
+            race.land(entry, 20);
+            race.land(entry + 2, 0);
+            for party in [CREATOR, BACKER, fresh(entry)] {
+                race.on(entry, party, 0, Action::Agree { payout: Some(40) }).unwrap();
+            }
+        }
+        race.leave().unwrap();
+        (5..=last).any(|entry| {
+            race.land(entry, 40);
+            let flag = Action::Flag { grounds: "Junk.".into(), direction: None };
+            race.on(entry, STRANGER, 100 * BOND, flag).unwrap();
+            (0..3).any(|step| {
+                if step == 1 {
+                    race.throw_out(entry, [CREATOR, BACKER]);
+                }
+                let is_out = race.gets_out(&[entry, 3, 4, 1, 2]);
+                race.harness.kit.advance(2 * DAY);
+                is_out
+            })
+        })
+    };
+    assert_eq!(Harness::each().map(gets_out).collect::<Vec<_>>(), [true; 2], "by day 336");
 }

@@ -8,6 +8,7 @@ mod costs;
 mod deployment;
 mod docket;
 mod draws;
+mod forfeiting;
 mod harness;
 mod lockstep;
 mod originals;
