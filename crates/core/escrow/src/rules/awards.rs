@@ -77,11 +77,11 @@ impl State<'_> {
             let award = self.case.milestones[index].award.filter(|award| award.is_by_line);
             if award.and_then(|award| self.entry(award.entry)).is_some_and(|it| self.payee(&it) != it.address)
             {
-                let milestone = &mut self.case.milestones[index];
                 // Windows do not start again, or agreeing and linking anew could put off a front-runner's pay.
-                if milestone.award.take().is_some_and(|award| self.now >= award.due()) {
-                    milestone.voided_at = self.now;
+                if self.is_award_due(&self.case.milestones[index]) {
+                    self.case.milestones[index].voided_at = self.now;
                 }
+                self.case.milestones[index].award = None;
             }
         }
     }

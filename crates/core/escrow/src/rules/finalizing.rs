@@ -54,8 +54,7 @@ impl State<'_> {
                     Refusal::NotEvaluated,
                 )?;
                 // Its days may have passed while it could not go to the jurors, even if it can now.
-                let is_award_due = milestone.award.is_some_and(|award| self.now >= award.due());
-                ensure(!self.is_payment_due(milestone) && !is_award_due, Refusal::PaymentDue)
+                ensure(!self.is_payment_due(milestone) && !self.is_award_due(milestone), Refusal::PaymentDue)
                     .map(|()| Finalizing::Ends(EndReason::Closed))
             }
             _ => self.finalizing_payout(entry, caller),

@@ -233,6 +233,10 @@ impl State<'_> {
         self.case.payment_due(milestone).is_some_and(|due| self.now >= due)
     }
 
+    pub(super) fn is_award_due(&self, milestone: &Milestone) -> bool {
+        milestone.award.is_some_and(|award| self.now >= award.due())
+    }
+
     /// Whether another entry's payment is due. A hearing opened after that could put it off without end.
     pub(super) fn is_shut_out(&self, entry: &Entry) -> bool {
         let milestone = &self.case.milestones[entry.index()];
@@ -244,8 +248,7 @@ impl State<'_> {
         if entry.merge.is_none() {
             // The front-runner's award holds its payment up, and that wait is the rivals' time.
             let is_held_up = milestone.award.is_some_and(|it| Some(it.entry) == milestone.front_runner());
-            return (self.is_payment_due(milestone) && !is_held_up)
-                || milestone.award.is_some_and(|award| self.now >= award.due());
+            return (self.is_payment_due(milestone) && !is_held_up) || self.is_award_due(milestone);
         }
         // Merged work keeps its chance while something else holds that payment up and could use up its time. Each
         // of these ends by itself.
