@@ -1,32 +1,20 @@
 //! A leaving share is bound by work that was weighed in time, and never without end.
 
-use escrow::{Act, MilestoneTerms};
-use simulator::{Answer, Forge, HOUR, Pull};
+use escrow::MilestoneTerms;
+use simulator::{HOUR, Pull};
 
+use crate::first_case::{BOND, Race};
 use crate::harness::*;
 use crate::outside::{merge_bounty, on_issue, pull};
 
 const BACKER: Address = person(3);
-const BOND: Wei = GEN / 10;
 const ROUNDS: u32 = 28;
 
 fn fresh(number: u32) -> Address {
     Address::left_padding_from(&(0x1000 + number).to_be_bytes())
 }
 
-/// A case that opens with 1 GEN.
-struct Race {
-    harness: Harness,
-    forge: Forge,
-    start: u64,
-}
-
 impl Race {
-    fn new(mut harness: Harness, terms: Terms) -> Self {
-        harness.open(terms);
-        Self { start: harness.kit.time(), harness, forge: Forge::default() }
-    }
-
     /// Four entries, the first the worker's, and a backer who holds 99 GEN of 100.
     fn backed(harness: Harness, terms: Terms) -> Self {
         let mut race = Self::new(harness, terms);
@@ -42,12 +30,6 @@ impl Race {
         self.harness.act(CREATOR, 1, Action::Cancel).unwrap();
     }
 
-    fn merge(&mut self, entry: u32) {
-        self.forge.pull(entry.into()).merged_at = Some(self.harness.kit.time());
-        self.harness.serve(&self.forge);
-        self.on(entry, STRANGER, 0, Action::Record).unwrap();
-    }
-
     fn award(&mut self, percent: u8) {
         for funder in [CREATOR, BACKER] {
             self.on(1, funder, 0, Action::Award { url: String::new(), percent }).unwrap();
@@ -59,42 +41,12 @@ impl Race {
         self.harness.case(1).entry(1).unwrap().entry.paid
     }
 
-    fn enter(&mut self, number: u32, sender: Address, request: Pull) {
-        self.forge.put_pull(number.into(), request);
-        self.harness.serve(&self.forge);
-        self.harness.act(sender, 1, pull(number.into())).unwrap();
-    }
-
     fn back(&mut self) {
         result(&self.harness.send(BACKER, &Command::act(1, None, Action::Fund), 99 * GEN)).unwrap();
     }
 
-    fn on(&mut self, entry: u32, from: Address, value: Wei, action: Action) -> Result<(), String> {
-        let act = Act { entry: Some(entry), ..Act::new(1, None, action) };
-        result(&self.harness.send(from, &Command::Act(act), value)).map(drop)
-    }
-
     fn leave(&mut self) -> Result<(), String> {
         self.harness.act(BACKER, 1, Action::Leave)
-    }
-
-    fn at(&mut self, seconds: u64) {
-        self.harness.kit.set_time(self.start + seconds);
-    }
-
-    fn judge(&mut self, entry: u32, payout: u8) {
-        self.harness.answer(Answer::Pays(payout));
-        self.on(entry, STRANGER, 0, Action::Evaluate).unwrap();
-    }
-
-    fn land(&mut self, entry: u32, payout: u8) {
-        self.forge.pull(entry.into()).merged_at = Some(self.harness.kit.time());
-        self.harness.serve(&self.forge);
-        self.judge(entry, payout);
-    }
-
-    fn escalate(&mut self, entry: u32) {
-        self.on(entry, fresh(entry), BOND, Action::Escalate { grounds: "It was taken.".into() }).unwrap();
     }
 
     /// These parties pass, and two jurors vote 0.
@@ -181,12 +133,12 @@ fn paying_a_rival_part_of_the_milestone_does_not_free_a_share_from_a_timely_verd
         race.at(19 * DAY + 3 * HOUR);
         race.on(5, STRANGER, 0, Action::Finalize).unwrap();
         race.judge(1, 100);
-        race.escalate(2);
+        race.escalate(2, fresh(2)).unwrap();
         race.at(37 * DAY);
         race.harness.act(CREATOR, 1, Action::Cancel).unwrap();
-        race.escalate(3);
+        race.escalate(3, fresh(3)).unwrap();
         race.at(54 * DAY);
-        race.escalate(4);
+        race.escalate(4, fresh(4)).unwrap();
         race.at(59 * DAY + HOUR);
         _ = race.leave();
         race.at(73 * DAY);
@@ -212,13 +164,13 @@ fn a_co_funder_cannot_outlast_an_award_that_they_signed_before_asking_to_leave()
         race.award(100);
         race.leave().unwrap();
         race.at(7 * DAY - HOUR);
-        race.escalate(2);
+        race.escalate(2, fresh(2)).unwrap();
         race.at(24 * DAY);
         race.cancel();
         race.at(24 * DAY + 12 * HOUR);
-        race.escalate(3);
+        race.escalate(3, fresh(3)).unwrap();
         race.at(42 * DAY);
-        race.escalate(4);
+        race.escalate(4, fresh(4)).unwrap();
         race.at(59 * DAY + HOUR);
         race.leave().unwrap_err();
         race.at(60 * DAY + HOUR);
@@ -248,10 +200,10 @@ fn a_late_rival_that_jurors_throw_out_does_not_free_a_share_from_a_timely_verdic
         race.at(18 * DAY);
         race.merge(1);
         race.judge(1, 80);
-        race.escalate(2);
+        race.escalate(2, fresh(2)).unwrap();
         race.at(35 * DAY);
         race.cancel();
-        race.escalate(3);
+        race.escalate(3, fresh(3)).unwrap();
         race.at(52 * DAY);
         race.merge(4);
         race.judge(4, 100);
@@ -277,12 +229,12 @@ fn recording_a_merge_does_not_make_a_timely_verdict_late() {
             if is_merged {
                 race.merge(1);
             }
-            race.escalate(2);
+            race.escalate(2, fresh(2)).unwrap();
             race.at(37 * DAY);
             race.cancel();
-            race.escalate(3);
+            race.escalate(3, fresh(3)).unwrap();
             race.at(54 * DAY);
-            race.escalate(4);
+            race.escalate(4, fresh(4)).unwrap();
             race.at(59 * DAY + HOUR);
             race.leave().unwrap_err();
             race.at(73 * DAY);
@@ -393,9 +345,8 @@ fn agreements_on_two_milestones_do_not_take_turns_to_keep_a_share_without_end() 
         let last = 4 + 2 * ROUNDS;
         for entry in 1..=last {
             race.forge.put_pull(entry.into(), Pull::by(20 + u64::from(entry)).naming(fresh(entry)));
-            race.harness.serve(&race.forge);
             let submission = Command::act(1, Some(2 - entry % 2), pull(entry.into()));
-            result(&race.harness.send(fresh(entry), &submission, 0)).unwrap();
+            race.send(fresh(entry), &submission, 0).unwrap();
         }
         race.back();
         for entry in [1, 2] {

@@ -8,6 +8,7 @@ mod costs;
 mod deployment;
 mod docket;
 mod draws;
+mod first_case;
 mod forfeiting;
 mod harness;
 mod lockstep;

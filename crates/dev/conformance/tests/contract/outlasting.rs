@@ -1,65 +1,33 @@
 //! Hearings that are timed against a cancellation or a co-funder's dates.
 
-use escrow::{Act, Entry};
-use simulator::{Answer, Forge, Pull};
+use escrow::Entry;
+use simulator::Pull;
 
+use crate::first_case::{BOND, Race};
 use crate::harness::*;
-use crate::outside::{merge_bounty, pull};
+use crate::outside::merge_bounty;
 
 const BACKER: Address = person(3);
-const BOND: Wei = GEN / 10;
-
-/// A merge bounty of 1 GEN. Entry 1 is the worker's, and the rest are a stranger's.
-struct Race {
-    harness: Harness,
-    forge: Forge,
-    start: u64,
-}
 
 impl Race {
-    fn new(mut harness: Harness, entries: u64) -> Self {
-        let mut forge = Forge::default();
-        harness.open(merge_bounty());
+    /// A merge bounty on which entry 1 is the worker's, and the rest are a stranger's.
+    fn against_a_stranger(harness: Harness, entries: u32) -> Self {
+        let mut race = Self::new(harness, merge_bounty());
         for number in 1..=entries {
             let (account, sender) = if number == 1 { (21, WORKER) } else { (22, STRANGER) };
-            forge.put_pull(number, Pull::by(account).naming(sender));
-            harness.serve(&forge);
-            harness.act(sender, 1, pull(number)).unwrap();
+            race.enter(number, sender, Pull::by(account).naming(sender));
         }
-        Self { start: harness.kit.time(), harness, forge }
+        race.start = race.harness.kit.time();
+        race
     }
 
-    fn on(&mut self, entry: u32, from: Address, value: Wei, action: Action) -> Result<(), String> {
-        let act = Act { entry: Some(entry), ..Act::new(1, None, action) };
-        result(&self.harness.send(from, &Command::Act(act), value)).map(drop)
-    }
-
-    fn act(&mut self, from: Address, action: Action) -> Result<(), String> {
-        self.harness.act(from, 1, action)
+    fn record_and_judge(&mut self, entry: u32, payout: u8) {
+        self.merge(entry);
+        self.judge(entry, payout);
     }
 
     fn fund(&mut self, amount: Wei) {
         result(&self.harness.send(BACKER, &Command::act(1, None, Action::Fund), amount)).unwrap();
-    }
-
-    fn at(&mut self, seconds: u64) {
-        self.harness.kit.set_time(self.start + seconds);
-    }
-
-    fn merge(&mut self, entry: u32) {
-        self.forge.pull(entry.into()).merged_at = Some(self.harness.kit.time());
-        self.harness.serve(&self.forge);
-        self.on(entry, STRANGER, 0, Action::Record).unwrap();
-    }
-
-    fn land(&mut self, entry: u32, payout: u8) {
-        self.merge(entry);
-        self.harness.answer(Answer::Pays(payout));
-        self.on(entry, STRANGER, 0, Action::Evaluate).unwrap();
-    }
-
-    fn escalate(&mut self, entry: u32, from: Address) -> Result<(), String> {
-        self.on(entry, from, BOND, Action::Escalate { grounds: "It was taken.".into() })
     }
 
     fn appeal(&mut self, entry: u32, from: Address) -> Result<(), String> {
@@ -78,13 +46,12 @@ impl Race {
 #[test]
 fn a_co_funder_cannot_outlast_a_hearing_that_was_opened_in_time_and_won() {
     for harness in Harness::each() {
-        let mut race = Race::new(harness, 4);
+        let mut race = Race::against_a_stranger(harness, 4);
         race.fund(99 * GEN);
         race.act(BACKER, Action::Leave).unwrap();
         race.at(14 * DAY);
         race.merge(1);
         race.forge.repository().is_hidden = true;
-        race.harness.serve(&race.forge);
         race.on(1, WORKER, 0, Action::Record).unwrap();
         race.escalate(1, WORKER).unwrap();
         race.at(20 * DAY);
@@ -107,11 +74,11 @@ fn a_co_funder_cannot_outlast_a_hearing_that_was_opened_in_time_and_won() {
 #[test]
 fn a_window_that_a_cancellation_restarts_is_given_once_and_the_refund_comes_within_60_days() {
     for harness in Harness::each() {
-        let mut race = Race::new(harness, 6);
-        race.land(1, 20);
+        let mut race = Race::against_a_stranger(harness, 6);
+        race.record_and_judge(1, 20);
         race.escalate(2, STRANGER).unwrap();
         race.at(DAY + 60);
-        [3, 4].into_iter().for_each(|entry| race.land(entry, 0));
+        [3, 4].into_iter().for_each(|entry| race.record_and_judge(entry, 0));
         assert_eq!(race.appeal(3, STRANGER), refused(Refusal::PaymentDue));
         race.at(16 * DAY);
         race.act(CREATOR, Action::Cancel).unwrap();
@@ -146,11 +113,11 @@ fn a_window_that_a_cancellation_restarts_is_given_once_and_the_refund_comes_with
 #[test]
 fn the_jurors_fee_for_a_share_that_has_left_does_not_come_from_the_other_shares() {
     for harness in Harness::each() {
-        let mut race = Race::new(harness, 1);
+        let mut race = Race::against_a_stranger(harness, 1);
         race.fund(99 * GEN);
         race.act(BACKER, Action::Leave).unwrap();
         race.at(53 * DAY);
-        race.land(1, 0);
+        race.record_and_judge(1, 0);
         race.appeal(1, WORKER).unwrap();
         race.at(60 * DAY);
         race.act(BACKER, Action::Leave).unwrap();
