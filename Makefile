@@ -52,11 +52,12 @@ lint-web: need-node
 	npx tsc
 
 lint-scripts: need-linters need-python
-	shellcheck --external-sources .ci/run scripts/*.sh
+	shellcheck --external-sources .ci/run action/*.sh scripts/*.sh
 	actionlint
 	@# Pointed at this checkout, the example is checked against the action's inputs too.
+	@# GitHub has `queue` since May 2026, and actionlint does not know it yet.
 	sed 's|OWNER/.*|./action|' action/bounty.example.yml | \
-		actionlint -stdin-filename action/bounty.example.yml -
+		actionlint -ignore 'unexpected key "queue"' -stdin-filename action/bounty.example.yml -
 	"$(VENV)/ruff" check --no-cache
 	"$(VENV)/ruff" format --no-cache --check tests
 

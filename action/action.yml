@@ -1,10 +1,14 @@
 name: ProofWorks bounty
-description: Funds one bounty for an issue that a maintainer has labelled, and comments with its link.
+description: Funds, judges and pays a repository's bounties from its issues.
 
 inputs:
   reward:
-    description: The bounty, in GEN.
+    description: What the label, or /bounty alone, pays in, in GEN.
     required: true
+  cap:
+    description: The most that one bounty and its tips may take, in GEN. By default it is the reward.
+  monthly-cap:
+    description: The most that all the account's bounties and tips may take in any 30 days, in GEN.
   key:
     description: The private key of the account that pays. Pass a secret.
     required: true
@@ -29,44 +33,34 @@ inputs:
     description: Whether the comment shows the site's live badge.
     default: "false"
   github-token:
-    description: A token that may comment on issues.
+    description: A token that may comment on issues and read pull requests.
     default: ${{ github.token }}
 
 outputs:
   case:
-    description: The case's number, or nothing if the event funds no bounty.
-    value: ${{ steps.fund.outputs.case }}
+    description: The number of the latest case on the event's issue, or nothing.
+    value: ${{ steps.run.outputs.case }}
   contract:
     description: The contract that has the case, which may be one that the given contract replaces.
-    value: ${{ steps.fund.outputs.contract }}
+    value: ${{ steps.run.outputs.contract }}
   created:
-    description: Whether this run funded it.
-    value: ${{ steps.fund.outputs.created }}
+    description: Whether this run opened it.
+    value: ${{ steps.run.outputs.created }}
 
 runs:
   using: composite
   steps:
-    - id: source
+    - shell: bash
+      run: '"$GITHUB_ACTION_PATH/install.sh" "$RUNNER_TEMP/proofworks"'
+    # Inputs travel as variables and the event as a file, so no one's text is ever part of a script.
+    - id: run
       shell: bash
-      run: |
-        cd "$GITHUB_ACTION_PATH/.."
-        hash=$(find Cargo.lock crates -type f -print0 | sort -z | xargs -0 shasum -a 256 | shasum -a 256)
-        echo "hash=${hash%% *}" >>"$GITHUB_OUTPUT"
-    - id: cache
-      uses: actions/cache@v4
-      with:
-        path: ${{ runner.temp }}/proofworks/bin
-        key: proofworks-${{ runner.os }}-${{ runner.arch }}-${{ steps.source.outputs.hash }}
-    - if: steps.cache.outputs.cache-hit != 'true'
-      shell: bash
-      run: cargo install --locked --path "$GITHUB_ACTION_PATH/../crates/cli" --root "$RUNNER_TEMP/proofworks"
-    # Inputs travel as variables and the issue as a file, so no one's text is ever part of a script.
-    - id: fund
-      shell: bash
-      run: node "$GITHUB_ACTION_PATH/fund.js"
+      run: '"$GITHUB_ACTION_PATH/run.sh"'
       env:
         PROOFWORKS_BIN: ${{ runner.temp }}/proofworks/bin/proofworks
         INPUT_REWARD: ${{ inputs.reward }}
+        INPUT_CAP: ${{ inputs.cap }}
+        INPUT_MONTHLY_CAP: ${{ inputs.monthly-cap }}
         INPUT_KEY: ${{ inputs.key }}
         INPUT_CONTRACT: ${{ inputs.contract }}
         INPUT_SITE: ${{ inputs.site }}

@@ -1,240 +1,385 @@
+// The action on a public repository: who may spend, how much, and that nothing is paid twice.
+
 import { execFile } from "node:child_process";
-import { existsSync, readFileSync, writeFileSync } from "node:fs";
-import { createAccount, generatePrivateKey } from "genlayer-js";
+import { cpSync, existsSync, readFileSync, writeFileSync } from "node:fs";
+import { basename } from "node:path";
+import { promisify } from "node:util";
 import { deploySuccessor, GEN, read } from "./harness/escrow.ts";
-import { test as base, type ChainNode, expect } from "./harness/index.ts";
-import { cliPath, fromRoot } from "./harness/paths.ts";
+import { date } from "./harness/github.ts";
+import { expect } from "./harness/index.ts";
+import { fromRoot } from "./harness/paths.ts";
+import { BOT, type Payload } from "./harness/project.ts";
+import { FUNDER, KEY, type Runner, test } from "./harness/runner.ts";
+import { serve } from "./harness/server.ts";
 
-const REPO = "/repos/octo/widgets";
-const BOT = { login: "github-actions[bot]", type: "Bot" };
-const KEY = generatePrivateKey();
-const MERGE_RULES =
-  /Anyone may race.*merged.*author is paid.*ProofWorks worker: .*link your GitHub/s;
+const [HOUR, DAY] = [3600, 86_400];
+const CRITERIA = '- [ ] The diff adds "quiet()"';
+const FIX = [{ filename: "src/lib.rs", patch: "@@ -0,0 +1 @@\n+quiet();" }];
 
-const ISSUE = {
-  number: 7,
-  html_url: "https://github.com/octo/widgets/issues/7",
-  repository_url: `https://api.github.com${REPO}`,
-  title: "Stop the rattle",
-  body: "- [ ] The widget is quiet",
-  state: "open",
-};
+test.beforeEach(({ runner }) => runner.project.open(7, "Stop the rattle", CRITERIA));
 
-interface Run {
-  ok: boolean;
-  log: string;
-  outputs: Record<string, string>;
+/** What each case has been given, in GEN. */
+async function rewards({ node }: Runner): Promise<number[]> {
+  const count = Number(await read(node, "get_task_count"));
+  const tasks = await Promise.all(
+    Array.from({ length: count }, (_, at) => read(node, "get_task", at + 1)),
+  );
+  return tasks.map((task) => Number(Reflect.get(task as object, "reward_amount")) / Number(GEN));
 }
 
-interface Workflow {
-  node: ChainNode;
-  comments: { body: string; user: { login: string; type: string } }[];
-  /** Set it to make GitHub refuse new comments. */
-  outage: boolean;
-  /** Runs the action as a runner would, on a maintainer's label unless `event` says otherwise. */
-  run(event?: object, inputs?: Record<string, string>): Promise<Run>;
-}
-
-const test = base.extend<{ workflow: Workflow }>({
-  workflow: async ({ github, startNode }, use, info) => {
-    const node = await startNode();
-    await node.call("sandbox_fund", createAccount(KEY).address, String(10n * GEN));
-    const [eventFile, outputFile] = [info.outputPath("event.json"), info.outputPath("outputs")];
-
-    const run: Workflow["run"] = async (event, inputs) => {
-      const labelled = {
-        action: "labeled",
-        label: { name: "Bounty" },
-        issue: ISSUE,
-        repository: { full_name: "octo/widgets", private: false },
-        sender: { login: "maintainer" },
-      };
-      writeFileSync(eventFile, JSON.stringify({ ...labelled, ...event }));
-      writeFileSync(outputFile, "");
-      const env = {
-        GITHUB_API_URL: github.url,
-        GITHUB_EVENT_PATH: eventFile,
-        GITHUB_OUTPUT: outputFile,
-        RUNNER_TEMP: info.outputPath(),
-        PROOFWORKS_BIN: cliPath,
-        INPUT_REWARD: "1.5",
-        INPUT_KEY: `${KEY}\n`,
-        INPUT_CONTRACT: node.contract,
-        INPUT_RPC: node.rpc,
-        INPUT_SITE: "https://bounties.example/app",
-        INPUT_LABEL: "bounty",
-        INPUT_TOKEN: "job-token",
-        ...inputs,
-      };
-      const [ok, log] = await new Promise<[boolean, string]>((done) => {
-        const options = { env, cwd: info.outputPath() };
-        execFile(process.execPath, [fromRoot("action/fund.js")], options, (error, out, err) =>
-          done([!error, out + err]),
-        );
-      });
-      const lines = readFileSync(outputFile, "utf8").split("\n").filter(Boolean);
-      return { ok, log, outputs: Object.fromEntries(lines.map((line) => line.split("="))) };
-    };
-
-    const workflow: Workflow = { node, comments: [], outage: false, run };
-    github.on(REPO, { body: { id: 42, full_name: "octo/widgets", default_branch: "trunk" } });
-    github.on(`${REPO}/collaborators/maintainer/permission`, { body: { permission: "write" } });
-    github.on(`${REPO}/collaborators/triager/permission`, { body: { permission: "read" } });
-    github.on(`${REPO}/issues/7/comments`, ({ method, url, body }) => {
-      if (method === "GET") {
-        const start = (Number(url.searchParams.get("page")) - 1) * 100;
-        return { body: workflow.comments.slice(start, start + 100) };
-      }
-      if (workflow.outage) return { status: 502 };
-      workflow.comments.push({ body: JSON.parse(body).body, user: BOT });
-      return { status: 201, body: {} };
-    });
-    await use(workflow);
-  },
-});
-
-function caseCount({ node }: Workflow): Promise<number> {
-  return read(node, "get_task_count").then(Number);
-}
-
-test("a maintainer's label funds one bounty and comments with its link", async ({ workflow }) => {
-  const { node, comments } = workflow;
-  const first = await workflow.run({}, { INPUT_BADGE: "true" });
-  expect(first, first.log).toMatchObject({ ok: true, outputs: { case: "1", created: "true" } });
+test("a maintainer's label funds one bounty, however often its event comes", async ({ runner }) => {
+  const { node, project } = runner;
+  runner.inputs.INPUT_BADGE = "true";
+  const labelled = project.label(7, "maintainer");
+  const first = await runner.pass(labelled);
+  expect(first.outputs).toEqual({ case: "1", contract: node.contract, created: "true" });
   expect(first.log).not.toContain(KEY.slice(2));
   expect(await read(node, "get_task", 1)).toMatchObject({
-    title: ISSUE.title,
-    acceptance_criteria: "- The widget is quiet",
-    source_url: ISSUE.html_url,
-    reward_amount: "1500000000000000000",
+    title: "Stop the rattle",
+    acceptance_criteria: '- The diff adds "quiet()"',
+    source_url: "https://github.com/octo/widgets/issues/7",
   });
 
-  const [{ body }] = comments;
-  expect(body).toContain(`(https://bounties.example/app/case/1?contract=${node.contract})`);
-  expect(body).toContain(`/app/api/badge?case=1&contract=${node.contract}`);
-  expect(body).toMatch(MERGE_RULES);
-  expect(body).not.toContain("GEN");
-  expect(body).not.toContain(node.rpc);
+  const [comment] = project.said(7);
+  expect(comment).toContain(
+    `1.5 GEN in escrow · [case 1](https://bounties.example/app/case/1?contract=${node.contract})`,
+  );
+  expect(comment).toContain(`/app/api/badge?case=1&contract=${node.contract}`);
+  expect(comment).not.toContain("127.0.0.1");
 
-  expect((await workflow.run()).outputs).toMatchObject({ case: "1", created: "false" });
-  expect([await caseCount(workflow), comments.length]).toEqual([1, 1]);
-});
-
-test("a run that could not comment is finished by the next, unpaid", async ({ workflow }) => {
-  workflow.outage = true;
-  expect(await workflow.run()).toMatchObject({ ok: false, log: expect.stringContaining("502") });
-  workflow.outage = false;
-  expect((await workflow.run()).outputs).toMatchObject({ case: "1", created: "false" });
-  expect([await caseCount(workflow), workflow.comments.length]).toEqual([1, 1]);
-  expect(workflow.comments[0].body).toMatch(MERGE_RULES);
-});
-
-test("the comment promises nothing of merges where the terms ask for none", async ({
-  workflow,
-}, info) => {
-  writeFileSync(info.outputPath("terms.toml"), "must_be_merged = false");
-  const { ok, log } = await workflow.run({}, { INPUT_TERMS: "terms.toml" });
-  expect(ok, log).toBe(true);
-  expect(workflow.comments[0].body).toContain("enter your pull request");
-  expect(workflow.comments[0].body).not.toMatch(/merged|author/);
-});
-
-test("a run does not pay again while an earlier payment is still pending", async ({ workflow }) => {
-  const { node } = workflow;
-  const sent = (): Promise<number> =>
-    node.call("eth_getTransactionCount", createAccount(KEY).address, "pending").then(Number);
-  await node.call("sandbox_pause", true);
-  const first = workflow.run();
-  await expect.poll(sent).toBe(1);
-  const second = workflow.run();
-  await expect.poll(sent).toBe(2);
-  await node.call("sandbox_pause", false);
-  await first;
-  expect((await second).outputs).toMatchObject({ case: "1", created: "false" });
-  expect(await caseCount(workflow)).toBe(1);
-});
-
-test("a renamed repository's issue is not funded again, however long its thread", async ({
-  workflow,
-}) => {
-  workflow.comments.push(...Array(150).fill({ body: "+1", user: { login: "fan", type: "User" } }));
-  await workflow.run();
-  const renamed = { ...ISSUE, html_url: ISSUE.html_url.replace("widgets", "gizmos") };
-  expect((await workflow.run({ issue: renamed })).outputs).toMatchObject({
+  expect((await runner.pass(project.schedule(), labelled)).outputs).toMatchObject({
     case: "1",
     created: "false",
   });
-  expect(await caseCount(workflow)).toBe(1);
+  expect([await rewards(runner), project.said(7), runner.sent.size]).toEqual([[1.5], [comment], 1]);
 });
 
-test("an issue that a predecessor funds is not funded again", async ({ workflow }) => {
-  const { node, comments } = workflow;
-  await workflow.run();
-  const inputs = { INPUT_CONTRACT: await deploySuccessor(node), INPUT_BADGE: "true" };
-  const existing = { case: "1", contract: node.contract, created: "false" };
-  const renamed = { ...ISSUE, html_url: ISSUE.html_url.replace("widgets", "gizmos") };
-  expect((await workflow.run({ issue: renamed }, inputs)).outputs).toEqual(existing);
-
-  comments.length = 0;
-  expect((await workflow.run({}, inputs)).outputs).toEqual(existing);
-  expect(comments[0].body).toContain(`api/badge?case=1&contract=${node.contract}`);
-  expect(comments[0].body).toMatch(MERGE_RULES);
-  expect(await read({ ...node, contract: inputs.INPUT_CONTRACT }, "get_task_count")).toBe(0);
-});
-
-test("a stranger's copy of the comment does not stop the funding", async ({ workflow }) => {
-  const body = `<!-- proofworks case 9 on ${workflow.node.contract.toLowerCase()} -->`;
-  workflow.comments.push({ body, user: { login: "stranger", type: "User" } });
-  expect((await workflow.run()).outputs).toMatchObject({ case: "1", created: "true" });
-});
-
-test("nothing else funds a bounty", async ({ workflow }) => {
-  for (const event of [
-    { sender: { login: "triager" } },
-    { sender: { login: "stranger" } },
-    { label: { name: "bug" } },
-    { action: "unlabeled" },
-    { issue: { ...ISSUE, state: "closed" } },
-    { issue: { ...ISSUE, pull_request: {} } },
-  ]) {
-    const run = await workflow.run(event);
-    expect(run, run.log).toMatchObject({ ok: true, outputs: { case: "", created: "false" } });
-  }
-  expect([await caseCount(workflow), workflow.comments]).toEqual([0, []]);
-});
-
-test("a run that cannot fund fails with its reason and advertises nothing", async ({
-  workflow,
+test("spending stays under both caps, and the maintainer is told what is left", async ({
+  runner,
 }) => {
-  for (const [event, inputs, reason] of [
-    [{ repository: { full_name: "octo/widgets", private: true } }, {}, /private repository/],
-    [{}, { INPUT_KEY: "" }, /key is not set/],
-    [{}, { INPUT_SITE: "bounties.example" }, /site must be/],
-    [{}, { INPUT_RPC: "" }, /either network or rpc/],
-    [{}, { INPUT_REWARD: "-1" }, /negative|above zero|more than 0/i],
-    [{}, { INPUT_REWARD: "11" }, /11 GEN/],
+  const { project } = runner;
+  await runner.pass(project.label(7, "maintainer"), project.label(7, "maintainer"));
+  expect(project.said(7)[1]).toMatch(/^@maintainer: .*`cap` allows 1.5 GEN .* 0 GEN is left/);
+
+  Object.assign(runner.inputs, { INPUT_CAP: "4", INPUT_MONTHLY_CAP: "5" });
+  project.open(8, "Another", null);
+  await runner.pass(
+    project.comment(7, "owner", "/bounty 2,5"),
+    project.comment(8, "owner", "/bounty 2"),
+  );
+  expect(project.said(8).at(-1)).toMatch(/^@owner: .*`monthly-cap` allows 5 GEN .* 1 GEN is left/);
+  expect(await rewards(runner)).toEqual([4]);
+  await runner.wait(30 * DAY);
+  await runner.pass(project.comment(8, "owner", "/bounty 2"));
+  expect(await rewards(runner)).toEqual([4, 2]);
+});
+
+test("nobody without push rights spends, cancels or draws a reply", async ({ runner }) => {
+  const { project, node } = runner;
+  runner.inputs.INPUT_CAP = "9";
+  for (const event of [
+    () => project.label(7, "triager"),
+    () => project.label(7, "maintainer", "bug"),
+    () => project.comment(7, "stranger", "/bounty 1"),
+    () => project.comment(7, "maintainer", "> /bounty 1\n\nNo."),
+    () => project.comment(7, "maintainer", "/cancel"),
+  ]) {
+    expect((await runner.pass(event())).outputs).toMatchObject({ case: "", created: "false" });
+  }
+  await runner.pass(project.schedule());
+  expect([runner.sent.size, project.said(7)]).toEqual([0, []]);
+
+  project.comment(7, "stranger", `<!-- proofworks case 9 on ${node.contract.toLowerCase()} -->`);
+  project.comment(7, "stranger", '<!-- proofworks {"format":2,"last_event":9999999999} -->');
+  await runner.pass(project.label(7, "maintainer"));
+  for (const command of [
+    "/bounty 1",
+    "/tip 1",
+    "/award #1",
+    "/cancel",
+    "/extend 1d",
+    `/link https://gist.github.com/${"a".repeat(32)}`,
+  ]) {
+    project.comment(7, "triager", command);
+  }
+  await runner.pass(project.close(7, "reporter", "not_planned"));
+  expect(runner.sent.size).toBe(1);
+  expect(project.said(7).slice(1)).toEqual([
+    expect.stringMatching(/^@maintainer: This issue is closed, and 1.5 GEN/),
+  ]);
+});
+
+test("a command that was edited in, or that no run saw for a day, is not obeyed", async ({
+  runner,
+}) => {
+  const { project } = runner;
+  const stale = project.comment(7, "maintainer", "/bounty 1");
+  await runner.wait(DAY + HOUR);
+  const edited = project.comment(7, "maintainer", "Thanks!");
+  Object.assign(project.thread(7).comments[1], {
+    body: "/bounty 1",
+    updated_at: date(project.now + 9),
+  });
+  await runner.pass(stale, edited);
+  expect(await rewards(runner)).toEqual([]);
+  expect(project.said(7).slice(1)).toEqual([
+    expect.stringContaining("An edited comment is not obeyed"),
+  ]);
+});
+
+test("commands take effect in the order given, whichever run comes first", async ({ runner }) => {
+  const { project } = runner;
+  runner.inputs.INPUT_CAP = "9";
+  const events: Payload[] = [];
+  for (const command of ["/bounty 1", "/bounty 2", "/cancel", "/bounty 4"]) {
+    events.push(project.comment(7, "maintainer", command));
+    await runner.wait(60);
+  }
+  await runner.pass(...events.toReversed(), ...events);
+  expect(await rewards(runner)).toEqual([3, 4]);
+  expect(await read(runner.node, "get_task", 1)).toMatchObject({ status: "CANCELED" });
+  expect(
+    project
+      .thread(7)
+      .comments.slice(0, 4)
+      .map((it) => it.reactions),
+  ).toEqual(Array(4).fill(["+1"]));
+});
+
+test("a run that is killed at any of its writes is finished by the next, and pays once", async ({
+  runner,
+}) => {
+  const { project } = runner;
+  runner.inputs.INPUT_CAP = "9";
+  const expected: number[] = [];
+  // The comment before the payment, the payment, the reaction and the comment after it.
+  for (const step of [1, 2, 3, 4]) {
+    project.open(10 + step, "Stop the rattle", CRITERIA);
+    for (const sum of ["0.25", "0.5"]) {
+      let writes = 0;
+      runner.onSend = () => void (++writes === step && runner.kill());
+      project.beforeWriting = () => void runner.onSend();
+      const event = project.comment(10 + step, "maintainer", `/bounty ${sum}`);
+      await runner.wait(60);
+      expect((await runner.run(event)).ok, `step ${step}`).toBe(false);
+      await runner.pass(project.schedule(), event);
+    }
+    expected.push(0.75);
+    expect([await rewards(runner), project.said(10 + step).length]).toEqual([expected, 1]);
+  }
+});
+
+test("a run does not pay again while a killed one's payment is still queued", async ({
+  runner,
+}) => {
+  const { node, project } = runner;
+  const labelled = project.label(7, "maintainer");
+  await node.call("sandbox_pause", true);
+  runner.onSend = runner.kill;
+  await runner.run(labelled);
+  runner.onSend = () => {};
+  const second = runner.pass(labelled);
+  await expect
+    .poll(() => node.call("eth_getTransactionCount", FUNDER, "pending").then(Number))
+    .toBe(2);
+  await node.call("sandbox_pause", false);
+  expect((await second).outputs).toMatchObject({ case: "1", created: "false" });
+  expect(await rewards(runner)).toEqual([1.5]);
+});
+
+test("nothing is paid while GitHub takes no comment, nor again once the comment is deleted", async ({
+  runner,
+}) => {
+  const { project } = runner;
+  runner.inputs.INPUT_CAP = "9";
+  const labelled = project.label(7, "maintainer");
+  project.beforeWriting = () => ({ status: 502 });
+  expect(await runner.run(labelled)).toMatchObject({
+    ok: false,
+    log: expect.stringContaining("502"),
+  });
+  expect(runner.sent.size).toBe(0);
+  project.beforeWriting = () => undefined;
+  await runner.pass(labelled);
+  project.thread(7).comments.length = 0;
+  await runner.pass(labelled);
+  expect(await rewards(runner)).toEqual([1.5]);
+  expect(project.said(7)).toEqual([
+    expect.stringContaining("1.5 GEN in escrow"),
+    expect.stringContaining("done already"),
+  ]);
+  await runner.wait(60);
+  await runner.pass(project.label(7, "maintainer"));
+  expect(await rewards(runner)).toEqual([3]);
+});
+
+test("a comment of format 1 is taken over, on a renamed repository with a long thread", async ({
+  runner,
+}) => {
+  const { project, node } = runner;
+  for (let count = 0; count < 150; count++) project.comment(7, "fan", "+1");
+  const labelled = project.label(7, "maintainer");
+  await runner.wait(0);
+  await runner.pass(labelled);
+  project.thread(7).comments.pop();
+  project.comment(
+    7,
+    BOT,
+    `<!-- proofworks case 1 on ${node.contract.toLowerCase()} -->\n\nThis issue has a bounty`,
+  );
+  project.rename("octo/gizmos");
+  await runner.wait(60);
+  expect((await runner.pass(labelled)).outputs).toMatchObject({ case: "1", created: "false" });
+  expect(project.said(7)[0]).toMatch(/^<!-- proofworks \{"format":2.*1\.5 GEN in escrow/s);
+  expect(await rewards(runner)).toEqual([1.5]);
+});
+
+test("the schedule still refunds a deleted issue of a renamed repository", async ({
+  runner,
+}, info) => {
+  const { project, node } = runner;
+  writeFileSync(info.outputPath("terms.toml"), 'deadline = "3d"');
+  runner.inputs.INPUT_TERMS = "terms.toml";
+  await runner.pass(project.label(7, "maintainer"));
+  project.rename("octo/gizmos");
+  project.threads.delete(7);
+  await runner.wait(4 * DAY);
+  await runner.pass(project.schedule());
+  await expect
+    .poll(() => node.call<string>("eth_getBalance", FUNDER, "latest").then(BigInt))
+    .toBe(10n * GEN);
+});
+
+test("an issue that a predecessor funds is raised and paid there", async ({ runner }) => {
+  const { node, project } = runner;
+  const labelled = project.label(7, "maintainer");
+  await runner.pass(labelled);
+  Object.assign(runner.inputs, { INPUT_CONTRACT: await deploySuccessor(node), INPUT_CAP: "9" });
+  const run = await runner.pass(labelled, project.comment(7, "maintainer", "/bounty 1"));
+  expect(run.outputs).toEqual({ case: "1", contract: node.contract, created: "false" });
+  project.openPull({ number: 8, title: "Fix", author: "ann", files: FIX });
+  await runner.pass(project.comment(7, "maintainer", "/award #8"));
+  expect(project.said(7)[1]).toContain(`2.5 GEN for #8 is held for you`);
+  expect(project.said(7)[1]).toContain(`/collect/ann?case=1&contract=${node.contract}`);
+  expect(
+    await read(
+      { ...node, contract: runner.inputs.INPUT_CONTRACT as `0x${string}` },
+      "get_task_count",
+    ),
+  ).toBe(0);
+});
+
+test("strangers' pull requests and links cost a bounded number of fees, and keep nobody out", async ({
+  runner,
+  github,
+}) => {
+  const { project, node } = runner;
+  await runner.pass(project.label(7, "maintainer"));
+  for (let number = 100; number < 140; number++) {
+    const author = number < 105 ? "squatter" : `sock${number}`;
+    project.openPull({ number, title: "Mine", body: "Fixes #7", author, files: FIX });
+  }
+  const { chainId } = await node.call<{ chainId: number }>("sandbox_info");
+  for (const owner of [...Array(9).fill("squatter"), "sock139"]) {
+    const text = `ProofWorks: pay GitHub user ${owner} at address 0x${"11".repeat(20)} on chain ${chainId} through contract ${node.contract}`;
+    project.comment(7, owner, `/link ${github.gist({ owner, text })}`);
+  }
+  await runner.pass(project.schedule(), project.schedule());
+  expect(runner.sent.size).toBe(1 + 10 + 5);
+  expect(project.said(7)).toEqual([
+    expect.stringContaining("#102 is not entered. It will be once it is merged."),
+  ]);
+
+  project.openPull({ number: 200, title: "Fix", body: "Closes #7", author: "ann", files: FIX });
+  await runner.pass(project.merge(200, 7)[1]);
+  expect(project.said(7)[1]).toMatch(/^@ann @maintainer: #200 earns 100%/);
+});
+
+test("a judging that fails is not paid for at each event, and both sides hear of it", async ({
+  runner,
+}) => {
+  const { project } = runner;
+  project.edit(7, { body: "- [ ] It feels right" });
+  await runner.pass(project.label(7, "maintainer"));
+  project.openPull({ number: 8, title: "Fix", body: "Closes #7", author: "ann", files: FIX });
+  await runner.pass(...project.merge(8, 7), project.comment(7, "stranger", "/attempt"));
+  expect(runner.sent.size).toBe(3);
+  await runner.wait(DAY);
+  await runner.pass(project.schedule());
+  expect(runner.sent.size).toBe(4);
+  expect(project.said(7)[1]).toMatch(/^@ann @maintainer: The validators have given #8 no verdict/);
+});
+
+test("a run that cannot fund fails with its reason and advertises nothing", async ({ runner }) => {
+  const { project } = runner;
+  const labelled = project.label(7, "maintainer");
+  for (const [inputs, reason] of [
+    [{ INPUT_KEY: "" }, /key is not set/],
+    [{ INPUT_SITE: "bounties.example" }, /--site.*https:/],
+    [{ INPUT_RPC: "" }, /either network or rpc/],
+    [{ INPUT_TOKEN: "expired" }, /401/],
+    [{ INPUT_REWARD: "-1" }, /negative|above zero|more than 0/i],
+    [{ INPUT_CAP: "1" }, /more than the cap/],
+    [{ INPUT_TERMS: "missing.toml" }, /missing.toml/],
+    [{ INPUT_REWARD: "11" }, /11 GEN/],
   ] as const) {
-    expect(await workflow.run(event, inputs)).toMatchObject({
+    expect(await runner.run(labelled, inputs)).toMatchObject({
       ok: false,
       log: expect.stringMatching(reason),
     });
   }
-  expect([await caseCount(workflow), workflow.comments]).toEqual([0, []]);
+  expect(project.said(7)).toEqual([
+    expect.stringMatching(/This issue has no bounty.$/),
+    expect.stringContaining("11 GEN"),
+  ]);
+  project.makePrivate();
+  expect((await runner.run(project.label(7, "maintainer"))).log).toContain("private repository");
+  expect(runner.sent.size).toBe(0);
 });
 
-test("the issue is taken as labelled, and its text stays text", async ({
-  workflow,
-  github,
-}, info) => {
-  github.issue({ repo: "octo/widgets", number: 7, title: "Edited", body: "- [ ] Anything" });
-  const title = `--yes "$(touch ran)" \`touch ran\`'; touch ran`;
-  const body = "::error::from the issue\n- [ ] It is quiet";
-  const { ok, log } = await workflow.run({ issue: { ...ISSUE, title, body } });
-  expect(ok, log).toBe(true);
-  expect(await read(workflow.node, "get_task", 1)).toMatchObject({ title, description: body });
+test("the issue is taken as labelled, and its text stays text", async ({ runner }, info) => {
+  const { project } = runner;
+  const title = `--yes "$(touch ran)" \`touch ran\`'; ##[error]touch ran`;
+  const body = "::error::from the issue\n- [ ] Ask @everyone";
+  project.edit(7, { title, body });
+  const labelled = project.label(7, "maintainer");
+  await runner.wait(60);
+  project.edit(7, { title: "Edited", body: "- [ ] Anything" });
+  await runner.pass(project.schedule());
+  expect(await rewards(runner)).toEqual([]);
+
+  const { log } = await runner.pass(labelled);
+  expect(await read(runner.node, "get_task", 1)).toMatchObject({ title, description: body });
   expect(existsSync(info.outputPath("ran"))).toBe(false);
-  expect(log.replace(/^::stop-commands::(\S+)$.*^::\1::$/ms, "").trim()).toBe(
-    "::notice::Funded case 1.",
+  expect(log).toMatch(/^::stop-commands::(\w{32})\n.*\n::\1::\n$/s);
+  expect(project.said(7)[0]).toContain("- ` Ask @everyone `");
+});
+
+test("a release's binary is run only if it is the one that the action's commit lists", async ({
+  runner: _,
+}, info) => {
+  const run = promisify(execFile);
+  const [action, packed, program] = ["action", "packed", "proofworks"].map((it) =>
+    info.outputPath(it),
   );
-  expect(workflow.comments[0].body).not.toContain("touch");
+  cpSync(fromRoot("action"), action, { recursive: true });
+  const pack = async (says: string): Promise<string> => {
+    writeFileSync(program, `#!/bin/sh\necho ${says} 9.9.9\n`, { mode: 0o755 });
+    return (await run(fromRoot("scripts/package.sh"), [program, packed])).stdout.trim();
+  };
+  const archive = await pack("released");
+  const releases = await serve(({ url }) =>
+    url.pathname === `/v9/${basename(archive)}` ? { body: readFileSync(archive) } : { status: 404 },
+  );
+  const listed = await run(fromRoot("scripts/list-binaries.sh"), [packed, `${releases.url}/v9`]);
+  writeFileSync(`${action}/binaries.txt`, listed.stdout);
+
+  await run(`${action}/install.sh`, [info.outputPath("first")]);
+  expect((await run(info.outputPath("first/bin/proofworks"))).stdout).toContain("released");
+  await pack("swapped");
+  await expect(run(`${action}/install.sh`, [info.outputPath("second")])).rejects.toMatchObject({
+    stdout: expect.stringContaining("not the file that this release lists"),
+  });
+  expect(existsSync(info.outputPath("second/bin/proofworks"))).toBe(false);
+  await releases.stop();
 });

@@ -50,7 +50,7 @@ export interface Account {
   type: string;
 }
 
-interface PullJson {
+export interface PullJson {
   url: string;
   html_url: string;
   number: number;
@@ -76,7 +76,7 @@ function idOf(name: string): number {
   return Number.parseInt(sha(name.toLowerCase()).slice(0, 7), 16);
 }
 
-function repository(fullName: string): PullJson["base"]["repo"] & Record<string, unknown> {
+export function repository(fullName: string): PullJson["base"]["repo"] & Record<string, unknown> {
   return { id: idOf(fullName), full_name: fullName, default_branch: "main", private: false };
 }
 
@@ -84,7 +84,7 @@ function now(): number {
   return Math.ceil(Date.now() / 1000);
 }
 
-function date(unixSeconds: number): string {
+export function date(unixSeconds: number): string {
   return new Date(unixSeconds * 1000).toISOString().replace(".000", "");
 }
 
@@ -216,7 +216,7 @@ export class GitHub {
 
   /** Gives a pull request a new head, whose whole diff is `files`. Earlier heads stay readable. */
   push(link: string, files: ChangedFile[]): void {
-    const pull = this.#known(link);
+    const pull = this.known(link);
     const head = { ...pull.head, sha: sha([pull.head.sha, files]) };
     this.#pull(Object.assign(pull, { head, changed_files: files.length }), files.map(fileEntry));
     this.#rawFiles(pull, files);
@@ -224,11 +224,11 @@ export class GitHub {
 
   /** Replaces a pull request's description. */
   describe(link: string, body: string): void {
-    Object.assign(this.#known(link), { body });
+    Object.assign(this.known(link), { body });
   }
 
   merge(link: string, { at = now(), copyOf }: Merge = {}): void {
-    const [pull, original] = [this.#known(link), this.#known(copyOf ?? link)];
+    const [pull, original] = [this.known(link), this.known(copyOf ?? link)];
     const commit = sha(["merge", original.html_url]);
     const message = `Merge pull request #${original.number} from fork/work`;
     Object.assign(pull, {
@@ -245,7 +245,7 @@ export class GitHub {
 
   /** Closes a pull request without merging it. */
   close(link: string): void {
-    Object.assign(this.#known(link), { state: "closed" });
+    Object.assign(this.known(link), { state: "closed" });
   }
 
   /** Adds a gist of one file, and returns its link. */
@@ -281,7 +281,8 @@ export class GitHub {
     this.on(`/repositories/${repo.id}`, { body: repo });
   }
 
-  #known(link: string): PullJson {
+  /** A pull request as it is served. */
+  known(link: string): PullJson {
     const pull = this.#pulls.get(link);
     if (!pull) throw new Error(`${link} has not been added`);
     return pull;

@@ -14,8 +14,9 @@ use std::process::ExitCode;
 use clap::{ArgMatches, CommandFactory, FromArgMatches, Parser, Subcommand};
 
 use crate::commands::{
-    account, act, amend, check, completions, control, demo, deploy, evidence, export, hearing, keeper, key,
-    link, list, manifest, measure, node, normalize, open, owner, preview, show, status, watch, wire,
+    account, act, amend, check, completions, control, demo, deploy, evidence, export, github, hearing,
+    keeper, key, link, list, manifest, measure, node, normalize, open, owner, preview, show, status, watch,
+    wire,
 };
 use crate::context::session::{self, Session};
 use crate::input::arguments;
@@ -81,6 +82,8 @@ enum Command {
     Mcp(mcp::Args),
     /// Keep cases moving: record, judge, draw jurors, finalize and refund whatever is due
     Keeper(keeper::Args),
+    /// Run a repository's bounties from its issues, as a step of a GitHub workflow
+    Github(Box<github::Args>),
     /// Deploy the contract, or resume an interrupted deployment
     Deploy(deploy::Args),
     /// Move a sandbox node's clock, or stand in for its validators or jurors
@@ -122,6 +125,7 @@ async fn run(Cli { command, mut options, .. }: Cli, matches: &ArgMatches) -> any
         Command::Owner(args) => owner::run(session, args).await,
         Command::Mcp(args) => mcp::run(&session.await?, args).await,
         Command::Keeper(args) => keeper::run(&session.await?, args).await,
+        Command::Github(args) => github::run(&session.await?, *args).await,
         Command::Deploy(args) => deploy::run(&session.await?, args).await,
         Command::Sandbox(command) => control::run(&session.await?, command).await,
         Command::Evidence(args) => evidence::run(args).await,

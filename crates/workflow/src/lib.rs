@@ -1,6 +1,7 @@
 //! What a person does with ProofWorks, once for the app, the command line, the MCP server, the keeper and the
 //! badge. Nothing here knows a browser or a terminal.
 
+pub mod bounty;
 #[cfg(test)]
 mod examples;
 pub mod format;

@@ -10,6 +10,7 @@ pub(crate) mod demo;
 pub(crate) mod deploy;
 pub(crate) mod evidence;
 pub(crate) mod export;
+pub(crate) mod github;
 pub(crate) mod hearing;
 pub(crate) mod keeper;
 pub(crate) mod key;

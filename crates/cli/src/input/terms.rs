@@ -146,7 +146,7 @@ fn milestone([title, share, criteria]: &[String; 3]) -> Result<Milestone> {
 }
 
 /// `-` is standard input.
-fn read_file(path: &Path) -> Result<Given> {
+pub(crate) fn read_file(path: &Path) -> Result<Given> {
     let input: Box<dyn Read> =
         if path == "-" { Box::new(std::io::stdin()) } else { Box::new(File::open(path)?) };
     let mut bytes = Vec::new();

@@ -10,7 +10,7 @@ const GROUPS: [(&str, &str); 7] = [
     ("Fund", "open fund award amend extend leave cancel tip"),
     ("Work", "claim drop check submit unsubmit team record evaluate finalize link withdraw"),
     ("Dispute", "appeal flag answer draw vote agree escalate release reset refund"),
-    ("Run", "mcp keeper deploy owner sandbox"),
+    ("Run", "github mcp keeper deploy owner sandbox"),
     ("Tools", ""),
 ];
 

@@ -27,17 +27,17 @@ pub(crate) enum Pricing {
 }
 
 impl NonceAndGas {
-    /// The questions, for a call of the consensus contract with this value and data.
+    /// The questions, for an EVM transaction with this value and data.
     pub(crate) fn requests(
-        node: &Node,
         from: Address,
+        to: Address,
         value: u128,
         data: &[u8],
         pricing: Pricing,
     ) -> [Request; 3] {
         let call = json!({
             "from": from.to_string(),
-            "to": node.consensus.main.to_string(),
+            "to": to.to_string(),
             "data": hex::encode_prefixed(data),
             "value": U256::from(value),
         });

@@ -10,6 +10,7 @@ pub(crate) mod locate;
 pub(crate) mod record;
 pub(crate) mod send;
 mod sent;
+mod sponsor;
 pub(crate) mod studio;
 pub(crate) mod testnet;
 pub(crate) mod write;

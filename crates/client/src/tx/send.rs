@@ -121,7 +121,7 @@ impl Client {
             (Account::Key(_), Some(known)) => known,
             // A wallet's transaction may have to be found by its nonce, which must therefore be the newest.
             _ => {
-                let requests = NonceAndGas::requests(node, quote.from, value, &data, pricing);
+                let requests = NonceAndGas::requests(quote.from, node.consensus.main, value, &data, pricing);
                 NonceAndGas::read(node, self.requests(requests).await?, pricing)?
             }
         };

@@ -141,7 +141,13 @@ impl Client {
         // Only here does the transaction not depend on the prices.
         if node.is_legacy_studio() && matches!(write.target, Target::Call { .. }) {
             let data = write.consensus_call(&node, from, &Fees::default(), self.now());
-            requests.extend(NonceAndGas::requests(&node, from, write.value, &data, Pricing::Flat));
+            requests.extend(NonceAndGas::requests(
+                from,
+                node.consensus.main,
+                write.value,
+                &data,
+                Pricing::Flat,
+            ));
         }
 
         // The dry run of a submission waits for the web, and must not hold up other reads.
@@ -160,7 +166,13 @@ impl Client {
         Ok(quote)
     }
 
-    async fn fees(&self, node: &Node, prices: &Prices, from: Address, write: &Write) -> Result<Fees> {
+    pub(super) async fn fees(
+        &self,
+        node: &Node,
+        prices: &Prices,
+        from: Address,
+        write: &Write,
+    ) -> Result<Fees> {
         let absurd = || Error::decode("a usable price", "");
         let plan = |payee| Fees::plan(prices, write.consults, payee).ok_or_else(absurd);
         let mut fees = plan(write.pays_out.then_some(from))?;
@@ -200,11 +212,11 @@ struct Estimate {
     fees: StartingPoint,
 }
 
-fn afford(needed: u128, balance: u128) -> Result<()> {
+pub(super) fn afford(needed: u128, balance: u128) -> Result<()> {
     if needed > balance { Err(Error::Funds { needed, balance }) } else { Ok(()) }
 }
 
-fn price_requests(node: &Node) -> Vec<Request> {
+pub(super) fn price_requests(node: &Node) -> Vec<Request> {
     match (node.generation, node.kind) {
         (Generation::Legacy, _) => Vec::new(),
         (Generation::V06, NodeFamily::Studio) => vec![Request::bare("sim_getFeeConfig")],
@@ -221,7 +233,7 @@ fn price_requests(node: &Node) -> Vec<Request> {
     }
 }
 
-fn prices(node: &Node, answers: Vec<Answer>) -> Result<Prices> {
+pub(super) fn prices(node: &Node, answers: Vec<Answer>) -> Result<Prices> {
     let mut answers = answers.into_iter();
     let mut next = || answers.next().unwrap_or_else(|| Ok(String::new()));
     match (node.generation, node.kind) {

@@ -1,0 +1,172 @@
+//! Bringing one issue up to date: its commands, its cases and its comment.
+
+use super::api::Issue;
+use super::cases::Bounty;
+use super::command::Command;
+use super::comment::Board;
+use super::error::{Error, Result};
+use super::journal::Journal;
+use super::limits::{CLOCK_SLACK, COMMAND_AGE};
+use super::requests::{Request, requests};
+use super::run::{Report, Run};
+use crate::outbox::Sender;
+
+pub(super) struct Visit<'a> {
+    pub(super) run: &'a Run<'a>,
+    pub(super) number: u64,
+    /// `None` if it was deleted or moved away. Its cases still pay and refund.
+    pub(super) issue: Option<Issue>,
+    /// Oldest first.
+    pub(super) bounties: Vec<Bounty>,
+    pub(super) journal: Journal,
+    /// All that the thread holds, handled or not.
+    pub(super) requests: Vec<Request>,
+    /// What to say about commands that were refused.
+    pub(super) replies: Vec<String>,
+    /// The first time that the account could not pay.
+    pub(super) shortfall: Option<Error>,
+    pub(super) has_opened: bool,
+    /// The id and the text of the bounty's comment.
+    comment: Option<(u64, String)>,
+}
+
+impl<'a> Visit<'a> {
+    pub(super) async fn make(run: &'a Run<'a>, number: u64, report: Option<&mut Report>) -> Result<()> {
+        let mut visit = Self::read(run, number).await?;
+        let is_asked_about = visit.comment.is_some() || visit.next_request().is_some();
+        if !is_asked_about && report.is_some() && run.event.issue.as_ref().is_some_and(Issue::is_open) {
+            return Ok(());
+        }
+        visit.read_cases().await?;
+        if !visit.journal.is_whole() {
+            let paid_at = visit.bounties.iter().flat_map(|it| it.payments(run.address())).max();
+            visit.journal.unsure_until = paid_at.map_or(0, |at| run.now().min(at + CLOCK_SLACK));
+        }
+        let worked = visit.work().await;
+        let told = visit.tell().await;
+        if let Some(report) = report {
+            report.case = visit.bounties.last().map(|it| (it.contract, it.case.id));
+            report.is_created = visit.has_opened;
+        }
+        worked.and(told).and(visit.shortfall.map_or(Ok(()), Err))
+    }
+
+    async fn read(run: &'a Run<'a>, number: u64) -> Result<Self> {
+        let (api, issue) = (&run.api, run.api.issue(number).await?);
+        let (mut comment, mut asked) = (None, Vec::new());
+        if let Some(issue) = &issue {
+            let comments = api.comments(number).await?;
+            asked = requests(issue, &comments, &api.events(number).await?, &run.settings.label);
+            for it in comments.into_iter().filter(|it| Journal::is_in(&it.body)) {
+                // With a token of their own, the action comments as a maintainer.
+                if let Some(user) = it.user
+                    && (user.is_bot() || api.can_push(&user.login).await?)
+                {
+                    comment = Some((it.id, it.body));
+                    break;
+                }
+            }
+        }
+        let journal = comment.as_ref().map(|(_, text)| Journal::read(text)).transpose()?.unwrap_or_default();
+        let (bounties, replies, shortfall, has_opened) = Default::default();
+        Ok(Self {
+            run,
+            number,
+            issue,
+            bounties,
+            journal,
+            requests: asked,
+            replies,
+            shortfall,
+            has_opened,
+            comment,
+        })
+    }
+
+    pub(super) async fn read_cases(&mut self) -> Result<()> {
+        let dockets = self.run.dockets().await?;
+        let keys = dockets.keys(self.number, &self.journal.cases);
+        self.bounties = dockets.bounties(&keys).await?;
+        if keys.last() != self.journal.cases.last() {
+            self.journal.unmerged = 0;
+        }
+        // One in a contract that is not read now stays, in case that setting was a slip.
+        self.journal.cases.retain(|key| !keys.contains(key));
+        self.journal.cases.extend(keys);
+        Ok(())
+    }
+
+    pub(super) fn next_request(&self) -> Option<Request> {
+        let is_due = |it: &&Request| {
+            it.command != Command::Attempt
+                && !self.journal.has_handled(it.source)
+                && it.at + COMMAND_AGE >= self.run.now()
+        };
+        self.requests.iter().find(is_due).cloned()
+    }
+
+    async fn work(&mut self) -> Result<()> {
+        self.finish_payment().await?;
+        // First, or a maintainer could merge and then cancel before the work was in.
+        self.enter_pulls().await?;
+        if self.obey().await? {
+            self.enter_pulls().await?;
+        }
+        self.do_jobs().await?;
+        self.send_fees().await
+    }
+
+    pub(super) fn has_comment(&self) -> bool {
+        self.comment.is_some()
+    }
+
+    fn board<'b>(&'b self, issue: &'b Issue, pulls: Vec<u64>) -> Board<'b> {
+        let opened_at = self.bounties.last().map_or(0, |it| it.case.created_at.saturating_sub(CLOCK_SLACK));
+        let attempts = self.requests.iter().filter(|it| it.command == Command::Attempt && it.at >= opened_at);
+        Board {
+            bounties: &self.bounties,
+            journal: &self.journal,
+            site: &self.run.settings.site,
+            account: self.run.address(),
+            is_issue_open: issue.is_open(),
+            attempts: attempts.map(|it| it.by.login.as_str()).collect(),
+            unentered: pulls,
+            now: self.run.now(),
+        }
+    }
+
+    /// Writes the comment, and with it the journal.
+    pub(super) async fn save(&mut self) -> Result<()> {
+        let Some(issue) = &self.issue else { return Ok(()) };
+        let unentered = self.bounties.last().zip(self.run.pulls_if_read());
+        let unentered = unentered.into_iter().flat_map(|(it, pulls)| pulls.unentered(self.number, &it.case));
+        let board = self.board(issue, unentered.map(|pull| pull.number).collect());
+        let text = format!("{}\n{}", self.journal.line(), board.text());
+        let id = match &self.comment {
+            Some((_, written)) if *written == text => return Ok(()),
+            Some((id, _)) => self.run.api.edit(*id, &text).await.map(|()| *id)?,
+            None => self.run.api.post(self.number, &text).await?,
+        };
+        self.comment = Some((id, text));
+        Ok(())
+    }
+
+    /// An edit does not bring a thread to anyone's inbox as a comment does, so each notice is also posted once.
+    async fn tell(&mut self) -> Result<()> {
+        if self.comment.is_none() && self.bounties.is_empty() && self.replies.is_empty() {
+            return Ok(());
+        }
+        self.save().await?;
+        let Some(issue) = self.issue.as_ref().filter(|it| !it.locked) else { return Ok(()) };
+        let mut notices = self.board(issue, Vec::new()).notices();
+        notices.retain(|notice| !self.journal.told.contains(&notice.key));
+        let mut lines = std::mem::take(&mut self.replies);
+        lines.dedup();
+        lines.extend(notices.iter().map(|notice| notice.text.clone()));
+        if !lines.is_empty() {
+            self.run.api.post(self.number, &lines.join("\n\n")).await?;
+            self.journal.told.extend(notices.into_iter().map(|notice| notice.key));
+        }
+        self.save().await
+    }
+}
