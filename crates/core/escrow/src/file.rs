@@ -20,6 +20,8 @@ pub struct EntryFile {
     pub work: Work,
     /// The address that is linked to the entry's author.
     pub linked: Option<Address>,
+    /// While it races: what this creator's cases have paid its payee for the same pull request.
+    pub paid_before: Option<PaidPull>,
     /// Oldest first, like the statements.
     pub verdicts: Vec<Verdict>,
     pub statements: Vec<Statement>,
@@ -331,8 +333,7 @@ impl Records for CaseFile {
         self.entries_on(index).rfind(is_own).map(|file| file.number)
     }
 
-    /// Other cases' payments are not in the file, so only a dry run knows of them.
-    fn paid_pull(&self, _: &Case, _: PullId) -> Option<PaidPull> {
-        None
+    fn paid_pull(&self, _: &Case, pull: PullId) -> Option<PaidPull> {
+        self.entries.iter().filter(|file| file.pull == Some(pull)).find_map(|file| file.paid_before.clone())
     }
 }

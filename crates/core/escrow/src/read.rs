@@ -126,10 +126,14 @@ pub fn claim(store: &dyn Store, case: CaseId, worker: Address) -> Option<crate::
 
 fn entry(store: &dyn Store, case: &Case, number: EntryNumber) -> Option<EntryFile> {
     let (id, mut entry) = (case.id, store.get(&keys::entry(case.id, number))?);
-    entry.join_round(case.milestones[entry.index()].round);
+    let (milestone, linked) = (&case.milestones[entry.index()], linked(store, &entry));
+    entry.join_round(milestone.round);
+    let racing = entry.pull.filter(|_| entry.is_live() && milestone.settlement.is_none());
+    let paid = racing.and_then(|pull| store.get(&keys::paid_pull(case, pull)));
     Some(EntryFile {
         work: store.get_or_default(&keys::work(id, number)),
-        linked: linked(store, &entry),
+        linked,
+        paid_before: paid.filter(|paid| paid.amount() > 0 && paid.went_to(&entry, linked)),
         verdicts: (0..entry.verdict_count)
             .filter_map(|at| store.get(&keys::verdict(id, number, at)))
             .collect(),

@@ -60,6 +60,7 @@ impl Coverage {
                     is_merge && entry.payee() != Some(entry.sender),
                 );
                 self.count("paid as a cancellation ends", change.before.canceled.is_some());
+                self.count("paid less what it had before", payment.spared > 0);
                 self.count("paid in a later round", entry.round > 0);
                 self.count("paid by several funders", file.funders.len() > 1);
                 self.count("paid to a team", entry.payees.len() > 1);

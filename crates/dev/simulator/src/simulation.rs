@@ -4,7 +4,9 @@ use std::collections::BTreeMap;
 use std::rc::Rc;
 
 use alloy_primitives::Address;
-use escrow::{Act, Action, CaseFile, CaseId, Command, EntryNumber, Outcome, Refusal, Validators};
+use escrow::{
+    Act, Action, CaseFile, CaseId, Command, EntryNumber, Key, Outcome, RecordKind, Refusal, Validators,
+};
 
 use crate::audit::{self, Audit, Call, Change, Overheard};
 use crate::{Answer, Forge, ScriptedValidators, Step, World};
@@ -93,10 +95,12 @@ impl Simulation {
         if let Some(forecast) = &forecast {
             forecast.check(&call);
         }
-        if matches!(step.command, Command::Link(_) | Command::CarryLink(_)) && result.is_ok() {
-            // A link changes who would be paid without changing any case.
-            let has_authors = |file: &&Rc<CaseFile>| file.entries.iter().any(|it| it.author.is_some());
-            for id in self.files.values().filter(has_authors).map(|file| file.id).collect::<Vec<_>>() {
+        // A link, or pay for a pull request, changes what other cases would pay without changing them.
+        let is_shared =
+            |key: &Key| [RecordKind::Link, RecordKind::PaidPull].map(|kind| kind as u8).contains(&key[2]);
+        if self.world.store.written.iter().any(is_shared) {
+            let has_pulls = |file: &&Rc<CaseFile>| file.entries.iter().any(|it| it.pull.is_some());
+            for id in self.files.values().filter(has_pulls).map(|file| file.id).collect::<Vec<_>>() {
                 self.read_again(id);
             }
         }

@@ -155,7 +155,7 @@ pub fn entry_note(case: &CaseFile, entry: &EntryFile) -> String {
     let why = entry.payout.map_or("", |payout| basis(payout.basis));
     let (percent, paid) = (entry.percent(), amount(entry.paid));
     let is_ahead = case.milestones[entry.index()].front_runner() == Some(entry.number);
-    match case.entry_status(entry) {
+    let note = match case.entry_status(entry) {
         EntryStatus::Submitted if !entry.is_pinned => "Validators have not been able to read it yet.".into(),
         EntryStatus::Submitted if case.is_merge_bounty() => "No merge is recorded yet.".into(),
         EntryStatus::Submitted => "Waiting for a verdict.".into(),
@@ -188,6 +188,12 @@ pub fn entry_note(case: &CaseFile, entry: &EntryFile) -> String {
             "Its pull request was paid on another milestone.".into()
         }
         EntryStatus::Outrun => "The milestone was settled without it.".into(),
+    };
+    match entry.paid_before.as_ref().map(|paid| amount(paid.amount())) {
+        Some(sum) => format!(
+            "{note} Its payee has had {sum} for this pull request, which a verdict does not pay again."
+        ),
+        None => note,
     }
 }
 
@@ -209,11 +215,11 @@ fn latest_proposal(case: &CaseFile, entry: &EntryFile) -> String {
 #[cfg(test)]
 mod tests {
 
-    use escrow::{Action, ActionKind};
-    use simulator::{DAY, JURORS, Pull, START};
+    use escrow::{Action, ActionKind, Command};
+    use simulator::{DAY, GEN, JURORS, Pull, START};
 
     use super::*;
-    use crate::examples::{CREATOR, Example, PASSERBY, RIVAL, WORKER, on_entry};
+    use crate::examples::{CREATOR, Example, PASSERBY, RIVAL, WORKER, merge_terms, on_entry};
 
     fn runners(example: &Example, viewer: Option<Address>) -> Vec<Runner> {
         race(&example.case(), 0, viewer, example.now())
@@ -246,6 +252,21 @@ mod tests {
             [PASSERBY, CREATOR, JURORS[0]].map(|viewer| first(&heard, Some(viewer))),
             [3, 2, 2].map(Some)
         );
+    }
+
+    #[test]
+    fn an_entry_says_what_its_pull_request_has_been_paid_on_another_case() {
+        let url = simulator::pull_url(2);
+        let example = Example::race()
+            .call(CREATOR, GEN, Command::open(merge_terms(), GEN))
+            .call(CREATOR, 0, Command::act(2, None, Action::Award { url, percent: 100 }))
+            .merge(2)
+            .judge(2, 100);
+        let notes: Vec<_> = runners(&example, None).into_iter().map(|it| it.note).collect();
+        assert!(
+            notes[0].ends_with("has had 1 GEN for this pull request, which a verdict does not pay again.")
+        );
+        assert_eq!(notes[1], "No merge is recorded yet.");
     }
 
     #[test]

@@ -155,7 +155,7 @@ impl<'a> Steps<'a> {
                 let is_funders_only_one = case.is_funder(self.account) && milestone.race.live == 1;
                 entry.closed_at.is_none() && (is_own || is_funders_only_one)
             }
-            (_, Some(Finalizing::Ends(_))) => is_own && entry.claimant.is_some() && offer.refusal.is_none(),
+            (_, Some(Finalizing::Ends(_))) if !is_decisive => is_own && entry.claimant.is_some() && is_open,
             (_, Some(Finalizing::ReturnsHold)) => offer.refusal.is_none(),
             (ActionKind::Finalize, _) if is_decisive => true,
             _ => !is_rivals,

@@ -19,6 +19,10 @@ pub(super) fn finalize(case: &CaseFile, offer: Offer, Reader { account, now, .. 
         Some(Finalizing::Ends(EndReason::Closed)) => {
             says("End entry", "Takes the pull request that was closed out of the race.")
         }
+        Some(Finalizing::Ends(EndReason::PaidElsewhere)) => says(
+            "End entry",
+            "Its payee has already had as much for this pull request. Ending it pays nothing, and makes way for other work.",
+        ),
         Some(Finalizing::Ends(_)) => says(
             "End entry",
             "The milestone was settled without this entry. Ending it frees its worker's claim.",

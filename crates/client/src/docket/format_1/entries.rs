@@ -131,7 +131,7 @@ fn fill_standing(
         ..older::entry(file, index, worker, get(submission, "at")?)
     };
     let (work, verdicts) = (Work { text: get(proof, "text")?, pin }, Vec::from_iter(verdict));
-    *numbered(file, number) = EntryFile { entry, work, linked: None, verdicts, statements };
+    *numbered(file, number) = EntryFile { entry, work, verdicts, statements, ..EntryFile::default() };
     Some(())
 }
 

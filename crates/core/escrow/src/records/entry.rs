@@ -6,7 +6,7 @@ use alloc::vec::Vec;
 use alloy_primitives::Address;
 
 use crate::named::named_enum;
-use crate::{Author, Decision, EntryNumber, Hearing, Member, Pin, Time, Wei};
+use crate::{Author, CaseId, Decision, EntryNumber, Hearing, Member, Pin, Time, Wei};
 
 /// What a worker hands in.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -30,15 +30,17 @@ pub struct PullId {
     pub number: u64,
 }
 
-/// The last time that a creator paid for a pull request.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+/// What a pull request's latest payee has had for it, on one creator's cases.
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct PaidPull {
     /// The account or, if that is `None`, the address that the pay was for.
     pub author: Option<u64>,
     pub address: Option<Address>,
-    pub amount: Wei,
-    /// Whether the payee sent that entry for a verdict, or agreed to the sum.
-    pub was_asked: bool,
+    /// Where it was last paid.
+    pub case: CaseId,
+    pub milestone: u32,
+    /// What each of that case's funders has paid them in all.
+    pub parts: Vec<Share>,
     /// Whether the payee followed from the pull request's author, and was not just whoever sent it.
     pub was_by_author: bool,
 }
@@ -120,7 +122,7 @@ named_enum! {
         Stuck = "STUCK",
         /// Its milestone was settled without it.
         Outrun = "OUTRUN",
-        /// Another milestone paid for its pull request.
+        /// Its payee has had as much for its pull request from other milestones.
         PaidElsewhere = "PAID_ELSEWHERE",
         /// A funder named it for an award, and it never raced.
         Nominated = "NOMINATED",
@@ -137,6 +139,13 @@ pub struct Ending {
 pub struct Share {
     pub address: Address,
     pub amount: Wei,
+}
+
+impl Share {
+    /// The sum of those that are this address's.
+    pub(crate) fn total(shares: &[Self], address: Address) -> Wei {
+        shares.iter().filter(|share| share.address == address).map(|share| share.amount).sum()
+    }
 }
 
 /// Money that waits for an entry's author to link their account.

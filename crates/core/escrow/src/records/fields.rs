@@ -55,7 +55,7 @@ macro_rules! with_records {
                 merges_due, last_window, award, proposals, waiting, score, settlement,
             }
             MilestoneTerms { title, criteria, share }
-            PaidPull { author, address, amount, was_asked, was_by_author }
+            PaidPull { author, address, case, milestone, parts, was_by_author }
             Payout { percent, basis, at }
             Pin { pull, issue, page }
             PinnedIssue { title, body }

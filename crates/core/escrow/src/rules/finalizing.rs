@@ -5,7 +5,7 @@ use alloy_primitives::Address;
 use super::State;
 use super::effects::Subject;
 use super::settlement::Rest;
-use crate::{Award, Basis, EndReason, Entry, EventKind, Outcome, Refusal, Stage, ensure, limits};
+use crate::{Award, Basis, EndReason, Entry, EventKind, Refusal, Stage, ensure, limits};
 
 /// What finalizing an entry does.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -18,7 +18,7 @@ pub enum Finalizing {
     PaysAward(Award),
     /// Lets the rejection stand.
     Rejects,
-    /// Ends an entry that was closed, or whose milestone is settled.
+    /// Ends an entry that was closed, that has been paid elsewhere, or whose milestone is settled.
     Ends(EndReason),
     /// Pays what was held to the author, who now has an address.
     Collects,
@@ -85,16 +85,20 @@ impl State<'_> {
             return Ok(Finalizing::Rejects);
         }
         ensure(milestone.front_runner() == Some(entry.number), Refusal::NotFrontRunner)?;
+        let pays = || match self.is_paid_elsewhere(entry) {
+            true => Finalizing::Ends(EndReason::PaidElsewhere),
+            false => Finalizing::Pays,
+        };
         if milestone.race.live > 1 {
             return ensure(
                 self.is_payment_due(milestone) && milestone.race.hearings == 0,
                 Refusal::RivalWaiting,
             )
-            .map(|()| Finalizing::Pays);
+            .map(|()| pays());
         }
         let against = case.yet_to_accept(entry, payee);
         if is_over || against.iter().all(|account| *account == caller && !caller.is_zero()) {
-            return Ok(Finalizing::Pays);
+            return Ok(pays());
         }
         ensure(against.contains(&caller) && !caller.is_zero(), Refusal::WindowActive)
             .map(|()| Finalizing::Accepts)
@@ -108,7 +112,7 @@ impl State<'_> {
         rivals.live == 0 || (self.now >= award.due() && is_clear)
     }
 
-    pub(crate) fn finalize(&mut self, mut entry: Entry, caller: Address) -> Result<Outcome, Refusal> {
+    pub(crate) fn finalize(&mut self, mut entry: Entry, caller: Address) -> Result<(), Refusal> {
         match self.finalizing(&entry, caller)? {
             Finalizing::Accepts => {
                 entry.accepted_by.push(caller);
@@ -122,11 +126,7 @@ impl State<'_> {
                     return self.finalize(ruled, caller);
                 }
             }
-            Finalizing::Pays => {
-                if !self.pay_front_runner(entry, Rest::MayStayOpen) {
-                    return Ok(Outcome::Refused(Refusal::PullAlreadyUsed));
-                }
-            }
+            Finalizing::Pays => self.pay_payout(entry, Rest::MayStayOpen),
             Finalizing::PaysAward(award) => self.pay_award(award, Rest::MayStayOpen),
             Finalizing::Rejects => self.reject(entry),
             Finalizing::Ends(reason) => {
@@ -135,7 +135,7 @@ impl State<'_> {
             }
             Finalizing::Collects | Finalizing::ReturnsHold => self.end_hold(entry),
         }
-        Ok(Outcome::Done)
+        Ok(())
     }
 
     pub(crate) fn withdraw_entry(&mut self, mut entry: Entry) {

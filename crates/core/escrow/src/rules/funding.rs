@@ -122,16 +122,23 @@ impl State<'_> {
         }
     }
 
-    /// Takes a sum from the funders' parts in proportion: back to each as a refund, or else into the pool.
+    /// Takes a sum from the funders' parts in proportion.
+    pub(super) fn take_from_funders(&mut self, subject: Subject, kind: Purpose, amount: Wei) {
+        self.take_parts(subject, kind, &self.funders_parts(kind, amount));
+    }
+
     /// The first funder gets the wei that rounding leaves, of a refund and of what spending leaves in escrow.
-    pub(super) fn take_from_funders(&mut self, subject: Subject, kind: Purpose, amount: Wei) -> Vec<Wei> {
+    pub(super) fn funders_parts(&self, kind: Purpose, amount: Wei) -> Vec<Wei> {
         let holdings: Vec<Wei> = self.case.funders.iter().map(|funder| funder.held).collect();
-        let parts = if kind == Purpose::Refund {
-            draw(amount, &holdings)
-        } else {
-            let kept = draw(holdings.iter().sum::<Wei>() - amount, &holdings);
-            holdings.iter().zip(kept).map(|(held, kept)| held - kept).collect()
-        };
+        if kind == Purpose::Refund {
+            return draw(amount, &holdings);
+        }
+        let kept = draw(holdings.iter().sum::<Wei>() - amount, &holdings);
+        holdings.iter().zip(kept).map(|(held, kept)| held - kept).collect()
+    }
+
+    /// Moves each funder's part back to them as a refund, or else into the pool.
+    pub(super) fn take_parts(&mut self, subject: Subject, kind: Purpose, parts: &[Wei]) {
         for (at, part) in parts.iter().enumerate() {
             let funder = &mut self.case.funders[at];
             funder.held -= part;
@@ -139,7 +146,6 @@ impl State<'_> {
             let to = if kind == Purpose::Refund { Purse::Credit.of(address) } else { Place::POOL };
             self.transfer(subject, kind, *part, Purse::Reward.of(address), to);
         }
-        parts
     }
 
     /// Divides a sum that is not from the reward in proportion to the funders' parts.

@@ -2,7 +2,7 @@
 
 use super::State;
 use super::effects::{HoldChange, Subject};
-use crate::{Entry, EventKind, Hold, PaidPull, Place, Purpose, Purse, Share, Wei, limits};
+use crate::{Entry, EventKind, Hold, Place, Purpose, Purse, Share, Wei, limits};
 
 impl State<'_> {
     /// Moves a sum from the pool to wait for the entry's author. `parts` says which funder would get how much back.
@@ -43,13 +43,11 @@ impl State<'_> {
             );
             self.log(EventKind::Collected, subject);
         } else {
-            for Share { address, amount } in hold.returns_to {
+            for &Share { address, amount } in &hold.returns_to {
                 self.transfer(subject, Purpose::Refund, amount, Place::HELD, Purse::Credit.of(address));
             }
-            // Pay that nobody received has not used the pull request up.
-            let is_this_pay = |paid: &PaidPull| paid.address.is_none() && paid.amount == entry.paid;
-            if let Some((pull, paid)) = entry.pull.zip(self.earlier_pay(&entry).filter(is_this_pay)) {
-                self.effects.paid_pulls.push((pull, PaidPull { amount: 0, ..paid }));
+            if *pay > 0 {
+                self.forget_held_pay(&entry, &hold.returns_to);
             }
             self.log(EventKind::HoldReturned, subject);
         }

@@ -14,6 +14,7 @@ mod hearing;
 mod holds;
 mod judging;
 mod pinning;
+mod reuse;
 mod rulings;
 mod settlement;
 mod stages;

@@ -19,17 +19,7 @@ impl Transition<'_> {
         if let Some(pull) = &pin.pull {
             brief.admits(pull)?;
             self.identify(&mut pinned, brief, pull);
-            let held = self.state.case.milestones[entry.index()].held();
-            // A small payment that its payee never asked for must not keep the work from a larger one.
-            let is_used = self.state.earlier_pay(&pinned).is_some_and(|paid| {
-                let is_theirs = !brief.pays_author || self.state.is_same_payee(&paid, &pinned);
-                // Nor may pay to a friend of the maintainer's keep it from an author who has linked their account.
-                let is_linked =
-                    pinned.author.as_ref().is_some_and(|it| self.state.records.linked(it.id).is_some());
-                let went_astray = is_linked && !paid.was_by_author && !is_theirs;
-                (paid.amount >= held && !went_astray) || (paid.was_asked && is_theirs)
-            });
-            ensure(!is_used, Refusal::PullAlreadyUsed)?;
+            ensure(!self.state.is_used_up(&pinned, brief.pays_author), Refusal::PullAlreadyUsed)?;
         }
         let judged = self.store.get(&self.judged_work(brief, entry.index(), pin));
         ensure(judged.is_none(), Refusal::AlreadyJudged)?;

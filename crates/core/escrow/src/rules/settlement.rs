@@ -9,8 +9,8 @@ use super::State;
 use super::effects::{Subject, Tally};
 use crate::money::percent_down;
 use crate::{
-    Award, Basis, Claim, EndReason, Ending, Entry, EntryNumber, EventKind, Lead, Member, PaidPull, Payout,
-    Place, Purpose, Race, Score, Settlement, Wei, limits,
+    Award, Basis, Claim, EndReason, Ending, Entry, EntryNumber, EventKind, Lead, Member, Payout, Place,
+    Purpose, Race, Score, Settlement, Share, Wei, limits,
 };
 
 /// What becomes of the part of a milestone that a payout leaves.
@@ -22,40 +22,27 @@ pub(crate) enum Rest {
 }
 
 impl State<'_> {
-    /// False if its pull request has been paid for meanwhile, which ends the entry instead.
+    /// False if its payee has had as much for the pull request meanwhile, which ends the entry instead.
     pub(crate) fn pay_front_runner(&mut self, entry: Entry, rest: Rest) -> bool {
-        let Some(payout) = entry.payout else { return false };
-        let pay = percent_down(self.case.milestones[entry.index()].held(), payout.percent);
-        // Only pay to the same person counts here, or a maintainer could use the work up by paying themselves.
-        let earlier = self.earlier_pay(&entry).filter(|paid| self.is_same_payee(paid, &entry));
-        if earlier.is_some_and(|paid| paid.was_asked || paid.amount >= pay) {
+        if self.is_paid_elsewhere(&entry) {
             self.log(EventKind::EntryEnded, Subject::of(&entry));
             self.end_entry(entry, EndReason::PaidElsewhere);
             return false;
         }
-        self.settle(entry.index(), Some(entry), payout.percent, payout.basis, rest);
+        self.pay_payout(entry, rest);
         true
+    }
+
+    pub(super) fn pay_payout(&mut self, entry: Entry, rest: Rest) {
+        if let Some(payout) = entry.payout {
+            self.settle(entry.index(), Some(entry), payout.percent, payout.basis, rest);
+        }
     }
 
     pub(crate) fn pay_award(&mut self, award: Award, rest: Rest) {
         if let Some(entry) = self.entry(award.entry) {
             self.settle(entry.index(), Some(entry), award.percent, award.basis, rest);
         }
-    }
-
-    pub(super) fn earlier_pay(&self, entry: &Entry) -> Option<PaidPull> {
-        let pull = entry.pull?;
-        let in_this_call = self.effects.paid_pulls.iter().rfind(|(other, _)| *other == pull);
-        in_this_call.map(|(_, paid)| *paid).or_else(|| self.records.paid_pull(&self.case, pull))
-    }
-
-    pub(super) fn is_same_payee(&self, paid: &PaidPull, entry: &Entry) -> bool {
-        let author = entry.author.as_ref().map(|author| author.id);
-        // Held pay never reaches a worker line, and a maintainer can have it held by editing the line out.
-        let is_paid_by_line =
-            entry.address.is_some() && author.is_none_or(|id| self.records.linked(id).is_none());
-        let is_same_account = paid.author.is_some() && paid.author == author && !is_paid_by_line;
-        is_same_account || (paid.address.is_some() && paid.address == self.payee(entry))
     }
 
     /// A rejection stands. It ends the milestone only where the terms say so and nobody else is at work on it.
@@ -96,7 +83,7 @@ impl State<'_> {
         }
     }
 
-    /// Pays `percent` of what the milestone holds. Only a hire settles with no entry.
+    /// Pays `percent` of what the milestone holds, less what was paid for the work before. Only a hire settles with no entry.
     pub(crate) fn settle(
         &mut self,
         index: usize,
@@ -106,21 +93,22 @@ impl State<'_> {
         rest: Rest,
     ) {
         let (subject, held) = (Subject::new(index, entry.as_ref()), self.case.milestones[index].held());
-        let (pay, payout) = (percent_down(held, percent), Payout { percent, basis, at: self.now });
-        let may_stay_open = rest == Rest::MayStayOpen && self.case.terms.reopen_on_rejection && pay < held;
+        let (due, payout) = (percent_down(held, percent), Payout { percent, basis, at: self.now });
+        let may_stay_open = rest == Rest::MayStayOpen && self.case.terms.reopen_on_rejection && due < held;
         let stays_open = may_stay_open && self.stays_open(index, entry.as_ref(), basis);
         let payee = entry.as_ref().map_or(self.case.terms.assignee, |entry| self.payee(entry));
 
-        self.case.milestones[index].paid += pay;
-        let parts = self.take_from_funders(subject, Purpose::Spent, pay);
-        for (at, part) in parts.iter().enumerate() {
-            self.tally(self.case.funders[at].address, Tally::Spent(*part));
-        }
+        let earlier = entry.as_ref().and_then(|entry| self.earlier_pay_to_payee(entry));
+        let earlier = earlier.map(|paid| paid.parts).unwrap_or_default();
+        // Funders who name a sum mean it, whatever they paid before.
+        let is_named = matches!(basis, Basis::Award | Basis::Agreement);
+        let parts = self.spend(index, subject, due, if is_named { &[] } else { &earlier });
+        let pay = parts.iter().sum();
         if let Some(entry) = &mut entry {
             self.dismiss_hearing(entry);
             entry.payout = entry.payout.filter(|own| own.basis == basis).or(Some(payout));
             entry.paid = pay;
-            self.note_paid_pull(entry, payee, basis);
+            self.note_paid_pull(entry, &earlier, &parts);
         }
         match (payee, &mut entry) {
             (Some(payee), entry) if basis != Basis::Stuck => {
@@ -136,7 +124,7 @@ impl State<'_> {
         self.log(EventKind::Settled, subject);
 
         if !stays_open {
-            self.take_from_funders(subject, Purpose::Refund, held - pay);
+            self.take_from_funders(subject, Purpose::Refund, held - due);
             self.close_milestone(index, percent, basis, subject.entry);
         }
         let met = entry.as_ref().and_then(|entry| entry.judging).filter(|_| basis.is_judged());
@@ -154,17 +142,22 @@ impl State<'_> {
         }
     }
 
-    fn note_paid_pull(&mut self, entry: &Entry, address: Option<Address>, basis: Basis) {
-        if let Some(pull) = entry.pull.filter(|_| entry.paid > 0) {
-            let was_asked = basis == Basis::Agreement || (basis != Basis::Award && self.is_own(entry));
-            // An unlinked author's pay may have gone to a line that someone else wrote.
-            let author = entry.author.as_ref().map(|author| author.id);
-            let author = author.filter(|id| address.is_none() || self.records.linked(*id).is_some());
-            let (amount, was_by_author) = (entry.paid, entry.author.is_some());
-            self.effects
-                .paid_pulls
-                .push((pull, PaidPull { author, address, amount, was_asked, was_by_author }));
+    /// Takes `due` out of the milestone, and returns what each funder puts in the pool. Each has back what they paid
+    /// `earlier` for the same work. Refunded in proportion, most of that could go to funds that the payee had added.
+    fn spend(&mut self, index: usize, subject: Subject, due: Wei, earlier: &[Share]) -> Vec<Wei> {
+        let (mut parts, mut spared) = (self.funders_parts(Purpose::Spent, due), Vec::new());
+        for (at, part) in parts.iter_mut().enumerate() {
+            let funder = self.case.funders[at].address;
+            let back = Share::total(earlier, funder).min(*part);
+            *part -= back;
+            spared.push(back);
+            self.tally(funder, Tally::Spent(*part));
+            self.case.milestones[index].paid += *part;
+            self.case.milestones[index].refunded += back;
         }
+        self.take_parts(subject, Purpose::Spent, &parts);
+        self.take_parts(subject, Purpose::Refund, &spared);
+        parts
     }
 
     /// Who shares in a payee's pay. A team has no part in work that was entered after its claim was over.

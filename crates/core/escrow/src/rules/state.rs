@@ -103,9 +103,14 @@ impl<'a> State<'a> {
         Some(entry)
     }
 
+    /// The address that is linked to the entry's author.
+    pub(super) fn linked(&self, entry: &Entry) -> Option<Address> {
+        self.records.linked(entry.author.as_ref()?.id)
+    }
+
     /// `None` if pay for this entry would be held for its author.
     pub(crate) fn payee(&self, entry: &Entry) -> Option<Address> {
-        entry.author.as_ref().and_then(|author| self.records.linked(author.id)).or(entry.address)
+        self.linked(entry).or(entry.address)
     }
 
     /// Whether the entry is its payee's own doing. Only then may it count against them.

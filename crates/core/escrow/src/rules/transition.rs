@@ -71,7 +71,7 @@ impl Transition<'_> {
             Action::Evaluate => return self.evaluate(named(entry)?),
             Action::Reset => self.state.reset(named(entry)?),
             Action::RefundStuck => self.state.refund_stuck(named(entry)?),
-            Action::Finalize => return self.state.finalize(named(entry)?, caller),
+            Action::Finalize => self.state.finalize(named(entry)?, caller)?,
             Action::Agree { payout } => self.state.propose(index, entry, caller, payout, false)?,
             Action::Award { url, percent } => self.award(index, entry, &url, percent)?,
             Action::Appeal { grounds } => self.challenge(named(entry)?, payee, &grounds, None)?,

@@ -269,3 +269,27 @@ fn funding_and_leaving_moves_nothing_into_a_milestone_that_is_partly_paid() {
         assert_eq!((held, harness.credit(STRANGER)), (vec![GEN / 10, GEN / 2], 60 * GEN));
     }
 }
+
+#[test]
+fn a_small_payment_for_a_pull_request_comes_off_a_larger_one_as_its_preview_says() {
+    for mut harness in Harness::each() {
+        let (mut forge, small) = (Forge::default(), GEN / 10);
+        harness.open(merge_bounty());
+        result(&harness.send(CREATOR, &Command::open(merge_bounty(), small), small)).unwrap();
+        harness.answer(Answer::Pays(100));
+        forge.put_pull(1, Pull::by(AUTHOR).naming(WORKER).merged(harness.kit.time()));
+        harness.serve(&forge);
+        for id in [1, 2] {
+            harness.act(WORKER, id, pull(1)).unwrap();
+            harness.act(WORKER, id, Action::Evaluate).unwrap();
+        }
+        harness.kit.advance(DAY);
+        harness.act(CREATOR, 2, Action::Finalize).unwrap();
+
+        let preview = harness.case(1).preview(0, Some(1), 100, harness.kit.time());
+        let gain = |account| preview.lines.iter().map(|line| line.change_for(account) as Wei).sum::<Wei>();
+        assert_eq!([WORKER, CREATOR].map(gain), [GEN - small, small]);
+        harness.act(CREATOR, 1, Action::Finalize).unwrap();
+        assert_eq!([WORKER, CREATOR].map(|account| harness.credit(account)), [GEN, small]);
+    }
+}

@@ -8,6 +8,7 @@ use escrow::{Action, CaseFile, EntryFile, EntryNumber, EventKind, Line, Member, 
 
 use super::call::{Call, Change, Payment};
 use super::grounds::is_by_consent;
+use super::reuse::pays_in;
 use super::seen::{SeenEntry, VERDICT_TIME, is_merge_bounty, merged_at};
 use super::witness::Witness;
 use crate::DAY;
@@ -157,20 +158,15 @@ impl Race<'_> {
             .is_some_and(|date| now > date + VERDICT_TIME)
     }
 
-    /// Whether the same creator has paid the same person for this pull request: as much, or a sum that they asked for.
+    /// Whether the same creator's cases have paid the same person as much for this pull request.
     fn was_paid_elsewhere(&self, entry: &EntryFile) -> bool {
         let (seen, file) = (self.seen(entry.number), &self.change.before);
-        let milestone = &file.milestones[entry.index()];
-        let held = milestone.amount - milestone.paid - self.change.after.milestones[entry.index()].fees;
+        let (before, after) = (&file.milestones[entry.index()], &self.change.after.milestones[entry.index()]);
+        let held = before.amount - before.paid - before.refunded - after.fees;
         let due = held * Wei::from(seen.standing(self.call.step.now).unwrap_or(0)) / 100;
-        let is_in_this_call = |payment: &Payment| {
-            payment.entry.is_some_and(|it| it != entry.number && self.seen(it).pull == seen.pull)
-        };
-        self.change.payments().iter().any(is_in_this_call)
-            || self.witness.paid_pulls.iter().any(|paid| {
-                (paid.creator, Some(paid.pull)) == (file.creator, seen.pull)
-                    && (paid.went_to_author || paid.payee == self.witness.payee(seen))
-                    && (paid.was_asked || paid.amount >= due)
-            })
+        let in_this_call = pays_in(self.change, self.witness);
+        let pays = self.witness.paid_pulls.iter().chain(&in_this_call);
+        let theirs = pays.filter(|paid| paid.may_count_for(file, seen, self.witness));
+        theirs.map(|paid| paid.spent.values().sum::<Wei>()).reduce(|a, b| a + b).is_some_and(|sum| sum >= due)
     }
 }

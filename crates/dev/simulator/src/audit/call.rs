@@ -1,11 +1,12 @@
 //! What the audit is shown of one call.
 
+use std::collections::BTreeMap;
 use std::rc::Rc;
 
 use alloy_primitives::{Address, B256};
 use escrow::{
     Brief, CaseFile, Declaration, Entry, EntryFile, EntryNumber, Event, EventKind, Inspection, Judgement,
-    Line, Outcome, Refusal, Validators, Verdict, Wei,
+    Line, Outcome, Purpose, Purse, Refusal, Validators, Verdict, Wei,
 };
 
 use crate::{Step, World};
@@ -101,13 +102,15 @@ pub(crate) struct Payment {
     pub(crate) index: usize,
     pub(crate) entry: Option<EntryNumber>,
     pub(crate) amount: Wei,
+    /// What funders had back out of the payout, as paid before.
+    pub(crate) spared: Wei,
     /// What the milestone held just before.
     pub(crate) out_of: Wei,
 }
 
 impl Payment {
     pub(crate) fn is(&self, percent: u8) -> bool {
-        self.amount == self.out_of * Wei::from(percent) / 100
+        self.amount + self.spared == self.out_of * Wei::from(percent) / 100
     }
 }
 
@@ -152,13 +155,23 @@ impl Change {
             let is_it = |it: &&Event| it.kind == EventKind::Settled && it.milestone == Some(index as u32 + 1);
             let (event, amount) = (self.events().iter().find(is_it), after.paid - before.paid);
             let out_of = || before.amount - before.paid - before.refunded - after.fees;
-            (event.is_some() || amount > 0).then(|| Payment {
-                index,
-                entry: event.and_then(|event| event.entry),
-                amount,
-                out_of: out_of(),
+            (event.is_some() || amount > 0).then(|| {
+                let entry = event.and_then(|event| event.entry);
+                let spared = self.parts(entry, Purpose::Refund).values().sum();
+                Payment { index, entry, amount, spared, out_of: out_of() }
             })
         });
         payments.collect()
+    }
+
+    /// What each funder spent on an entry's pay, or was spared of it: their lines just before those of the pay.
+    pub(crate) fn parts(&self, entry: Option<EntryNumber>, kind: Purpose) -> BTreeMap<Address, Wei> {
+        let lines = self.lines().iter().rev().filter(|line| line.entry == entry);
+        let is_pay = |line: &&Line| matches!(line.kind, Purpose::Pay | Purpose::Held);
+        let before_pay =
+            lines.skip_while(|line| !is_pay(line)).skip_while(|line| line.from.purse != Purse::Reward);
+        let of_funders = before_pay.take_while(|line| line.from.purse == Purse::Reward);
+        let of_kind = of_funders.filter(|line| line.kind == kind);
+        of_kind.filter_map(|line| Some((line.from.owner?, line.amount))).collect()
     }
 }

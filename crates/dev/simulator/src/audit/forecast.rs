@@ -61,7 +61,6 @@ fn is_beyond_offer(kind: ActionKind, refusal: Refusal) -> bool {
         ActionKind::Evaluate => of_link || matches!(refusal, ModelUnavailable | InvalidEvaluation),
         ActionKind::Award => of_link || matches!(refusal, AwardTooLow | InvalidPayout | EntryNotFound),
         ActionKind::Agree => refusal == InvalidPayout,
-        ActionKind::Finalize => refusal == PullAlreadyUsed,
         ActionKind::Answer | ActionKind::Appeal | ActionKind::Escalate => {
             matches!(refusal, ReasonRequired | ReasonTooLong)
         }
@@ -190,10 +189,6 @@ impl<'a> Forecast<'a> {
             Cancel, Drop, Finalize, Leave, RefundStuck, Release, Reset, Tip, WithdrawSubmission,
         };
         let (file, Step { caller, value, now, .. }) = (&self.file, self.step);
-        // A file does not know which pull requests have been paid for.
-        if offer.kind == Cancel && change.event(EventKind::EntryEnded).is_some() {
-            return;
-        }
         if matches!(
             offer.kind,
             Cancel | Drop | Finalize | Leave | RefundStuck | Release | Reset | Tip | WithdrawSubmission

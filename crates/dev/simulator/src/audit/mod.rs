@@ -12,6 +12,7 @@ mod forecast;
 mod grounds;
 mod hearings;
 mod refusals;
+mod reuse;
 pub(crate) mod seen;
 pub(crate) mod sitting;
 mod witness;
@@ -40,6 +41,7 @@ impl Audit {
         for change in call.changes {
             grounds::check(call, change, &self.witness);
             authors::check(call, change, &self.witness);
+            reuse::check(change, &self.witness);
             chances::check(call, change, &self.witness);
             self.witness.note_payments(call, change);
             counts::check(&change.after, &self.witness);

@@ -21,8 +21,7 @@ pub(super) fn check(call: &Call) {
         }
         Ok(Outcome::Refused(refusal)) => {
             let action = call.step.act().map(|act| &act.action);
-            let may_leave_trace = matches!(action, Some(Action::Evaluate | Action::Record))
-                || (action, refusal) == (Some(&Action::Finalize), Refusal::PullAlreadyUsed);
+            let may_leave_trace = matches!(action, Some(Action::Evaluate | Action::Record));
             let pays =
                 call.changes.iter().flat_map(|change| change.lines()).any(|it| it.kind == Purpose::Pay);
             assert!(may_leave_trace && !pays, "refused call: {refusal:?} changed a case");

@@ -4,9 +4,10 @@ use std::collections::BTreeMap;
 use std::rc::Rc;
 
 use alloy_primitives::Address;
-use escrow::{Act, Action, CaseFile, CaseId, Command, Entry, EntryNumber, EventKind, Time, Wei};
+use escrow::{Act, Action, CaseFile, CaseId, Command, Entry, EntryNumber, EventKind, Time};
 
 use super::call::{Call, Change};
+use super::reuse::{SeenPay, pays_in};
 use super::seen::{NOTICE, SeenCase, SeenEntry, SeenVerdict, is_merge_bounty};
 
 #[derive(Clone, Default)]
@@ -16,18 +17,7 @@ pub(crate) struct Witness {
     /// By account: when its newest relayed gist was made, and the address in it.
     links: BTreeMap<u64, (Time, Address)>,
     cases: BTreeMap<CaseId, Rc<SeenCase>>,
-    pub(crate) paid_pulls: Vec<SeenPay>,
-}
-
-#[derive(Clone)]
-pub(crate) struct SeenPay {
-    pub(crate) creator: Address,
-    pub(crate) pull: u64,
-    pub(crate) amount: Wei,
-    /// `None` if it was held for the author.
-    pub(crate) payee: Option<Address>,
-    pub(crate) went_to_author: bool,
-    pub(crate) was_asked: bool,
+    pub(super) paid_pulls: Vec<SeenPay>,
 }
 
 /// 14 days on, or the end of a hired or staked worker's claim, and never after a deadline's own date.
@@ -178,20 +168,8 @@ impl Witness {
     /// Verdicts that were to be paid, and offers, were for money that has now gone.
     pub(crate) fn note_payments(&mut self, call: &Call, change: &Change) {
         let (id, now) = (change.after.id, call.step.now);
+        self.paid_pulls.extend(pays_in(change, self));
         for payment in change.payments() {
-            if let Some(seen) = payment.entry.map(|number| &self.case(id).entries[&number])
-                && let Some(pull) = seen.pull
-            {
-                let payee = self.payee(seen);
-                self.paid_pulls.push(SeenPay {
-                    creator: change.after.creator,
-                    pull,
-                    amount: payment.amount,
-                    payee,
-                    went_to_author: payee == self.linked(seen),
-                    was_asked: payee == Some(seen.sender) || seen.agreed.is_some(),
-                });
-            }
             let others = self.case_mut(id).entries.values_mut().filter(|it| it.index == payment.index);
             others.filter(|it| it.standing(now) > Some(0)).for_each(SeenEntry::await_verdict);
         }

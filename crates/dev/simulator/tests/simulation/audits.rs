@@ -1,9 +1,9 @@
 //! Each audit can fail. Every test plays an ordinary scene with one fault put into the validators or the contract.
 
-use escrow::{Action, Command, Outcome, RecordKind, Refusal, Store};
+use escrow::{Action, Command, Outcome, RecordKind, Refusal, Store, Terms};
 use simulator::{
     Answer, Contract, Crowd, ScriptedValidators, Step, check_chance, check_exits, check_pay, check_refund,
-    wind_up,
+    merge_bounty, pull_url, wind_up,
 };
 
 use crate::faults::*;
@@ -57,6 +57,50 @@ fn ending_approved_work_is_noticed() {
         AUTHOR,
         Command::act(1, None, Action::WithdrawSubmission)
     )));
+}
+
+/// Has a small second case of the funder's award the first pull request, and then the first case pay for it.
+fn award_and_pay_again(mut scene: Scene, second: Terms) {
+    scene.enter(AUTHOR);
+    let open = Step { value: 10, ..scene.simulation.step(FUNDER, Command::open(second, 10)) };
+    scene.take(&open).unwrap();
+    scene.take(&scene.simulation.step_on(FUNDER, 2, None, award_first())).unwrap();
+    scene.merge(1).judge(1, 100).wait(1).finalize(1);
+}
+
+fn award_first() -> Action {
+    Action::Award { url: pull_url(1), percent: 100 }
+}
+
+#[test]
+#[should_panic(expected = "paid once: the creator pays again")]
+fn paying_twice_for_a_pull_request_is_noticed() {
+    award_and_pay_again(on(forgetting!(RecordKind::PaidPull, award_first())), merge_bounty());
+}
+
+#[test]
+#[should_panic(expected = "has more back than they paid for entry 1")]
+fn cutting_pay_by_what_another_issue_paid_is_noticed() {
+    let scene = on(|world, step, validators| {
+        // It also notes the award under the first case's issue.
+        let mut mistaken = world.clone();
+        let reply = honest(world, step, validators);
+        if is(step, &award_first()) {
+            let open = Command::open(merge_bounty(), 10);
+            mistaken.call(FUNDER, 10, &open, &mut step.validators.clone()).unwrap();
+            mistaken
+                .call(FUNDER, 0, &Command::act(3, None, award_first()), &mut step.validators.clone())
+                .unwrap();
+            for key in mistaken.store.written.iter().filter(|key| key[2] == RecordKind::PaidPull as u8) {
+                world.store.write(key, &mistaken.store.read(key));
+            }
+        }
+        reply
+    });
+    award_and_pay_again(
+        scene,
+        Terms { source_url: "https://github.com/acme/widget/issues/7".into(), ..merge_bounty() },
+    );
 }
 
 #[test]

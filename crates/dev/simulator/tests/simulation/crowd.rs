@@ -99,6 +99,7 @@ fn wanted() -> Vec<String> {
             "paid by several funders",
             "paid in a hire",
             "paid in a later round",
+            "paid less what it had before",
             "paid to a team",
             "refunded past live entries",
             "refused with value",

@@ -1,0 +1,93 @@
+//! A pull request that fits several of one creator's milestones earns the largest pay, in whatever order they settle.
+
+use alloc::vec::Vec;
+
+use alloy_primitives::Address;
+
+use super::State;
+use crate::money::percent_down;
+use crate::{Entry, Funder, PaidPull, Share, Wei};
+
+impl PaidPull {
+    pub fn amount(&self) -> Wei {
+        self.parts.iter().map(|part| part.amount).sum()
+    }
+
+    /// Whether the entry would pay the same person, given the address that is linked to its author.
+    pub(crate) fn went_to(&self, entry: &Entry, linked: Option<Address>) -> bool {
+        let author = entry.author.as_ref().map(|author| author.id);
+        // Held pay never reaches a worker line, and a maintainer can have it held by editing the line out.
+        let is_paid_by_line = entry.address.is_some() && linked.is_none();
+        let is_same_account = self.author.is_some() && self.author == author && !is_paid_by_line;
+        is_same_account || (self.address.is_some() && self.address == linked.or(entry.address))
+    }
+}
+
+impl State<'_> {
+    fn earlier_pay(&self, entry: &Entry) -> Option<PaidPull> {
+        let pull = entry.pull?;
+        let in_this_call = self.effects.paid_pulls.iter().rfind(|(other, _)| *other == pull);
+        let paid =
+            in_this_call.map(|(_, paid)| paid.clone()).or_else(|| self.records.paid_pull(&self.case, pull));
+        paid.filter(|paid| paid.amount() > 0)
+    }
+
+    /// Only pay to the same person counts against an entry, or a maintainer could use the work up by paying themselves.
+    pub(super) fn earlier_pay_to_payee(&self, entry: &Entry) -> Option<PaidPull> {
+        self.earlier_pay(entry).filter(|paid| paid.went_to(entry, self.linked(entry)))
+    }
+
+    /// Whether its payee has already had as much for the pull request as its payout would give.
+    pub(super) fn is_paid_elsewhere(&self, entry: &Entry) -> bool {
+        let due = || percent_down(self.case.milestones[entry.index()].held(), entry.percent());
+        self.earlier_pay_to_payee(entry).is_some_and(|paid| paid.amount() >= due())
+    }
+
+    /// Whether earlier pay for its pull request keeps a new entry out.
+    pub(super) fn is_used_up(&self, entry: &Entry, pays_author: bool) -> bool {
+        let Some(paid) = self.earlier_pay(entry) else { return false };
+        let linked = self.linked(entry);
+        let is_as_much = paid.amount() >= self.case.milestones[entry.index()].held();
+        if paid.went_to(entry, linked) {
+            // A part that was agreed or ruled on is all that its milestone owes for the work.
+            return is_as_much || (paid.case, paid.milestone) == (self.case.id, entry.milestone);
+        }
+        // Pay to a friend of the maintainer's must not keep the work from an author who has linked their account.
+        let went_astray = linked.is_some() && !paid.was_by_author;
+        // Where the sender is paid, any address could be the earlier payee's.
+        !pays_author || (is_as_much && !went_astray)
+    }
+
+    /// Adds what each funder has now paid for the entry to what they had paid its payee `earlier`.
+    pub(super) fn note_paid_pull(&mut self, entry: &Entry, earlier: &[Share], parts: &[Wei]) {
+        let Some(pull) = entry.pull.filter(|_| entry.paid > 0) else { return };
+        let (linked, author) = (self.linked(entry), entry.author.as_ref().map(|author| author.id));
+        // Only this case's funders are kept, so that the record cannot be made to grow.
+        let parts: Vec<Share> = (self.case.funders.iter().zip(parts))
+            .map(|(&Funder { address, .. }, part)| Share {
+                address,
+                amount: Share::total(earlier, address) + part,
+            })
+            .collect();
+        let paid = PaidPull {
+            // An unlinked author's pay may have gone to a line that someone else wrote.
+            author: author.filter(|_| linked.is_some() || entry.address.is_none()),
+            address: linked.or(entry.address),
+            case: self.case.id,
+            milestone: entry.milestone,
+            parts,
+            was_by_author: author.is_some(),
+        };
+        self.effects.paid_pulls.push((pull, paid));
+    }
+
+    /// Held pay that nobody received does not count against the pull request.
+    pub(super) fn forget_held_pay(&mut self, entry: &Entry, returned: &[Share]) {
+        let held = self.earlier_pay(entry).filter(|paid| paid.address.is_none());
+        let Some((pull, mut paid)) = entry.pull.zip(held) else { return };
+        for part in &mut paid.parts {
+            part.amount = part.amount.saturating_sub(Share::total(returned, part.address));
+        }
+        self.effects.paid_pulls.push((pull, paid));
+    }
+}

@@ -1,0 +1,85 @@
+//! A verdict's pay is cut only by what the same funder has paid the same person for that pull request, and a creator
+//! does not pay for it twice.
+
+use std::collections::BTreeMap;
+
+use alloy_primitives::Address;
+use escrow::{CaseFile, EntryNumber, Purpose, SourceKind, Wei};
+
+use super::call::Change;
+use super::seen::SeenEntry;
+use super::witness::Witness;
+
+#[derive(Clone)]
+pub(super) struct SeenPay {
+    work: Work,
+    entry: EntryNumber,
+    /// By funder.
+    pub(super) spent: BTreeMap<Address, Wei>,
+    /// `None` if it was held for the author.
+    payee: Option<Address>,
+    went_to_author: bool,
+}
+
+/// A creator, their source issue and a pull request.
+type Work = (Address, Option<String>, Option<u64>);
+
+fn work(file: &CaseFile, seen: &SeenEntry) -> Work {
+    let issue = (file.terms.source == SourceKind::Issue).then(|| file.terms.source_url.clone());
+    (file.creator, issue, seen.pull)
+}
+
+impl SeenPay {
+    /// Whether it was for the same work, and went to the entry's author or payee.
+    pub(super) fn may_count_for(&self, file: &CaseFile, seen: &SeenEntry, witness: &Witness) -> bool {
+        self.work == work(file, seen) && (self.went_to_author || self.payee == witness.payee(seen))
+    }
+}
+
+/// What one call paid for pull requests, in order.
+pub(super) fn pays_in(change: &Change, witness: &Witness) -> Vec<SeenPay> {
+    let pays = change.payments().into_iter().filter(|it| it.amount > 0).filter_map(|payment| {
+        let entry = payment.entry?;
+        let seen = &witness.case(change.after.id).entries[&entry];
+        let payee = witness.payee(seen);
+        seen.pull.map(|_| SeenPay {
+            work: work(&change.after, seen),
+            entry,
+            spent: change.parts(Some(entry), Purpose::Spent),
+            payee,
+            went_to_author: payee == witness.linked(seen),
+        })
+    });
+    pays.collect()
+}
+
+pub(super) fn check(change: &Change, witness: &Witness) {
+    let (file, pays) = (&change.after, pays_in(change, witness));
+    let spared: Wei = change.payments().iter().map(|payment| payment.spared).sum();
+    assert!(spared == 0 || !pays.is_empty(), "paid to its author: pay for other work is cut");
+    for (at, pay) in pays.iter().enumerate() {
+        let earlier = || witness.paid_pulls.iter().chain(&pays[..at]);
+        let seen = &witness.case(file.id).entries[&pay.entry];
+        let spared = change.parts(Some(pay.entry), Purpose::Refund);
+        for (funder, back) in &spared {
+            let theirs = earlier().filter(|it| it.may_count_for(file, seen, witness));
+            assert!(
+                *back <= theirs.filter_map(|it| it.spent.get(funder)).sum(),
+                "paid to its author: {funder} has more back than they paid for entry {}",
+                pay.entry
+            );
+        }
+        let is_by_verdict =
+            file.entry(pay.entry).and_then(|it| it.payout).is_some_and(|it| it.basis.is_judged());
+        let last = earlier()
+            .rfind(|it| it.work == pay.work)
+            .filter(|it| it.payee.is_some() && it.payee == pay.payee);
+        if let Some(last) = last.filter(|_| is_by_verdict && pay.spent.contains_key(&file.creator)) {
+            assert!(
+                spared.get(&file.creator) >= last.spent.get(&file.creator),
+                "paid once: the creator pays again for the pull request of entry {}",
+                pay.entry
+            );
+        }
+    }
+}
