@@ -189,6 +189,8 @@ pub struct Entry {
     pub at: Time,
     /// What its milestone held when it was entered.
     pub worth: Wei,
+    /// The funders' parts then, or at a challenge if less. They divide a failed bond, which later funds add nothing to.
+    pub backing: Vec<Share>,
     pub is_pinned: bool,
     pub pull: Option<PullId>,
     /// Set where the pay follows from the pull request. An address linked to this account comes before `address`.

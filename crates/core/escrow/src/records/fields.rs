@@ -25,9 +25,10 @@ macro_rules! with_records {
             Draw { at, round, jurors }
             Ending { reason, at }
             Entry {
-                number, milestone, round, sender, url, at, worth, is_pinned, pull, author, address, claimant, merge,
-                closed_at, unreadable_at, revisions_used, judging, payout, window_from, weighed_at, accepted_by,
-                proposals, hearing, earlier_hearings, ending, paid, payees, hold, verdict_count, statement_count,
+                number, milestone, round, sender, url, at, worth, backing, is_pinned, pull, author, address, claimant,
+                merge, closed_at, unreadable_at, revisions_used, judging, payout, window_from, weighed_at,
+                accepted_by, proposals, hearing, earlier_hearings, ending, paid, payees, hold, verdict_count,
+                statement_count,
             }
             EntryDate { at, entry }
             Event { kind, at, by, milestone, entry }

@@ -11,7 +11,7 @@ use super::{State, Transition};
 use crate::storage::Pack;
 use crate::storage::keys::{self, Slot};
 use crate::{
-    Entry, EntryNumber, EventKind, EvidenceKind, Inspection, Pin, Proof, Refusal, Terms, Work, ensure,
+    Entry, EntryNumber, EventKind, EvidenceKind, Inspection, Pin, Proof, Refusal, Share, Terms, Work, ensure,
 };
 
 impl Terms {
@@ -195,6 +195,13 @@ impl Transition<'_> {
             url,
             at,
             worth: self.state.case.milestones[index].held(),
+            backing: self
+                .state
+                .case
+                .funders
+                .iter()
+                .map(|it| Share { address: it.address, amount: it.held })
+                .collect(),
             address: Some(sender),
             ..Entry::default()
         }

@@ -7,7 +7,9 @@ use alloy_primitives::Address;
 use super::effects::Subject;
 use super::{State, Transition};
 use crate::money::{apportion, draw};
-use crate::{Award, EventKind, Funder, Member, Milestone, Place, Purpose, Purse, Refusal, Wei, limits};
+use crate::{
+    Award, Entry, EventKind, Funder, Member, Milestone, Place, Purpose, Purse, Refusal, Share, Wei, limits,
+};
 
 impl Transition<'_> {
     pub(super) fn fund(&mut self) -> Result<(), Refusal> {
@@ -148,9 +150,12 @@ impl State<'_> {
         }
     }
 
-    /// Divides a sum that is not from the reward in proportion to the funders' parts.
-    pub(super) fn among_funders(&self, amount: Wei) -> Vec<Wei> {
-        apportion(amount, &self.case.funders.iter().map(|funder| funder.held.max(1)).collect::<Vec<_>>())
+    /// Divides a failed bond by the parts that backed its entry. By today's, its owner could add funds and have it back.
+    pub(super) fn among_funders(&self, entry: &Entry, amount: Wei) -> Vec<Wei> {
+        let mut parts: Vec<Wei> =
+            self.case.funders.iter().map(|funder| Share::total(&entry.backing, funder.address)).collect();
+        parts[0] = parts[0].max(1);
+        apportion(amount, &parts)
     }
 
     pub(crate) fn pay_members(

@@ -66,6 +66,10 @@ impl Transition<'_> {
                 self.state.leave(funder.address);
             }
         }
+        for part in &mut entry.backing {
+            // A share that has left is not in the bond either, and must not count by coming back.
+            part.amount = part.amount.min(self.state.case.funder(part.address).map_or(0, |it| it.held));
+        }
         let mut hearing =
             entry.hearing.take().unwrap_or_else(|| self.state.open_hearing(&entry, challenge.by));
         hearing.challenges.push(challenge);

@@ -114,7 +114,7 @@ impl State<'_> {
 
     fn award_bonds(&mut self, entry: &mut Entry, to_funders: Wei, to_payee: Wei) {
         let subject = Subject::of(entry);
-        for (at, part) in self.among_funders(to_funders).into_iter().enumerate() {
+        for (at, part) in self.among_funders(entry, to_funders).into_iter().enumerate() {
             let funder = Purse::Credit.of(self.case.funders[at].address);
             self.transfer(subject, Purpose::BondAwarded, part, Place::POOL, funder);
         }
@@ -126,7 +126,7 @@ impl State<'_> {
                 Place::POOL,
                 &self.team_of(payee, Some(entry)),
             )),
-            None => self.hold_for_author(entry, &self.among_funders(to_payee)),
+            None => self.hold_for_author(entry, &self.among_funders(entry, to_payee)),
         }
     }
 

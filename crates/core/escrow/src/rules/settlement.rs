@@ -264,6 +264,7 @@ impl State<'_> {
         let was_live = entry.is_live();
         entry.ending = Some(Ending { reason, at: self.now });
         entry.proposals.clear();
+        entry.backing.clear();
         self.save(&entry);
         let claim = entry.claimant.filter(|_| was_live).and_then(|worker| self.open_claim(worker));
         let Some(mut claim) = claim else { return };

@@ -162,3 +162,48 @@ fn anyone_may_post_the_bond_of_an_author_whose_merged_work_was_rejected() {
         assert_eq!(scenario.credits([poster, WORKER]), [BOND, REWARD - FEE]);
     }
 }
+
+/// The worker's merged entry is rejected, on a case of which a backer has put in a quarter.
+fn rejected_with_backer() -> Scenario {
+    let mut scenario = Scenario::new();
+    scenario.open(CREATOR, merge_bounty(), 750).unwrap();
+    scenario.pay(BACKER, 250, Action::Fund).unwrap();
+    scenario.join(WORKER);
+    scenario.land(1, 0);
+    scenario
+}
+
+#[test]
+fn funds_that_are_added_during_a_hearing_take_no_part_of_its_failed_bond() {
+    for late in [MATE, BACKER, CREATOR] {
+        let mut scenario = rejected_with_backer();
+        scenario.pay(WORKER, BOND, appeal()).unwrap();
+        scenario.pay(late, 99 * REWARD, Action::Fund).unwrap();
+        scenario.rule(0);
+        assert_eq!(scenario.credits([CREATOR, BACKER, MATE]), [60, 20, 0]);
+    }
+}
+
+#[test]
+fn nor_do_funds_that_are_added_between_the_entry_and_its_hearing() {
+    let mut scenario = rejected_with_backer();
+    scenario.pay(MATE, REWARD, Action::Fund).unwrap();
+    scenario.pay(WORKER, BOND, appeal()).unwrap();
+    scenario.rule(0);
+    // The jurors' fee is 2% of the larger reward.
+    assert_eq!(scenario.credits([CREATOR, BACKER, MATE]), [45, 15, 0]);
+}
+
+#[test]
+fn nor_does_a_share_that_leaves_before_the_bond_is_posted_and_then_comes_back() {
+    let mut scenario = Scenario::race(&[]);
+    scenario.pay(MATE, 99 * REWARD, Action::Fund).unwrap();
+    scenario.join(WORKER);
+    scenario.act(MATE, Action::Leave).unwrap();
+    scenario.wait(20 * DAY);
+    scenario.act(MATE, Action::Leave).unwrap();
+    scenario.pay(WORKER, BOND, escalate()).unwrap();
+    scenario.pay(MATE, 99 * REWARD, Action::Fund).unwrap();
+    scenario.rule(0);
+    assert_eq!(scenario.credits([CREATOR, MATE]), [BOND - FEE, 99 * REWARD]);
+}
