@@ -207,6 +207,34 @@ fn an_author_gets_the_larger_pay_whichever_is_finalized_first() {
 }
 
 #[test]
+fn every_order_of_three_verdicts_pays_the_largest_however_the_author_is_reached() {
+    // A line, a link, or neither until all is settled.
+    for (has_line, is_linked) in [(true, false), (false, true), (false, false)] {
+        let mut start = with_second_case(CREATOR, merge_bounty(), 700);
+        start.open(CREATOR, merge_bounty(), 1500).unwrap();
+        start.pull(1).worker.take_if(|_| !has_line);
+        if is_linked {
+            start.link(WORKER, WORKER).unwrap();
+        }
+        for (id, payout) in [(1, 60), (2, 100), (3, 60)] {
+            start.id = id;
+            start.enter(STRANGER, 1).unwrap();
+            start.judge(Answer::Pays(payout)).unwrap();
+        }
+        start.wait(DAY);
+        for order in [[1, 2, 3], [1, 3, 2], [2, 1, 3], [2, 3, 1], [3, 1, 2], [3, 2, 1]] {
+            let mut scenario = start.clone();
+            for id in order {
+                scenario.id = id;
+                scenario.finalize(1).unwrap();
+            }
+            scenario.link(WORKER, WORKER).unwrap();
+            assert_eq!(scenario.credits([WORKER]), [900], "{order:?}");
+        }
+    }
+}
+
+#[test]
 fn a_preview_takes_off_what_another_case_has_paid() {
     let mut scenario = approved_twice(10, WORKER);
     scenario.finalize(1).unwrap();
