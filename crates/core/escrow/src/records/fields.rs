@@ -25,9 +25,10 @@ macro_rules! with_records {
             Draw { at, round, jurors }
             Ending { reason, at }
             Entry {
-                number, milestone, round, sender, url, at, worth, is_pinned, pull, author, address, claimant, merge,
-                closed_at, unreadable_at, revisions_used, judging, payout, window_from, weighed_at, accepted_by,
-                proposals, hearing, earlier_hearings, ending, paid, payees, hold, verdict_count, statement_count,
+                number, milestone, round, sender, url, at, worth, backing, is_pinned, pull, author, address, claimant,
+                merge, closed_at, unreadable_at, revisions_used, judging, payout, window_from, weighed_at,
+                accepted_by, proposals, hearing, earlier_hearings, ending, paid, payees, hold, verdict_count,
+                statement_count,
             }
             EntryDate { at, entry }
             Event { kind, at, by, milestone, entry }
@@ -55,7 +56,7 @@ macro_rules! with_records {
                 merges_due, last_window, award, proposals, waiting, score, settlement,
             }
             MilestoneTerms { title, criteria, share }
-            PaidPull { author, address, amount, was_asked, was_by_author }
+            PaidPull { author, address, case, milestone, parts, was_by_author }
             Payout { percent, basis, at }
             Pin { pull, issue, page }
             PinnedIssue { title, body }
