@@ -10,6 +10,7 @@ use serde::{Deserialize, Deserializer};
 use serde_json::{Value, json};
 
 use super::error::{Error, Result};
+use super::journal::Journal;
 use crate::{format, input};
 
 const PAGE_SIZE: usize = 100;
@@ -146,6 +147,7 @@ async fn call<T: DeserializeOwned>(
 ) -> Result<T> {
     match host.call(method, &path, body).await.map_err(Error::GithubUnreachable)? {
         (200..300, text) => serde_json::from_str(&text).map_err(|_| Error::GithubGarbled(path)),
+        (403 | 429, text) if text.contains("rate limit") => Err(Error::GithubLimited),
         (status, _) => Err(Error::GithubRefused { status, path }),
     }
 }
@@ -212,6 +214,14 @@ impl<'a> Api<'a> {
         let can_push = rights.is_some_and(|it| matches!(it.permission.as_str(), "admin" | "write"));
         self.can_push.borrow_mut().insert(login, can_push);
         Ok(can_push)
+    }
+
+    /// Anyone can copy the bounty's comment. With a token of their own, the action comments as a maintainer.
+    pub(super) async fn holds_journal(&self, comment: &Comment) -> Result<bool> {
+        let Some(user) = comment.user.as_ref().filter(|_| Journal::is_in(&comment.body)) else {
+            return Ok(false);
+        };
+        Ok(user.is_bot() || self.can_push(&user.login).await?)
     }
 
     /// `None` if it was deleted, or moved to another repository.

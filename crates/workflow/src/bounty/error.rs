@@ -14,6 +14,8 @@ pub enum Error {
         "GitHub answered {status} for {path}. It is safe to run the job again. For a 403 or a 404, check that the job has `issues: write` and `pull-requests: read`."
     )]
     GithubRefused { status: u16, path: String },
+    #[error("The job has used up its requests to GitHub for now. A scheduled run will do the rest.")]
+    GithubLimited,
     #[error("GitHub's answer for {0} could not be read. It is safe to run the job again.")]
     GithubGarbled(String),
     #[error("The event's file is not a GitHub event. Run this as a step of a workflow.")]
@@ -37,7 +39,9 @@ impl Error {
     pub(super) fn stops_the_run(&self) -> bool {
         match self {
             Self::Chain(outbox::Error::Client(error)) => error.is_transient(),
-            Self::Chain(outbox::Error::Unsettled(_)) | Self::GithubUnreachable(_) => true,
+            Self::Chain(outbox::Error::Unsettled(_)) | Self::GithubUnreachable(_) | Self::GithubLimited => {
+                true
+            }
             Self::GithubRefused { status, .. } => matches!(status, 401 | 429),
             _ => false,
         }

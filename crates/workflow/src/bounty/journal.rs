@@ -62,6 +62,8 @@ pub(super) struct Journal {
     /// Commands up to then may have been obeyed by runs whose journal is lost.
     pub(super) unsure_until: Time,
     pub(super) paying: Option<Paying>,
+    /// The cases' last change, as of a visit that left nothing undone.
+    pub(super) seen_until: Time,
     /// Fees that went on entering unmerged pull requests on the latest case.
     pub(super) unmerged: u32,
     /// By GitHub account id.

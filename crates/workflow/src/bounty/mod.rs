@@ -20,6 +20,7 @@ mod requests;
 mod run;
 mod settings;
 mod sponsoring;
+mod sweep;
 mod upkeep;
 mod visit;
 

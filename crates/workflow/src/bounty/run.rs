@@ -1,4 +1,4 @@
-//! One run: which issues it visits, and how it sends a call.
+//! One run: what its visits share, and how it sends a call.
 
 use std::cell::{OnceCell, RefCell};
 use std::collections::BTreeSet;
@@ -9,18 +9,14 @@ use client::{Account, Contract, FailureKind, Key, Pending};
 use escrow::{CaseId, Refusal, Time};
 
 use super::api::{Api, Host};
-use super::cases::{Bounty, Dockets};
-use super::command::Name;
+use super::cases::Dockets;
 use super::error::{Error, Result};
 use super::event::Event;
-use super::limits::COMMAND_AGE;
 use super::markdown::quoted;
 use super::pulls::Pulls;
-use super::requests::Request;
 use super::settings::Settings;
 use super::visit::Visit;
 use crate::format::amount;
-use crate::next_step::{jobs, may_be_due};
 use crate::outbox::{self, Order, Outbox, Proposal, Sender};
 
 pub struct Run<'a> {
@@ -108,44 +104,6 @@ impl<'a> Run<'a> {
         }
         self.collect_refunds().await?;
         Ok(report)
-    }
-
-    async fn issues_with_work(&self) -> Result<Vec<u64>> {
-        let (now, dockets) = (self.now(), self.dockets().await?);
-        let since = now.saturating_sub(COMMAND_AGE);
-        let (mut issues, mut unsure) = (BTreeSet::new(), Vec::new());
-        for (issue, key, row) in dockets.rows() {
-            if row.updated_at >= since {
-                issues.insert(issue);
-            } else if !row.status.is_final() || may_be_due(row, now) {
-                unsure.push((issue, key));
-            }
-        }
-        let keys: Vec<_> = unsure.iter().map(|it| it.1).collect();
-        for ((issue, _), Bounty { case, .. }) in unsure.into_iter().zip(dockets.bounties(&keys).await?) {
-            let pulls = self.pulls().await?;
-            let is_due = jobs(&case, now).iter().any(|job| !pulls.rules_out(job, &case));
-            if is_due || !pulls.unentered(issue, &case).is_empty() {
-                issues.insert(issue);
-            }
-        }
-
-        let (comments, events) = (self.api.comments_since(since).await?, self.api.events_since(since).await?);
-        let commented = comments.iter().filter_map(|comment| {
-            Some((normalize::parse_issue(&comment.html_url).ok()?.number, Request::of_comment(comment)?))
-        });
-        let changed = events.iter().filter_map(|event| {
-            let issue = event.issue.as_ref().filter(|it| it.pull_request.is_none())?;
-            Some((issue.number, Request::of_event(event, issue, &self.settings.label)?))
-        });
-        let funded: BTreeSet<u64> = dockets.rows().map(|row| row.0).collect();
-        for (issue, request) in commented.chain(changed) {
-            let may_fund = request.command.name() == Name::Bounty;
-            if funded.contains(&issue) || (may_fund && self.api.can_push(&request.by.login).await?) {
-                issues.insert(issue);
-            }
-        }
-        Ok(issues.into_iter().collect())
     }
 
     /// Nobody waits for them to be finalized.

@@ -6,7 +6,7 @@ use super::command::Command;
 use super::comment::Board;
 use super::error::{Error, Result};
 use super::journal::Journal;
-use super::limits::{CLOCK_SLACK, COMMAND_AGE};
+use super::limits::{CLOCK_SLACK, COMMAND_AGE, FEE_TRIES};
 use super::requests::{Request, requests};
 use super::run::{Report, Run};
 use crate::outbox::Sender;
@@ -43,7 +43,7 @@ impl<'a> Visit<'a> {
             visit.journal.unsure_until = paid_at.map_or(0, |at| run.now().min(at + CLOCK_SLACK));
         }
         let worked = visit.work().await;
-        let told = visit.tell().await;
+        let told = visit.tell(worked.is_ok()).await;
         if let Some(report) = report {
             report.case = visit.bounties.last().map(|it| (it.contract, it.case.id));
             report.is_created = visit.has_opened;
@@ -57,11 +57,8 @@ impl<'a> Visit<'a> {
         if let Some(issue) = &issue {
             let comments = api.comments(number).await?;
             asked = requests(issue, &comments, &api.events(number).await?, &run.settings.label);
-            for it in comments.into_iter().filter(|it| Journal::is_in(&it.body)) {
-                // With a token of their own, the action comments as a maintainer.
-                if let Some(user) = it.user
-                    && (user.is_bot() || api.can_push(&user.login).await?)
-                {
+            for it in comments {
+                if api.holds_journal(&it).await? {
                     comment = Some((it.id, it.body));
                     break;
                 }
@@ -151,12 +148,20 @@ impl<'a> Visit<'a> {
         Ok(())
     }
 
-    /// An edit does not bring a thread to anyone's inbox as a comment does, so each notice is also posted once.
-    async fn tell(&mut self) -> Result<()> {
+    async fn tell(&mut self, has_worked: bool) -> Result<()> {
         if self.comment.is_none() && self.bounties.is_empty() && self.replies.is_empty() {
             return Ok(());
         }
         self.save().await?;
+        self.post_notices().await?;
+        if has_worked && self.journal.fees.values().all(|tries| *tries == FEE_TRIES) {
+            self.journal.seen_until = self.bounties.iter().map(|it| it.case.updated_at).max().unwrap_or(0);
+        }
+        self.save().await
+    }
+
+    /// An edit does not bring a thread to anyone's inbox as a comment does, so each notice is also posted once.
+    async fn post_notices(&mut self) -> Result<()> {
         let Some(issue) = self.issue.as_ref().filter(|it| !it.locked) else { return Ok(()) };
         let mut notices = self.board(issue, Vec::new()).notices();
         notices.retain(|notice| !self.journal.told.contains(&notice.key));
@@ -167,6 +172,6 @@ impl<'a> Visit<'a> {
             self.run.api.post(self.number, &lines.join("\n\n")).await?;
             self.journal.told.extend(notices.into_iter().map(|notice| notice.key));
         }
-        self.save().await
+        Ok(())
     }
 }

@@ -126,7 +126,7 @@ pub(crate) async fn run(session: &Session, args: Args) -> Result<()> {
 async fn explain(operator: &Operator, error: Error) -> anyhow::Error {
     match error {
         Error::Chain(error) => operator.explained(Err(error)).await.unwrap_or_else(|error| error),
-        Error::GithubUnreachable(_) => Exit::Unreachable.because(error.to_string()),
+        Error::GithubUnreachable(_) | Error::GithubLimited => Exit::Unreachable.because(error.to_string()),
         error => anyhow!(error),
     }
 }
