@@ -99,7 +99,7 @@ test("the totals and the export follow the days and the repository", async ({
   await expect(page.getByText("No movement matches.")).toBeVisible();
 });
 
-test("an author follows their held pay, links their account and is paid", async ({
+test("an author links their account to a burner on the Account screen, and is paid", async ({
   page,
   context,
   github,
@@ -111,8 +111,7 @@ test("an author follows their held pay, links their account and is paid", async 
   await holdPay(node, github);
   await startOn(page, node);
   const worker = await steps.addressOf(page, "Worker");
-  await page.goto("./case/1");
-  await page.locator("a[href*='account?link=ada']").first().click();
+  await page.goto("./account?link=ada");
   const standing = page.getByTestId("standing");
   await expect(standing).toContainText("2 GEN");
   await expect(standing.getByRole("link")).toHaveText("Case #1, entry 1");

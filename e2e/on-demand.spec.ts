@@ -28,6 +28,8 @@ test("the docket loads without the other screens or the signer", async ({ page }
     "Finalize payout",
     "Link the account",
     "Export as CSV",
+    "Collect your pay",
+    "Open bounties",
     "eth_sendRawTransaction",
   ]) {
     expect([module.includes(words), later.includes(words)], words).toEqual([false, true]);

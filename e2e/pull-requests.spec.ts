@@ -187,7 +187,9 @@ test("an issue fills the form, and its case takes only pull requests in that rep
   await confirmCase(page);
 
   await actAs(page, "Worker");
-  await expect(panel(page, "Terms")).toContainText(/Repositoryocto\/appBranchmain.*window1d; 14d/);
+  await expect(panel(page, "Terms")).toContainText(
+    /Repositoryocto\/app.*Branchmain.*window1d; 14d/,
+  );
   const box = field(page, "Pull request link");
   await tryAction(page, "Submit proof", {
     "Pull request link": "https://gitlab.com/octo/app/pull/4",

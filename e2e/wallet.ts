@@ -30,13 +30,13 @@ export class TestWallet {
   #page!: Page;
   #node!: ChainNode;
 
-  /** Announces a wallet to the page by EIP-6963, with 100 GEN in each account. */
-  static async inject(page: Page, node: ChainNode): Promise<TestWallet> {
+  /** Announces a wallet to the page by EIP-6963, with 100 GEN in each account, or `gen`. */
+  static async inject(page: Page, node: ChainNode, { gen = 100n } = {}): Promise<TestWallet> {
     const wallet = new TestWallet();
     wallet.#page = page;
     wallet.#node = node;
-    for (const { address } of wallet.accounts) {
-      await node.call("sandbox_fund", address, numberToHex(100n * 10n ** 18n));
+    for (const { address } of gen > 0n ? wallet.accounts : []) {
+      await node.call("sandbox_fund", address, numberToHex(gen * 10n ** 18n));
     }
     await page.exposeFunction("askWallet", (method: string, params: unknown[]) =>
       wallet.#answer(method, params),

@@ -4,11 +4,13 @@
 mod account;
 mod browser;
 mod case;
+mod collect;
 mod docket;
 mod frame;
 mod jury;
 mod new_case;
 mod on_demand;
+mod repository;
 mod session;
 mod settings;
 mod ui;
@@ -41,6 +43,8 @@ fn App() -> impl IntoView {
                     <Route path=path!("/") view=Docket />
                     <Route path=path!("/new") view=Screen::NewCase.route() />
                     <Route path=path!("/case/:id") view=Screen::Case.route() />
+                    <Route path=path!("/collect/:login") view=Screen::Collect.route() />
+                    <Route path=path!("/repo/:owner/:name") view=Screen::Repository.route() />
                     <Route path=path!("/jury") view=Screen::Jury.route() />
                     <Route path=path!("/account/:address?") view=Screen::Account.route() />
                     <Route path=path!("/wire") view=Screen::Wire.route() />

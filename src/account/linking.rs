@@ -59,8 +59,7 @@ pub(super) fn panel(session: Session, asked: String) -> AnyView {
         typed.set(asked);
     }
     // A sandbox answers for its sample accounts, so the first look-up waits until it is known to be one.
-    let is_connected =
-        Memo::new(move |_| session.docket.read().overview().is_some() && session.node.read().is_some());
+    let is_connected = Memo::new(move |_| session.has_met_node());
     let was_given = !typed.read_untracked().is_empty();
     Effect::new(move || {
         if was_given && is_connected.get() {
@@ -136,7 +135,7 @@ fn carrying(session: Session, id: u64) -> AnyView {
     view! { <div class="row"><Button disabled=is_busy on_press=press>"Carry the link over now"</Button></div> }.into_any()
 }
 
-fn steps(session: Session, login: String, gist: RwSignal<String>) -> AnyView {
+pub(crate) fn steps(session: Session, login: String, gist: RwSignal<String>) -> AnyView {
     let place =
         Memo::new(move |_| Some((session.account()?, session.node.get()?.chain_id, session.contract.get()?)));
     live(move || {

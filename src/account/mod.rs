@@ -4,7 +4,7 @@ mod chart;
 mod earlier;
 mod leaderboard;
 mod ledger;
-mod linking;
+pub(crate) mod linking;
 
 use std::collections::BTreeSet;
 

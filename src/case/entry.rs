@@ -5,7 +5,8 @@ use leptos::prelude::*;
 use workflow::format::short_address;
 use workflow::wording;
 
-use crate::browser::{href, url_encoded};
+use crate::browser::href;
+use crate::collect::collect_link;
 use crate::ui::stranger::unmasked;
 use crate::ui::{Tag, Tone};
 
@@ -49,8 +50,8 @@ pub(super) fn status_tag(status: EntryStatus) -> AnyView {
 }
 
 /// Leads to where an author who has no address names one.
-pub(super) fn linking(entry: &EntryFile) -> Option<AnyView> {
+pub(super) fn linking(case: CaseId, entry: &EntryFile) -> Option<AnyView> {
     let author = entry.author.as_ref().filter(|_| entry.payee().is_none())?;
-    let link = href(&format!("/account?link={}", url_encoded(&author.login)));
-    Some(view! { <a href=link>{format!("Link {} to an address", author_name(entry))}</a> }.into_any())
+    let link = collect_link(&author.login, case);
+    Some(view! { <a href=link>{format!("Collect it as {}", author_name(entry))}</a> }.into_any())
 }

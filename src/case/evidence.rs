@@ -43,7 +43,7 @@ pub(super) fn panel(case_view: CaseView) -> AnyView {
 }
 
 fn work(case: &CaseFile, entry: &EntryFile) -> AnyView {
-    let mut list = people(entry);
+    let mut list = people(case, entry);
     if !entry.url.is_empty() {
         list.push(("Link", bare_link(&entry.url)));
     }
@@ -73,7 +73,7 @@ fn work(case: &CaseFile, entry: &EntryFile) -> AnyView {
 }
 
 /// On a merge bounty the author, the payee and the sender can all differ.
-fn people(entry: &EntryFile) -> Vec<Fact> {
+fn people(case: &CaseFile, entry: &EntryFile) -> Vec<Fact> {
     let payee = entry.payee();
     if entry.author.is_none() && payee == Some(entry.sender) {
         return vec![("From", who(entry.sender))];
@@ -85,7 +85,10 @@ fn people(entry: &EntryFile) -> Vec<Fact> {
             let source = if entry.linked.is_some() { "Linked to the author" } else { "From its worker line" };
             ("Pays", view! { {who(payee)}{paragraph("hint", source)} }.into_any())
         }
-        None => ("Pays", view! { <p>"Its author, who has no address yet"</p>{linking(entry)} }.into_any()),
+        None => (
+            "Pays",
+            view! { <p>"Its author, who has no address yet"</p>{linking(case.id, entry)} }.into_any(),
+        ),
     });
     list.extend((payee != Some(entry.sender)).then(|| ("Entered by", who(entry.sender))));
     list

@@ -8,6 +8,7 @@ use workflow::next_step::entry_note;
 use super::entry::{entry_name, status_tag};
 use super::state::{CaseView, Shown};
 use crate::browser::href;
+use crate::repository::repository_link;
 use crate::session::use_session;
 use crate::ui::parts::{amount, figures, gauge, live, paragraph, payout_tone};
 use crate::ui::{Amount, Panel, StatusTag, TimeLeft, Title, Tone};
@@ -27,7 +28,7 @@ pub(super) fn heading(Shown { case, now, .. }: Shown) -> AnyView {
                 <p class="row">
                     <span class="dim">{format!("CASE #{}", case.id)}</span>
                     <span data-testid="status"><StatusTag status /></span>
-                    <span class="dim">{summary.repository}</span>
+                    <span>{repository_link(&summary.repository)}</span>
                 </p>
                 <Title text=summary.title />
             </div>

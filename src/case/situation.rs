@@ -1,6 +1,6 @@
 //! Where a milestone stands, with its warnings, any offers to settle, and pay that is held.
 
-use escrow::{EntryFile, Proposal, Stage};
+use escrow::{CaseId, EntryFile, Proposal, Stage};
 use leptos::prelude::*;
 use workflow::next_step::{self, Phrase, Situation};
 
@@ -35,7 +35,7 @@ fn draw(shown: Shown, (phrases, warnings): (Vec<Phrase>, Vec<String>)) -> AnyVie
     let request =
         request.map(|verdict| view! { <blockquote>{prose("warn", &verdict.required_revision)}</blockquote> });
     let mut notes: Vec<_> = warnings.into_iter().map(|text| notice(Tone::Warn, text)).collect();
-    notes.extend(case.entries.iter().filter_map(held));
+    notes.extend(case.entries.iter().filter_map(|entry| held(case.id, entry)));
     notes.extend(next_step::proposals(case, index, entry).iter().map(proposal));
     view! { <p>{phrases.into_iter().map(phrase).collect_view()}{onward}</p>{request}{notes} }.into_any()
 }
@@ -54,8 +54,8 @@ fn proposal(offer: &Proposal) -> AnyView {
         .into_any()
 }
 
-fn held(entry: &EntryFile) -> Option<AnyView> {
-    let (sum, link) = (amount(entry.hold.as_ref()?.amount()), linking(entry)?);
+fn held(case: CaseId, entry: &EntryFile) -> Option<AnyView> {
+    let (sum, link) = (amount(entry.hold.as_ref()?.amount()), linking(case, entry)?);
     let words = format!(" waits for {} on GitHub. ", author_name(entry));
     Some(view! { <Notice tone=Tone::Info><p>{sum}{words}{link}</p></Notice> }.into_any())
 }

@@ -6,6 +6,7 @@ use workflow::{format, wording};
 
 use super::markdown::markdown;
 use super::state::Shown;
+use crate::repository::repository_link;
 use crate::session::use_session;
 use crate::ui::format::moment;
 use crate::ui::parts::{Fact, amount, facts, first_lines, folded, lines, live, paragraph, who};
@@ -71,7 +72,8 @@ pub(crate) fn terms(case: &CaseFile) -> AnyView {
     }
     if !terms.repository.is_empty() {
         let link = format!("https://github.com/{}", terms.repository);
-        list.push(("Repository", outside_link(&link, &terms.repository)));
+        let links = view! { {repository_link(&terms.repository)}" · "{outside_link(&link, "GitHub")} };
+        list.push(("Repository", links.into_any()));
         list.extend(branch(case).map(|branch| ("Branch", branch)));
     }
     list.push(text("Evidence", wording::evidence(terms.evidence).into()));

@@ -64,9 +64,16 @@ pub(crate) fn Docket() -> impl IntoView {
                 <p class="dim" role="status">{live(move || tally(session, found.read().len()))}</p>
                 {live(move || has_pages.get().then(pager))}
             </div>
+            {live(move || repository_page(&query.repository.read()))}
             {live(move || earlier::links(session))}
         </Panel>
     }
+}
+
+/// A row is one link, to its case, so a repository's page is reached from the filter.
+fn repository_page(filter: &str) -> Option<AnyView> {
+    let name = normalize::parse_repository(filter).ok()?;
+    Some(view! { <a href=href(&format!("/repo/{name}"))>{format!("The page of {name}")}</a> }.into_any())
 }
 
 /// Says how many cases match, and owns up to any that have not been read.

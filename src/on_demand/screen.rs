@@ -8,8 +8,10 @@ use crate::account::AccountScreen;
 use crate::browser::part::{Loaded, Missing};
 use crate::browser::{find, sleep, spawn};
 use crate::case::CaseScreen;
+use crate::collect::CollectScreen;
 use crate::jury::JuryScreen;
 use crate::new_case::NewCaseScreen;
+use crate::repository::RepositoryScreen;
 use crate::settings::Settings;
 use crate::ui::parts::{button, live, notice, row};
 use crate::ui::{Loading, Look, Title, Tone};
@@ -24,16 +26,23 @@ type Download = RwSignal<Option<Loaded<Draw>>>;
 pub(crate) enum Screen {
     Case,
     Jury,
+    Collect,
+    Repository,
     NewCase,
     Account,
     Wire,
     Settings,
 }
 
-/// Apart from the others, since links from elsewhere lead to a case.
+/// Apart from the others, since links from elsewhere lead to these.
 #[wasm_split(case, fallible)]
-fn case_screens() -> Loaded<[Draw; 2]> {
-    Ok([|| CaseScreen().into_any(), || JuryScreen().into_any()])
+fn case_screens() -> Loaded<[Draw; 4]> {
+    Ok([
+        || CaseScreen().into_any(),
+        || JuryScreen().into_any(),
+        || CollectScreen().into_any(),
+        || RepositoryScreen().into_any(),
+    ])
 }
 
 #[wasm_split(screens, fallible)]
@@ -48,13 +57,10 @@ fn other_screens() -> Loaded<[Draw; 4]> {
 
 impl Screen {
     pub(super) async fn load(self) -> Loaded<Draw> {
-        Ok(match self {
-            Self::Case => case_screens().await?[0],
-            Self::Jury => case_screens().await?[1],
-            Self::NewCase => other_screens().await?[0],
-            Self::Account => other_screens().await?[1],
-            Self::Wire => other_screens().await?[2],
-            Self::Settings => other_screens().await?[3],
+        // Each part lists its screens in the order of the variants.
+        Ok(match (self as usize).checked_sub(Self::NewCase as usize) {
+            None => case_screens().await?[self as usize],
+            Some(place) => other_screens().await?[place],
         })
     }
 

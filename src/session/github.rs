@@ -1,5 +1,6 @@
 //! Reading GitHub for previews. No verdict depends on what is read here.
 
+use leptos::prelude::*;
 use normalize::json::Json;
 use normalize::{GITHUB_API, Reply};
 
@@ -28,8 +29,14 @@ impl Session {
         }
     }
 
+    /// Whether the contract has been read, and it is known if the node is a sandbox with samples of its own.
+    pub(crate) fn has_met_node(self) -> bool {
+        let is_known = |node: client::Node| !node.is_sandbox || self.is_sandbox();
+        self.docket.read().overview().is_some() && self.node.get().is_some_and(is_known)
+    }
+
     async fn sample_evidence(self, url: &str) -> Option<Reply> {
-        leptos::prelude::untrack(|| self.is_sandbox()).then_some(())?;
+        untrack(|| self.is_sandbox()).then_some(())?;
         let answer = self.client().call_method("sandbox_sampleEvidence", &json_string(url)).await.ok()?;
         let answer = Json::parse(&answer)?;
         let body = answer.get("body");

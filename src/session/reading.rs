@@ -71,7 +71,7 @@ impl Session {
     }
 
     /// A node that cannot be reached may have a contract of its own to name.
-    pub(super) fn why_no_deployment(self) -> String {
+    pub(crate) fn why_no_deployment(self) -> String {
         match self.connection.get() {
             Connection::Stale(reason) => reason,
             _ => "No contract is set for this network. Enter one in Settings.".into(),

@@ -19,5 +19,5 @@ pub(crate) use dialog::{Dialog, questions};
 pub(crate) use field::{Field, Select, Switch, Toggle, choices};
 pub(crate) use form::Form;
 pub(crate) use panel::{Panel, Title};
-pub(crate) use states::{Empty, Failure, Loading, Notice, when_loaded};
+pub(crate) use states::{Empty, Failure, Loading, Notice, until_connected, when_loaded};
 pub(crate) use values::{AddressLink, Amount, Bar, Moment, StatusTag, Tag, TimeLeft, Tone};

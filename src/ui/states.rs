@@ -1,10 +1,11 @@
 //! What a screen shows in place of its content: loading, empty, failed.
 
 use leptos::prelude::*;
+use workflow::sync::Connection;
 
 use super::parts::{busy, live};
 use super::{Button, Tone};
-use crate::session::{Load, Reading, use_session};
+use crate::session::{Load, Reading, Session, use_session};
 
 #[component]
 pub(crate) fn Loading(
@@ -37,6 +38,14 @@ pub(crate) fn Failure(#[prop(into)] reason: String) -> impl IntoView {
 pub(crate) fn Notice(tone: Tone, children: Children) -> impl IntoView {
     let role = if tone == Tone::Bad { "alert" } else { "status" };
     view! { <div class=format!("notice stack tight {}", tone.class()) role=role>{children()}</div> }
+}
+
+/// Stands in for a reading that cannot start before the node has answered.
+pub(crate) fn until_connected(session: Session, what: &'static str) -> AnyView {
+    live(move || match session.connection.get() {
+        Connection::Opening | Connection::Live => view! { <Loading what /> }.into_any(),
+        _ => view! { <Failure reason=session.why_no_deployment() /> }.into_any(),
+    })
 }
 
 /// Draws a reading with `show`, or its loading or failed state. It is drawn again only when the value changes.

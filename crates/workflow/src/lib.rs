@@ -1,6 +1,7 @@
 //! What a person does with ProofWorks, once for the app, the command line, the MCP server, the keeper and the
 //! badge. Nothing here knows a browser or a terminal.
 
+pub mod collecting;
 #[cfg(test)]
 mod examples;
 pub mod format;
@@ -10,6 +11,7 @@ pub mod json;
 pub mod linking;
 pub mod next_step;
 pub mod outbox;
+pub mod repository;
 pub mod sandbox;
 pub mod search;
 pub mod statement;

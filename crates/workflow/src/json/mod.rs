@@ -9,6 +9,7 @@ mod hearing;
 mod ledger;
 mod manifest;
 mod milestone;
+mod repository;
 mod transaction;
 mod verdict;
 
@@ -21,6 +22,7 @@ pub use self::case::{Case, Draft, Summary, case, draft, summary};
 pub use self::hearing::{Summons, summons};
 pub use self::ledger::{Outcome, Statement, outcome, statement};
 pub use self::manifest::{Manifest, manifest};
+pub use self::repository::{Repository, repository};
 pub use self::transaction::{quote, transaction};
 
 /// An amount, an address or a hash, written as a string.
