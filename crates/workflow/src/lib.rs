@@ -2,6 +2,7 @@
 //! badge. Nothing here knows a browser or a terminal.
 
 pub mod bounty;
+pub mod collecting;
 #[cfg(test)]
 mod examples;
 pub mod format;
@@ -11,6 +12,7 @@ pub mod json;
 pub mod linking;
 pub mod next_step;
 pub mod outbox;
+pub mod repository;
 pub mod sandbox;
 pub mod search;
 pub mod statement;
