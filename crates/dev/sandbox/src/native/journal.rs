@@ -1,7 +1,8 @@
 //! The journal as one file that only grows.
 //!
 //! After the header, each record is its length, its CRC-32, the CRC-32 of those two, and its bytes. A write
-//! that was cut short leaves a partial record at the end, which is dropped. Any other damage is an error.
+//! that was cut short leaves a partial record at the end, which is dropped. Any other damage is an error. A second
+//! file has the length that was last synced, which tells such a write from a journal that has lost its end.
 
 use std::fs::{self, File, TryLockError};
 use std::io::{self, Seek, SeekFrom, Write};
@@ -57,7 +58,31 @@ impl Journal {
             rest = after;
         }
         self.end = (bytes.len() - rest.len()) as u64;
+        // The first record is never written in part.
+        if records.is_empty() {
+            return Err(wrong(
+                "is cut off inside its first record. Restore it, or delete it to start a new chain".into(),
+            ));
+        }
+        let synced =
+            fs::read_to_string(self.length_file()).ok().and_then(|text| text.trim().parse::<u64>().ok());
+        if let Some(synced) = synced.filter(|synced| self.end < *synced) {
+            return Err(wrong(format!(
+                "has lost its end: {} of its {synced} bytes are whole. Restore it, or delete {} to go on with those",
+                self.end,
+                self.length_file().display()
+            )));
+        }
         Ok(records)
+    }
+
+    fn length_file(&self) -> PathBuf {
+        self.path.with_extension("length")
+    }
+
+    /// It is not synced, since it does no harm by lagging. The record is safe by now, so a failure is let go.
+    fn note_length(&self) {
+        fs::write(self.length_file(), format!("{}\n", self.end)).ok();
     }
 
     pub(super) fn append(&mut self, record: &[u8]) -> io::Result<()> {
@@ -68,6 +93,7 @@ impl Journal {
         file.write_all(&framed)?;
         file.sync_data()?;
         self.end += framed.len() as u64;
+        self.note_length();
         Ok(())
     }
 
@@ -76,10 +102,13 @@ impl Journal {
         let mut file = File::create(&draft)?;
         file.write_all(&bytes)?;
         file.sync_data()?;
+        // The new journal is shorter.
+        File::create(self.length_file())?.sync_data()?;
         fs::rename(&draft, &self.path)?;
         #[cfg(unix)]
         File::open(self.path.with_file_name("."))?.sync_all()?;
         self.end = bytes.len() as u64;
+        self.note_length();
         Ok(())
     }
 }
@@ -108,10 +137,25 @@ mod tests {
         let directory = tempfile::tempdir().unwrap();
         let (mut journal, bytes) = two_records(directory.path());
         for cut in 1..=FRAME + b"second".len() {
+            journal.replace(b"first").unwrap();
             fs::write(&journal.path, &bytes[..bytes.len() - cut]).unwrap();
             assert_eq!(journal.read_all().unwrap(), [b"first"]);
             journal.append(b"3").unwrap();
             assert_eq!(journal.read_all().unwrap(), [&b"first"[..], b"3"]);
+        }
+    }
+
+    #[test]
+    fn a_journal_that_has_lost_what_was_synced_is_reported() {
+        let directory = tempfile::tempdir().unwrap();
+        let (mut journal, bytes) = two_records(directory.path());
+        let first_end = HEADER.len() + FRAME + b"first".len();
+        for has_length in [true, false] {
+            for kept in 0..bytes.len() {
+                fs::write(&journal.path, &bytes[..kept]).unwrap();
+                assert_eq!(journal.read_all().is_err(), has_length || kept < first_end, "{kept} bytes");
+            }
+            fs::remove_file(journal.length_file()).ok();
         }
     }
 
