@@ -121,13 +121,14 @@ impl Transition<'_> {
 
     pub(super) fn resubmit(&mut self, mut entry: Entry, proof: &Proof) -> Result<(), Refusal> {
         let (index, proof) = (entry.index(), self.state.case.terms.evidence.read(proof)?);
-        let is_anothers =
-            self.live_entry_for(index, &proof).is_some_and(|other| other.number != entry.number);
-        ensure(!is_anothers, Refusal::AlreadyEntered)?;
+        let live = self.live_entry_for(index, &proof).map(|other| other.number);
+        ensure(live.is_none_or(|number| number == entry.number), Refusal::AlreadyEntered)?;
+        // The same link is still the pull request that was admitted, even if GitHub is down now.
+        entry.pull = entry.pull.filter(|_| live.is_some());
         self.writes.put(&self.entered_work(index, &proof), &entry.number);
         entry.await_verdict();
         entry.weighed_at = None;
-        (entry.is_pinned, entry.pull, entry.merge, entry.unreadable_at) = (false, None, None, None);
+        (entry.is_pinned, entry.merge, entry.unreadable_at) = (false, None, None);
         (entry.url, entry.at, entry.revisions_used) = (proof.url, self.state.now, entry.revisions_used + 1);
         self.hand_in(&mut entry, proof.text)?;
         self.state.save(&entry);

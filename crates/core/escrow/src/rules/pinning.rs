@@ -19,7 +19,12 @@ impl Transition<'_> {
         if let Some(pull) = &pin.pull {
             brief.admits(pull)?;
             self.identify(&mut pinned, brief, pull);
-            ensure(!self.state.is_used_up(&pinned, brief.pays_author), Refusal::PullAlreadyUsed)?;
+            // A revision is not asked again, or the creator could keep it out by paying a friend 1 wei.
+            let is_revision = entry.pull == pinned.pull;
+            ensure(
+                is_revision || !self.state.is_used_up(&pinned, brief.pays_author),
+                Refusal::PullAlreadyUsed,
+            )?;
         }
         let judged = self.store.get(&self.judged_work(brief, entry.index(), pin));
         ensure(judged.is_none(), Refusal::AlreadyJudged)?;

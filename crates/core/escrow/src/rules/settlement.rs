@@ -275,7 +275,8 @@ impl State<'_> {
             return if claim.entries == 0 { self.end_claim(claim) } else { self.save_claim(claim) };
         }
         claim.excused |= match reason {
-            EndReason::Stuck => true,
+            // A creator can pay for approved work on another case, which must not win them a hire's stake.
+            EndReason::Stuck | EndReason::PaidElsewhere => true,
             EndReason::Voided => false,
             // Work that was taken back before it could be weighed was not delivered.
             EndReason::Withdrawn => entry.payout.is_some() || self.now >= entry.at + limits::REFUND_AFTER,

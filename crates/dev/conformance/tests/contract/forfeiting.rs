@@ -1,11 +1,11 @@
 //! An author does not lose an entry to pay that they never had, or to days in which they could not act.
 
 use escrow::{Act, MilestoneTerms};
-use simulator::{Pull, pull_url};
+use simulator::{Answer, Pull, pull_url};
 
 use crate::first_case::Race;
 use crate::harness::*;
-use crate::outside::merge_bounty;
+use crate::outside::{merge_bounty, on_issue};
 
 const FRIEND: Address = person(3);
 const RIVAL: Address = person(4);
@@ -24,6 +24,13 @@ impl Race {
     fn link(&mut self, author: u64, address: Address) {
         let gist = self.forge.add_gist(author, address, self.harness.kit.time());
         self.send(STRANGER, &Command::Link(gist), 0).unwrap();
+    }
+
+    /// The creator opens a second case on the issue, and awards all of it to the first pull request.
+    fn award_elsewhere(&mut self, reward: Wei) {
+        self.send(CREATOR, &Command::open(merge_bounty(), reward), reward).unwrap();
+        let award = Action::Award { url: pull_url(1), percent: 100 };
+        self.send(CREATOR, &Command::act(2, None, award), 0).unwrap();
     }
 
     /// The worker's entry has been closed for 7 days, in all of which a friend's agreement kept it from the jurors.
@@ -100,4 +107,44 @@ fn voiding_an_agreement_does_not_let_a_closed_entry_be_ended_that_it_shut_out() 
         race.clear_out()
     };
     assert_eq!(Harness::each().map(refund).collect::<Vec<_>>(), [0; 2]);
+}
+
+#[test]
+fn paying_for_a_hires_approved_work_on_another_case_does_not_take_the_workers_stake() {
+    let credits = |harness: Harness| {
+        let deadline = Some(harness.kit.time() + 5 * DAY);
+        let terms = Terms { stake_percent: 50, deadline, ..on_issue() }.assigned_to(Some(WORKER));
+        let mut race = Race::new(harness, terms);
+        race.send(WORKER, &Command::act(1, None, Action::Claim), GEN / 2).unwrap();
+        race.enter(1, WORKER, Pull::by(1).naming(WORKER));
+        race.judge(1, 100);
+        race.award_elsewhere(GEN);
+        race.harness.kit.advance(7 * DAY);
+        race.on(1, CREATOR, 0, Action::Finalize).unwrap();
+        [WORKER, CREATOR, TREASURY].map(|account| race.harness.credit(account))
+    };
+    assert_eq!(Harness::each().map(credits).collect::<Vec<_>>(), [[GEN + GEN / 2, GEN, 0]; 2]);
+}
+
+#[test]
+fn a_wei_paid_to_someone_else_does_not_keep_out_the_revision_of_a_live_entry() {
+    for (assignee, is_down) in [(None, false), (None, true), (Some(WORKER), false), (Some(WORKER), true)] {
+        for harness in Harness::each() {
+            let mut race = Race::new(harness, on_issue().assigned_to(assignee));
+            race.enter(1, WORKER, Pull::by(1).naming(WORKER));
+            race.harness.answer(Answer::Revision);
+            race.on(1, STRANGER, 0, Action::Evaluate).unwrap();
+            race.forge.pull(1).worker = Some(FRIEND);
+            race.award_elsewhere(1);
+
+            (race.forge.pull(1).worker, race.forge.pull(1).head) = (Some(WORKER), 2);
+            race.forge.is_down = is_down;
+            let revision = Action::Resubmit(Proof { url: pull_url(1), text: String::new() });
+            race.on(1, WORKER, 0, revision).unwrap();
+            race.forge.is_down = false;
+            race.land(1, 100);
+            race.on(1, CREATOR, 0, Action::Finalize).unwrap();
+            assert_eq!(race.harness.credit(WORKER), GEN);
+        }
+    }
 }
