@@ -54,8 +54,8 @@ impl State<'_> {
         }
         // Pay to a friend of the maintainer's must not keep the work from an author who has linked their account.
         let went_astray = linked.is_some() && !paid.was_by_author;
-        // Where the sender is paid, any address could be the earlier payee's.
-        !pays_author || (is_as_much && !went_astray)
+        // Where the sender is paid, any address could be the earlier payee's, unless the creator chose it.
+        !self.case.terms.is_hire() && (!pays_author || (is_as_much && !went_astray))
     }
 
     /// Adds what each funder has now paid for the entry to what they had paid its payee `earlier`.

@@ -127,6 +127,19 @@ fn paying_for_a_hires_approved_work_on_another_case_does_not_take_the_workers_st
 }
 
 #[test]
+fn pay_to_someone_else_does_not_keep_out_a_hired_workers_pull_request() {
+    for harness in Harness::each() {
+        let mut race = Race::new(harness, on_issue().assigned_to(Some(WORKER)));
+        race.forge.put_pull(1, Pull::by(1).naming(FRIEND));
+        race.award_elsewhere(GEN);
+        race.enter(1, WORKER, Pull::by(1).naming(WORKER));
+        race.land(1, 100);
+        race.on(1, CREATOR, 0, Action::Finalize).unwrap();
+        assert_eq!(race.harness.credit(WORKER), GEN);
+    }
+}
+
+#[test]
 fn a_wei_paid_to_someone_else_does_not_keep_out_the_revision_of_a_live_entry() {
     for (assignee, is_down) in [(None, false), (None, true), (Some(WORKER), false), (Some(WORKER), true)] {
         for harness in Harness::each() {
