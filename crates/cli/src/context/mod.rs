@@ -6,4 +6,5 @@ pub(crate) mod keystore;
 mod node;
 pub(crate) mod session;
 pub(crate) mod summonses;
+pub(crate) mod token;
 pub(crate) mod web;

@@ -1,6 +1,6 @@
 //! Whoever runs the command, as the outbox sees them: their key, their consent and their limit.
 
-use std::cell::OnceCell;
+use std::cell::{Cell, OnceCell};
 use std::io::IsTerminal;
 use std::rc::Rc;
 use std::time::Duration;
@@ -31,6 +31,7 @@ pub(crate) struct Operator {
     github: Github,
     source: Source,
     account: OnceCell<Account>,
+    approvals: Cell<usize>,
 }
 
 /// The outbox of the session's chain. It says on stderr what it waits for.
@@ -65,6 +66,7 @@ impl Operator {
             github: Github::default(),
             source,
             account: OnceCell::new(),
+            approvals: Cell::new(0),
         })
     }
 
@@ -84,6 +86,11 @@ impl Operator {
         }
         let key = self.source.unlock()?;
         Ok(self.account.get_or_init(|| Account::Key(key)))
+    }
+
+    /// How many transactions have passed their free checks and been let through.
+    pub(crate) fn approvals(&self) -> usize {
+        self.approvals.get()
     }
 
     /// Says what an action does with money, and what it gives up.
@@ -128,16 +135,21 @@ impl Operator {
             return Ok(());
         }
         note!("{}", describe(&proposal.quote, &self.session));
-        let refuse = |why: &str| Err(outbox::Error::NotConfirmed(why.into()));
-        if !std::io::stdin().is_terminal() {
-            return refuse("Nothing was sent: there is no terminal to confirm on. Add --yes.");
-        }
-        eprint!("Go ahead? [y/N] ");
-        let answer = std::io::stdin().lines().next().and_then(Result::ok).unwrap_or_default();
-        match answer.trim().to_lowercase().as_str() {
-            "y" | "yes" => Ok(()),
-            _ => refuse("Nothing was sent."),
-        }
+        ask()
+    }
+}
+
+/// Asks on the terminal whether to do what was just shown.
+pub(crate) fn ask() -> outbox::Result<()> {
+    let refuse = |why: &str| Err(outbox::Error::NotConfirmed(why.into()));
+    if !std::io::stdin().is_terminal() {
+        return refuse("Nothing was sent: there is no terminal to confirm on. Add --yes.");
+    }
+    eprint!("Go ahead? [y/N] ");
+    let answer = std::io::stdin().lines().next().and_then(Result::ok).unwrap_or_default();
+    match answer.trim().to_lowercase().as_str() {
+        "y" | "yes" => Ok(()),
+        _ => refuse("Nothing was sent."),
     }
 }
 
@@ -150,6 +162,7 @@ impl Sender for Operator {
         Box::pin(async {
             progress::clear();
             self.confirm(proposal)?;
+            self.approvals.update(|count| count + 1);
             Ok(self.unlock().map_err(|error| client::Error::Signer(format!("{error:#}")))?.clone())
         })
     }

@@ -87,7 +87,7 @@ fn line_at(text: &str, offset: usize) -> (usize, &str) {
     (index + 1, text.lines().nth(index).unwrap_or_default())
 }
 
-fn set(given: &mut Given, key: &str, value: &DeValue<'_>) -> Result<()> {
+pub(super) fn set(given: &mut Given, key: &str, value: &DeValue<'_>) -> Result<()> {
     let text = || scalar(value);
     let switch = || input::yes_or_no(&text()?).map(Some);
     match key {

@@ -5,6 +5,7 @@ mod changes;
 mod file;
 mod given;
 mod issue;
+mod list;
 mod problems;
 mod read;
 
@@ -13,4 +14,5 @@ pub use self::file::from_toml;
 pub use self::given::{Given, Milestone, Share, Source, criteria_text};
 pub(crate) use self::issue::beside;
 pub use self::issue::{CriteriaFrom, Drafted, draft, read_source};
+pub use self::list::{List, MOST_ROWS, Row, Work, from_list};
 pub use self::problems::Problems;

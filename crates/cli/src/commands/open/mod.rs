@@ -1,6 +1,7 @@
 //! `proofworks open`
 
 mod issue;
+mod list;
 mod once;
 
 use std::path::PathBuf;
@@ -10,6 +11,7 @@ use client::Contract;
 use escrow::{Case, CaseFile, Summary};
 use serde_json::json;
 use workflow::outbox::Order;
+use workflow::terms::Work;
 use workflow::{json, succession};
 
 use self::once::Once;
@@ -22,6 +24,9 @@ use crate::send::operator::Operator;
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
+    /// Fund a case for each row of a CSV file or a list of issue links; - is standard input. Terms fill in what a row leaves out
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["issue", "source", "title", "issue_json"])]
+    from: Option<PathBuf>,
     /// If this account already has a case for the issue, here or in an earlier contract, print that one and fund nothing
     #[arg(long)]
     once: bool,
@@ -35,22 +40,25 @@ pub(crate) struct Args {
 }
 
 pub(crate) async fn run(session: &Session, args: Args) -> Result<()> {
-    let Args { once, issue_json, github, flags } = args;
+    let Args { from, once, issue_json, github, flags } = args;
     let mut given = flags.read()?;
+    if let Some(path) = from {
+        return list::run(session, &path, &given, &github).await;
+    }
     let (operator, contract) = (Operator::of(session)?.reading(&github), session.contract().await?);
     let link = given.issue.clone();
     ensure!(link.is_some() || !(once || issue_json.is_some()), "--once and --issue-json need an --issue.");
-    let once = match link.as_deref().filter(|_| once) {
-        Some(link) => Some(Once::begin(&operator, &contract, link).await?),
+    let mut once = match link.clone().filter(|_| once) {
+        Some(link) => Some((Once::begin(&operator, &contract).await?, Work::Source(link))),
         None => None,
     };
-    if let Some(once) = &once
-        && let Some(case) = once.first_case().await?
+    if let Some((once, work)) = &once
+        && let Some(case) = once.first_case(work)
     {
-        return print_existing(&contract, &case);
+        return print_existing(&contract, case);
     }
-    if let Some(once) = &once
-        && let Some((address, case)) = once.earlier_case().await?
+    if let Some((once, work)) = &once
+        && let Some((address, case)) = once.earlier_cases(&[work]).await?.remove(work)
     {
         note!("The issue was funded in an earlier contract. To reach its case, add --contract {address}");
         return print_existing(&contract.relative(address), &case);
@@ -73,15 +81,16 @@ pub(crate) async fn run(session: &Session, args: Args) -> Result<()> {
         warn_of_line(session, &contract, &draft.summary()).await?;
     }
 
-    if let Some(once) = once.as_ref().filter(|_| !session.options.dry_run)
-        && let Some(case) = once.queued_case().await?
-    {
-        return print_existing(&contract, &case);
+    if let Some((once, work)) = once.as_mut().filter(|_| !session.options.dry_run) {
+        once.await_queue().await?;
+        if let Some(case) = once.first_case(work) {
+            return print_existing(&contract, case);
+        }
     }
     let performed = operator.perform(&contract, &Order::open(&draft, given.deadline)).await?;
     let id = performed.record().and_then(|record| record.result().ok()?.as_u64());
-    if let Some((once, id)) = once.as_ref().zip(id)
-        && let Some(case) = once.give_way(id).await?
+    if let Some(((once, work), id)) = once.as_mut().zip(id)
+        && let Some(case) = once.give_way(work, id).await?
     {
         operator.acknowledge(performed);
         return print_existing(&contract, &case);

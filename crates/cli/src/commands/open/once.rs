@@ -1,12 +1,14 @@
-//! `open --once`: one case for an issue, however runs of it are killed, repeated or overlap.
+//! One case for a piece of work, however runs of `open --once` or `open --from` are killed, repeated or overlap.
 
+use std::collections::BTreeMap;
 use std::fs::File;
 
 use anyhow::{Result, anyhow, bail, ensure};
-use client::{Address, Contract, GapCause};
+use client::{Address, Contract, Docket, GapCause};
 use escrow::{Action, CaseId, Summary};
 use workflow::outbox::{Order, Step};
 use workflow::succession::{self, Twins};
+use workflow::terms::Work;
 
 use crate::context::home;
 use crate::render::{lineage, text};
@@ -16,35 +18,53 @@ use crate::send::perform::{Performed, describe_withdrawal};
 pub(super) struct Once<'a> {
     operator: &'a Operator,
     contract: &'a Contract,
-    /// Canonical.
-    issue: &'a str,
+    docket: Docket,
+    /// This account's first case for each piece of work, as of the last look at the docket.
+    firsts: BTreeMap<Work, CaseId>,
     /// Runs on this machine take turns, from their first look to their payment.
     _turn: File,
 }
 
 impl<'a> Once<'a> {
-    pub(super) async fn begin(
-        operator: &'a Operator,
-        contract: &'a Contract,
-        issue: &'a str,
-    ) -> Result<Self> {
+    pub(super) async fn begin(operator: &'a Operator, contract: &'a Contract) -> Result<Self> {
         let lock = operator.session.directory.join(format!("once-{:x}.lock", operator.address));
-        Ok(Self { operator, contract, issue, _turn: home::lock(&lock).await? })
+        let _turn = home::lock(&lock).await?;
+        let docket = operator.session.docket(contract).await?;
+        let mut once = Self { operator, contract, docket, firsts: BTreeMap::new(), _turn };
+        once.take_in(0);
+        Ok(once)
     }
 
-    /// This account's first case for the issue, whatever became of it.
-    pub(super) async fn first_case(&self) -> Result<Option<Summary>> {
-        let docket = self.operator.session.docket(self.contract).await?;
-        Ok(docket.rows().iter().rfind(|row| self.is_it(row)).cloned())
+    /// Notes the account's cases after this one.
+    fn take_in(&mut self, last: CaseId) {
+        let own =
+            self.docket.rows().iter().rev().filter(|it| it.id > last && it.creator == self.operator.address);
+        for row in own {
+            self.firsts.entry(Work::of(row)).or_insert(row.id);
+        }
+    }
+
+    async fn look_again(&mut self) -> Result<()> {
+        let last = self.docket.rows().first().map_or(0, |row| row.id);
+        let synced = self.contract.sync(&mut self.docket).await;
+        self.take_in(last);
+        Ok(synced?)
+    }
+
+    /// This account's first case for the work, whatever became of it.
+    pub(super) fn first_case(&self, work: &Work) -> Option<&Summary> {
+        self.docket.get(*self.firsts.get(work)?)
     }
 
     /// The same in the deployments that this one replaces. One that is broken for good stops no case.
-    pub(super) async fn earlier_case(&self) -> Result<Option<(Address, Summary)>> {
+    pub(super) async fn earlier_cases(&self, works: &[&Work]) -> Result<BTreeMap<Work, (Address, Summary)>> {
         let docket = async |earlier: &Contract| self.operator.session.docket(earlier).await;
         let line = self.contract.lineage().await?;
-        let Twins { mut found, gaps } =
-            succession::earlier_twins(self.contract, &line, docket, |row| self.is_it(row)).await;
-        for gap in gaps.iter().filter(|_| found.is_empty()) {
+        let is_own = |row: &Summary| row.creator == self.operator.address;
+        let Twins { found, gaps } = succession::earlier_twins(self.contract, &line, docket, is_own).await;
+        let found: BTreeMap<_, _> = found.into_iter().map(|case| (Work::of(&case.1), case)).collect();
+        let has_all = works.iter().all(|work| found.contains_key(work));
+        for gap in gaps.iter().filter(|_| !has_all) {
             if let GapCause::Unanswered(error) = &gap.cause {
                 return Err(anyhow!(error.clone()).context(format!(
                     "Nothing was sent, since the earlier contract {} may fund this issue",
@@ -53,30 +73,27 @@ impl<'a> Once<'a> {
             }
         }
         lineage::note_gaps(&gaps);
-        Ok(found.pop())
-    }
-
-    fn is_it(&self, row: &Summary) -> bool {
-        row.creator == self.operator.address && row.source_url == self.issue
+        Ok(found)
     }
 
     /// A run on another machine may have died with its transaction still queued, where no read can see it.
-    pub(super) async fn queued_case(&self) -> Result<Option<Summary>> {
+    pub(super) async fn await_queue(&mut self) -> Result<()> {
         let can_open = self.contract.known_successor().is_none();
         if can_open && self.contract.client().nonce(self.operator.address).await? > 0 {
             self.operator.acknowledge(self.operator.perform(self.contract, &Order::Barrier).await?);
         }
-        self.first_case().await
+        self.look_again().await
     }
 
     /// Runs on two machines can both look before either pays. The chain orders their cases, so the later run
     /// cancels its own, and gets the other's.
-    pub(super) async fn give_way(&self, own: CaseId) -> Result<Option<Summary>> {
-        let first = self.first_case().await.unwrap_or_else(|error| {
+    pub(super) async fn give_way(&mut self, work: &Work, own: CaseId) -> Result<Option<Summary>> {
+        if let Err(error) = self.look_again().await {
             note!("{}", text::line(&format!("The docket could not be read again: {error:#}")));
-            None
-        });
-        let Some(first) = first.filter(|first| first.id < own) else { return Ok(None) };
+        }
+        let Some(first) = self.first_case(work).filter(|first| first.id < own).cloned() else {
+            return Ok(None);
+        };
         note!("Another run opened case {} for this issue at the same moment.", first.id);
         let cancel = async {
             let canceled = self
