@@ -16,4 +16,5 @@ pub mod statement;
 pub mod succession;
 pub mod sync;
 pub mod terms;
+pub mod webhook;
 pub mod wording;

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use alloy_primitives::Address;
 use escrow::{CaseFile, Command, EventKind, Outcome, Purpose, Purse, Time, read};
 use simulator::{Crowd, DAY, Simulation, Step, World, setting};
-use workflow::next_step::{is_finished, jobs, may_be_due, next_step, race, situation};
+use workflow::next_step::{is_finished, jobs, may_be_due, needs, next_look, next_step, race, situation};
 use workflow::statement::{Filter, Statement, timeline};
 use workflow::terms::Given;
 use workflow::wording::{self, Reader};
@@ -140,6 +140,32 @@ fn a_keeper_reads_every_case_that_has_a_job_and_the_rules_take_it() {
     assert_eq!(Vec::from_iter(kinds), ["CANCEL", "DRAW", "EVALUATE", "FINALIZE", "RECORD", "RELEASE"]);
 }
 
+#[test]
+fn no_job_falls_due_while_a_keeper_leaves_its_case_unread() {
+    let mut rests = 0;
+    each_change(|world, stored, step| {
+        let keys =
+            |now| BTreeSet::from_iter(jobs(&stored.clone().at(now), now).into_iter().map(|job| job.key));
+        // Most dates lie whole days after a call, so these looks come shortly before them.
+        for days in
+            [1, 2, 3, 5, 6, 7, 8, 14, 18, 19, 30, 180].into_iter().skip(step.now as usize % 3).step_by(3)
+        {
+            let now = world.now + days * DAY - 3000;
+            let until = next_look(&stored.clone().at(now), now);
+            if until > now {
+                rests += 1;
+                assert!(
+                    keys(until - 1).is_subset(&keys(now)),
+                    "{:?} at {now}, {:?} at {until}",
+                    keys(now),
+                    keys(until - 1)
+                );
+            }
+        }
+    });
+    assert!(rests > 1000);
+}
+
 fn describe(case: &CaseFile, account: Address, now: Time) {
     let offers = case.offers(account, now);
     for offer in &offers {
@@ -147,6 +173,9 @@ fn describe(case: &CaseFile, account: Address, now: Time) {
         assert!(!wording.label.is_empty() && !wording.effect.contains("9999"), "{}", wording.effect);
     }
     assert!(next_step(case, &offers, account).is_none_or(|step| offers.contains(&step)));
+    for need in needs(case, account, now) {
+        assert!(need.offer.refusal.is_none() && need.until.is_none_or(|until| until >= now), "{need:?}");
+    }
     for index in 0..case.milestones.len() {
         let said = situation(case, index, now, format::utc).text(now);
         assert!(said.ends_with('.') && !said.contains("  ") && !said.contains(", ."), "{said}");

@@ -7,6 +7,7 @@ use escrow::{
 };
 use normalize::Web;
 
+use super::closed::Awaited;
 use crate::wording::act_of;
 
 /// Nobody's account, so the rules offer it only what anyone may do. A party's own
@@ -19,25 +20,43 @@ const ON_TRUST: usize = 10;
 /// How long it goes on asking for a verdict on such an entry in an open bounty.
 const PATIENCE: u64 = 14 * limits::DAY;
 
+/// The longest that a case goes unread, whatever its dates say.
+const LONGEST_REST: u64 = 6 * limits::HOUR;
+
 /// An action that is due, and that anyone may take.
 pub struct Job {
     pub act: Act,
     /// Changes when what the job is about does, so that new facts get a new try at once.
     pub key: String,
     watch: Option<Box<Watch>>,
+    /// For a judging that is refused for free until GitHub shows a merge or passing checks.
+    has_condition: bool,
 }
 
 /// A pull request on which a job waits, and which of its states make the job worth sending.
 struct Watch {
     brief: Brief,
+    since: Time,
     if_merged: bool,
     if_closed: bool,
 }
 
 impl Job {
+    /// Whether only GitHub can tell if it is ready.
+    pub fn reads_github(&self) -> bool {
+        self.watch.is_some() || self.has_condition
+    }
+
+    /// The pull request that has to be merged or closed for it to be [ready](Self::is_ready).
+    pub fn awaited(&self) -> Option<Awaited> {
+        let Watch { brief, since, .. } = self.watch.as_deref()?;
+        let link = normalize::parse_pull(&brief.proof_url).ok()?;
+        Some(Awaited { repository: link.repository(), number: link.number, since: *since })
+    }
+
     /// Whether it is worth its fee. That is free to ask, and reads GitHub only for an unmerged pull request.
     pub fn is_ready(&self, web: &mut impl Web) -> bool {
-        let Some(Watch { brief, if_merged, if_closed }) = self.watch.as_deref() else { return true };
+        let Some(Watch { brief, if_merged, if_closed, .. }) = self.watch.as_deref() else { return true };
         let Inspection::Pinned(pin) = judge::inspect(web, brief) else { return false };
         pin.pull.is_some_and(|pull| match brief.merge_of(&pull) {
             Ok(_) => *if_merged,
@@ -57,6 +76,26 @@ pub fn may_be_due(row: &Summary, now: Time) -> bool {
     let may_hold_pay = row.evidence == EvidenceKind::Pull && row.held < row.reward;
     let is_idle = matches!(row.status, Status::Open | Status::Assigned | Status::Claimed | Status::Closing);
     !is_idle || row.due.is_some_and(|due| now >= due) || is_crowded || may_hold_pay
+}
+
+/// Whether a case most likely waits for a merge or has ended, so that others are better read first.
+pub fn is_likely_waiting(row: &Summary, now: Time) -> bool {
+    let may_await_merge = row.status == Status::Submitted && row.evidence == EvidenceKind::Pull;
+    (may_await_merge || row.status.is_final()) && row.due.is_none_or(|due| now < due)
+}
+
+/// Until when time alone gives the case no job that it does not have now.
+pub fn next_look(case: &CaseFile, now: Time) -> Time {
+    let openings = case.offers(STRANGER, now).into_iter().filter_map(|offer| offer.opens_at);
+    let dates_of = |entry: &EntryFile| {
+        let hearing = entry.open_hearing();
+        let ends = [hearing.map(|it| it.closes_at()), hearing.map(|it| case.hearing_ends_at(it))];
+        ends.into_iter().chain([case.revision_due(entry), case.window_ends_at(entry)]).flatten()
+    };
+    let dates = case.entries.iter().flat_map(dates_of);
+    let claims = case.claims.iter().map(|claim| case.claim_end(claim.expires_at));
+    let times = openings.chain(dates).chain(claims).chain(case.summary().due).chain(case.terms.deadline);
+    times.filter(|time| *time >= now).fold(now + LONGEST_REST, Time::min)
 }
 
 /// Whether no job can ever come of the case again.
@@ -95,8 +134,9 @@ fn job(case: &CaseFile, offer: &Offer, now: Time) -> Option<Job> {
     // An older contract records no merge, and finds it when it judges.
     let awaits_merge =
         |entry: &EntryFile| case.terms.must_be_merged && entry.merge.is_none() && !case.has_other_rules();
-    let watching = |entry, if_merged, if_closed| {
-        Some(Box::new(Watch { brief: Brief { pin: None, ..case.entry_brief(entry) }, if_merged, if_closed }))
+    let watching = |entry: &EntryFile, if_merged, if_closed| {
+        let brief = Brief { pin: None, ..case.entry_brief(entry) };
+        Some(Box::new(Watch { brief, since: entry.at, if_merged, if_closed }))
     };
     let mut watch = None;
     let action = match (offer.kind, entry) {
@@ -131,7 +171,9 @@ fn job(case: &CaseFile, offer: &Offer, now: Time) -> Option<Job> {
     let last = entry.map_or(case.timeline.last(), |entry| events_on(case, entry).last());
     let (number, changed_at) = (offer.entry.unwrap_or(0), last.map_or(0, |event| event.at));
     let key = format!("{} {number} {} {changed_at}", case.id, offer.kind.name());
-    Some(Job { act: act_of(case, offer, action), key, watch })
+    let is_unmerged = case.terms.must_be_merged && entry.is_some_and(|entry| entry.merge.is_none());
+    let has_condition = action == Action::Evaluate && (is_unmerged || case.terms.checks_must_pass);
+    Some(Job { act: act_of(case, offer, action), key, watch, has_condition })
 }
 
 fn events_on<'a>(case: &'a CaseFile, entry: &'a EntryFile) -> impl Iterator<Item = &'a escrow::Event> {

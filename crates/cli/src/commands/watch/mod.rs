@@ -1,5 +1,8 @@
 //! `proofworks watch`
 
+mod endpoint;
+mod webhook;
+
 use std::collections::{BTreeMap, BTreeSet};
 use std::time::Duration;
 
@@ -7,11 +10,20 @@ use anyhow::{Result, ensure};
 use client::{Address, Contract, Docket};
 use escrow::{CaseId, Refusal, Status, Summary, Time};
 use workflow::hearing::may_need_draw;
+use workflow::webhook::Service;
 use workflow::{format, input};
 
+use self::endpoint::Endpoint;
+use self::webhook::{Posted, Webhook};
 use crate::context::session::Session;
 use crate::context::summonses::{self, Heard};
+use crate::render::exit::Exit;
 use crate::render::{self, output, paint, text};
+
+/// Slack takes one message a second.
+const BETWEEN_POSTS: Duration = Duration::from_secs(1);
+/// The longest pause that `--once` waits out, and how often.
+const ONCE_WAITS: (u64, usize) = (60, 2);
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
@@ -24,11 +36,27 @@ pub(crate) struct Args {
     /// The time between looks
     #[arg(long, value_name = "LENGTH", default_value = "30s", value_parser = input::length)]
     interval: u64,
+    /// Post what needs this account to Slack, Discord or any endpoint that takes JSON. The URL is a secret, so prefer the variable
+    // Read as text, since the parser's message about a bad one would repeat it.
+    #[arg(long, value_name = "URL", env = "PROOFWORKS_WEBHOOK", hide_env_values = true)]
+    webhook: Option<String>,
+    /// slack, discord or json [default: by the webhook's host, else json]
+    #[arg(long, value_name = "FORMAT", value_parser = Service::named, requires = "webhook")]
+    webhook_format: Option<Service>,
+    /// Post what is new and stop, for cron
+    #[arg(long, requires = "webhook", conflicts_with = "until")]
+    once: bool,
 }
 
 pub(crate) async fn run(session: &Session, args: Args) -> Result<()> {
+    let endpoint = args.webhook.as_deref().map(|url| Endpoint::new(url, args.webhook_format)).transpose()?;
     let contract = session.contract().await?;
+    let mut webhook = endpoint.map(|it| Webhook::open(session, &contract, it, args.case)).transpose()?;
     let mut docket = session.docket(&contract).await?;
+    if let Some(webhook) = webhook.as_mut().filter(|_| args.once || session.options.dry_run) {
+        args.case.map(|id| docket.get(id).ok_or(Refusal::TaskNotFound)).transpose()?;
+        return post_all(webhook, &contract, &docket).await;
+    }
     let mut changed = Vec::from_iter(args.case);
     if args.case.is_none() {
         note!("Watching {} cases. Stop with Ctrl-C.", docket.rows().len());
@@ -54,6 +82,15 @@ pub(crate) async fn run(session: &Session, args: Args) -> Result<()> {
         for line in news {
             if output::is_json() { note!("{line}") } else { out!("{}  {line}", dated(docket.now())) }
         }
+        if let Some(webhook) = &mut webhook {
+            match webhook.read(&contract, &docket).await {
+                Err(error) if error.is_transient() => {
+                    note!("{} Still watching.", text::line(&error.to_string()))
+                }
+                Err(error) => return Err(error.into()),
+                Ok(()) => _ = webhook.post(&contract, docket.now()).await?,
+            }
+        }
         tokio::time::sleep(Duration::from_secs(args.interval.max(1))).await;
         let before = docket.clone();
         match contract.sync(&mut docket).await {
@@ -74,6 +111,27 @@ pub(crate) async fn run(session: &Session, args: Args) -> Result<()> {
             })
             .map(|row| row.id)
             .collect();
+    }
+}
+
+async fn post_all(webhook: &mut Webhook, contract: &Contract, docket: &Docket) -> Result<()> {
+    let (longest, mut waits_left) = ONCE_WAITS;
+    webhook.read(contract, docket).await?;
+    loop {
+        match webhook.post(contract, docket.now()).await? {
+            Posted::All => return Ok(()),
+            Posted::Some => tokio::time::sleep(BETWEEN_POSTS).await,
+            Posted::Later(seconds) if seconds <= longest && waits_left > 0 => {
+                waits_left -= 1;
+                tokio::time::sleep(Duration::from_secs(seconds)).await;
+            }
+            Posted::Later(seconds) => {
+                let wait = format::length(seconds);
+                return Err(Exit::Unreachable.because(format!(
+                    "The webhook has not taken everything. A run in {wait} or later posts the rest."
+                )));
+            }
+        }
     }
 }
 
