@@ -49,7 +49,7 @@ enum Command {
     List(list::Args),
     /// Show a case: terms, entries, verdicts, payments, and what you can do
     Show(OnEntry),
-    /// Print each change to a case, or to any
+    /// Print each change to a case, or to any, and post what needs you to a webhook
     Watch(watch::Args),
     /// Show who would get what at each payout
     Preview(OnEntry),
@@ -57,7 +57,7 @@ enum Command {
     Manifest(OnCase),
     /// List the transactions sent from here, and finish any that were interrupted
     Wire(wire::Args),
-    /// Fund a case, from flags, a GitHub issue or a file of terms
+    /// Fund a case, from flags, a GitHub issue or a file of terms; or many, from a list
     Open(Box<open::Args>),
     /// Change a case's terms
     Amend(Box<amend::Args>),
@@ -100,7 +100,7 @@ enum Command {
 
 async fn run(Cli { command, mut options, .. }: Cli, matches: &ArgMatches) -> anyhow::Result<()> {
     options.prefer_flags(matches)?;
-    let session = Session::open(options);
+    let session = Session::open(options.clone());
     match command {
         Command::Demo => demo::run().await,
         Command::Key(command) => key::run(&command),
@@ -120,7 +120,7 @@ async fn run(Cli { command, mut options, .. }: Cli, matches: &ArgMatches) -> any
         Command::Account(command) => account::run(&session.await?, command).await,
         Command::Status => status::run(&session.await?).await,
         Command::Owner(args) => owner::run(session, args).await,
-        Command::Mcp(args) => mcp::run(&session.await?, args).await,
+        Command::Mcp(args) => mcp::run(options, args).await,
         Command::Keeper(args) => keeper::run(&session.await?, args).await,
         Command::Deploy(args) => deploy::run(&session.await?, args).await,
         Command::Sandbox(command) => control::run(&session.await?, command).await,

@@ -75,7 +75,7 @@ impl Options {
         Ok(())
     }
 
-    fn network(&self) -> Result<Network> {
+    pub(crate) fn network(&self) -> Result<Network> {
         match (given(&self.rpc), given(&self.network)) {
             (Some(rpc), _) if rpc.to_lowercase().starts_with("http") => {
                 let manager = given(&self.address_manager).map(normalize::parse_address).transpose();

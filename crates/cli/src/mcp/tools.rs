@@ -1,20 +1,24 @@
-//! The tools, and what each does.
+//! What each tool does.
 
-use anyhow::{Context, Result};
-use client::Contract;
+use anyhow::{Context, Result, ensure};
+use client::{Address, Contract};
 use escrow::{Action, CaseId, Summary};
-use rmcp::model::{JsonObject, Tool, ToolAnnotations};
-use rmcp::schemars::JsonSchema;
+use rmcp::model::JsonObject;
 use serde_json::{Value, from_value, json};
 use workflow::outbox::{Order, Step};
 use workflow::search::{Search, Sort};
 use workflow::{input, json};
 
-use super::arguments::{Answer, Gist, Login, Nothing, OnCase, OnEntry, Wanted, Work, WorkOrEntry, leniently};
+use super::arguments::{
+    Agreement, Amendment, Answer, Challenge, Flag, Gist, Login, OnCase, OnEntry, Reading, Team, Wanted, Work,
+    WorkOrEntry, leniently,
+};
+use super::catalog;
+use super::manifest::{self, Part};
 use crate::commands::account::Elsewhere;
 use crate::commands::check;
 use crate::commands::link::Guide;
-use crate::context::session::Session;
+use crate::context::session::{Session, case_now};
 use crate::context::summonses;
 use crate::context::web::Github;
 use crate::render::{self, view};
@@ -28,57 +32,10 @@ pub(super) struct Agent {
     /// `None` when it only reads.
     pub(super) operator: Option<Operator>,
     pub(super) github: Github,
-}
-
-fn tool<Arguments: JsonSchema + 'static>(
-    name: &'static str,
-    reads_only: bool,
-    description: &'static str,
-) -> Tool {
-    Tool::new(name, description, JsonObject::new())
-        .with_input_schema::<Arguments>()
-        .annotate(ToolAnnotations::new().read_only(reads_only))
+    pub(super) teammates: Vec<Address>,
 }
 
 impl Agent {
-    pub(super) fn tools(&self) -> Vec<Tool> {
-        let mut tools = vec![
-            tool::<Wanted>(
-                "find_work",
-                true,
-                "List the cases that this account could enter, with their rewards and how many entries each has.",
-            ),
-            tool::<OnCase>(
-                "get_manifest",
-                true,
-                "Read a case: criteria, evidence wanted, stake, each entry with its status, verdict and hearings, where it stands, the actions open to this account and its next step. If it gives an authorship_line, put that line in the pull request's description.",
-            ),
-            tool::<WorkOrEntry>(
-                "check_evidence",
-                true,
-                "See, for free, what the judge would read and which facts would fail and whether the contract would refuse the work. With no url or text it reads an entry.",
-            ),
-        ];
-        if self.operator.is_some() {
-            tools.extend([
-                tool::<Nothing>("get_account", true, "This account's address, balance, credit, record and remaining spend limit."),
-                tool::<OnCase>("claim", false, "Say that this account is working on a case. It puts up any required stake, which is lost if the claim lapses with no entry or a rejection stands on an open bounty."),
-                tool::<OnCase>("drop", false, "Give up this account's claim."),
-                tool::<OnCase>("release", false, "End the case's claims that have run out or are no longer needed, which frees a stake that is due back."),
-                tool::<Work>("submit", false, "Enter work, or a revision of it. Where it must be merged the entry follows the pull request, so later pushes need no call. Elsewhere it is pinned at its present commit."),
-                tool::<OnEntry>("record", false, "Have the validators note an entry's merge, new commits or closing, without judging it."),
-                tool::<OnEntry>("evaluate", false, "Have the validators judge an entry."),
-                tool::<OnEntry>("finalize", false, "Settle an entry's verdict and withdraw the pay. While the dispute window is open, this accepts the verdict and gives up this account's appeal. In a hearing whose votes wait only for this account, it passes, and they rule."),
-                tool::<Answer>("answer", false, "Give the jurors this account's side in an entry's hearing, or pass. It takes no bond, and can be done once. Read the hearing's statements in the manifest first."),
-                tool::<OnEntry>("draw", false, "Seat a hearing's jurors, or replace silent ones, from the time that the hearing's next_draw gives. The drand beacon picks them, whoever sends this."),
-                tool::<Login>("get_link_text", true, "What a GitHub account's public gist must say to have its pay sent to this account, and what is held for it."),
-                tool::<Gist>("link", false, "Link a GitHub account by its gist, and collect the pay that is held for it."),
-                tool::<Nothing>("withdraw", false, "Move this account's credit, in this contract and any earlier one, into its balance."),
-            ]);
-        }
-        tools
-    }
-
     pub(super) async fn call(&self, name: &str, arguments: JsonObject) -> Result<Value> {
         let arguments = leniently(arguments);
         let on_case =
@@ -86,7 +43,10 @@ impl Agent {
         let on_entry = |arguments, action| from_value::<OnEntry>(arguments)?.step(action);
         match name {
             "find_work" => self.find_work(from_value(arguments)?).await,
-            "get_manifest" => self.manifest(from_value::<OnCase>(arguments)?.case).await,
+            "get_manifest" => {
+                let Reading { case, milestone, entry, offset } = from_value(arguments)?;
+                self.manifest(case, Part { milestone, entry, offset }).await
+            }
             "check_evidence" => {
                 let step = from_value::<WorkOrEntry>(arguments)?.step();
                 Ok(check::check(&self.contract, &step, self.address(), &self.github).await?.json(true))
@@ -99,6 +59,28 @@ impl Agent {
             "record" => self.act(on_entry(arguments, Action::Record)?).await,
             "evaluate" => self.act(on_entry(arguments, Action::Evaluate)?).await,
             "finalize" => self.act(on_entry(arguments, Action::Finalize)?).await,
+            "unsubmit" => self.act(on_entry(arguments, Action::WithdrawSubmission)?).await,
+            "appeal" => {
+                self.act(from_value::<Challenge>(arguments)?.step(|grounds| Action::Appeal { grounds })?)
+                    .await
+            }
+            "escalate" => {
+                self.act(from_value::<Challenge>(arguments)?.step(|grounds| Action::Escalate { grounds })?)
+                    .await
+            }
+            "flag" => self.act(from_value::<Flag>(arguments)?.step()?).await,
+            "agree" => self.act(from_value::<Agreement>(arguments)?.step()?).await,
+            "amend" => {
+                let amendment: Amendment = from_value(arguments)?;
+                let (case, now) = case_now(&self.contract, amendment.case).await?;
+                self.act(amendment.step(&case, now)?).await
+            }
+            "set_team" => {
+                self.act(from_value::<Team>(arguments)?.step(self.operator()?.address, &self.teammates)?)
+                    .await
+            }
+            "cancel" => self.act(on_case(arguments, Action::Cancel)?).await,
+            "refund" => self.act(on_entry(arguments, Action::RefundStuck)?).await,
             "answer" => self.act(from_value::<Answer>(arguments)?.step()?).await,
             "draw" => self.act(on_entry(arguments, Action::Draw)?).await,
             "get_link_text" => {
@@ -116,7 +98,7 @@ impl Agent {
         self.operator.as_ref().context("This server was given no key.")
     }
 
-    fn address(&self) -> Option<client::Address> {
+    fn address(&self) -> Option<Address> {
         self.operator.as_ref().map(|operator| operator.address)
     }
 
@@ -144,8 +126,10 @@ impl Agent {
         Ok(json!({ "matches": matches, "cases": view::list(&rows, row) }))
     }
 
-    async fn manifest(&self, id: CaseId) -> Result<Value> {
-        Ok(json!(json::manifest(&self.contract, id, self.address()).await?))
+    async fn manifest(&self, id: CaseId, part: Part) -> Result<Value> {
+        let (case, now) = case_now(&self.contract, id).await?;
+        let whole = json!(json::manifest_of(&self.contract, &case, self.address(), now).await?);
+        Ok(manifest::for_agent(whole, &case, self.address(), part)?)
     }
 
     async fn account(&self) -> Result<Value> {
@@ -160,7 +144,7 @@ impl Agent {
             json::account(*address, balance, &record),
             view::merged(
                 Elsewhere::read(&self.contract, *address).await?.json(),
-                json!({ "may_still_spend": left.map(view::wei) }),
+                json!({ "may_still_spend": left.map(view::wei), "teammates": view::addresses(&self.teammates) }),
             ),
         ))
     }
@@ -174,8 +158,12 @@ impl Agent {
 
     async fn act(&self, step: Step) -> Result<Value> {
         let id = step.case;
+        if catalog::for_action(step.action.kind(), true).is_none() {
+            let is_funder = self.contract.case(id).await?.is_funder(self.operator()?.address);
+            ensure!(!is_funder, "This account funds that case, and this tool is only for its worker.");
+        }
         let performed = self.perform(Order::Act(step)).await?;
-        Ok(view::merged(performed, json!({ "case": self.manifest(id).await.ok() })))
+        Ok(view::merged(performed, json!({ "case": self.manifest(id, Part::default()).await.ok() })))
     }
 
     /// No tool pays anything that the rules would take twice, so a result that never reaches the agent costs nothing.

@@ -1,7 +1,7 @@
 //! The manifest: a case, where it stands, and how a worker should deliver it.
 
 use client::Contract;
-use escrow::{CaseId, EvidenceKind};
+use escrow::{CaseFile, CaseId, EvidenceKind, Time};
 use serde::Serialize;
 
 use super::case::{Case, Offer, case, offer};
@@ -28,7 +28,16 @@ pub async fn manifest(
     worker: Option<alloy_primitives::Address>,
 ) -> client::Result<Manifest> {
     let (cases, overview) = contract.cases(&[id]).await?;
-    let (read, now) = (&cases[0], overview.now);
+    manifest_of(contract, &cases[0], worker, overview.now).await
+}
+
+/// The same, of a case that has been read.
+pub async fn manifest_of(
+    contract: &Contract,
+    read: &CaseFile,
+    worker: Option<alloy_primitives::Address>,
+    now: Time,
+) -> client::Result<Manifest> {
     // An original deployment has rules of its own.
     let is_ours = !contract.is_original().await?;
     let worker = worker.filter(|_| is_ours);

@@ -20,7 +20,7 @@ pub use self::account::{Account, Leader, Link, Score, account, leader, link, sco
 pub use self::case::{Case, Draft, Summary, case, draft, summary};
 pub use self::hearing::{Summons, summons};
 pub use self::ledger::{Outcome, Statement, outcome, statement};
-pub use self::manifest::{Manifest, manifest};
+pub use self::manifest::{Manifest, manifest, manifest_of};
 pub use self::transaction::{quote, transaction};
 
 /// An amount, an address or a hash, written as a string.
