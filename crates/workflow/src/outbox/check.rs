@@ -7,7 +7,7 @@ use futures_util::future::join;
 use judge::{EvidencePreview, Standing};
 use normalize::{Replay, Reply};
 
-use super::step::Step;
+use super::step::{Step, check_link};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct WorkCheck {
@@ -66,6 +66,7 @@ pub async fn check_work<Fetch: Future<Output = Option<Reply>>>(
     let (Action::Submit(proof) | Action::Resubmit(proof)) = &act.action else {
         return Err(Error::Unsupported("Only work that is to be submitted can be checked."));
     };
+    check_link(&case, &act.action)?;
     let brief = case.brief(case.index_of(act.milestone)?, worker, &case.terms.evidence.read(proof)?);
     let dry_run = async {
         if let Some(refusal) = case.refusal_of(&act, worker, now).filter(|_| !case.has_other_rules()) {

@@ -121,7 +121,7 @@ pub(super) async fn check_readiness(
         None => {}
         Some(Some(Refusal::NotMerged)) => return Err(Refusal::NotMerged),
         // An older contract asks only that the very commit be merged, and records nothing.
-        Some(Some(Refusal::PullClosed)) if case.has_other_rules() => return Err(Refusal::NotMerged),
+        Some(Some(Refusal::PullClosed)) if case.has_other_rules() => return Err(Refusal::PullClosed),
         Some(_) if case.has_other_rules() => {
             let is_same = seen.zip(entry.pinned_pull()).is_none_or(|(seen, pinned)| seen.head == pinned.head);
             escrow::ensure(is_same, Refusal::MergedOtherCommit)?;

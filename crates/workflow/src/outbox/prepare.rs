@@ -11,7 +11,7 @@ use super::github::{self, lacks_source};
 use super::host::{Consent, Event, OnCase, Proposal, Sender};
 use super::order::{Order, barrier};
 use super::records::Outbox;
-use super::step::Step;
+use super::step::{Step, check_link};
 use crate::succession;
 
 /// 2024-11-26, as of which a Studio dry-runs a write if its host does not pass our date on.
@@ -84,6 +84,7 @@ impl Outbox {
     async fn propose_step(&self, sender: &dyn Sender, contract: &Contract, step: &Step) -> Result<Proposal> {
         let from = sender.address();
         let (case, mut act, now) = self.read_for(contract, step, from).await?;
+        check_link(&case, &act.action)?;
         let (kind, is_judging) = (act.action.kind(), act.action == Action::Evaluate);
         let refused = Error::not_allowed(&case, &act, from, now);
         if !case.has_other_rules() {

@@ -3,7 +3,10 @@
 use std::str::FromStr;
 
 use alloy_primitives::Address;
-use escrow::{Act, Action, CaseFile, CaseId, EntryFile, EntryNumber, Offer, Refusal, Scope, Time, Wei};
+use client::Reason;
+use escrow::{
+    Act, Action, CaseFile, CaseId, EntryFile, EntryNumber, Offer, Proof, Refusal, Scope, Time, Wei,
+};
 use normalize::text::{parse_decimal, trim};
 
 use crate::input;
@@ -141,6 +144,22 @@ impl Step {
             }
             action => action.clone(),
         }
+    }
+}
+
+/// The contract's refusal of a link that cannot be read, in words that name the cause, which its own do not.
+pub(super) fn check_link(case: &CaseFile, action: &Action) -> client::Result<()> {
+    let (Action::Submit(Proof { url, .. }) | Action::Resubmit(Proof { url, .. }) | Action::Award { url, .. }) =
+        action
+    else {
+        return Ok(());
+    };
+    match (case.terms.evidence.read(&Proof { url: url.clone(), text: String::new() }), input::link(case, url))
+    {
+        (Err(refusal), Err(message)) if !trim(url).is_empty() => {
+            Err(client::Error::Refused(Reason { message, ..refusal.into() }))
+        }
+        _ => Ok(()),
     }
 }
 

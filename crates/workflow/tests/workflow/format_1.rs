@@ -354,6 +354,8 @@ fn a_judged_pull_request_still_matches_its_digest_and_a_rejected_one_is_remember
     assert!(!creator.case(merged).is_merge_bounty());
     let sent = on.chain.sent_by(creator.address());
     assert_eq!(refusal(creator.perform(&Order::Act(ruled(merged, 100)))), Refusal::NotMerged);
+    github.borrow_mut().pull(3).is_closed = true;
+    assert_eq!(refusal(creator.perform(&Order::Act(ruled(merged, 100)))), Refusal::PullClosed);
     // Today's rules would not count a merge from before the case.
     *github.borrow_mut().pull(3) =
         crate::github::Pull { merged_at: Some(1), pushes: 1, ..Default::default() };
