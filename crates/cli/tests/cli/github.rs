@@ -114,6 +114,15 @@ impl GitHub {
         self.edit(number, |pull| (pull["merged"], pull["merged_at"]) = (true.into(), date(at).into()));
     }
 
+    /// Answers for the list of closed pull requests, as they are now.
+    pub(crate) fn list_closed(&self) {
+        let pages = self.pages.lock().unwrap().clone();
+        self.put(
+            format!("{API}/pulls"),
+            pages.into_values().filter(|page| page["state"] == "closed").collect(),
+        );
+    }
+
     /// Makes a public gist, and gives its link.
     pub(crate) fn gist(&self, owner: &str, text: &str, at: Time) -> String {
         let id = format!("{:x}", alloy_primitives::keccak256(text))[..32].to_owned();

@@ -14,7 +14,7 @@ const OPEN: &str = "open --title 'Say it' --criteria Done --evidence text --rewa
 
 /// Runs the command once for each of its requests, kills it when the node has answered that one, and repeats it.
 /// `check` is given the number of kills so far, and what the repeat printed.
-fn kill_at_each_request(
+pub(crate) fn kill_at_each_request(
     world: &World,
     person: Person,
     line: impl Fn(usize) -> String,

@@ -1,7 +1,11 @@
 //! `proofworks keeper`
 
-use serde_json::Value;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering};
 
+use serde_json::{Value, json};
+
+use crate::server::serve;
 use crate::world::*;
 
 const PASS: &str = "keeper --once --yes --json";
@@ -85,4 +89,72 @@ fn it_completes_a_cancellation_that_an_entry_held_up_and_refunds_an_expired_case
     assert_eq!(done(&world.text(WORKER, PASS)), ["1 CANCEL done", "2 CANCEL done"]);
     world.json(CREATOR, "withdraw");
     assert_eq!(world.balance(CREATOR), 100 * GEN);
+}
+
+/// Opens so many bounties, and enters on each the pull request with its number.
+fn fill(world: &World, count: u64, flags: &str) {
+    for number in 1..=count {
+        world.open_on_repository(&format!("{flags} --no-wait"));
+        world.github.pull(number, "author", Some(WORKER.address()), "fixed()");
+        world.json(WORKER, &format!("submit {number} {number}"));
+    }
+}
+
+#[test]
+fn one_list_finds_a_merge_behind_the_waiting_and_those_are_not_read_again() {
+    let world = World::new();
+    world.json(CREATOR, "faucet");
+    fill(&world, 12, "");
+    world.github.merge(12, world.advance("1m"));
+    world.github.list_closed();
+    let (reads, rpc) = (Arc::new(AtomicUsize::new(0)), world.rpc.clone());
+    let counted = reads.clone();
+    let gateway = serve(move |_, body| {
+        counted.fetch_add(body.matches("gen_call").count(), Ordering::Relaxed);
+        (200, post(&rpc, body))
+    });
+    let pass =
+        |line: &str| stdout(world.command(OTHER, line).env("PROOFWORKS_RPC", &gateway.url).output().unwrap());
+
+    world.github.requests();
+    assert_eq!(done(&pass("keeper --dry-run --json")), ["12 RECORD due"]);
+    assert!(world.github.requests() < 11);
+    assert_eq!(done(&pass(PASS)), ["12 RECORD done", "12 EVALUATE done"]);
+    reads.store(0, Ordering::Relaxed);
+    assert_eq!(pass(PASS), "");
+    assert!(reads.load(Ordering::Relaxed) < 11);
+
+    // A case that changes is read at once, and the rest when their pause ends.
+    world.github.merge(3, world.advance("1m"));
+    world.github.merge(4, world.advance("1m"));
+    world.github.list_closed();
+    world.json(WORKER, "record 3");
+    assert_eq!(done(&pass(PASS)), ["3 EVALUATE done"]);
+    world.advance("5m");
+    assert_eq!(done(&pass(PASS)), ["4 RECORD done", "4 EVALUATE done"]);
+}
+
+#[test]
+fn a_free_refusal_uses_up_no_action() {
+    let world = World::new();
+    fill(&world, 3, "--must-be-merged=no --checks-must-pass");
+    (1..=2).for_each(|number| world.github.checks(number, &[("test", "failure")]));
+    world.github.checks(3, &[("test", "success")]);
+    let lines = done(&world.text(OTHER, &format!("{PASS} --max-actions 1")));
+    assert_eq!(lines, ["1 EVALUATE waiting", "2 EVALUATE waiting", "3 EVALUATE done"]);
+}
+
+#[test]
+fn while_github_limits_it_asks_little_and_does_what_needs_no_look() {
+    let world = World::new();
+    fill(&world, 8, "");
+    world.open("");
+    world.json(WORKER, "submit 9 --text done");
+    let asked = Arc::new(AtomicUsize::new(0));
+    let counted = asked.clone();
+    let limited = serve(move |_, _| (403, json!({ "asked": counted.fetch_add(1, Ordering::Relaxed) })));
+    assert_eq!(done(&world.text(OTHER, &format!("{PASS} --github {}", limited.url))), ["9 EVALUATE done"]);
+    assert_eq!(asked.load(Ordering::Relaxed), 4);
+    world.github.merge(8, world.advance("31m"));
+    assert_eq!(done(&world.text(OTHER, PASS)), ["8 RECORD done", "8 EVALUATE done"]);
 }

@@ -1,5 +1,6 @@
 //! The `proofworks` binary, used as a person or an agent would use it.
 
+mod advice;
 mod cases;
 mod evidence;
 mod export;
@@ -12,10 +13,12 @@ mod inputs;
 mod interruptions;
 mod judge;
 mod keeper;
+mod lists;
 mod mcp;
 mod networks;
 mod race;
 mod server;
 mod stored;
 mod succession;
+mod webhook;
 mod world;
