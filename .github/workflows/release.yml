@@ -13,7 +13,7 @@ jobs:
     strategy:
       matrix:
         # The oldest images, so that the binaries run on the newer ones too.
-        os: [ubuntu-22.04, ubuntu-22.04-arm, macos-14]
+        os: [ubuntu-22.04, ubuntu-22.04-arm, macos-15]
     runs-on: ${{ matrix.os }}
     permissions:
       contents: read
