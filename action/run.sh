@@ -7,6 +7,12 @@ fail() {
   exit 1
 }
 
+# A variable that was pasted, or a YAML block, brings space or a newline with it.
+for input in "${!INPUT_@}"; do
+  [[ ${!input} =~ ^[[:space:]]*(.*[^[:space:]])? ]]
+  printf -v "$input" %s "${BASH_REMATCH[1]:-}"
+done
+
 flags=()
 for name in reward cap monthly-cap label terms site badge contract network rpc address-manager; do
   input=INPUT_$(tr 'a-z-' 'A-Z_' <<<"$name")
