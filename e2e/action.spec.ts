@@ -4,17 +4,19 @@ import { execFile } from "node:child_process";
 import { cpSync, existsSync, readFileSync, writeFileSync } from "node:fs";
 import { basename } from "node:path";
 import { promisify } from "node:util";
-import { deploySuccessor, GEN, read } from "./harness/escrow.ts";
+import { generatePrivateKey, privateKeyToAddress } from "viem/accounts";
+import { deploySuccessor, GEN, read, write } from "./harness/escrow.ts";
 import { date } from "./harness/github.ts";
 import { expect } from "./harness/index.ts";
 import { fromRoot } from "./harness/paths.ts";
 import { BOT, type Payload } from "./harness/project.ts";
 import { FUNDER, KEY, type Runner, test } from "./harness/runner.ts";
-import { serve } from "./harness/server.ts";
+import { forward, type Server, serve } from "./harness/server.ts";
 
 const [HOUR, DAY] = [3600, 86_400];
 const CRITERIA = '- [ ] The diff adds "quiet()"';
 const FIX = [{ filename: "src/lib.rs", patch: "@@ -0,0 +1 @@\n+quiet();" }];
+const STRANGER = `0x${"22".repeat(20)}`;
 
 test.beforeEach(({ runner }) => runner.project.open(7, "Stop the rattle", CRITERIA));
 
@@ -25,6 +27,37 @@ async function rewards({ node }: Runner): Promise<number[]> {
     Array.from({ length: count }, (_, at) => read(node, "get_task", at + 1)),
   );
   return tasks.map((task) => Number(Reflect.get(task as object, "reward_amount")) / Number(GEN));
+}
+
+/** Stands between the action and the node. `answer` sees each request's text, and may replace what the node said. */
+async function tamper(
+  runner: Runner,
+  answer: (call: string) => object | undefined,
+): Promise<Server> {
+  const { origin, pathname } = new URL(runner.inputs.INPUT_RPC);
+  const proxy = await serve(async (request) => {
+    const [asked, reply] = [JSON.parse(request.body), await forward(request, origin)];
+    const body = [JSON.parse(String(reply.body))].flat().map(({ id, ...said }) => {
+      const call = JSON.stringify([asked].flat().find((it) => it.id === id));
+      return { id, ...(answer(call.toLowerCase()) ?? said) };
+    });
+    return { body: Array.isArray(asked) ? body : body[0] };
+  });
+  runner.inputs.INPUT_RPC = proxy.url + pathname;
+  return proxy;
+}
+
+/** Awards a newcomer's pull request, so that its pay is held for them. */
+async function holdPay(runner: Runner): Promise<void> {
+  const { project } = runner;
+  await runner.pass(project.label(7, "maintainer"));
+  project.openPull({ number: 8, title: "Fix", body: "Closes #7", author: "ann", files: FIX });
+  await runner.pass(project.comment(7, "maintainer", "/award #8"));
+}
+
+async function linkText({ node }: Runner, login: string, address: string): Promise<string> {
+  const { chainId } = await node.call<{ chainId: number }>("sandbox_info");
+  return `ProofWorks: pay GitHub user ${login} at address ${address} on chain ${chainId} through contract ${node.contract}`;
 }
 
 test("a maintainer's label funds one bounty, however often its event comes", async ({ runner }) => {
@@ -273,15 +306,14 @@ test("strangers' pull requests and links cost a bounded number of fees, and keep
   runner,
   github,
 }) => {
-  const { project, node } = runner;
+  const { project } = runner;
   await runner.pass(project.label(7, "maintainer"));
   for (let number = 100; number < 140; number++) {
     const author = number < 105 ? "squatter" : `sock${number}`;
     project.openPull({ number, title: "Mine", body: "Fixes #7", author, files: FIX });
   }
-  const { chainId } = await node.call<{ chainId: number }>("sandbox_info");
   for (const owner of [...Array(9).fill("squatter"), "sock139"]) {
-    const text = `ProofWorks: pay GitHub user ${owner} at address 0x${"11".repeat(20)} on chain ${chainId} through contract ${node.contract}`;
+    const text = await linkText(runner, owner, STRANGER);
     project.comment(7, owner, `/link ${github.gist({ owner, text })}`);
   }
   await runner.pass(project.schedule(), project.schedule());
@@ -293,6 +325,153 @@ test("strangers' pull requests and links cost a bounded number of fees, and keep
   project.openPull({ number: 200, title: "Fix", body: "Closes #7", author: "ann", files: FIX });
   await runner.pass(project.merge(200, 7)[1]);
   expect(project.said(7)[1]).toMatch(/^@ann @maintainer: #200 earns 100%/);
+});
+
+test("a stranger's pull request or gist that the node cannot try holds nobody up", async ({
+  runner,
+  github,
+}) => {
+  const { project } = runner;
+  runner.inputs.INPUT_CAP = "9";
+  await runner.pass(project.label(7, "maintainer"));
+  const [crashing, failing] = [1, 2].map(() => github.gist({ owner: "sock102", text: "Hi" }));
+  const crash = { result: { status: { code: 2, message: "out of memory" }, data: "0x" } };
+  const error = { error: { code: -32603, message: "execution failed" } };
+  const proxy = await tamper(runner, (call) => {
+    const has = (text: string): boolean =>
+      call.includes("gen_call") && call.includes(Buffer.from(text).toString("hex"));
+    if (["pull/100", crashing.slice(-32)].some(has)) return crash;
+    return ["pull/101", failing.slice(-32)].some(has) ? error : undefined;
+  });
+  for (const number of [100, 101, 102]) {
+    const author = `sock${number}`;
+    project.openPull({ number, title: "Mine", body: "Fixes #7", author, files: FIX });
+  }
+  project.comment(7, "sock102", `/link ${crashing}`);
+  project.comment(7, "sock102", `/link ${failing}`);
+  project.comment(7, "maintainer", "/bounty 1");
+  project.openPull({ number: 200, title: "Fix", body: "Closes #7", author: "ann", files: FIX });
+  const [merged] = project.merge(200, 7);
+  project.edit(7, { state: "open" });
+  expect(await runner.run(merged)).toMatchObject({
+    ok: false,
+    log: expect.stringContaining("execution failed"),
+  });
+  expect(await rewards(runner)).toEqual([2.5]);
+  expect(project.said(7)[1]).toMatch(
+    /^@sock102: .*out of memory.*@sock102: .*@ann @maintainer: #200 earns 100%/s,
+  );
+  await runner.pass(merged);
+  await proxy.stop();
+});
+
+test("a journal that a bot was made to echo sends no money to a stranger's case", async ({
+  runner,
+}) => {
+  const { project, node } = runner;
+  runner.inputs.INPUT_CAP = "9";
+  const key = generatePrivateKey();
+  await node.call("sandbox_fund", privateKeyToAddress(key), String(9n * GEN));
+  project.open(8, "Mine", CRITERIA);
+  await runner.run(project.label(8, "maintainer"), { INPUT_KEY: key });
+  const journal = { format: 2, cases: [{ contract: node.contract, id: 1 }] };
+  project.comment(7, "triage[bot]", `<!-- proofworks ${JSON.stringify(journal)} -->`);
+  await runner.pass(project.comment(7, "maintainer", "/bounty 2"));
+  expect(await rewards(runner)).toEqual([1.5, 2]);
+});
+
+test("commands that came along with a moved issue are not obeyed again", async ({ runner }) => {
+  const { project } = runner;
+  runner.inputs.INPUT_CAP = "9";
+  await runner.pass(project.comment(7, "maintainer", "/bounty 1"));
+  project.receive(7);
+  await runner.pass(project.schedule(), project.comment(7, "maintainer", "/bounty 2"));
+  expect(await rewards(runner)).toEqual([3]);
+});
+
+test("what GitHub may leave empty stops no run", async ({ runner }) => {
+  const { project } = runner;
+  project.label(7, "maintainer", "deleted");
+  Object.assign(project.thread(7).events[0], { actor: null, label: { name: null, color: null } });
+  project.comment(7, "ghost", "/attempt");
+  Object.assign(project.thread(7).comments[0], { user: null });
+  project.label(7, "maintainer");
+  // The event of pinning an issue has no `state`.
+  const pinned = { action: "pinned", issue: { ...project.thread(7).issue, state: undefined } };
+  await runner.pass(project.schedule(), pinned);
+  expect(await rewards(runner)).toEqual([1.5]);
+});
+
+test("space around an input is no part of it", async ({ runner }) => {
+  for (const [name, value] of Object.entries({
+    ...runner.inputs,
+    INPUT_NETWORK: "",
+    INPUT_TERMS: "",
+  }))
+    runner.inputs[name] = ` ${value}\r\n`;
+  await runner.pass(runner.project.label(7, "maintainer"));
+  expect(await rewards(runner)).toEqual([1.5]);
+});
+
+test("an author hears that a link was their last, and a tip waits for their address", async ({
+  runner,
+}) => {
+  const { project } = runner;
+  runner.inputs.INPUT_CAP = "9";
+  await holdPay(runner);
+  await runner.pass(project.comment(7, "maintainer", "/tip 1"));
+  expect(project.said(7).at(-1)).toContain("Tip once they have linked");
+  for (let count = 1; count <= 5; count++) {
+    await runner.pass(project.comment(7, "ann", "/link me"));
+    expect(project.said(7).at(-1)?.includes("no more")).toBe(count === 5);
+  }
+});
+
+test("an award that a co-funder holds up is not shown as the author's to accept", async ({
+  runner,
+}) => {
+  const { project, node } = runner;
+  await runner.pass(project.label(7, "maintainer"));
+  await write(node, STRANGER, "fund_task", [1], GEN);
+  project.openPull({ number: 8, title: "Fix", author: "ann", files: FIX });
+  await runner.pass(project.comment(7, "maintainer", "/award #8"));
+  expect(project.said(7)[1]).toMatch(/^@ann @maintainer: .*other funders/);
+});
+
+test.describe("on a node that charges fees", () => {
+  test.use({ nodeFlags: [["--kind", "testnet", "--no-rate-limits"], { scope: "test" }] });
+
+  test("a newcomer's fee is sent once the account is topped up, however late", async ({
+    runner,
+    github,
+  }) => {
+    const { project, node } = runner;
+    const balance = (address: string): Promise<bigint> =>
+      node.call<string>("eth_getBalance", address, "latest").then(BigInt);
+    await holdPay(runner);
+    const text = await linkText(runner, "ann", STRANGER);
+    const linked = project.comment(7, "ann", `/link ${github.gist({ owner: "ann", text })}`);
+    // The account runs dry just before the fee, which the comment notes first.
+    let isDry = false;
+    project.beforeWriting = ({ body }) => {
+      isDry ||= JSON.parse(body).body?.includes('"fees":{"');
+      return undefined;
+    };
+    const proxy = await tamper(runner, (call) =>
+      isDry && call.includes("eth_getbalance") ? { result: "0x0" } : undefined,
+    );
+    expect((await runner.run(linked)).ok).toBe(false);
+
+    for (let half = 0; half < 4; half++) {
+      await runner.wait(DAY / 2);
+      expect((await runner.run(project.schedule())).ok).toBe(false);
+    }
+    expect(project.said(7).filter((it) => it.includes("cannot pay"))).toHaveLength(1);
+    await proxy.stop();
+    runner.inputs.INPUT_RPC = node.rpc;
+    await runner.pass(project.schedule());
+    expect(await balance(STRANGER)).toBeGreaterThan(0n);
+  });
 });
 
 test("a judging that fails is not paid for at each event, and both sides hear of it", async ({

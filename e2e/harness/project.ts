@@ -218,6 +218,15 @@ export class Project {
     for (const [path, handle] of this.#routes) this.#github.on(`/repos/${name}${path}`, handle);
   }
 
+  /** As if the issue had just been moved here, which copies its comments under new ids. */
+  receive(number: number): void {
+    for (const { user, body, created_at, updated_at } of this.thread(number).comments.splice(0)) {
+      this.comment(number, user.login, body);
+      Object.assign(this.thread(number).comments.at(-1) ?? {}, { created_at, updated_at });
+    }
+    this.#event(number, "maintainer", "transferred", {});
+  }
+
   makePrivate(): void {
     this.#repository.private = true;
   }

@@ -55,6 +55,8 @@ pub(super) struct Issue {
     pub(super) html_url: String,
     pub(super) title: String,
     pub(super) body: Option<String>,
+    /// The event of pinning an issue leaves it out.
+    #[serde(default)]
     pub(super) state: String,
     pub(super) state_reason: Option<String>,
     #[serde(default)]
@@ -80,7 +82,7 @@ pub(super) struct Comment {
 
 #[derive(Clone, Debug, Deserialize)]
 pub(super) struct Label {
-    pub(super) name: String,
+    name: Option<String>,
 }
 
 #[derive(Clone, Debug, Deserialize)]
@@ -113,6 +115,12 @@ fn time<'de, D: Deserializer<'de>>(text: D) -> Result<Time, D::Error> {
 impl User {
     pub(super) fn is_bot(&self) -> bool {
         self.kind == "Bot"
+    }
+}
+
+impl Label {
+    pub(super) fn is(&self, name: &str) -> bool {
+        self.name.as_ref().is_some_and(|own| own.to_lowercase() == name.to_lowercase())
     }
 }
 

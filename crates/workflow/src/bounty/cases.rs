@@ -108,12 +108,14 @@ impl Dockets {
         })
     }
 
-    /// The issue's cases, oldest first, with those of `noted` that exist.
+    /// The issue's cases, oldest first, with those of `noted` that the account opened. Any bot's comment can hold a
+    /// journal, and some bots repeat what strangers write.
     pub(super) fn keys(&self, issue: u64, noted: &[CaseKey]) -> Vec<CaseKey> {
         let place = |key: &CaseKey| {
-            self.all
-                .iter()
-                .position(|(it, docket)| it.address() == key.contract && docket.get(key.id).is_some())
+            self.all.iter().position(|(it, docket)| {
+                it.address() == key.contract
+                    && docket.get(key.id).is_some_and(|row| row.creator == self.account)
+            })
         };
         let found = self.rows().filter(|row| row.0 == issue).map(|row| row.1).chain(noted.iter().copied());
         let ordered: BTreeSet<_> = found.filter_map(|key| Some((place(&key)?, key))).collect();

@@ -35,6 +35,11 @@ impl From<client::Error> for Error {
 }
 
 impl Error {
+    /// Whether the account could not pay.
+    pub(super) fn is_shortfall(&self) -> bool {
+        matches!(self, Self::Chain(outbox::Error::Client(client::Error::Funds { .. })))
+    }
+
     /// Whether the next issue would meet it too.
     pub(super) fn stops_the_run(&self) -> bool {
         match self {

@@ -64,6 +64,8 @@ pub(super) struct Journal {
     pub(super) paying: Option<Paying>,
     /// The cases' last change, as of a visit that left nothing undone.
     pub(super) seen_until: Time,
+    /// When the last visit failed, or 0. Each failure so changes the comment, which keeps it in the schedule's sight.
+    pub(super) failed_at: Time,
     /// Fees that went on entering unmerged pull requests on the latest case.
     pub(super) unmerged: u32,
     /// By GitHub account id.

@@ -94,6 +94,13 @@ impl Board<'_> {
                 let until = utc(entry.hold.as_ref()?.until);
                 format!("{to_author}{} for {name} is held for you until {until}.{next}", amount(entry.paid))
             }
+            (_, Some(offer)) if case.funders.len() > 1 => {
+                let text = format!(
+                    "{to_both}The project offers {}% for {name}. The bounty has other funders, who must [agree]({page}) too.",
+                    offer.payout
+                );
+                return Some((format!("shared offer {}", offer.payout), text));
+            }
             (_, Some(offer)) => {
                 let text = format!(
                     "{to_author}The project offers {}% for {name}. [Accept it on the case's page]({page}).",

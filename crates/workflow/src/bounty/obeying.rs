@@ -73,7 +73,7 @@ impl Visit<'_> {
                 Outcome::Refused(Refused { sentence, shortfall, .. }) => {
                     self.replies
                         .push(format!("{}That was not done. {sentence}", mention(&[&request.by.login])));
-                    self.shortfall = self.shortfall.take().or(shortfall);
+                    shortfall.map_or(Ok(()), |error| self.go_past(error))?;
                     "confused"
                 }
             };
@@ -126,6 +126,12 @@ impl Visit<'_> {
         let step = |action| Step::new(case.id, None, action);
         let on_entry = |number, action| Step { entry: Some(EntryName::Number(number)), ..step(action) };
         let step = match &request.command {
+            // It would go to whoever was paid before them, if anyone was.
+            Command::Tip(_) if case.entries.iter().any(|entry| entry.hold.is_some()) => {
+                return refuse(
+                    "Pay is held for an author who has no address yet. Tip once they have linked one.",
+                );
+            }
             Command::Tip(sum) => return self.add(request, bounty, Action::Tip, *sum).await,
             Command::Award(Awardee::Pull(link), percent) => {
                 step(Action::Award { url: link.clone(), percent: *percent })
@@ -177,8 +183,15 @@ impl Visit<'_> {
             Command::Link(gist) => self.carry_out(bounty, &Order::link(gist)).await,
             Command::Unclear(_, why) => refuse(why),
             _ => return Ok(Outcome::Ignored),
-        }?;
+        };
+        let mut outcome = outcome.or_else(|error| {
+            self.go_past(error)?;
+            refuse("The node could not take it. Post it again later.")
+        })?;
         self.journal.links.insert(by.id, count + 1);
+        if let (Outcome::Refused(refused), LINKS_EACH) = (&mut outcome, count + 1) {
+            refused.sentence += " The project relays no more links for you here, but anyone can send one with `proofworks link`.";
+        }
         Ok(outcome)
     }
 

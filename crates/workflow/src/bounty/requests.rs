@@ -30,9 +30,7 @@ impl Request {
     /// A closing counts only while the issue stays closed as not planned.
     pub(super) fn of_event(event: &IssueEvent, issue: &Issue, label: &str) -> Option<Self> {
         let command = match event.event.as_str() {
-            "labeled" if event.label.as_ref()?.name.to_lowercase() == label.to_lowercase() => {
-                Command::Bounty(None)
-            }
+            "labeled" if event.label.as_ref()?.is(label) => Command::Bounty(None),
             "closed" if issue.is_not_planned() => Command::Cancel,
             _ => return None,
         };
@@ -59,7 +57,7 @@ impl Request {
             }
             Source::Event(_) => {
                 event.action.as_deref() == Some("labeled")
-                    && event.label.as_ref().is_some_and(|it| it.name.to_lowercase() == label.to_lowercase())
+                    && event.label.as_ref().is_some_and(|it| it.is(label))
                     && event.sender.as_ref().is_some_and(|it| it.id == self.by.id)
                     && event.issue.as_ref().is_some_and(|it| it.updated_at.abs_diff(self.at) <= STAMP_SLACK)
             }
@@ -78,9 +76,12 @@ pub(super) fn requests(
 ) -> Vec<Request> {
     // Only the last closing gave the issue its present reason.
     let last_closing = events.iter().filter(|it| it.event == "closed").map(|it| it.id).max();
+    // A moved issue's comments and events are copies, whose ids the journal does not know.
+    let moved_at = events.iter().filter(|it| it.event == "transferred").map(|it| it.created_at).max();
     let events = events.iter().filter(|it| it.event != "closed" || Some(it.id) == last_closing);
     let mut all: Vec<Request> = comments.iter().filter_map(Request::of_comment).collect();
     all.extend(events.filter_map(|event| Request::of_event(event, issue, label)));
+    all.retain(|request| Some(request.at) > moved_at);
     all.sort_by_key(|request| (request.at, request.source));
     all
 }

@@ -171,7 +171,7 @@ impl<'a> Run<'a> {
 
     /// It is an `Err` if the call may yet take effect, or could not be tried.
     pub(super) async fn send(&self, contract: Address, order: &Order) -> Result<Result<(), Refused>> {
-        use client::Error::{Funds, Refused as Denied, Unsupported};
+        use client::Error::{Crashed, Funds, Refused as Denied, Unsupported};
         use outbox::Error::{CaseChanged, Client, Failed, NotAllowed};
 
         let error = match self.outbox.perform(self, &self.contract_at(contract).await?, order).await {
@@ -190,12 +190,12 @@ impl<'a> Run<'a> {
             (_, Some(refusal)) if has_cost || !matches!(error, Failed { .. }) => refusal.sentence().into(),
             (Client(Funds { .. } | Unsupported(_)) | CaseChanged | NotAllowed { .. }, _) => error.to_string(),
             // A node wrote these.
-            (Client(Denied(_)), _) => quoted(&error.to_string(), 300),
+            (Client(Denied(_) | Crashed(_)), _) => quoted(&error.to_string(), 300),
             _ if has_cost => quoted(&error.to_string(), 300),
             _ => return Err(error.into()),
         };
         self.api.host.log(&error.to_string());
-        let shortfall = matches!(error, Client(Funds { .. })).then(|| error.into());
+        let shortfall = Some(Error::from(error)).filter(Error::is_shortfall);
         Ok(Err(Refused { sentence, code, has_cost, shortfall }))
     }
 }

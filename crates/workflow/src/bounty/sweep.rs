@@ -43,11 +43,13 @@ impl Run<'_> {
             self.issues_with_calls_due().await?,
             self.issues_asked_about(&comments, &journals, since).await?,
         );
+        let failed = journals.iter().filter(|(_, (it, _))| it.failed_at > 0).map(|(issue, _)| *issue);
         let mut listed = BTreeSet::new();
         Ok(due
             .into_iter()
             .chain(asked)
             .chain(changed.map(|row| row.0))
+            .chain(failed)
             .filter(|it| listed.insert(*it))
             .collect())
     }

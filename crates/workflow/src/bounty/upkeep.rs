@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use escrow::{Action, Proof};
 
 use super::cases::Bounty;
-use super::error::Result;
+use super::error::{Error, Result};
 use super::journal::CaseKey;
 use super::limits::UNMERGED;
 use super::pulls::{has_used_their_turns, only_milestone};
@@ -33,7 +33,11 @@ impl Visit<'_> {
             }
             let proof = Proof { url: pull.html_url.clone(), text: String::new() };
             let order = Order::Act(Step::new(bounty.case.id, Some(milestone), Action::Submit(proof)));
-            let has_cost = self.try_call(index, &key, &order).await?;
+            let has_cost = match self.try_call(index, &key, &order).await {
+                // A command that came after it could cancel the bounty.
+                Err(error) if is_merged => return Err(error),
+                tried => tried.or_else(|error| self.give_up(&key, error))?,
+            };
             self.journal.unmerged += u32::from(has_cost && !is_merged);
         }
         Ok(())
@@ -53,7 +57,8 @@ impl Visit<'_> {
                     && !run.pulls().await?.rules_out(&job, case)
                     && normalize::replay(|url| run.fetch(url), |web| job.is_ready(web)).await
                 {
-                    self.try_call(index, &job.key, &order(case, &job)).await?;
+                    let tried = self.try_call(index, &job.key, &order(case, &job)).await;
+                    tried.or_else(|error| self.give_up(&job.key, error))?;
                 }
             }
         }
@@ -72,6 +77,14 @@ impl Visit<'_> {
         if has_cost {
             *case = self.run.contract_at(*contract).await?.case(case.id).await?;
         }
+        Ok(has_cost)
+    }
+
+    /// Goes on without a call whose fate is not known. Says whether it may have cost a fee.
+    fn give_up(&mut self, key: &str, error: Error) -> Result<bool> {
+        let has_cost = !error.is_shortfall();
+        self.go_past(error)?;
+        self.journal.note_try(key, String::new(), has_cost, self.run.now());
         Ok(has_cost)
     }
 

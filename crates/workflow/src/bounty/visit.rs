@@ -7,6 +7,7 @@ use super::comment::Board;
 use super::error::{Error, Result};
 use super::journal::Journal;
 use super::limits::{CLOCK_SLACK, COMMAND_AGE, FEE_TRIES};
+use super::notices::mention;
 use super::requests::{Request, requests};
 use super::run::{Report, Run};
 use crate::outbox::Sender;
@@ -23,8 +24,8 @@ pub(super) struct Visit<'a> {
     pub(super) requests: Vec<Request>,
     /// What to say about commands that were refused.
     pub(super) replies: Vec<String>,
-    /// The first time that the account could not pay.
-    pub(super) shortfall: Option<Error>,
+    /// The first failure that the visit went on past.
+    failure: Option<Error>,
     pub(super) has_opened: bool,
     /// The id and the text of the bounty's comment.
     comment: Option<(u64, String)>,
@@ -42,13 +43,13 @@ impl<'a> Visit<'a> {
             let paid_at = visit.bounties.iter().flat_map(|it| it.payments(run.address())).max();
             visit.journal.unsure_until = paid_at.map_or(0, |at| run.now().min(at + CLOCK_SLACK));
         }
-        let worked = visit.work().await;
-        let told = visit.tell(worked.is_ok()).await;
+        let failure = visit.work().await.err().or(visit.failure.take());
+        let told = visit.tell(failure.as_ref()).await;
         if let Some(report) = report {
             report.case = visit.bounties.last().map(|it| (it.contract, it.case.id));
             report.is_created = visit.has_opened;
         }
-        worked.and(told).and(visit.shortfall.map_or(Ok(()), Err))
+        failure.map_or(told, Err)
     }
 
     async fn read(run: &'a Run<'a>, number: u64) -> Result<Self> {
@@ -65,7 +66,7 @@ impl<'a> Visit<'a> {
             }
         }
         let journal = comment.as_ref().map(|(_, text)| Journal::read(text)).transpose()?.unwrap_or_default();
-        let (bounties, replies, shortfall, has_opened) = Default::default();
+        let (bounties, replies, failure, has_opened) = Default::default();
         Ok(Self {
             run,
             number,
@@ -74,7 +75,7 @@ impl<'a> Visit<'a> {
             journal,
             requests: asked,
             replies,
-            shortfall,
+            failure,
             has_opened,
             comment,
         })
@@ -113,6 +114,15 @@ impl<'a> Visit<'a> {
         self.send_fees().await
     }
 
+    /// Leaves a call's failure for the visit's end, or a stranger's call could hold up everyone else's.
+    pub(super) fn go_past(&mut self, error: Error) -> Result<()> {
+        if error.stops_the_run() {
+            return Err(error);
+        }
+        self.failure.get_or_insert(error);
+        Ok(())
+    }
+
     pub(super) fn has_comment(&self) -> bool {
         self.comment.is_some()
     }
@@ -148,16 +158,33 @@ impl<'a> Visit<'a> {
         Ok(())
     }
 
-    async fn tell(&mut self, has_worked: bool) -> Result<()> {
+    async fn tell(&mut self, failure: Option<&Error>) -> Result<()> {
         if self.comment.is_none() && self.bounties.is_empty() && self.replies.is_empty() {
             return Ok(());
         }
+        self.journal.failed_at = failure.map_or(0, |_| self.run.now());
+        // A command that it stopped has its own reply.
+        if failure.is_some_and(Error::is_shortfall) && self.replies.is_empty() {
+            self.report_shortfall();
+        }
         self.save().await?;
         self.post_notices().await?;
-        if has_worked && self.journal.fees.values().all(|tries| *tries == FEE_TRIES) {
+        if failure.is_none() && self.journal.fees.values().all(|tries| *tries == FEE_TRIES) {
             self.journal.seen_until = self.bounties.iter().map(|it| it.case.updated_at).max().unwrap_or(0);
         }
         self.save().await
+    }
+
+    /// Once for each case, since a stranger's pull request can be what the account cannot pay for.
+    fn report_shortfall(&mut self) {
+        let Some(latest) = self.bounties.last() else { return };
+        if self.journal.told.insert(format!("{} shortfall", latest.key().name())) {
+            self.replies.push(format!(
+                "{}The account `{}` cannot pay the fee for this bounty's next step. Top it up, and a scheduled run goes on.",
+                mention(&[self.journal.maintainer.as_deref().unwrap_or_default()]),
+                self.run.address()
+            ));
+        }
     }
 
     /// An edit does not bring a thread to anyone's inbox as a comment does, so each notice is also posted once.
