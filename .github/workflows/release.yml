@@ -12,8 +12,8 @@ jobs:
   build:
     strategy:
       matrix:
-        # The oldest images, so that the binaries run on the newer ones too.
-        os: [ubuntu-22.04, ubuntu-22.04-arm, macos-15]
+        # Not the latest images, since a binary does not run on an older system than its own.
+        os: [ubuntu-24.04, ubuntu-24.04-arm, macos-15]
     runs-on: ${{ matrix.os }}
     permissions:
       contents: read

@@ -6,7 +6,7 @@ use escrow::{CaseFile, EntryFile, Refusal, Time};
 use super::cases::Bounty;
 use super::journal::Journal;
 use super::markdown::quoted;
-use super::pulls::{only_milestone, pull_number};
+use super::pulls::{is_worked_here, only_milestone, pull_number};
 use super::settings::Site;
 use super::upkeep::entering;
 use crate::format::{amount, utc};
@@ -51,10 +51,8 @@ pub(super) struct Board<'a> {
 
 /// `#12`, which GitHub links, for a pull request in the case's repository.
 pub(super) fn entry_name(case: &CaseFile, entry: &EntryFile) -> String {
-    let is_here = normalize::parse_issue(&case.terms.source_url)
-        .is_ok_and(|it| it.repository() == case.terms.repository);
     pull_number(entry)
-        .filter(|_| is_here)
+        .filter(|_| is_worked_here(case))
         .map_or(format!("entry {}", entry.number), |number| format!("#{number}"))
 }
 

@@ -58,8 +58,15 @@ impl Pulls {
     /// Whether the job waits on a pull request that is still open, so that GitHub need not be asked again.
     pub(super) fn rules_out(&self, job: &Job, case: &CaseFile) -> bool {
         let number = job.act.entry.and_then(|number| pull_number(case.entry(number)?));
-        job.act.action == Action::Record && number.is_some_and(|number| self.open.contains(&number))
+        job.act.action == Action::Record
+            && is_worked_here(case)
+            && number.is_some_and(|number| self.open.contains(&number))
     }
+}
+
+/// Whether the case's pull requests are in its issue's repository, and not in one that its terms name.
+pub(super) fn is_worked_here(case: &CaseFile) -> bool {
+    normalize::parse_issue(&case.terms.source_url).is_ok_and(|it| it.repository() == case.terms.repository)
 }
 
 pub(super) fn pull_number(entry: &EntryFile) -> Option<u64> {
@@ -69,7 +76,7 @@ pub(super) fn pull_number(entry: &EntryFile) -> Option<u64> {
 /// The number of the milestone that a pull request must be for. Where there is a choice, its author makes it.
 pub(super) fn only_milestone(case: &CaseFile) -> Option<u32> {
     let mut open = (1..).zip(&case.milestones).filter(|(_, it)| it.settlement.is_none()).map(|it| it.0);
-    open.next().filter(|_| open.next().is_none() && case.is_merge_bounty())
+    open.next().filter(|_| open.next().is_none() && case.is_merge_bounty() && is_worked_here(case))
 }
 
 pub(super) fn has_used_their_turns(pull: &Pull, case: &CaseFile) -> bool {
@@ -85,6 +92,7 @@ mod tests {
 
     use super::*;
     use crate::bounty::api::User;
+    use crate::bounty::comment::tests::issue_terms;
     use crate::examples::{Example, PASSERBY, on_entry};
     use crate::format::rfc3339;
 
@@ -100,6 +108,20 @@ mod tests {
         }
     }
 
+    fn race(terms: escrow::Terms) -> Example {
+        Example::open(terms).enter(1, None).enter(2, None).enter(3, None)
+    }
+
+    #[test]
+    fn a_case_for_work_in_another_repository_takes_nothing_from_this_ones_lists() {
+        let source_url = "https://github.com/acme/tracker/issues/7".into();
+        let example = race(escrow::Terms { source_url, ..issue_terms() });
+        let (case, pulls) =
+            (example.case(), Pulls::new(vec![pull(1, None), pull(4, None)], vec![], "acme/tracker"));
+        assert!(pulls.unentered(7, &case).is_empty());
+        assert!(!pulls.rules_out(&crate::next_step::jobs(&case, START)[0], &case));
+    }
+
     fn wanted(example: &Example, open: Vec<Pull>, closed: Vec<Pull>) -> Vec<u64> {
         let pulls = Pulls::new(open, closed, REPOSITORY);
         pulls.unentered(7, &example.case()).iter().map(|pull| pull.number).collect()
@@ -109,13 +131,13 @@ mod tests {
     fn a_merged_pull_request_comes_before_any_number_of_open_ones() {
         let open = (1..500).rev().map(|number| pull(number, None)).collect();
         let closed = vec![pull(600, Some(START + 1)), pull(601, None), pull(602, Some(START - 1))];
-        let wanted = wanted(&Example::race(), open, closed);
+        let wanted = wanted(&race(issue_terms()), open, closed);
         assert_eq!((&wanted[..3], wanted.len()), (&[600, 4, 5][..], PULLS_TRIED));
     }
 
     #[test]
     fn an_ended_entry_is_made_again_only_for_a_merge_that_it_never_had() {
-        let mut example = Example::race();
+        let mut example = race(issue_terms());
         example.validators.forge.pull(1).is_closed = true;
         let example = example.send(PASSERBY, on_entry(1, Action::Record)).merge(2).judge(2, 0).wait(14 * DAY);
         let example = [1, 2]

@@ -10,8 +10,8 @@ use super::journal::CaseKey;
 use super::limits::UNMERGED;
 use super::pulls::{has_used_their_turns, only_milestone};
 use super::visit::Visit;
-use crate::next_step::{Job, jobs};
-use crate::outbox::{EntryName, Order, Sender, Step};
+use crate::next_step::jobs;
+use crate::outbox::{Order, Sender, Step};
 
 /// The name in the journal of the tries to enter a pull request.
 pub(super) fn entering(case: CaseKey, pull: u64, is_merged: bool) -> String {
@@ -57,7 +57,7 @@ impl Visit<'_> {
                     && !run.pulls().await?.rules_out(&job, case)
                     && normalize::replay(|url| run.fetch(url), |web| job.is_ready(web)).await
                 {
-                    let tried = self.try_call(index, &job.key, &order(case, &job)).await;
+                    let tried = self.try_call(index, &job.key, &Order::job(case, &job)).await;
                     tried.or_else(|error| self.give_up(&job.key, error))?;
                 }
             }
@@ -101,11 +101,4 @@ impl Visit<'_> {
         }
         self.journal.tries.retain(|key, _| wanted.contains(key));
     }
-}
-
-fn order(case: &escrow::CaseFile, job: &Job) -> Order {
-    let escrow::Act { milestone, entry, action, .. } = job.act.clone();
-    // Were a hearing to open meanwhile, finalizing could come to mean this account's pass.
-    let seen = (action == Action::Finalize).then(|| Box::new(case.clone()));
-    Order::Act(Step { entry: entry.map(EntryName::Number), seen, ..Step::new(case.id, milestone, action) })
 }

@@ -2,10 +2,11 @@
 
 use alloy_primitives::{Address, B256, keccak256};
 use calldata::{Call, MethodKey, Value};
-use escrow::{Act, Case, Command, Terms, Wei};
+use escrow::{Act, Action, Case, CaseFile, Command, Terms, Wei};
 
 use super::step::{EntryName, Step};
 use crate::input::Deadline;
+use crate::next_step::Job;
 
 #[derive(Clone, Debug)]
 pub enum Order {
@@ -41,6 +42,14 @@ impl Order {
             *roster_revision = revision;
         }
         self
+    }
+
+    /// Takes one of the case's jobs, as anyone could.
+    pub fn job(case: &CaseFile, job: &Job) -> Self {
+        let Act { milestone, entry, action, .. } = job.act.clone();
+        // Were a hearing to open meanwhile, finalizing could come to mean this account's pass.
+        let seen = (action == Action::Finalize).then(|| Box::new(case.clone()));
+        Self::Act(Step { entry: entry.map(EntryName::Number), seen, ..Step::new(case.id, milestone, action) })
     }
 
     /// Links the GitHub account that owns this gist to the address in it.

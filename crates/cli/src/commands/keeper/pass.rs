@@ -4,9 +4,9 @@ use std::collections::BTreeSet;
 
 use anyhow::Result;
 use client::{Contract, Docket};
-use escrow::{Act, Action, CaseFile, CaseId, Refusal, Summary, Time, limits};
+use escrow::{Action, CaseFile, CaseId, Refusal, Summary, Time, limits};
 use workflow::next_step::{Job, is_finished, is_likely_waiting, jobs, may_be_due, next_look};
-use workflow::outbox::{EntryName, Order, Step};
+use workflow::outbox::Order;
 
 use super::looks::Looks;
 use super::memory::Memory;
@@ -186,7 +186,7 @@ impl<'a> Pass<'a> {
         if needs_beacon && self.is_beacon_down {
             return Ok(false);
         }
-        let (order, approvals) = (order(case, &job), self.operator.approvals());
+        let (order, approvals) = (Order::job(case, &job), self.operator.approvals());
         if needs_beacon && let Some(outage) = self.beacon_outage(&order).await {
             report(&job.act, &Err(outage), self.now)?;
             self.is_beacon_down = true;
@@ -231,13 +231,6 @@ impl<'a> Pass<'a> {
 
 fn held_pay_key(case: &CaseFile) -> String {
     format!("{} held pay", case.id)
-}
-
-fn order(case: &CaseFile, job: &Job) -> Order {
-    let Act { milestone, entry, action, .. } = job.act.clone();
-    // Were a hearing to open meanwhile, finalizing could come to mean this account's pass.
-    let seen = (action == Action::Finalize).then(|| Box::new(case.clone()));
-    Order::Act(Step { entry: entry.map(EntryName::Number), seen, ..Step::new(case.id, milestone, action) })
 }
 
 fn needs_beacon(case: &CaseFile, job: &Job) -> bool {
