@@ -15,7 +15,7 @@ use clap::{ArgMatches, CommandFactory, FromArgMatches, Parser, Subcommand};
 
 use crate::commands::{
     account, act, amend, check, completions, control, demo, deploy, evidence, export, hearing, keeper, key,
-    link, list, manifest, measure, node, normalize, open, owner, preview, show, status, watch, wire,
+    link, list, manifest, measure, node, normalize, open, owner, preview, repo, show, status, watch, wire,
 };
 use crate::context::session::{self, Session};
 use crate::input::arguments;
@@ -49,6 +49,8 @@ enum Command {
     List(list::Args),
     /// Show a case: terms, entries, verdicts, payments, and what you can do
     Show(OnEntry),
+    /// Show a repository's open bounties, totals and contributors
+    Repo(repo::Args),
     /// Print each change to a case, or to any
     Watch(watch::Args),
     /// Show who would get what at each payout
@@ -106,6 +108,7 @@ async fn run(Cli { command, mut options, .. }: Cli, matches: &ArgMatches) -> any
         Command::Key(command) => key::run(&command),
         Command::List(args) => list::run(&session.await?, args).await,
         Command::Show(args) => show::run(&session.await?, args).await,
+        Command::Repo(args) => repo::run(&session.await?, args).await,
         Command::Watch(args) => watch::run(&session.await?, args).await,
         Command::Preview(args) => preview::run(&session.await?, args).await,
         Command::Manifest(args) => manifest::run(&session.await?, args.case).await,

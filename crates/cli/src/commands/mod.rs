@@ -22,6 +22,7 @@ pub(crate) mod normalize;
 pub(crate) mod open;
 pub(crate) mod owner;
 pub(crate) mod preview;
+pub(crate) mod repo;
 pub(crate) mod show;
 pub(crate) mod status;
 pub(crate) mod watch;

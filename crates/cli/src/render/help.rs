@@ -6,7 +6,7 @@ use clap::Command;
 
 const GROUPS: [(&str, &str); 7] = [
     ("Start here", "demo node key faucet"),
-    ("Read", "list show watch preview manifest account export leaders status wire"),
+    ("Read", "list show repo watch preview manifest account export leaders status wire"),
     ("Fund", "open fund award amend extend leave cancel tip"),
     ("Work", "claim drop check submit unsubmit team record evaluate finalize link withdraw"),
     ("Dispute", "appeal flag answer draw vote agree escalate release reset refund"),

@@ -15,6 +15,7 @@ mod keeper;
 mod mcp;
 mod networks;
 mod race;
+mod repo;
 mod server;
 mod stored;
 mod succession;
