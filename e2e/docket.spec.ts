@@ -218,8 +218,14 @@ test("the guide follows the first visit, and what waits for the user is listed a
     expect(guide.locator("[aria-current]")).toContainText(name);
   await expectStep("Fund a case");
   await steps.sealCase(page, { evidence: "A web page" });
+  await steps.sealCase(page, { title: "A real case" });
   await expectStep("Fund a case");
   await button(guide, "Fill in the example").click();
+  await button(page, "Clear form").click();
+  await button(page.getByRole("dialog"), "Clear").click();
+  await expect(steps.field(page, "Title")).toHaveValue("");
+  await button(guide, "Fill in the example").click();
+  await expect(steps.field(page, "Title")).toHaveValue("Say done");
   const id = await steps.confirmCase(page);
   await expectStep("Deliver the work");
   await button(guide, "Take me there").click();

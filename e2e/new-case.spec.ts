@@ -92,7 +92,6 @@ test("a case keeps its named checks, and its source as the funder saw it", async
   await expectAccessible(page);
 
   await page.goto(`./new?amend=${id}`);
-  await page.getByText("More terms").click();
   await field(page, "Checks that count (optional)").fill("unit");
   await expect(await review(page)).toHaveText([/Named checks.*lint.*unit/]);
 });
@@ -200,4 +199,88 @@ test("in a hire that is under way, new terms wait for the other side", async ({ 
     await button(page, "Propose these terms").click();
     await expect(panel(page, "Criteria")).toContainText(actor === "Worker" ? "done" : "nearly");
   }
+});
+
+test("a second issue replaces the first one's text, though the screen was left between them", async ({
+  page,
+  github,
+}) => {
+  await steps.start(page);
+  await steps.useGitHub(page, github.url);
+  await goTo(page, "New case");
+  await field(page, "Source link (optional)").fill(github.issue({ ...ISSUE, body: "First" }));
+  await expect(field(page, "Title")).toHaveValue(ISSUE.title);
+  await field(page, "Description (optional)").fill("In my words");
+  await goTo(page, "Docket");
+  await goTo(page, "New case");
+  const second = github.issue({ ...ISSUE, number: 8, title: "Oil the hinge", body: "Second" });
+  await field(page, "Source link (optional)").fill(second);
+  await expect(field(page, "Title")).toHaveValue("Oil the hinge");
+  await expect(field(page, "Criteria")).toHaveValue(/hinge/);
+  await expect(field(page, "Description (optional)")).toHaveValue("In my words");
+});
+
+test("the summary has all that is funded, and a double tap does not get past it", async ({
+  page,
+}) => {
+  const assignee = `0x${"11".repeat(20)}`;
+  await steps.start(page);
+  await steps.fillCase(page, {
+    description: "The small print",
+    milestones: [
+      { title: "Goes", criteria: "Unwanted", share: "1" },
+      { title: "", criteria: "The proof text must say yes", share: "100" },
+    ],
+    more: () => field(page, "Assignee (optional)").fill(assignee),
+  });
+  await button(page, "Remove milestone 1").click();
+  await button(page, "Bring milestone 1 back").click();
+  await expect(field(page, "Milestone 1 criteria")).toHaveValue("Unwanted");
+  await button(page, "Remove milestone 1").click();
+  await field(page, "Criteria").fill("It is polite");
+  await page.reload();
+  await expect(field(page, "Assignee (optional)")).toBeVisible();
+  await expect(page.getByTestId("balance")).toHaveText(/^[1-9]/);
+
+  await page.clock.install();
+  await page.clock.pauseAt(Date.now() + 60_000);
+  await button(page, "Seal new case").click();
+  const summary = page.getByRole("dialog");
+  await expect(button(summary, "Fund 1 GEN")).toBeDisabled();
+  await page.clock.resume();
+  await expect(button(summary, "Fund 1 GEN")).toBeEnabled();
+  for (const words of ["The small print", assignee, "must say yes"]) {
+    await expect(summary).toContainText(words);
+  }
+});
+
+test("a funding that is still under way leaves the next draft alone", async ({
+  page,
+  startNode,
+}) => {
+  const node = await startNode();
+  await startOn(page, node);
+  await steps.fillCase(page);
+  let release = (): void => {};
+  const released = new Promise<void>((resolve) => {
+    release = resolve;
+  });
+  await page.route(
+    (url) => url.href.startsWith(node.rpc),
+    async (route) => {
+      if (route.request().postData()?.includes("eth_sendRawTransaction")) await released;
+      await route.continue();
+    },
+  );
+  await button(page, "Seal new case").click();
+  await button(page.getByRole("dialog"), "Fund 1 GEN").click();
+  await button(page.getByRole("dialog"), "Back").click();
+  await goTo(page, "Docket");
+  await goTo(page, "New case");
+  await field(page, "Title").fill("The next one");
+  release();
+  await expect(page.getByTestId("balance")).toHaveText("99 GEN");
+  await goTo(page, "Wire");
+  await goTo(page, "New case");
+  await expect(field(page, "Title")).toHaveValue("The next one");
 });

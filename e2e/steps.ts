@@ -131,9 +131,15 @@ export async function fillCase(page: Page, fields: CaseFields = {}): Promise<voi
     await field(page, `Milestone ${index + 1} share`).fill(share);
   }
   if (fields.more) {
-    await page.getByText("More terms").click();
+    await openMoreTerms(page);
     await fields.more();
   }
+}
+
+/** It is open already if a kept draft has changed any of them. */
+export async function openMoreTerms(page: Page): Promise<void> {
+  const summary = page.getByText("More terms");
+  if ((await summary.locator("..").getAttribute("open")) === null) await summary.click();
 }
 
 /** Seals the form as it stands, confirms the summary, and returns the new case's number. */

@@ -12,6 +12,7 @@ const WORKER: Actor = Actor::Burner(1);
 
 /// The form for a new case, filled with the example.
 const EXAMPLE: &str = "/new?example";
+pub(crate) const EXAMPLE_TITLE: &str = "Say done";
 
 const STEPS: [&str; 6] =
     ["Get accounts", "Fund a case", "Deliver the work", "Have it judged", "Pay the worker", "Take a refund"];
@@ -39,8 +40,9 @@ fn progress(session: Session) -> (usize, Option<CaseId>) {
         docket
             .rows()
             .iter()
-            // The advice is about the example, and would be wrong for a pull request.
-            .filter(|case| case.creator == creator && case.evidence == EvidenceKind::Text)
+            // The advice is about the example, and could cost someone a real case.
+            .filter(|case| case.creator == creator && case.title == EXAMPLE_TITLE)
+            .filter(|case| case.evidence == EvidenceKind::Text)
             .find(|case| statuses.contains(&case.status))
             .map(|case| case.id)
     };

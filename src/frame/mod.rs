@@ -12,6 +12,7 @@ mod status;
 use leptos::prelude::*;
 use leptos_router::hooks::use_location;
 
+pub(crate) use self::guide::EXAMPLE_TITLE;
 use crate::browser::{base_path, find, focus, focus_in_place, href, use_go};
 use crate::session::use_session;
 use crate::ui::parts::live;

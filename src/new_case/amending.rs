@@ -73,7 +73,7 @@ fn form(case: Memo<CaseFile>) -> AnyView {
     let changes = first.timeline.iter().filter(|event| touches_terms.contains(&event.kind)).count();
     let key = format!("draft.amend.{}.{}.{changes}", first.id, first.created_at);
     let draft = Draft::open(key.clone(), false.into(), |draft| draft.fill(latest_terms(&first)));
-    let import = Import::follow(session, draft, false);
+    let import = Import::follow(session, draft, &key, false);
     let amending = Amending {
         session,
         case,

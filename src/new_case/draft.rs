@@ -7,6 +7,7 @@ use normalize::{format_gen, parse_reference};
 
 use super::lengths::{DAYS, HOURS};
 use crate::browser::storage::Store;
+use crate::frame::EXAMPLE_TITLE;
 use crate::ui::format::day;
 
 /// How milestones' shares are written.
@@ -166,7 +167,7 @@ impl Draft {
     }
 
     pub(super) fn fill_example(self) {
-        self.title.set("Say done".into());
+        self.title.set(EXAMPLE_TITLE.into());
         self.criteria.set("The proof text must say done".into());
         self.evidence.set(EvidenceKind::Text.name().into());
         self.reward.set("1".into());
@@ -180,12 +181,48 @@ impl Draft {
         !normalize::text::trim(&self.assignee.read()).is_empty()
     }
 
+    /// Whether any of the terms that the form folds away is not as a new form has it.
+    pub(super) fn has_more_terms(&self) -> bool {
+        let more = |it: &Self| {
+            let texts = [
+                it.assignee,
+                it.jurors,
+                it.grading,
+                it.revisions,
+                it.stake,
+                it.claim_days,
+                it.window_hours,
+                it.checks,
+            ];
+            (texts.map(|text| text.get_untracked()), it.switches().map(|switch| switch.get_untracked()))
+        };
+        let fresh = Self::default();
+        fresh.clear();
+        more(self) != more(&fresh)
+    }
+
     pub(super) fn add_row(&self) {
         // One milestone would be a plain bounty over again.
         self.resize(|| (self.rows().len() + 1).clamp(2, MILESTONES));
     }
 
-    pub(super) fn remove_row(&self, index: usize) {
+    /// Puts back what [`Self::remove_row`] gave. There must be room for it.
+    pub(super) fn restore_row(&self, index: usize, texts: [String; 3]) {
+        self.resize(|| {
+            let (count, mut moved) = ((self.rows().len() + 1).min(MILESTONES), texts);
+            for row in &self.slots[index.min(count - 1)..count] {
+                row.texts()
+                    .into_iter()
+                    .zip(&mut moved)
+                    .for_each(|(text, it)| std::mem::swap(&mut *text.write(), it));
+            }
+            count
+        });
+    }
+
+    /// Gives what the row held.
+    pub(super) fn remove_row(&self, index: usize) -> [String; 3] {
+        let removed = self.slots[index].texts().map(|text| text.get_untracked());
         self.resize(|| {
             for at in index..self.rows().len() {
                 let next =
@@ -194,6 +231,7 @@ impl Draft {
             }
             self.rows().len() - 1
         });
+        removed
     }
 
     /// Shares that were even stay even. Those that the user set are left alone.
@@ -309,6 +347,26 @@ mod tests {
         assert_eq!(draft.rows()[1].texts().map(|text| text.get()), ["Second", "Two", "40"]);
         assert!(draft.checks_must_pass.get() && draft.must_be_merged());
         assert_eq!([draft.window_hours, draft.repository, draft.branch].map(|text| text.get()), [""; 3]);
+    }
+
+    #[test]
+    fn a_removed_milestone_comes_back_in_its_place() {
+        let draft = format_1("false", "24");
+        let before = draft.items();
+        for index in 0..2 {
+            draft.restore_row(index, draft.remove_row(index));
+            assert_eq!(draft.items(), before);
+        }
+    }
+
+    #[test]
+    fn only_a_changed_term_unfolds_the_further_ones() {
+        let draft = Draft::default();
+        draft.clear();
+        draft.fill_example();
+        assert!(!draft.has_more_terms());
+        draft.stake.set("5".into());
+        assert!(draft.has_more_terms());
     }
 
     #[test]

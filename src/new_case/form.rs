@@ -32,7 +32,7 @@ impl Fields {
                         <Panel title="Reward" class="reward">
                             {reward}
                             {self.delivery()}
-                            <details class="fold">
+                            <details class="fold" open=self.draft.read_value().has_more_terms()>
                                 <summary>"More terms: assignee, grading, stake, revisions, rules"</summary>
                                 {self.more_terms()}
                             </details>

@@ -8,6 +8,7 @@ use workflow::terms::{self, CriteriaFrom, Drafted};
 use super::draft::Draft;
 use crate::browser::{sleep, spawn};
 use crate::session::Session;
+use crate::ui::kept::kept;
 use crate::ui::parts::{button, live, notice, paragraph, row};
 use crate::ui::{Loading, Look, Tone};
 
@@ -34,19 +35,21 @@ pub(super) struct Import {
     /// Reads the same issue again.
     retry: Trigger,
     /// The text that the last import wrote, which the next may replace.
-    written: StoredValue<[String; 3]>,
+    written: [RwSignal<String>; 3],
 }
 
 impl Import {
     /// `is_new` is false when the link comes from a kept draft, which is read again only if it filled nothing in.
-    pub(super) fn follow(session: Session, draft: Draft, is_new: bool) -> Self {
+    /// `key` is the draft's: what was imported is kept beside it, or it would later pass for the user's own words.
+    pub(super) fn follow(session: Session, draft: Draft, key: &str, is_new: bool) -> Self {
         let fields = [draft.title, draft.description, draft.criteria];
         let is_new = is_new || fields.iter().all(|field| field.read_untracked().is_empty());
         let import = Self {
             fields,
             state: RwSignal::default(),
             retry: Trigger::new(),
-            written: StoredValue::default(),
+            written: ["title", "description", "criteria"]
+                .map(|name| kept(format!("{key}.imported.{name}"), "")),
         };
         let issue = Memo::new(move |_| {
             parse_issue(&draft.link.read()).ok().filter(|_| draft.source_kind() == SourceKind::Issue)
@@ -84,14 +87,12 @@ impl Import {
     }
 
     fn take(self, drafted: Drafted, is_open: bool) {
-        for ((field, text), written) in
-            self.pairs(&drafted).into_iter().zip(self.written.write_value().iter_mut())
-        {
+        for ((field, text), written) in self.pairs(&drafted).into_iter().zip(self.written) {
             let typed = field.get_untracked();
-            if typed.trim().is_empty() || typed == *written {
+            if typed.trim().is_empty() || typed == written.get_untracked() {
                 field.set(text.clone());
             }
-            *written = text;
+            written.set(text);
         }
         self.state.set(State::Read { drafted, is_open });
     }

@@ -9,20 +9,33 @@ use workflow::terms::Share;
 use super::draft::{Draft, IN_GEN, IN_PERCENT, Row};
 use super::fields::{Fields, select};
 use crate::browser::{focus, focus_when_drawn};
-use crate::ui::parts::live;
+use crate::ui::parts::{button, live};
 use crate::ui::{Button, Field, Look, Panel};
+
+/// The place and the texts of the filled row that was removed last.
+type Removed = RwSignal<Option<(usize, [String; 3])>>;
 
 impl Fields {
     pub(super) fn milestones(self) -> AnyView {
         let Draft { row_count, share_unit, .. } = self.draft.get_value();
+        let removed = Removed::default();
+        let undo = move || {
+            let (index, texts) = removed.get()?;
+            Some(button(Look::Plain, format!("Bring milestone {} back", index + 1), move || {
+                self.draft.read_value().restore_row(index, texts.clone());
+                removed.set(None);
+                focus_when_drawn(format!(".milestone-rows > :nth-child({}) input", index + 1));
+            }))
+        };
         let add = move || {
+            removed.set(None);
             let first_new = row_count.get_untracked() + 1;
             self.draft.read_value().add_row();
             focus_when_drawn(format!(".milestone-rows > :nth-child({first_new}) input"));
         };
         let rows = move || {
             let rows = self.draft.read_value().rows().to_vec();
-            rows.into_iter().enumerate().map(|(index, row)| self.row(index, row)).collect::<Vec<_>>()
+            rows.into_iter().enumerate().map(|(index, row)| self.row(index, row, removed)).collect::<Vec<_>>()
         };
         let note = move || match row_count.get() {
             0 => "Without milestones, the reward is paid on one verdict.",
@@ -45,6 +58,7 @@ impl Fields {
                     <Button on_press=add disabled=Signal::derive(move || row_count.get() == MILESTONES)>
                         {live(move || if has_rows.get() { "Add a milestone" } else { "Split into milestones" })}
                     </Button>
+                    {live(undo)}
                     <p class="hint">{live(note)}</p>
                 </div>
             </Panel>
@@ -64,10 +78,12 @@ impl Fields {
         format!("They add up to {}.", if is_gen { format::amount(total) } else { format!("{total}%") })
     }
 
-    fn row(self, index: usize, row: Row) -> AnyView {
+    fn row(self, index: usize, row: Row, removed: Removed) -> AnyView {
         let name = format!("Milestone {}", index + 1);
         let remove = move || {
-            self.draft.read_value().remove_row(index);
+            let texts = self.draft.read_value().remove_row(index);
+            let [title, criteria, _] = &texts;
+            removed.set((!title.is_empty() || !criteria.is_empty()).then_some((index, texts)));
             focus(".milestone-rows ~ .row button");
         };
         let unseen_name = format!(" milestone {}", index + 1);

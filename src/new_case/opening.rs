@@ -23,8 +23,15 @@ pub(super) fn screen(is_example: bool, issue: Option<String>) -> AnyView {
             draft.fill_example()
         }
     });
+    // The guide may be asked for the example again after the form was cleared, without leaving this screen.
+    Effect::new(move || {
+        session.destination.track();
+        if is_example && [draft.title, draft.criteria].iter().all(|text| text.read_untracked().is_empty()) {
+            draft.fill_example();
+        }
+    });
     let issue = issue.filter(|issue| draft.link.get() != *issue);
-    let import = Import::follow(session, draft, issue.is_some());
+    let import = Import::follow(session, draft, key, issue.is_some());
     if let Some(issue) = issue {
         draft.source.set(SourceKind::Issue.name().into());
         draft.link.set(issue);

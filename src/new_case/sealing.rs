@@ -8,11 +8,14 @@ use workflow::outbox::Order;
 use super::import::Import;
 use super::summary::summary;
 use super::twins::Twins;
-use crate::browser::spawn;
 use crate::browser::storage::Store;
+use crate::browser::{sleep, spawn};
 use crate::session::{Session, complaint};
 use crate::ui::parts::{busy, live, notice};
 use crate::ui::{Button, Dialog, Look, Tone};
+
+/// The button that funds can appear under the finger that opened the summary, so it ignores a double tap.
+const SECOND_TAP_MS: u32 = 500;
 
 #[derive(Clone, Copy)]
 pub(super) struct Sealing {
@@ -75,7 +78,12 @@ impl Sealing {
         let twins = Twins::look_for(self.session, case.summary());
         // The case that is being funded reaches the docket before this dialog closes.
         let twin = live(move || (!self.is_busy.get()).then(|| twins.view()));
-        let disabled = Signal::derive(move || self.is_busy.get() || twins.is_awaited.get());
+        let is_new = RwSignal::new(true);
+        spawn(async move {
+            sleep(SECOND_TAP_MS).await;
+            is_new.try_set(false);
+        });
+        let disabled = Signal::derive(move || is_new.get() || self.is_busy.get() || twins.is_awaited.get());
         let close = move || self.case.set(None);
         view! {
             <Dialog title="Seal this case?" on_close=close>
@@ -98,6 +106,7 @@ impl Sealing {
 
     fn fund(self, case: &CaseFile) {
         let order = Order::open(case, None).with_roster(self.roster_revision.get_value());
+        let funded = Store::Tab.get(self.key);
         self.is_busy.set(true);
         self.failure.set(None);
         spawn(async move {
@@ -105,7 +114,10 @@ impl Sealing {
             let is_on_screen = self.is_busy.try_set(false).is_none();
             match outcome {
                 Ok(id) => {
-                    Store::Tab.remove(self.key);
+                    // The user may have begun the next draft meanwhile.
+                    if Store::Tab.get(self.key) == funded {
+                        Store::Tab.remove(self.key);
+                    }
                     if is_on_screen {
                         self.session.go(&id.as_u64().map_or("/".into(), |id| format!("/case/{id}")));
                     }

@@ -4,6 +4,7 @@ use escrow::CaseFile;
 use leptos::prelude::*;
 use workflow::wording;
 
+use crate::case::markdown::markdown;
 use crate::case::payouts::outcomes;
 use crate::case::terms::{criteria, source_text, terms};
 use crate::ui::parts::{amount, folded, paragraph};
@@ -29,7 +30,10 @@ pub(super) fn summary(case: &CaseFile) -> AnyView {
         }
     };
     let parts = match case.terms.is_plain() {
-        true => payouts(0).into_any(),
+        true => {
+            let own = &case.terms.milestones[0].criteria;
+            view! { {(!own.is_empty()).then(|| criteria(own))}{payouts(0)} }.into_any()
+        }
         false => view! {
             <ol class="stack tight plain">
                 {case.terms.milestones.iter().enumerate().map(milestone).collect_view()}
@@ -48,6 +52,10 @@ pub(super) fn summary(case: &CaseFile) -> AnyView {
              After that, a refund waits until their work has had its chance.",
         ),
     };
+    let description = &case.terms.description;
+    let description = (!description.is_empty()).then(|| folded("The description", markdown(description)));
+    // A short form is easy to imitate.
+    let assignee = case.terms.assignee.map(|assignee| paragraph("", format!("The assignee is {assignee}.")));
     view! {
         <div class="stack tight">
             {prose("bright", &case.terms.title)}
@@ -55,6 +63,8 @@ pub(super) fn summary(case: &CaseFile) -> AnyView {
             {pays_for.map(|text| paragraph("pays-for", text))}
             {(!case.terms.criteria.is_empty()).then(|| criteria(&case.terms.criteria))}
             {parts}
+            {description}
+            {assignee}
             {case.terms.distinct_source().map(source_text)}
         </div>
         {paragraph("caution", caution)}
