@@ -40,6 +40,7 @@ for (const [hosting, kind] of [
 
       const comment = await makeGist(page, github, "ada");
       expect(comment).toMatch(/^\/link https:\/\/gist\.github\.com\/ada\/\w{32}$/);
+      await expect(page.getByTestId("link-comment")).toBeInViewport();
       const issue = page.getByRole("link", { name: "Open the issue" });
       await expect(issue).toHaveAttribute("href", `https://github.com/${REPO}/issues/1`);
       await expectAccessible(page);

@@ -34,7 +34,10 @@ for (const hosting of ["vercel", "pages"] as const) {
       await expect(totals).toHaveText("On offer4 GENPaid for merged work2 GEN");
       await expect(page.getByText("Left out: 1 case with this name")).toBeVisible();
       const open = panel(page, "Open bounties").getByRole("listitem");
-      await expect(open).toHaveText([/#3 <b>Bait<\/b>.*for the branch never/, /#2 Stop rattle 2/]);
+      await expect(open).toHaveText([
+        /#3 <b>Bait<\/b>.*for the branch “never”/,
+        /#2 Stop rattle 2/,
+      ]);
       await expect(panel(page, "Contributors")).toContainText("ada2 GEN1 merged pull request");
       await expectAccessible(page);
       await expectFits(page);

@@ -17,8 +17,9 @@ mod ui;
 mod wire;
 
 use leptos::prelude::*;
-use leptos_router::components::{FlatRoutes, Route, Router};
-use leptos_router::path;
+use leptos::tachys::view::iterators::StaticVec;
+use leptos_router::components::{FlatRoutes, Router};
+use leptos_router::{MatchNestedRoutes, NestedRoute, path};
 
 use crate::docket::Docket;
 use crate::frame::{Frame, NotFound};
@@ -38,19 +39,25 @@ fn App() -> impl IntoView {
     on_demand::fetch_ahead(session);
     view! {
         <Router base=browser::base_path()>
-            <Frame>
-                <FlatRoutes fallback=NotFound>
-                    <Route path=path!("/") view=Docket />
-                    <Route path=path!("/new") view=Screen::NewCase.route() />
-                    <Route path=path!("/case/:id") view=Screen::Case.route() />
-                    <Route path=path!("/collect/:login") view=Screen::Collect.route() />
-                    <Route path=path!("/repo/:owner/:name") view=Screen::Repository.route() />
-                    <Route path=path!("/jury") view=Screen::Jury.route() />
-                    <Route path=path!("/account/:address?") view=Screen::Account.route() />
-                    <Route path=path!("/wire") view=Screen::Wire.route() />
-                    <Route path=path!("/settings") view=Screen::Settings.route() />
-                </FlatRoutes>
-            </Frame>
+            <Frame><FlatRoutes fallback=NotFound children=ToChildren::to_children(routes) /></Frame>
         </Router>
     }
+}
+
+/// The router's code is compiled for each member of this tuple, so paths of one shape share a member.
+fn routes() -> impl MatchNestedRoutes + Clone + Send {
+    let plain = [
+        (path!("/new"), Screen::NewCase),
+        (path!("/jury"), Screen::Jury),
+        (path!("/wire"), Screen::Wire),
+        (path!("/settings"), Screen::Settings),
+    ];
+    let of_one = [(path!("/case/:id"), Screen::Case), (path!("/collect/:login"), Screen::Collect)];
+    (
+        NestedRoute::new(path!("/"), Docket),
+        StaticVec::from(Vec::from(plain.map(|(path, screen)| NestedRoute::new(path, screen.route())))),
+        StaticVec::from(Vec::from(of_one.map(|(path, screen)| NestedRoute::new(path, screen.route())))),
+        NestedRoute::new(path!("/account/:address?"), Screen::Account.route()),
+        NestedRoute::new(path!("/repo/:owner/:name"), Screen::Repository.route()),
+    )
 }

@@ -25,9 +25,7 @@ export async function write(node: ChainNode, ...call: Parameters<typeof unsigned
   const [from, , , value] = call;
   if (value) await node.call("sandbox_fund", from, String(value));
   const id = await node.call("sandbox_sendAs", { ...unsigned(...call), to: node.contract });
-  await expect
-    .poll(() => node.call("eth_getTransactionByHash", id))
-    .toMatchObject({ status: "FINALIZED" });
+  await expect.poll(() => node.call("gen_getTransactionStatus", id)).toBe("FINALIZED");
 }
 
 /** Deploys a module through GenLayer's own SDK, and gives the node with that as its contract. */

@@ -5,7 +5,7 @@ use workflow::collecting::{CheckedGist, Expected, check_gist, link_comment};
 use workflow::outbox::Order;
 
 use super::Page;
-use crate::browser::{sleep, spawn};
+use crate::browser::{find, sleep, spawn};
 use crate::session::complaint;
 use crate::ui::kept::kept;
 use crate::ui::parts::{busy, button, folded, live, notice, paragraph, row};
@@ -62,6 +62,9 @@ impl Page {
                 if is_latest() {
                     check.set(Check::Done(checked.map_err(|error| error.to_string())));
                     self.looks.set(0);
+                    sleep(0).await;
+                    // On a phone it is below the fold.
+                    find(".relaying").inspect(|next| next.scroll_into_view_with_bool(false));
                 }
             });
         };
@@ -84,7 +87,8 @@ impl Page {
                     true => notice(Tone::Good, "The gist is right.".into()),
                     false => notice(Tone::Warn, "GitHub did not answer, so the gist is not checked. You can go on: it is read again when it is sent.".into()),
                 };
-                vec![said, untrack(|| self.relaying(url))].into_any()
+                view! { <div class="relaying stack tight">{said}{untrack(|| self.relaying(url))}</div> }
+                    .into_any()
             }
             _ => ().into_any(),
         };
@@ -104,6 +108,7 @@ impl Page {
                     </p>
                 </li>
                 <li>
+                    <p>"Copy the address of the gist's page, and paste it here."</p>
                     <Form name="Check the gist" on_submit=run>
                         <div class="with-button">
                             <Field label="Link to the gist" value=gist problem keyboard="url" placeholder="gist.github.com/…" />
@@ -129,7 +134,7 @@ impl Page {
             <p>"Now post this comment on the issue. The repository's ProofWorks action then sends the gist for you, and pays your fees."</p>
             <p class="verbatim" data-testid="link-comment">{comment.clone()}</p>
             {row(vec![view! { <CopyButton text=comment label="Copy the comment" /> }.into_any(), outside_link(&issue, "Open the issue")])}
-            {busy("Watching for the link. It can take a few minutes")}
+            {busy("This page moves on by itself, within a few minutes")}
             {folded("No reply on the issue, or have GEN of your own?", own)}
         }
         .into_any()

@@ -15,7 +15,7 @@ use workflow::{input, linking};
 use crate::browser::{href, is_hidden, sleep, spawn, url_encoded};
 use crate::session::{Load, Session, use_session};
 use crate::ui::parts::{button, live, notice, paragraph, row};
-use crate::ui::{Failure, Loading, Look, Title, Tone};
+use crate::ui::{Failure, Loading, Look, Title, Tone, until_connected};
 
 pub(crate) fn collect_link(login: &str, case: CaseId) -> String {
     href(&format!("/collect/{}?case={case}", url_encoded(login)))
@@ -73,7 +73,7 @@ fn looking_up(session: Session, login: String, case: Option<CaseId>) -> AnyView 
     });
     let again = move || row(vec![button(Look::Plain, "Ask GitHub again", move || retry.notify())]);
     live(move || match found.get() {
-        None => crate::ui::until_connected(session, "what is waiting"),
+        None => until_connected(session, "what is waiting"),
         Some(Ok(author)) => untrack(|| reading(session, author.login, Some(author.id), case, again)),
         Some(Err(error)) if error.is_temporary() => {
             untrack(|| reading(session, login.clone(), None, case, again))

@@ -3,11 +3,11 @@
 use alloy_primitives::Address;
 use escrow::Wei;
 use leptos::prelude::*;
-use workflow::collecting::{Pay, Step, gist_url};
+use workflow::collecting::{Pay, Step, Waiting, gist_url};
 use workflow::format::{amount, short_address};
 
 use super::Page;
-use crate::browser::{find, focus_in_place, href, spawn};
+use crate::browser::{find, focus_in_place, focus_when_drawn, href, sleep, spawn};
 use crate::session::Actor;
 use crate::ui::parts::{busy, folded, live, notice, paragraph, row};
 use crate::ui::stranger::outside_link;
@@ -39,6 +39,18 @@ impl Part {
     }
 }
 
+fn receipt(credit: Wei) -> AnyView {
+    focus_when_drawn("[data-testid=withdrawn]".into());
+    let text = "It reaches your wallet when the network has finalized the transaction.";
+    view! {
+        <div class="notice good stack tight" role="status" tabindex="-1" data-testid="withdrawn">
+            <p>{format!("You withdrew {}. {text}", amount(credit))}</p>
+            <p><a href=href("/wire")>"Follow the transaction"</a></p>
+        </div>
+    }
+    .into_any()
+}
+
 impl Page {
     pub(super) fn steps(self) -> AnyView {
         let withdrawn = RwSignal::new(None::<Wei>);
@@ -54,7 +66,7 @@ impl Page {
             self.step.track();
             if earlier.is_some() {
                 spawn(async {
-                    crate::browser::sleep(0).await;
+                    sleep(0).await;
                     if find(":focus").is_none() {
                         focus_in_place(".collect [data-current]");
                     }
@@ -63,7 +75,7 @@ impl Page {
         });
         let list = move || {
             let step = self.step.get();
-            let Some(current) = Part::of(&step) else { return self.nothing(withdrawn) };
+            let Some(current) = Part::of(&step) else { return self.nothing() };
             let parts = [Part::Wallet, Part::Link, Part::Withdraw];
             let parts = parts.into_iter().filter(|part| *part != Part::Link || has_link.get());
             let item = |(at, part): (usize, Part)| {
@@ -87,7 +99,7 @@ impl Page {
             view! { <Panel title="How to get it"><ol class="checklist stack plain">{items}</ol></Panel> }
                 .into_any()
         };
-        live(list)
+        vec![live(move || withdrawn.get().map(receipt)), live(list)].into_any()
     }
 
     fn body(self, step: Step, withdrawn: RwSignal<Option<Wei>>) -> AnyView {
@@ -111,31 +123,20 @@ impl Page {
         }
     }
 
-    fn nothing(self, withdrawn: RwSignal<Option<Wei>>) -> AnyView {
+    fn nothing(self) -> AnyView {
         live(move || {
-            match withdrawn.get() {
-            Some(credit) => view! {
-                <div class="notice good stack tight" role="status" tabindex="-1" data-current="" data-testid="withdrawn">
-                    <p>{format!("You withdrew {}. It reaches your wallet when the network has finalized the transaction.", amount(credit))}</p>
-                    <p><a href=href("/wire")>"Follow the transaction"</a></p>
-                </div>
-            }
-            .into_any(),
-            None => {
-                let link = href(&format!("/account?link={}", self.login.read_value()));
-                let connect = self.waiting.read().wallet.is_none().then(|| {
-                    folded("Did you put an address in your pull request?", untrack(|| self.connecting()))
-                });
-                view! {
-                    <p class="dim">
-                        "Pay shows here once a pull request for a bounty has been entered. See the "
-                        <a href=href("/?status=open")>"open bounties"</a>", or "<a href=link>"link the account ahead of time"</a>"."
-                    </p>
-                    {connect}
-                }
-                .into_any()
-            }
-        }
+            let waiting = self.waiting.read();
+            let link = href(&format!("/account?link={}", self.login.read_value()));
+            let advice = waiting.pays.is_empty().then(|| view! {
+                <p class="dim">
+                    "Pay shows here once a pull request for a bounty has been entered. See the "
+                    <a href=href("/?status=open")>"open bounties"</a>", or "<a href=link>"link the account ahead of time"</a>"."
+                </p>
+            });
+            let connect = (waiting.wallet.is_none() && waiting.pays.is_empty()).then(|| {
+                folded("Did you put an address in your pull request?", untrack(|| self.connecting()))
+            });
+            view! { {advice}{connect} }
         })
     }
 
@@ -202,9 +203,7 @@ impl Page {
             spawn(async move {
                 let outcome = session.withdraw().await;
                 // Backing out is no failure, so only the credit says whether it went.
-                let is_gone = |it: &workflow::collecting::Waiting| {
-                    it.wallet == Some(address) && it.credit_of(address) == 0
-                };
+                let is_gone = |it: &Waiting| it.wallet == Some(address) && it.credit_of(address) == 0;
                 if outcome.is_ok()
                     && waiting.try_with_untracked(|it| is_gone(it) && it.link.link.held == 0) == Some(true)
                 {

@@ -80,6 +80,7 @@ fn wrong_chain(session: Session) -> Option<AnyView> {
     session.wallet_is_elsewhere().then(|| {
         let switch =
             button(Look::Plain, "Switch the wallet", move || session.attempt(session.switch_wallet_chain()));
+        let switch = view! { <div class="other-chain">{switch}</div> }.into_any();
         banner(Tone::Warn, "The wallet is on another chain than this network's.".into(), vec![switch])
     })
 }

@@ -251,7 +251,7 @@ fn cautions(request: &Request, case: &CaseFile) -> Vec<String> {
         matches!(&request.github, OnGitHub::Found(own) if !branch.is_empty() && own.branch != *branch);
     let cautions = [
         (!case.terms.must_be_merged).then(|| "can pay for work that is not merged".into()),
-        is_unusual.then(|| format!("is for the branch {branch}")),
+        is_unusual.then(|| format!("is for the branch “{branch}”")),
         (case.terms.stake_percent > 0).then(|| format!("asks for a stake of {}%", case.terms.stake_percent)),
     ];
     cautions.into_iter().flatten().collect()
@@ -366,7 +366,7 @@ mod tests {
             Terms { must_be_merged: false, branch: "never".into(), stake_percent: 5, ..merge_terms() };
         assert_eq!(
             own(&[&Example::open(terms)]).open[0].cautions,
-            ["can pay for work that is not merged", "is for the branch never", "asks for a stake of 5%"]
+            ["can pay for work that is not merged", "is for the branch “never”", "asks for a stake of 5%"]
         );
     }
 

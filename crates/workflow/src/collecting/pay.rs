@@ -82,7 +82,7 @@ impl Pay {
             PayStage::Held { .. } => {
                 format!("{amount} is held, but its time is up: the funders can take it back at any moment.")
             }
-            PayStage::Paid => format!("{amount} was paid."),
+            PayStage::Paid => format!("{amount} is settled."),
             PayStage::Unpaid(EntryStatus::Unclaimed) => {
                 "The pay was not collected in time, and went back to the funders.".into()
             }
