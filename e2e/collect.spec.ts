@@ -7,7 +7,7 @@ import { collectLink, connectWallet, makeGist, openCollect, waiting, withdraw } 
 import { startOn } from "./frame.ts";
 import { GEN, write } from "./harness/escrow.ts";
 import { type ChainNode, expect, expectAccessible, expectFits, test } from "./harness/index.ts";
-import { button, field, panel } from "./steps.ts";
+import { button, field, panel, start } from "./steps.ts";
 import { TestWallet } from "./wallet.ts";
 
 async function balance(node: ChainNode, address: string): Promise<bigint> {
@@ -171,4 +171,20 @@ test("with no wallet, no case named, no answer from GitHub or nothing waiting, t
   await node.stop();
   await page.goto("./collect/ada");
   await expect(button(page.getByRole("main"), "Try again")).toBeVisible();
+});
+
+test("on the sandbox in the page, which no wallet reaches, a burner tries the sample gist", async ({
+  page,
+}) => {
+  await start(page);
+  await page.goto("./case/2");
+  const gist = await page.getByRole("link", { name: /gist\.github\.com/ }).innerText();
+  await panel(page, "Next step")
+    .getByRole("link", { name: /^Collect it as/ })
+    .click();
+  await expect(waiting(page)).toContainText("3.6 GEN held");
+  await field(page, "Link to the gist").fill(gist);
+  await button(page, "Link the account").click();
+  await expect(page.getByTestId("balance")).toHaveText("103.6 GEN");
+  await expect(waiting(page)).toContainText("3.6 GEN has been withdrawn");
 });

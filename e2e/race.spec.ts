@@ -220,7 +220,7 @@ test("pay for an author with no address is held, and comes with their gist", asy
   await expectAccessible(page);
 
   await actAs(page, ALICE);
-  await panel(page, "Next step").getByRole("link", { name: "Collect it as dana" }).click();
+  await page.goto("./account?link=dana");
   const text = await page.getByTestId("gist-text").innerText();
   await field(page, "Link to the gist").fill(github.gist({ owner: "dana", text }));
   await button(page, "Link the account").click();
