@@ -17,6 +17,7 @@ mod lists;
 mod mcp;
 mod networks;
 mod race;
+mod repo;
 mod server;
 mod stored;
 mod succession;
