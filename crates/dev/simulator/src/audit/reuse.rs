@@ -34,6 +34,11 @@ impl SeenPay {
     pub(super) fn may_count_for(&self, file: &CaseFile, seen: &SeenEntry, witness: &Witness) -> bool {
         self.work == work(file, seen) && (self.went_to_author || self.payee == witness.payee(seen))
     }
+
+    /// Pay to a worker line proves to be the author's once the same work pays that address as their linked one.
+    pub(super) fn learn_from(&mut self, later: &Self) {
+        self.went_to_author |= later.went_to_author && self.work == later.work && self.payee == later.payee;
+    }
 }
 
 /// What one call paid for pull requests, in order.

@@ -168,7 +168,10 @@ impl Witness {
     /// Verdicts that were to be paid, and offers, were for money that has now gone.
     pub(crate) fn note_payments(&mut self, call: &Call, change: &Change) {
         let (id, now) = (change.after.id, call.step.now);
-        self.paid_pulls.extend(pays_in(change, self));
+        for pay in pays_in(change, self) {
+            self.paid_pulls.iter_mut().for_each(|earlier| earlier.learn_from(&pay));
+            self.paid_pulls.push(pay);
+        }
         for payment in change.payments() {
             let others = self.case_mut(id).entries.values_mut().filter(|it| it.index == payment.index);
             others.filter(|it| it.standing(now) > Some(0)).for_each(SeenEntry::await_verdict);

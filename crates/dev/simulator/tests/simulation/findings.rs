@@ -1,7 +1,7 @@
 //! Rare turns that only a long run of the crowd meets, each played directly.
 
 use escrow::{Action, Command, EvidenceKind, Outcome, Proof, Refusal, SourceKind, Terms};
-use simulator::{Answer, Pull, merge_bounty};
+use simulator::{Answer, Pull, Step, merge_bounty};
 
 use crate::scene::*;
 
@@ -96,4 +96,32 @@ fn a_lapsed_claim_does_not_keep_open_what_an_agreement_leaves() {
         scene.act(party, Some(1), Action::Agree { payout: Some(60) });
     }
     assert_eq!((scene.credit(AUTHOR), scene.credit(FUNDER)), (600, 400));
+}
+
+#[test]
+fn pay_to_a_line_that_its_author_has_since_linked_counts_after_they_link_another_address() {
+    let mut scene = Scene::new();
+    let url = scene.simulation.forge.add_pull(Pull::by(account_of(AUTHOR)).naming(AUTHOR));
+    let call = |scene: &mut Scene, case, action| {
+        let mut step = scene.simulation.step_on(FUNDER, case, None, action);
+        step.validators.answer = Answer::Pays(100);
+        assert_eq!(scene.take(&step), Ok(Outcome::Done));
+    };
+    for reward in [300, REWARD] {
+        let open = scene.simulation.step(FUNDER, Command::open(merge_bounty(), reward));
+        scene.take(&Step { value: reward, ..open }).unwrap();
+    }
+    scene.simulation.forge.pull(1).merged_at = Some(scene.simulation.world.now);
+    for case in 1..=3 {
+        call(&mut scene, case, submit(&url));
+        call(&mut scene, case, Action::Evaluate);
+    }
+    call(&mut scene, 2, Action::Finalize);
+    for (address, case) in [(AUTHOR, 3), (STRANGER, 1)] {
+        let now = scene.wait(1).simulation.world.now;
+        let gist = scene.simulation.forge.add_gist(account_of(AUTHOR), address, now);
+        scene.take(&scene.simulation.step(STRANGER, Command::Link(gist))).unwrap();
+        call(&mut scene, case, Action::Finalize);
+    }
+    assert_eq!([AUTHOR, STRANGER, FUNDER].map(|it| scene.credit(it)), [REWARD, 0, 300]);
 }
