@@ -225,10 +225,11 @@ impl Engine<'_> {
         let goes_on = (&link.gist, link.address) == (&gist, address) && link.collected < link.hold_count;
         ensure(created_at > link.created_at || goes_on, Refusal::GistNotNewer)?;
         let holds = link.collected..link.hold_count.min(link.collected + limits::HOLDS_A_CALL);
-        self.store.put(
-            &slot,
-            &Link { login: author.login, address, gist, contract, created_at, collected: holds.end, ..link },
-        );
+        let is_move = link.address.is_some() && link.address != address;
+        let moved_at = if is_move { self.context.now } else { link.moved_at };
+        let (login, collected) = (author.login, holds.end);
+        self.store
+            .put(&slot, &Link { login, address, gist, contract, created_at, moved_at, collected, ..link });
         for position in holds {
             let Some(held) = self.store.get(&keys::held_pay(author.id, position)) else { continue };
             let is_waiting =

@@ -20,6 +20,8 @@ pub struct EntryFile {
     pub work: Work,
     /// The address that is linked to the entry's author.
     pub linked: Option<Address>,
+    /// When that last replaced another address, or 0.
+    pub link_moved_at: Time,
     /// While it races: what this creator's cases have paid its payee for the same pull request.
     pub paid_before: Option<PaidPull>,
     /// Oldest first, like the statements.
@@ -307,9 +309,10 @@ impl Records for CaseFile {
         self.claims.iter().find(|claim| claim.worker == worker).cloned()
     }
 
-    fn linked(&self, author: u64) -> Option<Address> {
+    fn link(&self, author: u64) -> Option<(Address, Time)> {
         let is_theirs = |file: &&EntryFile| file.author.as_ref().is_some_and(|own| own.id == author);
-        self.entries.iter().find(is_theirs)?.linked
+        let file = self.entries.iter().find(is_theirs)?;
+        Some((file.linked?, file.link_moved_at))
     }
 
     fn node(&self, id: NodeId) -> Node {

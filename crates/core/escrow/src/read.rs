@@ -126,13 +126,16 @@ pub fn claim(store: &dyn Store, case: CaseId, worker: Address) -> Option<crate::
 
 fn entry(store: &dyn Store, case: &Case, number: EntryNumber) -> Option<EntryFile> {
     let (id, mut entry) = (case.id, store.get(&keys::entry(case.id, number))?);
-    let (milestone, linked) = (&case.milestones[entry.index()], linked(store, &entry));
+    let link = entry.author.as_ref().and_then(|author| store.get(&keys::link(author.id)));
+    let (linked, link_moved_at) = link.map_or((None, 0), |link| (link.address, link.moved_at));
+    let milestone = &case.milestones[entry.index()];
     entry.join_round(milestone.round);
     let racing = entry.pull.filter(|_| entry.is_live() && milestone.settlement.is_none());
     let paid = racing.and_then(|pull| store.get(&keys::paid_pull(case, pull)));
     Some(EntryFile {
         work: store.get_or_default(&keys::work(id, number)),
         linked,
+        link_moved_at,
         paid_before: paid.filter(|paid| paid.amount() > 0 && paid.went_to(&entry, linked)),
         verdicts: (0..entry.verdict_count)
             .filter_map(|at| store.get(&keys::verdict(id, number, at)))

@@ -109,6 +109,8 @@ pub struct Link {
     pub contract: Option<Address>,
     /// When the gist was made. Only a later one replaces it.
     pub created_at: Time,
+    /// When its address was last replaced by another, or 0.
+    pub moved_at: Time,
     /// Pay that waits for this account.
     pub held: Wei,
     /// How many entries have had pay held for it, and how many of those a linking has gone through.

@@ -48,7 +48,7 @@ macro_rules! with_records {
             }
             Leader { address, total_earned, tasks_completed, payers, repositories }
             Line { at, case, milestone, entry, kind, amount, from, to }
-            Link { login, address, gist, contract, created_at, held, hold_count, collected }
+            Link { login, address, gist, contract, created_at, moved_at, held, hold_count, collected }
             Member { address, percent }
             Merge { at, recorded_at }
             Milestone {

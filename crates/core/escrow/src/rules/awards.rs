@@ -71,12 +71,17 @@ impl State<'_> {
         self.focus_on(index, entry.filter(|entry| entry.is_live() || (entry.is_pinned && is_in_place(entry))))
     }
 
+    /// Linking back does not revive an agreement, or its wait could pass while rivals were shown that it was void.
+    fn is_void(&self, award: Award) -> bool {
+        let Some(entry) = award.is_by_line.then(|| self.entry(award.entry)).flatten() else { return false };
+        let link = entry.author.as_ref().and_then(|author| self.records.link(author.id));
+        link.is_some_and(|(address, moved_at)| Some(address) != entry.address || moved_at > award.signed_at)
+    }
+
     /// An author who links their account is not held to what a worker line agreed to.
     pub(super) fn void_agreements_by_line(&mut self) {
         for index in 0..self.case.milestones.len() {
-            let award = self.case.milestones[index].award.filter(|award| award.is_by_line);
-            if award.and_then(|award| self.entry(award.entry)).is_some_and(|it| self.payee(&it) != it.address)
-            {
+            if self.case.milestones[index].award.is_some_and(|award| self.is_void(award)) {
                 // Windows do not start again, or agreeing and linking anew could put off a front-runner's pay.
                 if self.is_award_due(&self.case.milestones[index]) {
                     self.case.milestones[index].voided_at = self.now;

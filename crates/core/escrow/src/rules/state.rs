@@ -16,7 +16,8 @@ use crate::{
 pub(crate) trait Records {
     fn entry(&self, number: EntryNumber) -> Option<Entry>;
     fn claim(&self, worker: Address) -> Option<Claim>;
-    fn linked(&self, author: u64) -> Option<Address>;
+    /// The account's address, and when that last replaced another.
+    fn link(&self, author: u64) -> Option<(Address, Time)>;
     fn node(&self, id: NodeId) -> Node;
     fn own_entry(&self, index: usize, payee: Address) -> Option<EntryNumber>;
     fn paid_pull(&self, case: &Case, pull: PullId) -> Option<PaidPull>;
@@ -36,8 +37,9 @@ impl Records for Stored<'_> {
         self.store.get(&keys::claim(self.case, worker))
     }
 
-    fn linked(&self, author: u64) -> Option<Address> {
-        self.store.get(&keys::link(author))?.address
+    fn link(&self, author: u64) -> Option<(Address, Time)> {
+        let link = self.store.get(&keys::link(author))?;
+        Some((link.address?, link.moved_at))
     }
 
     fn node(&self, id: NodeId) -> Node {
@@ -105,7 +107,7 @@ impl<'a> State<'a> {
 
     /// The address that is linked to the entry's author.
     pub(super) fn linked(&self, entry: &Entry) -> Option<Address> {
-        self.records.linked(entry.author.as_ref()?.id)
+        self.records.link(entry.author.as_ref()?.id).map(|(address, _)| address)
     }
 
     /// `None` if pay for this entry would be held for its author.

@@ -203,6 +203,34 @@ fn an_agreement_that_a_link_has_voided_cannot_be_made_anew_from_the_funders_old_
 }
 
 #[test]
+fn linking_back_does_not_revive_an_agreement_that_rivals_were_shown_as_void() {
+    for (links, expected) in [([MATE, WORKER], Err(Refusal::NotEvaluated)), ([WORKER, WORKER], Ok(()))] {
+        let mut scenario = Scenario::race(&[WORKER, RIVAL]);
+        agree_on(&mut scenario, 80);
+        for address in links {
+            scenario.wait(4 * DAY);
+            scenario.link(WORKER, address).unwrap();
+            let shown = scenario.case().at(scenario.world().now).milestones[0].award;
+            assert_eq!(shown.is_some(), expected.is_ok());
+        }
+        assert_eq!(scenario.finalize(1), expected);
+    }
+}
+
+#[test]
+fn an_agreement_that_was_made_after_a_link_moved_stands() {
+    let mut scenario = Scenario::race(&[WORKER, RIVAL]);
+    for address in [MATE, WORKER] {
+        scenario.wait(1);
+        scenario.link(WORKER, address).unwrap();
+    }
+    agree_on(&mut scenario, 80);
+    scenario.wait(7 * DAY);
+    scenario.finalize(1).unwrap();
+    assert_eq!(scenario.credits([WORKER]), [800]);
+}
+
+#[test]
 fn offers_that_are_accepted_late_do_not_put_a_refund_off() {
     let mut scenario = Scenario::race(&[WORKER, RIVAL, MATE]);
     [1, 3].into_iter().for_each(|entry| scenario.act_on(entry, CREATOR, award(20)).unwrap());

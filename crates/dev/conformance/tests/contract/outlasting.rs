@@ -127,3 +127,20 @@ fn the_jurors_fee_for_a_share_that_has_left_does_not_come_from_the_other_shares(
         assert_eq!(race.entry(1).paid, GEN - GEN / 50);
     }
 }
+
+#[test]
+fn an_agreements_wait_does_not_pass_while_a_link_shows_it_as_void() {
+    for harness in Harness::each() {
+        let mut race = Race::against_a_stranger(harness, 2);
+        for party in [CREATOR, STRANGER] {
+            race.on(2, party, 0, Action::Agree { payout: Some(80) }).unwrap();
+        }
+        for (seconds, address) in [(1, BACKER), (30 * DAY, STRANGER)] {
+            race.at(seconds);
+            let gist = race.forge.add_gist(22, address, race.harness.kit.time());
+            race.send(STRANGER, &Command::Link(gist), 0).unwrap();
+            assert_eq!(race.harness.case(1).at(race.harness.kit.time()).milestones[0].award, None);
+        }
+        assert_eq!(race.on(2, STRANGER, 0, Action::Finalize), refused(Refusal::NotEvaluated));
+    }
+}
