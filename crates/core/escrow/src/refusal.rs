@@ -99,7 +99,7 @@ refusals! {
     OnlyFunder = "ONLY_FUNDER", "Only someone who funds this case can do this.";
     CreatorCannotLeave = "CREATOR_CANNOT_LEAVE", "The creator cannot leave a case. Cancel it instead.";
     JurorCannotTakePart = "JUROR_CANNOT_TAKE_PART", "A juror of this case cannot fund it, work on it, share in it or challenge it.";
-    OnlyCreator = "ONLY_CREATOR", "Only the case's creator can do this.";
+    OnlyCreator = "ONLY_CREATOR", "Only the case's creator can do this. To set a team as a worker, claim the case first.";
     CannotCancel = "TASK_CANNOT_BE_CANCELED", "This case cannot be canceled as it stands: it has ended or, on an older contract, has unsettled work.";
     CancelAlreadyRequested = "CANCEL_ALREADY_REQUESTED", "The case is closing. Its refund waits for its claims, entries and hearings to end.";
     CaseClosing = "CASE_CLOSING", "This case is canceled, so it takes no new claim, funds or terms, and entries only from those who had claimed it.";
@@ -145,7 +145,7 @@ refusals! {
     PullNotFound = "GITHUB_PR_NOT_FOUND", "GitHub has no public pull request at this link. Check the number.";
     IssueNotFound = "GITHUB_ISSUE_NOT_FOUND", "GitHub has no public issue at this link. It may have been deleted.";
     IssueIsPull = "GITHUB_ISSUE_IS_PR", "This link is a pull request, and the case needs an issue.";
-    PageNotFound = "PAGE_NOT_FOUND", "There is no readable page at this link. Check the address.";
+    PageNotFound = "PAGE_NOT_FOUND", "There is no web page or text at this link. Check the address. Validators cannot read a PDF or an image: publish its text as a page.";
     EvidenceTooLarge = "EVIDENCE_TOO_LARGE", "What is at this link is too large for validators to read. Link to a plainer page, or to a smaller change.";
     AuthorshipMissing = "AUTHORSHIP_NOT_PROVEN", "Add the line with your address to the pull request's description, then submit again.";
     WorkerLineRequired = "WORKER_LINE_REQUIRED", "This pull request is from a bot or a deleted account. Add one line with the address to pay to its description.";
@@ -169,10 +169,10 @@ refusals! {
     NotPinned = "NOT_PINNED", "Validators have not been able to read this entry yet. Have it judged first.";
     VerdictsEnded = "VERDICTS_ENDED", "The case was canceled, and its time for verdicts and escalations is over. The funders can still make an award.";
     OnlyInHire = "ONLY_IN_HIRE", "An entry on an open bounty is in nobody's way, so it is not reset or refunded. To end the bounty, cancel it.";
-    MergedOtherCommit = "PR_MERGED_AT_OTHER_COMMIT", "This older contract judges only the commit that was submitted, and another was merged. While your claim lasts, withdraw the submission and submit it again; after that, take it to the jurors.";
+    MergedOtherCommit = "PR_MERGED_AT_OTHER_COMMIT", "This older contract judges only the commit that was submitted, and another was merged. If you still have a claim and a revision, withdraw the submission and submit it again. Otherwise take it to the jurors.";
     ChecksMissing = "CHECKS_MISSING", "No check has run on the submitted commit. Ask a maintainer to start them, then judge again.";
     ChecksPending = "CHECKS_PENDING", "The submitted commit's checks have not finished. Judge again when they have.";
-    ChecksFailed = "CHECKS_FAILED", "A check failed on the submitted commit. Rerun it or, while your claim lasts, withdraw the submission and send a fix.";
+    ChecksFailed = "CHECKS_FAILED", "A check failed on the submitted commit. Rerun it, or enter a fix if the case still takes one from you. Otherwise take it to the jurors.";
     IssueFetchFailed = "GITHUB_ISSUE_FETCH_FAILED", "GitHub did not return the issue. Nothing is lost: try again later.";
     PullFetchFailed = "GITHUB_PR_FETCH_FAILED", "GitHub did not return the pull request. Nothing is lost: try again later.";
     FilesFetchFailed = "GITHUB_FILES_FETCH_FAILED", "GitHub did not return the diff. Nothing is lost: try again later.";
