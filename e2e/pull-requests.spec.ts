@@ -158,6 +158,7 @@ test("an issue fills the form, and its case takes only pull requests in that rep
     "It **fails** at once. ![shot](https://example.com/x.png) [run](javascript:alert(1))",
     "<script>alert(1)</script> See https://example.com/log.",
     "- [ ] The diff touches src/net.rs <!-- or says hello -->",
+    "## Seen on\n- [ ] Tablet",
   ].join("\n\n");
   const issue = github.issue({ repo: "octo/app", number: 3, title: "Retry on failure", body });
   const pull = {
@@ -172,6 +173,8 @@ test("an issue fills the form, and its case takes only pull requests in that rep
   await field(page, "Title").fill("My own title");
   await field(page, "Source link (optional)").fill(issue);
   await expect(field(page, "Criteria")).toHaveValue("- The diff touches src/net.rs");
+  await page.getByText("Left out of the criteria (1)").click();
+  await expect(page.getByText(`A form's answers ("Seen on"): Tablet`)).toBeVisible();
   await expect(field(page, "Title")).toHaveValue("My own title");
   await button(page, "Use the issue's text").click();
   await expect(field(page, "Title")).toHaveValue("Retry on failure");

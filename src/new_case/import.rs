@@ -8,7 +8,7 @@ use workflow::terms::{self, CriteriaFrom, Drafted};
 use super::draft::Draft;
 use crate::browser::{sleep, spawn};
 use crate::session::Session;
-use crate::ui::parts::{button, live, notice, paragraph, row};
+use crate::ui::parts::{button, folded, lines, live, notice, paragraph, row};
 use crate::ui::{Loading, Look, Tone};
 
 /// A link that is being typed is not fetched until the typing stops.
@@ -139,6 +139,13 @@ impl Import {
             }
             State::Idle => None,
         };
-        view! { {live(move || self.warning())}{live(report)} }.into_any()
+        let left_out = move || match &*self.state.read() {
+            State::Read { drafted, .. } if !drafted.left_out.is_empty() => {
+                let list = drafted.left_out.iter().map(|line| paragraph("dim", line.to_string())).collect();
+                Some(folded(format!("Left out of the criteria ({})", drafted.left_out.len()), lines(list)))
+            }
+            _ => None,
+        };
+        view! { {live(move || self.warning())}{live(report)}{live(left_out)} }.into_any()
     }
 }

@@ -1,6 +1,7 @@
 //! The `proofworks` binary, used as a person or an agent would use it.
 
 mod cases;
+mod drafting;
 mod evidence;
 mod export;
 mod format_1;

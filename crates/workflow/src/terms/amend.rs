@@ -3,6 +3,7 @@
 use escrow::{Case, EvidenceKind, Field, Grading, Terms, Time, Wei};
 
 use super::given::{Given, Milestone, Share, Source};
+use super::issue::list_tables;
 use super::problems::Problems;
 use crate::input::Deadline;
 
@@ -31,6 +32,7 @@ impl Given {
             problems.unreadable.push((Field::Reward, why.into()));
         }
         let mut terms = self.terms(now, &mut problems);
+        list_tables(&mut terms, Some(old));
         if self.milestones.is_empty() && old.is_plain() {
             terms.milestones = old.milestones.clone();
         }

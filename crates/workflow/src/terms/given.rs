@@ -168,16 +168,22 @@ impl Given {
     /// These terms, with the text wherever they say nothing.
     #[must_use]
     pub fn or_draft(self, drafted: Drafted) -> Self {
-        let criteria = (!self.has_criteria()).then_some(drafted.criteria);
+        let (criteria, milestones) = match drafted.split {
+            _ if self.has_criteria() => (None, Vec::new()),
+            Some(split) => (None, split.milestones),
+            None => (Some(drafted.criteria), Vec::new()),
+        };
         Self { source_text: Some(drafted.source_text), ..self }.or(Self {
             title: Some(drafted.title),
             description: Some(drafted.description),
             criteria,
+            milestones,
             ..Self::default()
         })
     }
 
-    fn has_criteria(&self) -> bool {
+    /// Whether they say what is to be done, so that an issue's criteria are not used.
+    pub fn has_criteria(&self) -> bool {
         self.criteria.is_some() || !self.milestones.is_empty()
     }
 }

@@ -12,5 +12,5 @@ pub use self::changes::{Change, changes};
 pub use self::file::from_toml;
 pub use self::given::{Given, Milestone, Share, Source, criteria_text};
 pub(crate) use self::issue::beside;
-pub use self::issue::{CriteriaFrom, Drafted, draft, read_source};
+pub use self::issue::{CriteriaFrom, Drafted, LeftOut, Split, Why, draft, read_source};
 pub use self::problems::Problems;

@@ -5,7 +5,7 @@ use escrow::{CaseFile, Field, Grading, MilestoneTerms, SourceKind, Terms, Time, 
 use normalize::text::trim;
 
 use super::given::{Given, Share};
-use super::issue::beside;
+use super::issue::{beside, list_tables};
 use super::problems::Problems;
 
 impl Given {
@@ -13,7 +13,8 @@ impl Given {
     pub fn read(&self, creator: Address, now: Time) -> Result<CaseFile, Problems> {
         let mut problems = self.problems.clone();
         let reward = self.reward(&mut problems);
-        let terms = self.terms(now, &mut problems);
+        let mut terms = self.terms(now, &mut problems);
+        list_tables(&mut terms, None);
         let terms = problems.or_checked(terms.checked(creator, now, reward))?;
         CaseFile::draft(terms, creator, now, reward).map_err(|_| Problems::default())
     }

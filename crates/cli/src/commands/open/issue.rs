@@ -1,24 +1,27 @@
 //! The issue that a case is drafted from.
 
-use std::path::PathBuf;
+use std::fs::File;
+use std::io::Read;
+use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result, bail, ensure};
+use normalize::text::{is_blank, trim};
 use normalize::{FetchError, Fetcher, Issue};
-use workflow::terms::{self, CriteriaFrom, Drafted};
+use serde_json::Value;
+use workflow::terms::{self, CriteriaFrom, Drafted, Given};
 
 use crate::context::web::Github;
 use crate::render::exit::Exit;
+use crate::render::text;
+
+/// More than GitHub's longest issue, with every character escaped.
+const MAX_FILE_BYTES: u64 = 1 << 20;
+/// Of what was left out.
+const SHOWN_LINES: usize = 30;
 
 pub(super) async fn read(link: &str, file: Option<PathBuf>, github: &Github) -> Result<Issue> {
     let issue = if let Some(path) = file {
-        let text =
-            std::fs::read_to_string(&path).with_context(|| format!("{} cannot be read", path.display()))?;
-        match Issue::parse(normalize::text::trim(&text)) {
-            Err(FetchError::Garbled) => {
-                bail!("{} is not a JSON object with an issue's title.", path.display())
-            }
-            issue => issue.with_context(|| path.display().to_string())?,
-        }
+        read_file(&path).with_context(|| path.display().to_string())?
     } else {
         let reference = normalize::parse_issue(link)?;
         match github.replay(|web| Fetcher::new(web).issue(&reference)).await {
@@ -34,12 +37,68 @@ pub(super) async fn read(link: &str, file: Option<PathBuf>, github: &Github) -> 
     Ok(issue)
 }
 
-pub(super) fn draft(issue: &Issue) -> Drafted {
+fn read_file(path: &Path) -> Result<Issue> {
+    let mut bytes = Vec::new();
+    File::open(path)?.take(MAX_FILE_BYTES + 1).read_to_end(&mut bytes)?;
+    parse(&bytes)
+}
+
+/// Reads an issue as GitHub's API or `gh issue view --json` gives it, in UTF-8 or as PowerShell saves it.
+fn parse(bytes: &[u8]) -> Result<Issue> {
+    ensure!(bytes.len() as u64 <= MAX_FILE_BYTES, "An issue's file may be at most 1 MB.");
+    // A byte-order mark overrides this. Without one, UTF-16 shows in the half of the first character that is zero.
+    let encoding = match bytes {
+        [0, _, ..] => encoding_rs::UTF_16BE,
+        [_, 0, ..] => encoding_rs::UTF_16LE,
+        _ => encoding_rs::UTF_8,
+    };
+    let (text, _, is_malformed) = encoding.decode(bytes);
+    ensure!(!is_malformed, "The file is not UTF-8 or UTF-16 text. Save it as UTF-8.");
+    ensure!(!trim(&text).is_empty(), "The file is empty.");
+    let json: Value =
+        serde_json::from_str(text.trim_end_matches(is_blank)).context("The file is not valid JSON")?;
+    ensure!(!json.is_array(), "The file holds a list. Give one issue, as a JSON object.");
+    ensure!(json["title"].is_string(), "The file is not a JSON object with an issue's \"title\" as text.");
+    ensure!(json["body"].is_string() || json["body"].is_null(), "The issue's \"body\" must be text.");
+    let issue = match Issue::parse(trim(&text)) {
+        Err(FetchError::Garbled) => bail!("The file's JSON is nested too deeply."),
+        issue => issue?,
+    };
+    let is_closed = json["state"].as_str().is_some_and(|state| state.eq_ignore_ascii_case("closed"));
+    Ok(Issue { is_open: !is_closed, ..issue })
+}
+
+/// The terms, with the issue's text wherever they say nothing. Tells the user what the criteria lack of it.
+pub(super) fn fill(given: Given, issue: &Issue) -> Given {
     let drafted = terms::draft(issue);
-    if drafted.criteria_from == CriteriaFrom::Nowhere {
-        note!(
-            "The issue's checklist follows HTML that is not closed, which may hide it. Mend that, or give --criteria."
-        );
+    if !given.has_criteria() {
+        explain(&drafted);
     }
-    drafted
+    given.or_draft(drafted)
+}
+
+fn explain(drafted: &Drafted) {
+    match (drafted.criteria_from, &drafted.split) {
+        (CriteriaFrom::Nowhere, _) => note!(
+            "The issue's checklist follows HTML that is not closed, which may hide it. Mend that, or give --criteria."
+        ),
+        (CriteriaFrom::Title, None) => {
+            note!(
+                "The issue lists no criteria, so they ask that it be resolved. To say more, give --criteria."
+            );
+        }
+        (_, Some(split)) => note!(
+            "The issue prices {} milestones. They share the reward in those proportions, in whole percentages.",
+            split.milestones.len()
+        ),
+        (CriteriaFrom::Checklist, None) => {}
+    }
+    let left_out = drafted.split.as_ref().map_or(&drafted.left_out, |split| &split.left_out);
+    if !left_out.is_empty() {
+        note!("Left out of the criteria:");
+    }
+    left_out.iter().take(SHOWN_LINES).for_each(|line| note!("  {}", text::line(&line.to_string())));
+    if left_out.len() > SHOWN_LINES {
+        note!("  and {} more", left_out.len() - SHOWN_LINES);
+    }
 }

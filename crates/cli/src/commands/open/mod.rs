@@ -57,7 +57,7 @@ pub(crate) async fn run(session: &Session, args: Args) -> Result<()> {
     }
 
     if let Some(link) = link.as_deref().filter(|_| given.wants_draft() || issue_json.is_some()) {
-        given = given.or_draft(issue::draft(&issue::read(link, issue_json, &github).await?));
+        given = issue::fill(given, &issue::read(link, issue_json, &github).await?);
     }
     if contract.has_other_rules().await? {
         given = given.on_older_contract();

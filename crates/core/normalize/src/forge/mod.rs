@@ -4,7 +4,6 @@ mod checks;
 mod diff;
 mod gist;
 mod github;
-mod import;
 mod merge;
 mod raw;
 mod reference;
@@ -13,7 +12,6 @@ pub use checks::{CheckState, Checks};
 pub use diff::{DIFF_BUDGET, Diff, File, MAX_FILES, Seen};
 pub use gist::{Gist, link_text, linked_address};
 pub use github::{Account, Issue, Pull, PullState, Repository};
-pub use import::{IssueDraft, draft_from_issue, without_comments};
 pub use raw::{GITHUB_RAW, LARGEST_FILE, RAW_FOLDER};
 pub use reference::{
     Reference, ReferenceKind, parse_gist, parse_issue, parse_pull, parse_reference, parse_repository,

@@ -3,7 +3,6 @@ mod beacon;
 mod datetimes;
 mod diffs;
 mod gists;
-mod import;
 mod json;
 mod links;
 mod pages;

@@ -1,0 +1,145 @@
+use alloy_primitives::Address;
+use simulator::{GEN, START};
+use workflow::terms::{Given, Why};
+
+use crate::{criteria, drafted, left_out};
+
+/// Each milestone as `title | share | criteria`.
+fn milestones(body: &str) -> Vec<String> {
+    let milestones = drafted(body).split.into_iter().flat_map(|split| split.milestones);
+    milestones
+        .map(|own| format!("{} | {} | {}", own.title, own.share.unwrap().number(), own.criteria))
+        .collect()
+}
+
+fn table(prices: &[&str]) -> String {
+    let rows = prices.iter().enumerate().map(|(at, price)| format!("| {} | Part {at} | {price} |\n", at + 1));
+    format!("## Milestones\n| No. | Work | Pay |\n|-|-|-|\n{}", rows.collect::<String>())
+}
+
+fn shares(prices: &[&str]) -> Option<Vec<u128>> {
+    let split = drafted(&table(prices)).split?;
+    Some(split.milestones.iter().map(|own| own.share.unwrap().number()).collect())
+}
+
+#[test]
+fn a_priced_table_becomes_milestones() {
+    let body = "## Deliverables\n- A whole app\n## Plan\n| Milestone | Deliverable | Duration | Cost |\n|-|-|-|-|\n\
+                | Parser | Reads old files | 2 weeks | $3,000 |\n| Manual | One page | 1 week | $1,000 |\n\
+                | **Total** | | | $4,000 |";
+    assert_eq!(
+        milestones(body),
+        ["Parser | 75 | - Parser: Reads old files", "Manual | 25 | - Manual: One page"]
+    );
+    assert_eq!(drafted(body).split.unwrap().left_out[0].to_string(), "In no milestone: A whole app");
+    assert_eq!(criteria(body), ["A whole app", "Parser: Reads old files", "Manual: One page"]);
+    assert!(milestones(&body.replace("$4,000", "$5,000")).is_empty());
+}
+
+#[test]
+fn sections_become_milestones_wherever_their_prices_are() {
+    let expected =
+        ["Milestone 1: Parser | 60 | - Reads old files", "Milestone 2: Manual | 40 | - Guide: One page"];
+    for (first, second, end) in [
+        ("- **Duration:** 1 month\n- **Costs:** 6,000 USD\n", "Effort: 40 hours, 4000 USD\n", ""),
+        (
+            "",
+            "",
+            "## Funding\n- Milestone 1 (Parser): 600 DOT\n  Duration: 1 month\n- Milestone 2 (Manual): 400 DOT",
+        ),
+        (
+            "",
+            "",
+            "## Budget\n| Milestone | DOT amount | When |\n|-|-|-|\n| M1 - Parser | 60% | Soon |\n| M2 | 40% | Later |",
+        ),
+    ] {
+        let body = format!(
+            "### Milestone 1: Parser\n{first}\n**Deliverables**\n- Reads old files\n### Milestone 2: Manual\n{second}\n\
+             | Number | Deliverable | Specification |\n|-|-|-|\n| 0a. | Guide | One page |\n\n{end}"
+        );
+        assert_eq!(milestones(&body), expected, "{body}");
+    }
+}
+
+#[test]
+fn a_roadmaps_priced_items_become_milestones() {
+    let body = "## Milestones\n- Total cost: $400\n1. Parser\n   - Cost: $300\n   - Reads old files\n2. Manual ($100)";
+    assert_eq!(
+        milestones(body),
+        ["Parser | 75 | - Parser: Reads old files", "Manual ($100) | 25 | - Manual ($100)"]
+    );
+}
+
+#[test]
+fn a_payment_schedule_does_not_replace_the_criteria() {
+    let body = "## Criteria\n- It loads\n## Payment\n| Milestone | When | Amount |\n|-|-|-|\n\
+                | Milestone 1 | Opened | $5 |\n| Milestone 2 | Merged | $5 |";
+    assert!(milestones(body).is_empty());
+    assert_eq!(criteria(body), ["It loads"]);
+    assert!(milestones("## Milestones\n- M1: Parser ($5)\n- M2: Manual ($5)\n- M3: Site (TBD)").is_empty());
+}
+
+#[test]
+fn prices_are_read_as_people_write_them() {
+    for prices in [
+        ["$1,500", "500 USD"],
+        ["1.500,00 €", "500 EUR"],
+        ["€1.500", "€500"],
+        ["1 500 DOT", "500 DOT"],
+        ["$1.5k", "$500"],
+        ["0.75 GEN", "0.250 GEN"],
+        ["75 %", "25%"],
+        ["**3**", "1"],
+    ] {
+        assert_eq!(shares(&prices), Some(vec![75, 25]), "{prices:?}");
+    }
+    assert_eq!(shares(&["$3000", "$2000", "$2000"]), Some(vec![43, 29, 28]));
+}
+
+#[test]
+fn no_share_is_guessed() {
+    for prices in [
+        &["$500", "TBD"][..],
+        &["$500", "5 ETH"],
+        &["$500", "up to $500"],
+        &["$500", "$500-800"],
+        &["$500", "-$500"],
+        &["$500", "$0"],
+        &["$5000", "$1"],
+        &["1.500 DOT", "5 DOT"],
+        &["50%", "30%"],
+        &["$1"; 21],
+        &["$1", "$99999999999999999999999999999999999999999"],
+    ] {
+        assert_eq!(shares(prices), None, "{prices:?}");
+        assert_eq!(criteria(&table(prices))[..2], ["Part 0", "Part 1"]);
+        assert_eq!(left_out(&table(prices))[0].0, Why::Unpriced);
+    }
+    assert!(milestones("## Budget\n| Item | Cost |\n|-|-|\n| Staff | $900 |\n| Servers | $100 |").is_empty());
+}
+
+#[test]
+fn the_funder_sets_the_sum_and_their_own_criteria_replace_the_milestones() {
+    let drafted = drafted(&table(&["300 GEN", "100 GEN"]));
+    let read = |given: Given| given.or_draft(drafted.clone()).read(Address::repeat_byte(1), START);
+    assert!(read(Given::default()).unwrap_err().to_string().contains("how much"));
+    let given = Given { reward: Some(4 * GEN), ..Given::default() };
+    let amounts: Vec<_> = read(given.clone()).unwrap().milestones.iter().map(|own| own.amount).collect();
+    assert_eq!(amounts, [3 * GEN, GEN]);
+    assert!(read(Given { criteria: Some("Mine".into()), ..given }).unwrap().case.terms.is_plain());
+}
+
+#[test]
+fn a_pasted_table_is_a_criterion_for_each_row_and_loses_no_word() {
+    let pasted = "It loads\n\n| Part | Needs |\r\n|--|--|\r\n| Parser | `Vec<u8>` |\n| Manual | A page | more |\nIt ends";
+    let given = Given { title: Some("Grant".into()), reward: Some(GEN), ..Given::default() };
+    let own = Given { criteria: Some(pasted.into()), ..given };
+    let mut case = own.read(Address::repeat_byte(1), START).unwrap().case;
+    let expected = ["It loads", "Part: Parser; Needs: `Vec<u8>`", "| Manual | A page | more |", "It ends"];
+    assert_eq!(judge::split_criteria(&case.terms.criteria), expected);
+    assert_eq!(own.amend(&case, START).unwrap().criteria, case.terms.criteria);
+
+    // Amending something else leaves a stored table as it is.
+    case.terms.criteria = "| A | B |\n|-|-|\n| 1 | 2 |".into();
+    assert_eq!(Given::default().amend(&case, START).unwrap().criteria, case.terms.criteria);
+}
