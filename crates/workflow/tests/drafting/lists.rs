@@ -13,6 +13,7 @@ fn a_heading_for_criteria_is_known_in_any_form_and_in_other_languages() {
         "Done when:",
         "### 3. What are the deliverables?",
         "## What is to be done",
+        "## What is this task?",
         "<details><summary><b>Tasks</b></summary>\n",
         "<h2>Requirements</h2>\n",
         "## 验收标准",
@@ -23,6 +24,7 @@ fn a_heading_for_criteria_is_known_in_any_form_and_in_other_languages() {
     ] {
         gives(&format!("Some words.\n\n{heading}\n- It loads\n\n## Links\n- A manual"), &["It loads"]);
     }
+    gives("Make it start. Requirements:\n- It loads", &["It loads"]);
     gives("Requirements:\n• It loads\n• It saves", &["It loads", "It saves"]);
 }
 
@@ -37,6 +39,10 @@ fn a_section_runs_through_its_subheadings_and_lead_ins() {
         &["Disk: It saves", "Screen: It draws"],
     );
     gives("## Deliverables\n*Description*\n\n**Note:** ask first.\n\n- A script", &["A script"]);
+    gives(
+        "## Deliverables\n- About 6 weeks\n### Logs are kept for\n- 30 days",
+        &["Logs are kept for: 30 days"],
+    );
     gives("## Requirements on Windows\n- It installs", &["Requirements on Windows: It installs"]);
 }
 

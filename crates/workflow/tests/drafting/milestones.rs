@@ -45,7 +45,7 @@ fn sections_become_milestones_wherever_their_prices_are() {
         (
             "",
             "",
-            "## Funding\n- Milestone 1 (Parser): 600 DOT\n  Duration: 1 month\n- Milestone 2 (Manual): 400 DOT",
+            "## Funding\n- Milestone 1 (Parser): 600 DOT\n  Duration: 1 month\n- Milestone 2 (Manual): 400 DOT upon its final acceptance",
         ),
         (
             "",
@@ -63,11 +63,12 @@ fn sections_become_milestones_wherever_their_prices_are() {
 
 #[test]
 fn a_roadmaps_priced_items_become_milestones() {
-    let body = "## Milestones\n- Total cost: $400\n1. Parser\n   - Cost: $300\n   - Reads old files\n2. Manual ($100)";
+    let body = "## Milestones\n- Total cost: $400\n- About 6 weeks\n1. Parser\n   - Cost: $300\n   - Reads old files\n2. Manual ($100)";
     assert_eq!(
         milestones(body),
         ["Parser | 75 | - Parser: Reads old files", "Manual ($100) | 25 | - Manual ($100)"]
     );
+    assert_eq!(criteria(body).len(), 2);
 }
 
 #[test]
@@ -115,6 +116,10 @@ fn no_share_is_guessed() {
         assert_eq!(criteria(&table(prices))[..2], ["Part 0", "Part 1"]);
         assert_eq!(left_out(&table(prices))[0].0, Why::Unpriced);
     }
+    assert!(
+        milestones("| Milestone | Work | Cost |\n|-|-|-|\n| A | Parser | $5 |\n| A | Manual | $5 |")
+            .is_empty()
+    );
     assert!(milestones("## Budget\n| Item | Cost |\n|-|-|\n| Staff | $900 |\n| Servers | $100 |").is_empty());
 }
 

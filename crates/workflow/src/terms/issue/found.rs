@@ -100,8 +100,9 @@ impl Finder {
         if self.takes_field(text) {
             return self.outline.fill();
         }
-        // Of a long paragraph, only the last sentence leads into the list.
-        let start = text.rfind(". ").filter(|_| text.len() > LABEL_CHARS).map_or(0, |at| at + 2);
+        // The last sentence alone leads into the list if the paragraph is long, or if it is a heading in itself.
+        let stands_alone = |at: &usize| text.len() > LABEL_CHARS || words::is_plain(&text[*at..]);
+        let start = text.rfind(". ").map(|at| at + 2).filter(stands_alone).unwrap_or(0);
         let (prose, sentence) = text.split_at(start);
         let leads_in = match next {
             Some(Block::List(_) | Block::Table(_)) if self.rank().is_some() => words::points_ahead(sentence),
@@ -234,7 +235,11 @@ impl Finder {
             Some(Why::Done)
         } else if is_parent && words::topic(&item.text) == Topic::Optional {
             Some(Why::Optional)
-        } else if !is_parent && (self.is_plans_field(&item.text) || words::is_payment(&item.text)) {
+        } else if !is_parent
+            && (self.is_plans_field(&item.text)
+                || words::is_payment(&item.text)
+                || item.depth == 0 && self.is_estimate(&item.text))
+        {
             Some(Why::Pay)
         } else {
             None
@@ -251,7 +256,7 @@ impl Finder {
                 || is_priced_work && (topic == Topic::Roadmap || lists_criteria));
         let rank = self.rank().or((is_free && lists_criteria).then_some(Rank::Criterion));
         let mut kept = Vec::new();
-        let mut numbers = BTreeSet::new();
+        let mut names = BTreeSet::new();
         let reads_as_plan = is_plan || lists_criteria || matches!(topic, Topic::Milestone | Topic::Tasks);
         for (at, row) in table.read(reads_as_plan).into_iter().enumerate() {
             if row.is_total && reads_as_plan {
@@ -259,9 +264,10 @@ impl Finder {
             } else if row.is_done {
                 self.leave(Why::Done, &row.text);
             } else if is_plan {
+                let name = row.number.clone().unwrap_or_else(|| row.title.into());
                 let number = row.number.unwrap_or_else(|| (at + 1).to_string());
                 // Two rows of one milestone may each have a part of its price, or both have all of it.
-                self.found.plan.is_unclear |= !numbers.insert(number.clone()) && row.price.is_some();
+                self.found.plan.is_unclear |= !names.insert(name) && row.price.is_some();
                 let milestone = self.found.plan.add(&number, row.title, row.price);
                 let rank = match topic {
                     Topic::Pay if !lists_criteria => Rank::Fallback,
@@ -281,7 +287,9 @@ impl Finder {
     /// Whether a line gives a plan's price, dates or staff. Elsewhere "Duration: at most 30 s" may be a criterion.
     fn is_plans_field(&mut self, line: &str) -> bool {
         let is_in_plan = self.outline.milestone().is_some() || self.outline.topic() == Topic::Roadmap;
-        let Some((name, value)) = words::field(line).filter(|_| is_in_plan) else { return false };
+        let Some((name, value)) = words::field(line).filter(|_| is_in_plan) else {
+            return false;
+        };
         let price = Price::within(value).or_else(|| Price::of(value).filter(|_| words::is_pay(name)));
         if let Some((milestone, price)) = self.milestone().zip(price) {
             self.found.plan.price(milestone, price);
@@ -289,9 +297,17 @@ impl Finder {
         true
     }
 
+    /// A length of time with nothing above it to say of what.
+    fn is_estimate(&self, line: &str) -> bool {
+        words::is_duration(line) && self.outline.context().is_empty()
+    }
+
     /// Leaves out a line that is such a field, or a payment, or a list of tags.
     fn takes_field(&mut self, line: &str) -> bool {
-        let is_field = self.is_plans_field(line) || words::is_payment(line) || words::is_tags(line);
+        let is_field = self.is_plans_field(line)
+            || words::is_payment(line)
+            || words::is_tags(line)
+            || self.is_estimate(line);
         if is_field && self.rank().is_some() {
             self.leave(Why::Pay, line);
         }

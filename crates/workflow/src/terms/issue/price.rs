@@ -42,6 +42,7 @@ impl Price {
         };
         let parts = line.split([':', '：', '(', ')', '[', ']', '—', '–', ';']);
         let parts = parts.flat_map(|part| part.split(", ")).flat_map(|part| part.split(" - "));
+        let parts = parts.filter_map(|part| part.split(" upon ").next()?.split(" on ").next());
         let mut prices = parts.filter(has_currency).filter_map(Self::of);
         prices.next().filter(|_| prices.next().is_none())
     }

@@ -42,7 +42,7 @@ const DEMANDS: &str = "constraints|restrictions|prohibited|forbidden|not allowed
     what not to do|must have|must haves|禁止|禁止事项|禁止事項";
 const TASKS: &str = "task|tasks|subtasks|task list|tasklist|todo|todos|to do|to dos|checklist|action items|scope|\
     in scope|scope work|work|work to be done|what is to be done|what should be done|what needs to be done|\
-    what to do|what to build|what we need|required changes|changes required|implementation tasks|\
+    what is task|what to do|what to build|what we need|required changes|changes required|implementation tasks|\
     任务|任務|要求|需求|待办|タスク|やること|할 일|작업 내용|tareas|tarefas|tâches|aufgaben|задачи|что нужно сделать";
 const ROADMAP: &str = "milestones|milestones deliverables|deliverables milestones|milestone|development roadmap|milestones roadmap|roadmap milestones|work plan|\
     里程碑|マイルストーン|hitos|jalons|meilensteine|этапы";
@@ -231,6 +231,13 @@ pub(super) fn is_schedule(name: &str) -> bool {
     core.is(SCHEDULE)
         || core.0.strip_prefix("total ").is_some_and(|rest| is_in(rest, SCHEDULE))
         || core.has("people")
+}
+
+/// Such as "About 6 weeks".
+pub(super) fn is_duration(line: &str) -> bool {
+    const UNITS: &str = "day|days|week|weeks|month|months";
+    let core = Words::of(line).core();
+    core.has(UNITS) && core.is_all(&[UNITS, "about|around|approximately|roughly|in|to|total"])
 }
 
 /// The name and value of a line such as "Cost: $500" or "Duration: 2 weeks".
