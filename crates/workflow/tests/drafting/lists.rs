@@ -56,6 +56,8 @@ fn an_item_keeps_the_condition_or_prohibition_above_it() {
         );
     }
     gives("## Criteria\n- It loads\n- Must not:\n - Log keys", &["It loads", "Must not: Log keys"]);
+    gives("It fails at once on my laptop\n- [ ] It loads", &["It loads"]);
+    gives("The new build must not\n- [ ] Log keys", &["The new build must not: Log keys"]);
     gives("Avoid all of these.\n- [ ] Log keys", &["Avoid all of these: Log keys"]);
     gives("- If it is kept\n  - [ ] Zip it\n  - It is large\n- Other", &["If it is kept: Zip it"]);
     gives("- [ ] Decide\n  - if kept:\n    - [ ] Zip it\n  - Say so", &["Decide: if kept (Zip it); Say so"]);
@@ -148,6 +150,10 @@ fn prose_counts_where_there_is_no_list_or_it_obliges() {
 fn an_issue_that_lists_nothing_is_to_be_resolved_as_it_expects() {
     let report = "### Steps\n1. Open it\n### Expected behavior\nIt opens.\n### Logs\n_No response_";
     gives(report, &[RESOLVES, "Expected behavior: It opens."]);
+    gives(
+        "### Expected\nOnly one\n```\nrow\n```\nin the file.",
+        &[RESOLVES, "Expected: Only one … in the file."],
+    );
     assert_eq!(drafted(report).criteria_from, CriteriaFrom::Title);
     for unsure in ["", "We might:\n- Cache it\n- Drop it", "### Acceptance criteria\n_No response_"] {
         assert_eq!(drafted(unsure).criteria, RESOLVES);

@@ -107,7 +107,7 @@ impl Finder {
         let leads_in = match next {
             Some(Block::List(_) | Block::Table(_)) if self.rank().is_some() => words::points_ahead(sentence),
             Some(Block::List(_) | Block::Table(_)) => {
-                words::points_ahead(sentence) || words::topic(sentence) != Topic::Unknown
+                words::governs(sentence) || words::topic(sentence) != Topic::Unknown
             }
             _ => false,
         };
@@ -128,8 +128,18 @@ impl Finder {
         if self.is_after_break || self.outline.topic() == Topic::Roadmap {
             return self.leave(Why::Prose, text);
         }
-        if rank == Rank::Task || !words::obliges(text) {
-            let heading = self.outline.ids().last().unwrap_or_default();
+        let heading = self.outline.ids().last().unwrap_or_default();
+        // A report's sentence often runs on around its code, and no part of it is a criterion alone.
+        let follows =
+            |(at, id, _): &(usize, usize, String)| *id == heading && at + 1 == self.found.criteria.len();
+        if rank == Rank::Fallback
+            && self.prose.last().is_some_and(follows)
+            && let Some(last) = self.found.criteria.last_mut()
+        {
+            let gap = if last.text.ends_with(['.', '…']) { " " } else { " … " };
+            return last.text.extend([gap, text, if text.ends_with(':') { " …" } else { "" }]);
+        }
+        if rank != Rank::Criterion || !words::obliges(text) {
             self.prose.push((self.found.criteria.len(), heading, self.outline.name().into()));
         }
         self.keep(text, rank, self.milestone());

@@ -307,6 +307,17 @@ pub(super) fn points_ahead(sentence: &str) -> bool {
     !sentence.ends_with(['.', '!', '。']) || Words::of(sentence).has("following|these|below")
 }
 
+/// The same outside a section of criteria, where the line above a list is often only the end of the story.
+pub(super) fn governs(sentence: &str) -> bool {
+    let words = Words::of(sentence);
+    let is_label = words.0.split(' ').count() <= 3
+        || words.starts("if|when|unless|only")
+        || words.has("must|should|not|never|avoid");
+    sentence.ends_with([':', '：', '?'])
+        || words.has("following|these|below")
+        || (is_label || offers_choice(sentence)) && points_ahead(sentence)
+}
+
 pub(super) fn obliges(prose: &str) -> bool {
     Words::of(prose).has("must|shall|should|has to|have to|needs to|required|do not|don t|never|必须|不得")
 }
