@@ -87,6 +87,17 @@ test("a maintainer's label funds one bounty, however often its event comes", asy
   expect([await rewards(runner), project.said(7), runner.sent.size]).toEqual([[1.5], [comment], 1]);
 });
 
+test("an issue that prices its milestones is funded as one payment", async ({ runner }) => {
+  const { project } = runner;
+  const table =
+    "| Milestone | Deliverable | Price |\n|---|---|---|\n| 1 | A parser | $100 |\n| 2 | A printer | $300 |";
+  project.edit(7, { body: table });
+  await runner.pass(project.label(7, "maintainer"));
+  expect(project.said(7)[0]).toMatch(
+    /open a pull request that closes this issue.*A parser.*A printer/s,
+  );
+});
+
 test("spending stays under both caps, and the maintainer is told what is left", async ({
   runner,
 }) => {

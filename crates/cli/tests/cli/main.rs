@@ -2,6 +2,7 @@
 
 mod advice;
 mod cases;
+mod drafting;
 mod evidence;
 mod export;
 mod format_1;

@@ -99,7 +99,7 @@ refusals! {
     OnlyFunder = "ONLY_FUNDER", "Only someone who funds this case can do this.";
     CreatorCannotLeave = "CREATOR_CANNOT_LEAVE", "The creator cannot leave a case. Cancel it instead.";
     JurorCannotTakePart = "JUROR_CANNOT_TAKE_PART", "A juror of this case cannot fund it, work on it, share in it or challenge it.";
-    OnlyCreator = "ONLY_CREATOR", "Only the case's creator can do this. To set a team as a worker, claim the case first.";
+    OnlyCreator = "ONLY_CREATOR", "Only the case's creator can do this.";
     CannotCancel = "TASK_CANNOT_BE_CANCELED", "This case cannot be canceled as it stands: it has ended or, on an older contract, has unsettled work.";
     CancelAlreadyRequested = "CANCEL_ALREADY_REQUESTED", "The case is closing. Its refund waits for its claims, entries and hearings to end.";
     CaseClosing = "CASE_CLOSING", "This case is canceled, so it takes no new claim, funds or terms, and entries only from those who had claimed it.";

@@ -18,7 +18,7 @@ use super::visit::Visit;
 use crate::format::amount;
 use crate::hearing::{Wanted, summonses};
 use crate::outbox::{EntryName, Order, Sender, Step};
-use crate::terms::{self, Given};
+use crate::terms::{self, Drafted, Given};
 
 const MONTH: u64 = 30 * DAY;
 
@@ -222,6 +222,8 @@ impl Visit<'_> {
         let (title, body) = (issue.title.clone(), issue.body.clone().unwrap_or_default());
         let drafted =
             terms::draft(&normalize::Issue { repository: run.api.name(), title, body, is_open: true });
+        // A pull request that closes the issue is for all of it, so the issue is not split into milestones.
+        let drafted = Drafted { split: None, ..drafted };
         let own = Given { reward: Some(sum), issue: Some(present.html_url.clone()), ..Given::default() };
         let mut given = own.or(run.settings.terms.clone()).or_draft(drafted);
         if run.contract.has_other_rules().await? {

@@ -13,6 +13,6 @@ pub use self::changes::{Change, changes};
 pub use self::file::from_toml;
 pub use self::given::{Given, Milestone, Share, Source, criteria_text};
 pub(crate) use self::issue::beside;
-pub use self::issue::{CriteriaFrom, Drafted, draft, read_source};
+pub use self::issue::{CriteriaFrom, Drafted, LeftOut, Split, Why, draft, read_source};
 pub use self::list::{List, MOST_ROWS, Row, Work, from_list};
 pub use self::problems::Problems;

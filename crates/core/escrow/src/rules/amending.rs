@@ -61,6 +61,7 @@ impl State<'_> {
         let case = &self.case;
         ensure(case.canceled.is_none(), Refusal::CaseClosing)?;
         if case.is_creators_alone(self.now) || !case.terms.is_hire() {
+            ensure(case.terms.assignee != Some(caller), Refusal::NoClaim)?;
             ensure(caller == case.creator, Refusal::OnlyCreator)?;
             return ensure(case.is_creators_alone(self.now), Refusal::TermsInUse);
         }
