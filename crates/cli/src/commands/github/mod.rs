@@ -74,7 +74,7 @@ impl Args {
             terms: terms.transpose()?.unwrap_or_default(),
             site: Site {
                 url: format!("{}{}", self.site.origin().ascii_serialization(), self.site.path()),
-                network: Network::preset(&network.id).map(|preset| preset.id.into()),
+                network: Network::preset(network.id).map(|preset| preset.id.into()),
                 has_badge: self.badge,
             },
         })
