@@ -114,6 +114,6 @@ test("a case has the same manifest in every front end", async ({ page, startNode
 
   const same = { ...inApp, now: expect.any(Number) };
   expect(await printed(node, "manifest", "1")).toEqual(same);
-  const notice = expect.any(String);
-  expect(await called(node, "get_manifest", { case: 1 })).toEqual({ ...same, notice });
+  const forAgents = { notice: expect.any(String), cut: false, entry_count: 0, next_offset: null };
+  expect(await called(node, "get_manifest", { case: 1 })).toEqual({ ...same, ...forAgents });
 });
