@@ -82,7 +82,7 @@ pub struct Hearing {
     /// How many verdicts and statements the entry had before it.
     pub verdicts_before: u32,
     pub first_statement: u32,
-    /// At most one by each party, and one outsider's in each direction.
+    /// At most one by each funder, two by the payee's addresses, and one outsider's in each direction.
     pub challenges: Vec<Challenge>,
     /// The parties who have answered or passed.
     pub answered: Vec<Address>,

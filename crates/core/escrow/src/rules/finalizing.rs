@@ -115,6 +115,9 @@ impl State<'_> {
     pub(crate) fn finalize(&mut self, mut entry: Entry, caller: Address) -> Result<(), Refusal> {
         match self.finalizing(&entry, caller)? {
             Finalizing::Accepts => {
+                // Only parties are kept, so that linking one address after another cannot make the record grow.
+                let payee = self.payee(&entry);
+                entry.accepted_by.retain(|it| self.case.is_funder(*it) || payee == Some(*it));
                 entry.accepted_by.push(caller);
                 self.save(&entry);
                 self.log(EventKind::Accepted, Subject::of(&entry));

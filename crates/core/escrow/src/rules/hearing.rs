@@ -201,6 +201,12 @@ impl State<'_> {
         let is_repeat = challenges
             .any(|other| other.by == caller || (!is_payee && !is_funder && other.direction == direction));
         ensure(!is_repeat, Refusal::AlreadyAppealed)?;
+        // An author can link one address after another, and so bring more bonds than one call could return.
+        let is_as_payee = |it: &&Challenge| {
+            (it.kind, it.direction) == (ChallengeKind::Appeal, Direction::Up) && !self.case.is_funder(it.by)
+        };
+        let as_payee = entry.hearing.iter().flat_map(|it| &it.challenges).filter(is_as_payee).count();
+        ensure(!is_payee || is_funder || as_payee < 2, Refusal::AlreadyAppealed)?;
         ensure(!entry.accepted_by.contains(&caller), Refusal::AlreadyAccepted)?;
         ensure(self.case.window_ends_at(entry).is_some_and(|end| self.now < end), Refusal::WindowExpired)?;
         ensure(entry.hearing.is_some() || !self.is_shut_out(entry), Refusal::PaymentDue)?;

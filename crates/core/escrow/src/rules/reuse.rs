@@ -6,7 +6,7 @@ use alloy_primitives::Address;
 
 use super::State;
 use crate::money::percent_down;
-use crate::{Entry, Funder, PaidPull, Share, Wei};
+use crate::{Entry, Funder, PaidPull, Purpose, Share, Wei};
 
 impl PaidPull {
     pub fn amount(&self) -> Wei {
@@ -40,22 +40,32 @@ impl State<'_> {
     /// Whether its payee has already had as much for the pull request as its payout would give.
     pub(super) fn is_paid_elsewhere(&self, entry: &Entry) -> bool {
         let due = || percent_down(self.case.milestones[entry.index()].held(), entry.percent());
-        self.earlier_pay_to_payee(entry).is_some_and(|paid| paid.amount() >= due())
+        self.earlier_pay_to_payee(entry).is_some_and(|paid| self.covers(&paid, entry, due()))
+    }
+
+    /// Whether earlier pay to the entry's payee is as much as `due`. What came from their own funds stands in only for
+    /// their own part of it, or a creator could use the work up with its author's money.
+    fn covers(&self, paid: &PaidPull, entry: &Entry, due: Wei) -> bool {
+        let payee = self.payee(entry).unwrap_or_default();
+        let place = self.case.funders.iter().position(|funder| funder.address == payee);
+        let own_part = place.map_or(0, |at| self.funders_parts(Purpose::Spent, due)[at]);
+        paid.amount() - Share::total(&paid.parts, payee).saturating_sub(own_part) >= due
     }
 
     /// Whether earlier pay for its pull request keeps a new entry out.
     pub(super) fn is_used_up(&self, entry: &Entry, pays_author: bool) -> bool {
         let Some(paid) = self.earlier_pay(entry) else { return false };
         let linked = self.linked(entry);
-        let is_as_much = paid.amount() >= self.case.milestones[entry.index()].held();
+        let held = self.case.milestones[entry.index()].held();
         if paid.went_to(entry, linked) {
             // A part that was agreed or ruled on is all that its milestone owes for the work.
-            return is_as_much || (paid.case, paid.milestone) == (self.case.id, entry.milestone);
+            return self.covers(&paid, entry, held)
+                || (paid.case, paid.milestone) == (self.case.id, entry.milestone);
         }
         // Pay to a friend of the maintainer's must not keep the work from an author who has linked their account.
         let went_astray = linked.is_some() && !paid.was_by_author;
         // Where the sender is paid, any address could be the earlier payee's, unless the creator chose it.
-        !self.case.terms.is_hire() && (!pays_author || (is_as_much && !went_astray))
+        !self.case.terms.is_hire() && (!pays_author || (paid.amount() >= held && !went_astray))
     }
 
     /// Adds what each funder has now paid for the entry to what they had paid its payee `earlier`.

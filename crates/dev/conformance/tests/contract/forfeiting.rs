@@ -5,7 +5,7 @@ use simulator::{Answer, Pull, pull_url};
 
 use crate::first_case::Race;
 use crate::harness::*;
-use crate::outside::{merge_bounty, on_issue};
+use crate::outside::{merge_bounty, on_issue, pull};
 
 const FRIEND: Address = person(3);
 const RIVAL: Address = person(4);
@@ -158,6 +158,32 @@ fn a_wei_paid_to_someone_else_does_not_keep_out_the_revision_of_a_live_entry() {
             race.land(1, 100);
             race.on(1, CREATOR, 0, Action::Finalize).unwrap();
             assert_eq!(race.harness.credit(WORKER), GEN);
+        }
+    }
+}
+
+#[test]
+fn an_authors_own_funds_on_another_case_do_not_use_their_pull_request_up() {
+    for (order, is_entered_late) in [([1, 2], false), ([2, 1], false), ([2, 1], true)] {
+        for harness in Harness::each() {
+            let mut race = Race::new(harness, merge_bounty());
+            race.send(CREATOR, &Command::open(merge_bounty(), 1), 1).unwrap();
+            race.send(WORKER, &Command::act(2, None, Action::Fund), GEN).unwrap();
+            race.forge.put_pull(1, Pull::by(1).naming(WORKER).merged(race.harness.kit.time()));
+            race.harness.answer(Answer::Pays(100));
+            let send = |race: &mut Race, id, action| race.send(STRANGER, &Command::act(id, None, action), 0);
+            let enter = |race: &mut Race, id| {
+                [pull(1), Action::Evaluate].into_iter().for_each(|action| send(race, id, action).unwrap());
+            };
+            order.iter().filter(|_| !is_entered_late).for_each(|id| enter(&mut race, *id));
+            for id in order {
+                if is_entered_late {
+                    enter(&mut race, id);
+                }
+                race.harness.kit.advance(DAY);
+                send(&mut race, id, Action::Finalize).unwrap();
+            }
+            assert_eq!([WORKER, CREATOR].map(|account| race.harness.credit(account)), [2 * GEN, 1]);
         }
     }
 }

@@ -1,6 +1,6 @@
 //! Hearings that are timed against a cancellation or a co-funder's dates.
 
-use escrow::Entry;
+use escrow::{Direction, Entry};
 use simulator::Pull;
 
 use crate::first_case::{BOND, Race};
@@ -142,5 +142,31 @@ fn an_agreements_wait_does_not_pass_while_a_link_shows_it_as_void() {
             assert_eq!(race.harness.case(1).at(race.harness.kit.time()).milestones[0].award, None);
         }
         assert_eq!(race.on(2, STRANGER, 0, Action::Finalize), refused(Refusal::NotEvaluated));
+    }
+}
+
+#[test]
+fn linking_address_after_address_does_not_make_an_entry_too_large_to_settle() {
+    for harness in Harness::each() {
+        let mut race = Race::against_a_stranger(harness, 1);
+        race.record_and_judge(1, 20);
+        let link = |race: &mut Race, number| {
+            race.harness.kit.advance(1);
+            let gist = race.forge.add_gist(21, person(number), race.harness.kit.time());
+            race.send(STRANGER, &Command::Link(gist), 0).unwrap();
+            person(number)
+        };
+        for number in 4..7 {
+            let address = link(&mut race, number);
+            race.on(1, address, 0, Action::Finalize).unwrap();
+            assert_eq!(race.entry(1).accepted_by, [address]);
+        }
+        race.on(1, STRANGER, BOND, Action::Flag { grounds: "More.".into(), direction: Some(Direction::Up) })
+            .unwrap();
+        for (number, expected) in [(7, Ok(())), (8, Ok(())), (9, refused(Refusal::AlreadyAppealed))] {
+            let address = link(&mut race, number);
+            assert_eq!(race.appeal(1, address), expected);
+        }
+        assert_eq!(race.appeal(1, CREATOR), Ok(()));
     }
 }
