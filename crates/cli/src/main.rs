@@ -14,8 +14,9 @@ use std::process::ExitCode;
 use clap::{ArgMatches, CommandFactory, FromArgMatches, Parser, Subcommand};
 
 use crate::commands::{
-    account, act, amend, check, completions, control, demo, deploy, evidence, export, hearing, keeper, key,
-    link, list, manifest, measure, node, normalize, open, owner, preview, show, status, watch, wire,
+    account, act, amend, check, completions, control, demo, deploy, evidence, export, github, hearing,
+    keeper, key, link, list, manifest, measure, node, normalize, open, owner, preview, repo, show, status,
+    watch, wire,
 };
 use crate::context::session::{self, Session};
 use crate::input::arguments;
@@ -49,7 +50,9 @@ enum Command {
     List(list::Args),
     /// Show a case: terms, entries, verdicts, payments, and what you can do
     Show(OnEntry),
-    /// Print each change to a case, or to any
+    /// Show a repository's open bounties, totals and contributors
+    Repo(repo::Args),
+    /// Print each change to a case, or to any, and post what needs you to a webhook
     Watch(watch::Args),
     /// Show who would get what at each payout
     Preview(OnEntry),
@@ -57,7 +60,7 @@ enum Command {
     Manifest(OnCase),
     /// List the transactions sent from here, and finish any that were interrupted
     Wire(wire::Args),
-    /// Fund a case, from flags, a GitHub issue or a file of terms
+    /// Fund a case, from flags, a GitHub issue or a file of terms; or many, from a list
     Open(Box<open::Args>),
     /// Change a case's terms
     Amend(Box<amend::Args>),
@@ -81,6 +84,8 @@ enum Command {
     Mcp(mcp::Args),
     /// Keep cases moving: record, judge, draw jurors, finalize and refund whatever is due
     Keeper(keeper::Args),
+    /// Run a repository's bounties from its issues, as a step of a GitHub workflow
+    Github(Box<github::Args>),
     /// Deploy the contract, or resume an interrupted deployment
     Deploy(deploy::Args),
     /// Move a sandbox node's clock, or stand in for its validators or jurors
@@ -100,12 +105,13 @@ enum Command {
 
 async fn run(Cli { command, mut options, .. }: Cli, matches: &ArgMatches) -> anyhow::Result<()> {
     options.prefer_flags(matches)?;
-    let session = Session::open(options);
+    let session = Session::open(options.clone());
     match command {
         Command::Demo => demo::run().await,
         Command::Key(command) => key::run(&command),
         Command::List(args) => list::run(&session.await?, args).await,
         Command::Show(args) => show::run(&session.await?, args).await,
+        Command::Repo(args) => repo::run(&session.await?, args).await,
         Command::Watch(args) => watch::run(&session.await?, args).await,
         Command::Preview(args) => preview::run(&session.await?, args).await,
         Command::Manifest(args) => manifest::run(&session.await?, args.case).await,
@@ -120,8 +126,9 @@ async fn run(Cli { command, mut options, .. }: Cli, matches: &ArgMatches) -> any
         Command::Account(command) => account::run(&session.await?, command).await,
         Command::Status => status::run(&session.await?).await,
         Command::Owner(args) => owner::run(session, args).await,
-        Command::Mcp(args) => mcp::run(&session.await?, args).await,
+        Command::Mcp(args) => mcp::run(options, args).await,
         Command::Keeper(args) => keeper::run(&session.await?, args).await,
+        Command::Github(args) => github::run(&session.await?, *args).await,
         Command::Deploy(args) => deploy::run(&session.await?, args).await,
         Command::Sandbox(command) => control::run(&session.await?, command).await,
         Command::Evidence(args) => evidence::run(args).await,

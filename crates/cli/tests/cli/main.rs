@@ -1,6 +1,8 @@
 //! The `proofworks` binary, used as a person or an agent would use it.
 
+mod advice;
 mod cases;
+mod drafting;
 mod evidence;
 mod export;
 mod format_1;
@@ -12,10 +14,13 @@ mod inputs;
 mod interruptions;
 mod judge;
 mod keeper;
+mod lists;
 mod mcp;
 mod networks;
 mod race;
+mod repo;
 mod server;
 mod stored;
 mod succession;
+mod webhook;
 mod world;

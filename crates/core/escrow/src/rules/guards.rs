@@ -74,6 +74,7 @@ impl State<'_> {
             ActionKind::Amend => self.may_amend(caller),
             ActionKind::SetTeam => match self.running_claim(caller) {
                 Some(claim) => ensure(claim.entries == 0, Refusal::InvalidStateForTeam),
+                None if case.terms.assignee == Some(caller) => Err(Refusal::NoClaim),
                 None => ensure(is_creator, Refusal::OnlyCreator),
             },
             ActionKind::Tip => {

@@ -96,3 +96,14 @@ fn a_tip_needs_settled_work_and_a_value() {
     scenario.act(CREATOR, Action::Cancel).unwrap();
     assert_eq!(scenario.pay(STRANGER, 5, Action::Tip), Err(Refusal::NoWorker));
 }
+
+#[test]
+fn an_assignee_who_has_not_claimed_is_told_that_and_not_that_they_are_not_the_creator() {
+    let terms = bounty().assigned_to(Some(WORKER));
+    let mut scenario = Scenario::opened(terms.clone());
+    let amendment = Action::Amend(Box::new(Terms { title: "Another".into(), ..terms }));
+    for action in [team(&[(WORKER, 100)]), amendment] {
+        assert_eq!(scenario.act(WORKER, action.clone()), Err(Refusal::NoClaim));
+        assert_eq!(scenario.act(RIVAL, action), Err(Refusal::OnlyCreator));
+    }
+}

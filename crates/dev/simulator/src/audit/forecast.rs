@@ -79,7 +79,7 @@ fn is_beyond_offer(kind: ActionKind, refusal: Refusal) -> bool {
         ActionKind::Fund => refusal == DepositTooLarge,
         ActionKind::Amend => !matches!(
             refusal,
-            TaskNotOpen | CaseClosing | OnlyCreator | OnlyParties | TermsInUse | TermsInDispute
+            TaskNotOpen | CaseClosing | OnlyCreator | NoClaim | OnlyParties | TermsInUse | TermsInDispute
         ),
         _ => false,
     }
