@@ -155,7 +155,11 @@ impl Transition<'_> {
             return Ok(true);
         }
         ensure(!case.amended_by.contains(&caller), Refusal::TermsUnchanged)?;
-        case.amended_by.push(caller);
+        // Only parties are kept, so that funding, agreeing and leaving cannot make the record grow.
+        let mut agreed = core::mem::take(&mut case.amended_by);
+        agreed.retain(|it| case.is_funder(*it) || case.terms.assignee == Some(*it));
+        agreed.push(caller);
+        case.amended_by = agreed;
         Ok(false)
     }
 }

@@ -46,10 +46,16 @@ impl State<'_> {
     /// Whether earlier pay to the entry's payee is as much as `due`. What came from their own funds stands in only for
     /// their own part of it, or a creator could use the work up with its author's money.
     fn covers(&self, paid: &PaidPull, entry: &Entry, due: Wei) -> bool {
-        let payee = self.payee(entry).unwrap_or_default();
-        let place = self.case.funders.iter().position(|funder| funder.address == payee);
-        let own_part = place.map_or(0, |at| self.funders_parts(Purpose::Spent, due)[at]);
-        paid.amount() - Share::total(&paid.parts, payee).saturating_sub(own_part) >= due
+        // The address that was paid is theirs too, although they may have linked another since.
+        let own = [self.payee(entry), paid.address];
+        let counted = |share: &Share| {
+            if !own.contains(&Some(share.address)) {
+                return share.amount;
+            }
+            let place = self.case.funders.iter().position(|funder| funder.address == share.address);
+            place.map_or(0, |at| self.funders_parts(Purpose::Spent, due)[at].min(share.amount))
+        };
+        paid.parts.iter().map(counted).sum::<Wei>() >= due
     }
 
     /// Whether earlier pay for its pull request keeps a new entry out.

@@ -187,3 +187,23 @@ fn an_authors_own_funds_on_another_case_do_not_use_their_pull_request_up() {
         }
     }
 }
+
+#[test]
+fn an_authors_own_funds_stay_their_own_after_they_link_another_address() {
+    for harness in Harness::each() {
+        let mut race = Race::new(harness, merge_bounty());
+        race.send(CREATOR, &Command::open(merge_bounty(), 1), 1).unwrap();
+        race.send(WORKER, &Command::act(2, None, Action::Fund), GEN).unwrap();
+        race.forge.put_pull(1, Pull::by(1).merged(race.harness.kit.time()));
+        race.harness.answer(Answer::Pays(100));
+        for (id, address) in [(2, WORKER), (1, FRIEND)] {
+            let gist = race.forge.add_gist(1, address, race.harness.kit.time());
+            race.send(STRANGER, &Command::Link(gist), 0).unwrap();
+            for action in [pull(1), Action::Evaluate, Action::Finalize] {
+                race.send(STRANGER, &Command::act(id, None, action), 0).unwrap();
+                race.harness.kit.advance(DAY);
+            }
+        }
+        assert_eq!([WORKER, FRIEND, CREATOR].map(|it| race.harness.credit(it)), [GEN + 1, GEN - 1, 1]);
+    }
+}

@@ -170,3 +170,21 @@ fn linking_address_after_address_does_not_make_an_entry_too_large_to_settle() {
         assert_eq!(race.appeal(1, CREATOR), Ok(()));
     }
 }
+
+#[test]
+fn funders_who_agree_to_an_amendment_and_leave_do_not_make_the_case_grow() {
+    for harness in Harness::each() {
+        let hire = bounty().assigned_to(Some(WORKER));
+        let amend = || Action::Amend(Box::new(Terms { title: "Other".into(), ..hire.clone() }));
+        let mut race = Race::new(harness, hire.clone());
+        race.fund(GEN);
+        [WORKER, BACKER].into_iter().for_each(|party| race.act(party, amend()).unwrap());
+        for stranger in (4..8).map(person) {
+            race.send(stranger, &Command::act(1, None, Action::Fund), GEN).unwrap();
+            [amend(), Action::Leave].into_iter().for_each(|action| race.act(stranger, action).unwrap());
+            assert_eq!(race.harness.case(1).amended_by, [WORKER, BACKER, stranger]);
+        }
+        race.act(CREATOR, amend()).unwrap();
+        assert_eq!(race.harness.case(1).terms.title, "Other");
+    }
+}
