@@ -31,7 +31,7 @@ test("the action", async ({ runner, github }) => {
   while (issues < BOUNTIES) await runner.pass(label());
   for (let sent = 0; sent < OTHERS; sent += 100) {
     await Promise.all(
-      Array.from({ length: 100 }, (_, n) => node.call("sandbox_sendAs", sampleCase(sent + n))),
+      Array.from({ length: 100 }, (_, n) => node.call("sandbox_sendAs", sampleCase(sent + n + 1))),
     );
     await expect
       .poll(() => read(node, "get_task_count"), { intervals: [20] })
