@@ -43,7 +43,7 @@ impl State<'_> {
             let others_end = if case.open_claims > 1 { case.claims_end } else { 0 };
             case.claims_end = others_end.max(claim.expires_at);
             // A stake keeps others out for one claim length, however often the claim is renewed.
-            if case.terms.is_hire() {
+            if case.terms.assignee == Some(claim.worker) {
                 case.holder = Some(Holder { worker: claim.worker, until: claim.expires_at });
             }
         }

@@ -277,6 +277,8 @@ impl State<'_> {
         claim.excused |= match reason {
             // A creator can pay for approved work on another case, which must not win them a hire's stake.
             EndReason::Stuck | EndReason::PaidElsewhere => true,
+            // Only an open bounty outruns an entry, although an amendment may have made it a hire since.
+            EndReason::Outrun => true,
             EndReason::Voided => false,
             // Work that was taken back before it could be weighed was not delivered.
             EndReason::Withdrawn => entry.payout.is_some() || self.now >= entry.at + limits::REFUND_AFTER,

@@ -17,5 +17,6 @@ mod outlasting;
 mod outside;
 mod pulls;
 mod races;
+mod rehiring;
 mod storage;
 mod succession;

@@ -1,0 +1,86 @@
+//! What a case's earlier workers left behind has no hold on a hire that an amendment makes.
+
+use escrow::MilestoneTerms;
+use simulator::Pull;
+
+use crate::first_case::Race;
+use crate::harness::*;
+use crate::outside::{merge_bounty, on_issue, pull};
+
+const FRIEND: Address = person(3);
+
+fn hire(terms: Terms) -> Action {
+    Action::Amend(Box::new(terms.assigned_to(Some(WORKER))))
+}
+
+impl Race {
+    /// The first milestone went to a rival. Entry 1 lost it, and still keeps its worker's expired claim open.
+    fn hired_after_a_race(harness: Harness) -> Self {
+        let half = |title: &str| MilestoneTerms { title: title.into(), criteria: "- One".into(), share: 50 };
+        let terms =
+            Terms { milestones: vec![half("First"), half("Second")], stake_percent: 20, ..merge_bounty() };
+        let mut race = Self::new(harness, terms.clone());
+        race.send(FRIEND, &Command::act(1, None, Action::Claim), GEN / 5).unwrap();
+        race.forge.put_pull(1, Pull::by(2).naming(FRIEND));
+        race.send(FRIEND, &Command::act(1, Some(1), pull(1)), 0).unwrap();
+        race.at(8 * DAY);
+        race.forge.put_pull(2, Pull::by(3).naming(STRANGER).merged(race.harness.kit.time()));
+        race.send(STRANGER, &Command::act(1, Some(1), pull(2)), 0).unwrap();
+        race.judge(2, 100);
+        race.at(9 * DAY);
+        race.on(2, STRANGER, 0, Action::Finalize).unwrap();
+        race.act(CREATOR, hire(Terms { must_be_merged: false, ..terms })).unwrap();
+        race
+    }
+}
+
+#[test]
+fn an_earlier_workers_entry_cannot_take_a_hires_reward() {
+    let play = |harness, is_award| {
+        let mut race = Race::new(harness, merge_bounty());
+        race.enter(1, FRIEND, Pull::by(2).naming(FRIEND));
+        race.act(FRIEND, Action::WithdrawSubmission).unwrap();
+        race.act(CREATOR, hire(on_issue())).unwrap();
+        race.enter(2, WORKER, Pull::by(1).naming(WORKER));
+        race.at(7 * DAY);
+        race.act(CREATOR, Action::Reset).unwrap();
+        let award = || Action::Award { url: String::new(), percent: 100 };
+        let agree = || Action::Agree { payout: Some(0) };
+        _ = race.on(1, FRIEND, 0, agree());
+        let outcome = race.on(1, CREATOR, 0, if is_award { award() } else { agree() });
+        // The hired worker's own ended entry can still be paid.
+        _ = race.on(2, CREATOR, 0, award());
+        (outcome, [WORKER, FRIEND, CREATOR].map(|account| race.harness.credit(account)))
+    };
+    let results: Vec<_> = [true, false]
+        .into_iter()
+        .flat_map(|it| Harness::each().map(move |harness| play(harness, it)))
+        .collect();
+    assert_eq!(results, vec![(refused(Refusal::EntryEnded), [GEN, 0, 0]); 4]);
+}
+
+#[test]
+fn an_earlier_workers_claim_cannot_cut_a_hired_workers_short() {
+    let play = |harness| {
+        let mut race = Race::hired_after_a_race(harness);
+        race.send(WORKER, &Command::act(1, None, Action::Claim), GEN / 10).unwrap();
+        race.on(1, CREATOR, 0, Action::Finalize).unwrap();
+        race.act(CREATOR, Action::Cancel).unwrap();
+        race.harness.kit.advance(15 * DAY);
+        let refund = race.act(CREATOR, Action::Cancel);
+        race.forge.put_pull(3, Pull::by(1).naming(WORKER));
+        (refund, race.send(WORKER, &Command::act(1, Some(2), pull(3)), 0))
+    };
+    let expected = (refused(Refusal::CancelAlreadyRequested), Ok(()));
+    assert_eq!(Harness::each().map(play).collect::<Vec<_>>(), vec![expected; 2]);
+}
+
+#[test]
+fn making_a_bounty_a_hire_does_not_take_the_stake_of_a_worker_who_was_outrun() {
+    let credits = |harness| {
+        let mut race = Race::hired_after_a_race(harness);
+        race.on(1, CREATOR, 0, Action::Finalize).unwrap();
+        [FRIEND, CREATOR, TREASURY].map(|account| race.harness.credit(account))
+    };
+    assert_eq!(Harness::each().map(credits).collect::<Vec<_>>(), [[GEN / 5, 0, 0]; 2]);
+}
