@@ -61,8 +61,8 @@ test("a first visit pays one case and refunds another, and both stand after a re
 
 test("bad input gets its message beside the field, and nothing typed is lost", async ({ page }) => {
   await start(page);
-  const gitlab = "https://gitlab.com/octo/app/-/issues/3";
-  await fillCase(page, { title: " ", source: gitlab, evidence: "A pull request" });
+  const elsewhere = "https://bitbucket.org/octo/app/-/issues/3";
+  await fillCase(page, { title: " ", source: elsewhere, evidence: "A pull request" });
   const [reward, link] = [field(page, "Reward (GEN)"), field(page, "Source link (optional)")];
   const readings = {
     "1e3": /without an exponent/,
@@ -77,14 +77,14 @@ test("bad input gets its message beside the field, and nothing typed is lost", a
     await expect(reward).toHaveValue(typed);
   }
   await expect(field(page, "Title")).toHaveAccessibleDescription("Give the case a title.");
-  await expect(link).toHaveAccessibleDescription(/Only github.com links/);
+  await expect(link).toHaveAccessibleDescription(/Only links on github.com/);
   await expectAccessible(page);
 
   await page.getByText("More terms").click();
   await field(page, "Stake (%)").fill("356");
   await actAs(page, "Worker");
   await page.reload();
-  await expect(link).toHaveValue(gitlab);
+  await expect(link).toHaveValue(elsewhere);
   await expect(reward).toHaveValue("1,500");
 
   await link.fill("");

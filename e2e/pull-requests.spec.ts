@@ -195,9 +195,9 @@ test("an issue fills the form, and its case takes only pull requests in that rep
   );
   const box = field(page, "Pull request link");
   await tryAction(page, "Submit proof", {
-    "Pull request link": "https://gitlab.com/octo/app/pull/4",
+    "Pull request link": "https://bitbucket.org/octo/app/pull/4",
   });
-  await expect(box).toHaveAccessibleDescription(/Only github.com links/);
+  await expect(box).toHaveAccessibleDescription(/Only links on github.com/);
   const foreign = github.pull({ ...pull, repo: "octo/other" });
   const form = await tryAction(page, "Submit proof", { "Pull request link": foreign });
   await expect(form.getByRole("alert")).toContainText("the case's repository");

@@ -90,7 +90,7 @@ impl Fields {
                 view! {
                     <Field
                         label="Checks that count (optional)" value=draft.checks problem=fields.problem(Part::Checks)
-                        rows=2 hint="One name to a line, as GitHub lists them. Left empty, all count."
+                        rows=2 hint="One name to a line, as the forge lists them. Left empty, all count."
                     />
                 }
                 .into_any()

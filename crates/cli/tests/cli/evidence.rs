@@ -47,7 +47,7 @@ fn normalize_prints_the_api_url_or_a_reason() {
     );
     let refused = normalize("notgithub.com/o/r/pull/1");
     assert_eq!((refused.status.code(), refused.stdout.len()), (Some(1), 0));
-    assert!(said(&refused).contains("Only github.com"));
+    assert!(said(&refused).contains("Only links on github.com"));
 }
 
 #[test]

@@ -55,7 +55,7 @@ fn one_bad_row_or_too_little_money_funds_none() {
     let rows = "issue,reward,deadline,repo\nacme/widget#1,1\nacme/widget#9,1\nacme/widget#2,1,2020-01-01\nacme/widget#3,1,,acme/gone";
     let (code, said) = stopped(&world, &(open(&world, rows) + " --yes"));
     for expected in
-        ["Line 3: Nothing public", "Line 4: Set a deadline", "Line 5: GitHub has no public repository"]
+        ["Line 3: Nothing public", "Line 4: Set a deadline", "Line 5: There is no public repository"]
     {
         assert!(code == 1 && said.contains(expected), "{said}");
     }

@@ -4,10 +4,11 @@ use alloc::string::String;
 use alloc::vec::Vec;
 
 use alloy_primitives::{Address, B256};
+use normalize::Forge;
 
 use crate::{Case, EvidenceKind, Grading, Proof, Refusal, SourceKind, Terms, Time, Verdict, ensure};
 
-/// A GitHub account. Its id never changes; its login can.
+/// An account on a forge. Its id never changes, and is no other forge's; its login can change.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Author {
     pub id: u64,
@@ -53,6 +54,11 @@ pub struct PinnedPull {
 }
 
 impl PinnedPull {
+    /// Its author, if pay can go to that account or wait for it. Only a person on GitHub can link one.
+    pub fn payable_author(&self) -> Option<&Author> {
+        self.author.as_ref().filter(|author| !self.is_by_bot && Forge::of_id(author.id) == Forge::GitHub)
+    }
+
     /// This pin brought up to what has been seen since. It follows the commits, but never an edit of the words.
     #[must_use]
     pub fn following(&self, seen: &Self) -> Self {
@@ -187,8 +193,7 @@ impl Brief {
     /// Whether it is clear whom this pull request would pay.
     pub fn check_payee(&self, pull: &PinnedPull) -> Result<(), Refusal> {
         if self.pays_author {
-            let is_by_person = pull.author.is_some() && !pull.is_by_bot;
-            ensure(is_by_person || pull.worker.is_some(), Refusal::WorkerLineRequired)
+            ensure(pull.payable_author().is_some() || pull.worker.is_some(), Refusal::WorkerLineRequired)
         } else {
             ensure(!self.prove_authorship || pull.worker == Some(self.worker), Refusal::AuthorshipMissing)
         }

@@ -1,4 +1,4 @@
-//! Reads what people paste (links, amounts, addresses, text), and reduces what GitHub and the web answer to
+//! Reads what people paste (links, amounts, addresses, text), and reduces what the forges and the web answer to
 //! evidence that is the same for every validator.
 //!
 //! The contract links this crate, so it uses no floats and does no I/O of its own.

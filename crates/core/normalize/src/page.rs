@@ -4,7 +4,7 @@ use alloc::string::String;
 
 use crate::text::{
     contains_ignore_case, cut, excerpt, head, head_ignore_case, is_blank, is_cut, is_one_of_ignore_case,
-    join, parse_decimal, pieces, position_ignore_case, split, split_ignore_case, strip_prefix_ignore_case,
+    join, parse_decimal, pieces, position_ignore_case, split, strip_prefix_ignore_case,
 };
 use crate::web::{FetchError, Fetcher, Reply};
 
@@ -26,16 +26,8 @@ const BLOCK_ELEMENTS: &str = "p br div li tr h1 h2 h3 h4 h5 h6 pre title section
 impl Fetcher<'_> {
     /// The text of the page at a URL from [`parse_web_url`](crate::parse_web_url), within `budget`.
     pub fn page(&mut self, url: &str, budget: usize) -> Result<String, FetchError> {
-        read_page(&self.get(&raw_file_url(url).unwrap_or_else(|| url.into()))?, budget)
+        read_page(&self.file_or_page(url)?, budget)
     }
-}
-
-/// GitHub's page for a file holds the file in a script, among counters that keep changing.
-fn raw_file_url(url: &str) -> Option<String> {
-    let (repository, file) =
-        split_ignore_case(strip_prefix_ignore_case(url, "https://github.com/")?, "/blob/")?;
-    (pieces(repository, "/").count() == 2)
-        .then(|| join(&["https://raw.githubusercontent.com/", repository, "/", file]))
 }
 
 /// The text of a successful reply, without markup or scripts. If it is over `budget`, it ends with a note.

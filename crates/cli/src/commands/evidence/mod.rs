@@ -72,7 +72,7 @@ fn brief_from_flags(args: &Args) -> anyhow::Result<Brief> {
     let (evidence, proof_url) = match normalize::parse_reference(&args.link) {
         Ok(link) if link.kind == ReferenceKind::Pull => (EvidenceKind::Pull, link.html_url()),
         Ok(link) => (EvidenceKind::Issue, link.html_url()),
-        Err(LinkError::NotGitHub | LinkError::NotIssueOrPull) => {
+        Err(LinkError::NotForge | LinkError::NotIssueOrPull) => {
             (EvidenceKind::Url, normalize::parse_web_url(&args.link)?)
         }
         Err(error) => return Err(error.into()),

@@ -60,7 +60,7 @@ fn parse(bytes: &[u8]) -> Result<Issue> {
     ensure!(!json.is_array(), "The file holds a list. Give one issue, as a JSON object.");
     ensure!(json["title"].is_string(), "The file is not a JSON object with an issue's \"title\" as text.");
     ensure!(json["body"].is_string() || json["body"].is_null(), "The issue's \"body\" must be text.");
-    let issue = match Issue::parse(trim(&text)) {
+    let issue = match Issue::parse(normalize::Forge::GitHub, trim(&text)) {
         Err(FetchError::Garbled) => bail!("The file's JSON is nested too deeply."),
         issue => issue?,
     };

@@ -1,7 +1,6 @@
 //! What is stored of the work in an entry, and what is refused as seen before.
 
-use normalize::parse_pull;
-use normalize::text::{decimal, join};
+use normalize::{Reference, ReferenceKind};
 
 use super::Transition;
 use super::effects::Subject;
@@ -53,7 +52,7 @@ impl Transition<'_> {
         entry.pull = Some(id);
         if brief.pays_author {
             // The first author stays, so that deleting the account does not undo its link.
-            entry.author = entry.author.take().or(pull.author.clone().filter(|_| !pull.is_by_bot));
+            entry.author = entry.author.take().or(pull.payable_author().cloned());
             entry.address = self.store.get(&keys::first_line(self.state.case.id, id)).or(pull.worker);
         }
     }
@@ -62,8 +61,8 @@ impl Transition<'_> {
     pub(super) fn observe(&mut self, entry: &mut Entry, brief: &Brief, pull: &PinnedPull) {
         self.identify(entry, brief, pull);
         // A former name leads to the repository only until somebody, such as the link's sender, takes that name.
-        let present = join(&["https://github.com/", &pull.repository, "/pull/", &decimal(pull.number)]);
-        if let (false, Ok(link)) = (brief.repository.is_empty(), parse_pull(&present)) {
+        let present = Reference::new(&pull.repository, ReferenceKind::Pull, pull.number);
+        if let (false, Ok(link)) = (brief.repository.is_empty(), present) {
             entry.url = link.html_url();
         }
         if let (true, Some(id), Some(line)) = (brief.pays_author, entry.pull, entry.address) {

@@ -5,10 +5,10 @@ use alloc::vec::Vec;
 
 use crate::json::Json;
 use crate::text::{
-    contains_ignore_case, cut, fit, hex, is_one_of_ignore_case, join, level, pieces, position_ignore_case,
+    contains_ignore_case, cut, fit, is_one_of_ignore_case, join, level, pieces, position_ignore_case,
     strip_suffix_ignore_case, weight,
 };
-use crate::web::{FetchError, Fetcher};
+use crate::web::FetchError;
 
 /// The most files that GitHub lists for a comparison.
 pub const MAX_FILES: usize = 300;
@@ -37,7 +37,7 @@ pub enum Seen {
     Cut,
     /// None of it fitted.
     OverBudget,
-    /// GitHub gave no patch: the file is binary, only renamed, or late in a large diff.
+    /// The forge gave no patch: the file is binary, only renamed, or late in a large diff.
     Withheld,
 }
 
@@ -80,7 +80,7 @@ impl File {
 /// What a pull request changes.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Diff {
-    /// In GitHub's order.
+    /// In the forge's order.
     pub files: Vec<File>,
 }
 
@@ -133,21 +133,6 @@ impl Diff {
     /// How many of the listed files have a patch that is not shown whole.
     pub fn unseen(&self) -> usize {
         self.files.iter().filter(|file| file.seen != Seen::Whole).count()
-    }
-}
-
-impl Fetcher<'_> {
-    /// The diff of two commits. A pull request's own file list would follow its branch instead.
-    pub fn diff(
-        &mut self,
-        repository: &str,
-        [base, head]: [&[u8; 20]; 2],
-        criteria: &str,
-    ) -> Result<Diff, FetchError> {
-        Diff::parse(
-            &self.github_at_any_size(&["/repos/", repository, "/compare/", &hex(base), "...", &hex(head)])?,
-            criteria,
-        )
     }
 }
 

@@ -5,11 +5,12 @@ use alloc::vec::Vec;
 
 use alloy_primitives::Address;
 
-use super::github::{Account, time};
+use super::host::Forge;
+use super::records::{Account, time};
 use crate::address::parse_address;
 use crate::json::Json;
 use crate::text::{decimal, eq_ignore_case, join};
-use crate::web::{FetchError, Fetcher};
+use crate::web::{FetchError, Fetcher, GITHUB_API};
 
 /// In bytes. A longer file may be a pasted log, which can hold words that its owner never wrote.
 const MAX_FILE: usize = 2_000;
@@ -78,7 +79,7 @@ impl Gist {
             }
         }
         Ok(Self {
-            owner: Account::read(gist.get("owner")),
+            owner: Account::read(Forge::GitHub, gist.get("owner")),
             is_public: gist.get("public").is_true(),
             is_fork: gist.get("fork_of").is_present(),
             created_at: time(gist, "created_at").ok_or(FetchError::Garbled)?,
@@ -89,6 +90,6 @@ impl Gist {
 
 impl Fetcher<'_> {
     pub fn gist(&mut self, id: &str) -> Result<Gist, FetchError> {
-        Gist::parse(&self.github(&["/gists/", id])?)
+        Gist::parse(&self.record(&[GITHUB_API, "/gists/", id])?)
     }
 }

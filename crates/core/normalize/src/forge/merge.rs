@@ -1,42 +1,62 @@
-//! Tells a pull request that was merged from a copy of it. GitHub marks both as merged, because it marks any
+//! Tells a pull request that was merged from a copy of it. A forge marks both as merged, because it marks any
 //! pull request whose commits have reached its base branch.
 
 use alloc::string::String;
 
-use super::github::Pull;
+use super::files::commit_path;
+use super::host::Forge;
+use super::records::{Pull, at, text};
 use crate::json::Json;
-use crate::text::{decimal, head, hex, join, trim};
+use crate::text::{decimal, head, hex, pieces, trim};
 use crate::web::{FetchError, Fetcher};
 
 impl Fetcher<'_> {
     /// Whether a merged pull request has a commit by its author, or else a merge commit that names it.
     pub fn is_own_merge(&mut self, pull: &Pull) -> Result<bool, FetchError> {
-        let number = decimal(pull.number);
-        if let Some(author) = &pull.author {
-            let reply = self.in_repository(pull, &["/pulls/", &number, "/commits?per_page=100"])?;
-            let is_by_author = |commit: Json<'_>| commit.get("author").get("id").number() == Some(author.id);
+        let (forge, number) = (Forge::of(&pull.repository), decimal(pull.number));
+        if forge == Forge::GitLab {
+            // GitLab attributes commits to no account. But when it only finds that they have arrived, it always records
+            // the commit that brought them, and never a squash. So this one was merged by its own button.
+            if pull.merge_commit.is_none() {
+                return Ok(true);
+            }
+        } else if let Some(author) = &pull.author {
+            let query = forge.pick(["per_page=100", "", "limit=50&files=false&verification=false"]);
+            let reply = self.in_repository(pull, &["/pulls/", &number, "/commits?", query])?;
+            let is_by_author = |commit| forge.id(at(commit, "author.id").number()) == Some(author.id);
             if Json::parse(&reply).ok_or(FetchError::Garbled)?.items().any(is_by_author) {
                 return Ok(true);
             }
         }
-        // After a fast-forward there is only the head's own message, which neither GitHub nor the project wrote.
+        // After a fast-forward there is only the head's own message, which neither the forge nor the project wrote.
         let Some(commit) = pull.merge_commit.filter(|commit| *commit != pull.head) else { return Ok(false) };
-        // The reply also lists the changed files, which are not needed.
-        let reply = self.in_repository(pull, &["/commits/", &hex(&commit), "?per_page=1"])?;
-        let message = Json::parse(&reply).ok_or(FetchError::Garbled)?.get("commit").text_at("message");
-        Ok(merged_number(trim(head(&message, "\n").0)) == Some(&number))
+        let reply = self.in_repository(pull, &[&commit_path(forge, &hex(&commit))])?;
+        let commit = Json::parse(&reply).ok_or(FetchError::Garbled)?;
+        let message = text(commit, forge.pick(["commit.message", "message", "commit.message"]));
+        let in_subject = merged_number(trim(head(&message, "\n").0));
+        Ok(match forge {
+            Forge::GitHub => in_subject,
+            Forge::GitLab => number_in_trailer(&message, "See merge request "),
+            Forge::Codeberg => number_in_trailer(&message, "Reviewed-on: ").or(in_subject),
+        } == Some(&number))
     }
 
     /// What does not exist shows nothing, and reads as `null`.
     fn in_repository(&mut self, pull: &Pull, path: &[&str]) -> Result<String, FetchError> {
-        match self.github(&["/repos/", &pull.repository, &join(path)]) {
+        match self.api(&pull.repository, path) {
             Err(FetchError::Missing) => Ok("null".into()),
             reply => reply,
         }
     }
 }
 
-/// The one number that GitHub itself put into a commit's subject. Any other came from a title or a branch name.
+/// The number that ends the last line with this start. An earlier one came from a title or a description.
+fn number_in_trailer<'a>(message: &'a str, start: &str) -> Option<&'a str> {
+    let line = trim(pieces(message, "\n").filter(|line| line.starts_with(start)).last()?);
+    line.get(line.len() - line.bytes().rev().take_while(u8::is_ascii_digit).count()..)
+}
+
+/// The one number that the forge itself put into a commit's subject. Any other came from a title or a branch name.
 fn merged_number(subject: &str) -> Option<&str> {
     let is_digit = |c: char| c.is_ascii_digit();
     if let Some(start) = subject.strip_suffix(')')

@@ -1,12 +1,14 @@
-//! References to GitHub repositories, issues, pull requests and gists.
+//! References to repositories, issues, pull requests and gists.
 
 use alloc::string::String;
 
+use super::host::{Forge, repository_api_url, repository_url};
+use super::location::{Location, climbs, segment, without_format};
 use crate::text::{
-    contains, decimal, eq_ignore_case, head, is_one_of_ignore_case, join, parse_decimal, pieces, split,
-    split_ignore_case, strip_prefix_ignore_case, strip_suffix_ignore_case, trim,
+    contains, decimal, eq_ignore_case, head, is_one_of_ignore_case, join, parse_decimal, split,
+    split_ignore_case,
 };
-use crate::web::{GITHUB_API, LinkError, bare_link, split_scheme};
+use crate::web::{LinkError, bare_link, split_scheme};
 
 /// What a [`Reference`] points at.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -15,36 +17,75 @@ pub enum ReferenceKind {
     Pull,
 }
 
-/// One issue or pull request. GitHub ignores letter case in names, so they are kept in lower case.
+/// One issue or pull request. GitLab's merge requests are pull requests here.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Reference {
-    pub owner: String,
-    pub repo: String,
+    /// As [`parse_repository`] gives it.
+    repository: String,
     pub kind: ReferenceKind,
     pub number: u64,
 }
 
 impl Reference {
-    /// `owner/repo`, in lower case.
+    /// The issue or pull request with this number in a repository, which is given by name or by link.
+    pub fn new(repository: &str, kind: ReferenceKind, number: u64) -> Result<Self, LinkError> {
+        Self::checked(parse_repository(repository)?, kind, number)
+    }
+
+    fn checked(repository: String, kind: ReferenceKind, number: u64) -> Result<Self, LinkError> {
+        // GitHub's and GitLab's numbers are signed 32-bit integers.
+        if (1..1 << 31).contains(&number) {
+            Ok(Self { repository, kind, number })
+        } else {
+            Err(LinkError::BadNumber)
+        }
+    }
+
+    pub fn forge(&self) -> Forge {
+        Forge::of(&self.repository)
+    }
+
+    /// The repository's name, in lower case.
     pub fn repository(&self) -> String {
-        join(&[&self.owner, "/", &self.repo])
+        self.repository.clone()
     }
 
     /// The canonical REST URL.
     pub fn api_url(&self) -> String {
-        let kind = if self.kind == ReferenceKind::Pull { "/pulls/" } else { "/issues/" };
-        join(&[GITHUB_API, "/repos/", &self.repository(), kind, &decimal(self.number)])
+        self.api_url_as(self.kind)
+    }
+
+    pub(super) fn api_url_as(&self, kind: ReferenceKind) -> String {
+        let section = match kind {
+            ReferenceKind::Pull => self.forge().pick(["/pulls/", "/merge_requests/", "/pulls/"]),
+            ReferenceKind::Issue => "/issues/",
+        };
+        join(&[&repository_api_url(&self.repository), section, &decimal(self.number)])
     }
 
     /// The canonical link for people.
     pub fn html_url(&self) -> String {
-        let kind = if self.kind == ReferenceKind::Pull { "/pull/" } else { "/issues/" };
-        join(&["https://github.com/", &self.repository(), kind, &decimal(self.number)])
+        let section = self.forge().pick(match self.kind {
+            ReferenceKind::Pull => ["/pull/", "/-/merge_requests/", "/pulls/"],
+            ReferenceKind::Issue => ["/issues/", "/-/issues/", "/issues/"],
+        });
+        join(&[&repository_url(&self.repository), section, &decimal(self.number)])
+    }
+
+    /// `#12`, or `!12` on GitLab, which numbers merge requests apart from issues.
+    pub fn mark(&self) -> String {
+        let is_apart = self.forge() == Forge::GitLab && self.kind == ReferenceKind::Pull;
+        join(&[if is_apart { "!" } else { "#" }, &decimal(self.number)])
+    }
+
+    /// The repository's name with the [mark](Self::mark), which can be read again as a link.
+    pub fn short(&self) -> String {
+        join(&[&self.repository, &self.mark()])
     }
 }
 
 /// Reads a link to an issue or a pull request. `owner/repo#12` does not say which, and is read as an issue,
-/// because that endpoint answers for both.
+/// because that endpoint answers for both. `group/repo!12` is a merge request on GitLab.
 pub fn parse_reference(text: &str) -> Result<Reference, LinkError> {
     parse(text, ReferenceKind::Issue)
 }
@@ -61,8 +102,8 @@ pub fn parse_issue(text: &str) -> Result<Reference, LinkError> {
     if reference.kind == ReferenceKind::Issue { Ok(reference) } else { Err(LinkError::IssueNeeded) }
 }
 
-/// Reads `owner/name`, a link to a repository or to anything in it, or a Git remote. The result is `owner/name`
-/// in lower case.
+/// Reads a repository's name, a link to it or to anything in it, or a Git remote. The result is its name in lower
+/// case, as [`Forge`] describes it.
 pub fn parse_repository(text: &str) -> Result<String, LinkError> {
     let link = match bare_link(text) {
         // GitHub's own heading is copied as `owner / name`.
@@ -70,22 +111,25 @@ pub fn parse_repository(text: &str) -> Result<String, LinkError> {
         link => link?,
     };
     let link = head(head(link, "#").0, "?").0;
-    let path = if let Some((_, path)) = split_ignore_case(link, "git@github.com") {
-        path.strip_prefix([':', '/']).ok_or(LinkError::NotGitHub)?
-    } else {
-        let (scheme, link) = split_scheme(link)?;
-        let (host, path) = head(link, "/");
-        if scheme.is_none() && !contains(host, ".") { link } else { repository_path(host, path)? }
+    let location = match split_ignore_case(link, "git@") {
+        Some((_, remote)) => {
+            let (host, path) = head(remote, if contains(head(remote, "/").0, ":") { ":" } else { "/" });
+            Location::find(host, path)?
+        }
+        None => locate(link, Forge::GitHub)?.0,
     };
-    let [owner, repo, ..] = segments(path).filter(|it| !it[1].is_empty()).ok_or(LinkError::NotRepository)?;
-    let (owner, repo) = names(trim(owner), trim(repo))?;
-    Ok(join(&[&owner, "/", &repo]))
+    location.ok_or(LinkError::NotRepository)?.repository()
 }
 
 /// Reads a gist's id, or a link to its page, its raw text or its place in the API. The result is the id.
 pub fn parse_gist(text: &str) -> Result<String, LinkError> {
     let link = split_scheme(head(head(bare_link(text)?, "#").0, "?").0)?.1;
-    let [host, first, second, _] = segments(link).ok_or(LinkError::NotGist)?;
+    if climbs(link) {
+        return Err(LinkError::NotGist);
+    }
+    let (host, path) = segment(link);
+    let (first, path) = segment(path);
+    let second = segment(path).0;
     let places = if first.is_empty() && !contains(host, ".") {
         [host, ""]
     } else if is_one_of_ignore_case(host, "gist.github.com gist.githubusercontent.com") {
@@ -101,73 +145,38 @@ pub fn parse_gist(text: &str) -> Result<String, LinkError> {
 }
 
 fn parse(text: &str, shorthand: ReferenceKind) -> Result<Reference, LinkError> {
-    let link = bare_link(text)?;
-    let (link, fragment) = head(link, "#");
-    let (scheme, link) = split_scheme(head(link, "?").0)?;
+    let (link, fragment) = head(bare_link(text)?, "#");
+    let link = head(link, "?").0;
+    let marked = split(link, "!").filter(|(_, number)| parse_decimal(number).is_some());
+    let (link, number) = marked.unwrap_or((link, fragment));
+    let (location, has_host) = locate(link, if marked.is_some() { Forge::GitLab } else { Forge::GitHub })?;
+    let is_short = parse_decimal(number).is_some() && contains(link, "/");
+    if !has_host && !is_short {
+        return Err(LinkError::NotALink);
+    }
+    let location = location.ok_or(if has_host { LinkError::NotIssueOrPull } else { LinkError::BadName })?;
+    let (section, rest) = segment(location.rest);
+    let (kind, number) = match location.forge {
+        _ if !has_host && !section.is_empty() => return Err(LinkError::BadName),
+        _ if is_one_of_ignore_case(section, "pull pulls merge_requests") => {
+            (ReferenceKind::Pull, segment(rest).0)
+        }
+        _ if is_one_of_ignore_case(section, "issues work_items") => (ReferenceKind::Issue, segment(rest).0),
+        _ if !is_short || !section.is_empty() => return Err(LinkError::NotIssueOrPull),
+        _ if marked.is_some() => (ReferenceKind::Pull, number),
+        Forge::GitLab => (ReferenceKind::Issue, number),
+        _ => (shorthand, number),
+    };
+    Reference::checked(location.repository()?, kind, parse_decimal(without_format(number)).unwrap_or(0))
+}
+
+/// Where a link leads, and whether it names a host. One that does not is on `usual`.
+fn locate(link: &str, usual: Forge) -> Result<(Option<Location<'_>>, bool), LinkError> {
+    let (scheme, link) = split_scheme(link)?;
     let (host, path) = head(link, "/");
     if scheme.is_none() && !contains(host, ".") {
-        return match parse_decimal(fragment) {
-            Some(_) if !path.is_empty() => reference(host, path, shorthand, fragment),
-            _ => Err(LinkError::NotALink),
-        };
-    }
-    let [owner, repo, kind, number] =
-        segments(repository_path(host, path)?).ok_or(LinkError::NotIssueOrPull)?;
-    let kind = if is_one_of_ignore_case(kind, "pull pulls") {
-        ReferenceKind::Pull
-    } else if eq_ignore_case(kind, "issues") {
-        ReferenceKind::Issue
+        Ok(((!climbs(link)).then(|| Location::on(usual, link)), false))
     } else {
-        return Err(LinkError::NotIssueOrPull);
-    };
-    let number = match split(number, ".") {
-        Some((number, format)) if is_one_of_ignore_case(format, "diff patch") => number,
-        _ => number,
-    };
-    reference(owner, repo, kind, number)
-}
-
-/// The part of a path on GitHub that starts with the owner.
-fn repository_path<'a>(host: &str, path: &'a str) -> Result<&'a str, LinkError> {
-    let host = host.strip_suffix(":443").unwrap_or(host);
-    if is_one_of_ignore_case(host, "github.com www.github.com") {
-        Ok(path)
-    } else if eq_ignore_case(host, "api.github.com") {
-        Ok(strip_prefix_ignore_case(path, "repos/").unwrap_or(""))
-    } else {
-        Err(LinkError::NotGitHub)
+        Ok((Location::find(host, path)?, true))
     }
-}
-
-/// The first segments of a path, with empty ones for those that it lacks.
-fn segments(path: &str) -> Option<[&str; 4]> {
-    // A browser would resolve these, and show a page other than the one that is judged.
-    let climbs = contains(path, "\\")
-        || pieces(path, "/").any(|part| is_one_of_ignore_case(part, ".. .%2e %2e. %2e%2e"));
-    let mut parts = pieces(path, "/").filter(|part| !part.is_empty());
-    (!climbs).then(|| [(); 4].map(|()| parts.next().unwrap_or("")))
-}
-
-fn reference(owner: &str, repo: &str, kind: ReferenceKind, number: &str) -> Result<Reference, LinkError> {
-    let (owner, repo) = names(owner, repo)?;
-    // GitHub's numbers are signed 32-bit integers.
-    let number = parse_decimal(number).filter(|number| (1..1 << 31).contains(number));
-    Ok(Reference { owner, repo, kind, number: number.ok_or(LinkError::BadNumber)? })
-}
-
-fn names(owner: &str, repo: &str) -> Result<(String, String), LinkError> {
-    let repo = strip_suffix_ignore_case(repo, ".git").unwrap_or(repo);
-    if !is_name(owner, 39)
-        || contains(owner, ".")
-        || !is_name(repo, 100)
-        || is_one_of_ignore_case(repo, ". ..")
-    {
-        return Err(LinkError::BadName);
-    }
-    Ok((owner.to_ascii_lowercase(), repo.to_ascii_lowercase()))
-}
-
-fn is_name(name: &str, limit: usize) -> bool {
-    (1..=limit).contains(&name.len())
-        && name.bytes().all(|byte| byte.is_ascii_alphanumeric() || matches!(byte, b'-' | b'_' | b'.'))
 }

@@ -4,7 +4,7 @@ use alloc::string::String;
 use alloc::vec::Vec;
 
 use crate::json;
-use crate::text::join;
+use crate::text::{contains, join};
 
 /// Where every GitHub request goes. A caller with another server swaps this prefix in its [`Web`].
 pub const GITHUB_API: &str = "https://api.github.com";
@@ -12,8 +12,8 @@ pub const GITHUB_API: &str = "https://api.github.com";
 /// The largest body that is read. GenVM aborts the run on a larger one. A [`Web`] may stop downloading one byte past it.
 pub const MAX_REPLY: usize = json::MAX_BYTES;
 
-/// The most that one inspection or judging reads from GitHub's API beside a diff. These replies are searched several
-/// times over, so this is what keeps them within a validator's fuel.
+/// The most that one inspection or judging reads from the forges, beside files and GitHub's diffs. These replies are
+/// searched several times over, so this is what keeps them within a validator's fuel.
 pub const MAX_RECORDS: usize = 4 << 20;
 
 /// What to send as `user-agent`, without which GitHub refuses a request.
@@ -48,7 +48,7 @@ pub enum FetchError {
     Limited,
     /// No reply, a server error, or redirects that lead nowhere.
     Unreachable,
-    /// A success whose body is not what GitHub sends.
+    /// A success whose body is not what the forge sends, or is not complete yet.
     Garbled,
 }
 
@@ -67,7 +67,7 @@ impl FetchError {
             Self::TooLarge => "What is at that link is too large for validators to read.",
             Self::Limited => "The server is refusing requests for now. Try again later.",
             Self::Unreachable => "The server cannot be reached. Try again later.",
-            Self::Garbled => "GitHub's reply cannot be read. Try again later.",
+            Self::Garbled => "The server's reply cannot be read yet. Try again later.",
         }
     }
 }
@@ -91,20 +91,22 @@ impl<'a> Fetcher<'a> {
             200 if reply.body.len() > MAX_REPLY => Err(FetchError::TooLarge),
             200 => Ok(reply),
             404 | 410 | 451 => Err(FetchError::Missing),
+            // What GitHub answers for a name that is no commit's, and for a repository without any.
+            409 | 422 if contains(url, "/commits/") => Err(FetchError::Missing),
             403 | 429 => Err(FetchError::Limited),
             _ => Err(FetchError::Unreachable),
         }
     }
 
-    /// The body at a path of GitHub's API, within what is left of [`MAX_RECORDS`].
-    pub(crate) fn github(&mut self, path: &[&str]) -> Result<String, FetchError> {
-        let body = self.github_at_any_size(path)?;
+    /// The body at the URL that these parts make, within what is left of [`MAX_RECORDS`].
+    pub(crate) fn counted(&mut self, url: &[&str]) -> Result<Vec<u8>, FetchError> {
+        let body = self.get(&join(url))?.body;
         self.records_left = self.records_left.checked_sub(body.len()).ok_or(FetchError::TooLarge)?;
         Ok(body)
     }
 
-    pub(crate) fn github_at_any_size(&mut self, path: &[&str]) -> Result<String, FetchError> {
-        let reply = self.get(&join(&[GITHUB_API, &join(path)]))?;
-        String::from_utf8(reply.body).map_err(|_| FetchError::Garbled)
+    /// The same, as text.
+    pub(crate) fn record(&mut self, url: &[&str]) -> Result<String, FetchError> {
+        String::from_utf8(self.counted(url)?).map_err(|_| FetchError::Garbled)
     }
 }

@@ -10,5 +10,5 @@ pub use fetch::{FetchError, Fetcher, GITHUB_API, MAX_RECORDS, MAX_REPLY, Reply, 
 pub use link_error::LinkError;
 pub(crate) use paste::bare_link;
 pub use replay::{Replay, replay};
-pub(crate) use url::split_scheme;
 pub use url::{is_local_url, parse_web_url};
+pub(crate) use url::{percent_decode, percent_encode, split_scheme};

@@ -1,6 +1,7 @@
 //! Links to web pages and documents.
 
 use alloc::string::String;
+use alloc::vec::Vec;
 
 use super::link_error::LinkError;
 use super::paste::bare_link;
@@ -60,6 +61,35 @@ fn clean_url(link: &str) -> Result<String, LinkError> {
 
 fn push_escaped(url: &mut String, byte: u8) {
     push_all(url, &["%", &hex(&[byte]).to_ascii_uppercase()]);
+}
+
+/// `text` as one segment of a URL, or with `keeps_slashes` as several.
+pub(crate) fn percent_encode(text: &str, keeps_slashes: bool) -> String {
+    let mut url = String::new();
+    for byte in text.bytes() {
+        if byte.is_ascii_alphanumeric() || matches!(byte, b'.' | b'-' | b'_') || keeps_slashes && byte == b'/'
+        {
+            url.push(byte.into());
+        } else {
+            push_escaped(&mut url, byte);
+        }
+    }
+    url
+}
+
+/// A `%` without two digits after it stands for itself.
+pub(crate) fn percent_decode(text: &str) -> String {
+    let (mut bytes, mut at) = (Vec::new(), 0);
+    let digit = |at: usize| char::from(*text.as_bytes().get(at)?).to_digit(16);
+    while let Some(&byte) = text.as_bytes().get(at) {
+        let (byte, length) = match (byte, digit(at + 1), digit(at + 2)) {
+            (b'%', Some(high), Some(low)) => ((high << 4 | low) as u8, 3),
+            _ => (byte, 1),
+        };
+        bytes.push(byte);
+        at += length;
+    }
+    String::from_utf8_lossy(&bytes).into_owned()
 }
 
 /// Whether a URL from [`parse_web_url`] names no public site: its host is a bare IP address or a local name.

@@ -63,7 +63,7 @@ fn deeply_nested_replies_are_refused() {
     let reply =
         format!(r#"{{"title": "a", "x": {}{}, "files": []}}"#, "[".repeat(100_000), "]".repeat(100_000));
     assert_eq!(Diff::parse(&reply, ""), Err(FetchError::Garbled));
-    assert_eq!(Issue::parse(&reply), Err(FetchError::Garbled));
+    assert_eq!(Issue::parse(normalize::Forge::GitHub, &reply), Err(FetchError::Garbled));
     assert_eq!(Pull::parse(&reply), Err(FetchError::Garbled));
 }
 

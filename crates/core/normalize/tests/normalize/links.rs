@@ -46,10 +46,10 @@ fn a_host_that_only_resembles_github_is_not_github() {
         "https://github.com:8443/o/r/pull/1",
         "https://gist.github.com/o/r/pull/1",
         "https://gıthub.com/o/r/pull/1",
-        "https://gitlab.com/o/r/-/merge_requests/1",
+        "https://gitlab.example.org/o/r/-/merge_requests/1",
         "[https://github.com/o/r/pull/1](https://evil.example/o/r/pull/1)",
     ] {
-        assert_eq!(parse_reference(text), Err(LinkError::NotGitHub), "{text}");
+        assert_eq!(parse_reference(text), Err(LinkError::NotForge), "{text}");
     }
 }
 
@@ -109,9 +109,9 @@ fn every_way_of_pasting_a_repository_gives_one_name() {
         ("github.com/o/r/../../x/y", LinkError::NotRepository),
         ("octo cat/repo", LinkError::BadName),
         ("o/r x/y", LinkError::BadName),
-        ("gitlab.com/o/r", LinkError::NotGitHub),
-        ("git@gitlab.com:o/r.git", LinkError::NotGitHub),
-        ("git@github.com.example.org:o/r.git", LinkError::NotGitHub),
+        ("bitbucket.org/o/r", LinkError::NotForge),
+        ("git@bitbucket.org:o/r.git", LinkError::NotForge),
+        ("git@github.com.example.org:o/r.git", LinkError::NotForge),
     ] {
         assert_eq!(parse_repository(text), Err(error), "{text}");
     }

@@ -2,6 +2,8 @@ mod amounts;
 mod beacon;
 mod datetimes;
 mod diffs;
+mod forge_links;
+mod forges;
 mod gists;
 mod json;
 mod links;
