@@ -54,12 +54,16 @@ fn work(case: &CaseFile, entry: &EntryFile) -> AnyView {
             if is_following { "the commit that is merged is judged" } else { "later commits are not judged" };
         list.push(("Title", prose("", &pull.title)));
         list.push(("Pinned", format!("{}...{}; {rule}", short(&pull.base), short(&pull.head)).into_any()));
-    } else if !entry.is_pinned && case.terms.evidence != EvidenceKind::Text && !use_session().is_read_only() {
+    } else if !entry.is_pinned
+        && case.terms.evidence_of(entry.index()) != EvidenceKind::Text
+        && !use_session().is_read_only()
+    {
         list.push(("Pinned", "Not yet: the first judging pins it".into_any()));
     }
     list.extend(entry.merge.map(|merge| ("Merged", moment(merge.at).into_any())));
     if !entry.work.text.is_empty() {
-        let name = if case.terms.evidence == EvidenceKind::Text { "Proof text" } else { "Note" };
+        let name =
+            if case.terms.evidence_of(entry.index()) == EvidenceKind::Text { "Proof text" } else { "Note" };
         list.push((name, prose("bright", &entry.work.text)));
     }
     // The contract holds it, so it can be read while GitHub cannot.

@@ -31,7 +31,7 @@ pub(crate) fn merge_terms() -> Terms {
 }
 
 pub(crate) fn two_milestones() -> Terms {
-    let half = |title: &str| MilestoneTerms { title: title.into(), criteria: "It is done".into(), share: 50 };
+    let half = |title: &str| MilestoneTerms::new(title.into(), "It is done".into(), 50);
     Terms { milestones: vec![half("First"), half("Second")], ..text_terms() }
 }
 

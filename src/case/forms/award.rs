@@ -32,7 +32,8 @@ pub(super) fn of_entry(form: ActionForm) -> AnyView {
 /// One wrong digit would pay a stranger for good, so the first press only shows whose work the link is.
 pub(super) fn of_link(form: ActionForm) -> AnyView {
     let ActionForm { case_view, account, .. } = form;
-    let link = form.field("link", "", Box::new(move |text| input::link(&case_view.case.read(), text)));
+    let index = case_view.case.read().index_of(form.offer.milestone).unwrap_or(0);
+    let link = form.field("link", "", Box::new(move |text| input::link(&case_view.case.read(), index, text)));
     let (share, found) = (share(form), Latest::<Option<PinnedPull>>::new());
     Effect::new(move || {
         link.text.track();

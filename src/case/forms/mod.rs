@@ -64,7 +64,7 @@ pub(super) fn form(case_view: CaseView, offer: Offer, account: Address) -> AnyVi
         ActionKind::Award if offer.entry.is_some() => award::of_entry(form),
         ActionKind::Award => award::of_link(form),
         ActionKind::SetTeam => team::form(form),
-        ActionKind::Extend => terms::extension(form),
+        ActionKind::Extend | ActionKind::ExtendMilestone => terms::extension(form),
         ActionKind::Amend => terms::amendment(form),
         ActionKind::Appeal | ActionKind::Flag | ActionKind::Escalate => dispute::challenge(form),
         ActionKind::Vote => hearing::vote(form),

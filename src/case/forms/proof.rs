@@ -16,11 +16,12 @@ use crate::ui::{CopyButton, Field, Look};
 pub(super) fn form(form: ActionForm) -> AnyView {
     let ActionForm { case_view, offer, account, was_tried } = form;
     let case = case_view.case.read();
-    let (kind, pays_author) = (case.terms.evidence, case.is_merge_bounty());
+    let index = case.index_of(offer.milestone).unwrap_or(0);
+    let (kind, pays_author) = (case.terms.evidence_of(index), case.is_merge_bounty());
     let revised = offer.entry.and_then(|number| case.entry(number));
     let earlier =
         revised.map(|it| Proof { url: it.url.clone(), text: it.work.text.clone() }).unwrap_or_default();
-    let pull_hint = input::pull_repository(&case)
+    let pull_hint = input::pull_repository(&case, index)
         .map(|name| format!("A link, or its number in {name}. "))
         .unwrap_or_default()
         + match case.terms.must_be_merged && !case.has_other_rules() {
@@ -28,8 +29,11 @@ pub(super) fn form(form: ActionForm) -> AnyView {
             true => "Keep pushing during review: what is merged is judged.",
             false => "Submitting pins its commits. Later pushes are not judged.",
         };
-    let link =
-        form.field("link", &earlier.url, Box::new(move |text| input::link(&case_view.case.read(), text)));
+    let link = form.field(
+        "link",
+        &earlier.url,
+        Box::new(move |text| input::link(&case_view.case.read(), index, text)),
+    );
     let read_text = move |text: &str| match kind
         .read(&Proof { url: link.value().unwrap_or_default(), text: text.into() })
     {
@@ -69,7 +73,7 @@ pub(super) fn form(form: ActionForm) -> AnyView {
         Some(folded("How the author is paid", worker_line(account, words)))
     } else {
         let words = "First add this line to the pull request's description, to show that it is yours:";
-        case.terms.prove_authorship.then(|| worker_line(account, words))
+        (case.terms.prove_authorship && kind == EvidenceKind::Pull).then(|| worker_line(account, words))
     };
     let hint = hint.to_owned();
     let fields = view! {

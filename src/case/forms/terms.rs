@@ -1,6 +1,6 @@
 //! Giving more time, and answering new terms. Writing new terms is the New case screen's work.
 
-use escrow::{Action, CaseId};
+use escrow::{Action, ActionKind, CaseId, Time};
 use leptos::prelude::*;
 
 use super::ActionForm;
@@ -17,9 +17,13 @@ pub(in crate::case) fn amending_path(case: CaseId) -> String {
 pub(super) fn extension(form: ActionForm) -> AnyView {
     let read = |text: &str| end_of_day(text).ok_or_else(|| "Enter a whole date.".into());
     let date = form.field("deadline", "", Box::new(read));
-    let submit = move || date.value().into_iter().for_each(|deadline| form.send(Action::Extend { deadline }));
+    let (label, action): (_, fn(Time) -> Action) = match form.offer.kind {
+        ActionKind::ExtendMilestone => ("New due date", |due| Action::ExtendMilestone { due }),
+        _ => ("New deadline", |deadline| Action::Extend { deadline }),
+    };
+    let submit = move || date.value().into_iter().for_each(|at| form.send(action(at)));
     let fields = view! {
-        <Field label="New deadline" value=date.text problem=date.problem kind="date" />
+        <Field label value=date.text problem=date.problem kind="date" />
         <p class="bright" role="status">
             {live(move || date.value().map(|deadline| format!("Work is then due by {}.", moment(deadline))))}
         </p>

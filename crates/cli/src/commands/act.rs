@@ -104,10 +104,10 @@ pub(crate) enum Command {
     Award(Award),
     /// Add to a case's reward
     Fund(Payment),
-    /// Move a case's deadline later
+    /// Move a case's deadline later or, with --milestone, that milestone's due date
     Extend {
         #[command(flatten)]
-        on: OnCase,
+        on: OnMilestone,
         /// A date, a time with its zone, or a length from now like 14d
         #[arg(value_parser = input::deadline)]
         when: Deadline,
@@ -142,7 +142,11 @@ impl Command {
             Self::Drop(on) => on.step(Action::Drop),
             Self::Fund(payment) => paying(payment, Action::Fund),
             Self::Extend { on, when } => {
-                on.step(Action::Extend { deadline: when.resolve(contract.overview().await?.now) })
+                let at = when.resolve(contract.overview().await?.now);
+                on.step(match on.milestone {
+                    Some(_) => Action::ExtendMilestone { due: at },
+                    None => Action::Extend { deadline: at },
+                })
             }
             Self::Leave(on) => on.step(Action::Leave),
             Self::Tip(payment) => paying(payment, Action::Tip),

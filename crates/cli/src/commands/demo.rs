@@ -129,7 +129,7 @@ impl Demo {
         let part = |title: &str, topics: &[&str], share| {
             let criteria: Vec<String> =
                 topics.iter().map(|topic| format!("The text must mention \"{topic}\".")).collect();
-            MilestoneTerms { title: title.into(), criteria: criteria.join("\n"), share }
+            MilestoneTerms::new(title.into(), criteria.join("\n"), share)
         };
         let terms = Terms {
             title: "Document the command line".into(),

@@ -71,7 +71,7 @@ pub(super) fn tools(has_key: bool) -> Vec<Tool> {
 pub(super) fn for_action(kind: ActionKind, is_funder: bool) -> Option<&'static str> {
     use ActionKind::*;
     Some(match kind {
-        Fund | Leave | Extend | Tip | Vote | Award | Reset => return None,
+        Fund | Leave | Extend | ExtendMilestone | Tip | Vote | Award | Reset => return None,
         Agree | Amend | SetTeam | Cancel | RefundStuck if is_funder => return None,
         Claim => "claim",
         Drop => "drop",

@@ -44,7 +44,7 @@ fn label(command: &Command) -> String {
         ActionKind::Claim => "Claim",
         ActionKind::Drop => "Drop the claim on",
         ActionKind::Amend => "Amend",
-        ActionKind::Extend => "Extend",
+        ActionKind::Extend | ActionKind::ExtendMilestone => "Extend",
         ActionKind::Record => "Record the state of",
         ActionKind::Award => "Award",
         ActionKind::Fund => "Fund",

@@ -146,10 +146,12 @@ fn case(task: View<'_>, parts: Vec<View<'_>>) -> Option<CaseFile> {
         ..Terms::default()
     };
     let share = |part: &View<'_>| part.percent("payout_percent_of_task");
-    let own_terms = |part: &View<'_>| MilestoneTerms {
-        title: part.text("title").into(),
-        criteria: part.text("acceptance_criteria").into(),
-        share: share(part).into(),
+    let own_terms = |part: &View<'_>| {
+        MilestoneTerms::new(
+            part.text("title").into(),
+            part.text("acceptance_criteria").into(),
+            share(part).into(),
+        )
     };
     let parts: Vec<(View<'_>, u128)> = if parts.is_empty() {
         vec![(task, reward)]

@@ -65,6 +65,7 @@ fn action(&Act { case, milestone, ref action, .. }: &Act) -> Call {
         Action::Drop => on_case(Method::DropClaim, vec![]),
         Action::Amend(terms) => on_case(Method::AmendTask, vec![terms.to_value()]),
         Action::Extend { deadline } => on_case(Method::ExtendDeadline, vec![deadline.to_value()]),
+        Action::ExtendMilestone { due } => on_case(Method::ExtendMilestone, vec![due.to_value(), index]),
         Action::Release => on_case(Method::ReleaseExpiredClaim, vec![]),
         Action::Cancel => on_case(Method::CancelTask, vec![]),
         Action::Tip => on_case(Method::TipWorker, vec![]),

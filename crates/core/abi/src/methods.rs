@@ -142,6 +142,7 @@ methods! {
     CancelTask = write("cancel_task", on_case!()),
     AmendTask = write("amend_task", on_case!("terms:dict")),
     ExtendDeadline = write("extend_deadline", on_case!("deadline:int")),
+    ExtendMilestone = write("extend_milestone", on_case!("due:int ?milestone_index:int")),
     RegisterTeam = write("register_team", on_case!("members:array splits:array")),
     TipWorker = payable("tip_worker", on_case!()),
     SubmitProof = write("submit_proof", on_case!("proof_url:string proof_text:string")),

@@ -61,7 +61,7 @@ fn milestone_slots(arguments: &Arguments) -> Result<Vec<MilestoneTerms>, Refusal
             ensure(trim(&criteria).is_empty() && percent == 0, Refusal::MilestoneTitleRequired)?;
         } else {
             ensure(percent <= 100, Refusal::InvalidMilestoneShare)?;
-            milestones.push(MilestoneTerms { title, criteria, share: percent.into() });
+            milestones.push(MilestoneTerms::new(title, criteria, percent.into()));
         }
     }
     Ok(milestones)
@@ -82,11 +82,11 @@ pub(crate) fn project(arguments: &Arguments) -> Result<Command, Refusal> {
         let share = wei(allocation).or(wei(allocation.get("amount"))).filter(|amount| *amount > 0);
         let share = share.ok_or(Refusal::InvalidMilestoneShare)?;
         let numbered = join(&["Milestone ", &decimal(terms.milestones.len() as u64 + 1)]);
-        terms.milestones.push(MilestoneTerms {
-            title: or_else(text("title"), &numbered),
-            criteria: text("criteria"),
+        terms.milestones.push(MilestoneTerms::new(
+            or_else(text("title"), &numbered),
+            text("criteria"),
             share,
-        });
+        ));
         reward = reward.saturating_add(share);
     }
     ensure(reward > 0, Refusal::MilestoneRequired)?;

@@ -77,10 +77,9 @@ fn terms(arguments: &Arguments) -> Result<Box<Terms>, Refusal> {
     // A zero address that stayed would make an open bounty look like a hire, which needs no merge by default.
     merged.insert("assignee", defaults.assignee.to_value());
     if let Some(given) = given.get("milestones").and_then(Value::as_array) {
-        let blank = MilestoneTerms { title: String::new(), criteria: String::new(), share: 0 };
         let mut milestones = Vec::new();
         for milestone in given {
-            milestones.push(with_defaults(milestone, blank.to_value())?.into());
+            milestones.push(with_defaults(milestone, MilestoneTerms::default().to_value())?.into());
         }
         merged.insert("milestones", Value::Array(milestones));
     }
@@ -101,6 +100,7 @@ fn action(arguments: &Arguments) -> Result<Action, Refusal> {
         Method::DropClaim => Action::Drop,
         Method::AmendTask => Action::Amend(terms(arguments)?),
         Method::ExtendDeadline => Action::Extend { deadline: arguments.number("deadline") },
+        Method::ExtendMilestone => Action::ExtendMilestone { due: arguments.number("due") },
         Method::RecordEntry => Action::Record,
         Method::AwardEntry => Action::Award {
             url: trim(&arguments.text("proof_url")?).into(),

@@ -130,6 +130,11 @@ impl Case {
     pub(crate) fn brief_from(&self, terms: &Terms, index: usize, worker: Address, proof: Proof) -> Brief {
         let own = &terms.milestones[index];
         let separator = if terms.criteria.is_empty() || own.criteria.is_empty() { "" } else { "\n" };
+        let evidence = terms.evidence_of(index);
+        // The terms about pull requests bind no other kind of work.
+        let unbound = Terms { prove_authorship: false, ..Terms::default() };
+        let (for_pulls, target) =
+            if evidence == EvidenceKind::Pull { (terms, &self.target) } else { (&unbound, &None) };
         Brief {
             title: terms.title.clone(),
             description: terms.description.clone(),
@@ -139,18 +144,18 @@ impl Case {
             source: terms.source,
             source_url: terms.source_url.clone(),
             source_text: terms.source_text.clone(),
-            evidence: terms.evidence,
+            evidence,
             grading: terms.grading,
-            repository: terms.repository.clone(),
-            branch: terms.branch.clone(),
-            target: self.target.clone(),
+            repository: for_pulls.repository.clone(),
+            branch: for_pulls.branch.clone(),
+            target: target.clone(),
             opened_at: self.created_at,
-            must_be_merged: terms.must_be_merged,
-            checks_must_pass: terms.checks_must_pass,
+            must_be_merged: for_pulls.must_be_merged,
+            checks_must_pass: for_pulls.checks_must_pass,
             is_open_bounty: !terms.is_hire(),
-            checks: terms.checks.clone(),
+            checks: for_pulls.checks.clone(),
             pays_author: terms.is_merge_bounty(),
-            prove_authorship: terms.prove_authorship && !terms.is_merge_bounty(),
+            prove_authorship: for_pulls.prove_authorship && !terms.is_merge_bounty(),
             bonus: 0,
             worker,
             proof_url: proof.url,

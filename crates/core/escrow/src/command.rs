@@ -79,6 +79,10 @@ pub enum Action {
     Extend {
         deadline: Time,
     },
+    /// Moves a milestone's due date later.
+    ExtendMilestone {
+        due: Time,
+    },
     /// A worker with a claim sets their team; the creator proposes one.
     SetTeam(Vec<Member>),
     /// Gives the value to those who did the work.
@@ -144,6 +148,7 @@ named_enum! {
         Cancel = "CANCEL",
         Tip = "TIP",
         Submit = "SUBMIT",
+        ExtendMilestone = "EXTEND_MILESTONE",
         Resubmit = "RESUBMIT",
         Evaluate = "EVALUATE",
         Record = "RECORD",
@@ -176,7 +181,7 @@ impl ActionKind {
         use ActionKind::{Amend, Cancel, Claim, Drop, Extend, Fund, Leave, Release, SetTeam, Submit, Tip};
         match self {
             Claim | Drop | Fund | Leave | SetTeam | Release | Extend | Amend | Cancel | Tip => Scope::Case,
-            Submit => Scope::Milestone,
+            Submit | Self::ExtendMilestone => Scope::Milestone,
             _ => Scope::Entry,
         }
     }
@@ -197,6 +202,7 @@ impl Action {
             Self::Cancel => ActionKind::Cancel,
             Self::Amend(_) => ActionKind::Amend,
             Self::Extend { .. } => ActionKind::Extend,
+            Self::ExtendMilestone { .. } => ActionKind::ExtendMilestone,
             Self::SetTeam(_) => ActionKind::SetTeam,
             Self::Tip => ActionKind::Tip,
             Self::Submit(_) => ActionKind::Submit,

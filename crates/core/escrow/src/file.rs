@@ -170,9 +170,14 @@ impl CaseFile {
 
     /// The latest entry on a milestone with this link, which `EvidenceKind::read` has cleaned.
     pub fn entry_of_link(&self, index: usize, url: &str) -> Option<&EntryFile> {
-        let name = |url: &str| self.terms.work_name(&Proof { url: url.into(), ..Proof::default() });
+        let name = |url: &str| self.terms.work_name(index, &Proof { url: url.into(), ..Proof::default() });
         let wanted = name(url);
         self.entries_on(index).rfind(|entry| name(&entry.url) == wanted)
+    }
+
+    /// Whether the milestone still waits for work, and takes none until its due date is extended.
+    pub fn is_late(&self, index: usize, now: Time) -> bool {
+        self.milestones[index].awaits_work() && self.state(now).is_late(index)
     }
 
     pub fn running_claim(&self, worker: Address, now: Time) -> Option<&Claim> {

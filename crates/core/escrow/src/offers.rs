@@ -59,7 +59,7 @@ impl CaseFile {
             let focus = state.focus_on(index, None);
             add(&mut state, &focus, &|kind| match kind {
                 ActionKind::Agree => milestone.race.live == 0,
-                _ => matches!(kind, ActionKind::Submit | ActionKind::Award),
+                _ => matches!(kind, ActionKind::Submit | ActionKind::ExtendMilestone | ActionKind::Award),
             });
             for file in self.entries_on(index) {
                 let focus = state.focus_on(index, state.entry(file.number));
@@ -82,8 +82,10 @@ impl CaseFile {
             let focus = match &act.action {
                 crate::Action::Award { url, .. } if !url.is_empty() && act.entry.is_none() => {
                     let index = self.index_of(act.milestone)?;
-                    let proof =
-                        self.terms.evidence.read(&crate::Proof { url: url.clone(), ..Default::default() })?;
+                    let proof = self
+                        .terms
+                        .evidence_of(index)
+                        .read(&crate::Proof { url: url.clone(), ..Default::default() })?;
                     state.focus_on_award(index, self.entry_of_link(index, &proof.url).map(|it| it.number))
                 }
                 _ => state.focus(kind, act.milestone, act.entry, account)?,

@@ -88,6 +88,10 @@ refusals! {
     MilestoneCriteriaRequired = "MILESTONE_CRITERIA_REQUIRED", "Write criteria for every milestone.";
     InvalidMilestoneShare = "INVALID_MILESTONE_PERCENT", "Give every milestone a share above 0 and no larger than the whole.";
     MilestoneShareSum = "MILESTONE_PERCENT_SUM", "The milestones' shares must add up to 100 percent, or to the reward.";
+    OwnEvidenceRequiresHire = "MILESTONE_EVIDENCE_REQUIRES_HIRE", "Only a hire's milestones can each take their own kind of evidence. Name an assignee, or use one kind for all.";
+    DueDateRequiresHire = "DUE_DATE_REQUIRES_HIRE", "Only a hire's milestones can have due dates. Name an assignee, or give the case a deadline instead.";
+    InvalidDueDate = "INVALID_DUE_DATE", "Set a due date in the future, or none.";
+    DueAfterDeadline = "DUE_AFTER_DEADLINE", "A milestone cannot be due after the case's deadline. Give an earlier date, or move the deadline first.";
     JurorsRequireAssignee = "JURORS_REQUIRE_ASSIGNEE", "Only a case with an assignee can name its own jurors.";
     InvalidJurors = "INVALID_JURORS", "Name three different jurors, none of them the creator or the assignee.";
     NotEnoughJurors = "NOT_ENOUGH_JURORS", "The roster has fewer than three jurors who are not party to this case. Use another account.";
@@ -107,12 +111,13 @@ refusals! {
     TermsInUse = "TERMS_IN_USE", "Someone has claimed, entered or co-funded this case on its terms. You can still extend it, add funds or cancel it.";
     TermsInDispute = "TERMS_IN_DISPUTE", "The terms cannot change while an entry is waiting to be paid or is before the jurors.";
     TermsUnchanged = "TERMS_UNCHANGED", "These are the terms that the case has, or that you have already agreed to.";
-    HireFixed = "HIRE_FIXED", "Once a hire is under way, its worker, jurors, stake, repository and kind of evidence stay as they are.";
-    MilestoneFixed = "MILESTONE_FIXED", "Keep each settled milestone as it is, each that has had an entry in its place, and more in each than it has paid.";
+    HireFixed = "HIRE_FIXED", "Once a hire is under way, its worker, jurors, stake, repository and kind of evidence stay as they are. A milestone can be given its own kind.";
+    MilestoneFixed = "MILESTONE_FIXED", "Keep each settled milestone as it is, each that has had an entry in its place, the kind of evidence of each with a live entry, and more in each than it has paid.";
     SourceFixed = "SOURCE_FIXED", "This case has paid for work on its source. Keep the source, or open a new case for the other one.";
     NoDeadline = "NO_DEADLINE", "This case has no deadline to extend.";
+    NoDueDate = "NO_DUE_DATE", "This milestone has no due date to extend.";
     PayBeforeExtending = "PAY_BEFORE_EXTENDING", "The deadline has passed and an entry is due to be paid. Finalize it, and then extend the deadline.";
-    DeadlineNotLater = "DEADLINE_NOT_LATER", "Give a time in the future, and after the present deadline.";
+    DeadlineNotLater = "DEADLINE_NOT_LATER", "Give a time in the future, and after the present deadline or due date.";
 
     TaskNotOpen = "TASK_NOT_OPEN", "This case has ended, or someone's claim keeps it from you for now.";
     AlreadyClaimed = "ALREADY_CLAIMED", "You already have a claim on this case.";
@@ -124,6 +129,7 @@ refusals! {
     OnlyWorker = "ONLY_ASSIGNED_WORKER", "Only the worker can do this. Act as the hired worker, or as the entry's payee.";
     WorkerRejected = "WORKER_ALREADY_REJECTED", "Your work here was rejected, and this older contract now takes only others'.";
     DeadlinePassed = "DEADLINE_PASSED", "This case's deadline has passed.";
+    MilestoneLate = "MILESTONE_LATE", "This milestone's due date has passed, so it takes no new entry. Ask the creator for an extension.";
     InsufficientStake = "INSUFFICIENT_CLAIM_STAKE", "This case requires a stake. Claim it with the stake first.";
     TooManyClaims = "TOO_MANY_OPEN_CLAIMS", "You hold 5 open claims, which is an older contract's limit. Deliver on one, or wait for it to lapse.";
     TaskNotClaimed = "TASK_NOT_CLAIMED", "Nobody holds a claim on this case that could lapse.";

@@ -53,6 +53,7 @@ pub struct Summary {
     pub source_url: String,
     /// `owner/name` of the case's repository or else of a submitted pull request, in lower case. May be empty.
     pub repository: String,
+    /// A pull request if any milestone takes one, and else the case's kind.
     pub evidence: EvidenceKind,
     pub grading: Grading,
     /// The mean of the milestones' verdict scores.
@@ -65,7 +66,7 @@ pub struct Summary {
     /// `None` for a hire, and for a case that takes no newcomers.
     pub open_until: Option<Time>,
     pub deadline: Option<Time>,
-    /// When the next deadline, claim, window, revision, hearing or cancellation runs out, or a draw can be made.
+    /// When the next deadline, due date, claim, window, revision, hearing or cancellation runs out, or a draw can be made.
     pub due: Option<Time>,
     pub created_at: Time,
     pub updated_at: Time,
@@ -167,7 +168,13 @@ impl Case {
     fn due(&self) -> Option<Time> {
         let claims_end =
             (self.open_claims > 0 && !self.has_work_in_flight()).then(|| self.claim_end(self.claims_end));
-        let closes = self.refund_due(self.updated_at).or(self.terms.deadline);
+        let mut closes = self.refund_due(self.updated_at).or(self.terms.deadline);
+        for (own, milestone) in self.terms.milestones.iter().zip(&self.milestones) {
+            // One that had passed already would hide every later wait.
+            if let Some(due) = own.due.filter(|due| *due >= self.updated_at && milestone.awaits_work()) {
+                closes = Some(due.min(closes.unwrap_or(due)));
+            }
+        }
         let milestones = self.unsettled().filter_map(|milestone| self.milestone_due(milestone));
         let draws = self.unsettled().filter_map(|milestone| Some(milestone.lead.first_draw?.at));
         milestones.chain(draws).chain(claims_end).chain(closes).min().filter(|_| !self.has_ended())
@@ -177,7 +184,12 @@ impl Case {
         let (mut waiting_on, mut jurors, mut funders, mut creator) = (Vec::new(), 0, false, false);
         let worker = self.terms.assignee.or(self.holder.map(|holder| holder.worker));
         let worker = worker.or(self.shown_worker().filter(|_| self.open_claims > 0));
-        for milestone in self.unsettled() {
+        for (own, milestone) in self.terms.milestones.iter().zip(&self.milestones) {
+            if milestone.settlement.is_some() {
+                continue;
+            }
+            // A late milestone waits for an extension.
+            creator |= milestone.race.live == 0 && own.due.is_some_and(|due| due < self.updated_at);
             jurors |= milestone.lead.yet_to_vote;
             let rank = milestone.lead.front_runner.filter(|_| milestone.race.hearings == 0);
             funders |= milestone.lead.has_unheard_funder || rank.is_some_and(|rank| rank.waits_for_funders);
@@ -225,7 +237,7 @@ impl Case {
             source: terms.source,
             source_url: if terms.source.is_on_github() { terms.source_url.clone() } else { String::new() },
             repository: if terms.repository.is_empty() { &self.worked_in } else { &terms.repository }.clone(),
-            evidence: terms.evidence,
+            evidence: if terms.takes_pulls() { EvidenceKind::Pull } else { terms.evidence },
             grading: terms.grading,
             score: score_sum.checked_div(scored).map(|mean| mean as u8),
             milestones: self.milestones.len() as u32,

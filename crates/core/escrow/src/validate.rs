@@ -8,7 +8,10 @@ use normalize::text::is_within;
 use normalize::{clean_text, parse_issue, parse_pull, parse_reference, parse_repository, parse_web_url};
 
 use crate::money::apportion;
-use crate::{EvidenceKind, Grading, Member, Proof, Refusal, SourceKind, Terms, Time, Wei, ensure, limits};
+use crate::{
+    EvidenceKind, Grading, Member, MilestoneTerms, Proof, Refusal, SourceKind, Terms, Time, Wei, ensure,
+    limits,
+};
 
 /// The part of the terms that a problem belongs to. Milestones are counted from 0.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -34,6 +37,8 @@ pub enum Field {
     MilestoneTitle(usize),
     MilestoneCriteria(usize),
     MilestoneShare(usize),
+    MilestoneEvidence(usize),
+    MilestoneDue(usize),
 }
 
 fn clean_line(text: &str) -> String {
@@ -106,8 +111,14 @@ impl Problems {
 
 impl Terms {
     /// The terms as they would be stored, or every problem with them. The contract reports the first.
-    pub fn checked(
+    pub fn checked(self, creator: Address, now: Time, reward: Wei) -> Result<Self, Vec<(Field, Refusal)>> {
+        self.checked_after(&[], creator, now, reward)
+    }
+
+    /// The same for an amendment, which may keep a due date of the `present` milestones that has passed.
+    pub fn checked_after(
         mut self,
+        present: &[MilestoneTerms],
         creator: Address,
         now: Time,
         reward: Wei,
@@ -125,6 +136,7 @@ impl Terms {
         self.check_people(creator, &mut problems);
         problems.require(reward > 0, Field::Reward, Refusal::RewardRequired);
         problems.require(reward <= limits::DEPOSIT, Field::Reward, Refusal::DepositTooLarge);
+        self.check_own_terms(present, now, &mut problems);
         self.check_milestones(reward, &mut problems);
         if problems.0.is_empty() { Ok(self) } else { Err(problems.0) }
     }
@@ -145,13 +157,15 @@ impl Terms {
         for milestone in &mut self.milestones {
             milestone.title = clean_line(&milestone.title);
             milestone.criteria = clean_text(&milestone.criteria);
+            milestone.evidence = milestone.evidence.filter(|own| *own != self.evidence);
         }
         for name in &mut self.checks {
             *name = clean_line(name);
         }
         self.checks_must_pass |= !self.checks.is_empty();
         self.assignee = self.assignee.filter(|assignee| !assignee.is_zero());
-        self.prove_authorship &= self.evidence == EvidenceKind::Pull;
+        self.prove_authorship &= self.takes_pulls();
+        self.any_repository &= self.is_hire() && self.repository.is_empty() && self.source.is_on_github();
         self.reopen_on_rejection &= self.assignee.is_none();
     }
 
@@ -195,9 +209,9 @@ impl Terms {
                 Ok(repository) => self.repository = repository,
                 Err(_) => problems.0.push((Field::Repository, Refusal::InvalidRepository)),
             }
-            let applies = self.evidence == EvidenceKind::Pull || self.source.is_on_github();
+            let applies = self.takes_pulls() || self.source.is_on_github();
             problems.require(applies, Field::Repository, Refusal::RepositoryRequiresPullProof);
-        } else if self.source.is_on_github() {
+        } else if self.source.is_on_github() && !self.any_repository {
             self.repository =
                 parse_reference(&self.source_url).map(|link| link.repository()).unwrap_or_default();
         } else {
@@ -218,10 +232,12 @@ impl Terms {
     }
 
     fn check_kinds(&self, problems: &mut Problems) {
-        if self.evidence != EvidenceKind::Pull {
+        if !self.takes_pulls() {
             let mut require = |condition, refusal| problems.require(condition, Field::Evidence, refusal);
-            require(self.source != SourceKind::Issue, Refusal::IssueRequiresPullProof);
-            require(self.source != SourceKind::Pull, Refusal::PullSourceRequiresPullProof);
+            if !self.any_repository {
+                require(self.source != SourceKind::Issue, Refusal::IssueRequiresPullProof);
+                require(self.source != SourceKind::Pull, Refusal::PullSourceRequiresPullProof);
+            }
             require(!self.must_be_merged && !self.checks_must_pass, Refusal::RuleRequiresPullProof);
         }
         let bonus_applies = !self.track_record_bonus || self.grading == Grading::Graded;
@@ -237,6 +253,28 @@ impl Terms {
             let valid = jurors.len() == limits::JURORS && are_distinct(jurors) && impartial;
             problems.require(valid, Field::Jurors, Refusal::InvalidJurors);
         }
+    }
+
+    /// A race has one kind of work and one end, so that every entrant stands under the same rules.
+    fn check_own_terms(&self, present: &[MilestoneTerms], now: Time, problems: &mut Problems) {
+        let may_have_own = self.is_hire() && !self.is_plain();
+        for (index, own) in self.milestones.iter().enumerate() {
+            let kind_fits = may_have_own || own.evidence.is_none();
+            problems.require(kind_fits, Field::MilestoneEvidence(index), Refusal::OwnEvidenceRequiresHire);
+            let Some(due) = own.due else { continue };
+            let is_kept = present.get(index).is_some_and(|was| was.due == own.due);
+            let found = ensure(may_have_own, Refusal::DueDateRequiresHire)
+                .and(ensure(is_kept || now < due, Refusal::InvalidDueDate))
+                .and(self.check_due(due));
+            if let Err(refusal) = found {
+                problems.require(false, Field::MilestoneDue(index), refusal);
+            }
+        }
+    }
+
+    pub(crate) fn check_due(&self, due: Time) -> Result<(), Refusal> {
+        ensure(due <= limits::LATEST_DEADLINE, Refusal::InvalidDueDate)?;
+        ensure(!self.is_past_deadline(due), Refusal::DueAfterDeadline)
     }
 
     fn check_milestones(&self, reward: Wei, problems: &mut Problems) {

@@ -82,7 +82,7 @@ impl Bounty {
         let mut funders = vec![CREATOR];
         if size == Size::AtLimits {
             let (title, criteria) = (longest(limits::TITLE_CHARS), longest(limits::CRITERIA_CHARS));
-            let milestone = MilestoneTerms { title: title.clone(), criteria: criteria.clone(), share: 5 };
+            let milestone = MilestoneTerms::new(title.clone(), criteria.clone(), 5);
             terms = Terms {
                 title,
                 description: longest(limits::DESCRIPTION_CHARS),

@@ -4,19 +4,20 @@ use escrow::{Case, EvidenceKind, Proof};
 use normalize::text::{parse_decimal, trim};
 use normalize::{parse_issue, parse_pull, parse_web_url};
 
-/// The repository that the case's pull request has to be in, if its terms fix one.
-pub fn pull_repository(case: &Case) -> Option<String> {
-    let is_fixed = case.terms.evidence == EvidenceKind::Pull && !case.terms.repository.is_empty();
+/// The repository that a milestone's pull request has to be in, if the terms fix one.
+pub fn pull_repository(case: &Case, index: usize) -> Option<String> {
+    let is_fixed = case.terms.evidence_of(index) == EvidenceKind::Pull && !case.terms.repository.is_empty();
     is_fixed.then(|| case.terms.repository.clone())
 }
 
-/// The canonical link to work on this case, or nothing for a case that takes text. It says more exactly than the
+/// The canonical link to work on this milestone, or nothing if it takes text. It says more exactly than the
 /// contract would what is wrong with a link. Where there is a [`pull_repository`], a number is enough.
-pub fn link(case: &Case, text: &str) -> Result<String, String> {
-    let link = match case.terms.evidence {
+pub fn link(case: &Case, index: usize, text: &str) -> Result<String, String> {
+    let link = match case.terms.evidence_of(index) {
         EvidenceKind::Pull => {
             let number = parse_decimal(trim(text).trim_start_matches('#'));
-            let short = pull_repository(case).zip(number).map(|(name, number)| format!("{name}#{number}"));
+            let short =
+                pull_repository(case, index).zip(number).map(|(name, number)| format!("{name}#{number}"));
             parse_pull(short.as_deref().unwrap_or(text)).map(|pull| pull.html_url())
         }
         EvidenceKind::Issue => parse_issue(text).map(|issue| issue.html_url()),
@@ -26,13 +27,13 @@ pub fn link(case: &Case, text: &str) -> Result<String, String> {
     link.map_err(|error| error.sentence().into())
 }
 
-/// The proof that was meant. For a case that takes text, work given where a link would go is the text.
+/// The proof that was meant. For a milestone that takes text, work given where a link would go is the text.
 /// A link that cannot be read stays as it is, for the rules to refuse.
-pub fn proof(case: &Case, given: Proof) -> Proof {
-    match case.terms.evidence {
+pub fn proof(case: &Case, index: usize, given: Proof) -> Proof {
+    match case.terms.evidence_of(index) {
         EvidenceKind::Text if given.text.is_empty() => Proof { url: String::new(), text: given.url },
         EvidenceKind::Text => given,
-        _ => Proof { url: link(case, &given.url).unwrap_or(given.url), text: given.text },
+        _ => Proof { url: link(case, index, &given.url).unwrap_or(given.url), text: given.text },
     }
 }
 
@@ -44,7 +45,7 @@ mod tests {
     use crate::examples::{Example, text_terms};
 
     fn as_meant(terms: Terms, url: &str) -> Proof {
-        proof(&Example::open(terms).case(), Proof { url: url.into(), text: String::new() })
+        proof(&Example::open(terms).case(), 0, Proof { url: url.into(), text: String::new() })
     }
 
     #[test]

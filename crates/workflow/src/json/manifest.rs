@@ -43,14 +43,15 @@ pub async fn manifest_of(
     let worker = worker.filter(|_| is_ours);
     let step = worker.and_then(|worker| next_step(read, &read.offers(worker, now), worker));
     let index = step.and_then(|step| index_of(read, &step)).unwrap_or(liveliest_milestone(read));
+    let evidence = read.terms.evidence_of(index);
     let names_worker =
-        read.is_merge_bounty() || (read.terms.prove_authorship && read.terms.evidence == EvidenceKind::Pull);
+        read.is_merge_bounty() || (read.terms.prove_authorship && evidence == EvidenceKind::Pull);
     Ok(Manifest {
         contract: Quoted(contract.address()),
         case: case(read, worker, now),
         situation: is_ours.then(|| situation(read, index, now, format::utc).text(now)),
         next_step: step.as_ref().map(offer),
-        requires_url: read.terms.evidence != EvidenceKind::Text,
+        requires_url: evidence != EvidenceKind::Text,
         authorship_line: worker.filter(|_| names_worker).map(normalize::authorship_line),
     })
 }

@@ -66,8 +66,9 @@ pub async fn check_work<Fetch: Future<Output = Option<Reply>>>(
     let (Action::Submit(proof) | Action::Resubmit(proof)) = &act.action else {
         return Err(Error::Unsupported("Only work that is to be submitted can be checked."));
     };
-    check_link(&case, &act.action)?;
-    let brief = case.brief(case.index_of(act.milestone)?, worker, &case.terms.evidence.read(proof)?);
+    check_link(&case, &act)?;
+    let index = case.index_of(act.milestone)?;
+    let brief = case.brief(index, worker, &case.terms.evidence_of(index).read(proof)?);
     let dry_run = async {
         if let Some(refusal) = case.refusal_of(&act, worker, now).filter(|_| !case.has_other_rules()) {
             return Err(refusal.into());

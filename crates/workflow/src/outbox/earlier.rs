@@ -113,8 +113,8 @@ impl Outbox {
 }
 
 fn has_entered(case: &CaseFile, step: &Step, from: Address, proof: &Proof) -> bool {
-    let url = input::link(case, &proof.url).unwrap_or_default();
-    let is_this_work = |entry: &EntryFile| match url.as_str() {
+    let url = |index| input::link(case, index, &proof.url).unwrap_or_default();
+    let is_this_work = |entry: &EntryFile| match url(entry.index()).as_str() {
         "" => entry.sender == from,
         url => case.entry_of_link(entry.index(), url).is_some_and(|it| it.number == entry.number),
     };

@@ -94,7 +94,7 @@ pub(super) async fn author_of(
     index: usize,
     url: &str,
 ) -> Option<u64> {
-    let proof = case.terms.evidence.read(&Proof { url: url.into(), text: String::new() }).ok()?;
+    let proof = case.terms.evidence_of(index).read(&Proof { url: url.into(), text: String::new() }).ok()?;
     let brief = case.brief(index, sender.address(), &proof);
     let lookup = normalize::replay(|url| sender.fetch(url), |web| judge::inspect(web, &brief));
     match select(pin!(lookup), pin!(client.sleep(LOOKUP_MS))).await {

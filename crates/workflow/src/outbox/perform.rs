@@ -40,9 +40,11 @@ impl Attempt<'_> {
         // The guards do not look at a call's arguments, so for these only a dry run tells.
         let repeated = match step.action.kind() {
             ActionKind::Submit => error.reason().and_then(|it| it.refusal()) == Some(Refusal::AlreadyEntered),
-            ActionKind::Record | ActionKind::Amend | ActionKind::Extend | ActionKind::Award => {
-                error.reason().is_some()
-            }
+            ActionKind::Record
+            | ActionKind::Amend
+            | ActionKind::Extend
+            | ActionKind::ExtendMilestone
+            | ActionKind::Award => error.reason().is_some(),
             _ => false,
         };
         repeated || matches!(error, Error::NotAllowed { .. })

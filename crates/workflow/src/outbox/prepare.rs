@@ -84,7 +84,7 @@ impl Outbox {
     async fn propose_step(&self, sender: &dyn Sender, contract: &Contract, step: &Step) -> Result<Proposal> {
         let from = sender.address();
         let (case, mut act, now) = self.read_for(contract, step, from).await?;
-        check_link(&case, &act.action)?;
+        check_link(&case, &act)?;
         let (kind, is_judging) = (act.action.kind(), act.action == Action::Evaluate);
         let refused = Error::not_allowed(&case, &act, from, now);
         if !case.has_other_rules() {

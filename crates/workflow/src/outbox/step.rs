@@ -59,9 +59,11 @@ impl EntryName {
         let mut found = match self {
             Self::Number(number) => Vec::from_iter(case.entry(*number)),
             Self::Link(text) => {
-                let url = input::link(case, text).ok().filter(|url| !url.is_empty());
-                let url = url.ok_or(Refusal::EntryNotFound)?;
-                (0..case.milestones.len()).filter_map(|index| case.entry_of_link(index, &url)).collect()
+                let on = |index| {
+                    let url = input::link(case, index, text).ok().filter(|url| !url.is_empty())?;
+                    case.entry_of_link(index, &url)
+                };
+                (0..case.milestones.len()).filter_map(on).collect()
             }
         };
         found.retain(|entry| milestone.is_none_or(|number| number == entry.milestone));
@@ -126,9 +128,12 @@ impl Step {
 
     /// The rules tell a first submission from a revision, and a link from a text. A user need not.
     fn action_on(&self, case: &CaseFile, from: Address, now: Time) -> Action {
+        let named = || Some(self.entry.as_ref()?.find(case, None).ok()?.milestone);
+        // The rules refuse the call for that, whatever its work.
+        let Ok(index) = case.index_of(self.milestone.or_else(named)) else { return self.action.clone() };
         match &self.action {
             Action::Submit(proof) => {
-                let proof = input::proof(case, proof.clone());
+                let proof = input::proof(case, index, proof.clone());
                 let (first, revision) = (Action::Submit(proof.clone()), Action::Resubmit(proof));
                 let offer = |action: &Action| {
                     case.offer_for(&Act::new(self.case, self.milestone, action.clone()), from, now)
@@ -137,9 +142,9 @@ impl Step {
                     offer(&revision).is_ok_and(|it| it.refusal.is_none() || offer(&first).is_err());
                 if is_revision { revision } else { first }
             }
-            Action::Resubmit(proof) => Action::Resubmit(input::proof(case, proof.clone())),
+            Action::Resubmit(proof) => Action::Resubmit(input::proof(case, index, proof.clone())),
             Action::Award { url, percent } if !url.is_empty() => {
-                let link = input::link(case, url).ok().filter(|link| !link.is_empty());
+                let link = input::link(case, index, url).ok().filter(|link| !link.is_empty());
                 Action::Award { url: link.unwrap_or_else(|| url.clone()), percent: *percent }
             }
             action => action.clone(),
@@ -148,14 +153,17 @@ impl Step {
 }
 
 /// The contract's refusal of a link that cannot be read, in words that name the cause, which its own do not.
-pub(super) fn check_link(case: &CaseFile, action: &Action) -> client::Result<()> {
+pub(super) fn check_link(case: &CaseFile, act: &Act) -> client::Result<()> {
     let (Action::Submit(Proof { url, .. }) | Action::Resubmit(Proof { url, .. }) | Action::Award { url, .. }) =
-        action
+        &act.action
     else {
         return Ok(());
     };
-    match (case.terms.evidence.read(&Proof { url: url.clone(), text: String::new() }), input::link(case, url))
-    {
+    let Ok(index) = case.index_of(act.milestone) else { return Ok(()) };
+    match (
+        case.terms.evidence_of(index).read(&Proof { url: url.clone(), text: String::new() }),
+        input::link(case, index, url),
+    ) {
         (Err(refusal), Err(message)) if !trim(url).is_empty() => {
             Err(client::Error::Refused(Reason { message, ..refusal.into() }))
         }

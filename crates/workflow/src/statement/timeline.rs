@@ -152,6 +152,7 @@ fn words(event: &Event) -> &'static str {
         EventKind::HoldReturned => "Held pay returned to the funders by",
         EventKind::AmendmentProposed => "Proposal of new terms changed by",
         EventKind::Amended => "Terms changed by",
+        EventKind::Extended if event.milestone.is_some() => "Due date extended by",
         EventKind::Extended => "Deadline extended by",
         EventKind::CancelRequested => "Cancellation asked by",
         EventKind::Canceled => "Canceled by",

@@ -54,11 +54,7 @@ impl Given {
                 None => Err(format!("The milestone \"{}\" needs a share or an amount.", given.title)),
             };
             let share = problems.note(Field::MilestoneShare(index), share).unwrap_or(0);
-            milestones.push(MilestoneTerms {
-                title: given.title.clone(),
-                criteria: given.criteria.clone(),
-                share,
-            });
+            milestones.push(MilestoneTerms::new(given.title.clone(), given.criteria.clone(), share));
         }
         milestones
     }
@@ -86,6 +82,7 @@ impl Given {
                 .clone()
                 .map(|text| beside(self.description.as_deref().unwrap_or(""), text)),
             repository: self.repo.as_deref().map(trim).unwrap_or_default().into(),
+            any_repository: false,
             repository_id: None,
             branch: self.branch.clone().unwrap_or_default(),
             evidence: self.evidence.unwrap_or(base.evidence),

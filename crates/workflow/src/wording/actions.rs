@@ -56,6 +56,10 @@ pub fn action(case: &CaseFile, offer: Offer, reader: Reader) -> Wording {
             says("Extend deadline", "Gives the worker more time to deliver.")
         }
         ActionKind::Extend => says("Extend deadline", "Moves the deadline later. Nothing else changes."),
+        ActionKind::ExtendMilestone => says(
+            "Extend due date",
+            "Moves this milestone's due date later, up to the case's deadline. Nothing else changes.",
+        ),
         ActionKind::Amend if case.terms.is_hire() && !case.is_creators_alone(now) => {
             let label = if case.amendment.is_some() { "Review new terms" } else { "Change terms" };
             says(label, "The new terms hold once the worker and every funder have sent the same ones.")
@@ -137,7 +141,7 @@ fn claim(case: &CaseFile, offer: Offer, Reader { now, moment, .. }: Reader) -> W
 }
 
 fn resubmit(case: &CaseFile, entry: Option<&EntryFile>) -> Wording {
-    let push = if case.terms.evidence == EvidenceKind::Pull { "Push your changes first. " } else { "" };
+    let push = if is_pull(case, entry) { "Push your changes first. " } else { "" };
     let used = match case.terms.max_revisions.saturating_sub(entry.map_or(0, |entry| entry.revisions_used)) {
         0 | 1 => "the last revision".into(),
         left => format!("one of the {left} revisions left"),
@@ -145,8 +149,12 @@ fn resubmit(case: &CaseFile, entry: Option<&EntryFile>) -> Wording {
     says("Submit revision", format!("{push}This uses {used}."))
 }
 
+fn is_pull(case: &CaseFile, entry: Option<&EntryFile>) -> bool {
+    entry.is_some_and(|entry| case.terms.evidence_of(entry.index()) == EvidenceKind::Pull)
+}
+
 fn awaits_merge(case: &CaseFile, entry: Option<&EntryFile>) -> bool {
-    case.terms.must_be_merged && entry.is_some_and(|entry| entry.merge.is_none())
+    case.terms.must_be_merged && is_pull(case, entry) && entry.is_some_and(|entry| entry.merge.is_none())
 }
 
 fn evaluate(case: &CaseFile, entry: Option<&EntryFile>, judged_by: JudgedBy) -> Wording {

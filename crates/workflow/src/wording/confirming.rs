@@ -35,6 +35,7 @@ pub fn before_confirming(case: &CaseFile, act: &Act, value: Wei, reader: Reader)
             terms::changes(&case.terms, new, reader.moment).iter().map(ToString::to_string).collect()
         }
         Action::Extend { deadline } => vec![format!("The new deadline is {}.", (reader.moment)(*deadline))],
+        Action::ExtendMilestone { due } => vec![format!("The new due date is {}.", (reader.moment)(*due))],
         action => payments(action, &preview_of(case, act, value, reader)),
     };
     let effect =

@@ -274,11 +274,7 @@ fn its_own_dates_and_prices_hold() {
 fn a_hire_with_milestones_is_finished_one_by_one() {
     let on = Deployed::new();
     let Deployed { creator, funder, worker, .. } = &on;
-    let part = |(title, share): (&str, _)| MilestoneTerms {
-        title: title.into(),
-        criteria: "Say done".into(),
-        share,
-    };
+    let part = |(title, share): (&str, _)| MilestoneTerms::new(title.into(), "Say done".into(), share);
     let milestones = [("One", 30), ("Two", 70)].map(part).into();
     let id = creator.open(Terms { milestones, ..terms() }.assigned_to(Some(worker.address())));
     funder.perform(&fund(id)).unwrap();
@@ -418,7 +414,7 @@ fn a_docket_that_was_saved_in_its_first_format_opens_whole() {
 fn entries_outlast_the_timeline_and_a_refund_is_not_guessed_once_a_funder_has_left() {
     let on = Deployed::new();
     let Deployed { creator, funder, worker, stranger, .. } = &on;
-    let part = |title: &str| MilestoneTerms { title: title.into(), criteria: "Say done".into(), share: 50 };
+    let part = |title: &str| MilestoneTerms::new(title.into(), "Say done".into(), 50);
     let id = creator.open(Terms { milestones: ["One", "Two"].map(part).into(), ..terms() });
     funder.perform(&fund(id)).unwrap();
     for (number, percent) in [(1, 60), (2, 0)] {

@@ -8,7 +8,8 @@ use workflow::wording::{self, Reader};
 
 /// The command line, with capitals for what the user fills in.
 pub(crate) fn command(case: &CaseFile, offer: &Offer) -> String {
-    let work = if case.terms.evidence == EvidenceKind::Text { " TEXT" } else { " LINK" };
+    let evidence = case.terms.evidence_of(case.index_of(offer.milestone).unwrap_or(0));
+    let work = if evidence == EvidenceKind::Text { " TEXT" } else { " LINK" };
     let own_name = offer.kind.name().to_lowercase();
     let (name, arguments) = match offer.kind {
         ActionKind::SetTeam => ("team", " ADDRESS=PERCENT..."),
@@ -22,7 +23,7 @@ pub(crate) fn command(case: &CaseFile, offer: &Offer) -> String {
         ActionKind::Vote => ("vote", " PERCENT --reason TEXT"),
         ActionKind::Agree => ("agree", " PERCENT"),
         ActionKind::Award if offer.entry.is_none() => ("award", " LINK"),
-        ActionKind::Extend => ("extend", " WHEN"),
+        ActionKind::Extend | ActionKind::ExtendMilestone => ("extend", " WHEN"),
         ActionKind::Amend if case.amendment.is_some() => ("amend", " --agree"),
         ActionKind::Amend => ("amend", " FLAGS"),
         _ => (&own_name[..], ""),

@@ -1,8 +1,8 @@
 //! Commands as the calls that it takes.
 
 use abi::{Codec, Method};
-use calldata::{Call, Value};
-use escrow::{Act, ActionKind, Command, Terms, Wei};
+use calldata::{Call, Map, Value};
+use escrow::{Act, ActionKind, Command, MilestoneTerms, Terms, Wei};
 
 use crate::{Error, Result};
 
@@ -24,6 +24,7 @@ pub(crate) fn call(command: &Command) -> Result<Call> {
             ActionKind::Drop => lacks!("drop a claim"),
             ActionKind::Amend => lacks!("amend a case"),
             ActionKind::Extend => lacks!("extend a deadline"),
+            ActionKind::ExtendMilestone => lacks!("extend a milestone's due date"),
             ActionKind::Record => lacks!("record a merge"),
             ActionKind::Award => lacks!("award a case"),
             ActionKind::Answer => lacks!("take an answer in a hearing"),
@@ -44,22 +45,37 @@ fn open(terms: &Terms, reward: Wei) -> Result<Call> {
     if !terms.repository.is_empty() && terms.repository != source_repository(terms) {
         return lacks!("name a repository other than its source's");
     }
+    if terms.any_repository {
+        return lacks!("take work outside its source's repository");
+    }
     if !terms.branch.is_empty() {
         return lacks!("name a branch");
     }
     if !terms.checks.is_empty() {
         return lacks!("name checks");
     }
+    if (0..terms.milestones.len()).any(|index| terms.evidence_of(index) != terms.evidence) {
+        return lacks!("give a milestone its own kind of evidence");
+    }
+    if terms.milestones.iter().any(|own| own.due.is_some()) {
+        return lacks!("give a milestone a due date");
+    }
     let given = terms.to_value();
     // It gives a term that is left out its own default, and refuses one that it does not know.
     let is_kept = |(name, value): &(&str, &Value)| match *name {
-        "repository" | "repository_id" | "branch" | "source_text" | "checks" => false,
+        "repository" | "any_repository" | "repository_id" | "branch" | "source_text" | "checks" => false,
         "dispute_window" => **value != Value::Null,
         _ => true,
     };
     let kept = given.as_map().into_iter().flat_map(|map| map.iter()).filter(is_kept);
-    let kept = Value::Map(kept.map(|(name, value)| (name, value.clone())).collect());
-    Ok(Method::OpenCase.call(vec![kept, reward.into()]))
+    let mut kept: Map = kept.map(|(name, value)| (name, value.clone())).collect();
+    kept.insert("milestones", Value::Array(terms.milestones.iter().map(milestone).collect()));
+    Ok(Method::OpenCase.call(vec![kept.into(), reward.into()]))
+}
+
+fn milestone(own: &MilestoneTerms) -> Value {
+    let texts = Map::new().with("title", own.title.as_str()).with("criteria", own.criteria.as_str());
+    texts.with("share", own.share).into()
 }
 
 /// The only repository to which it can bind a case. Empty if the source is not on GitHub.

@@ -55,7 +55,7 @@ macro_rules! with_records {
                 amount, fees, paid, refunded, round, met, attempts, latest, race, lead, restarted_at, voided_at,
                 merges_due, last_window, award, proposals, waiting, score, settlement,
             }
-            MilestoneTerms { title, criteria, share }
+            MilestoneTerms { title, criteria, share, evidence, due }
             PaidPull { author, address, case, milestone, parts, was_by_author }
             Payout { percent, basis, at }
             Pin { pull, issue, page }
@@ -83,7 +83,7 @@ macro_rules! with_records {
                 title, description, criteria, source, source_url, repository, repository_id, branch, evidence, grading,
                 milestones, deadline, assignee, max_revisions, stake_percent, claim_length, dispute_window,
                 named_jurors, must_be_merged, checks_must_pass, prove_authorship, reopen_on_rejection,
-                track_record_bonus, source_text, checks,
+                track_record_bonus, source_text, checks, any_repository,
             }
             Verdict {
                 decision, score, payout, confidence, reason_code, reason, required_revision, missing_requirements,

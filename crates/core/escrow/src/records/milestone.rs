@@ -96,6 +96,11 @@ pub struct Milestone {
 }
 
 impl Milestone {
+    /// Whether it is unsettled and has no live entry.
+    pub fn awaits_work(&self) -> bool {
+        self.settlement.is_none() && self.race.live == 0
+    }
+
     /// The part of the reward still in escrow for this milestone.
     pub fn held(&self) -> Wei {
         self.amount - self.fees - self.paid - self.refunded

@@ -38,7 +38,7 @@ named_enum! {
     }
 }
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct MilestoneTerms {
     /// Empty, like the criteria, for the one milestone of a plain bounty.
     pub title: String,
@@ -46,6 +46,17 @@ pub struct MilestoneTerms {
     pub criteria: String,
     /// A percentage if the shares add up to 100; an amount if they add up to the reward.
     pub share: u128,
+    /// `None` for the case's. Only a hire's named milestones have this, or a due date.
+    pub evidence: Option<EvidenceKind>,
+    /// The last moment for a new entry, never after the case's deadline. It ends nothing and moves no money.
+    pub due: Option<Time>,
+}
+
+impl MilestoneTerms {
+    /// With the case's kind of evidence, and no due date.
+    pub fn new(title: String, criteria: String, share: u128) -> Self {
+        Self { title, criteria, share, evidence: None, due: None }
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -60,11 +71,14 @@ pub struct Terms {
     pub source_text: Option<PinnedIssue>,
     /// `owner/name` in lower case: where a pull request must be aimed. If empty it is the source's, or else any.
     pub repository: String,
+    /// In a hire that names no repository: the source is only what was agreed, and work may be anywhere and of any kind.
+    pub any_repository: bool,
     /// That repository's id, which the funder's client looks up: a call that carries money cannot ask validators,
     /// since some networks keep the money if they disagree. It needs a branch.
     pub repository_id: Option<u64>,
     /// The branch into which it must be merged. If empty it is the default branch as of the first entry.
     pub branch: String,
+    /// For the milestones that name none: see `evidence_of`.
     pub evidence: EvidenceKind,
     pub grading: Grading,
     pub milestones: Vec<MilestoneTerms>,
@@ -102,11 +116,12 @@ impl Default for Terms {
             source_url: String::new(),
             source_text: None,
             repository: String::new(),
+            any_repository: false,
             repository_id: None,
             branch: String::new(),
             evidence: EvidenceKind::Pull,
             grading: Grading::Verdict,
-            milestones: vec![MilestoneTerms { title: String::new(), criteria: String::new(), share: 100 }],
+            milestones: vec![MilestoneTerms { share: 100, ..MilestoneTerms::default() }],
             deadline: None,
             assignee: None,
             max_revisions: limits::DEFAULT_REVISIONS,
@@ -150,6 +165,17 @@ impl Terms {
 
     pub fn is_hire(&self) -> bool {
         self.assignee.is_some()
+    }
+
+    /// What the worker hands in for the milestone at this position.
+    pub fn evidence_of(&self, index: usize) -> EvidenceKind {
+        self.milestones.get(index).and_then(|own| own.evidence).unwrap_or(self.evidence)
+    }
+
+    /// Whether the case or a milestone asks for pull requests. The terms about those bind only such milestones.
+    pub fn takes_pulls(&self) -> bool {
+        self.evidence == EvidenceKind::Pull
+            || self.milestones.iter().any(|own| own.evidence == Some(EvidenceKind::Pull))
     }
 
     /// Whether this is an open bounty for pull requests to one repository.

@@ -37,7 +37,10 @@ impl Case {
                 }
                 None => amount == milestone.amount || amount > milestone.amount - milestone.held(),
             };
-            ensure(may_change, Refusal::MilestoneFixed)?;
+            // An entry is read as its milestone's kind.
+            let keeps_kind = was.is_none_or(|was| was.evidence == is.evidence)
+                || old.evidence_of(index) == new.evidence_of(index);
+            ensure(may_change && (keeps_kind || milestone.awaits_work()), Refusal::MilestoneFixed)?;
             milestone.amount = amount;
             milestone.proposals.clear();
             if !keeps_criteria || old.criteria != new.criteria {
@@ -85,6 +88,15 @@ impl State<'_> {
         self.log(EventKind::Extended, Subject::CASE);
         Ok(())
     }
+
+    pub(super) fn extend_milestone(&mut self, index: usize, due: Time) -> Result<(), Refusal> {
+        let terms = &mut self.case.terms;
+        ensure(due > terms.milestones[index].due.unwrap_or(0).max(self.now), Refusal::DeadlineNotLater)?;
+        terms.check_due(due)?;
+        terms.milestones[index].due = Some(due);
+        self.log(EventKind::Extended, Subject::new(index, None));
+        Ok(())
+    }
 }
 
 impl Transition<'_> {
@@ -94,7 +106,9 @@ impl Transition<'_> {
         // Shares that were amounts no longer add up to a reward that has been added to.
         let whole: Wei = shares(&old).iter().sum();
         let reward = if shares(&terms) == shares(&old) && whole != 100 { whole } else { case.reward() };
-        let mut new = terms.checked(case.creator, now, reward).map_err(|problems| problems[0].1)?;
+        let mut new = terms
+            .checked_after(&old.milestones, case.creator, now, reward)
+            .map_err(|problems| problems[0].1)?;
         let milestones = case.remade(&old, &new)?;
         // A paid pull request is on record under its source, where held pay that goes back must find it again.
         let keeps_source = (new.source, &new.source_url) == (old.source, &old.source_url);

@@ -6,8 +6,8 @@ use super::effects::Subject;
 use super::settlement::Rest;
 use super::{Focus, State, Transition};
 use crate::{
-    Act, Award, Basis, EndReason, Ending, Entry, EntryNumber, EventKind, Inspection, Proof, Proposal,
-    Refusal, ensure,
+    Act, Award, Basis, EndReason, Ending, Entry, EntryNumber, EventKind, EvidenceKind, Inspection, Proof,
+    Proposal, Refusal, ensure,
 };
 
 impl Transition<'_> {
@@ -15,7 +15,7 @@ impl Transition<'_> {
     pub(super) fn focus_on_link(&self, act: &Act, url: &str) -> Result<Focus, Refusal> {
         let (case, named) = (&self.state.case, act.entry.and_then(|number| self.state.entry(number)));
         let index = case.index_of(act.milestone.or(named.as_ref().map(|entry| entry.milestone)))?;
-        let proof = case.terms.evidence.read(&Proof { url: url.into(), ..Proof::default() })?;
+        let proof = case.terms.evidence_of(index).read(&Proof { url: url.into(), ..Proof::default() })?;
         let number = self.entry_for(index, &proof).map(|entry| entry.number);
         ensure(act.entry.is_none_or(|named| Some(named) == number), Refusal::EntryNotFound)?;
         Ok(self.state.focus_on_award(index, number))
@@ -39,7 +39,8 @@ impl Transition<'_> {
     /// Pins a pull request that nobody entered. It takes no part in the race, so it need not be fit to.
     fn nominate(&mut self, index: usize, url: &str) -> Result<Entry, Refusal> {
         ensure(!url.is_empty(), Refusal::EntryNotFound)?;
-        let proof = self.state.case.terms.evidence.read(&Proof { url: url.into(), ..Proof::default() })?;
+        let proof =
+            self.state.case.terms.evidence_of(index).read(&Proof { url: url.into(), ..Proof::default() })?;
         let mut entry = self.new_entry(index, &proof);
         let mut brief = self.brief(&entry, "");
         (brief.pays_author, brief.must_be_merged) = (true, false);
@@ -66,7 +67,9 @@ impl State<'_> {
         let entry = of_link.and_then(|number| self.entry(number));
         let target = self.case.target.as_ref().map(|target| target.repository_id);
         let is_in_place = |entry: &Entry| {
-            self.case.terms.repository.is_empty() || entry.pull.map(|pull| pull.repository_id) == target
+            self.case.terms.repository.is_empty()
+                || self.case.terms.evidence_of(index) != EvidenceKind::Pull
+                || entry.pull.map(|pull| pull.repository_id) == target
         };
         self.focus_on(index, entry.filter(|entry| entry.is_live() || (entry.is_pinned && is_in_place(entry))))
     }

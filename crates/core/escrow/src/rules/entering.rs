@@ -16,12 +16,11 @@ use crate::{
 
 impl Terms {
     /// What makes two entries the same work. In one repository that is the number, whatever the repository is called.
-    pub(crate) fn work_name(&self, proof: &Proof) -> String {
+    pub(crate) fn work_name(&self, index: usize, proof: &Proof) -> String {
+        let evidence = self.evidence_of(index);
         match parse_reference(&proof.url) {
-            _ if self.evidence == EvidenceKind::Text && !proof.text.is_empty() => proof.text.clone(),
-            Ok(link) if self.evidence == EvidenceKind::Pull && !self.repository.is_empty() => {
-                decimal(link.number)
-            }
+            _ if evidence == EvidenceKind::Text && !proof.text.is_empty() => proof.text.clone(),
+            Ok(link) if evidence == EvidenceKind::Pull && !self.repository.is_empty() => decimal(link.number),
             _ => proof.url.clone(),
         }
     }
@@ -92,7 +91,7 @@ impl Transition<'_> {
     pub(super) fn submit(&mut self, index: usize, proof: &Proof) -> Result<(), Refusal> {
         let terms = &self.state.case.terms;
         let (proof, is_hire, is_merge_bounty) =
-            (terms.evidence.read(proof)?, terms.is_hire(), terms.is_merge_bounty());
+            (terms.evidence_of(index).read(proof)?, terms.is_hire(), terms.is_merge_bounty());
         if let Some(entry) = self.live_entry_for(index, &proof) {
             ensure(is_merge_bounty, Refusal::AlreadyEntered)?;
             return self.adopt(entry, proof);
@@ -120,7 +119,8 @@ impl Transition<'_> {
     }
 
     pub(super) fn resubmit(&mut self, mut entry: Entry, proof: &Proof) -> Result<(), Refusal> {
-        let (index, proof) = (entry.index(), self.state.case.terms.evidence.read(proof)?);
+        let index = entry.index();
+        let proof = self.state.case.terms.evidence_of(index).read(proof)?;
         let live = self.live_entry_for(index, &proof).map(|other| other.number);
         ensure(live.is_none_or(|number| number == entry.number), Refusal::AlreadyEntered)?;
         // The same link is still the pull request that was admitted, even if GitHub is down now.
@@ -167,7 +167,7 @@ impl Transition<'_> {
     }
 
     fn entered_work(&self, index: usize, proof: &Proof) -> Slot<EntryNumber> {
-        keys::entered_work(self.state.case.id, index, &self.state.case.terms.work_name(proof))
+        keys::entered_work(self.state.case.id, index, &self.state.case.terms.work_name(index, proof))
     }
 
     /// The latest entry of this work, unless a revision has given it another link.
@@ -175,7 +175,7 @@ impl Transition<'_> {
         let entry = self.state.entry(self.store.get(&self.entered_work(index, proof))?)?;
         let (terms, its_own) =
             (&self.state.case.terms, Proof { url: entry.url.clone(), text: proof.text.clone() });
-        (terms.work_name(&its_own) == terms.work_name(proof)).then_some(entry)
+        (terms.work_name(index, &its_own) == terms.work_name(index, proof)).then_some(entry)
     }
 
     fn live_entry_for(&self, index: usize, proof: &Proof) -> Option<Entry> {

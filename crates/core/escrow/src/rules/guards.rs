@@ -5,7 +5,7 @@ use alloc::vec::Vec;
 use alloy_primitives::Address;
 
 use super::{Focus, State};
-use crate::{ActionKind, Direction, Entry, Hearing, Milestone, Refusal, Time, ensure, limits};
+use crate::{ActionKind, Direction, EndReason, Entry, Hearing, Milestone, Refusal, Time, ensure, limits};
 
 impl State<'_> {
     /// Whether this caller may take the action now, given that it fits.
@@ -71,6 +71,7 @@ impl State<'_> {
                     Refusal::PayBeforeExtending,
                 )
             }
+            ActionKind::ExtendMilestone => ensure(is_creator, Refusal::OnlyCreator),
             ActionKind::Amend => self.may_amend(caller),
             ActionKind::SetTeam => match self.running_claim(caller) {
                 Some(claim) => ensure(claim.entries == 0, Refusal::InvalidStateForTeam),
@@ -80,7 +81,10 @@ impl State<'_> {
             ActionKind::Tip => {
                 ensure(case.last_payees.iter().all(|member| member.address != caller), Refusal::CannotTipSelf)
             }
-            ActionKind::Submit => self.may_submit(focus.index, caller),
+            ActionKind::Submit => {
+                self.may_submit(focus.index, caller)?;
+                ensure(!self.is_late(focus.index), Refusal::MilestoneLate)
+            }
             ActionKind::Agree => {
                 ensure(case.is_funder(caller) || focus.payee == Some(caller), Refusal::OnlyParties)
             }
@@ -217,6 +221,15 @@ impl State<'_> {
     pub(super) fn takes_newcomers(&self) -> Result<(), Refusal> {
         ensure(!self.case.terms.is_past_deadline(self.now), Refusal::DeadlinePassed)?;
         ensure(self.case.canceled.is_none(), Refusal::CaseClosing)
+    }
+
+    /// Whether the due date keeps a new entry out. Work that a reset or an outage ended was in time, and may be
+    /// entered again, or a funder could reset it after the date and leave with it.
+    pub(crate) fn is_late(&self, index: usize) -> bool {
+        let was_cut_short =
+            |it: Entry| it.has_ended_as(EndReason::Stuck) || it.has_ended_as(EndReason::Voided);
+        self.case.terms.milestones[index].due.is_some_and(|due| self.now > due)
+            && !self.case.milestones[index].latest.and_then(|it| self.entry(it)).is_some_and(was_cut_short)
     }
 
     pub(super) fn may_work(&self, caller: Address) -> Result<(), Refusal> {

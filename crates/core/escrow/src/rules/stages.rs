@@ -21,6 +21,10 @@ impl State<'_> {
                 let is_hired = case.terms.is_hire() && case.holder.is_some();
                 ensure(case.terms.deadline.is_some() || is_hired, Refusal::NoDeadline)
             }
+            ActionKind::ExtendMilestone => {
+                ensure(milestone.settlement.is_none(), Refusal::AlreadyFinalized)?;
+                ensure(case.terms.milestones[focus.index].due.is_some(), Refusal::NoDueDate)
+            }
             ActionKind::Release => {
                 let could_lapse =
                     self.claims_in_reach(caller).iter().any(|claim| claim.entries == 0 || !is_on);

@@ -78,8 +78,7 @@ pub(crate) fn on_issue() -> Terms {
 }
 
 pub(crate) fn shares(shares: &[u128]) -> Vec<MilestoneTerms> {
-    let part =
-        |share: &u128| MilestoneTerms { title: "Part".into(), criteria: "It is there".into(), share: *share };
+    let part = |share: &u128| MilestoneTerms::new("Part".into(), "It is there".into(), *share);
     shares.iter().map(part).collect()
 }
 
@@ -276,7 +275,7 @@ impl Scenario {
     /// New work of the kind that the case takes. Each milestone has its own pull request, which gets a new commit.
     fn proof(&mut self, worker: Address) -> Proof {
         let attempt = self.milestone().attempts + 1;
-        match self.case().terms.evidence {
+        match self.case().terms.evidence_of(self.number.unwrap_or(1) as usize - 1) {
             EvidenceKind::Text => text(&format!("done, attempt {attempt}")),
             EvidenceKind::Url => link("https://example.com/work"),
             _ => {

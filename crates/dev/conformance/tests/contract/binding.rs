@@ -339,7 +339,7 @@ fn a_share_that_an_award_no_longer_binds_does_not_price_an_author_out_of_an_appe
 #[test]
 fn agreements_on_two_milestones_do_not_take_turns_to_keep_a_share_without_end() {
     let gets_out = |harness| {
-        let part = MilestoneTerms { title: "Part".into(), criteria: "It is there".into(), share: 50 };
+        let part = MilestoneTerms::new("Part".into(), "It is there".into(), 50);
         let mut race = Race::new(harness, Terms { milestones: vec![part; 2], ..merge_bounty() });
         // Odd entries are on the first milestone, and even ones on the second.
         let last = 4 + 2 * ROUNDS;

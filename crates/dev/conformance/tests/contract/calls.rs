@@ -19,6 +19,7 @@ fn every_command() -> Vec<Command> {
         Action::Drop,
         Action::Amend(Box::new(bounty())),
         Action::Extend { deadline: 9 },
+        Action::ExtendMilestone { due: 9 },
         Action::Record,
         Action::Award { url: proof().url, percent: 60 },
         Action::Release,

@@ -66,7 +66,7 @@ fn an_amendment_cannot_keep_a_pull_request_used_up_by_held_pay_that_goes_back() 
     let paid = |harness| {
         let mut race = Race::among(harness, &[WORKER]);
         // The second milestone keeps the case open, so that it can be amended.
-        let part = |share| MilestoneTerms { title: "Part".into(), criteria: "It is there".into(), share };
+        let part = |share| MilestoneTerms::new("Part".into(), "It is there".into(), share);
         let terms = Terms { milestones: vec![part(GEN), part(1)], ..merge_bounty() };
         race.send(CREATOR, &Command::open(terms.clone(), GEN + 1), GEN + 1).unwrap();
         race.forge.pull(1).worker = None;

@@ -253,7 +253,7 @@ fn junk_pays_the_jurors_once_from_a_bounty_that_only_a_rival_keeps_open() {
 fn funding_and_leaving_moves_nothing_into_a_milestone_that_is_partly_paid() {
     for mut harness in Harness::each() {
         let mut forge = Forge::default();
-        let half = |title: &str| MilestoneTerms { title: title.into(), criteria: "- One".into(), share: 50 };
+        let half = |title: &str| MilestoneTerms::new(title.into(), "- One".into(), 50);
         harness.open(Terms { milestones: vec![half("First"), half("Second")], ..merge_bounty() });
         harness.answer(Answer::Pays(80));
         forge.put_pull(1, Pull::by(AUTHOR).naming(WORKER).merged(harness.kit.time()));

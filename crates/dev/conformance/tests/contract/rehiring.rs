@@ -16,7 +16,7 @@ fn hire(terms: Terms) -> Action {
 impl Race {
     /// The first milestone went to a rival. Entry 1 lost it, and still keeps its worker's expired claim open.
     fn hired_after_a_race(harness: Harness) -> Self {
-        let half = |title: &str| MilestoneTerms { title: title.into(), criteria: "- One".into(), share: 50 };
+        let half = |title: &str| MilestoneTerms::new(title.into(), "- One".into(), 50);
         let terms =
             Terms { milestones: vec![half("First"), half("Second")], stake_percent: 20, ..merge_bounty() };
         let mut race = Self::new(harness, terms.clone());

@@ -34,11 +34,7 @@ fn code_that_was_put_over_storage_of_format_1_leaves_it_alone() {
 #[test]
 fn a_tip_on_a_case_with_the_longest_texts_does_not_store_them_again() {
     let longest = |characters| "𝔘".repeat(characters);
-    let milestone = MilestoneTerms {
-        title: longest(limits::TITLE_CHARS),
-        criteria: longest(limits::CRITERIA_CHARS),
-        share: 5,
-    };
+    let milestone = MilestoneTerms::new(longest(limits::TITLE_CHARS), longest(limits::CRITERIA_CHARS), 5);
     let mut harness = Harness::new(Dialect::V03);
     let (description, milestones) = (longest(limits::DESCRIPTION_CHARS), vec![milestone; limits::MILESTONES]);
     let id = harness.open(Terms { description, milestones, ..bounty() });

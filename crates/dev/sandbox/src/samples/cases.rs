@@ -43,7 +43,7 @@ fn for_issue(issue: &Issue, criteria: &str) -> Terms {
 }
 
 fn milestone(title: &str, criteria: &str, share: u128) -> MilestoneTerms {
-    MilestoneTerms { title: title.into(), criteria: criteria.into(), share }
+    MilestoneTerms::new(title.into(), criteria.into(), share)
 }
 
 fn submit(pull: &Pull) -> Action {

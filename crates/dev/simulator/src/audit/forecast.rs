@@ -76,6 +76,9 @@ fn is_beyond_offer(kind: ActionKind, refusal: Refusal) -> bool {
             matches!(refusal, InvalidTeamSize | InvalidTeamMember | SplitsSum | JurorCannotTakePart)
         }
         ActionKind::Extend => matches!(refusal, DeadlineNotLater | InvalidDeadline),
+        ActionKind::ExtendMilestone => {
+            matches!(refusal, DeadlineNotLater | InvalidDueDate | DueAfterDeadline)
+        }
         ActionKind::Fund => refusal == DepositTooLarge,
         ActionKind::Amend => !matches!(
             refusal,

@@ -26,7 +26,7 @@ fn weight(offer: &Offer, file: &CaseFile) -> usize {
         Cancel | Tip | Award | Extend | Drop | Agree | Amend => 1,
         SetTeam if file.claims.iter().any(|it| it.ended_at.is_none()) => 3,
         SetTeam => 1,
-        WithdrawSubmission | Record | Fund => 2,
+        WithdrawSubmission | Record | Fund | ExtendMilestone => 2,
         Claim => 4,
         Release | Submit | Leave | Flag | Answer => 8,
         Evaluate | Appeal | Escalate => 14,
@@ -113,9 +113,10 @@ impl Dice {
             ActionKind::Tip => Action::Tip,
             ActionKind::Amend => Action::Amend(Box::new(self.amendment(file, step.now))),
             ActionKind::Extend => Action::Extend { deadline: step.now + self.0.u64(..90 * DAY) },
+            ActionKind::ExtendMilestone => Action::ExtendMilestone { due: step.now + self.0.u64(..30 * DAY) },
             ActionKind::SetTeam => Action::SetTeam(self.team()),
-            ActionKind::Submit => Action::Submit(self.proof(file, step)),
-            ActionKind::Resubmit => Action::Resubmit(self.proof(file, step)),
+            ActionKind::Submit => Action::Submit(self.proof(file, offer.milestone, step)),
+            ActionKind::Resubmit => Action::Resubmit(self.proof(file, offer.milestone, step)),
             ActionKind::WithdrawSubmission => Action::WithdrawSubmission,
             ActionKind::Record => Action::Record,
             ActionKind::Evaluate => Action::Evaluate,
@@ -135,7 +136,11 @@ impl Dice {
                 Action::Agree { payout: Some(self.percent(file, offer)).filter(|_| !self.one_in(8)) }
             }
             ActionKind::Award => {
-                let url = if offer.entry.is_none() { self.proof(file, step).url } else { String::new() };
+                let url = if offer.entry.is_none() {
+                    self.proof(file, offer.milestone, step).url
+                } else {
+                    String::new()
+                };
                 Action::Award { url, percent: if self.one_in(2) { 100 } else { self.percent(file, offer) } }
             }
         }
@@ -160,9 +165,9 @@ impl Dice {
     }
 
     /// New work by the caller, or work that has been seen before.
-    pub(super) fn proof(&mut self, file: &CaseFile, step: &mut Step) -> Proof {
+    pub(super) fn proof(&mut self, file: &CaseFile, milestone: Option<u32>, step: &mut Step) -> Proof {
         let (forge, number) = (&mut step.validators.forge, self.0.u64(1..8));
-        let url = match file.terms.evidence {
+        let url = match file.terms.evidence_of(file.index_of(milestone).unwrap_or(0)) {
             _ if self.one_in(40) => "not a link".into(),
             EvidenceKind::Text => String::new(),
             EvidenceKind::Url => format!("https://example.com/{number}"),

@@ -219,7 +219,7 @@ impl<'a> Turn<'a> {
         }
         if file.terms.evidence != EvidenceKind::Pull {
             self.step.caller = squatter;
-            let proof = self.dice.proof(file, self.step);
+            let proof = self.dice.proof(file, None, self.step);
             return self.send_to_milestone(squatter, Action::Submit(proof));
         }
         let mut junk = Pull::by(self.dice.0.u64(100..1000)).naming(squatter);

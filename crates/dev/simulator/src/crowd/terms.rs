@@ -20,7 +20,7 @@ pub fn merge_bounty() -> Terms {
 }
 
 fn part(share: Wei) -> MilestoneTerms {
-    MilestoneTerms { title: "A part".into(), criteria: "It is there".into(), share }
+    MilestoneTerms::new("A part".into(), "It is there".into(), share)
 }
 
 impl Dice {
@@ -64,8 +64,18 @@ impl Dice {
                 reward = shares.iter().sum();
             }
             terms.milestones = shares.into_iter().map(part).collect();
+            // An open bounty is refused them.
+            if self.one_in(if assignee.is_some() { 2 } else { 30 }) {
+                let last = terms.deadline.unwrap_or(Time::MAX);
+                terms.milestones.iter_mut().for_each(|own| self.own_terms(own, now, last));
+            }
         }
         (terms, reward)
+    }
+
+    fn own_terms(&mut self, own: &mut MilestoneTerms, now: Time, last: Time) {
+        own.evidence = self.one_in(2).then(|| self.pick(EvidenceKind::ALL));
+        own.due = (!self.one_in(3)).then(|| (now + self.0.u64(1..20 * DAY)).min(last));
     }
 
     /// The amendment that waits for the other parties, or a new one.
@@ -75,6 +85,10 @@ impl Dice {
             (1.., Some(waiting)) => return waiting.clone(),
             (0 | 1, _) => return self.terms(now).0,
             (2 | 3, _) => terms.deadline = Some(now + self.0.u64(1..60 * DAY)),
+            (4, _) if terms.is_hire() && !terms.is_plain() => {
+                let index = self.0.usize(..terms.milestones.len());
+                self.own_terms(&mut terms.milestones[index], now, Time::MAX);
+            }
             (4 | 5, _) => terms.criteria = format!("It works\nIt passes test {}", self.0.u8(..)),
             (6, _) => terms.milestones = [50, 30, 20].map(part).into(),
             _ => terms.dispute_window = Some(self.pick(&[HOUR, 3 * DAY])),
