@@ -36,12 +36,23 @@ if [[ ${1:-} == --check ]]; then
   exit
 fi
 
+rustc_options=(
+  # One memory.copy or memory.fill is shorter than the loads and stores that would replace it.
+  -Cllvm-args=-max-store-mem{cpy,move,set}=1
+  # These two save instructions on a register machine, and add them here.
+  -Cllvm-args=-disable-lsr -Cllvm-args=-enable-pre=false
+  # The data follows the stack, and an address under 1 MiB takes a byte less.
+  -Clink-arg=-zstack-size=$((896 << 10))
+)
+# Executor v0.2 loads only these features. wasm-opt also fails if a saturating float cast has crept in.
+features=(--mvp-features --enable-{bulk-memory,sign-ext,mutable-globals,multivalue})
+
 for module in "${modules[@]}"; do
-  cargo rustc --package "proofworks-$module" --crate-type cdylib --profile contract --target wasm32-unknown-unknown
-  # Executor v0.2 loads only these features. This also fails if a saturating float cast has crept in.
-  wasm-opt --mvp-features --enable-bulk-memory --enable-sign-ext --enable-mutable-globals --enable-multivalue \
-    -Oz --converge "${CARGO_TARGET_DIR:-target}/wasm32-unknown-unknown/contract/$module.wasm" \
-    -o "crates/onchain/artifacts/$module.wasm"
+  built=crates/onchain/artifacts/$module.wasm
+  cargo rustc --package "proofworks-$module" --crate-type cdylib --profile contract --target wasm32-unknown-unknown \
+    -- "${rustc_options[@]}"
+  wasm-opt "${features[@]}" --low-memory-unused --zero-filled-memory --one-caller-inline-max-function-size 0 \
+    --flatten --rereloop -Oz -Oz "${CARGO_TARGET_DIR:-target}/wasm32-unknown-unknown/contract/$module.wasm" -o "$built"
 done
 digest >$stamp
 wc -c crates/onchain/artifacts/*.wasm
