@@ -3,6 +3,8 @@
 use alloy_primitives::B256;
 use escrow::{Brief, CaseFile, EntryFile, EvidenceKind};
 use leptos::prelude::*;
+use workflow::delivery::{self, Part};
+use workflow::format::counted;
 
 use super::check::{Latest, read_entered, report};
 use super::entry::{author_name, linking};
@@ -44,12 +46,20 @@ pub(super) fn panel(case_view: CaseView) -> AnyView {
 
 fn work(case: &CaseFile, entry: &EntryFile) -> AnyView {
     let mut list = people(case, entry);
-    if !entry.url.is_empty() {
+    let parts = delivery::parts(entry);
+    let pull = entry.pinned_pull().filter(|_| parts.is_empty());
+    let is_following = case.terms.must_be_merged && entry.merge.is_none() && !case.has_other_rules();
+    if !entry.url.is_empty() && parts.is_empty() {
         list.push(("Link", bare_link(&entry.url)));
     }
-    if let Some(pull) = entry.pinned_pull() {
+    if !parts.is_empty() {
+        let rule = match is_following && entry.pull.is_some() {
+            true => "what is merged is judged",
+            false => "later changes are not judged",
+        };
+        list.push(("Pinned", format!("{}; {rule}", counted(parts.len(), "link")).into_any()));
+    } else if let Some(pull) = pull {
         let short = |commit: &str| commit.chars().take(7).collect::<String>();
-        let is_following = case.terms.must_be_merged && entry.merge.is_none() && !case.has_other_rules();
         let rule =
             if is_following { "the commit that is merged is judged" } else { "later commits are not judged" };
         list.push(("Title", prose("", &pull.title)));
@@ -67,13 +77,32 @@ fn work(case: &CaseFile, entry: &EntryFile) -> AnyView {
         list.push((name, prose("bright", &entry.work.text)));
     }
     // The contract holds it, so it can be read while GitHub cannot.
-    let description = entry.pinned_pull().map(|pull| &pull.description).filter(|text| !text.is_empty());
+    let description = pull.map(|pull| &pull.description).filter(|text| !text.is_empty());
     let description =
         description.map(|text| folded("The pull request's description, as pinned", markdown(text)));
     let stored = entry
         .stored_text()
         .map(|stored| folded("The text that was stored, and is judged", stored_text(&stored)));
-    view! { {facts(list)}{description}{stored} }.into_any()
+    let parts = (!parts.is_empty()).then(|| {
+        view! { <ol class="parts" aria-label="Parts of the work">{parts.iter().map(part).collect_view()}</ol> }
+    });
+    view! { {facts(list)}{description}{stored}{parts} }.into_any()
+}
+
+fn part(part: &Part) -> AnyView {
+    let text = part.text.as_ref().map(|text| match part.title {
+        Some(_) => folded("Its description, as pinned", markdown(text)),
+        None => folded("The text that was stored, and is judged", prose("", text)),
+    });
+    view! {
+        <li>
+            <p>{bare_link(&part.url)}</p>
+            {part.title.as_ref().map(|title| prose("bright", title))}
+            {paragraph("dim", part.pinned())}
+            {text}
+        </li>
+    }
+    .into_any()
 }
 
 /// On a merge bounty the author, the payee and the sender can all differ.
@@ -100,6 +129,7 @@ fn people(case: &CaseFile, entry: &EntryFile) -> Vec<Fact> {
 
 fn look(session: Session, brief: Brief, digest: Option<B256>, is_juror: Memo<bool>) -> AnyView {
     match brief.evidence {
+        _ if brief.pin.as_ref().is_some_and(|pin| !pin.parts.is_empty()) => {}
         EvidenceKind::Text => return ().into_any(),
         EvidenceKind::Url if brief.pin.as_ref().is_some_and(|pin| pin.page.is_some()) => {
             return ().into_any();

@@ -3,6 +3,7 @@
 
 pub mod bounty;
 pub mod collecting;
+pub mod delivery;
 #[cfg(test)]
 mod examples;
 pub mod format;

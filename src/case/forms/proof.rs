@@ -3,12 +3,12 @@
 use alloy_primitives::Address;
 use escrow::{Action, ActionKind, EvidenceKind, Proof, Refusal};
 use leptos::prelude::*;
-use normalize::authorship_line;
+use normalize::{PlaceKind, authorship_line, parse_place, parse_reference};
 use workflow::input;
 use workflow::outbox::{Step, check_work};
 
 use super::ActionForm;
-use crate::case::check::{Latest, fetch, report};
+use crate::case::check::{Latest, fetch_unpinned, report};
 use crate::case::evidence::PAGE_NOTE;
 use crate::ui::parts::{button, folded, paragraph};
 use crate::ui::{CopyButton, Field, Look};
@@ -19,13 +19,17 @@ pub(super) fn form(form: ActionForm) -> AnyView {
     let index = case.index_of(offer.milestone).unwrap_or(0);
     let (kind, pays_author) = (case.terms.evidence_of(index), case.is_merge_bounty());
     let revised = offer.entry.and_then(|number| case.entry(number));
-    let earlier =
-        revised.map(|it| Proof { url: it.url.clone(), text: it.work.text.clone() }).unwrap_or_default();
+    let earlier = revised
+        .map(|it| Proof { url: it.url.replace(' ', "\n"), text: it.work.text.clone() })
+        .unwrap_or_default();
+    let is_delivery = case.terms.is_hire() && input::takes_several(&case, index);
     let pull_hint = input::pull_repository(&case, index)
         .map(|name| format!("A link, or its number in {name}. "))
         .unwrap_or_default()
         + match case.terms.must_be_merged && !case.has_other_rules() {
-            true if pays_author => "",
+            true if pays_author => {
+                "To have it judged with an earlier one of yours that was merged, give both."
+            }
             true => "Keep pushing during review: what is merged is judged.",
             false => "Submitting pins its commits. Later pushes are not judged.",
         };
@@ -34,12 +38,10 @@ pub(super) fn form(form: ActionForm) -> AnyView {
         &earlier.url,
         Box::new(move |text| input::link(&case_view.case.read(), index, text)),
     );
-    let read_text = move |text: &str| match kind
-        .read(&Proof { url: link.value().unwrap_or_default(), text: text.into() })
-    {
+    let read_text = move |text: &str| match kind.read(&Proof { url: String::new(), text: text.into() }) {
         Ok(proof) => Ok(proof.text),
         Err(Refusal::ProofRequired) if kind == EvidenceKind::Text => Err("Write the proof text.".into()),
-        Err(Refusal::ProofRequired | Refusal::ProofUrlRequired) => Ok(String::new()),
+        Err(Refusal::ProofRequired | Refusal::ProofUrlRequired) => Ok(normalize::clean_text(text)),
         Err(refusal) => Err(refusal.sentence().into()),
     };
     let text = form.field("text", &earlier.text, Box::new(read_text));
@@ -75,10 +77,17 @@ pub(super) fn form(form: ActionForm) -> AnyView {
         let words = "First add this line to the pull request's description, to show that it is yours:";
         (case.terms.prove_authorship && kind == EvidenceKind::Pull).then(|| worker_line(account, words))
     };
-    let hint = hint.to_owned();
+    let several = match case.terms.takes_only_pulls(index) {
+        _ if !is_delivery => "",
+        true => " For several, give up to 10, one to a line.",
+        false => {
+            " Up to 10 links, one to a line, are judged together: pull requests, commits, files, folders and pages."
+        }
+    };
+    let (hint, rows) = (hint.to_owned() + several, if is_delivery { 3 } else { 0 });
     let fields = view! {
         {line}
-        <Field label value=link.text problem=link.problem keyboard="url" placeholder hint />
+        <Field label value=link.text problem=link.problem keyboard="url" placeholder hint rows />
         <Field label="Note for the judge (optional)" value=text.text problem=text.problem rows=2 />
     };
 
@@ -92,18 +101,27 @@ pub(super) fn form(form: ActionForm) -> AnyView {
         was_tried.set(true);
         let Some((action, contract)) = untrack(|| action().zip(session.deployment())) else { return };
         let step = Step::offered(&case_view.case.read_untracked(), &offer, action);
+        let links = untrack(|| link.value()).unwrap_or_default();
+        let has_texts = escrow::links(&links).any(is_text);
         check.ask(async move {
-            let checked = check_work(&contract, account, &step, |url| fetch(session, url)).await;
+            let fetch = |url| fetch_unpinned(session, url, has_texts);
+            let checked = check_work(&contract, account, &step, fetch).await;
             checked.map_err(|error| error.to_string())
         });
     };
-    let check_button =
-        (kind != EvidenceKind::Url).then(|| button(Look::Plain, "Check before submitting", run_check));
+    let check_button = (kind != EvidenceKind::Url || is_delivery)
+        .then(|| button(Look::Plain, "Check before submitting", run_check));
     view! {
         {form.frame(fields.into_any(), check_button, Box::new(submit))}
         {check.view("the evidence", |checked| report(checked, None))}
     }
     .into_any()
+}
+
+/// Whether it leads to a page, a file or a folder.
+fn is_text(link: &str) -> bool {
+    let is_range = parse_place(link).is_some_and(|place| matches!(place.kind, PlaceKind::Range { .. }));
+    !is_range && parse_reference(link).is_err()
 }
 
 fn worker_line(account: Address, words: &str) -> AnyView {

@@ -72,7 +72,12 @@ pub(crate) enum Command {
     Drop(OnCase),
     /// Enter work, or a revision of it
     #[command(alias = "resubmit")]
-    Submit(Work),
+    Submit {
+        #[command(flatten)]
+        work: Work,
+        #[command(flatten)]
+        github: Github,
+    },
     /// End your entry, which accepts any rejection of it
     Unsubmit(OnEntry),
     /// Have the validators note an entry's merge, new commits or closing, without judging it
@@ -153,7 +158,7 @@ impl Command {
             Self::Team { on, members } => on.step(Action::SetTeam(members)),
             Self::Cancel(on) => on.step(Action::Cancel),
             Self::Release(on) => on.step(Action::Release),
-            Self::Submit(work) => work.step(),
+            Self::Submit { work, .. } => work.step(),
             Self::Unsubmit(on) => on.step(Action::WithdrawSubmission),
             Self::Record(on) => on.step(Action::Record),
             Self::Evaluate { on, .. } => on.step(Action::Evaluate),
@@ -214,7 +219,7 @@ impl Award {
 
 pub(crate) async fn run(session: &Session, command: Command) -> Result<()> {
     let (mut operator, contract) = (Operator::of(session)?, session.contract().await?);
-    if let Command::Evaluate { github, .. } = &command {
+    if let Command::Evaluate { github, .. } | Command::Submit { github, .. } = &command {
         operator = operator.reading(github);
     }
     step::take(&operator, &contract, command.step(&contract).await?).await

@@ -78,7 +78,12 @@ fn entry_meant<'a>(
             entry.is_live() && proof.text.is_empty() && me.is_none_or(|me| has_part(me) && !may_revise(me))
         };
         let named = EntryName::Link(proof.url.clone()).find(case, step.milestone).ok();
-        return Ok(named.filter(is_only_read));
+        // More links than the entry has are new work, although the first names it.
+        let adds_nothing = |entry: &&EntryFile| {
+            let links = workflow::input::link(case, entry.index(), &proof.url).unwrap_or_default();
+            escrow::links(&links).count() <= escrow::links(&entry.url).count()
+        };
+        return Ok(named.filter(is_only_read).filter(adds_nothing));
     }
     if let Some(name) = &step.entry {
         return Ok(Some(name.find(case, step.milestone)?));
@@ -91,11 +96,11 @@ fn entry_meant<'a>(
 
 impl Checked {
     pub(crate) fn json(&self, full: bool) -> Value {
-        let WorkCheck { preview, refusal, .. } = &self.found;
+        let WorkCheck { brief, preview, refusal } = &self.found;
         json!({
             "standing": self.found.standing().name(),
             "facts": view::list(&preview.facts, |fact| {
-                json!({ "kind": fact.kind.name(), "standing": fact.standing.name(), "advice": fact.advice() })
+                json!({ "kind": fact.kind.name(), "standing": fact.standing.name(), "advice": fact.advice(), "link": fact.link_in(brief) })
             }),
             "refusal": refusal.as_ref().map(|reason| json!({ "code": reason.code, "message": reason.message })),
             "entry": self.entry,
@@ -124,7 +129,7 @@ pub(crate) async fn run(session: &Session, args: Args) -> Result<()> {
         };
         out!("Entry {number}.{state}");
     }
-    facts::print(preview, Some(brief.worker).filter(|worker| !worker.is_zero()));
+    facts::print(brief, preview);
     refusal.iter().for_each(|refusal| facts::print_refusal(refusal, checked.found.standing()));
     facts::conclude(checked.found.standing())
 }

@@ -36,7 +36,7 @@ pub(crate) struct OnEntry {
 pub(crate) struct Work {
     #[command(flatten)]
     on: OnMilestone,
-    /// The pull request, issue or page; or the text, for a case that takes text
+    /// The pull request, issue or page; up to 10 links in quotes, in a hire; or the text, for a case that takes text
     #[arg(value_name = "WORK")]
     url: Option<String>,
     /// The work itself for text evidence, or a note beside a link

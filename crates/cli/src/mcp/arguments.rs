@@ -169,7 +169,7 @@ pub(super) struct Work {
     pub(super) case: CaseId,
     /// Counted from 1. Needed when the case has several.
     pub(super) milestone: Option<u32>,
-    /// The pull request, issue or page. A pull request's number is enough if the case has a repository.
+    /// The pull request, issue or page. A pull request's number is enough if the case has a repository. A hire takes up to 10 links with spaces between, also to commits, files and folders. A merge bounty takes your earlier merged pull requests beside a later one.
     #[serde(default)]
     pub(super) url: String,
     /// The work itself for text evidence, or a note beside a link.
@@ -184,7 +184,7 @@ pub(super) struct WorkOrEntry {
     case: CaseId,
     /// Counted from 1. Needed when the case has several, unless the entry is named.
     milestone: Option<u32>,
-    /// The pull request, issue or page. A pull request's number is enough if the case has a repository.
+    /// The pull request, issue or page. A pull request's number is enough if the case has a repository. A hire takes up to 10 links with spaces between, also to commits, files and folders. A merge bounty takes your earlier merged pull requests beside a later one.
     #[serde(default)]
     url: String,
     /// The work itself for text evidence, or a note beside a link.

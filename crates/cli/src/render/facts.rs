@@ -1,17 +1,21 @@
 //! The facts about a submission, as `check` and `evidence` print them.
 
 use anyhow::Result;
-use client::{Address, Reason};
-use escrow::Refusal;
+use client::Reason;
+use escrow::{Brief, Refusal};
 use judge::{EvidencePreview, Standing};
 
 use crate::render::exit::Exit;
 use crate::render::text;
 
 /// Prints each fact with what to do about it.
-pub(crate) fn print(preview: &EvidencePreview, worker: Option<Address>) {
+pub(crate) fn print(brief: &Brief, preview: &EvidencePreview) {
+    let worker = Some(brief.worker).filter(|worker| !worker.is_zero());
     for fact in &preview.facts {
         out!("{:<6}  {}", fact.standing.name().to_uppercase(), fact.kind.label());
+        if let Some(link) = fact.link_in(brief) {
+            out!("        {}", text::line(link));
+        }
         if let Some(advice) = fact.advice() {
             out!("        {advice}");
         }

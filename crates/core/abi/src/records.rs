@@ -43,7 +43,7 @@ record_codecs! {
     Brief {
         title, description, milestone_title, criteria, met, source, source_url, source_text, evidence, grading,
         repository, branch, target, opened_at, must_be_merged, checks_must_pass, pays_author, prove_authorship,
-        is_open_bounty, checks, bonus, worker, proof_url, proof_text, pin,
+        is_open_bounty, checks, bonus, worker, takes_several, proof_url, proof_text, pin,
     }
     Declaration { author, address, created_at }
     LedgerPage { rows, next, total }

@@ -6,7 +6,7 @@ use alloc::vec::Vec;
 use alloy_primitives::{Address, B256};
 use normalize::Forge;
 
-use crate::{Case, EvidenceKind, Grading, Proof, Refusal, SourceKind, Terms, Time, Verdict, ensure};
+use crate::{Case, EvidenceKind, Grading, Part, Proof, Refusal, SourceKind, Terms, Time, Verdict, ensure};
 
 /// An account on a forge. Its id never changes, and is no other forge's; its login can change.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -83,6 +83,8 @@ pub struct Pin {
     pub issue: Option<PinnedIssue>,
     /// The text of the submitted page. Format 1 kept none.
     pub page: Option<String>,
+    /// For a delivery, each link but that of `pull`, in order.
+    pub parts: Vec<Part>,
 }
 
 /// Everything that validators are told about one entry. All of its text is untrusted.
@@ -124,7 +126,9 @@ pub struct Brief {
     /// Track-record points to add to a graded score.
     pub bonus: u8,
     pub worker: Address,
-    /// Canonical, and of the kind that `evidence` asks for. With text evidence it is optional and not fetched.
+    /// Whether the work may be a delivery.
+    pub takes_several: bool,
+    /// One canonical link, or a delivery's. With text evidence it is optional and not fetched.
     pub proof_url: String,
     pub proof_text: String,
     /// `None` for an entry's first inspection. A judging always has one.
@@ -164,6 +168,7 @@ impl Case {
             prove_authorship: for_pulls.prove_authorship && !terms.is_merge_bounty(),
             bonus: 0,
             worker,
+            takes_several: terms.takes_several(index),
             proof_url: proof.url,
             proof_text: proof.text,
             pin: None,

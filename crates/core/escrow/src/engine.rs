@@ -273,7 +273,7 @@ impl Engine<'_> {
 
         entries.iter().for_each(|entry| writes.put(&keys::entry(id, entry.number), entry));
         nodes.iter().for_each(|(node, lead)| writes.put(&keys::node(id, *node), lead));
-        effects.paid_pulls.iter().for_each(|(pull, paid)| writes.put(&keys::paid_pull(&case, *pull), paid));
+        effects.paid_pulls.iter().for_each(|paid| writes.put(&keys::paid_pull(&case, paid.pull), paid));
         for claim in &claims {
             if records.claim(claim.worker).is_none() {
                 writes.put(&keys::claimant(id, case.claim_count), &claim.worker);

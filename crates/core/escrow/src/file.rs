@@ -11,7 +11,7 @@ use crate::rules::{Records, State};
 use crate::{
     Brief, Case, Claim, EndReason, Entry, EntryNumber, Event, EventKind, Hearing, Lead, Line, OtherRules,
     PaidPull, PinnedIssue, PinnedPull, Proof, PullId, Race, Refusal, Stage, Statement, Terms, Time, Verdict,
-    Waiting, Wei, Work,
+    Waiting, Wei, Work, links,
 };
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -22,8 +22,8 @@ pub struct EntryFile {
     pub linked: Option<Address>,
     /// When that last replaced another address, or 0.
     pub link_moved_at: Time,
-    /// While it races: what this creator's cases have paid its payee for the same pull request.
-    pub paid_before: Option<PaidPull>,
+    /// While it races: what this creator's cases have paid its payee for each of its pull requests.
+    pub paid_before: Vec<PaidPull>,
     /// Oldest first, like the statements.
     pub verdicts: Vec<Verdict>,
     pub statements: Vec<Statement>,
@@ -168,11 +168,13 @@ impl CaseFile {
         milestone.decisive_entry().and_then(|number| self.entry(number)).or_else(newest_live)
     }
 
-    /// The latest entry on a milestone with this link, which `EvidenceKind::read` has cleaned.
+    /// The latest entry on a milestone with this link, which `Terms::read_proof` has cleaned. Any of its links names a
+    /// hire's delivery.
     pub fn entry_of_link(&self, index: usize, url: &str) -> Option<&EntryFile> {
         let name = |url: &str| self.terms.work_name(index, &Proof { url: url.into(), ..Proof::default() });
         let wanted = name(url);
-        self.entries_on(index).rfind(|entry| name(&entry.url) == wanted)
+        let has_it = |entry: &EntryFile| self.terms.is_hire() && links(&entry.url).any(|link| link == url);
+        self.entries_on(index).rfind(|entry| name(&entry.url) == wanted || has_it(entry))
     }
 
     /// Whether the milestone still waits for work, and takes none until its due date is extended.
@@ -219,7 +221,7 @@ impl CaseFile {
         }
     }
 
-    /// What validators would be told if this worker submitted this proof, which `EvidenceKind::read` has cleaned.
+    /// What validators would be told if this worker submitted this proof, which `Terms::read_proof` has cleaned.
     pub fn brief(&self, index: usize, worker: Address, proof: &Proof) -> Brief {
         let mut brief = self.brief_from(&self.terms, index, worker, proof.clone());
         if self.has_other_rules() {
@@ -227,6 +229,7 @@ impl CaseFile {
                 (false, self.terms.prove_authorship, 0);
             // An older contract does not wait on unseen code.
             brief.is_open_bounty = false;
+            brief.takes_several = false;
         }
         brief
     }
@@ -342,6 +345,6 @@ impl Records for CaseFile {
     }
 
     fn paid_pull(&self, _: &Case, pull: PullId) -> Option<PaidPull> {
-        self.entries.iter().filter(|file| file.pull == Some(pull)).find_map(|file| file.paid_before.clone())
+        self.entries.iter().flat_map(|file| &file.paid_before).find(|paid| paid.pull == pull).cloned()
     }
 }

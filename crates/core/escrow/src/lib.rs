@@ -9,6 +9,7 @@ mod books;
 mod brief;
 mod command;
 mod dates;
+mod delivery;
 mod engine;
 mod file;
 pub mod limits;
@@ -31,6 +32,7 @@ pub use brief::{
     Author, Brief, Declaration, Inspection, Judgement, Pin, PinnedIssue, PinnedPull, Target, Validators,
 };
 pub use command::{Act, Action, ActionKind, Command, Context, Outcome, Scope};
+pub use delivery::{Part, first_link, links};
 pub use engine::{Setup, credit, execute, initialize, refuse, valid_roster};
 pub use file::{CaseFile, EntryFile, EntryStatus};
 pub use money::{apportion, percent_down};

@@ -9,6 +9,9 @@ pub const TITLE_CHARS: usize = 160;
 pub const DESCRIPTION_CHARS: usize = 7000;
 pub const CRITERIA_CHARS: usize = 7000;
 pub const URL_CHARS: usize = 1000;
+/// In one entry, and their length together.
+pub const LINKS: usize = 10;
+pub const LINKS_CHARS: usize = 2000;
 pub const BRANCH_CHARS: usize = 255;
 pub const CHECK_CHARS: usize = 100;
 pub const CHECKS: usize = 10;

@@ -43,7 +43,7 @@ pub(crate) fn verdict(answer: &str, dossier: &Dossier, evidence: &Evidence) -> O
     };
     // An unreviewed patch that a model approves with doubts is wrong about as often as right.
     let is_doubted = confidence.is_some_and(|confidence| confidence != Confidence::High)
-        && evidence.diff.is_some()
+        && evidence.diffs().next().is_some()
         && !evidence.is_scope_only;
     if decision == Decision::NeedsRevision {
         verdict.required_revision = request;
@@ -114,7 +114,6 @@ pub(crate) fn with_findings(findings: Vec<Finding>, dossier: &Dossier) -> Verdic
 
 /// One for each criterion.
 fn findings(answer: Json<'_>, dossier: &Dossier, evidence: &Evidence) -> Option<Vec<Finding>> {
-    let files = evidence.diff.as_ref().map_or(&[][..], |diff| &diff.files);
     let mut findings = Vec::new();
     for (at, entry) in only(answer, "findings")?.items().enumerate() {
         if whole_number(entry.get("criterion"))? != at as u64 + 1 {
@@ -124,7 +123,7 @@ fn findings(answer: Json<'_>, dossier: &Dossier, evidence: &Evidence) -> Option<
         finding.note = prose(entry, "note", NOTE_CHARS);
         // A path that is not in the diff is the model's invention.
         let path = entry.text_at("file");
-        if files.iter().any(|file| file.path == path) {
+        if evidence.diffs().any(|diff| diff.files.iter().any(|file| file.path == path)) {
             finding.file = shorten(&path, NOTE_CHARS);
         }
         findings.push(finding);

@@ -2,7 +2,7 @@
 
 use alloc::vec::Vec;
 
-use escrow::Refusal;
+use escrow::{Brief, Refusal, links};
 
 /// A condition that a submission must meet.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -12,6 +12,7 @@ pub enum FactKind {
     Authorship,
     Payee,
     Merged,
+    Earlier,
     Checks,
     Changes,
     Seen,
@@ -26,6 +27,7 @@ impl FactKind {
             Self::Authorship => "authorship",
             Self::Payee => "payee",
             Self::Merged => "merged",
+            Self::Earlier => "earlier_work",
             Self::Checks => "checks",
             Self::Changes => "changes",
             Self::Seen => "seen",
@@ -40,6 +42,7 @@ impl FactKind {
             Self::Authorship => "Its description names the worker",
             Self::Payee => "It is clear whom it pays",
             Self::Merged => "It is merged",
+            Self::Earlier => "The other pull requests are its author's, and were merged before it",
             Self::Checks => "Its checks pass",
             Self::Changes => "It changes at least one file",
             Self::Seen => "The judge can read every file that it changes",
@@ -73,10 +76,12 @@ pub struct Fact {
     pub standing: Standing,
     /// What the contract would answer; `None` when it passes.
     pub refusal: Option<Refusal>,
+    /// Which of several links does not meet it, counted from 0.
+    pub link: Option<usize>,
 }
 
 impl Fact {
-    pub(crate) fn new(kind: FactKind, refusal: Option<Refusal>) -> Self {
+    pub(crate) fn new(kind: FactKind, refusal: Option<Refusal>, link: Option<usize>) -> Self {
         let standing = match refusal {
             None => Standing::Pass,
             Some(
@@ -86,13 +91,18 @@ impl Fact {
                 | Refusal::MergedElsewhere
                 | Refusal::MergedBeforeCase
                 | Refusal::MergedAsCopy
-                | Refusal::ChecksFailed
-                | Refusal::EmptyDiff,
+                | Refusal::NotEarlierWork
+                | Refusal::ChecksFailed,
             ) => Standing::Fail,
             Some(refusal) if is_fault_of_link(refusal) => Standing::Fail,
             Some(_) => Standing::Wait,
         };
-        Self { kind, standing, refusal }
+        Self { kind, standing, refusal, link }
+    }
+
+    /// The one among several links that does not meet it.
+    pub fn link_in(self, brief: &Brief) -> Option<&str> {
+        links(&brief.proof_url).nth(self.link?)
     }
 
     /// What to do about it; `None` when it passes.
@@ -111,6 +121,10 @@ pub(crate) fn is_fault_of_link(refusal: Refusal) -> bool {
             | Refusal::IssueNotFound
             | Refusal::IssueIsPull
             | Refusal::PageNotFound
+            | Refusal::NotText
+            | Refusal::CommitNotFound
+            | Refusal::FirstCommit
+            | Refusal::EmptyDiff
             | Refusal::EvidenceTooLarge
             | Refusal::RepositoryMismatch
     )
@@ -118,21 +132,23 @@ pub(crate) fn is_fault_of_link(refusal: Refusal) -> bool {
 
 /// The facts checked so far. A validator stops at the first that fails; a preview goes on to show them all.
 pub(crate) struct Facts {
-    pub(crate) checked: Vec<(FactKind, Option<Refusal>)>,
+    pub(crate) checked: Vec<(FactKind, Option<Refusal>, Option<usize>)>,
+    /// The link that is being read.
+    pub(crate) link: Option<usize>,
     stops_at_failure: bool,
 }
 
 impl Facts {
     pub(crate) fn until_one_fails() -> Self {
-        Self { checked: Vec::new(), stops_at_failure: true }
+        Self { checked: Vec::new(), link: None, stops_at_failure: true }
     }
 
     pub(crate) fn all() -> Self {
-        Self { checked: Vec::new(), stops_at_failure: false }
+        Self { checked: Vec::new(), link: None, stops_at_failure: false }
     }
 
     pub(crate) fn check(&mut self, kind: FactKind, result: Result<(), Refusal>) -> Result<(), Refusal> {
-        self.checked.push((kind, result.err()));
+        self.checked.push((kind, result.err(), self.link));
         if self.stops_at_failure { result } else { Ok(()) }
     }
 }

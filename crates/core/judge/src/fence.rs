@@ -34,6 +34,8 @@ pub mod heading {
     pub const SOURCE_GONE: &str = "THE SOURCE CAN NO LONGER BE READ";
     pub const SOURCE_MAY_DIFFER: &str =
         "THE SOURCE MAY HAVE CHANGED SINCE FUNDING: WHERE THEY CONFLICT, THE CASE DESCRIPTION HOLDS";
+    pub const PARTS: &str = "THE WORK IS IN PARTS, WHICH ARE JUDGED TOGETHER: ";
+    pub const PART: &str = "PART ";
     pub const LINK: &str = "SUBMITTED LINK";
     pub const UNREAD_LINK: &str = "SUBMITTED LINK, NOT FETCHED: IT SHOWS NOTHING";
     pub const PROOF_TEXT: &str = "PROOF TEXT";
@@ -89,6 +91,10 @@ impl Fence {
             previous = c;
         }
         self.0.push('\n');
+    }
+
+    pub(crate) fn append(&mut self, other: &Self) {
+        self.0.push_str(&other.0);
     }
 
     /// The hash of what has been written, before its spacing is marked.

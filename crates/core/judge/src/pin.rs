@@ -2,12 +2,13 @@
 
 use alloc::string::String;
 
-use escrow::{Author, Brief, EvidenceKind, Pin, PinnedIssue, PinnedPull, Refusal, ensure};
+use escrow::{Author, Brief, EvidenceKind, Pin, PinnedIssue, PinnedPull, Refusal, ensure, first_link};
 use normalize::text::{eq_ignore_case, excerpt, hex};
 use normalize::{
     FetchError, Fetcher, PAGE_BUDGET, Pull, PullState, Reference, named_worker, parse_issue, parse_pull,
 };
 
+use crate::delivery;
 use crate::facts::{FactKind, Facts};
 
 // In bytes. The contract stores all of these.
@@ -29,43 +30,55 @@ impl From<Pin> for Found {
 }
 
 pub(crate) fn pin(fetcher: &mut Fetcher<'_>, brief: &Brief, facts: &mut Facts) -> Result<Found, Refusal> {
-    let mut found = Found::default();
+    if brief.is_delivery() && (brief.pin.is_none() || brief.follows_parts()) {
+        return delivery::pin(fetcher, brief, facts);
+    }
+    let (mut found, link) = (Found::default(), first_link(&brief.proof_url));
     match brief.evidence {
         EvidenceKind::Text => {}
-        EvidenceKind::Url => found.pin.page = Some(submitted_page(fetcher, &brief.proof_url)?),
-        EvidenceKind::Issue => {
-            let link = parse_issue(&brief.proof_url).map_err(|_| Refusal::InvalidIssueUrl)?;
-            let issue = fetcher.issue(&link).map_err(|error| match error {
-                FetchError::Missing => Refusal::IssueNotFound,
-                FetchError::IssueIsPull => Refusal::IssueIsPull,
-                error => too_large_or(error, Refusal::IssueFetchFailed),
-            })?;
-            found.pin.issue = Some(pinned_issue(&issue.title, &issue.body));
-        }
+        EvidenceKind::Url => found.pin.page = Some(submitted_page(fetcher, link)?),
+        EvidenceKind::Issue => found.pin.issue = Some(pin_issue(fetcher, link)?),
         EvidenceKind::Pull => {
-            let link = parse_pull(&brief.proof_url).map_err(|_| Refusal::InvalidPullUrl)?;
-            let pull = fetcher.pull(&link).map_err(|error| match error {
-                FetchError::Missing => Refusal::PullNotFound,
-                error => too_large_or(error, Refusal::PullFetchFailed),
-            })?;
-            if let Some(is_same) = is_in_repository(fetcher, brief, &link, &pull)? {
-                facts.check(FactKind::SameRepository, ensure(is_same, Refusal::RepositoryMismatch))?;
-            }
-            let is_own_merge = pull.merged_at.is_some()
-                && brief.counts_merges()
-                && fetcher
-                    .is_own_merge(&pull)
-                    .map_err(|error| too_large_or(error, Refusal::PullFetchFailed))?;
-            let mut pinned = pinned_pull(&pull, is_own_merge);
-            if brief.pin.is_some() {
-                // The words that were first pinned stand, so the leader need not publish any again.
-                (pinned.title, pinned.description) = Default::default();
-            }
-            found.pin.pull = Some(pinned);
-            found.pull = Some(pull);
+            let (pinned, pull) = pin_pull(fetcher, brief, link, facts)?;
+            (found.pin.pull, found.pull) = (Some(pinned), Some(pull));
         }
     }
     Ok(found)
+}
+
+pub(crate) fn pin_issue(fetcher: &mut Fetcher<'_>, link: &str) -> Result<PinnedIssue, Refusal> {
+    let link = parse_issue(link).map_err(|_| Refusal::InvalidIssueUrl)?;
+    let issue = fetcher.issue(&link).map_err(|error| match error {
+        FetchError::Missing => Refusal::IssueNotFound,
+        FetchError::IssueIsPull => Refusal::IssueIsPull,
+        error => unreadable_or(error, Refusal::IssueFetchFailed),
+    })?;
+    Ok(pinned_issue(&issue.title, &issue.body))
+}
+
+pub(crate) fn pin_pull(
+    fetcher: &mut Fetcher<'_>,
+    brief: &Brief,
+    link: &str,
+    facts: &mut Facts,
+) -> Result<(PinnedPull, Pull), Refusal> {
+    let link = parse_pull(link).map_err(|_| Refusal::InvalidPullUrl)?;
+    let pull = fetcher.pull(&link).map_err(|error| match error {
+        FetchError::Missing => Refusal::PullNotFound,
+        error => unreadable_or(error, Refusal::PullFetchFailed),
+    })?;
+    if let Some(is_same) = is_in_repository(fetcher, brief, &link, &pull)? {
+        facts.check(FactKind::SameRepository, ensure(is_same, Refusal::RepositoryMismatch))?;
+    }
+    let is_own_merge = pull.merged_at.is_some()
+        && brief.counts_merges()
+        && fetcher.is_own_merge(&pull).map_err(|error| unreadable_or(error, Refusal::PullFetchFailed))?;
+    let mut pinned = pinned_pull(&pull, is_own_merge);
+    if brief.pin.is_some() {
+        // The words that were first pinned stand, so the leader need not publish any again.
+        (pinned.title, pinned.description) = Default::default();
+    }
+    Ok((pinned, pull))
 }
 
 /// An issue's text as the contract stores it.
@@ -94,12 +107,11 @@ fn pinned_pull(pull: &Pull, is_own_merge: bool) -> PinnedPull {
     }
 }
 
-fn submitted_page(fetcher: &mut Fetcher<'_>, url: &str) -> Result<String, Refusal> {
+pub(crate) fn submitted_page(fetcher: &mut Fetcher<'_>, url: &str) -> Result<String, Refusal> {
     match fetcher.page(url, PAGE_BUDGET) {
         Ok(text) if !text.is_empty() => Ok(text),
-        Err(FetchError::TooLarge) => Err(Refusal::EvidenceTooLarge),
-        Err(error) if error.is_temporary() => Err(Refusal::PageDown),
-        _ => Err(Refusal::PageNotFound),
+        Ok(_) | Err(FetchError::Missing) => Err(Refusal::PageNotFound),
+        Err(error) => Err(unreadable_or(error, Refusal::PageDown)),
     }
 }
 
@@ -126,6 +138,10 @@ fn is_in_repository(
     Ok(Some(id == Some(pull.repository_id)))
 }
 
-pub(crate) fn too_large_or(error: FetchError, refusal: Refusal) -> Refusal {
-    if error == FetchError::TooLarge { Refusal::EvidenceTooLarge } else { refusal }
+pub(crate) fn unreadable_or(error: FetchError, refusal: Refusal) -> Refusal {
+    match error {
+        FetchError::TooLarge => Refusal::EvidenceTooLarge,
+        FetchError::NotText => Refusal::NotText,
+        _ => refusal,
+    }
 }

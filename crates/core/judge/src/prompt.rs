@@ -6,10 +6,10 @@ use alloc::vec::Vec;
 use alloy_primitives::B256;
 use escrow::{Brief, EvidenceKind, Lens, SourceKind};
 use normalize::text::{decimal, join};
-use normalize::{CheckState, Checks, Diff, PullState};
+use normalize::{CheckState, Checks, PullState};
 
 use crate::fence::{Fence, heading};
-use crate::{Evidence, open_criteria};
+use crate::{Commits, Evidence, Exhibit, open_criteria};
 
 const OPENING: &str = "\
 You are one of several independent judges of work submitted for payment from an escrow. \
@@ -118,22 +118,17 @@ impl Dossier {
         write_case(&mut fence, brief, &criteria, evidence);
         write_work(&mut fence, brief, evidence);
         let start = fence.len();
-        if let Some(pull) = &evidence.pin.pull {
-            fence.section(heading::PULL_TITLE, &pull.title);
-            fence.section(heading::PULL_DESCRIPTION, &pull.description);
-        }
+        write_each(&mut fence, brief, evidence, write_claims);
         // The author's claims say nothing of scope. They stay in the digest, which a merge must not change.
         let hidden = start..if evidence.is_scope_only { fence.len() } else { start };
-        if let Some(diff) = &evidence.diff {
-            write_diff(&mut fence, diff);
-        }
+        write_each(&mut fence, brief, evidence, write_diff);
         let digest = fence.digest();
         // Its author may be the worker, or the payer. The description is as it was when the case was funded.
         if brief.source != SourceKind::Manual && !brief.description.is_empty() {
             fence.heading(&[heading::SOURCE_MAY_DIFFER]);
         }
-        write_surroundings(&mut fence, evidence);
-        write_status(&mut fence, brief, evidence);
+        write_each(&mut fence, brief, evidence, write_surroundings);
+        write_each(&mut fence, brief, evidence, write_status);
         Self { criteria, is_scope_only: evidence.is_scope_only, text: fence.close(hidden), digest }
     }
 
@@ -171,7 +166,8 @@ fn write_case(fence: &mut Fence, brief: &Brief, criteria: &[String], evidence: &
         fence.section(&join(&[heading::CRITERION, &decimal(number)]), criterion);
     }
     fence.section(heading::SOURCE_LINK, &brief.source_url);
-    let pinned_source = evidence.pin.issue.as_ref().filter(|_| brief.evidence != EvidenceKind::Issue);
+    let pinned_source = evidence.exhibits.first().and_then(|first| first.pin.issue.as_ref());
+    let pinned_source = pinned_source.filter(|_| brief.evidence != EvidenceKind::Issue);
     if let Some(issue) = brief.source_text.as_ref().or(pinned_source) {
         fence.section(heading::SOURCE_TITLE, &issue.title);
         // An imported case already has the issue's text as its description.
@@ -189,19 +185,52 @@ fn write_work(fence: &mut Fence, brief: &Brief, evidence: &Evidence) {
         fence.heading(&[heading::PROOF_TEXT]);
         return fence.quote(&brief.proof_text);
     }
-    fence.section(heading::LINK, &brief.proof_url);
-    fence.section(heading::WORKER_NOTE, &brief.proof_text);
-    fence.section(heading::PAGE, evidence.pin.page.as_deref().unwrap_or(""));
-    if let Some(issue) = evidence.pin.issue.as_ref().filter(|_| brief.evidence == EvidenceKind::Issue) {
-        fence.section(heading::ISSUE_TITLE, &issue.title);
-        fence.section(heading::ISSUE_TEXT, &issue.body);
+    if evidence.exhibits.len() > 1 {
+        fence.heading(&[heading::PARTS, &decimal(evidence.exhibits.len() as u64)]);
     }
-    if let Some(pull) = &evidence.pin.pull {
-        fence.section(heading::COMMITS, &join(&[&pull.repository, " ", &pull.base, "...", &pull.head]));
+    write_each(fence, brief, evidence, |fence, _, exhibit| fence.section(heading::LINK, &exhibit.link));
+    fence.section(heading::WORKER_NOTE, &brief.proof_text);
+    write_each(fence, brief, evidence, write_pin);
+}
+
+/// Where there are several links, what is written of each comes under its number.
+fn write_each(
+    fence: &mut Fence,
+    brief: &Brief,
+    evidence: &Evidence,
+    write: fn(&mut Fence, &Brief, &Exhibit),
+) {
+    for (number, exhibit) in (1..).zip(&evidence.exhibits) {
+        let mut own = Fence::default();
+        write(&mut own, brief, exhibit);
+        if evidence.exhibits.len() > 1 && own.len() > 0 {
+            fence.heading(&[heading::PART, &decimal(number)]);
+        }
+        fence.append(&own);
     }
 }
 
-fn write_diff(fence: &mut Fence, diff: &Diff) {
+fn write_pin(fence: &mut Fence, brief: &Brief, exhibit: &Exhibit) {
+    fence.section(heading::PAGE, exhibit.pin.page.as_deref().unwrap_or(""));
+    if let Some(issue) = exhibit.pin.issue.as_ref().filter(|_| brief.evidence == EvidenceKind::Issue) {
+        fence.section(heading::ISSUE_TITLE, &issue.title);
+        fence.section(heading::ISSUE_TEXT, &issue.body);
+    }
+    if let Some(Commits { repository, base, head }) = &exhibit.commits {
+        let dots = if base.is_empty() { "" } else { "..." };
+        fence.section(heading::COMMITS, &join(&[repository, " ", base, dots, head]));
+    }
+}
+
+fn write_claims(fence: &mut Fence, _: &Brief, exhibit: &Exhibit) {
+    if let Some(pull) = &exhibit.pin.pull {
+        fence.section(heading::PULL_TITLE, &pull.title);
+        fence.section(heading::PULL_DESCRIPTION, &pull.description);
+    }
+}
+
+fn write_diff(fence: &mut Fence, _: &Brief, exhibit: &Exhibit) {
+    let Some(diff) = &exhibit.diff else { return };
     let (files, unseen) = (decimal(diff.files.len() as u64), decimal(diff.unseen() as u64));
     fence.heading(&[heading::DIFF, &files, " files, ", &unseen, " of them not shown whole"]);
     if diff.may_have_more_files() {
@@ -216,8 +245,8 @@ fn write_diff(fence: &mut Fence, diff: &Diff) {
     }
 }
 
-fn write_surroundings(fence: &mut Fence, evidence: &Evidence) {
-    for file in &evidence.surroundings {
+fn write_surroundings(fence: &mut Fence, _: &Brief, exhibit: &Exhibit) {
+    for file in &exhibit.surroundings {
         fence.section(heading::SURROUNDINGS, &file.path);
         for (first_line, text) in &file.passages {
             fence.section(&join(&[heading::FROM_LINE, &decimal(*first_line)]), text);
@@ -225,17 +254,17 @@ fn write_surroundings(fence: &mut Fence, evidence: &Evidence) {
     }
 }
 
-fn write_status(fence: &mut Fence, brief: &Brief, evidence: &Evidence) {
-    let Some(state) = evidence.state else { return };
+fn write_status(fence: &mut Fence, brief: &Brief, exhibit: &Exhibit) {
+    let Some(state) = exhibit.state else { return };
     // GitHub calls a copy of merged work merged too, which must not meet a criterion that asks for a merge.
     let is_copy = brief.counts_merges()
-        && evidence.pin.pull.as_ref().is_some_and(|pull| pull.merged_at.is_some() && !pull.is_own_merge);
+        && exhibit.pin.pull.as_ref().is_some_and(|pull| pull.merged_at.is_some() && !pull.is_own_merge);
     fence.heading(&[heading::STATE, if is_copy { PullState::Closed } else { state }.phrase()]);
-    if evidence.has_moved_on {
+    if exhibit.has_moved_on {
         fence.heading(&[heading::MOVED_ON]);
     }
     // Running checks read the same as none, so the prompt changes once, when the last of them ends.
-    let state = evidence.checks.as_ref().map_or(CheckState::None, Checks::state);
+    let state = exhibit.checks.as_ref().map_or(CheckState::None, Checks::state);
     fence.heading(&[heading::CHECKS, state.phrase()]);
     // Whoever runs a check names it, perhaps after funding, so only the names in the terms are shown.
     brief.checks.iter().for_each(|name| fence.quote(name));

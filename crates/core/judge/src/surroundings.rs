@@ -27,9 +27,11 @@ pub struct Surroundings {
 }
 
 /// Reads the edited source files, tests last, and keeps as many lines around each change as the budget allows.
-/// `read` gives a file's text after the change, or `None` if there is none to be had.
+/// `read` gives a file's text after the change, or `None` if there is none to be had. The limits are divided
+/// among `sharers` diffs.
 pub fn surroundings<E>(
     diff: &Diff,
+    sharers: usize,
     mut read: impl FnMut(&File) -> Result<Option<String>, E>,
 ) -> Result<Vec<Surroundings>, E> {
     let mut edited = Vec::new();
@@ -38,12 +40,16 @@ pub fn surroundings<E>(
             // The patch of a new or deleted file is all of it.
             let is_edited = !matches!(file.status, "added" | "removed") && !file.patch.is_empty();
             let is_test = contains_ignore_case(&file.path, "test");
-            if is_edited && file.is_source() && is_test == wants_tests && edited.len() < SURROUNDED_FILES {
+            if is_edited
+                && file.is_source()
+                && is_test == wants_tests
+                && edited.len() * sharers < SURROUNDED_FILES
+            {
                 edited.push((file, if is_test { 1 } else { 4 }));
             }
         }
     }
-    let (mut found, mut left) = (Vec::new(), SURROUNDINGS_BUDGET);
+    let (mut found, mut left) = (Vec::new(), SURROUNDINGS_BUDGET / sharers);
     let mut shares_left: usize = edited.iter().map(|(_, shares)| shares).sum();
     for (file, shares) in edited {
         let fits = |text: &String| text.len() <= LARGEST_FILE && pieces(text, "\n").nth(MOST_LINES).is_none();

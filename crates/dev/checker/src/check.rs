@@ -138,7 +138,7 @@ fn in_text(phrase: &str, rule: &Rule, submission: &Submission) -> Option<Observa
 
 /// The name and the text of what a scope means for this kind of evidence.
 fn prose(scope: &Scope, submission: &Submission) -> Option<(&'static str, String)> {
-    let text = |heading| submission.text(heading).unwrap_or("").to_owned();
+    let text = |heading| submission.text(heading).unwrap_or_default();
     let has = |heading| submission.text(heading).is_some();
     let (title, body, whole) = if submission.is_pull() {
         (heading::PULL_TITLE, heading::PULL_DESCRIPTION, "pull request")

@@ -48,18 +48,20 @@ impl Submission {
         (!criteria.is_empty()).then_some(Self { is_graded, criteria, files, sections })
     }
 
-    /// The text under a heading.
-    pub(crate) fn text(&self, heading: &str) -> Option<&str> {
-        self.sections.iter().find(|section| section.heading == heading).map(|section| section.text.as_str())
+    /// The text under a heading, in all parts of the work.
+    pub(crate) fn text(&self, heading: &str) -> Option<String> {
+        let sections = self.sections.iter().filter(|section| section.heading == heading);
+        sections.map(|section| section.text.clone()).reduce(|all, next| all + "\n\n" + &next)
     }
 
-    /// The rest of the heading that starts with `start`.
+    /// The rest of the heading that starts with `start`. `None` too if the parts of the work differ in it.
     pub(crate) fn summary(&self, start: &str) -> Option<&str> {
-        self.sections.iter().find_map(|section| section.heading.strip_prefix(start))
+        let mut found = self.sections.iter().filter_map(|section| section.heading.strip_prefix(start));
+        found.next().filter(|first| found.all(|other| other == *first))
     }
 
     pub(crate) fn is_pull(&self) -> bool {
-        self.summary(heading::DIFF).is_some()
+        self.sections.iter().any(|section| section.heading.starts_with(heading::DIFF))
     }
 
     /// Whether every changed file is listed under its full path. Validators' filter turns `…` into three dots.

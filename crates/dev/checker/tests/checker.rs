@@ -2,7 +2,7 @@
 
 use checker::{CannotCheck, HAND_LABEL, LABEL, Ruling};
 use escrow::{Brief, Decision, EvidenceKind, Grading, Pin, PinnedPull, Verdict};
-use judge::{Dossier, Evidence, Model};
+use judge::{Dossier, Evidence, Exhibit, Model};
 use normalize::{Diff, PullState};
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
@@ -45,12 +45,13 @@ fn pull(criteria: &str) -> Work {
             .into(),
         ..PinnedPull::default()
     };
-    let evidence = Evidence {
+    let exhibit = Exhibit {
         pin: Pin { pull: Some(pull), ..Pin::default() },
         diff: Diff::parse(&files.to_string(), "").ok(),
         state: Some(PullState::Open),
-        ..Evidence::default()
+        ..Exhibit::default()
     };
+    let evidence = Evidence { exhibits: vec![exhibit], is_scope_only: false };
     (Brief { evidence: EvidenceKind::Pull, ..text(criteria, "").0 }, evidence)
 }
 
@@ -205,8 +206,9 @@ fn the_criteria_that_cannot_be_checked_are_named() {
 #[test]
 fn an_unseen_patch_is_not_taken_for_an_unchanged_one() {
     let with_withheld_patch = |criterion: &str| {
-        let (brief, evidence) = pull(criterion);
-        (brief, Evidence { diff: Diff::parse(r#"{"files": [{"filename": "big.py"}]}"#, "").ok(), ..evidence })
+        let (brief, mut evidence) = pull(criterion);
+        evidence.exhibits[0].diff = Diff::parse(r#"{"files": [{"filename": "big.py"}]}"#, "").ok();
+        (brief, evidence)
     };
     assert_each("The diff must not add `eval(`\nThe diff adds `x`", with_withheld_patch, None);
     assert_each("The diff touches big.py", with_withheld_patch, Some(100));

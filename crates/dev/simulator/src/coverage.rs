@@ -63,6 +63,7 @@ impl Coverage {
                 self.count("paid less what it had before", payment.spared > 0);
                 self.count("paid in a later round", entry.round > 0);
                 self.count("paid by several funders", file.funders.len() > 1);
+                self.count("paid for several pull requests", !entry.other_pulls.is_empty());
                 self.count("paid to a team", entry.payees.len() > 1);
                 self.count("paid in a hire", file.terms.assignee.is_some());
             }

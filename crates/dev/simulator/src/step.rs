@@ -28,10 +28,11 @@ pub enum Move {
     ShamFlag,
     FriendVotes,
     NameJuror,
+    FollowUp,
 }
 
 impl Move {
-    pub const ALL: [Self; 20] = [
+    pub const ALL: [Self; 21] = [
         Self::Contribute,
         Self::Push,
         Self::Merge,
@@ -52,6 +53,7 @@ impl Move {
         Self::ShamFlag,
         Self::FriendVotes,
         Self::NameJuror,
+        Self::FollowUp,
     ];
 }
 

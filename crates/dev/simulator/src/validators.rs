@@ -2,8 +2,8 @@
 
 use alloy_primitives::{Address, B256};
 use escrow::{
-    Brief, Confidence, Decision, Declaration, EvidenceKind, Finding, Inspection, Judgement, Met, Pin,
-    PinnedIssue, PinnedPull, ReasonCode, Refusal, Validators, Verdict, ensure,
+    Brief, Confidence, Decision, Declaration, EvidenceKind, Finding, Inspection, Judgement, Met, Part, Pin,
+    PinnedIssue, PinnedPull, ReasonCode, Refusal, Validators, Verdict, ensure, first_link, links,
 };
 
 use crate::Forge;
@@ -77,8 +77,23 @@ impl Forge {
         self.page.clone().map(|body| PinnedIssue { title: "Crash on empty input".into(), body })
     }
 
-    fn pin_pull(&self, brief: &Brief) -> Result<Pin, Refusal> {
-        let (number, pull) = self.find_pull(&brief.proof_url).ok_or(Refusal::PullNotFound)?;
+    /// Any link of a delivery that is not to a pull request has the text of the one page.
+    fn pin_delivery(&self, brief: &Brief) -> Result<Pin, Refusal> {
+        let mut pin = Pin::default();
+        for link in links(&brief.proof_url) {
+            pin.parts.push(match normalize::parse_pull(link) {
+                Ok(_) => Part { pull: self.pin_pull(brief, link)?.pull, ..Part::default() },
+                Err(_) => Part { text: self.page.clone().ok_or(Refusal::PageNotFound)?, ..Part::default() },
+            });
+        }
+        if brief.evidence == EvidenceKind::Pull && pin.parts[0].pull.is_some() {
+            pin.pull = pin.parts.remove(0).pull;
+        }
+        Ok(pin)
+    }
+
+    fn pin_pull(&self, brief: &Brief, link: &str) -> Result<Pin, Refusal> {
+        let (number, pull) = self.find_pull(link).ok_or(Refusal::PullNotFound)?;
         let wanted = brief.target.as_ref().map(|target| target.repository_id);
         let is_anywhere = wanted.is_none() && brief.repository.is_empty();
         let wanted = wanted.or_else(|| self.find_repository(&brief.repository));
@@ -114,7 +129,7 @@ impl Forge {
                 !self.is_down,
                 if is_diff_alone { Refusal::FilesFetchFailed } else { Refusal::PullFetchFailed },
             )?;
-            let found = self.find_pull(&brief.proof_url).map(|(_, pull)| pull.repository_id);
+            let found = self.find_pull(first_link(&brief.proof_url)).map(|(_, pull)| pull.repository_id);
             ensure(found == Some(pinned.repository_id), Refusal::PullHidden)?;
         }
         Ok(())
@@ -127,7 +142,10 @@ impl Validators for ScriptedValidators {
         let pin = match brief.evidence {
             EvidenceKind::Text => Ok(Pin::default()),
             _ if forge.is_down => return Inspection::Unreachable,
-            EvidenceKind::Pull => forge.pin_pull(brief),
+            _ if brief.is_delivery() && (brief.pin.is_none() || brief.follows_parts()) => {
+                forge.pin_delivery(brief)
+            }
+            EvidenceKind::Pull => forge.pin_pull(brief, first_link(&brief.proof_url)),
             EvidenceKind::Url => forge
                 .page
                 .clone()

@@ -70,7 +70,7 @@ pub(super) fn is_worked_here(case: &CaseFile) -> bool {
 }
 
 pub(super) fn pull_number(entry: &EntryFile) -> Option<u64> {
-    normalize::parse_pull(&entry.url).ok().map(|link| link.number)
+    normalize::parse_pull(escrow::first_link(&entry.url)).ok().map(|link| link.number)
 }
 
 /// The number of the milestone that a pull request must be for. Where there is a choice, its author makes it.

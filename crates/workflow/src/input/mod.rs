@@ -2,6 +2,7 @@
 
 mod choices;
 mod github;
+mod links;
 mod lists;
 mod numbers;
 mod time;
@@ -12,4 +13,5 @@ pub use self::github::{login, repository};
 pub use self::lists::{address, addresses, member, team};
 pub use self::numbers::{amount, case_number, percent, small_number, whole_number};
 pub use self::time::{Deadline, day_end, day_start, deadline, length};
-pub use self::work::{link, proof, pull_repository};
+pub(crate) use self::work::read_link;
+pub use self::work::{delivery, link, proof, pull_repository, takes_several};

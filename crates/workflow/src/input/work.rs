@@ -1,8 +1,12 @@
 //! The work that is handed in.
 
-use escrow::{Case, EvidenceKind, Proof};
+use alloy_primitives::Address;
+use client::Reason;
+use escrow::{Case, CaseFile, EvidenceKind, Proof, Refusal, Terms};
 use normalize::text::{parse_decimal, trim};
-use normalize::{parse_issue, parse_pull, parse_web_url};
+use normalize::{LinkError, parse_issue, parse_pull, parse_web_url};
+
+use super::links::{links_in, unreadable};
 
 /// The repository that a milestone's pull request has to be in, if the terms fix one.
 pub fn pull_repository(case: &Case, index: usize) -> Option<String> {
@@ -10,26 +14,79 @@ pub fn pull_repository(case: &Case, index: usize) -> Option<String> {
     is_fixed.then(|| case.terms.repository.clone())
 }
 
-/// The canonical link to work on this milestone, or nothing if it takes text. It says more exactly than the
-/// contract would what is wrong with a link. Where there is a [`pull_repository`], a number is enough.
-pub fn link(case: &Case, index: usize, text: &str) -> Result<String, String> {
-    let link = match case.terms.evidence_of(index) {
+/// Whether the milestone takes a delivery of several links. An older contract never does.
+pub fn takes_several(case: &CaseFile, index: usize) -> bool {
+    case.terms.takes_several(index) && !case.has_other_rules()
+}
+
+/// The canonical link to work on this milestone, or a delivery's links, or nothing if it takes text. It says more
+/// exactly than the contract would what is wrong with a link. Where there is a [`pull_repository`], a number is enough.
+pub fn link(case: &CaseFile, index: usize, text: &str) -> Result<String, String> {
+    read_link(case, index, text).map_err(|reason| reason.message)
+}
+
+/// The same, with the code that the contract would give.
+pub(crate) fn read_link(case: &CaseFile, index: usize, text: &str) -> Result<String, Reason> {
+    let kind = case.terms.evidence_of(index);
+    let pull_of = |number| Some(format!("{}#{number}", pull_repository(case, index)?));
+    let one = match kind {
         EvidenceKind::Pull => {
-            let number = parse_decimal(trim(text).trim_start_matches('#'));
-            let short =
-                pull_repository(case, index).zip(number).map(|(name, number)| format!("{name}#{number}"));
+            let short = parse_decimal(trim(text).trim_start_matches('#')).and_then(pull_of);
             parse_pull(short.as_deref().unwrap_or(text)).map(|pull| pull.html_url())
         }
         EvidenceKind::Issue => parse_issue(text).map(|issue| issue.html_url()),
         EvidenceKind::Url => parse_web_url(text),
         EvidenceKind::Text => Ok(String::new()),
     };
-    link.map_err(|error| error.sentence().into())
+    let refused = |message: String| {
+        let refusal = kind.read(&Proof { url: text.into(), text: String::new() }).err();
+        Reason { message, ..refusal.unwrap_or(Refusal::InvalidProofUrl).into() }
+    };
+    let error = match one {
+        Ok(link) => return readable(link),
+        Err(error) => error,
+    };
+    let links =
+        if takes_several(case, index) { links_in(text, pull_of).map_err(refused)? } else { Vec::new() };
+    if links.len() < 2 && (links.is_empty() || error == LinkError::HasSpace) {
+        return Err(refused(error.sentence().into()));
+    }
+    let links = readable(links.join(" "))?;
+    match case.terms.read_proof(index, &Proof { url: links.clone(), text: String::new() }) {
+        Ok(proof) => Ok(proof.url),
+        Err(Refusal::InvalidPullUrl) if case.terms.takes_only_pulls(index) && !links.contains(' ') => {
+            Err(refused(error.sentence().into()))
+        }
+        Err(Refusal::InvalidPullUrl) if case.terms.takes_only_pulls(index) => Err(Refusal::OnlyPulls.into()),
+        Err(Refusal::InvalidPullUrl) => Err(refused(match pull_repository(case, index) {
+            Some(name) => {
+                format!("Link to a pull request or a range of commits in {name}. Pages can go beside it.")
+            }
+            None => "Link to a pull request, a range of commits, a file or a folder. Pages can go beside it."
+                .into(),
+        })),
+        Err(refusal) => Err(refusal.into()),
+    }
+}
+
+/// The links in a paste, as a hire that sets no rule would take them.
+pub fn delivery(text: &str) -> Result<String, String> {
+    let links = readable(links_in(text, |_| None)?.join(" ")).map_err(|reason| reason.message)?;
+    let terms = Terms { evidence: EvidenceKind::Url, assignee: Some(Address::ZERO), ..Terms::default() };
+    let proof = terms.read_proof(0, &Proof { url: links, text: String::new() });
+    proof.map(|proof| proof.url).map_err(|refusal| refusal.sentence().into())
+}
+
+fn readable(links: String) -> Result<String, Reason> {
+    match escrow::links(&links).find_map(unreadable) {
+        Some(message) => Err(Reason { message, ..Refusal::NotText.into() }),
+        None => Ok(links),
+    }
 }
 
 /// The proof that was meant. For a milestone that takes text, work given where a link would go is the text.
 /// A link that cannot be read stays as it is, for the rules to refuse.
-pub fn proof(case: &Case, index: usize, given: Proof) -> Proof {
+pub fn proof(case: &CaseFile, index: usize, given: Proof) -> Proof {
     match case.terms.evidence_of(index) {
         EvidenceKind::Text if given.text.is_empty() => Proof { url: String::new(), text: given.url },
         EvidenceKind::Text => given,
@@ -39,7 +96,7 @@ pub fn proof(case: &Case, index: usize, given: Proof) -> Proof {
 
 #[cfg(test)]
 mod tests {
-    use escrow::{SourceKind, Terms};
+    use escrow::SourceKind;
 
     use super::*;
     use crate::examples::{Example, text_terms};

@@ -7,13 +7,17 @@ use super::hearing::{Hearing, Proposal, earlier_hearings, hearing, proposals};
 use super::milestone::{Member, member};
 use super::verdict::{Verdict, verdict};
 use super::{Address, Name, Quoted, Wei, each};
+use crate::delivery;
 use crate::next_step::{Runner, race};
 
 #[derive(Serialize)]
 pub(super) struct Entry {
     number: EntryNumber,
     milestone: u32,
+    /// The first, for a delivery.
     url: String,
+    /// Each link of a delivery.
+    parts: Vec<delivery::Part>,
     /// `None` for an author with no address.
     payee: Option<Address>,
     status: Name,
@@ -69,6 +73,7 @@ fn entry(case: &CaseFile, entry: &EntryFile, runner: Runner, now: Time) -> Entry
         number: entry.number,
         milestone: entry.milestone,
         url: runner.url,
+        parts: delivery::parts(entry),
         payee: runner.payee.map(Quoted),
         status: runner.status.name(),
         author: runner.author,

@@ -97,7 +97,7 @@ struct Submission {
 fn submission(entry: &EntryFile) -> Submission {
     Submission {
         worker: Quoted(entry.payee().unwrap_or(entry.sender)),
-        url: entry.url.clone(),
+        url: escrow::first_link(&entry.url).into(),
         text: entry.work.text.clone(),
         at: entry.at,
         commit: entry.pinned_pull().map(|pull| pull.head.clone()),

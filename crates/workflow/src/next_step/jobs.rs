@@ -50,7 +50,10 @@ impl Job {
     /// The pull request that has to be merged or closed for it to be [ready](Self::is_ready).
     pub fn awaited(&self) -> Option<Awaited> {
         let Watch { brief, since, .. } = self.watch.as_deref()?;
-        let link = normalize::parse_pull(&brief.proof_url).ok()?;
+        // Any one of a hire's pull requests could be the last to be merged, so each must be read.
+        let link =
+            if brief.follows_parts() { &brief.proof_url } else { escrow::first_link(&brief.proof_url) };
+        let link = normalize::parse_pull(link).ok()?;
         Some(Awaited { repository: link.repository(), number: link.number, since: *since })
     }
 
@@ -58,7 +61,7 @@ impl Job {
     pub fn is_ready(&self, web: &mut impl Web) -> bool {
         let Some(Watch { brief, if_merged, if_closed, .. }) = self.watch.as_deref() else { return true };
         let Inspection::Pinned(pin) = judge::inspect(web, brief) else { return false };
-        pin.pull.is_some_and(|pull| match brief.merge_of(&pull) {
+        pin.pull.is_some_and(|pull| match brief.merge_of_all(&pull, &pin.parts) {
             Ok(_) => *if_merged,
             Err(refusal) => *if_closed && refusal != Refusal::NotMerged,
         })

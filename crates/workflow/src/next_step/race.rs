@@ -4,7 +4,9 @@ use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
 use alloy_primitives::Address;
-use escrow::{CaseFile, EndReason, EntryFile, EntryNumber, EntryStatus, Offer, Proposal, Time};
+use escrow::{
+    CaseFile, EndReason, EntryFile, EntryNumber, EntryStatus, Offer, PaidPull, Proposal, Time, first_link,
+};
 
 use crate::format::amount;
 use crate::wording::basis;
@@ -55,7 +57,7 @@ pub fn race(case: &CaseFile, index: usize, viewer: Option<Address>, now: Time) -
             number: entry.number,
             author: author.map(|author| author.login.clone()),
             payee: entry.payee(),
-            url: entry.url.clone(),
+            url: first_link(&entry.url).into(),
             name: name(entry),
             title: pull
                 .map(|pull| &pull.title)
@@ -127,9 +129,14 @@ impl Runner {
 }
 
 fn name(entry: &EntryFile) -> String {
-    let host = entry.url.split('/').nth(2).map(String::from);
-    let number = normalize::parse_reference(&entry.url).ok().map(|link| format!("#{}", link.number));
-    number.or(host).unwrap_or_else(|| format!("Entry {}", entry.number))
+    let link = first_link(&entry.url);
+    let host = link.split('/').nth(2).map(String::from);
+    let number = normalize::parse_reference(link).ok().map(|link| format!("#{}", link.number));
+    let name = number.or(host).unwrap_or_else(|| format!("Entry {}", entry.number));
+    match crate::delivery::parts(entry).len() {
+        0 | 1 => name,
+        count => format!("{name} and {} more", count - 1),
+    }
 }
 
 fn due(case: &CaseFile, entry: &EntryFile, status: EntryStatus) -> Option<Time> {
@@ -189,12 +196,22 @@ pub fn entry_note(case: &CaseFile, entry: &EntryFile) -> String {
         }
         EntryStatus::Outrun => "The milestone was settled without it.".into(),
     };
-    match entry.paid_before.as_ref().map(|paid| amount(paid.amount())) {
+    match entry.paid_before.iter().map(PaidPull::amount).max().map(amount) {
         Some(sum) => format!(
             "{note} Its payee has had {sum} for this pull request, which a verdict does not pay again."
         ),
-        None => note,
+        None => note + &shared_pull(case, entry).unwrap_or_default(),
     }
+}
+
+/// Pay for a delivery counts for each pull request in it, which its worker may not expect.
+fn shared_pull(case: &CaseFile, entry: &EntryFile) -> Option<String> {
+    let pulls = Some(entry.pulls()).filter(|_| entry.is_live() && case.terms.is_hire())?;
+    let shares = |other: &&EntryFile| {
+        other.number != entry.number && other.is_live() && other.pulls().iter().any(|it| pulls.contains(it))
+    };
+    let other = case.entries.iter().find(shares)?.number;
+    Some(format!(" It has a pull request in common with entry {other}, so the two earn only the larger pay."))
 }
 
 /// The offers to settle that still stand, oldest first: on an entry, or on a hire's milestone that has none.

@@ -68,7 +68,7 @@ pub async fn check_work<Fetch: Future<Output = Option<Reply>>>(
     };
     check_link(&case, &act)?;
     let index = case.index_of(act.milestone)?;
-    let brief = case.brief(index, worker, &case.terms.evidence_of(index).read(proof)?);
+    let brief = case.brief(index, worker, &case.terms.read_proof(index, proof)?);
     let dry_run = async {
         if let Some(refusal) = case.refusal_of(&act, worker, now).filter(|_| !case.has_other_rules()) {
             return Err(refusal.into());

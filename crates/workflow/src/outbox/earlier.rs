@@ -116,7 +116,9 @@ fn has_entered(case: &CaseFile, step: &Step, from: Address, proof: &Proof) -> bo
     let url = |index| input::link(case, index, &proof.url).unwrap_or_default();
     let is_this_work = |entry: &EntryFile| match url(entry.index()).as_str() {
         "" => entry.sender == from,
-        url => case.entry_of_link(entry.index(), url).is_some_and(|it| it.number == entry.number),
+        url => case
+            .entry_of_link(entry.index(), url)
+            .is_some_and(|it| it.number == entry.number && (it.url == url || !url.contains(' '))),
     };
     // On a merge bounty, entering what someone else has entered brings it up to date.
     let is_theirs = |entry: &EntryFile| entry.sender == from || case.is_merge_bounty();

@@ -2,8 +2,8 @@
 
 use std::pin::pin;
 
-use client::Client;
-use escrow::{CaseFile, EntryFile, Inspection, Proof, Refusal, SourceKind, Terms};
+use client::{Client, Reason};
+use escrow::{Act, Action, CaseFile, EntryFile, Inspection, Proof, Refusal, SourceKind, Terms, first_link};
 use futures_util::future::{Either, join, select};
 use judge::FactKind;
 
@@ -94,12 +94,45 @@ pub(super) async fn author_of(
     index: usize,
     url: &str,
 ) -> Option<u64> {
-    let proof = case.terms.evidence_of(index).read(&Proof { url: url.into(), text: String::new() }).ok()?;
+    let proof = case
+        .terms
+        .evidence_of(index)
+        .read(&Proof { url: first_link(url).into(), text: String::new() })
+        .ok()?;
     let brief = case.brief(index, sender.address(), &proof);
     let lookup = normalize::replay(|url| sender.fetch(url), |web| judge::inspect(web, &brief));
     match select(pin!(lookup), pin!(client.sleep(LOOKUP_MS))).await {
         Either::Left((Inspection::Pinned(pin), _)) => Some(pin.pull?.author?.id),
         _ => None,
+    }
+}
+
+/// The contract does not say which of several links it refused. Reading them from here usually does.
+pub(super) async fn with_link_named(
+    client: &Client,
+    sender: &dyn Sender,
+    case: &CaseFile,
+    act: &Act,
+    reason: Reason,
+) -> Reason {
+    let (Action::Submit(proof) | Action::Resubmit(proof), Ok(index)) =
+        (&act.action, case.index_of(act.milestone))
+    else {
+        return reason;
+    };
+    // A link that is down from here need not be the one that is down for validators.
+    if first_link(&proof.url) == proof.url || reason.refusal().is_none_or(|it| it == Refusal::PartDown) {
+        return reason;
+    }
+    let brief = case.brief(index, sender.address(), proof);
+    let lookup = normalize::replay(|url| sender.fetch(url), |web| judge::preview(web, &brief));
+    let Either::Left((preview, _)) = select(pin!(lookup), pin!(client.sleep(LOOKUP_MS))).await else {
+        return reason;
+    };
+    let fact = preview.facts.iter().find(|fact| fact.refusal == reason.refusal());
+    match fact.and_then(|fact| fact.link_in(&brief)) {
+        Some(link) => Reason { message: format!("{link}: {}", reason.message), ..reason },
+        None => reason,
     }
 }
 
@@ -116,7 +149,7 @@ pub(super) async fn check_readiness(
     }
     let preview = normalize::replay(|url| sender.fetch(url), |web| judge::preview(web, &brief)).await;
     let fact = |kind| preview.facts.iter().find(|fact| fact.kind == kind).map(|fact| fact.refusal);
-    let seen = preview.evidence.as_ref().and_then(|evidence| evidence.pin.pull.as_ref());
+    let seen = preview.evidence.as_ref().and_then(|evidence| evidence.exhibits.first()?.pin.pull.as_ref());
     match fact(FactKind::Merged).filter(|_| awaits_merge) {
         None => {}
         Some(Some(Refusal::NotMerged)) => return Err(Refusal::NotMerged),

@@ -115,7 +115,13 @@ impl Outbox {
             (self.tell)(Event::Checking(&write.label));
             github::check_readiness(sender, &case, entry).await.map_err(client::Error::from)?;
         }
-        let quote = self.quote_act(contract, &act, from, write).await?;
+        let quote = match self.quote_act(contract, &act, from, write).await {
+            Err(Error::Client(client::Error::Refused(reason))) => {
+                let reason = github::with_link_named(&self.client, sender, &case, &act, reason).await;
+                return Err(client::Error::Refused(reason).into());
+            }
+            quote => quote?,
+        };
         Ok(Proposal {
             lacks_source: matches!(&act.action, Action::Amend(new) if new.source_url != case.terms.source_url && lacks_source(new)),
             on_case: Some(OnCase { case: case.at(now), act, now }),

@@ -5,8 +5,10 @@ use std::str::FromStr;
 use alloy_primitives::Address;
 use client::Reason;
 use escrow::{
-    Act, Action, CaseFile, CaseId, EntryFile, EntryNumber, Offer, Proof, Refusal, Scope, Time, Wei,
+    Act, Action, ActionKind, CaseFile, CaseId, EntryFile, EntryNumber, Offer, Proof, Refusal, Scope, Time,
+    Wei,
 };
+use normalize::LinkError;
 use normalize::text::{parse_decimal, trim};
 
 use crate::input;
@@ -145,6 +147,9 @@ impl Step {
             Action::Resubmit(proof) => Action::Resubmit(input::proof(case, index, proof.clone())),
             Action::Award { url, percent } if !url.is_empty() => {
                 let link = input::link(case, index, url).ok().filter(|link| !link.is_empty());
+                // The rules know a hire's delivery only by all of its links.
+                let entered = link.as_ref().and_then(|link| case.entry_of_link(index, link));
+                let link = entered.filter(|_| case.terms.is_hire()).map(|entry| entry.url.clone()).or(link);
                 Action::Award { url: link.unwrap_or_else(|| url.clone()), percent: *percent }
             }
             action => action.clone(),
@@ -160,15 +165,17 @@ pub(super) fn check_link(case: &CaseFile, act: &Act) -> client::Result<()> {
         return Ok(());
     };
     let Ok(index) = case.index_of(act.milestone) else { return Ok(()) };
-    match (
-        case.terms.evidence_of(index).read(&Proof { url: url.clone(), text: String::new() }),
-        input::link(case, index, url),
-    ) {
-        (Err(refusal), Err(message)) if !trim(url).is_empty() => {
-            Err(client::Error::Refused(Reason { message, ..refusal.into() }))
-        }
-        _ => Ok(()),
+    if trim(url).is_empty() {
+        return Ok(());
     }
+    let links = input::read_link(case, index, url).map_err(client::Error::Refused)?;
+    // Funders can name a pull request that nobody entered, but cannot put a delivery together.
+    let is_unentered = || case.entry_of_link(index, &links).is_none_or(|entry| entry.url != links);
+    if act.action.kind() == ActionKind::Award && links.contains(' ') && is_unentered() {
+        let message = LinkError::Several.sentence().into();
+        return Err(client::Error::Refused(Reason { message, ..Refusal::InvalidPullUrl.into() }));
+    }
+    Ok(())
 }
 
 #[cfg(test)]

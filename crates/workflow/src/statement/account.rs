@@ -45,7 +45,10 @@ impl Statement {
         // A case that takes work anywhere belongs to the repository of the pull request that the account dealt with.
         let named = |row: &LedgerRow| {
             let fixed = (!row.repository.is_empty()).then(|| row.repository.clone());
-            Some((row.line.case?, fixed.or_else(|| Some(parse_pull(&row.work_url).ok()?.repository()))?))
+            Some((
+                row.line.case?,
+                fixed.or_else(|| Some(parse_pull(escrow::first_link(&row.work_url)).ok()?.repository()))?,
+            ))
         };
         let repositories = rows.iter().filter_map(named).collect();
         let mut statement = Self { account, rows: Vec::new(), repositories };

@@ -4,6 +4,7 @@
 mod report;
 
 use alloy_primitives::Address;
+use client::Reason;
 use escrow::{Brief, EvidenceKind, SourceKind};
 use judge::{Fact, FactKind, Standing};
 use normalize::{LinkError, Reference, ReferenceKind};
@@ -14,7 +15,7 @@ use crate::render::{facts, output};
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
-    /// A pull request, an issue or a web page
+    /// A pull request, an issue, a range of commits, a file, a folder or a web page; or up to 10, in quotes
     #[arg(value_name = "URL")]
     link: String,
 
@@ -54,17 +55,21 @@ pub(crate) async fn run(args: Args) -> anyhow::Result<()> {
     let mut preview = normalize::replay(|url| get(&policy, url), |web| judge::preview(web, &brief)).await;
     preview.facts.retain(|fact| args.issue.is_some() || fact.kind != FactKind::SameRepository);
     match preview.facts[0] {
-        Fact { refusal: Some(refusal), standing: Standing::Wait, .. } => {
-            return Err(Exit::Unreachable.because(refusal.sentence()));
+        fact @ Fact { refusal: Some(refusal), standing, .. } => {
+            let link = fact.link_in(&brief).map(|link| format!("{link}: ")).unwrap_or_default();
+            let message = link + refusal.sentence();
+            return Err(match standing {
+                Standing::Wait => Exit::Unreachable.because(message),
+                _ => client::Error::Refused(Reason { message, ..refusal.into() }).into(),
+            });
         }
-        Fact { refusal: Some(refusal), .. } => return Err(refusal.into()),
         _ => {}
     }
     if output::is_json() {
         return output::json(&report::to_json(&brief, &preview));
     }
     report::print(&preview);
-    facts::print(&preview, args.worker);
+    facts::print(&brief, &preview);
     facts::conclude(preview.standing())
 }
 
@@ -75,11 +80,17 @@ fn brief_from_flags(args: &Args) -> anyhow::Result<Brief> {
         Err(LinkError::NotForge | LinkError::NotIssueOrPull) => {
             (EvidenceKind::Url, normalize::parse_web_url(&args.link)?)
         }
+        Err(LinkError::Several) => {
+            let links = workflow::input::delivery(&args.link).map_err(anyhow::Error::msg)?;
+            let is_code = normalize::parse_pull(escrow::first_link(&links)).is_ok();
+            (if is_code { EvidenceKind::Pull } else { EvidenceKind::Url }, links)
+        }
         Err(error) => return Err(error.into()),
     };
     let checks_must_pass = args.checks_must_pass || !args.checks.is_empty();
     let needs_pull = args.issue.is_some() || args.worker.is_some() || args.must_be_merged || checks_must_pass;
-    let pull = needs_pull.then(|| normalize::parse_pull(&proof_url)).transpose()?;
+    let pulls = escrow::links(&proof_url).filter(|_| needs_pull).map(normalize::parse_pull);
+    let pull = pulls.collect::<Result<Vec<_>, _>>()?.into_iter().next();
     // A case that asks for a merge names its repository, and its judge is shown less.
     let home = args.issue.as_ref().or(pull.as_ref().filter(|_| args.must_be_merged));
     Ok(Brief {
@@ -92,6 +103,7 @@ fn brief_from_flags(args: &Args) -> anyhow::Result<Brief> {
         checks: args.checks.iter().map(|name| normalize::clean_text(name)).collect(),
         prove_authorship: args.worker.is_some(),
         worker: args.worker.unwrap_or_default(),
+        takes_several: true,
         proof_url,
         ..judge::blank_brief()
     })

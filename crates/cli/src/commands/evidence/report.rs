@@ -1,7 +1,7 @@
 //! A preview, written out for programs and for people.
 
 use escrow::Brief;
-use judge::{Evidence, EvidencePreview, Fact};
+use judge::{Evidence, EvidencePreview, Exhibit, Fact};
 use normalize::{CheckState, File, Seen, authorship_line};
 use serde_json::{Value, json};
 
@@ -15,9 +15,13 @@ pub(super) fn to_json(brief: &Brief, preview: &EvidencePreview) -> Value {
             "standing": fact.standing.name(),
             "code": fact.refusal.map(|refusal| refusal.code()),
             "advice": fact.advice(),
+            "link": fact.link_in(brief),
         })
     };
-    let mut report = preview.evidence.as_ref().map_or(json!({}), |evidence| evidence_json(brief, evidence));
+    let exhibits = preview.evidence.iter().flat_map(|evidence| &evidence.exhibits);
+    let parts: Vec<Value> = exhibits.map(|exhibit| exhibit_json(brief, exhibit)).collect();
+    let mut report = parts.first().cloned().unwrap_or(json!({}));
+    report["parts"] = if parts.len() > 1 { parts.into() } else { json!([]) };
     report["link"] = brief.proof_url.as_str().into();
     report["evidence_type"] = brief.evidence.name().into();
     report["standing"] = preview.standing().name().into();
@@ -27,9 +31,9 @@ pub(super) fn to_json(brief: &Brief, preview: &EvidencePreview) -> Value {
     report
 }
 
-fn evidence_json(brief: &Brief, evidence: &Evidence) -> Value {
-    let pull = evidence.pin.pull.as_ref().map(|pull| {
-        let checks = evidence.checks.as_ref().map(|checks| (checks.state(), checks.failures.lines()));
+fn exhibit_json(brief: &Brief, exhibit: &Exhibit) -> Value {
+    let pull = exhibit.pin.pull.as_ref().map(|pull| {
+        let checks = exhibit.checks.as_ref().map(|checks| (checks.state(), checks.failures.lines()));
         let failed = checks.clone().filter(|(state, _)| *state == CheckState::Failed);
         json!({
             "repository": pull.repository,
@@ -39,14 +43,14 @@ fn evidence_json(brief: &Brief, evidence: &Evidence) -> Value {
             "head": pull.head,
             "title": pull.title,
             "description": pull.description,
-            "state": evidence.state.map(|state| state.phrase()),
-            "merged": evidence.state == Some(normalize::PullState::Merged),
-            "has_moved_on": evidence.has_moved_on,
+            "state": exhibit.state.map(|state| state.phrase()),
+            "merged": exhibit.state == Some(normalize::PullState::Merged),
+            "has_moved_on": exhibit.has_moved_on,
             "checks": checks.map_or(CheckState::None, |(state, _)| state).phrase(),
             "failed_checks": failed.into_iter().flat_map(|(_, names)| names).collect::<Vec<_>>(),
         })
     });
-    let diff = evidence.diff.as_ref().map(|diff| {
+    let diff = exhibit.diff.as_ref().map(|diff| {
         json!({
             "files": diff.files.iter().map(file_json).collect::<Value>(),
             "not_shown_whole": diff.unseen(),
@@ -54,10 +58,12 @@ fn evidence_json(brief: &Brief, evidence: &Evidence) -> Value {
         })
     });
     json!({
+        "link": exhibit.link,
+        "commits": exhibit.commits.as_ref().map(|it| json!({ "repository": it.repository, "base": it.base, "head": it.head })),
         "pull": pull,
         "diff": diff,
-        "issue": evidence.pin.issue.as_ref().or(brief.source_text.as_ref()).map(|issue| json!({ "title": issue.title, "body": issue.body })),
-        "page": evidence.pin.page,
+        "issue": exhibit.pin.issue.as_ref().or(brief.source_text.as_ref()).map(|issue| json!({ "title": issue.title, "body": issue.body })),
+        "page": exhibit.pin.page,
         "source_page": null,
     })
 }
@@ -80,7 +86,7 @@ pub(super) fn print(preview: &EvidencePreview) {
         out!("{}", text::block(dossier.text()));
         out!("Digest  {}", dossier.digest());
     }
-    let files = preview.evidence.iter().flat_map(|evidence| &evidence.diff).flat_map(|diff| &diff.files);
+    let files = preview.evidence.iter().flat_map(Evidence::diffs).flat_map(|diff| &diff.files);
     for file in files.filter(|file| file.seen != Seen::Whole) {
         out!("UNSEEN  {}: {}", text::line(&file.path), file.seen.phrase());
     }

@@ -5,7 +5,7 @@ use std::path::Path;
 
 use anyhow::{Context, bail, ensure};
 use escrow::{Brief, Judgement, Pin};
-use judge::{Dossier, Evidence, Surroundings};
+use judge::{Dossier, Evidence, Exhibit, Surroundings};
 use normalize::{Diff, File, Issue, clean_text};
 use sandbox::{Dialect, Prompt};
 use serde::Deserialize;
@@ -81,16 +81,17 @@ impl Case {
             draft.criteria = terms::draft(&Issue { title: issue.title.clone(), ..Issue::default() }).criteria;
         }
         let diff = Diff::fitted(files.clone(), &draft.criteria);
-        let evidence = Evidence {
-            is_scope_only: matches!(standard, Standard::Merged),
+        let exhibit = Exhibit {
             surroundings: match standard {
                 Standard::Unmerged(Some(clones)) => surroundings(record, clones, &diff, &files)?,
                 _ => Vec::new(),
             },
             pin: Pin { issue: Some(judge::pinned_issue(&issue.title, &issue.body)), ..Pin::default() },
             diff: Some(diff),
-            ..Evidence::default()
+            ..Exhibit::default()
         };
+        let evidence =
+            Evidence { exhibits: vec![exhibit], is_scope_only: matches!(standard, Standard::Merged) };
         let brief = Brief {
             title: draft.title,
             description: draft.description,
@@ -107,7 +108,7 @@ impl Case {
     }
 
     pub(super) fn has_surroundings(&self) -> bool {
-        !self.evidence.surroundings.is_empty()
+        self.evidence.exhibits.iter().any(|exhibit| !exhibit.surroundings.is_empty())
     }
 
     /// What a validator whose model gave this answer concludes.
@@ -132,7 +133,7 @@ fn surroundings(
     let Some(snapshot) = Snapshot::find(clones, repository.trim(), commit.trim())? else {
         return Ok(Vec::new());
     };
-    judge::surroundings(diff, |file| {
+    judge::surroundings(diff, 1, |file| {
         snapshot.patched(whole.iter().find(|it| it.path == file.path).unwrap_or(file))
     })
 }

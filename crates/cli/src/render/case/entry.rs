@@ -4,6 +4,7 @@ use client::Address;
 use console::style;
 use escrow::{CaseFile, EntryFile, EntryNumber, EntryStatus, Milestone, Proposal, Time};
 
+use workflow::delivery::{self, Part};
 use workflow::next_step::{Runner, race};
 use workflow::wording;
 
@@ -66,11 +67,15 @@ pub(crate) fn headline(case: &CaseFile, runner: &Runner) -> String {
 
 fn outline(case: &CaseFile, entry: &EntryFile, runner: &Runner) -> Vec<String> {
     let mut lines = vec![headline(case, runner)];
-    if !entry.url.is_empty() {
+    let parts = delivery::parts(entry);
+    if !parts.is_empty() {
+        let line = |part: &Part| text::line(&format!("{} ({})", part.url, part.pinned()));
+        lines.extend(fields("Work", parts.iter().map(line)));
+    } else if !entry.url.is_empty() {
         let commit = entry.pinned_pull().map(|pull| format!(" at {:.12}", pull.head)).unwrap_or_default();
         lines.push(field("Work", text::line(&format!("{}{commit}", entry.url))));
+        lines.extend(entry.pinned_pull().map(|pull| field("Title", text::line(&pull.title))));
     }
-    lines.extend(entry.pinned_pull().map(|pull| field("Title", text::line(&pull.title))));
     let payee = runner.payee.map(|payee| payee.to_string());
     lines.push(field("Payee", payee.as_deref().unwrap_or("the author, who has linked no address yet")));
     lines
@@ -81,6 +86,11 @@ fn details(case: &CaseFile, entry: &EntryFile, now: Time) -> Vec<String> {
     if let Some(stored) = entry.stored_text() {
         lines.push(field("Stored", "The text at the link when it was entered, which is what is judged:"));
         lines.extend([quoted(&stored.title), quoted(&stored.body)].concat());
+    }
+    for part in delivery::parts(entry).into_iter().filter(|part| part.title.is_none()) {
+        let Some(stored) = part.text else { continue };
+        lines.push(field("Stored", format!("The text at {} when it was entered:", text::line(&part.url))));
+        lines.extend(quoted(&stored));
     }
     match (entry.verdict(), entry.previous_verdict()) {
         (Some(current), _) => lines.extend(verdict::verdict("Verdict", current)),

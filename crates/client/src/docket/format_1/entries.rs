@@ -146,7 +146,7 @@ fn pin(file: &CaseFile, stored: &Value, worker: Address, is_judged: bool) -> Opt
         is_own_merge: is_merged,
         ..with_defaults(pull)?
     };
-    Some(Pin { pull: Some(pull), issue, page: None })
+    Some(Pin { pull: Some(pull), issue, ..Pin::default() })
 }
 
 /// The hearing, with its grounds and reasons in the order in which they were given.

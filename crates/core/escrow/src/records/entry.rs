@@ -11,6 +11,7 @@ use crate::{Author, CaseId, Decision, EntryNumber, Hearing, Member, Pin, Time, W
 /// What a worker hands in.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Proof {
+    /// One link, or a delivery's with a space between them.
     pub url: String,
     pub text: String,
 }
@@ -33,6 +34,7 @@ pub struct PullId {
 /// What a pull request's latest payee has had for it, on one creator's cases.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct PaidPull {
+    pub pull: PullId,
     /// The account or, if that is `None`, the address that the pay was for.
     pub author: Option<u64>,
     pub address: Option<Address>,
@@ -184,6 +186,7 @@ pub struct Entry {
     pub round: u32,
     /// Who entered it. On a merge bounty the payee takes it over by entering it too.
     pub sender: Address,
+    /// One link, or a delivery's with a space between them.
     pub url: String,
     /// When the work was last handed in.
     pub at: Time,
@@ -193,6 +196,8 @@ pub struct Entry {
     pub backing: Vec<Share>,
     pub is_pinned: bool,
     pub pull: Option<PullId>,
+    /// Those among a delivery's parts.
+    pub other_pulls: Vec<PullId>,
     /// Set where the pay follows from the pull request. An address linked to this account comes before `address`.
     pub author: Option<Author>,
     /// The sender or, where the pay follows from the pull request, the first worker line that was pinned.

@@ -25,8 +25,8 @@ macro_rules! with_records {
             Draw { at, round, jurors }
             Ending { reason, at }
             Entry {
-                number, milestone, round, sender, url, at, worth, backing, is_pinned, pull, author, address, claimant,
-                merge, closed_at, unreadable_at, revisions_used, judging, payout, window_from, weighed_at,
+                number, milestone, round, sender, url, at, worth, backing, is_pinned, pull, other_pulls, author,
+                address, claimant, merge, closed_at, unreadable_at, revisions_used, judging, payout, window_from, weighed_at,
                 accepted_by, proposals, hearing, earlier_hearings, ending, paid, payees, hold, verdict_count,
                 statement_count,
             }
@@ -56,9 +56,10 @@ macro_rules! with_records {
                 merges_due, last_window, award, proposals, waiting, score, settlement,
             }
             MilestoneTerms { title, criteria, share, evidence, due }
-            PaidPull { author, address, case, milestone, parts, was_by_author }
+            PaidPull { pull, author, address, case, milestone, parts, was_by_author }
+            Part { pull, base, head, text }
             Payout { percent, basis, at }
-            Pin { pull, issue, page }
+            Pin { pull, issue, page, parts }
             PinnedIssue { title, body }
             PinnedPull {
                 repository_id, repository, number, base, head, title, description, author, is_by_bot, worker,

@@ -15,7 +15,7 @@ impl Transition<'_> {
     pub(super) fn focus_on_link(&self, act: &Act, url: &str) -> Result<Focus, Refusal> {
         let (case, named) = (&self.state.case, act.entry.and_then(|number| self.state.entry(number)));
         let index = case.index_of(act.milestone.or(named.as_ref().map(|entry| entry.milestone)))?;
-        let proof = case.terms.evidence_of(index).read(&Proof { url: url.into(), ..Proof::default() })?;
+        let proof = case.terms.read_proof(index, &Proof { url: url.into(), ..Proof::default() })?;
         let number = self.entry_for(index, &proof).map(|entry| entry.number);
         ensure(act.entry.is_none_or(|named| Some(named) == number), Refusal::EntryNotFound)?;
         Ok(self.state.focus_on_award(index, number))
@@ -52,7 +52,7 @@ impl Transition<'_> {
         let pull = pin.pull.as_ref().ok_or(Refusal::InvalidEvaluation)?;
         brief.admits(pull)?;
         entry.ending = Some(Ending { reason: EndReason::Nominated, at: self.state.now });
-        self.observe(&mut entry, &brief, pull);
+        self.observe(&mut entry, &brief, pull, &[]);
         entry.is_pinned = true;
         self.put_work(&entry, &crate::Work { pin: Some(pin), ..Default::default() });
         self.state.save(&entry);

@@ -4,7 +4,7 @@ use alloc::vec::Vec;
 
 use alloy_primitives::Address;
 
-use crate::{Batch, CaseId, Entry, EntryNumber, PaidPull, PullId, Score, Wei};
+use crate::{Batch, CaseId, Entry, EntryNumber, PaidPull, Score, Wei};
 
 /// Something that reputation counts.
 #[derive(Clone, Copy, Debug)]
@@ -42,7 +42,7 @@ pub(crate) struct Effects {
     pub(crate) batch: Batch,
     pub(crate) tallies: Vec<(Address, Tally)>,
     pub(crate) holds: Vec<HoldChange>,
-    pub(crate) paid_pulls: Vec<(PullId, PaidPull)>,
+    pub(crate) paid_pulls: Vec<PaidPull>,
 }
 
 /// What a line or an event is about, within its case.

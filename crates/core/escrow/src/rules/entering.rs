@@ -8,17 +8,19 @@ use normalize::text::decimal;
 
 use super::effects::Subject;
 use super::{State, Transition};
+use crate::delivery::{is_several, with_first_link};
 use crate::storage::Pack;
 use crate::storage::keys::{self, Slot};
 use crate::{
     Entry, EntryNumber, EventKind, EvidenceKind, Inspection, Pin, Proof, Refusal, Share, Terms, Work, ensure,
+    first_link,
 };
 
 impl Terms {
     /// What makes two entries the same work. In one repository that is the number, whatever the repository is called.
     pub(crate) fn work_name(&self, index: usize, proof: &Proof) -> String {
         let evidence = self.evidence_of(index);
-        match parse_reference(&proof.url) {
+        match parse_reference(first_link(&proof.url)) {
             _ if evidence == EvidenceKind::Text && !proof.text.is_empty() => proof.text.clone(),
             Ok(link) if evidence == EvidenceKind::Pull && !self.repository.is_empty() => decimal(link.number),
             _ => proof.url.clone(),
@@ -91,7 +93,7 @@ impl Transition<'_> {
     pub(super) fn submit(&mut self, index: usize, proof: &Proof) -> Result<(), Refusal> {
         let terms = &self.state.case.terms;
         let (proof, is_hire, is_merge_bounty) =
-            (terms.evidence_of(index).read(proof)?, terms.is_hire(), terms.is_merge_bounty());
+            (terms.read_proof(index, proof)?, terms.is_hire(), terms.is_merge_bounty());
         if let Some(entry) = self.live_entry_for(index, &proof) {
             ensure(is_merge_bounty, Refusal::AlreadyEntered)?;
             return self.adopt(entry, proof);
@@ -120,7 +122,7 @@ impl Transition<'_> {
 
     pub(super) fn resubmit(&mut self, mut entry: Entry, proof: &Proof) -> Result<(), Refusal> {
         let index = entry.index();
-        let proof = self.state.case.terms.evidence_of(index).read(proof)?;
+        let proof = self.state.case.terms.read_proof(index, proof)?;
         let live = self.live_entry_for(index, &proof).map(|other| other.number);
         ensure(live.is_none_or(|number| number == entry.number), Refusal::AlreadyEntered)?;
         // The same link is still the pull request that was admitted, even if GitHub is down now.
@@ -142,9 +144,12 @@ impl Transition<'_> {
         let stored = work.clone();
         // After a rename, the name in the first link can pass to another repository.
         if entry.is_pinned && self.state.payee(&entry) == Some(self.caller) {
-            entry.url = url;
+            entry.url = with_first_link(&entry.url, first_link(&url));
         }
         self.look_again(&mut entry, &mut work)?;
+        if is_several(&url) && !is_several(&entry.url) {
+            self.join_earlier_work(&mut entry, &mut work, url)?;
+        }
         if self.state.payee(&entry) == Some(self.caller) {
             entry.sender = self.caller;
             work.text = if note.is_empty() && before.sender == self.caller { work.text } else { note };
@@ -155,6 +160,22 @@ impl Transition<'_> {
         self.put_work(&entry, &work);
         self.state.save(&entry);
         Ok(())
+    }
+
+    /// Adds the other links to an entry of the first, which is pinned and has no verdict.
+    fn join_earlier_work(&mut self, entry: &mut Entry, work: &mut Work, url: String) -> Result<(), Refusal> {
+        entry.url = url;
+        let brief = self.brief(entry, "");
+        let seen = match self.validators.inspect(&brief) {
+            Inspection::Pinned(seen) => seen,
+            Inspection::Refused(refusal) => return Err(refusal),
+            Inspection::Unreachable => return Err(Refusal::PartDown),
+        };
+        let pin = work.pin.as_mut().ok_or(Refusal::NotPinned)?;
+        pin.parts = seen.parts;
+        // What the funders offered was for less work.
+        entry.proposals.clear();
+        self.admit(entry, &brief, pin)
     }
 
     /// Only the payee's own act makes an entry the one that their later calls mean, or anyone could change that.
@@ -219,6 +240,7 @@ impl Transition<'_> {
         let pin = match inspection {
             Inspection::Pinned(pin) => self.admit(entry, &brief, &pin).map(|()| Some(pin))?,
             Inspection::Refused(refusal) => return Err(refusal),
+            Inspection::Unreachable if brief.is_delivery() => return Err(Refusal::PartDown),
             // A page that was stored later could have been written later. Its worker can host it anywhere.
             Inspection::Unreachable if brief.evidence == EvidenceKind::Url => return Err(Refusal::PageDown),
             Inspection::Unreachable => {

@@ -69,10 +69,14 @@ impl Transition<'_> {
         let Some(pinned) = &mut work.pin else {
             self.admit(entry, &brief, &pin).map_err(Obstacle::Invalid)?;
             self.state.attach(entry);
-            let unmerged = pin.pull.as_ref().and_then(|pull| brief.merge_of(pull).err());
+            let unmerged = pin.pull.as_ref().and_then(|pull| brief.merge_of_all(pull, &pin.parts).err());
             work.pin = Some(pin);
             return unmerged.filter(|_| brief.must_be_merged).map_or(Ok(()), |it| Err(Obstacle::Wait(it)));
         };
+        if entry.merge.is_none() && pinned.follow_parts(&pin.parts) {
+            entry.proposals.clear();
+        }
+        let parts = &pinned.parts;
         let (Some(pinned), Some(mut seen)) = (&mut pinned.pull, pin.pull) else { return Ok(()) };
         if seen.repository_id != pinned.repository_id {
             return Err(Obstacle::Wait(self.note_hidden(entry)));
@@ -87,9 +91,9 @@ impl Transition<'_> {
             // A merge of other commits than those that are judged does not vouch for them.
             seen.merged_at = None;
         }
-        self.observe(entry, &brief, &seen);
+        self.observe(entry, &brief, &seen, parts);
         self.state.attach(entry);
-        match brief.merge_of(&seen) {
+        match brief.merge_of_all(&seen, parts) {
             Err(refusal) if brief.must_be_merged && entry.merge.is_none() => Err(Obstacle::Wait(refusal)),
             _ => Ok(()),
         }

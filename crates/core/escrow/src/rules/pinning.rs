@@ -1,54 +1,79 @@
 //! What is stored of the work in an entry, and what is refused as seen before.
 
+use alloc::vec::Vec;
+
 use normalize::{Reference, ReferenceKind};
 
 use super::Transition;
 use super::effects::Subject;
+use crate::delivery::with_first_link;
 use crate::storage::Pack;
 use crate::storage::keys::{self, Slot};
 use crate::{
-    Brief, Entry, EntryNumber, EventKind, EvidenceKind, Merge, Pin, PinnedPull, Proof, PullId, Refusal, Work,
+    Brief, Entry, EntryNumber, EventKind, EvidenceKind, Merge, Part, Pin, PinnedPull, Proof, Refusal, Work,
     ensure, limits,
 };
 
 impl Transition<'_> {
     /// Takes a first pin, unless the work may not be entered or has been seen before.
     pub(super) fn admit(&mut self, entry: &mut Entry, brief: &Brief, pin: &Pin) -> Result<(), Refusal> {
-        let mut pinned = entry.clone();
+        let mut pinned = Entry { pull: None, other_pulls: Vec::new(), ..entry.clone() };
         if let Some(pull) = &pin.pull {
             brief.admits(pull)?;
             self.identify(&mut pinned, brief, pull);
+        }
+        for pull in pin.parts.iter().filter_map(|part| part.pull.as_ref()) {
+            brief.admits(pull)?;
+            if let Some(later) = pin.pull.as_ref().filter(|_| brief.pays_author) {
+                brief.joins(later, pull)?;
+                // Or a maintainer could write their own line into an author's later work, and have the earlier paid to it.
+                let mut alone = pinned.clone();
+                self.identify(&mut alone, brief, pull);
+                let payees = [self.state.payee(&pinned), self.state.payee(&alone)];
+                ensure(payees == [Some(self.caller); 2], Refusal::OnlyPayeeJoins)?;
+            }
+            pinned.other_pulls.push(pull.id());
+        }
+        for pull in pinned.pulls() {
             // A revision is not asked again, or the creator could keep it out by paying a friend 1 wei.
-            let is_revision = entry.pull == pinned.pull;
+            let is_revision = entry.pulls().contains(&pull);
             ensure(
-                is_revision || !self.state.is_used_up(&pinned, brief.pays_author),
+                is_revision || !self.state.is_used_up(&pinned, pull, brief.pays_author),
                 Refusal::PullAlreadyUsed,
             )?;
         }
         let judged = self.store.get(&self.judged_work(brief, entry.index(), pin));
         ensure(judged.is_none(), Refusal::AlreadyJudged)?;
         if let Some(pull) = &pin.pull {
-            self.observe(entry, brief, pull);
+            self.observe(entry, brief, pull, &pin.parts);
         }
-        entry.is_pinned = true;
+        (entry.is_pinned, entry.pull, entry.other_pulls) = (true, pinned.pull, pinned.other_pulls);
         Ok(())
     }
 
     /// The record that says whether this version of the work has had its verdict.
     pub(super) fn judged_work(&self, brief: &Brief, index: usize, pin: &Pin) -> Slot<EntryNumber> {
-        let version = match (&pin.pull, brief.evidence) {
-            (Some(pull), _) => {
-                [pull.repository_id.packed(), pull.number.packed(), pull.head.packed()].concat()
-            }
+        let of_pull = |pull: &PinnedPull| [pull.id().packed(), pull.head.packed()].concat();
+        let mut version = match (&pin.pull, brief.evidence) {
+            (Some(pull), _) => of_pull(pull),
             (None, EvidenceKind::Text) if !brief.proof_text.is_empty() => brief.proof_text.packed(),
+            (None, _) if !pin.parts.is_empty() => Vec::new(),
             (None, _) => [brief.proof_url.packed(), pin.packed()].concat(),
         };
+        if brief.pays_author {
+            // Merged work gets one verdict alone and one with earlier work, whichever that is.
+            version.push(pin.parts.is_empty().into());
+        } else {
+            for part in &pin.parts {
+                version.extend(part.pull.as_ref().map_or_else(|| part.packed(), of_pull));
+            }
+        }
         keys::judged_work(&self.state.case, index, &version)
     }
 
     /// Sets which pull request the entry is and, where that decides it, whom it pays.
     pub(super) fn identify(&self, entry: &mut Entry, brief: &Brief, pull: &PinnedPull) {
-        let id = PullId { repository_id: pull.repository_id, number: pull.number };
+        let id = pull.id();
         entry.pull = Some(id);
         if brief.pays_author {
             // The first author stays, so that deleting the account does not undo its link.
@@ -57,13 +82,13 @@ impl Transition<'_> {
         }
     }
 
-    /// Records what validators saw of the entry's pull request.
-    pub(super) fn observe(&mut self, entry: &mut Entry, brief: &Brief, pull: &PinnedPull) {
+    /// Records what validators saw of the entry's pull request, and of the parts that go with it.
+    pub(super) fn observe(&mut self, entry: &mut Entry, brief: &Brief, pull: &PinnedPull, parts: &[Part]) {
         self.identify(entry, brief, pull);
         // A former name leads to the repository only until somebody, such as the link's sender, takes that name.
         let present = Reference::new(&pull.repository, ReferenceKind::Pull, pull.number);
         if let (false, Ok(link)) = (brief.repository.is_empty(), present) {
-            entry.url = link.html_url();
+            entry.url = with_first_link(&entry.url, &link.html_url());
         }
         if let (true, Some(id), Some(line)) = (brief.pays_author, entry.pull, entry.address) {
             let first_line = keys::first_line(self.state.case.id, id);
@@ -79,7 +104,7 @@ impl Transition<'_> {
         if entry.merge.is_some() || !brief.counts_merges() {
             return;
         }
-        match brief.merge_of(pull) {
+        match brief.merge_of_all(pull, parts) {
             Ok(at) => {
                 // A merge shortens the window, which must not end it before anyone could know.
                 if let Some(end) = state.case.window_ends_at(entry).filter(|_| entry.percent() > 0) {

@@ -1,4 +1,5 @@
 //! A pull request that fits several of one creator's milestones earns the largest pay, in whatever order they settle.
+//! Pay for a delivery counts as pay for each pull request in it.
 
 use alloc::vec::Vec;
 
@@ -6,7 +7,7 @@ use alloy_primitives::Address;
 
 use super::State;
 use crate::money::percent_down;
-use crate::{Entry, Funder, PaidPull, Purpose, Share, Wei};
+use crate::{Case, Entry, Funder, PaidPull, PullId, Purpose, Share, Wei};
 
 impl PaidPull {
     pub fn amount(&self) -> Wei {
@@ -23,18 +24,37 @@ impl PaidPull {
     }
 }
 
+impl Case {
+    /// Whether pay for one of an entry's pull requests counts as pay for that entry. Where this milestone paid for an
+    /// earlier one, it paid for criteria that are not judged again.
+    pub(crate) fn counts(&self, paid: &PaidPull, entry: &Entry) -> bool {
+        let is_for_other_criteria = (paid.case, paid.milestone) == (self.id, entry.milestone)
+            && entry.pull != Some(paid.pull)
+            && self.milestones[entry.index()].met != 0;
+        paid.amount() > 0 && !is_for_other_criteria
+    }
+}
+
 impl State<'_> {
-    fn earlier_pay(&self, entry: &Entry) -> Option<PaidPull> {
-        let pull = entry.pull?;
-        let in_this_call = self.effects.paid_pulls.iter().rfind(|(other, _)| *other == pull);
-        let paid =
-            in_this_call.map(|(_, paid)| paid.clone()).or_else(|| self.records.paid_pull(&self.case, pull));
-        paid.filter(|paid| paid.amount() > 0)
+    fn latest_pay(&self, pull: PullId) -> Option<PaidPull> {
+        let in_this_call = self.effects.paid_pulls.iter().rfind(|paid| paid.pull == pull);
+        in_this_call.cloned().or_else(|| self.records.paid_pull(&self.case, pull))
+    }
+
+    fn earlier_pay(&self, entry: &Entry, pull: PullId) -> Option<PaidPull> {
+        self.latest_pay(pull).filter(|paid| self.case.counts(paid, entry))
     }
 
     /// Only pay to the same person counts against an entry, or a maintainer could use the work up by paying themselves.
     pub(super) fn earlier_pay_to_payee(&self, entry: &Entry) -> Option<PaidPull> {
-        self.earlier_pay(entry).filter(|paid| paid.went_to(entry, self.linked(entry)))
+        let mut most: Option<PaidPull> = None;
+        for pull in entry.pulls() {
+            let paid = self.earlier_pay(entry, pull).filter(|paid| paid.went_to(entry, self.linked(entry)));
+            if paid.as_ref().map(PaidPull::amount) > most.as_ref().map(PaidPull::amount) {
+                most = paid;
+            }
+        }
+        most
     }
 
     /// Whether its payee has already had as much for the pull request as its payout would give.
@@ -58,9 +78,9 @@ impl State<'_> {
         paid.parts.iter().map(counted).sum::<Wei>() >= due
     }
 
-    /// Whether earlier pay for its pull request keeps a new entry out.
-    pub(super) fn is_used_up(&self, entry: &Entry, pays_author: bool) -> bool {
-        let Some(paid) = self.earlier_pay(entry) else { return false };
+    /// Whether earlier pay for one of its pull requests keeps a new entry out.
+    pub(super) fn is_used_up(&self, entry: &Entry, pull: PullId, pays_author: bool) -> bool {
+        let Some(paid) = self.earlier_pay(entry, pull) else { return false };
         let linked = self.linked(entry);
         let held = self.case.milestones[entry.index()].held();
         if paid.went_to(entry, linked) {
@@ -76,7 +96,6 @@ impl State<'_> {
 
     /// Adds what each funder has now paid for the entry to what they had paid its payee `earlier`.
     pub(super) fn note_paid_pull(&mut self, entry: &Entry, earlier: &[Share], parts: &[Wei]) {
-        let Some(pull) = entry.pull.filter(|_| entry.paid > 0) else { return };
         let (linked, author) = (self.linked(entry), entry.author.as_ref().map(|author| author.id));
         // Only this case's funders are kept, so that the record cannot be made to grow.
         let parts: Vec<Share> = (self.case.funders.iter().zip(parts))
@@ -85,25 +104,32 @@ impl State<'_> {
                 amount: Share::total(earlier, address) + part,
             })
             .collect();
-        let paid = PaidPull {
-            // An unlinked author's pay may have gone to a line that someone else wrote.
-            author: author.filter(|_| linked.is_some() || entry.address.is_none()),
-            address: linked.or(entry.address),
-            case: self.case.id,
-            milestone: entry.milestone,
-            parts,
-            was_by_author: author.is_some(),
-        };
-        self.effects.paid_pulls.push((pull, paid));
+        for pull in entry.pulls().into_iter().filter(|_| entry.paid > 0) {
+            // What an earlier pull request had for other criteria stays on record.
+            if self.latest_pay(pull).is_some_and(|paid| paid.amount() > 0 && !self.case.counts(&paid, entry))
+            {
+                continue;
+            }
+            self.effects.paid_pulls.push(PaidPull {
+                pull,
+                // An unlinked author's pay may have gone to a line that someone else wrote.
+                author: author.filter(|_| linked.is_some() || entry.address.is_none()),
+                address: linked.or(entry.address),
+                case: self.case.id,
+                milestone: entry.milestone,
+                parts: parts.clone(),
+                was_by_author: author.is_some(),
+            });
+        }
     }
 
     /// Held pay that nobody received does not count against the pull request.
     pub(super) fn forget_held_pay(&mut self, entry: &Entry, returned: &[Share]) {
-        let held = self.earlier_pay(entry).filter(|paid| paid.address.is_none());
-        let Some((pull, mut paid)) = entry.pull.zip(held) else { return };
+        let paid = entry.pull.and_then(|pull| self.earlier_pay(entry, pull));
+        let Some(mut paid) = paid.filter(|paid| paid.address.is_none()) else { return };
         for part in &mut paid.parts {
             part.amount = part.amount.saturating_sub(Share::total(returned, part.address));
         }
-        self.effects.paid_pulls.push((pull, paid));
+        self.effects.paid_pulls.push(paid);
     }
 }

@@ -7,7 +7,7 @@ use alloc::vec::Vec;
 use alloy_primitives::{Address, B256};
 
 use crate::records::*;
-use crate::{Author, Pin, PinnedIssue, PinnedPull, Target};
+use crate::{Author, Part, Pin, PinnedIssue, PinnedPull, Target};
 
 /// How a packed record's bytes are laid out. With it one routine reads any record, so the contract needs no code of
 /// each record's own to show it.

@@ -111,7 +111,7 @@ fn a_preview_shows_every_fact_and_the_evidence_even_when_facts_fail() {
         (FactKind::Changes, Standing::Pass),
     ];
     assert_eq!((&facts[..], preview.standing()), (&expected[..], Standing::Fail));
-    assert_eq!(preview.evidence.unwrap().diff.unwrap().files[0].path, "src/parse.rs");
+    assert_eq!(preview.evidence.unwrap().diffs().next().unwrap().files[0].path, "src/parse.rs");
 }
 
 #[test]

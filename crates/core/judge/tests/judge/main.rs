@@ -1,5 +1,6 @@
 mod answers;
 mod consensus;
+mod deliveries;
 mod facts;
 mod github;
 mod lookups;

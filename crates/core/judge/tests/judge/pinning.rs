@@ -66,7 +66,7 @@ fn edits_and_pushes_after_submission_are_not_judged() {
         !prompt.contains("EDITED") && prompt.contains("Steps to crash") && prompt.contains("+return_early()")
     );
     assert_eq!(verdict_of(judgement).digest, digest);
-    assert!(preview(&mut github, &brief).evidence.unwrap().has_moved_on);
+    assert!(preview(&mut github, &brief).evidence.unwrap().exhibits[0].has_moved_on);
 }
 
 #[test]
@@ -238,5 +238,8 @@ fn a_page_that_format_1_did_not_store_is_previewed_as_it_is_now() {
     let (mut github, url) = (GitHub::default(), "https://example.org/report");
     github.serve(url, "The report");
     let brief = Brief { pin: Some(escrow::Pin::default()), ..manual(EvidenceKind::Url, url) };
-    assert_eq!(preview(&mut github, &brief).evidence.unwrap().pin.page.as_deref(), Some("The report"));
+    assert_eq!(
+        preview(&mut github, &brief).evidence.unwrap().exhibits[0].pin.page.as_deref(),
+        Some("The report")
+    );
 }

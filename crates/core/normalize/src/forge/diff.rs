@@ -82,6 +82,8 @@ impl File {
 pub struct Diff {
     /// In the forge's order.
     pub files: Vec<File>,
+    /// Whether some were dropped to leave room for other diffs.
+    pub is_cut: bool,
 }
 
 impl Diff {
@@ -108,19 +110,31 @@ impl Diff {
 
     /// Fits whole files to [`DIFF_BUDGET`].
     pub fn fitted(mut files: Vec<File>, criteria: &str) -> Self {
-        files.truncate(MAX_FILES);
-        let ranks: Vec<u8> = files.iter().map(|file| rank(&file.path, criteria)).collect();
-        let mut left = DIFF_BUDGET.saturating_sub(fit_names(&mut files));
-        for rank in 0..=LAST_RANK {
-            let peers = files.iter_mut().zip(&ranks).filter(|(_, own)| **own == rank);
-            share(peers.map(|(file, _)| file).collect(), &mut left);
-        }
-        Self { files }
+        fit_files(&mut files, criteria, DIFF_BUDGET);
+        Self { files, is_cut: false }
     }
 
-    /// Whether the list is as long as GitHub allows, so that more files may have changed.
+    /// Gives several diffs equal shares of one budget. Small ones need less, which leaves more for large ones.
+    pub fn fit_together(diffs: Vec<&mut Self>, criteria: &str) {
+        let cost = |file: &File| {
+            weight(&file.patch)
+                + file.path.len()
+                + file.previous_path.len()
+                + FILE_OVERHEAD
+                + 2 * NAME_OVERHEAD
+        };
+        let costs: Vec<usize> = diffs.iter().map(|diff| diff.files.iter().map(cost).sum()).collect();
+        let share = level(&costs, DIFF_BUDGET);
+        for (diff, _) in diffs.into_iter().zip(costs).filter(|(_, cost)| *cost > share) {
+            let listed = diff.files.len();
+            fit_files(&mut diff.files, criteria, share);
+            diff.is_cut |= diff.files.len() < listed;
+        }
+    }
+
+    /// Whether the list was cut, or is as long as a forge allows, so that more files may have changed.
     pub fn may_have_more_files(&self) -> bool {
-        self.files.len() >= MAX_FILES
+        self.is_cut || self.files.len() >= MAX_FILES
     }
 
     /// Whether it may bring in something that is not shown. A deleted file brings in nothing. A rename may: GitHub
@@ -163,8 +177,19 @@ fn read_file(entry: Json<'_>) -> Option<(File, Json<'_>)> {
     Some((file, patch))
 }
 
+/// A smaller budget than [`DIFF_BUDGET`] has room for fewer files and names, in proportion.
+fn fit_files(files: &mut Vec<File>, criteria: &str, budget: usize) {
+    files.truncate(MAX_FILES * budget / DIFF_BUDGET);
+    let ranks: Vec<u8> = files.iter().map(|file| rank(&file.path, criteria)).collect();
+    let mut left = budget.saturating_sub(fit_names(files, NAMES_BUDGET * budget / DIFF_BUDGET));
+    for rank in 0..=LAST_RANK {
+        let peers = files.iter_mut().zip(&ranks).filter(|(_, own)| **own == rank);
+        share(peers.map(|(file, _)| file).collect(), &mut left);
+    }
+}
+
 /// Shortens the names if they need it, and returns what the list of files costs.
-fn fit_names(files: &mut [File]) -> usize {
+fn fit_names(files: &mut [File], budget: usize) -> usize {
     let mut names: Vec<&mut String> = Vec::new();
     for file in files.iter_mut() {
         names.push(&mut file.path);
@@ -172,7 +197,7 @@ fn fit_names(files: &mut [File]) -> usize {
             names.push(&mut file.previous_path);
         }
     }
-    let limit = level(&names.iter().map(|name| name.len()).collect::<Vec<_>>(), NAMES_BUDGET);
+    let limit = level(&names.iter().map(|name| name.len()).collect::<Vec<_>>(), budget);
     let mut cost = 0;
     for name in names {
         *name = name.chars().map(|c| if c == '\n' { '?' } else { c }).collect();
@@ -205,7 +230,7 @@ fn share(files: Vec<&mut File>, left: &mut usize) {
 const LAST_RANK: u8 = 3;
 
 /// 0 for a file that the criteria name, 1 for code and prose, 2 for data, 3 for what a tool wrote.
-fn rank(path: &str, criteria: &str) -> u8 {
+pub fn rank(path: &str, criteria: &str) -> u8 {
     const TOOL_FOLDERS: &str = "vendor node_modules dist generated __generated__ third_party __snapshots__";
     const TOOL_ENDINGS: &str = ".lock .lockb -lock.json -lock.yaml shrinkwrap.json go.sum .min.js .min.css .map \
                                 .snap .pb.go _pb2.py .g.dart .designer.cs";

@@ -14,7 +14,7 @@ mod reference;
 
 pub use checks::{CheckState, Checks};
 pub use compare::UNLISTED_FILES;
-pub use diff::{DIFF_BUDGET, Diff, File, MAX_FILES, Seen};
+pub use diff::{DIFF_BUDGET, Diff, File, MAX_FILES, Seen, rank};
 pub use files::{Commit, FOLDER_LIMIT, GITHUB_RAW, LARGEST_FILE, RAW_FOLDER};
 pub use gist::{Gist, link_text, linked_address};
 pub use host::{Forge, repository_api_url, repository_url};

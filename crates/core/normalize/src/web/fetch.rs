@@ -78,18 +78,23 @@ crate::sentence::error_with_sentence!(FetchError);
 pub struct Fetcher<'a> {
     web: &'a mut dyn Web,
     records_left: usize,
+    /// Of all replies, so that ten links take no more fuel than one can.
+    bytes_left: usize,
 }
 
 impl<'a> Fetcher<'a> {
     pub fn new(web: &'a mut dyn Web) -> Self {
-        Self { web, records_left: MAX_RECORDS }
+        Self { web, records_left: MAX_RECORDS, bytes_left: MAX_REPLY + MAX_RECORDS }
     }
 
     pub(crate) fn get(&mut self, url: &str) -> Result<Reply, FetchError> {
         let reply = self.web.get(url).ok_or(FetchError::Unreachable)?;
         match reply.status {
-            200 if reply.body.len() > MAX_REPLY => Err(FetchError::TooLarge),
-            200 => Ok(reply),
+            200 if reply.body.len() > MAX_REPLY.min(self.bytes_left) => Err(FetchError::TooLarge),
+            200 => {
+                self.bytes_left -= reply.body.len();
+                Ok(reply)
+            }
             404 | 410 | 451 => Err(FetchError::Missing),
             // What GitHub answers for a name that is no commit's, and for a repository without any.
             409 | 422 if contains(url, "/commits/") => Err(FetchError::Missing),

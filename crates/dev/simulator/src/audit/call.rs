@@ -38,6 +38,8 @@ pub(crate) fn refusal_in(result: Result<Outcome, Refusal>) -> Option<Refusal> {
 pub(crate) struct Heard {
     /// The number of the pull request that they read.
     pub(crate) pull: Option<u64>,
+    /// The numbers of a delivery's other pull requests, if they read it for the first time.
+    pub(crate) others: Option<Vec<u64>>,
     /// Whether they found nothing at the link.
     pub(crate) is_gone: bool,
     /// With the head that it is on, for a pull request.
@@ -65,6 +67,8 @@ impl Validators for Overheard<'_> {
         self.heard.is_gone |= matches!(inspection, Inspection::Refused(_));
         if let Inspection::Pinned(pin) = &inspection {
             self.heard.pull = pin.pull.as_ref().map(|pull| pull.number);
+            let others = pin.parts.iter().filter_map(|part| Some(part.pull.as_ref()?.number));
+            self.heard.others = brief.pin.is_none().then(|| others.collect());
         }
         inspection
     }

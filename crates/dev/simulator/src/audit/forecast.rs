@@ -50,6 +50,11 @@ fn is_beyond_offer(kind: ActionKind, refusal: Refusal) -> bool {
             | FilesFetchFailed
             | IssueFetchFailed
             | PageDown
+            | PartDown
+            | TooManyLinks
+            | OnlyPulls
+            | NotEarlierWork
+            | OnlyPayeeJoins
     );
     match kind {
         // On a merge bounty, whose claim counts is known only once the pull request is read.

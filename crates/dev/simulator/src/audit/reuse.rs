@@ -21,23 +21,34 @@ pub(super) struct SeenPay {
     went_to_author: bool,
 }
 
-/// A creator, their source issue and a pull request.
-type Work = (Address, Option<String>, Option<u64>);
+#[derive(Clone, PartialEq)]
+struct Work {
+    /// A creator and their source issue.
+    group: (Address, Option<String>),
+    pulls: Vec<u64>,
+}
+
+impl Work {
+    fn overlaps(&self, other: &Self) -> bool {
+        self.group == other.group && self.pulls.iter().any(|pull| other.pulls.contains(pull))
+    }
+}
 
 fn work(file: &CaseFile, seen: &SeenEntry) -> Work {
     let issue = (file.terms.source == SourceKind::Issue).then(|| file.terms.source_url.clone());
-    (file.creator, issue, seen.pull)
+    Work { group: (file.creator, issue), pulls: seen.pull.iter().chain(&seen.others).copied().collect() }
 }
 
 impl SeenPay {
     /// Whether it was for the same work, and went to the entry's author or payee.
     pub(super) fn may_count_for(&self, file: &CaseFile, seen: &SeenEntry, witness: &Witness) -> bool {
-        self.work == work(file, seen) && (self.went_to_author || self.payee == witness.payee(seen))
+        self.work.overlaps(&work(file, seen)) && (self.went_to_author || self.payee == witness.payee(seen))
     }
 
     /// Pay to a worker line proves to be the author's once the same work pays that address as their linked one.
     pub(super) fn learn_from(&mut self, later: &Self) {
-        self.went_to_author |= later.went_to_author && self.work == later.work && self.payee == later.payee;
+        self.went_to_author |=
+            later.went_to_author && self.work.overlaps(&later.work) && self.payee == later.payee;
     }
 }
 
@@ -77,8 +88,8 @@ pub(super) fn check(change: &Change, witness: &Witness) {
         let is_by_verdict =
             file.entry(pay.entry).and_then(|it| it.payout).is_some_and(|it| it.basis.is_judged());
         let last = earlier()
-            .rfind(|it| it.work == pay.work)
-            .filter(|it| it.payee.is_some() && it.payee == pay.payee);
+            .rfind(|it| it.work.overlaps(&pay.work))
+            .filter(|it| it.work == pay.work && it.payee.is_some() && it.payee == pay.payee);
         if let Some(last) = last.filter(|_| is_by_verdict && pay.spent.contains_key(&file.creator)) {
             assert!(
                 spared.get(&file.creator) >= last.spent.get(&file.creator),

@@ -37,6 +37,8 @@ pub(crate) struct SeenEntry {
     pub(super) later_owners: Vec<Address>,
     pub(super) follows_pull: bool,
     pub(crate) pull: Option<u64>,
+    /// The other pull requests that it was handed in with.
+    pub(super) others: Vec<u64>,
     pub(super) author: Option<u64>,
     /// Its sender or, where the pay follows the pull request, the first worker line.
     pub(super) address: Option<Address>,
@@ -111,11 +113,15 @@ impl SeenCase {
             self.first_lines.extend(seen.address.map(|line| (id, line)));
         }
         seen.pull = Some(number);
-        if merged_at(forge, file, number).is_some() {
+        if seen.others.iter().chain([&number]).all(|number| merged_at(forge, file, *number).is_some()) {
             seen.merge_seen_at.get_or_insert(step.now);
         } else if pull.is_closed || pull.merged_at.is_some() {
             seen.close_seen_at.get_or_insert(step.now);
         }
+    }
+
+    pub(super) fn first_line(&self, forge: &Forge, number: u64) -> Option<Address> {
+        self.first_lines.get(&(forge.pulls[&number].repository_id, number)).copied()
     }
 
     /// The payout that every funder has named for this payment's entry.

@@ -104,8 +104,18 @@ impl Witness {
             seen.verdict = Some(SeenVerdict { at: now, percent: verdict.payout, head: head.clone() });
             seen.was_weighed = true;
         }
+        seen.others = call.heard.others.clone().unwrap_or(seen.others.clone());
         if let Some(number) = call.heard.pull.filter(|_| entry.is_pinned) {
             self.case_mut(act.case).note_reading(entry.number, number, &change.after, call.step);
+        }
+        let (case, seen) = (self.case(act.case), &self.case(act.case).entries[&entry.number]);
+        for other in call.heard.others.iter().flatten().filter(|_| seen.follows_pull) {
+            let owner = self.linked(seen).or(case.first_line(&call.step.validators.forge, *other));
+            assert!(
+                owner.is_none_or(|owner| self.payee(seen) == Some(owner)),
+                "paid to its author: entry {} takes in pull request {other}, which pays {owner:?}",
+                entry.number
+            );
         }
         let is_payee = self.payee(&self.case(act.case).entries[&entry.number]) == Some(caller);
         if is_payee && matches!(act.action, Action::Submit(_)) {

@@ -14,7 +14,7 @@ fn weight(kind: Move) -> usize {
     match kind {
         Move::Merge => 16,
         Move::Contribute => 10,
-        Move::Squat | Move::FriendVotes => 6,
+        Move::Squat | Move::FriendVotes | Move::FollowUp => 6,
         Move::Push | Move::EditLine | Move::Copy | Move::MergeCopy | Move::Close => 3,
         Move::Reopen | Move::MergeAndHide | Move::AwardPittance | Move::ShamFlag => 2,
         _ => 1,
@@ -57,6 +57,7 @@ impl<'a> Turn<'a> {
                 self.enter(author, Pull::by(account + 50).naming(juror).merged(now))
             }
             Move::Contribute => self.contribute(),
+            Move::FollowUp => self.follow_up(),
             Move::Push => self.edit(is_open, |pull| pull.head += 1),
             Move::Close => self.edit(is_open, |pull| pull.is_closed = true),
             Move::Reopen => self.edit(|pull| pull.is_closed, |pull| pull.is_closed = false),
@@ -191,6 +192,20 @@ impl<'a> Turn<'a> {
             return self.send_to_milestone(caller.unwrap_or(self.file.creator), submit(url));
         }
         self.enter(sender, pull)
+    }
+
+    /// A later pull request by an entry's author, handed in with the earlier one. A maintainer may have edited its line.
+    fn follow_up(&mut self) -> Option<()> {
+        let (file, forge) = (self.file, &mut self.step.validators.forge);
+        let is_merged =
+            |entry: &&EntryFile| entry.pull.is_some() && (entry.merge.is_some() || file.terms.is_hire());
+        let entry = self.dice.any(&file.entries.iter().filter(is_merged).collect::<Vec<_>>())?;
+        let (number, payee) = (entry.pull?.number, entry.payee()?);
+        let sender = self.dice.pick(&[payee, payee, payee, ACCOMPLICE]);
+        let merged_at = Some(self.step.now).filter(|_| !self.dice.one_in(3));
+        let later = Pull { merged_at, is_closed: false, ..forge.pulls.get(&number)?.clone().naming(sender) };
+        let links = format!("{} {}", forge.url(number), forge.add_pull(later));
+        self.send_to_milestone(sender, submit(links))
     }
 
     /// The worker's second address, in the hope of a dismissal that ends the funders' window.

@@ -98,6 +98,7 @@ fn wanted() -> Vec<String> {
             "paid as a cancellation ends",
             "paid by several funders",
             "paid in a hire",
+            "paid for several pull requests",
             "paid in a later round",
             "paid less what it had before",
             "paid to a team",

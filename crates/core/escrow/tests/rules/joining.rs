@@ -1,0 +1,125 @@
+//! On a merge bounty, an author's later pull request judged with their merged one.
+
+use crate::scenario::*;
+
+fn join(scenario: &mut Scenario, sender: Address, numbers: &[u64]) -> Result<(), Refusal> {
+    let links: Vec<String> = numbers.iter().map(|number| pull_url(*number)).collect();
+    scenario.act(sender, Action::Submit(link(&links.join(" "))))
+}
+
+/// The worker's first pull request is merged and has this verdict. Their second is open.
+fn after(answer: Answer) -> Scenario {
+    let mut scenario = Scenario::race(&[WORKER]);
+    scenario.merge(1);
+    scenario.judge_on(1, answer).unwrap();
+    scenario.put(2, pull_by(WORKER));
+    scenario
+}
+
+const PART: Answer = Answer::Meets { payout: 60, met: 0b011 };
+
+#[test]
+fn a_later_pull_request_completes_rejected_work() {
+    let mut scenario = after(Answer::Pays(0));
+    join(&mut scenario, WORKER, &[1, 2]).unwrap();
+    assert_eq!(scenario.entry(2).url, format!("{} {}", pull_url(2), pull_url(1)));
+    assert_eq!(scenario.judge_on(2, Answer::Pays(100)), Err(Refusal::NotMerged));
+    scenario.land(2, 100);
+    assert_eq!(scenario.judged_brief().pin.as_ref().unwrap().parts[0].pull.as_ref().unwrap().number, 1);
+    scenario.wait(14 * DAY);
+    scenario.finalize(2).unwrap();
+    assert_eq!(scenario.credits([WORKER]), [REWARD]);
+}
+
+#[test]
+fn the_rest_is_earned_whether_the_part_is_paid_before_or_after_the_later_work_comes_in() {
+    for is_paid_first in [true, false] {
+        let mut scenario = after(PART);
+        if !is_paid_first {
+            join(&mut scenario, WORKER, &[1, 2]).unwrap();
+        }
+        scenario.wait(DAY);
+        scenario.finalize(1).unwrap();
+        if is_paid_first {
+            join(&mut scenario, WORKER, &[1, 2]).unwrap();
+        }
+        scenario.land(2, 100);
+        assert_eq!((scenario.judged_brief().met, scenario.entry(2).paid_before.len()), (0b011, 0));
+        scenario.settle();
+        assert_eq!(scenario.credits([WORKER, CREATOR]), [REWARD, 0]);
+    }
+}
+
+#[test]
+fn pay_for_no_criterion_in_particular_or_on_another_case_uses_the_earlier_one_up() {
+    let mut scenario = after(Answer::Pays(60));
+    scenario.settle();
+    assert_eq!(join(&mut scenario, WORKER, &[1, 2]), Err(Refusal::PullAlreadyUsed));
+
+    let mut scenario = after(Answer::Pays(100));
+    scenario.open(CREATOR, merge_bounty(), REWARD).unwrap();
+    scenario.id = 1;
+    scenario.settle();
+    scenario.id = 2;
+    assert_eq!(join(&mut scenario, WORKER, &[1, 2]), Err(Refusal::PullAlreadyUsed));
+}
+
+#[test]
+fn only_the_authors_own_merged_work_is_joined() {
+    let changes: [fn(&mut Scenario); 5] = [
+        |it| it.pull(1).author = pull_by(RIVAL).author,
+        |it| it.pull(1).merged_at = None,
+        |it| it.pull(1).is_copy = true,
+        |it| it.pull(1).merged_at = Some(START + 2),
+        |it| it.pull(1).author = None,
+    ];
+    for change in changes {
+        let mut scenario = Scenario::race(&[]);
+        scenario.wait(DAY);
+        (1..=2).for_each(|number| scenario.put(number, pull_by(WORKER).merged(START + 1)));
+        assert_eq!(join(&mut scenario.clone(), WORKER, &[1, 2]), Ok(()));
+        change(&mut scenario);
+        assert_eq!(join(&mut scenario, WORKER, &[1, 2]), Err(Refusal::NotEarlierWork));
+    }
+}
+
+#[test]
+fn a_maintainer_cannot_have_pinned_work_paid_to_a_line_in_a_later_pull_request() {
+    let mut scenario = after(PART);
+    assert_eq!(join(&mut scenario, STRANGER, &[1, 2]), Err(Refusal::OnlyPayeeJoins));
+    (scenario.pull(1).worker, scenario.pull(2).worker) = (Some(MATE), Some(MATE));
+    assert_eq!(join(&mut scenario, MATE, &[1, 2]), Err(Refusal::OnlyPayeeJoins));
+    scenario.enter(MATE, 2).unwrap();
+    assert_eq!(join(&mut scenario, MATE, &[1, 2]), Err(Refusal::OnlyPayeeJoins));
+    scenario.link(WORKER, WORKER).unwrap();
+    assert_eq!(join(&mut scenario, WORKER, &[1, 2]), Ok(()));
+}
+
+#[test]
+fn the_payee_adds_earlier_work_to_an_entry_that_someone_else_made() {
+    let mut scenario = after(Answer::Pays(0));
+    scenario.enter(STRANGER, 2).unwrap();
+    join(&mut scenario, WORKER, &[1, 2]).unwrap();
+    // Entering it again, alone, takes nothing away.
+    assert_eq!(scenario.enter(STRANGER, 2), Err(Refusal::AlreadyEntered));
+    assert_eq!(scenario.enter(WORKER, 2), Err(Refusal::AlreadyEntered));
+    let entry = scenario.entry(2);
+    assert_eq!((scenario.case().entry_count, entry.sender, entry.pulls().len()), (2, WORKER, 2));
+}
+
+#[test]
+fn merged_work_has_one_verdict_alone_and_one_with_earlier_work() {
+    let mut scenario = after(Answer::Pays(0));
+    scenario.merge(2);
+    scenario.put(3, pull_by(WORKER).merged(START));
+    scenario.enter(STRANGER, 3).unwrap();
+    scenario.judge_on(2, Answer::Pays(0)).unwrap();
+    assert_eq!(join(&mut scenario, WORKER, &[1, 3]), Err(Refusal::AlreadyEntered));
+    scenario.act_on(2, WORKER, Action::WithdrawSubmission).unwrap();
+    join(&mut scenario, WORKER, &[1, 3]).unwrap();
+    scenario.judge_on(3, Answer::Pays(0)).unwrap();
+    scenario.act_on(3, WORKER, Action::WithdrawSubmission).unwrap();
+    for numbers in [&[3][..], &[1, 3], &[2, 3], &[1, 2, 3]] {
+        assert_eq!(join(&mut scenario, WORKER, numbers), Err(Refusal::AlreadyJudged));
+    }
+}
