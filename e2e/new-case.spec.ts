@@ -284,3 +284,83 @@ test("a funding that is still under way leaves the next draft alone", async ({
   await goTo(page, "New case");
   await expect(field(page, "Title")).toHaveValue("The next one");
 });
+
+const GRANT = [
+  ["Milestone", "Deliverable", "Evidence", "Due date", "Cost"],
+  ["Plan", "The proof text must say done", "Text", inDays(3), "$1,000"],
+  ["Parser", "Reads old files", "3 pull requests", inDays(60), "$4,000"],
+  ["Port", "Runs on the mirror", "Pull request", "", "$2,000"],
+  ["Manual", "Explains each flag", "Document", inDays(90), "$2,000"],
+  ["Talk", "Is given", "Video", "Q4", "$1,000"],
+];
+
+function inDays(days: number): string {
+  return new Date(Date.now() + days * 86_400_000).toISOString().slice(0, 10);
+}
+
+test("a grant's table becomes a hire whose milestones have their own evidence and dates", async ({
+  page,
+  github,
+}) => {
+  const [head, ...rows] = GRANT.map((row) => `| ${row.join(" | ")} |`);
+  const body = [head, "|-|-|-|-|-|", ...rows].join("\n");
+  await steps.start(page);
+  await steps.useGitHub(page, github.url);
+  await goTo(page, "New case");
+  await field(page, "Source link (optional)").fill(github.issue({ ...ISSUE, body }));
+  await expect(field(page, "Milestone 2 share")).toHaveValue("40");
+  await expect(field(page, "Criteria")).toHaveValue("");
+  await expect(panel(page, "Milestones")).toContainText("only a hire can hold");
+  await page.getByText("Left out of the criteria").click();
+  await expect(page.getByText("Due date: Q4; Evidence: Video")).toBeVisible();
+
+  await field(page, "Reward (GEN)").fill("10");
+  await steps.openMoreTerms(page);
+  await button(page, "Assign the Worker burner").click();
+  await field(page, "Milestone 5 evidence").selectOption({ label: "A web page" });
+  await field(page, "Deadline (optional)").fill(inDays(70));
+  await button(page, "Seal new case").click();
+  await expect(field(page, "Milestone 4 due date")).toHaveAccessibleDescription(/deadline/);
+  await field(page, "Deadline (optional)").fill(inDays(120));
+  await page.reload();
+  await expect(field(page, "Any repository")).toBeChecked();
+  await expectAccessible(page);
+  await shots(page, "form");
+  await button(page, "Seal new case").click();
+  const summary = page.getByRole("dialog");
+  await expect(summary).toContainText(`A web page, due ${inDays(90)} 23:59`);
+  await expect(summary).toContainText(/RepositoryAny/);
+  await shots(page, "summary");
+  await button(summary, "Back").click();
+  const id = await steps.confirmCase(page);
+
+  const plan = panel(page, "Milestones").getByRole("link", { name: "Plan" });
+  await expect(plan).toContainText(`Text, due ${inDays(3)} 23:59`);
+  await steps.moveClock(page, "+7 days");
+  await expect(plan).toContainText("LATE");
+  await shots(page, "case");
+  await steps.act(page, "Extend due date", { "New due date": inDays(20) });
+  await expect(plan).not.toContainText("LATE");
+  await steps.actAs(page, "Worker");
+  await steps.submitText(page);
+  await page.goto(`./new?amend=${id}`);
+  await field(page, "Milestone 3 evidence").selectOption({ label: "Text" });
+  await expect(await review(page)).toHaveText([/Milestone 3 evidence.*pull request.*Text/]);
+});
+
+test("a table that is pasted from a spreadsheet is offered as milestones", async ({ page }) => {
+  await page.goto("./new");
+  await field(page, "Criteria").fill(GRANT.map((row) => row.join("\t")).join("\n"));
+  await shots(page, "paste");
+  await button(page, "Make 5 milestones").click();
+  await expect(field(page, "Milestone 4 criteria")).toHaveValue("- Manual: Explains each flag");
+  await expect(field(page, "Criteria")).toHaveValue("");
+  await expect(field(page, "Description (optional)")).toHaveValue(/Video/);
+});
+
+async function shots(page: Page, name: string) {
+  for (const width of [390, 1280]) {
+    await page.setViewportSize({ width, height: 900 });
+    await page.screenshot({ path: `/tmp/ms-${name}-${width}.png`, fullPage: name !== "summary" });
+  }
+}

@@ -4,14 +4,16 @@ use escrow::{CaseFile, Milestone, Time};
 use leptos::prelude::*;
 use workflow::format::brief_gen;
 use workflow::next_step::entry_note;
+use workflow::wording;
 
 use super::entry::{entry_name, status_tag};
 use super::state::{CaseView, Shown};
 use crate::browser::href;
 use crate::repository::repository_link;
 use crate::session::use_session;
+use crate::ui::format::moment;
 use crate::ui::parts::{amount, figures, gauge, live, paragraph, payout_tone};
-use crate::ui::{Amount, Panel, StatusTag, TimeLeft, Title, Tone};
+use crate::ui::{Amount, Panel, StatusTag, Tag, TimeLeft, Title, Tone};
 
 pub(super) fn heading(Shown { case, now, .. }: Shown) -> AnyView {
     let summary =
@@ -112,7 +114,9 @@ fn row(case: &CaseFile, index: usize, shown: Memo<usize>, now: Time) -> AnyView 
                     <bdi class="bright">{case.terms.milestones[index].title.clone()}</bdi><br />
                     <StatusTag status=case.milestone_status(index, now) />
                     " "
+                    {case.is_late(index, now).then(|| view! { <Tag tone=Tone::Bad text="LATE" />" " })}
                     <Amount wei=milestone.amount brief=true />
+                    {wording::own_terms(&case.terms, index, moment).map(|text| view! { <br /><span class="dim">{text}</span> })}
                 </span>
                 <div class="bars">{bars(milestone, case.leading_entry(index).and_then(|it| it.payout))}</div>
             </a>

@@ -76,7 +76,8 @@ pub(crate) fn terms(case: &CaseFile) -> AnyView {
         list.push(("Repository", links.into_any()));
         list.extend(branch(case).map(|branch| ("Branch", branch)));
     }
-    list.push(text("Evidence", wording::evidence(terms.evidence).into()));
+    list.extend(terms.any_repository.then(|| text("Repository", "Any".into())));
+    list.push(text("Evidence", wording::handed_in(terms).into()));
     list.push(text("Grading", wording::grading(terms.grading).into()));
     list.push(text("Deadline", terms.deadline.map_or("None".into(), moment)));
     list.extend(terms.assignee.map(|assignee| ("Assigned to", who(assignee))));

@@ -56,6 +56,7 @@ fn task(case: &Summary, account: Address, is_on_roster: bool, now: Time) -> &'st
         Status::Submitted => "have it judged",
         Status::Approved | Status::Partial | Status::Rejected => "accept or appeal",
         Status::NeedsRevision => "revise",
+        _ if account == case.creator => "extend a late milestone",
         _ => "deliver",
     }
 }

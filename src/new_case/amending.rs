@@ -43,6 +43,11 @@ fn read_terms(draft: &Draft, case: &CaseFile, now: Time) -> Result<Terms, Proble
     if let Some(deadline) = old.deadline.filter(|deadline| day(*deadline) == *draft.deadline.read()) {
         given.deadline = Some(Deadline::At(deadline));
     }
+    for ((own, row), was) in given.milestones.iter_mut().zip(draft.rows()).zip(&old.milestones) {
+        if let Some(due) = was.due.filter(|due| own.due.is_some() && day(*due) == *row.due.read()) {
+            own.due = Some(Deadline::At(due));
+        }
+    }
     // A hire does not show it.
     given.claim_length.get_or_insert(old.claim_length);
     let mut terms = given.restate(case, now)?;

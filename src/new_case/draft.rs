@@ -1,9 +1,11 @@
 //! The form's fields as they were typed. This tab keeps them until the case is sealed.
 
 use escrow::limits::MILESTONES;
-use escrow::{EvidenceKind, PinnedIssue, SourceKind, Terms};
+use escrow::{EvidenceKind, MilestoneTerms, PinnedIssue, SourceKind, Terms};
 use leptos::prelude::*;
 use normalize::{format_gen, parse_reference};
+use workflow::format;
+use workflow::terms::{Milestone, Split};
 
 use super::lengths::{DAYS, HOURS};
 use crate::browser::storage::Store;
@@ -26,11 +28,31 @@ pub(super) struct Row {
     pub(super) title: Text,
     pub(super) criteria: Text,
     pub(super) share: Text,
+    /// Empty for the case's.
+    pub(super) evidence: Text,
+    pub(super) due: Text,
+}
+
+const ROW_TEXTS: usize = 5;
+pub(super) type RowTexts = [String; ROW_TEXTS];
+
+/// The rows for a table's milestones. A due date stays the day that the table names, in any time zone.
+pub(super) fn rows_of(split: &Split) -> Vec<RowTexts> {
+    let row = |own: &Milestone| {
+        let share = own.share.map(|share| share.number().to_string()).unwrap_or_default();
+        let due = own.due.map(|due| format::utc(due.resolve(0)).split(' ').take(1).collect());
+        [own.title.clone(), own.criteria.clone(), share, kind_name(own.evidence), due.unwrap_or_default()]
+    };
+    split.milestones.iter().map(row).collect()
+}
+
+fn kind_name(kind: Option<EvidenceKind>) -> String {
+    kind.map_or("", EvidenceKind::name).into()
 }
 
 impl Row {
-    fn texts(self) -> [Text; 3] {
-        [self.title, self.criteria, self.share]
+    fn texts(self) -> [Text; ROW_TEXTS] {
+        [self.title, self.criteria, self.share, self.evidence, self.due]
     }
 }
 
@@ -64,6 +86,7 @@ pub(super) struct Draft {
     pub(super) read_text: Text,
     /// `None` until the user sets it: see `Draft::must_be_merged`.
     pub(super) merge_choice: RwSignal<Option<bool>>,
+    pub(super) any_repository: RwSignal<bool>,
     pub(super) checks_must_pass: RwSignal<bool>,
     pub(super) prove_authorship: RwSignal<bool>,
     pub(super) reopen_on_rejection: RwSignal<bool>,
@@ -142,22 +165,39 @@ impl Draft {
             None => {}
         }
         self.merge_choice.set(Some(terms.must_be_merged).filter(|is_on| *is_on != terms.merges_by_default()));
+        self.any_repository.set(terms.any_repository);
         self.checks_must_pass.set(terms.checks_must_pass);
         // It is stored as off wherever it does not apply, which is nobody's choice.
-        self.prove_authorship
-            .set(terms.prove_authorship || (terms.evidence != EvidenceKind::Pull && !terms.is_hire()));
+        self.prove_authorship.set(terms.prove_authorship || (!terms.takes_pulls() && !terms.is_hire()));
         self.reopen_on_rejection.set(terms.reopen_on_rejection || terms.is_hire());
         self.track_record_bonus.set(terms.track_record_bonus);
 
         let milestones = if terms.is_plain() { &[][..] } else { &terms.milestones };
-        self.row_count.set(milestones.len().min(MILESTONES));
+        let row = |own: &MilestoneTerms| {
+            let share = if is_percent { own.share.to_string() } else { format_gen(own.share) };
+            let due = own.due.map(day).unwrap_or_default();
+            [own.title.clone(), own.criteria.clone(), share, kind_name(own.evidence), due]
+        };
+        self.set_rows(&milestones.iter().map(row).collect::<Vec<_>>());
+    }
+
+    fn set_rows(&self, rows: &[RowTexts]) {
+        self.row_count.set(rows.len().min(MILESTONES));
         for (index, row) in self.slots.iter().enumerate() {
-            let texts = milestones.get(index).map(|own| {
-                let share = if is_percent { own.share.to_string() } else { format_gen(own.share) };
-                [own.title.clone(), own.criteria.clone(), share]
-            });
-            row.texts().into_iter().zip(texts.unwrap_or_default()).for_each(|(field, text)| field.set(text));
+            let texts = rows.get(index).cloned().unwrap_or_default();
+            row.texts().into_iter().zip(texts).for_each(|(field, text)| field.set(text));
         }
+    }
+
+    /// Takes a table's rows, or none. A grant's issue is seldom in the repository where its work lands.
+    pub(super) fn take_table(&self, rows: &[RowTexts]) {
+        self.set_rows(rows);
+        self.share_unit.set(IN_PERCENT.into());
+        self.any_repository.set(!rows.is_empty());
+    }
+
+    pub(super) fn row_texts(&self) -> Vec<RowTexts> {
+        self.rows().iter().map(|row| row.texts().map(|text| text.get())).collect()
     }
 
     pub(super) fn keep_source(&self, link: String, text: PinnedIssue) {
@@ -207,7 +247,7 @@ impl Draft {
     }
 
     /// Puts back what [`Self::remove_row`] gave. There must be room for it.
-    pub(super) fn restore_row(&self, index: usize, texts: [String; 3]) {
+    pub(super) fn restore_row(&self, index: usize, texts: RowTexts) {
         self.resize(|| {
             let (count, mut moved) = ((self.rows().len() + 1).min(MILESTONES), texts);
             for row in &self.slots[index.min(count - 1)..count] {
@@ -221,7 +261,7 @@ impl Draft {
     }
 
     /// Gives what the row held.
-    pub(super) fn remove_row(&self, index: usize) -> [String; 3] {
+    pub(super) fn remove_row(&self, index: usize) -> RowTexts {
         let removed = self.slots[index].texts().map(|text| text.get_untracked());
         self.resize(|| {
             for at in index..self.rows().len() {
@@ -277,8 +317,14 @@ impl Draft {
         ]
     }
 
-    fn switches(&self) -> [RwSignal<bool>; 4] {
-        [self.checks_must_pass, self.prove_authorship, self.reopen_on_rejection, self.track_record_bonus]
+    fn switches(&self) -> [RwSignal<bool>; 5] {
+        [
+            self.checks_must_pass,
+            self.prove_authorship,
+            self.reopen_on_rejection,
+            self.track_record_bonus,
+            self.any_repository,
+        ]
     }
 
     fn items(&self) -> Vec<String> {
@@ -297,14 +343,16 @@ impl Draft {
         self.merge_choice.set(items.next().filter(|choice| choice != BY_DEFAULT).map(|choice| choice == ON));
         self.switches().into_iter().zip(&mut items).for_each(|(switch, item)| switch.set(item == "true"));
         self.texts().into_iter().zip(&mut items).for_each(|(text, item)| text.set(item));
-        self.row_count.set((items.len() / 3).min(MILESTONES));
+        self.row_count.set((items.len() / ROW_TEXTS).min(MILESTONES));
         self.slots.iter().flat_map(|row| row.texts()).zip(items).for_each(|(text, item)| text.set(item));
     }
 }
 
-/// Brings a draft of format 1 to the present layout. It starts with a plain switch, and lacks the fields from the repository on.
+/// Brings a draft of format 1 to the present layout. It starts with a plain switch, and lacks the last switch,
+/// the fields from the repository on, and each row's evidence and due date.
 /// A switch and a window that were left at their defaults then get today's.
 fn upgraded(mut items: Vec<String>) -> Vec<String> {
+    const SWITCHES_END: usize = 5;
     const WINDOW: usize = 19;
     const ROWS: usize = 21;
     const ADDED: usize = 7;
@@ -317,7 +365,12 @@ fn upgraded(mut items: Vec<String>) -> Vec<String> {
         if items[WINDOW] == "24" {
             items[WINDOW].clear();
         }
-        items.splice(ROWS..ROWS, vec![String::new(); ADDED]);
+        let rows = items.split_off(ROWS);
+        items.resize(ROWS + ADDED, String::new());
+        for row in rows.chunks(3) {
+            items.extend(row.iter().cloned().chain([String::new(), String::new()]));
+        }
+        items.insert(SWITCHES_END, false.to_string());
     }
     items
 }
@@ -344,7 +397,7 @@ mod tests {
     fn a_draft_of_format_1_opens_whole_with_the_new_defaults() {
         let draft = format_1("false", "24");
         assert_eq!([draft.title, draft.reward, draft.share_unit].map(|text| text.get()), ["Title", "5", "%"]);
-        assert_eq!(draft.rows()[1].texts().map(|text| text.get()), ["Second", "Two", "40"]);
+        assert_eq!(draft.rows()[1].texts().map(|text| text.get()), ["Second", "Two", "40", "", ""]);
         assert!(draft.checks_must_pass.get() && draft.must_be_merged());
         assert_eq!([draft.window_hours, draft.repository, draft.branch].map(|text| text.get()), [""; 3]);
     }

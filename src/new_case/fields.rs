@@ -10,7 +10,7 @@ use super::import::Import;
 use crate::case::markdown::markdown;
 use crate::session::{Judge, Session};
 use crate::ui::parts::{folded, live, paragraph, problem};
-use crate::ui::{Field, Panel, Select, Switch, choices};
+use crate::ui::{Field, Panel, Select, Switch, Toggle, choices};
 
 /// What every panel needs. The draft is large, so closures reach it through a handle.
 #[derive(Clone, Copy)]
@@ -92,6 +92,7 @@ impl Fields {
                         hint="One to a line. The work is judged against these words."
                     />
                     {self.checker_note()}
+                    {self.table_offer()}
                 </div>
                 <div>
                     <Field
@@ -135,6 +136,10 @@ impl Fields {
         view! {
             <div>{select("Evidence", evidence, &kinds, "What the worker hands in.")}{self.remark(Part::Evidence)}</div>
             {self.when(|draft| draft.takes_pull() && !draft.has_other_rules.get(), Self::target)}
+            {self.when(Draft::may_be_anywhere, |_, draft| {
+                let hint = "The work need not be in the source's repository, or be a pull request.";
+                view! { <Toggle label="Any repository" value=draft.any_repository hint /> }.into_any()
+            })}
             {self.when(Draft::takes_pull, Self::merge_switch)}
             <Field
                 label="Deadline (optional)" value=deadline problem=self.problem(Part::Deadline) kind="date"
@@ -146,12 +151,18 @@ impl Fields {
 
     fn target(self, draft: &Draft) -> AnyView {
         let (repository, branch) = (draft.repository, draft.branch);
+        let is_anywhere = Memo::new(move |_| self.draft.read_value().is_anywhere());
+        let hint =
+            move || paragraph("hint", if is_anywhere.get() { "Empty: any." } else { "Empty: the source's." });
         view! {
             <div class="target">
-                <Field
-                    label="Repository (optional)" value=repository problem=self.problem(Part::Repository)
-                    placeholder="owner/name" hint="Empty: the source's."
-                />
+                <div>
+                    <Field
+                        label="Repository (optional)" value=repository problem=self.problem(Part::Repository)
+                        placeholder="owner/name"
+                    />
+                    {live(hint)}
+                </div>
                 <Field
                     label="Branch (optional)" value=branch problem=self.problem(Part::Branch)
                     hint="Empty: its default."

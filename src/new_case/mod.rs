@@ -9,6 +9,7 @@ mod lengths;
 mod milestones;
 mod more_terms;
 mod opening;
+mod pasted;
 mod read;
 mod sealing;
 mod summary;

@@ -1,6 +1,6 @@
 //! From the form's typed text to terms as given.
 
-use escrow::{EvidenceKind, Field, Grading, PinnedIssue, SourceKind, Terms, Time};
+use escrow::{EvidenceKind, Field, Grading, PinnedIssue, SourceKind, Terms};
 use leptos::prelude::*;
 use normalize::parse_reference;
 use normalize::text::trim;
@@ -14,12 +14,17 @@ use crate::ui::format::end_of_day;
 /// The one default window of a contract of an earlier version.
 const EARLIER_WINDOW: u64 = escrow::limits::DAY;
 
-fn deadline(date: &str) -> Result<Option<Time>, String> {
+/// `within` is a selector for the part of the form that has this date and no other.
+fn date(date: &str, within: &str) -> Result<Option<Deadline>, String> {
     // The browser reports a date that is half filled in as empty.
-    if date.is_empty() && crate::browser::find("input[type=date]:invalid").is_none() {
+    if date.is_empty() && crate::browser::find(&format!("{within} input[type=date]:invalid")).is_none() {
         return Ok(None);
     }
-    end_of_day(date).map(Some).ok_or_else(|| "Enter a whole date, or clear it.".into())
+    end_of_day(date).map(Deadline::At).map(Some).ok_or_else(|| "Enter a whole date, or clear it.".into())
+}
+
+pub(super) fn row_selector(index: usize) -> String {
+    format!(".milestone-rows > :nth-child({})", index + 1)
 }
 
 impl Draft {
@@ -29,7 +34,24 @@ impl Draft {
     }
 
     pub(super) fn takes_pull(&self) -> bool {
-        *self.evidence.read() == EvidenceKind::Pull.name()
+        let is_pull = |kind: RwSignal<String>| *kind.read() == EvidenceKind::Pull.name();
+        is_pull(self.evidence)
+            || (self.takes_own_terms() && self.rows().iter().any(|row| is_pull(row.evidence)))
+    }
+
+    /// Whether each milestone can have its own kind of evidence and due date.
+    pub(super) fn takes_own_terms(&self) -> bool {
+        self.has_assignee() && !self.has_other_rules.get()
+    }
+
+    /// Whether the work could be free of the source's repository.
+    pub(super) fn may_be_anywhere(&self) -> bool {
+        let is_named = self.takes_pull() && !trim(&self.repository.read()).is_empty();
+        self.takes_own_terms() && self.source_kind().is_on_github() && !is_named
+    }
+
+    pub(super) fn is_anywhere(&self) -> bool {
+        self.may_be_anywhere() && self.any_repository.get()
     }
 
     pub(super) fn is_graded(&self) -> bool {
@@ -43,7 +65,7 @@ impl Draft {
             repository: match trim(&self.repository.read()) {
                 "" => parse_reference(&self.link.read())
                     .ok()
-                    .filter(|_| self.source_kind().is_on_github())
+                    .filter(|_| self.source_kind().is_on_github() && !self.is_anywhere())
                     .map(|link| link.repository())
                     .unwrap_or_default(),
                 typed => typed.into(),
@@ -113,6 +135,9 @@ impl Draft {
             title: row.title.get(),
             criteria: row.criteria.get(),
             share: problems.note(Field::MilestoneShare(index), self.share(*row)),
+            evidence: EvidenceKind::from_name(&row.evidence.read()).filter(|_| self.takes_own_terms()),
+            due: (self.takes_own_terms().then(|| date(&row.due.read(), &row_selector(index))))
+                .and_then(|due| problems.note(Field::MilestoneDue(index), due)?),
         };
         let milestones = self.rows().iter().enumerate().map(milestone).collect();
         let (assignee, jurors, claim_length) = match is_assigned {
@@ -130,16 +155,16 @@ impl Draft {
             source_text: self.source_text(),
             repo: target(self.repository)
                 .and_then(|text| problems.note(Field::Repository, input::repository(&text))),
+            any_repo: Some(self.is_anywhere()),
             branch: target(self.branch),
             title: Some(self.title.get()),
             description: Some(self.description.get()),
             criteria: Some(self.criteria.get()),
             evidence: EvidenceKind::from_name(&self.evidence.read()),
             milestones,
-            deadline: problems
-                .note(Field::Deadline, deadline(&self.deadline.read()))
-                .flatten()
-                .map(Deadline::At),
+            added: Vec::new(),
+            edits: Vec::new(),
+            deadline: problems.note(Field::Deadline, date(&self.deadline.read(), ".reward")).flatten(),
             assignee,
             revisions: problems.note(Field::MaxRevisions, input::small_number(&self.revisions.read())),
             stake: problems.note(Field::Stake, input::percent(&self.stake.read())),

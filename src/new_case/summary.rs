@@ -7,6 +7,7 @@ use workflow::wording;
 use crate::case::markdown::markdown;
 use crate::case::payouts::outcomes;
 use crate::case::terms::{criteria, source_text, terms};
+use crate::ui::format::moment;
 use crate::ui::parts::{amount, folded, paragraph};
 use crate::ui::stranger::prose;
 
@@ -24,6 +25,7 @@ pub(super) fn summary(case: &CaseFile) -> AnyView {
                     <span>{format!("{}. ", index + 1)}<bdi class="bright">{own.title.clone()}</bdi></span>
                     {amount(case.milestones[index].amount)}
                 </p>
+                {wording::own_terms(&case.terms, index, moment).map(|text| paragraph("info", text))}
                 {criteria(&own.criteria)}
                 {payouts(index)}
             </li>

@@ -30,6 +30,14 @@ pub(crate) fn merge_terms() -> Terms {
     }
 }
 
+/// A hire in two halves: a text that is due after 2 days, and a page.
+pub(crate) fn grant() -> Terms {
+    let mut terms = two_milestones().assigned_to(Some(WORKER));
+    terms.milestones[0].due = Some(simulator::START + 2 * simulator::DAY);
+    terms.milestones[1].evidence = Some(EvidenceKind::Url);
+    terms
+}
+
 pub(crate) fn two_milestones() -> Terms {
     let half = |title: &str| MilestoneTerms::new(title.into(), "It is done".into(), 50);
     Terms { milestones: vec![half("First"), half("Second")], ..text_terms() }

@@ -28,6 +28,9 @@ pub(crate) struct Args {
     /// In a hire, turn the proposed terms down or take them back
     #[arg(long, conflicts_with = "agree")]
     decline: bool,
+    /// One more milestone. Its share, as 10% or "2 GEN", comes from the unsettled ones in proportion
+    #[arg(long, num_args = 3, value_names = ["TITLE", "SHARE", "CRITERIA"])]
+    add_milestone: Vec<String>,
     #[command(flatten)]
     github: Github,
     #[command(flatten)]
@@ -35,7 +38,8 @@ pub(crate) struct Args {
 }
 
 pub(crate) async fn run(session: &Session, args: Args) -> Result<()> {
-    let (given, is_answer) = (args.flags.read()?, args.agree || args.decline);
+    let (mut given, is_answer) = (args.flags.read()?, args.agree || args.decline);
+    given.added.extend(terms::milestones(&args.add_milestone)?);
     let is_blank = given == Given::default();
     ensure!(
         is_answer || !is_blank,

@@ -8,7 +8,7 @@ use anyhow::{Context, Error, Result, ensure};
 use client::{Address, Reason};
 use escrow::{EvidenceKind, Wei};
 use workflow::input::{self, Deadline};
-use workflow::terms::{self, Given, Milestone, Problems, Share, Source};
+use workflow::terms::{self, Edit, Given, Milestone, Problems, Share, Source};
 
 /// More than twenty milestones at their longest.
 const MAX_FILE_BYTES: u64 = 1 << 20;
@@ -31,6 +31,9 @@ pub(crate) struct Flags {
     /// The repository that the pull request must be aimed at [default: the issue's]
     #[arg(long, value_name = "OWNER/NAME", value_parser = input::repository)]
     repo: Option<String>,
+    /// In a hire, take work in any repository [default: no, but yes for milestones from the issue's table]
+    #[arg(long, value_name = "yes|no", num_args = 0..=1, require_equals = true, default_missing_value = "yes", value_parser = input::yes_or_no)]
+    any_repo: Option<bool>,
     /// The branch that it must be merged into [default: the repository's default branch]
     #[arg(long, value_name = "NAME")]
     branch: Option<String>,
@@ -49,6 +52,12 @@ pub(crate) struct Flags {
     /// A separately paid part, with its share as 40% or "2 GEN"; repeat it for each
     #[arg(long, num_args = 3, value_names = ["TITLE", "SHARE", "CRITERIA"])]
     milestone: Vec<String>,
+    /// In a hire, what is handed in for one milestone, like 2=url; repeat it for each
+    #[arg(long, value_name = "N=KIND", value_delimiter = ',', value_parser = Edit::evidence)]
+    milestone_evidence: Vec<Edit>,
+    /// In a hire, a milestone's due date, like 2=2027-01-31, 2=14d or 2=none; repeat it for each
+    #[arg(long, value_name = "N=WHEN", value_delimiter = ',', value_parser = Edit::due)]
+    due: Vec<Edit>,
     /// A date, a time with its zone, or a length like 14d
     #[arg(long, value_name = "WHEN", value_parser = input::deadline)]
     deadline: Option<Deadline>,
@@ -102,12 +111,14 @@ impl Flags {
             issue: self.issue,
             source: source.map_err(Error::msg).context("The source")?,
             repo: self.repo,
+            any_repo: self.any_repo,
             branch: self.branch,
             title: self.title,
             description: self.description,
             criteria: terms::criteria_text(&self.criteria),
             evidence: self.evidence,
-            milestones: self.milestone.as_chunks().0.iter().map(milestone).collect::<Result<_>>()?,
+            milestones: milestones(&self.milestone)?,
+            edits: [self.milestone_evidence, self.due].concat(),
             deadline: self.deadline,
             assignee: self.assignee,
             revisions: self.revisions,
@@ -139,10 +150,20 @@ pub(crate) fn explain(problems: Problems) -> Error {
     }
 }
 
+/// Each is three words: its title, share and criteria.
+pub(crate) fn milestones(words: &[String]) -> Result<Vec<Milestone>> {
+    words.as_chunks().0.iter().map(milestone).collect()
+}
+
 fn milestone([title, share, criteria]: &[String; 3]) -> Result<Milestone> {
     let share =
         Share::with_unit(share).map_err(Error::msg).with_context(|| format!("The share of \"{title}\""))?;
-    Ok(Milestone { title: title.clone(), criteria: criteria.clone(), share: Some(share) })
+    Ok(Milestone {
+        title: title.clone(),
+        criteria: criteria.clone(),
+        share: Some(share),
+        ..Milestone::default()
+    })
 }
 
 /// `-` is standard input.

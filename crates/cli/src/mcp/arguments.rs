@@ -141,7 +141,7 @@ pub(super) struct Amendment {
     /// In place of agree: turn the proposed terms down, or take them back.
     #[serde(default)]
     decline: bool,
-    /// In place of agree: the terms to change, as TOML, such as: deadline = "30d"
+    /// In place of agree: the terms to change, as TOML, such as: deadline = "30d", or for milestone 2: due = "2=30d"
     propose: Option<String>,
 }
 

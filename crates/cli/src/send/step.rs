@@ -61,6 +61,12 @@ fn aftermath(
         ActionKind::Extend => {
             Vec::from_iter(case.terms.deadline.map(|at| format!("The deadline is {}.", format::utc(at))))
         }
+        ActionKind::ExtendMilestone => {
+            let extended = case.timeline.iter().rfind(|event| event.kind == escrow::EventKind::Extended);
+            let number = extended.and_then(|event| event.milestone);
+            let due = case.index_of(number).ok().and_then(|index| case.terms.milestones[index].due);
+            Vec::from_iter(number.zip(due).map(|(number, at)| format!("Milestone {number} is due {}.", format::utc(at))))
+        }
         ActionKind::Cancel if case.has_other_rules() => {
             vec!["It is claimed, so it is canceled only if the worker agrees or the claim lapses.".into()]
         }

@@ -8,6 +8,7 @@ mod export;
 mod format_1;
 mod funders;
 mod github;
+mod grants;
 mod guards;
 mod hearings;
 mod inputs;

@@ -131,11 +131,7 @@ impl Case {
         let own = &terms.milestones[index];
         let separator = if terms.criteria.is_empty() || own.criteria.is_empty() { "" } else { "\n" };
         let evidence = terms.evidence_of(index);
-        // The terms about pull requests bind no other kind of work.
-        let unbound = Terms { prove_authorship: false, ..Terms::default() };
-        let (for_pulls, target) =
-            if evidence == EvidenceKind::Pull { (terms, &self.target) } else { (&unbound, &None) };
-        Brief {
+        let mut brief = Brief {
             title: terms.title.clone(),
             description: terms.description.clone(),
             milestone_title: own.title.clone(),
@@ -146,22 +142,28 @@ impl Case {
             source_text: terms.source_text.clone(),
             evidence,
             grading: terms.grading,
-            repository: for_pulls.repository.clone(),
-            branch: for_pulls.branch.clone(),
-            target: target.clone(),
+            repository: terms.repository.clone(),
+            branch: terms.branch.clone(),
+            target: self.target.clone(),
             opened_at: self.created_at,
-            must_be_merged: for_pulls.must_be_merged,
-            checks_must_pass: for_pulls.checks_must_pass,
+            must_be_merged: terms.must_be_merged,
+            checks_must_pass: terms.checks_must_pass,
             is_open_bounty: !terms.is_hire(),
-            checks: for_pulls.checks.clone(),
+            checks: terms.checks.clone(),
             pays_author: terms.is_merge_bounty(),
-            prove_authorship: for_pulls.prove_authorship && !terms.is_merge_bounty(),
+            prove_authorship: terms.prove_authorship && !terms.is_merge_bounty(),
             bonus: 0,
             worker,
             proof_url: proof.url,
             proof_text: proof.text,
             pin: None,
+        };
+        // The terms about pull requests bind no other kind of work.
+        if evidence != EvidenceKind::Pull {
+            (brief.repository, brief.branch, brief.target, brief.checks) = Default::default();
+            (brief.must_be_merged, brief.checks_must_pass, brief.prove_authorship) = (false, false, false);
         }
+        brief
     }
 }
 

@@ -33,7 +33,7 @@ pub use brief::{
 pub use command::{Act, Action, ActionKind, Command, Context, Outcome, Scope};
 pub use engine::{Setup, credit, execute, initialize, refuse, valid_roster};
 pub use file::{CaseFile, EntryFile, EntryStatus};
-pub use money::{apportion, percent_down};
+pub use money::{apportion, draw, percent_down};
 pub use named::name_position;
 pub use offers::Offer;
 pub use other_rules::OtherRules;

@@ -35,7 +35,7 @@ pub fn apportion(amount: Wei, weights: &[u128]) -> Vec<Wei> {
 
 /// Takes `amount` from some holdings in proportion, and returns what each gave. What rounding leaves comes from
 /// the first that have it.
-pub(crate) fn draw(amount: Wei, holdings: &[Wei]) -> Vec<Wei> {
+pub fn draw(amount: Wei, holdings: &[Wei]) -> Vec<Wei> {
     let whole = holdings.iter().sum::<Wei>().max(1);
     // Paying in full is the usual case, and needs no division.
     if amount == 0 || amount == whole {

@@ -105,8 +105,12 @@ impl Summary {
             // What ran out may be another milestone's time, or a silent juror's, while a hearing goes on.
             let may_be_heard =
                 self.status == Status::Appealed && now < self.updated_at + limits::HEARING_TIME;
+            // One milestone's due date does not end a hired worker's time for the others.
+            let may_deliver = self.milestones > 1
+                && self.open_until.is_none()
+                && matches!(self.status_at(now), Status::Assigned | Status::Claimed);
             account == self.creator
-                || (!is_idle && self.worker == Some(account))
+                || ((!is_idle || may_deliver) && self.worker == Some(account))
                 || (may_be_heard && self.waiting_on.contains(&account))
         } else {
             self.waiting_on.contains(&account)

@@ -263,12 +263,13 @@ impl Terms {
             problems.require(kind_fits, Field::MilestoneEvidence(index), Refusal::OwnEvidenceRequiresHire);
             let Some(due) = own.due else { continue };
             let is_kept = present.get(index).is_some_and(|was| was.due == own.due);
-            let found = ensure(may_have_own, Refusal::DueDateRequiresHire)
-                .and(ensure(is_kept || now < due, Refusal::InvalidDueDate))
-                .and(self.check_due(due));
-            if let Err(refusal) = found {
-                problems.require(false, Field::MilestoneDue(index), refusal);
-            }
+            let refusal = match self.check_due(due) {
+                _ if !may_have_own => Refusal::DueDateRequiresHire,
+                _ if due <= now && !is_kept => Refusal::InvalidDueDate,
+                Err(refusal) => refusal,
+                Ok(()) => continue,
+            };
+            problems.require(false, Field::MilestoneDue(index), refusal);
         }
     }
 

@@ -15,6 +15,11 @@ pub(super) struct Milestone {
     status: Name,
     amount: Wei,
     held: Wei,
+    evidence: Name,
+    /// The last moment for a new entry, if the terms set one.
+    due_date: Option<Time>,
+    late: bool,
+    /// When its present wait runs out.
     due: Option<Time>,
     front_runner: Option<EntryNumber>,
     /// The entry that the next keys are about.
@@ -46,7 +51,10 @@ pub(super) fn milestones(case: &CaseFile, now: Time) -> Vec<Milestone> {
             status: case.milestone_status(index, now).name(),
             amount: Quoted(own.amount),
             held: Quoted(own.held()),
-            due: due(case, own, now),
+            evidence: case.terms.evidence_of(index).name(),
+            due_date: terms.due,
+            late: case.is_late(index, now),
+            due: due(case, index, now),
             front_runner: own.front_runner(),
             entry: entry.map(|entry| entry.number),
             revisions_used: entry
@@ -68,11 +76,12 @@ pub(super) fn milestones(case: &CaseFile, now: Time) -> Vec<Milestone> {
     (0..case.milestones.len()).map(milestone).collect()
 }
 
-/// Before any work is in, a milestone waits for the end of the claim, or else for the deadline.
-fn due(case: &CaseFile, milestone: &escrow::Milestone, now: Time) -> Option<Time> {
-    let is_idle = milestone.settlement.is_none() && milestone.race.live == 0;
+/// Before any work is in, a milestone waits for its due date, the end of the claim or else the deadline.
+fn due(case: &CaseFile, index: usize, now: Time) -> Option<Time> {
+    let (milestone, due_date) = (&case.milestones[index], case.terms.milestones[index].due);
     let claims_end = (case.holder.is_some() || case.is_claimed(now)).then(|| case.claim_end(case.claims_end));
-    case.milestone_due(milestone).or(claims_end.or(case.terms.deadline).filter(|_| is_idle))
+    let ends = due_date.filter(|due| now <= *due).into_iter().chain(claims_end.or(case.terms.deadline));
+    case.milestone_due(milestone).or(ends.min().filter(|_| milestone.awaits_work()))
 }
 
 /// A hire can be settled by agreement with no entry.

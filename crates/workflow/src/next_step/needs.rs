@@ -61,6 +61,9 @@ fn heard(case: &CaseFile, account: Address, now: Time) -> impl Iterator<Item = N
 /// What only this account can do.
 fn own(case: &CaseFile, offer: Offer, account: Address, now: Time) -> Option<Need> {
     let entry = offer.entry.and_then(|number| case.entry(number));
+    let index = case.index_of(offer.milestone).unwrap_or(0);
+    let (number, due) = (index + 1, case.terms.milestones[index].due);
+    let is_next = |due: Time| now <= due && case.holder.is_none_or(|holder| due < holder.until);
     let (since, until, sentence) = match (offer.kind, entry) {
         (ActionKind::Appeal, Some(entry)) if entry.open_hearing().is_none() => {
             let (percent, end) = (entry.percent(), case.window_ends_at(entry)?);
@@ -79,6 +82,12 @@ fn own(case: &CaseFile, offer: Offer, account: Address, now: Time) -> Option<Nee
         (ActionKind::Resubmit, Some(entry)) => {
             let end = case.revision_due(entry)?;
             (end, Some(end), format!("The verdict asks for a revision. Send it by {}.", utc(end)))
+        }
+        (ActionKind::ExtendMilestone, _) if case.is_late(index, now) && case.cancellation(now).is_none() => {
+            (due?, None, format!("Milestone {number} is late, and takes no work until you extend it."))
+        }
+        (ActionKind::Submit, _) if due.is_some_and(is_next) => {
+            (due?, due, format!("Milestone {number} is due. Deliver it by {}.", utc(due?)))
         }
         (ActionKind::Submit, _) => {
             let claim = case.running_claim(account, now).filter(|it| it.entries == 0)?;
@@ -179,6 +188,16 @@ mod tests {
         let entered = claimed.act(WORKER, None, submit_text("done"));
         let offered = entered.send(CREATOR, on_entry(1, Action::Agree { payout: Some(40) }));
         assert_eq!(kinds(&offered, WORKER), [Agree, Evaluate]);
+    }
+
+    #[test]
+    fn a_worker_hears_of_a_due_date_and_the_creator_of_its_passing() {
+        let claimed = Example::open(crate::examples::grant()).act(WORKER, None, Action::Claim);
+        let ends = needs(&claimed.case(), WORKER, claimed.now()).into_iter().map(|need| need.until);
+        assert!(ends.eq([2, 30].map(|days| Some(claimed.now() + days * DAY))));
+        assert_eq!(kinds(&claimed, CREATOR), []);
+        let late = claimed.wait(3 * DAY);
+        assert_eq!([CREATOR, WORKER].map(|it| kinds(&late, it)), [[ActionKind::ExtendMilestone], [Submit]]);
     }
 
     #[test]

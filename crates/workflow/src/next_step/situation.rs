@@ -1,7 +1,9 @@
 //! Where a milestone stands, and whose move it is, in a sentence or two.
 
 use alloy_primitives::Address;
-use escrow::{Award, Case, CaseFile, EndReason, EntryFile, EntryNumber, Milestone, Stage, Time, Wei};
+use escrow::{
+    Award, Case, CaseFile, EndReason, EntryFile, EntryNumber, EvidenceKind, Milestone, Stage, Time, Wei,
+};
 
 use self::Phrase::{Account, Amount, TimeLeft};
 use super::warnings::warnings;
@@ -261,7 +263,7 @@ impl Telling<'_> {
             (Some(entry), _) if entry.closed_at.is_some() => {
                 "The pull request that was entered is closed, with no merge that counts.".into()
             }
-            _ if case.terms.must_be_merged => {
+            _ if case.terms.must_be_merged && case.terms.evidence_of(self.index) == EvidenceKind::Pull => {
                 format!("{entered}. Once the project merges a pull request, anyone can have it judged.")
             }
             (Some(_), _) => "The work is in. Anyone can have it judged.".into(),
@@ -275,10 +277,17 @@ impl Telling<'_> {
         let holder = case.holder.and_then(|holder| Some((holder, case.running_claim(holder.worker, now)?)));
         let claims = case.claims.iter().filter(|claim| case.is_running(claim, now)).count();
         let was_rejected = case.entries_on(self.index).any(|entry| entry.has_ended_as(EndReason::Rejected));
+        let due = case.terms.milestones[self.index].due;
+        if let Some(due) = due.filter(|_| case.is_late(self.index, now) && !case.terms.is_past_deadline(now))
+        {
+            let due = (self.moment)(due);
+            return vec![words(format!("It was due {due}, and takes no work until the creator extends it."))];
+        }
         let sentence = match (holder, case.terms.assignee) {
             (Some((holder, claim)), _) if case.terms.is_hire() || now <= holder.until => {
-                let left =
-                    between(", with ", self.left(Some(case.claim_end(claim.expires_at))), " left to deliver");
+                let end =
+                    case.claim_end(claim.expires_at).min(due.filter(|due| now <= *due).unwrap_or(Time::MAX));
+                let left = between(", with ", self.left(Some(end)), " left to deliver");
                 let others =
                     if case.is_merge_bounty() { ". Merged work by others still counts." } else { "." };
                 return [vec![Account(holder.worker), words(" holds the claim")], left, vec![words(others)]]

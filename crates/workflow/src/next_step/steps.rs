@@ -4,7 +4,7 @@ use alloy_primitives::Address;
 use escrow::{ActionKind, CaseFile, EntryFile, Finalizing, Hearing, Offer, Refusal};
 
 /// Where several are open, the first is the next step. A newcomer enters the race before tending others' entries.
-const OPEN: [(ActionKind, Whose); 13] = [
+const OPEN: [(ActionKind, Whose); 14] = [
     (ActionKind::Release, Whose::Any),
     (ActionKind::Vote, Whose::Any),
     (ActionKind::Answer, Whose::Any),
@@ -18,6 +18,7 @@ const OPEN: [(ActionKind, Whose); 13] = [
     (ActionKind::Finalize, Whose::Any),
     (ActionKind::Cancel, Whose::Any),
     (ActionKind::Evaluate, Whose::Any),
+    (ActionKind::ExtendMilestone, Whose::Any),
 ];
 
 /// What the account waits for, if nothing is open to it.
@@ -119,6 +120,12 @@ impl<'a> Steps<'a> {
             (ActionKind::Submit, _) => {
                 let has_entered = index_of(case, offer).is_some_and(|index| self.entered.contains(&index));
                 !has_entered && (could_work || !case.is_merge_bounty())
+            }
+            (ActionKind::ExtendMilestone, _) => {
+                let is_late = |it: &Offer| {
+                    it.milestone == offer.milestone && it.refusal == Some(Refusal::MilestoneLate)
+                };
+                self.offers.iter().any(is_late) && !self.is_closing()
             }
             (_, Some(entry)) => self.is_step_on(entry, offer),
             _ => false,
@@ -231,6 +238,17 @@ mod tests {
         let canceled =
             Example::open(text_terms()).act(WORKER, None, Action::Claim).act(CREATOR, None, Action::Cancel);
         assert_eq!(steps(&canceled), [Some((Submit, true)), Some((Cancel, false))]);
+    }
+
+    #[test]
+    fn extending_is_the_creators_step_only_while_a_milestone_is_late() {
+        let claimed = Example::open(crate::examples::grant()).act(WORKER, None, Action::Claim);
+        assert_eq!(steps(&claimed), [Some((Submit, true)), Some((Submit, false))]);
+        let late = claimed.wait(3 * DAY);
+        assert_eq!(steps(&late), [Some((Submit, true)), Some((ActionKind::ExtendMilestone, true))]);
+        let stands = crate::next_step::situation(&late.case(), 0, late.now(), crate::format::utc);
+        assert!(stands.text(late.now()).ends_with("until the creator extends it."));
+        assert_eq!(steps(&late.act(CREATOR, None, Action::Cancel))[1], Some((Cancel, false)));
     }
 
     #[test]

@@ -68,13 +68,10 @@ impl Order {
             Self::Open { terms, reward, deadline, .. } => {
                 let deadline =
                     if let Some(Deadline::In(seconds)) = deadline { Some(*seconds) } else { terms.deadline };
-                (
-                    abi::call(&Command::open(
-                        Terms { deadline, source_text: None, ..(**terms).clone() },
-                        *reward,
-                    )),
-                    *reward,
-                )
+                let mut terms = Terms { deadline, source_text: None, ..(**terms).clone() };
+                // A due date may have been a length too, and a run that is repeated must not fund the case again.
+                terms.milestones.iter_mut().for_each(|own| own.due = own.due.and(Some(0)));
+                (abi::call(&Command::open(terms, *reward)), *reward)
             }
             Self::Act(Step { case, milestone, entry, action, value, .. }) => {
                 // Milestone 1 is all of a plain bounty, and can be named or left out.

@@ -1,6 +1,7 @@
 //! From terms as given to those that would replace a case's own.
 
-use escrow::{Case, EvidenceKind, Field, Grading, Terms, Time, Wei};
+use escrow::{Case, Field, Grading, Terms, Time, Wei};
+use normalize::text::trim;
 
 use super::given::{Given, Milestone, Share, Source};
 use super::issue::list_tables;
@@ -17,11 +18,32 @@ impl Given {
         let follows_source = old.repository.is_empty() || repository_of(&old.source_url) == present.repo;
         let moved = source.and_then(|url| repository_of(url)).filter(|_| follows_source);
         let named = self.repo.as_ref().map(|repo| normalize::parse_repository(repo).unwrap_or_default());
-        let takes_no_pulls = self.evidence.is_some_and(|evidence| evidence != EvidenceKind::Pull);
-        if takes_no_pulls || named.or(moved).is_some_and(|repository| repository != old.repository) {
+        let mut given = self.clone();
+        for own in &mut given.milestones {
+            if let Some(was) = present.milestones.iter().find(|was| was.title == trim(&own.title)) {
+                (own.evidence, own.due) = (own.evidence.or(was.evidence), own.due.or(was.due));
+            }
+        }
+        let takes_no_pulls =
+            self.evidence.is_some_and(|evidence| !Terms { evidence, ..old.clone() }.takes_pulls());
+        present.any_repo.take_if(|_| named.is_some());
+        if takes_no_pulls
+            || self.any_repo == Some(true)
+            || named.or(moved).is_some_and(|repository| repository != old.repository)
+        {
             (present.repo, present.branch) = (None, None);
         }
-        self.clone().or(present).restate(case, now)
+        let mut given = given.or(present);
+        if !given.added.is_empty() {
+            let made = match self.milestones.is_empty() {
+                true => given.make_room(case),
+                false => Err("Give all the milestones, or add to the present ones, but not both.".into()),
+            };
+            if given.problems.note(Field::Milestones, made).is_none() {
+                return Err(given.problems);
+            }
+        }
+        given.restate(case, now)
     }
 
     /// These terms in place of all of the case's, so that what they leave out takes its default.
@@ -43,7 +65,8 @@ impl Given {
             let why = "The milestones' amounts must add up to the reward.";
             problems.unreadable.push((Field::Milestones, why.into()));
         }
-        let mut terms = problems.or_checked(terms.checked(case.creator, now, reward))?;
+        let mut terms =
+            problems.or_checked(terms.checked_after(&old.milestones, case.creator, now, reward))?;
         if terms.repository == old.repository && !terms.branch.is_empty() {
             terms.repository_id = old.repository_id;
         }
@@ -65,11 +88,14 @@ impl Given {
                 true => Share::Percent(own.share as u8),
                 false => Share::Amount(own.share),
             }),
+            evidence: own.evidence,
+            due: own.due.map(Deadline::At),
         };
         let is_open = !terms.is_hire();
         Self {
             source: Some(Source { kind: terms.source, url: terms.source_url.clone() }),
             repo: given(&terms.repository),
+            any_repo: Some(terms.any_repository),
             branch: given(&terms.branch),
             title: given(&terms.title),
             description: given(&terms.description),
@@ -87,7 +113,7 @@ impl Given {
             must_be_merged: unless(terms.merges_by_default(), terms.must_be_merged),
             checks_must_pass: Some(terms.checks_must_pass),
             checks: terms.checks.clone(),
-            prove_authorship: unless(is_open && terms.evidence == EvidenceKind::Pull, terms.prove_authorship),
+            prove_authorship: unless(is_open && terms.takes_pulls(), terms.prove_authorship),
             reopen_on_rejection: unless(is_open, terms.reopen_on_rejection),
             track_record_bonus: Some(terms.track_record_bonus),
             ..Self::default()

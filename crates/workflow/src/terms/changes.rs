@@ -6,6 +6,7 @@ use escrow::{Grading, Terms, Time};
 
 use super::amend::has_percentages;
 use crate::format::{self, length};
+use crate::wording;
 
 /// `from` and `to` may be a stranger's text, of several lines.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -43,6 +44,7 @@ pub fn changes(old: &Terms, new: &Terms, moment: fn(Time) -> String) -> Vec<Chan
             it.source_text.as_ref().map(|text| format!("{}\n{}", text.title, text.body).trim().into()).unwrap_or_default()
         };
         "Repository": repository => |it| it.repository.clone();
+        "Any repository": any_repository => |it| switch(it.any_repository);
         "Branch": branch => |it| match it.branch.is_empty() && !it.repository.is_empty() {
             true => "the default branch".into(),
             false => it.branch.clone(),
@@ -66,9 +68,18 @@ pub fn changes(old: &Terms, new: &Terms, moment: fn(Time) -> String) -> Vec<Chan
         "Track-record bonus": track_record_bonus => |it| switch(it.track_record_bonus);
     }
     for index in 0..old.milestones.len().max(new.milestones.len()) {
-        let [was, is] = [old, new].map(|terms| milestone(terms, index));
-        for (part, (from, to)) in ["title", "criteria", "share"].into_iter().zip(was.into_iter().zip(is)) {
-            if from != to {
+        let [was, is] = [old, new].map(|terms| milestone(terms, index, moment));
+        let due = |terms: &Terms| terms.milestones.get(index).and_then(|own| own.due);
+        let parts = ["title", "criteria", "share", "evidence", "due date"];
+        for (part, (from, to)) in parts.into_iter().zip(was.into_iter().zip(is)) {
+            let is_inherited =
+                |terms: &Terms| terms.milestones.get(index).is_none_or(|own| own.evidence.is_none());
+            let differs = match part {
+                "evidence" if is_inherited(old) && is_inherited(new) => false,
+                "due date" => due(old) != due(new),
+                _ => from != to,
+            };
+            if differs {
                 let [from, to] = [from, to].map(or_none);
                 changes.push(Change { term: format!("Milestone {} {part}", index + 1), from, to });
             }
@@ -77,11 +88,12 @@ pub fn changes(old: &Terms, new: &Terms, moment: fn(Time) -> String) -> Vec<Chan
     changes
 }
 
-/// Its title, criteria and share.
-fn milestone(terms: &Terms, index: usize) -> [String; 3] {
+/// Its title, criteria, share, evidence and due date.
+fn milestone(terms: &Terms, index: usize, moment: fn(Time) -> String) -> [String; 5] {
     let Some(own) = terms.milestones.get(index) else { return Default::default() };
     let share = if has_percentages(terms) { format!("{}%", own.share) } else { format::amount(own.share) };
-    [own.title.clone(), own.criteria.clone(), share]
+    let evidence = wording::evidence(terms.evidence_of(index)).into();
+    [own.title.clone(), own.criteria.clone(), share, evidence, own.due.map(moment).unwrap_or_default()]
 }
 
 fn or_none(text: String) -> String {

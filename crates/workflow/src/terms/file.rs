@@ -4,6 +4,7 @@
 use normalize::text::trim;
 use toml::de::{DeTable, DeValue};
 
+use super::edits::Edit;
 use super::given::{Given, Milestone, Share, Source, criteria_text};
 use crate::input;
 
@@ -27,18 +28,21 @@ pub fn from_toml(text: &str) -> Result<Given> {
 
     let mut given = Given::default();
     each_entry(&text, table.get_ref(), |key, value| match (key, value) {
-        ("milestone" | "milestones", DeValue::Array(tables)) => tables.iter().try_for_each(|table| {
-            let DeValue::Table(table) = table.get_ref() else {
-                return Err("Start each milestone with [[milestone]].".into());
-            };
-            let mut milestone = Milestone::default();
-            each_entry(&text, table, |key, value| set_milestone(&mut milestone, key, value))?;
-            given.milestones.push(milestone);
-            Ok(())
-        }),
+        ("milestone" | "milestones" | "add_milestone", DeValue::Array(tables)) => {
+            tables.iter().try_for_each(|table| {
+                let DeValue::Table(table) = table.get_ref() else {
+                    return Err("Start each milestone with [[milestone]].".into());
+                };
+                let mut milestone = Milestone::default();
+                each_entry(&text, table, |key, value| set_milestone(&mut milestone, key, value))?;
+                if key == "add_milestone" { &mut given.added } else { &mut given.milestones }.push(milestone);
+                Ok(())
+            })
+        }
         ("milestone" | "milestones", _) => {
             Err("Start each milestone with [[milestone]], in double brackets.".into())
         }
+        ("add_milestone", _) => Err("Start it with [[add_milestone]], in double brackets.".into()),
         // A template's field that was left blank.
         (_, DeValue::String(text)) if text.trim().is_empty() && key != "description" => Ok(()),
         _ => set(&mut given, key, value),
@@ -98,8 +102,11 @@ pub(super) fn set(given: &mut Given, key: &str, value: &DeValue<'_>) -> Result<(
         "issue" => given.issue = Some(Source::issue_link(&text()?)?),
         "source" => given.source = Some(Source::read(&text()?)?),
         "repo" => given.repo = Some(input::repository(&text()?)?),
+        "any_repo" => given.any_repo = switch()?,
         "branch" => given.branch = Some(text()?),
         "evidence" => given.evidence = Some(input::evidence_kind(&text()?)?),
+        "milestone_evidence" => given.edits.extend(edits(value, Edit::evidence)?),
+        "due" => given.edits.extend(edits(value, Edit::due)?),
         "deadline" => given.deadline = Some(input::deadline(&text()?)?),
         "assignee" => given.assignee = Some(input::address(&text()?)?),
         "revisions" => given.revisions = Some(input::small_number(&text()?)?),
@@ -128,9 +135,16 @@ fn set_milestone(milestone: &mut Milestone, key: &str, value: &DeValue<'_>) -> R
             milestone.share = Some(Share::Percent(input::percent(&scalar(value)?)?))
         }
         "amount" => milestone.share = Some(Share::Amount(input::amount(&scalar(value)?)?)),
-        _ => return Err("A milestone has a title, criteria, and a share or an amount. The case's own terms go above the first [[milestone]].".into()),
+        "evidence" | "due" | "due_date" if trim(&scalar(value)?).is_empty() => {}
+        "evidence" => milestone.evidence = Some(input::evidence_kind(&scalar(value)?)?),
+        "due" | "due_date" => milestone.due = Some(input::deadline(&scalar(value)?)?),
+        _ => return Err("A milestone has a title, criteria, a share or an amount, and perhaps evidence and due. The case's own terms go above the first [[milestone]].".into()),
     }
     Ok(())
+}
+
+fn edits(value: &DeValue<'_>, read: fn(&str) -> Result<Edit>) -> Result<Vec<Edit>> {
+    list(value)?.iter().map(|text| read(text)).collect()
 }
 
 fn scalar(value: &DeValue<'_>) -> Result<String> {

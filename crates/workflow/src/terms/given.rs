@@ -5,6 +5,7 @@ use escrow::{EvidenceKind, PinnedIssue, SourceKind, Wei};
 use normalize::text::trim;
 use normalize::{ReferenceKind, clean_text, parse_issue, parse_pull, parse_reference, parse_web_url};
 
+use super::edits::Edit;
 use super::issue::Drafted;
 use super::problems::Problems;
 use crate::input::{self, Deadline};
@@ -19,6 +20,8 @@ pub struct Given {
     pub source_text: Option<PinnedIssue>,
     /// Where a pull request must be aimed. By default it is the source's repository.
     pub repo: Option<String>,
+    /// In a hire, that the source's repository is not the default.
+    pub any_repo: Option<bool>,
     /// Where it must be merged. By default it is the repository's default branch.
     pub branch: Option<String>,
     pub title: Option<String>,
@@ -28,6 +31,9 @@ pub struct Given {
     pub evidence: Option<EvidenceKind>,
     /// None for a plain bounty.
     pub milestones: Vec<Milestone>,
+    /// For an amendment: milestones to put after the case's own.
+    pub added: Vec<Milestone>,
+    pub edits: Vec<Edit>,
     pub deadline: Option<Deadline>,
     pub assignee: Option<Address>,
     pub revisions: Option<u8>,
@@ -62,6 +68,9 @@ pub struct Milestone {
     pub title: String,
     pub criteria: String,
     pub share: Option<Share>,
+    /// `None` for the case's.
+    pub evidence: Option<EvidenceKind>,
+    pub due: Option<Deadline>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -144,11 +153,12 @@ impl Given {
         if !self.checks.is_empty() {
             self.checks_must_pass.get_or_insert(true);
         }
+        self.edits.splice(..0, other.edits);
         fill!(
-            reward repo branch title description criteria evidence deadline assignee revisions stake claim_length
+            reward repo any_repo branch title description criteria evidence deadline assignee revisions stake claim_length
             dispute_window graded must_be_merged checks_must_pass prove_authorship reopen_on_rejection
             track_record_bonus;
-            jurors milestones
+            jurors milestones added
         );
         self.problems.unreadable.extend(other.problems.unreadable);
         self
@@ -165,17 +175,22 @@ impl Given {
         self.issue.is_some() && (self.title.is_none() || self.description.is_none() || !self.has_criteria())
     }
 
-    /// These terms, with the issue's text wherever they say nothing.
+    /// These terms, with the issue's text wherever they say nothing. A grant's issue is seldom in the repository where
+    /// its work lands, so a hire that takes its milestones is not tied to that.
     #[must_use]
     pub fn or_draft(self, drafted: Drafted) -> Self {
         let (criteria, milestones) = match drafted.split {
             _ if self.has_criteria() => (None, Vec::new()),
-            Some(split) => (None, split.milestones),
+            Some(split) if self.assignee.is_some() => (None, split.milestones),
+            Some(split) => (None, split.for_open_bounty().milestones),
             None => (Some(drafted.criteria), Vec::new()),
         };
+        let is_grant = self.assignee.is_some() && !milestones.is_empty();
+        let any_repo = (is_grant && self.repo.is_none() && self.branch.is_none()).then_some(true);
         Self { source_text: Some(drafted.source_text), ..self }.or(Self {
             title: Some(drafted.title),
             description: Some(drafted.description),
+            any_repo,
             criteria,
             milestones,
             ..Self::default()

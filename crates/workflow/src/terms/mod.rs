@@ -2,6 +2,8 @@
 
 mod amend;
 mod changes;
+mod dates;
+mod edits;
 mod file;
 mod given;
 mod issue;
@@ -10,9 +12,10 @@ mod problems;
 mod read;
 
 pub use self::changes::{Change, changes};
+pub use self::edits::Edit;
 pub use self::file::from_toml;
 pub use self::given::{Given, Milestone, Share, Source, criteria_text};
 pub(crate) use self::issue::beside;
-pub use self::issue::{CriteriaFrom, Drafted, LeftOut, Split, Why, draft, read_source};
+pub use self::issue::{CriteriaFrom, Drafted, LeftOut, Split, Why, draft, read_source, split_pasted};
 pub use self::list::{List, MOST_ROWS, Row, Work, from_list};
 pub use self::problems::Problems;

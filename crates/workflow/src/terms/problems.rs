@@ -47,9 +47,14 @@ impl Problems {
 /// Without fields to tie them to, refusals of the stand-ins for unreadable values would only mislead.
 impl fmt::Display for Problems {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let mut sentences: Vec<&str> = self.unreadable.iter().map(|(_, why)| why.as_str()).collect();
+        let mut sentences: Vec<String> = self.unreadable.iter().map(|(_, why)| why.clone()).collect();
         if sentences.is_empty() {
-            sentences.extend(self.refused.iter().map(|(_, refusal)| refusal.sentence()));
+            sentences.extend(self.refused.iter().map(|(field, refusal)| match (field, refusal) {
+                (Field::MilestoneDue(index), Refusal::InvalidDueDate | Refusal::DueAfterDeadline) => {
+                    format!("Milestone {}: {refusal}", index + 1)
+                }
+                _ => refusal.to_string(),
+            }));
         }
         sentences.dedup();
         formatter.write_str(&sentences.join(" "))

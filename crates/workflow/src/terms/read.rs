@@ -4,7 +4,7 @@ use alloy_primitives::Address;
 use escrow::{CaseFile, Field, Grading, MilestoneTerms, SourceKind, Terms, Time, Wei};
 use normalize::text::trim;
 
-use super::given::{Given, Share};
+use super::given::{Given, Milestone, Share};
 use super::issue::{beside, list_tables};
 use super::problems::Problems;
 
@@ -43,18 +43,25 @@ impl Given {
         problems.note(Field::Reward, self.reward.or(self.total()).ok_or(MISSING.into())).unwrap_or(0)
     }
 
-    fn milestone_terms(&self, problems: &mut Problems) -> Vec<MilestoneTerms> {
+    fn milestone_terms(&self, now: Time, problems: &mut Problems) -> Vec<MilestoneTerms> {
         let is_amount = |share: Share| matches!(share, Share::Amount(_));
         let by_amount = self.milestones.iter().find_map(|milestone| milestone.share).is_some_and(is_amount);
         let mut milestones = Vec::new();
-        for (index, given) in self.milestones.iter().enumerate() {
+        for (index, given) in self.edited_milestones(problems).into_iter().enumerate() {
             let share = match given.share {
                 Some(share) if is_amount(share) == by_amount => Ok(share.number()),
                 Some(_) => Err("Give every milestone a percentage, or every milestone an amount.".into()),
                 None => Err(format!("The milestone \"{}\" needs a share or an amount.", given.title)),
             };
             let share = problems.note(Field::MilestoneShare(index), share).unwrap_or(0);
-            milestones.push(MilestoneTerms::new(given.title.clone(), given.criteria.clone(), share));
+            let Milestone { title, criteria, evidence, due, .. } = given;
+            milestones.push(MilestoneTerms {
+                title,
+                criteria,
+                share,
+                evidence,
+                due: due.map(|due| due.resolve(now)),
+            });
         }
         milestones
     }
@@ -71,6 +78,14 @@ impl Given {
                 .unreadable
                 .push((Field::Checks, "Checks that are named must pass. Name none, or require them.".into()));
         }
+        let any_repository = self.any_repo == Some(true);
+        if any_repository
+            && (self.assignee.is_none() || self.repo.as_deref().is_some_and(|it| !trim(it).is_empty()))
+        {
+            let why = "Only a hire that names no repository can take work in any. Name an assignee, and no repository.";
+            problems.unreadable.push((Field::Repository, why.into()));
+        }
+        let milestones = self.milestone_terms(now, problems);
         let terms = Terms {
             title: self.title.clone().unwrap_or_default(),
             description: self.description.clone().unwrap_or_default(),
@@ -82,16 +97,12 @@ impl Given {
                 .clone()
                 .map(|text| beside(self.description.as_deref().unwrap_or(""), text)),
             repository: self.repo.as_deref().map(trim).unwrap_or_default().into(),
-            any_repository: false,
+            any_repository,
             repository_id: None,
             branch: self.branch.clone().unwrap_or_default(),
             evidence: self.evidence.unwrap_or(base.evidence),
             grading: if self.graded == Some(true) { Grading::Graded } else { Grading::Verdict },
-            milestones: if self.milestones.is_empty() {
-                base.milestones
-            } else {
-                self.milestone_terms(problems)
-            },
+            milestones: if milestones.is_empty() { base.milestones } else { milestones },
             deadline: self.deadline.map(|deadline| deadline.resolve(now)),
             assignee: base.assignee,
             max_revisions: self.revisions.unwrap_or(base.max_revisions),
@@ -118,13 +129,13 @@ mod tests {
     use super::*;
     use crate::examples::CREATOR;
     use crate::input::{self, Deadline};
-    use crate::terms::given::Milestone;
 
     fn given(reward: Option<Wei>, shares: &[&str]) -> Given {
         let milestone = |share: &&str| Milestone {
             title: "Part".into(),
             criteria: "It is done".into(),
             share: Share::with_unit(share).ok(),
+            ..Milestone::default()
         };
         let (title, criteria) = (Some(" Menu\n".into()), Some("It loads".into()));
         Given {

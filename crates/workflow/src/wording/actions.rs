@@ -124,6 +124,12 @@ pub fn why_not(offer: Offer, moment: fn(Time) -> String) -> Option<String> {
 fn claim(case: &CaseFile, offer: Offer, Reader { now, moment, .. }: Reader) -> Wording {
     let until = moment(case.claim_expiry(now));
     let (effect, loss) = match offer.value {
+        _ if case.terms.milestones.iter().any(|own| own.due.is_some()) => (
+            format!(
+                "Takes up the hire, until {until}. A milestone with a due date takes no new work after it."
+            ),
+            "lapses with work undelivered",
+        ),
         _ if case.terms.is_hire() => {
             (format!("Takes up the hire, with until {until} to deliver."), "lapses with work undelivered")
         }

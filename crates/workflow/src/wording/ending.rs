@@ -34,11 +34,17 @@ pub(super) fn release(case: &CaseFile, offer: Offer, reader: Reader) -> Wording 
 
 pub(super) fn withdraw(case: &CaseFile, offer: Offer, reader: Reader) -> Wording {
     let entry = offer.entry.and_then(|number| case.entry(number));
+    let due = entry.and_then(|entry| case.terms.milestones[entry.index()].due);
+    let is_past_due = due.is_some_and(|due| reader.now > due);
     let (effect, warning) = match entry.map(|entry| (entry.stage(), entry.percent())) {
         Some((Stage::Decided, 1..)) => ("Takes the entry out of the race.", "You give up its payout."),
         Some((Stage::Decided | Stage::Revising, _)) => {
             ("Ends the entry, which then counts as rejected.", "You give up any revision or appeal.")
         }
+        _ if is_past_due => (
+            "Takes the work back unjudged.",
+            "The milestone's due date has passed, so you cannot submit again unless the creator extends it.",
+        ),
         _ if case.terms.is_hire() => {
             ("Takes the work back unjudged, so that you can submit again.", "This gives you no more time.")
         }

@@ -22,5 +22,5 @@ pub(crate) use self::older::lapsed_stake;
 pub use self::outcomes::preview_of;
 pub(crate) use self::outcomes::{act_of, forfeited};
 pub use self::reader::{JudgedBy, Reader, Wording};
-pub use self::terms::{SOURCE_UNREAD, how_pay_works, kind, window};
+pub use self::terms::{SOURCE_UNREAD, handed_in, how_pay_works, kind, own_terms, window};
 pub use self::transactions::{outcome, waiting_for};

@@ -1,7 +1,8 @@
 //! What a case's terms come to.
 
-use escrow::Terms;
+use escrow::{Terms, Time};
 
+use super::names::evidence;
 use crate::format::length;
 
 pub const SOURCE_UNREAD: &str =
@@ -12,6 +13,25 @@ pub fn kind(terms: &Terms) -> &'static str {
         (true, _) => "Hire",
         (_, true) => "Merge bounty",
         _ => "Open bounty",
+    }
+}
+
+fn has_one_kind(terms: &Terms) -> bool {
+    (0..terms.milestones.len()).all(|index| terms.evidence_of(index) == terms.evidence_of(0))
+}
+
+/// What is handed in for the case as a whole.
+pub fn handed_in(terms: &Terms) -> &'static str {
+    if has_one_kind(terms) { evidence(terms.evidence_of(0)) } else { "As each milestone says" }
+}
+
+/// A milestone's kind of evidence, where the kinds differ, and its due date. `None` if there is neither to tell of.
+pub fn own_terms(terms: &Terms, index: usize, moment: fn(Time) -> String) -> Option<String> {
+    let kind = (!has_one_kind(terms)).then(|| evidence(terms.evidence_of(index)));
+    match (kind, terms.milestones[index].due.map(moment)) {
+        (Some(kind), Some(due)) => Some(format!("{kind}, due {due}")),
+        (None, Some(due)) => Some(format!("Due {due}")),
+        (kind, None) => kind.map(String::from),
     }
 }
 

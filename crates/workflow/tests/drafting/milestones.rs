@@ -1,6 +1,8 @@
 use alloy_primitives::Address;
+use escrow::EvidenceKind;
 use simulator::{GEN, START};
-use workflow::terms::{Given, Why};
+use workflow::format::utc;
+use workflow::terms::{Given, Why, split_pasted};
 
 use crate::{criteria, drafted, left_out};
 
@@ -147,4 +149,122 @@ fn a_pasted_table_is_a_criterion_for_each_row_and_loses_no_word() {
     // Amending something else leaves a stored table as it is.
     case.terms.criteria = "| A | B |\n|-|-|\n| 1 | 2 |".into();
     assert_eq!(Given::default().amend(&case, START).unwrap().criteria, case.terms.criteria);
+}
+
+const GRANT: &str = "| Milestone | Deliverable | Evidence | Due date | Cost |\n|-|-|-|-|-|\n\
+    | Design | The format | A document | 2037-03-01 | $100 |\n\
+    | Parser | Reads it | 3 pull requests | 15 April 2037 | $200 |\n\
+    | Talk | Is given | A video | Q3 | $100 |";
+
+/// Each milestone's due date under these columns, whose cells have `|` between them.
+fn due_dates(columns: &str, cells: [&str; 2]) -> (Vec<Option<String>>, bool) {
+    let [first, second] = cells;
+    let rule = "-|".repeat(columns.split('|').count());
+    let body =
+        format!("| Milestone | Cost | {columns} |\n|-|-|{rule}\n| A | $1 | {first} |\n| B | $1 | {second} |");
+    let split = drafted(&body).split.unwrap();
+    assert_eq!(split.milestones[0].criteria, "- A");
+    let days = split.milestones.iter().map(|own| own.due.map(|due| utc(due.resolve(0))));
+    (days.collect(), split.left_out.iter().any(|line| line.why == Why::Unclear))
+}
+
+#[test]
+fn a_due_date_is_read_as_people_write_it_and_never_guessed() {
+    let expected = ["2037-03-04 23:59 UTC", "2037-03-21 23:59 UTC"].map(|day| Some(day.to_owned()));
+    for (column, cells) in [
+        ("Due", ["2037-03-04", "2037/3/21"]),
+        ("Deadline (UTC)", ["04/03/2037", "21/03/2037"]),
+        ("Target date", ["3/4/2037", "3/21/2037"]),
+        ("ETA", ["4.3.2037", "**21 March 2037**"]),
+        ("Estimated delivery", ["Mar. 4th, 2037", "21-Mar-2037"]),
+    ] {
+        assert_eq!(due_dates(column, cells), (expected.to_vec(), false), "{cells:?}");
+    }
+    for (columns, cells) in [
+        ("Due", ["04/03/2037", "05/03/2037"]),
+        ("Due", ["2 weeks", "March 2037"]),
+        ("Due", ["4 March", "2037-02-30"]),
+        ("Due", ["4 March 37", "2037-03-04 or later"]),
+        ("Due | Deadline", ["2037-03-04 | 2037-03-05", "2037-03-06 | 2037-03-07"]),
+    ] {
+        assert_eq!(due_dates(columns, cells), (vec![None, None], true), "{cells:?}");
+    }
+    assert_eq!(due_dates("Start", ["2037-03-04", "-"]), (vec![None, None], false));
+}
+
+#[test]
+fn two_tables_that_disagree_give_a_milestone_no_due_date() {
+    let table = |due| {
+        format!(
+            "| Milestone | Due | Cost |\n|-|-|-|\n| M1: A | {due} | $1 |\n| M2: B | 2037-05-01 | $1 |\n\n"
+        )
+    };
+    let split = drafted(&(table("2037-03-01") + &table("2037-04-01"))).split.unwrap();
+    assert_eq!(Vec::from_iter(split.milestones.iter().map(|own| own.due.is_some())), [false, true]);
+    assert_eq!(split.left_out[0].why, Why::Unclear);
+}
+
+#[test]
+fn a_grant_is_free_of_its_issues_repository_and_only_a_hire_takes_its_kinds_and_dates() {
+    let issue = Some("https://github.com/acme/grants/issues/1".into());
+    let bounty = Given { issue, reward: Some(GEN), ..Given::default() };
+    let hire = Given { assignee: Some(Address::repeat_byte(2)), ..bounty.clone() };
+    let terms = |given: &Given, body| {
+        given.clone().or_draft(drafted(body)).read(Address::repeat_byte(1), START).unwrap().case.terms
+    };
+    let grant = terms(&hire, GRANT);
+    let own = grant.milestones.iter().map(|own| (own.evidence, own.due.is_some()));
+    assert!(own.eq([(Some(EvidenceKind::Url), true), (None, true), (None, false)]));
+    assert_eq!((&*grant.repository, &*grant.milestones[0].criteria), ("", "- Design: The format"));
+    let split = drafted(GRANT).split.unwrap();
+    assert_eq!(split.left_out[0].text, "Due date: Q3; Evidence: A video");
+
+    let open = terms(&bounty, GRANT);
+    assert!(
+        open.is_merge_bounty() && open.milestones.iter().all(|it| it.evidence.is_none() && it.due.is_none())
+    );
+    assert_eq!(split.for_open_bounty().left_out[1].text, "a web page, due 2037-03-01 23:59 UTC");
+    for (given, body, repository) in [
+        (hire.clone(), "- [ ] It loads", "acme/grants"),
+        (Given { any_repo: Some(false), ..hire.clone() }, GRANT, "acme/grants"),
+        (Given { repo: Some("acme/code".into()), ..hire.clone() }, GRANT, "acme/code"),
+    ] {
+        assert_eq!(terms(&given, body).repository, repository);
+    }
+}
+
+#[test]
+fn a_column_of_evidence_stays_a_criterion_outside_a_priced_plan() {
+    let body = "| Requirement | Evidence |\n|-|-|\n| It is fast | A benchmark |";
+    assert_eq!(criteria(body), ["It is fast: Evidence: A benchmark"]);
+}
+
+#[test]
+fn a_table_is_the_same_milestones_however_it_is_pasted() {
+    let expected = drafted(GRANT).split;
+    let rows = GRANT.lines().filter(|line| !line.starts_with("|-"));
+    let tabbed =
+        Vec::from_iter(rows.map(|row| row.trim_matches(['|', ' ']).replace(" | ", "\t"))).join("\r\n");
+    for pasted in [GRANT, &format!("\u{feff}{GRANT}\n\n"), &GRANT.replace('\n', "\r"), &tabbed] {
+        assert_eq!(split_pasted(pasted), expected, "{pasted}");
+    }
+    assert_eq!(split_pasted("It loads\nIt\tprints"), None);
+}
+
+#[test]
+fn any_cell_gives_a_term_or_is_shown_as_left_out() {
+    use rand::prelude::*;
+    const PARTS: [&str; 12] =
+        ["2037", "3", "21", "-", "/", ".", " ", "March", "st", "PR", "é", "99999999999999999999"];
+    for seed in 0..400 {
+        let random = &mut StdRng::seed_from_u64(seed);
+        let cell: String = (0..random.gen_range(0..6)).map(|_| *PARTS.choose(random).unwrap()).collect();
+        let cell = format!("{}{cell}", ["2037", "3", "PR"][seed as usize % 3]);
+        for column in ["Due", "Evidence"] {
+            let body = format!("Milestone\t{column}\tCost\nA\t{cell}\t$1\nB\t\t$1");
+            let split = split_pasted(&body).unwrap();
+            let is_read = split.milestones[0].due.is_some() || split.milestones[0].evidence.is_some();
+            assert_eq!(is_read, split.left_out.is_empty(), "{cell}");
+        }
+    }
 }

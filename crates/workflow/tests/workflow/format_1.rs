@@ -367,7 +367,17 @@ fn what_it_cannot_do_is_refused_by_name() {
     let Deployed { creator, .. } = Deployed::new();
     let id = creator.open(issue_terms(false));
     assert_eq!(creator.case(id).terms.dispute_window, Some(DAY));
+    let hire = |terms: Terms| terms.assigned_to(Some(Address::repeat_byte(9)));
+    let own = |evidence, due| {
+        let part = MilestoneTerms { evidence, due, ..MilestoneTerms::new("All".into(), "Done".into(), 100) };
+        open(hire(Terms { milestones: vec![part], ..terms() }))
+    };
+    let anywhere = Terms { any_repository: true, repository: String::new(), ..issue_terms(false) };
     for (order, what) in [
+        (own(Some(escrow::EvidenceKind::Url), None), "its own kind of evidence"),
+        (own(None, Some(escrow::limits::LATEST_DEADLINE)), "give a milestone a due date"),
+        (open(hire(anywhere)), "outside its source's repository"),
+        (act(id, Action::ExtendMilestone { due: 1 }), "extend a milestone's due date"),
         (open(Terms { branch: "v2".into(), ..issue_terms(false) }), "name a branch"),
         (open(Terms { repository: "acme/other".into(), ..issue_terms(false) }), "name a repository"),
         (act(id, Action::Drop), "drop a claim"),

@@ -8,7 +8,7 @@ use anyhow::{Context, Result, bail, ensure};
 use normalize::text::{is_blank, trim};
 use normalize::{FetchError, Fetcher, Issue};
 use serde_json::Value;
-use workflow::terms::{self, CriteriaFrom, Drafted, Given};
+use workflow::terms::{self, CriteriaFrom, Drafted, Given, Split};
 
 use crate::context::web::Github;
 use crate::render::exit::Exit;
@@ -70,11 +70,21 @@ fn parse(bytes: &[u8]) -> Result<Issue> {
 
 /// The terms, with the issue's text wherever they say nothing. Tells the user what the criteria lack of it.
 pub(super) fn fill(given: Given, issue: &Issue) -> Given {
-    let drafted = terms::draft(issue);
+    let mut drafted = terms::draft(issue);
+    if given.assignee.is_none() {
+        drafted.split = drafted.split.map(Split::for_open_bounty);
+    }
     if !given.has_criteria() {
         explain(&drafted);
     }
-    given.or_draft(drafted)
+    let has_chosen = given.any_repo.is_some();
+    let given = given.or_draft(drafted);
+    if given.any_repo == Some(true) && !has_chosen {
+        note!(
+            "Its work may be in any repository. To tie it to one, give --repo, or --any-repo=no for the issue's."
+        );
+    }
+    given
 }
 
 fn explain(drafted: &Drafted) {

@@ -82,6 +82,9 @@ fn listed(all: &[(bool, String)]) -> String {
 }
 
 fn repository(case: &CaseFile) -> Option<String> {
+    if case.terms.any_repository {
+        return Some("Any".into());
+    }
     let name = Some(&case.terms.repository).filter(|name| !name.is_empty())?;
     Some(match case.target.as_ref().map_or(&case.terms.branch, |target| &target.branch).as_str() {
         "" if case.has_other_rules() => name.clone(),
@@ -92,14 +95,18 @@ fn repository(case: &CaseFile) -> Option<String> {
 
 fn evidence(case: &CaseFile) -> String {
     let terms = &case.terms;
-    let names_worker =
-        terms.prove_authorship && terms.evidence == EvidenceKind::Pull && !case.is_merge_bounty();
-    listed(&[
-        (true, wording::evidence(terms.evidence).into()),
+    let names_worker = terms.prove_authorship && terms.takes_pulls() && !case.is_merge_bounty();
+    let rules = listed(&[
         (terms.must_be_merged, "merged".into()),
         (terms.checks_must_pass, "with passing checks".into()),
         (names_worker, "that names the worker's address".into()),
-    ])
+    ]);
+    let is_all_pulls = (0..case.milestones.len()).all(|index| terms.evidence_of(index) == EvidenceKind::Pull);
+    match wording::handed_in(terms) {
+        kind if rules.is_empty() => kind.into(),
+        kind if is_all_pulls => format!("{kind}, {rules}"),
+        kind => format!("{kind}. For code, a pull request, {rules}"),
+    }
 }
 
 fn judging(terms: &Terms) -> String {
@@ -120,7 +127,9 @@ pub(crate) fn milestone(case: &CaseFile, index: usize, now: Time) -> Vec<String>
     let (name, worth) =
         (style(format!("Milestone {}", index + 1)).bold(), amount(case.milestones[index].amount));
     let heading = format!("{name} {status} · {worth} · {}", text::line(&terms.title));
-    [vec![String::new(), heading], quoted(&terms.criteria)].concat()
+    let late = if case.is_late(index, now) { format!(" {}", style("LATE").red()) } else { String::new() };
+    let own = wording::own_terms(&case.terms, index, format::utc).map(|own| format!("  {own}{late}"));
+    [vec![String::new(), heading], Vec::from_iter(own), quoted(&terms.criteria)].concat()
 }
 
 /// Each term that differs, before and after.

@@ -82,8 +82,8 @@ impl State<'_> {
                 ensure(case.last_payees.iter().all(|member| member.address != caller), Refusal::CannotTipSelf)
             }
             ActionKind::Submit => {
-                self.may_submit(focus.index, caller)?;
-                ensure(!self.is_late(focus.index), Refusal::MilestoneLate)
+                ensure(!self.is_late(focus.index), Refusal::MilestoneLate)?;
+                self.may_submit(focus.index, caller)
             }
             ActionKind::Agree => {
                 ensure(case.is_funder(caller) || focus.payee == Some(caller), Refusal::OnlyParties)

@@ -116,7 +116,7 @@ fn a_late_milestone_needs_the_creator_before_and_after_the_row_is_written_again(
     let needs = |it: &Scenario| it.case().summary().needs(CREATOR, it.world().now);
     assert_eq!((scenario.case().summary().due, needs(&scenario)), (Some(START + 2 * DAY), false));
     scenario.wait(3 * DAY);
-    assert!(needs(&scenario));
+    assert!(needs(&scenario) && scenario.case().summary().needs(WORKER, scenario.world().now));
     scenario.on(2).complete(WORKER, 100);
     assert_eq!((scenario.case().summary().due, needs(&scenario)), (Some(START + 30 * DAY), true));
     scenario.on(1).act(CREATOR, extend(20)).unwrap();

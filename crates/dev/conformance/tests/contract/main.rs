@@ -10,6 +10,7 @@ mod docket;
 mod draws;
 mod first_case;
 mod forfeiting;
+mod grants;
 mod harness;
 mod lockstep;
 mod originals;

@@ -3,16 +3,44 @@
 use std::collections::BTreeSet;
 
 use escrow::limits::CRITERIA_CHARS;
+use escrow::{EvidenceKind, Time};
 
 use super::found::{Criterion, Found, Rank};
 use super::left_out::{LeftOut, Why, note};
+use crate::input::Deadline;
 use crate::terms::given::{Milestone, Share};
+use crate::{format, wording};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Split {
     /// Their shares are percentages, so that the issue's author never sets the sum that is funded.
     pub milestones: Vec<Milestone>,
     pub left_out: Vec<LeftOut>,
+}
+
+impl Split {
+    /// Without what only a hire can hold, which is then among what is left out.
+    #[must_use]
+    pub fn for_open_bounty(mut self) -> Self {
+        for own in &mut self.milestones {
+            let due = own.due.take().map(|due| due.resolve(0));
+            note_own(
+                &mut self.left_out,
+                Why::NoHire,
+                &own.title,
+                due.as_slice(),
+                own.evidence.take().as_slice(),
+            );
+        }
+        Self { left_out: sorted(self.left_out), ..self }
+    }
+}
+
+fn note_own(left_out: &mut Vec<LeftOut>, why: Why, title: &str, dues: &[Time], kinds: &[EvidenceKind]) {
+    let kinds = kinds.iter().map(|kind| wording::evidence(*kind).to_lowercase());
+    let said: Vec<String> =
+        kinds.chain(dues.iter().map(|due| format!("due {}", format::utc(*due)))).collect();
+    note(left_out, why, title, &said.join(", "));
 }
 
 #[derive(Default)]
@@ -47,6 +75,9 @@ pub(super) fn write(mut found: Found, resolves: &str) -> Written {
     if split.is_none() && plan.parts.len() > 1 {
         plan.parts.iter().for_each(|part| note(&mut left_out, Why::Unpriced, "", &part.title));
     }
+    plan.parts
+        .iter()
+        .for_each(|part| note_own(&mut left_out, Why::NoHire, &part.title, &part.dues, &part.kinds));
     let titled = |criterion: &Criterion| match criterion.milestone.map(|place| &plan.parts[place].title) {
         Some(title) if !criterion.text.contains(title) => {
             (criterion.rank, format!("{title}: {}", criterion.text))
@@ -75,12 +106,23 @@ fn split(found: &Found) -> Option<Split> {
         if lines.is_empty() || part.title.is_empty() {
             return None;
         }
-        let whole = format!("The pull request delivers what the issue lists under: {}", part.title);
+        let (due, evidence) = (part.due(), part.evidence());
+        let dues = if due.is_none() { &part.dues[..] } else { &[] };
+        note_own(
+            &mut left_out,
+            Why::Unclear,
+            &part.title,
+            dues,
+            if evidence.is_none() { &part.kinds } else { &[] },
+        );
+        let whole = format!("The work delivers what the issue lists under: {}", part.title);
         let criteria = fitted(&lines, &whole, &mut left_out);
         milestones.push(Milestone {
             title: part.title.clone(),
             criteria,
             share: Some(Share::Percent(share)),
+            evidence,
+            due: due.map(Deadline::At),
         });
     }
     Some(Split { milestones, left_out: sorted(left_out) })

@@ -268,7 +268,8 @@ impl Finder {
         let mut kept = Vec::new();
         let mut names = BTreeSet::new();
         let reads_as_plan = is_plan || lists_criteria || matches!(topic, Topic::Milestone | Topic::Tasks);
-        for (at, row) in table.read(reads_as_plan).into_iter().enumerate() {
+        for (at, (row, schedule)) in table.read(reads_as_plan).into_iter().zip(table.schedules()).enumerate()
+        {
             if row.is_total && reads_as_plan {
                 self.found.plan.total = row.price.filter(|_| is_plan).or(self.found.plan.total.take());
             } else if row.is_done {
@@ -279,6 +280,10 @@ impl Finder {
                 // Two rows of one milestone may each have a part of its price, or both have all of it.
                 self.found.plan.is_unclear |= !names.insert(name) && row.price.is_some();
                 let milestone = self.found.plan.add(&number, row.title, row.price);
+                let part = &mut self.found.plan.parts[milestone];
+                part.dues.extend(schedule.due);
+                part.kinds.extend(schedule.evidence);
+                schedule.unread.iter().for_each(|cell| self.leave(Why::Unclear, cell));
                 let rank = match topic {
                     Topic::Pay if !lists_criteria => Rank::Fallback,
                     _ if row.text == row.title => Rank::Name,

@@ -9,6 +9,7 @@ mod outline;
 mod pasted;
 mod plan;
 mod price;
+mod schedule;
 mod table;
 mod tree;
 mod words;
@@ -23,6 +24,7 @@ use self::criteria::Written;
 pub use self::left_out::{LeftOut, Why};
 use self::markup::{left_open_at, uncommented};
 pub(super) use self::pasted::list_tables;
+pub use self::pasted::split_pasted;
 
 /// What a form for a new case starts from. Each field is within the contract's limit.
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -2,12 +2,36 @@
 //! rule under it for two.
 
 use escrow::Terms;
-use escrow::limits::CRITERIA_CHARS;
-use normalize::clean_text;
+use escrow::limits::{CRITERIA_CHARS, MILESTONES};
 use normalize::text::is_within;
+use normalize::{Issue, clean_text};
 use pulldown_cmark::{Event, Tag, TagEnd};
 
 use super::markup::events;
+use super::{Split, draft};
+
+/// The milestones in text that was pasted, if it prices some. A spreadsheet's or a page's table comes with tabs.
+pub fn split_pasted(text: &str) -> Option<Split> {
+    let text = Some(text).filter(|text| is_within(text, CRITERIA_CHARS * MILESTONES))?;
+    let text = text.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n");
+    let (mut body, mut is_in_table) = (String::new(), false);
+    for line in text.lines() {
+        let is_row = line.trim().contains('\t') && !line.trim_start().starts_with('|');
+        if is_row != is_in_table {
+            body.push('\n');
+        }
+        if is_row {
+            body.extend(["|", &line.replace('|', "\\|").replace('\t', "|"), "|\n"]);
+        } else {
+            body.extend([line, "\n"]);
+        }
+        if is_row && !is_in_table {
+            body.extend([&"|-".repeat(line.split('\t').count()), "|\n"]);
+        }
+        is_in_table = is_row;
+    }
+    draft(&Issue { body, ..Issue::default() }).split
+}
 
 /// Rewrites the tables in all the terms' criteria, but for those that the `old` terms have already.
 pub(in crate::terms) fn list_tables(terms: &mut Terms, old: Option<&Terms>) {

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use escrow::limits::{MILESTONES, TITLE_CHARS};
+use escrow::{EvidenceKind, Time};
 use normalize::text::shorten;
 
 use super::price::{Price, percentages};
@@ -17,9 +18,27 @@ pub(super) struct Plan {
     pub(super) is_unclear: bool,
 }
 
+#[derive(Default)]
 pub(super) struct Part {
     pub(super) title: String,
     price: Option<Price>,
+    /// Each that a row gives it.
+    pub(super) dues: Vec<Time>,
+    pub(super) kinds: Vec<EvidenceKind>,
+}
+
+impl Part {
+    pub(super) fn due(&self) -> Option<Time> {
+        only(&self.dues)
+    }
+
+    pub(super) fn evidence(&self) -> Option<EvidenceKind> {
+        only(&self.kinds)
+    }
+}
+
+fn only<T: Copy + PartialEq>(all: &[T]) -> Option<T> {
+    all.first().copied().filter(|first| all.iter().all(|other| other == first))
 }
 
 impl Plan {
@@ -27,7 +46,7 @@ impl Plan {
     pub(super) fn add(&mut self, number: &str, title: &str, price: Option<Price>) -> usize {
         let place = *self.places.entry(number.into()).or_insert(self.parts.len());
         if place == self.parts.len() {
-            self.parts.push(Part { title: String::new(), price: None });
+            self.parts.push(Part::default());
         }
         if self.parts[place].title.is_empty() {
             self.parts[place].title = shorten(title, TITLE_CHARS);

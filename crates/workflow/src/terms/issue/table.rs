@@ -45,6 +45,11 @@ impl Table {
         self.columns(true).contains(&Column::Price)
     }
 
+    /// In any other table, a column of evidence says what the work has to show.
+    pub(super) fn prices_milestones(&self) -> bool {
+        self.lists_milestones() && self.head.iter().any(|name| names_price(name))
+    }
+
     /// In a plan, prices and dates are not work. Anywhere else they may be what the work has to show.
     pub(super) fn read(&self, is_plan: bool) -> Vec<Row<'_>> {
         let columns = self.columns(is_plan);
@@ -52,6 +57,7 @@ impl Table {
     }
 
     fn columns(&self, is_plan: bool) -> Vec<Column> {
+        let has_kinds = self.prices_milestones();
         let column = |(at, name): (usize, &String)| {
             let mut cells = self.rows.iter().filter_map(|row| row.get(at));
             let is_short = is_within(name, NAME_CHARS);
@@ -59,11 +65,14 @@ impl Table {
                 || at == 0 && is_plan && cells.all(|cell| is_index(cell) || words::is_total(cell))
             {
                 Column::Number
-            } else if is_short && is_plan && (words::is_pay(name) || name == "%") {
+            } else if is_plan && names_price(name) {
                 Column::Price
             } else if is_short && is_plan && words::names_status(name) {
                 Column::Status
-            } else if is_short && is_plan && words::is_schedule(name) {
+            } else if is_short
+                && is_plan
+                && (words::is_schedule(name) || has_kinds && words::names_evidence(name))
+            {
                 Column::Schedule
             } else {
                 Column::Work(if is_short && words::is_generic(name) {
@@ -75,6 +84,10 @@ impl Table {
         };
         self.head.iter().enumerate().map(column).collect()
     }
+}
+
+fn names_price(column: &str) -> bool {
+    is_within(column, NAME_CHARS) && (words::is_pay(column) || column == "%")
 }
 
 /// Such as `2`, `0a.`, `M2` or `Milestone 2`.

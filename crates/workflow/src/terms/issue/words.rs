@@ -1,5 +1,6 @@
 //! What headings and lines mean, by their words. Each list is of phrases in lower case, with `|` between them.
 
+use escrow::EvidenceKind;
 use normalize::text::is_within;
 
 use super::price::Price;
@@ -83,6 +84,19 @@ const BACKGROUND: &str = "background|context|overview|summary|description|motiva
 const SCHEDULE: &str = "duration|delivery|delivery date|effort|time|timeframe|timeline|eta|due|due date|deadline|\
     date|dates|start|end|weeks|hours|fte|full time equivalent|team|owner|assignee|people|tags|labels|\
     difficulty|priority|status";
+const DUE_DATE: &str = "due|due date|due by|due on|date due|deadline|date|delivery|delivery date|eta|end|end date|\
+    target date|completion date";
+const EVIDENCE: &str = "evidence|evidence type|evidence kind|type evidence|kind evidence|proof|proof completion|\
+    proof delivery|delivered as";
+const KINDS: [(EvidenceKind, &str); 4] = [
+    (EvidenceKind::Pull, "pr|prs|pull request|pull requests|mr|mrs|merge request|merge requests"),
+    (
+        EvidenceKind::Url,
+        "url|link|page|pages|web page|webpage|web pages|document|documents|doc|report|blog post|article",
+    ),
+    (EvidenceKind::Issue, "issue|github issue"),
+    (EvidenceKind::Text, "text"),
+];
 /// Columns that need no name before their cells.
 const GENERIC: &str = "|name|title|item|what|description|detail|specification|summary|requirement|feature|field|\
     value|phase|stage";
@@ -229,8 +243,25 @@ pub(super) fn is_pay(label: &str) -> bool {
 pub(super) fn is_schedule(name: &str) -> bool {
     let core = Words::of(name.split('(').next().unwrap_or(name)).core();
     core.is(SCHEDULE)
+        || core.is(DUE_DATE)
         || core.0.strip_prefix("total ").is_some_and(|rest| is_in(rest, SCHEDULE))
         || core.has("people")
+}
+
+pub(super) fn names_due_date(column: &str) -> bool {
+    Words::of(column.split('(').next().unwrap_or(column)).core().is(DUE_DATE)
+}
+
+pub(super) fn names_evidence(column: &str) -> bool {
+    Words::of(column).core().is(EVIDENCE)
+}
+
+/// The kind that a cell such as "A document" or "3 pull requests" names, if it says nothing else.
+pub(super) fn evidence_kind(cell: &str) -> Option<EvidenceKind> {
+    let core = Words::of(cell).core();
+    let counted = core.0.split_once(' ').filter(|(count, _)| is_in(count, "one|two|three|four|five|several"));
+    let name = counted.map_or(core.0.as_str(), |(_, name)| name);
+    KINDS.iter().find(|(_, names)| is_in(name, names)).map(|(kind, _)| *kind)
 }
 
 /// Such as "About 6 weeks".

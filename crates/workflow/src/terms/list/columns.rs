@@ -3,7 +3,7 @@
 use normalize::text::trim;
 
 /// Each term that a cell can give, and the other headings for it.
-const TERMS: [(&str, &[&str]); 23] = [
+const TERMS: [(&str, &[&str]); 24] = [
     ("issue", &["issues", "link", "links", "url", "issue_link", "issue_url", "github_issue", "html_url"]),
     ("reward", &["rewards", "amount", "bounty", "gen"]),
     ("title", &["issue_title"]),
@@ -13,6 +13,7 @@ const TERMS: [(&str, &[&str]); 23] = [
     ("checks", &["check"]),
     ("description", &[]),
     ("source", &[]),
+    ("any_repo", &[]),
     ("branch", &[]),
     ("evidence", &[]),
     ("assignee", &[]),

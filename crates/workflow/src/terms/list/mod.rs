@@ -1,7 +1,6 @@
 //! A list of cases to fund: a table as a spreadsheet saves it, or one issue's link to a line.
 
 mod columns;
-mod dates;
 mod links;
 mod table;
 #[cfg(test)]
@@ -12,6 +11,7 @@ use std::collections::BTreeMap;
 use escrow::Summary;
 use normalize::text::{parse_decimal, shorten, trim};
 
+use super::dates;
 use super::given::{Given, Source};
 
 pub const MOST_ROWS: usize = 1000;
