@@ -36,23 +36,37 @@ if [[ ${1:-} == --check ]]; then
   exit
 fi
 
-rustc_options=(
+llvm_options=(
   # One memory.copy or memory.fill is shorter than the loads and stores that would replace it.
-  -Cllvm-args=-max-store-mem{cpy,move,set}=1
-  # These two save instructions on a register machine, and add them here.
-  -Cllvm-args=-disable-lsr -Cllvm-args=-enable-pre=false
-  # The data follows the stack, and an address under 1 MiB takes a byte less.
-  -Clink-arg=-zstack-size=$((896 << 10))
+  "-max-store-memcpy=1" "-max-store-memmove=1" "-max-store-memset=1"
+  # These two passes save work on a register machine, and only add instructions here.
+  "-disable-lsr" "-enable-pre=false"
+  # As in C++, a loop or a recursion with no effect is taken to end, so the last of the code that drops values goes.
+  # A trap is an effect.
+  "-force-attribute=mustprogress"
 )
-# Executor v0.2 loads only these features. wasm-opt also fails if a saturating float cast has crept in.
-features=(--mvp-features --enable-{bulk-memory,sign-ext,mutable-globals,multivalue})
+rustc_options=(
+  # The linker optimizes the whole module a second time, which clears away what the first time made dead.
+  -Clinker-plugin-lto
+  "${llvm_options[@]/#/-Cllvm-args=}" "${llvm_options[@]/#/-Clink-arg=--mllvm=}"
+  # The data follows the stack, and an address under 1 MiB takes a byte less.
+  "-Clink-arg=-zstack-size=$((896 << 10))"
+)
+wasm_opt_options=(
+  # Executor v0.2 loads only these features. This also fails if a saturating float cast has crept in.
+  --mvp-features --enable-bulk-memory --enable-sign-ext --enable-mutable-globals --enable-multivalue
+  --low-memory-unused --zero-filled-memory
+  --always-inline-max-function-size 4 --one-caller-inline-max-function-size 0
+  --flatten --rereloop -Oz -Oz
+  # Last, since -Oz would undo them: long constants go into locals, and the most called functions get short indices.
+  --const-hoisting --reorder-functions
+)
 
 for module in "${modules[@]}"; do
-  built=crates/onchain/artifacts/$module.wasm
-  cargo rustc --package "proofworks-$module" --crate-type cdylib --profile contract --target wasm32-unknown-unknown \
-    -- "${rustc_options[@]}"
-  wasm-opt "${features[@]}" --low-memory-unused --zero-filled-memory --one-caller-inline-max-function-size 0 \
-    --flatten --rereloop -Oz -Oz "${CARGO_TARGET_DIR:-target}/wasm32-unknown-unknown/contract/$module.wasm" -o "$built"
+  RUSTFLAGS=${rustc_options[*]} \
+    cargo rustc --package "proofworks-$module" --crate-type cdylib --profile contract --target wasm32-unknown-unknown
+  wasm-opt "${wasm_opt_options[@]}" "${CARGO_TARGET_DIR:-target}/wasm32-unknown-unknown/contract/$module.wasm" \
+    -o "crates/onchain/artifacts/$module.wasm"
 done
 digest >$stamp
 wc -c crates/onchain/artifacts/*.wasm
