@@ -8,9 +8,11 @@ const ISSUE_PATH = "/repos/octo/widgets/issues/7";
 
 /** `ask` calls api/github, which holds a token. */
 const test = base.extend<{ ask: (link: string, init?: RequestInit) => Promise<Response> }>({
-  ask: async ({ github }, use) => {
+  ask: async ({ github, gitlab, codeberg }, use) => {
     const proxy = await launchFunction("github", {
       GITHUB_API_URL: github.url,
+      GITLAB_URL: gitlab.url,
+      CODEBERG_URL: codeberg.url,
       GITHUB_TOKEN: `${TOKEN}\n`,
     });
     await use((url, init) =>
@@ -181,4 +183,60 @@ test("reports a deleted issue, and answers that are broken, huge or late", async
     expect(response.status).toBe(status);
     expect(await response.text()).toContain(message);
   }
+});
+
+const PULL = { ...ISSUE, number: 8, files: [{ filename: "a.rs", patch: "@@ -1 +1 @@\n-a\n+b" }] };
+
+test("serves all that is read of a post on GitLab or Codeberg, asked for without the token", async ({
+  ask,
+  gitlab,
+  codeberg,
+}) => {
+  for (const forge of [gitlab, codeberg]) {
+    const pull = forge.pull(PULL);
+    forge.merge(pull);
+    const served = await (await ask(pull)).json();
+    expect(served).toEqual(await (await fetch(forge.url + forge.requests[0].url.pathname)).json());
+    expect(await (await ask(forge.issue(ISSUE))).json()).toMatchObject({ title: ISSUE.title });
+    expect(forge.requests.filter(({ headers }) => headers.authorization)).toEqual([]);
+  }
+});
+
+test("follows a move on GitLab or Codeberg only to a post on the same forge", async ({
+  ask,
+  gitlab,
+  codeberg,
+}) => {
+  const other = await serve(() => ({}));
+  const [old, link] = ["/api/v4/projects/old%2Fname/issues/7", "gitlab.com/old/name#7"];
+  gitlab.on("/api/v4/projects/5/issues/7", { body: { title: "Moved" } });
+  gitlab.on(old, moved(`${other.url}/api/v4/projects/5/issues/7`));
+  expect(await (await ask(link)).json()).toEqual({ title: "Moved" });
+  gitlab.on("/api/v4/users", { body: { title: "Not a post" } });
+  gitlab.on(old, moved("/api/v4/users"));
+  expect((await ask(link)).status).toBe(404);
+
+  codeberg.issue(ISSUE);
+  codeberg.on("/api/v1/repos/old/name/issues/7", moved(`/api/v1${ISSUE_PATH}`));
+  expect((await ask("codeberg.org/old/name#7")).status).toBe(200);
+  expect(other.requests).toEqual([]);
+  await other.stop();
+});
+
+test("serves Codeberg's diff of two commits, and no other page of it", async ({
+  ask,
+  codeberg,
+}) => {
+  const range = `/octo/widgets/compare/${"a".repeat(40)}...${"b".repeat(40)}`;
+  const [link, diff] = [`${codeberg.site}${range}.diff`, "diff --git a/a b/a\n"];
+  for (const refused of [range, "/octo/widgets/compare/main...work.diff", "/octo/widgets/raw/a"]) {
+    expect((await ask(codeberg.site + refused)).status).toBe(400);
+  }
+  expect(codeberg.requests).toEqual([]);
+  codeberg.on(`${range}.diff`, { body: diff });
+  expect(await (await ask(link)).json()).toEqual({ diff });
+  codeberg.on(`${range}.diff`, { body: "<html>" });
+  expect((await ask(link)).status).toBe(502);
+  codeberg.on(`${range}.diff`, moved("/user/login"));
+  expect((await ask(link)).status).toBe(404);
 });

@@ -23,7 +23,7 @@ export interface CaseFields {
   criteria?: string;
   description?: string;
   reward?: string;
-  evidence?: "Text" | "A pull request" | "A GitHub issue" | "A web page";
+  evidence?: "Text" | "A pull request" | "An issue" | "A web page";
   source?: string;
   milestones?: MilestoneFields[];
   /** Sets whatever is under "More terms", which is open by then. */
@@ -264,7 +264,20 @@ export async function moveClock(page: Page, ...jumps: ("+1 day" | "+7 days")[]):
   });
 }
 
-/** Points the browser's sandbox, and previews, at a stand-in for GitHub. */
+/** Points the browser's sandbox, and previews, at a stand-in for GitLab or Codeberg. */
+export async function useForge(
+  page: Page,
+  name: "GitLab" | "Codeberg",
+  url: string,
+): Promise<void> {
+  await inSettings(page, async () => {
+    await field(page, `${name} address`).fill(url);
+    await button(page, `Save ${name} address`).click();
+    await expect(page.getByText(`${name} is read at`)).toBeVisible();
+  });
+}
+
+/** The same for GitHub. */
 export async function useGitHub(page: Page, url: string): Promise<void> {
   await inSettings(page, async () => {
     await field(page, "GitHub API address").fill(url);

@@ -58,6 +58,6 @@ fn routes() -> impl MatchNestedRoutes + Clone + Send {
         StaticVec::from(Vec::from(plain.map(|(path, screen)| NestedRoute::new(path, screen.route())))),
         StaticVec::from(Vec::from(of_one.map(|(path, screen)| NestedRoute::new(path, screen.route())))),
         NestedRoute::new(path!("/account/:address?"), Screen::Account.route()),
-        NestedRoute::new(path!("/repo/:owner/:name"), Screen::Repository.route()),
+        NestedRoute::new(path!("/repo/*name"), Screen::Repository.route()),
     )
 }

@@ -5,6 +5,7 @@ use std::rc::Rc;
 use alloy_primitives::Address;
 use leptos::prelude::*;
 use leptos_router::hooks::{use_params_map, use_query_map};
+use normalize::{Forge, repository_url};
 use workflow::format::counted;
 use workflow::input;
 use workflow::repository::{self, Bounty, Contributor, Funder, Reader, Report, Request};
@@ -27,9 +28,9 @@ pub(crate) fn repository_link(name: &str) -> AnyView {
 pub(crate) fn RepositoryScreen() -> impl IntoView {
     let (session, parameters, query) = (use_session(), use_params_map(), use_query_map());
     let asked = Memo::new(move |_| {
-        let [owner, name] = ["owner", "name"].map(|part| parameters.read().get(part).unwrap_or_default());
+        let name = parameters.read().get("name").unwrap_or_default();
         let funder = query.read().get("funder").map(|funder| input::address(&funder)).transpose()?;
-        Ok::<_, String>((input::repository(&format!("{owner}/{name}"))?, funder))
+        Ok::<_, String>((input::repository(name.trim_matches('/'))?, funder))
     });
     live(move || match asked.get() {
         Ok((name, funder)) => untrack(|| screen(session, name, funder)),
@@ -46,7 +47,8 @@ fn screen(session: Session, name: String, funder: Option<Address>) -> AnyView {
         if is_connected.get() {
             spawn(async move {
                 let github =
-                    normalize::replay(|url| session.github(url), |web| repository::look_up(web, &name)).await;
+                    normalize::replay(|url| session.read_forge(url), |web| repository::look_up(web, &name))
+                        .await;
                 request.try_set(Some(Request { name, funder, github }));
             });
         }
@@ -68,7 +70,7 @@ fn screen(session: Session, name: String, funder: Option<Address>) -> AnyView {
         <header class="case-heading">
             <div><p class="dim">"REPOSITORY"</p><Title text=name.clone() /></div>
             <p class="row">
-                {outside_link(&format!("https://github.com/{name}"), "On GitHub")}
+                {outside_link(&repository_url(&name), &format!("On {}", Forge::of(&name).name()))}
                 <a href=href(&format!("/?repo={name}"))>"All its cases"</a>
             </p>
         </header>

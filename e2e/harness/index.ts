@@ -1,6 +1,7 @@
 import { AxeBuilder } from "@axe-core/playwright";
 import { test as base, expect, type Page } from "@playwright/test";
 import { watchForOffences } from "./browser.ts";
+import { Codeberg, GitLab } from "./forges.ts";
 import { type HostedFunction, launchFunction } from "./functions.ts";
 import { GitHub } from "./github.ts";
 import { addJitter } from "./jitter.ts";
@@ -9,7 +10,7 @@ import { type ChainNode, launchNode } from "./node.ts";
 import { forward, type Server, serve } from "./server.ts";
 import { pagesSite, SUB_PATH, vercelSite } from "./site.ts";
 
-export type { ChainNode, GitHub, Model };
+export type { ChainNode, Codeberg, GitHub, GitLab, Model };
 export { expect };
 
 interface Fixtures {
@@ -19,6 +20,9 @@ interface Fixtures {
   site: Server;
   /** Loopback GitHub, which the site's proxy and every node are pointed at. */
   github: GitHub;
+  /** The same for the other two forges. */
+  gitlab: GitLab;
+  codeberg: Codeberg;
   model: Model;
   /** Starts `proofworks node` with further arguments, and stops it after the test. */
   startNode: (...args: string[]) => Promise<ChainNode>;
@@ -29,13 +33,17 @@ interface Fixtures {
 export const test = base.extend<Fixtures>({
   hosting: ["vercel", { option: true }],
 
-  site: async ({ hosting, github }, use, info) => {
+  site: async ({ hosting, github, gitlab, codeberg }, use, info) => {
     let proxy: Promise<HostedFunction> | undefined;
     const site = await serve(
       hosting === "pages"
         ? pagesSite(info.outputPath())
         : vercelSite(async (request) => {
-            proxy ??= launchFunction("github", { GITHUB_API_URL: github.url });
+            proxy ??= launchFunction("github", {
+              GITHUB_API_URL: github.url,
+              GITLAB_URL: gitlab.url,
+              CODEBERG_URL: codeberg.url,
+            });
             return forward(request, (await proxy).url);
           }),
     );
@@ -54,16 +62,31 @@ export const test = base.extend<Fixtures>({
   },
 
   // biome-ignore lint/correctness/noEmptyPattern: as above.
+  gitlab: async ({}, use) => {
+    const gitlab = await new GitLab().start();
+    await use(gitlab);
+    await gitlab.stop();
+  },
+
+  // biome-ignore lint/correctness/noEmptyPattern: as above.
+  codeberg: async ({}, use) => {
+    const codeberg = await new Codeberg().start();
+    await use(codeberg);
+    await codeberg.stop();
+  },
+
+  // biome-ignore lint/correctness/noEmptyPattern: as above.
   model: async ({}, use) => {
     const model = await startModel();
     await use(model);
     await model.stop();
   },
 
-  startNode: async ({ github }, use) => {
+  startNode: async ({ github, gitlab, codeberg }, use) => {
     const nodes: ChainNode[] = [];
     await use(async (...args) => {
-      const node = await launchNode(["--github", github.url, ...args]);
+      const others = ["--gitlab", gitlab.url, "--codeberg", codeberg.url];
+      const node = await launchNode(["--github", github.url, ...others, ...args]);
       nodes.push(node);
       return node;
     });

@@ -40,7 +40,8 @@ pub(super) fn panel(session: Session, asked: String) -> AnyView {
         let Ok(login) = login else { return };
         spawn(async move {
             let found =
-                normalize::replay(|url| session.github(url), |web| linking::find_account(web, &login)).await;
+                normalize::replay(|url| session.read_forge(url), |web| linking::find_account(web, &login))
+                    .await;
             if lookup.try_get_untracked() == Some(Lookup::Asking(login.clone())) {
                 lookup.set(match found {
                     Ok(author) => Lookup::Found(author),

@@ -4,7 +4,7 @@ use alloy_primitives::B256;
 use escrow::{Brief, SourceKind};
 use judge::{Evidence, Standing};
 use leptos::prelude::*;
-use normalize::{GITHUB_API, Reply};
+use normalize::Reply;
 use workflow::outbox::WorkCheck;
 
 use super::diff::diff;
@@ -17,8 +17,8 @@ use crate::ui::{Loading, Tag, Tone};
 
 /// The page contacts no host that a stranger names, so such a page reads as missing.
 pub(super) async fn fetch(session: Session, url: String) -> Option<Reply> {
-    if url.starts_with(GITHUB_API) {
-        session.github(url).await
+    if Session::reads(&url) {
+        session.read_forge(url).await
     } else {
         Some(Reply { status: 404, ..Reply::default() })
     }

@@ -17,7 +17,7 @@ pub(super) fn diff(diff: &Diff) -> AnyView {
         summary += &format!(" The judge does not see the whole of {}.", diff.unseen());
     }
     if diff.may_have_more_files() {
-        summary += " GitHub lists no more than these, so others may have changed.";
+        summary += " No more than these can be listed, so others may have changed.";
     }
     let files: Vec<_> = diff.files.iter().map(|one| file(one, is_short)).collect();
     view! { <div class="stack tight">{paragraph("dim", summary)}{files}</div> }.into_any()

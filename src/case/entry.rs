@@ -28,7 +28,17 @@ pub(super) fn author_name(entry: &EntryFile) -> String {
 
 /// `Entry 3: #12 by octocat`.
 pub(crate) fn entry_name(entry: &EntryFile) -> String {
-    let pull = entry.pull.map(|pull| format!(": #{}", pull.number)).unwrap_or_default();
+    let pull = entry
+        .pull
+        .map(|pull| {
+            let sign = if normalize::Forge::of_id(pull.repository_id) == normalize::Forge::GitLab {
+                '!'
+            } else {
+                '#'
+            };
+            format!(": {sign}{}", pull.number)
+        })
+        .unwrap_or_default();
     format!("Entry {}{pull} by {}", entry.number, author_name(entry))
 }
 

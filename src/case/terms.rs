@@ -71,8 +71,9 @@ pub(crate) fn terms(case: &CaseFile) -> AnyView {
         list.push(text("Kind", wording::kind(terms).into()));
     }
     if !terms.repository.is_empty() {
-        let link = format!("https://github.com/{}", terms.repository);
-        let links = view! { {repository_link(&terms.repository)}" · "{outside_link(&link, "GitHub")} };
+        let (link, forge) =
+            (normalize::repository_url(&terms.repository), normalize::Forge::of(&terms.repository));
+        let links = view! { {repository_link(&terms.repository)}" · "{outside_link(&link, forge.name())} };
         list.push(("Repository", links.into_any()));
         list.extend(branch(case).map(|branch| ("Branch", branch)));
     }

@@ -57,7 +57,7 @@ impl Page {
             let (is_latest, link, expected) = (next_turn(), gist.get_untracked(), expected.get_value());
             check.set(Check::Asking);
             spawn(async move {
-                let fetch = |url| self.session.github(url);
+                let fetch = |url| self.session.read_forge(url);
                 let checked = normalize::replay(fetch, |web| check_gist(web, &link, &expected)).await;
                 if is_latest() {
                     check.set(Check::Done(checked.map_err(|error| error.to_string())));

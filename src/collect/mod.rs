@@ -66,7 +66,7 @@ fn looking_up(session: Session, login: String, case: Option<CaseId>) -> AnyView 
         if is_connected.get() {
             found.set(None);
             spawn(async move {
-                let fetch = |url| session.github(url);
+                let fetch = |url| session.read_forge(url);
                 found.try_set(Some(normalize::replay(fetch, |web| linking::find_account(web, &login)).await));
             });
         }

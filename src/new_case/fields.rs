@@ -49,7 +49,7 @@ impl Fields {
     pub(super) fn task(self, import: Import) -> AnyView {
         let Draft { link, source, title, description, criteria, .. } = self.draft.get_value();
         let sources = [
-            (SourceKind::Issue.name(), "GitHub issue"),
+            (SourceKind::Issue.name(), "Issue"),
             (SourceKind::Pull.name(), "Pull request"),
             (SourceKind::Url.name(), "Web page"),
         ];
@@ -79,7 +79,7 @@ impl Fields {
                     <Field
                         label="Source link (optional)" value=link problem=link_problem keyboard="url"
                         placeholder="github.com/owner/repo/issues/12"
-                        hint="Paste an issue, and the form fills itself in."
+                        hint="Paste an issue from GitHub, GitLab.com or Codeberg, and the form fills itself in."
                     />
                     {select("Source type", source, &sources, "")}
                 </div>
@@ -150,7 +150,7 @@ impl Fields {
             <div class="target">
                 <Field
                     label="Repository (optional)" value=repository problem=self.problem(Part::Repository)
-                    placeholder="owner/name" hint="Empty: the source's."
+                    placeholder="owner/name" hint="Or its link. Empty: the source's."
                 />
                 <Field
                     label="Branch (optional)" value=branch problem=self.problem(Part::Branch)

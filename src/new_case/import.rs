@@ -1,4 +1,4 @@
-//! Filling the form from a GitHub issue. It never replaces what the user wrote, unless asked to.
+//! Filling the form from an issue. It never replaces what the user wrote, unless asked to.
 
 use escrow::SourceKind;
 use leptos::prelude::*;
@@ -63,9 +63,11 @@ impl Import {
                 let is_wanted = || issue.try_get_untracked().flatten().as_ref() == Some(&wanted);
                 sleep(PAUSE_MS).await;
                 if is_wanted() {
-                    let found =
-                        normalize::replay(|url| session.github(url), |web| Fetcher::new(web).issue(&wanted))
-                            .await;
+                    let found = normalize::replay(
+                        |url| session.read_forge(url),
+                        |web| Fetcher::new(web).issue(&wanted),
+                    )
+                    .await;
                     match found {
                         _ if !is_wanted() => {}
                         Ok(found) => {

@@ -5,7 +5,7 @@
 
 mod accounts;
 mod burners;
-mod github;
+mod forges;
 mod history;
 mod outbox;
 mod perform;
@@ -40,7 +40,7 @@ use self::preferences::Preferences;
 pub(crate) use self::reading::{Load, Reading};
 
 pub(crate) use self::questions::{Question, Questions};
-pub(crate) use self::sandbox::{GITHUB_ADDRESS, Judge};
+pub(crate) use self::sandbox::{Judge, address_key};
 pub(crate) use self::signer::load_signer;
 use self::signer::{Errand, run};
 pub(crate) use self::transport::fetch;

@@ -3,14 +3,22 @@
 use std::cell::RefCell;
 
 use leptos::prelude::*;
+use normalize::Forge;
 use workflow::sandbox::{Info, Model};
 
 use super::{Question, Session};
 use crate::browser::storage::Store;
 use crate::browser::{json_string, restart_at};
 
-/// Where the sandbox in this browser, and previews, look for GitHub's API. Absent for GitHub itself.
-pub(crate) const GITHUB_ADDRESS: &str = "github";
+/// The key of the address at which the sandbox in this browser, and previews, look for a forge. Nothing is stored for
+/// the forge itself. The sandbox's option has the same name.
+pub(crate) fn address_key(forge: Forge) -> &'static str {
+    match forge {
+        Forge::GitHub => "github",
+        Forge::GitLab => "gitlab",
+        Forge::Codeberg => "codeberg",
+    }
+}
 
 thread_local! {
     /// The options with which the sandbox in this browser was opened.
@@ -67,11 +75,15 @@ impl Session {
         Ok(())
     }
 
-    /// Opens the sandbox in this browser, or opens it anew if its jurors or its GitHub address have changed.
+    /// Opens the sandbox in this browser, or opens it anew if its jurors or a forge's address have changed.
     pub(super) async fn start_sandbox(self) -> client::Result<()> {
-        let github =
-            Store::Browser.get(GITHUB_ADDRESS).map_or("null".into(), |address| json_string(&address));
-        let options = format!(r#"{{"jurors":[{}],"github":{github}}}"#, self.quoted_jurors().await);
+        let addresses = Forge::ALL.map(address_key).map(|key| {
+            format!(
+                r#","{key}":{}"#,
+                Store::Browser.get(key).map_or("null".into(), |address| json_string(&address))
+            )
+        });
+        let options = format!(r#"{{"jurors":[{}]{}}}"#, self.quoted_jurors().await, addresses.concat());
         if STARTED_WITH.with_borrow(|earlier| *earlier == options) {
             return self.syncer().read_sandbox().await;
         }

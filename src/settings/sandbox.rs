@@ -1,11 +1,12 @@
-//! A sandbox's judge, its GitHub and its clock.
+//! A sandbox's judge, its forges and its clock.
 
 use leptos::prelude::*;
+use normalize::Forge;
 use serde_json::{Value, json};
 
 use super::Report;
 use crate::browser::storage::Store;
-use crate::session::{GITHUB_ADDRESS, Judge, Session, parse_endpoint, use_session};
+use crate::session::{Judge, Session, address_key, parse_endpoint, use_session};
 use crate::ui::format::moment;
 use crate::ui::parts::{button, live, row};
 use crate::ui::{Button, Field, Form, Look, Panel};
@@ -17,7 +18,7 @@ pub(super) fn SandboxPanel() -> impl IntoView {
         <div id="sandbox">
             <Panel title="Sandbox">
                 {model(session)}
-                {session.place.is_in_browser().then(github)}
+                {session.place.is_in_browser().then(|| Vec::from(Forge::ALL.map(forge)))}
                 {clock(session)}
             </Panel>
         </div>
@@ -86,33 +87,36 @@ fn model(session: Session) -> AnyView {
     .into_any()
 }
 
-fn github() -> AnyView {
-    let session = use_session();
-    let address = RwSignal::new(Store::Browser.get(GITHUB_ADDRESS).unwrap_or_default());
+fn forge(forge: Forge) -> AnyView {
+    let (session, name, key) = (use_session(), forge.name(), address_key(forge));
+    let address = RwSignal::new(Store::Browser.get(key).unwrap_or_default());
     let (problem, report) = (RwSignal::new(None), Report::default());
     let submit = move || {
         let typed = address.get_untracked();
-        let parsed =
-            if typed.trim().is_empty() { Ok(normalize::GITHUB_API.into()) } else { parse_endpoint(&typed) };
+        let parsed = if typed.trim().is_empty() { Ok(forge.server().into()) } else { parse_endpoint(&typed) };
         problem.set(parsed.clone().err());
         let Ok(address) = parsed else { return };
         report.on(async move {
-            if address == normalize::GITHUB_API {
-                Store::Browser.remove(GITHUB_ADDRESS);
+            if address == forge.server() {
+                Store::Browser.remove(key);
             } else {
-                Store::Browser.set(GITHUB_ADDRESS, &address)?;
+                Store::Browser.set(key, &address)?;
             }
             session.catch_up().await;
-            Ok(format!("GitHub is read at {address}."))
+            Ok(format!("{name} is read at {address}."))
         });
     };
+    let (label, save) = match forge {
+        Forge::GitHub => ("GitHub API address", "Save address"),
+        Forge::GitLab => ("GitLab address", "Save GitLab address"),
+        Forge::Codeberg => ("Codeberg address", "Save Codeberg address"),
+    };
+    let hint =
+        format!("Where the sandbox's validators read issues and pull requests. Empty means {name} itself.");
     view! {
-        <Form name="GitHub" on_submit=submit>
-            <Field
-                label="GitHub API address" value=address problem keyboard="url" placeholder=normalize::GITHUB_API
-                hint="Where the sandbox's validators read issues and pull requests. Empty means GitHub itself."
-            />
-            <div class="row"><Button disabled=report.is_busy>"Save address"</Button></div>
+        <Form name on_submit=submit>
+            <Field label value=address problem keyboard="url" placeholder=forge.server() hint />
+            <div class="row"><Button disabled=report.is_busy>{save}</Button></div>
             {report.view()}
         </Form>
     }

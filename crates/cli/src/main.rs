@@ -60,7 +60,7 @@ enum Command {
     Manifest(OnCase),
     /// List the transactions sent from here, and finish any that were interrupted
     Wire(wire::Args),
-    /// Fund a case, from flags, a GitHub issue or a file of terms; or many, from a list
+    /// Fund a case, from flags, an issue or a file of terms; or many, from a list
     Open(Box<open::Args>),
     /// Change a case's terms
     Amend(Box<amend::Args>),
@@ -93,7 +93,7 @@ enum Command {
     Sandbox(control::Command),
     /// Show what the judge would see, and which facts would fail, without sending anything
     Evidence(evidence::Args),
-    /// Print the GitHub API URL behind a pasted link
+    /// Print the API URL behind a pasted link
     Normalize(normalize::Args),
     /// Measure a model on patches with known outcomes
     Judge(measure::Args),

@@ -23,7 +23,7 @@ pub const CAUTION: &str = "Anyone can fund a case that names this repository. A 
 pub const CONTRIBUTORS: &str =
     "Paid for pull requests that this repository merged, by someone other than themselves.";
 
-/// What GitHub says of the name.
+/// What its forge says of the name.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum OnGitHub {
     /// With its default branch.
@@ -258,16 +258,17 @@ fn cautions(request: &Request, case: &CaseFile) -> Vec<String> {
 }
 
 fn warnings(request: &Request, report: &Report, has_other_rules: bool) -> Vec<String> {
+    let forge = normalize::Forge::of(&request.name).name();
     let github = match request.github {
-        OnGitHub::Missing => Some("GitHub has no public repository with this name."),
-        OnGitHub::Unanswered if !report.funders.is_empty() => Some(
-            "GitHub did not answer, so a bounty here may be tied to another repository that had or claims this name.",
-        ),
+        OnGitHub::Missing => Some(format!("{forge} has no public repository with this name.")),
+        OnGitHub::Unanswered if !report.funders.is_empty() => Some(format!(
+            "{forge} did not answer, so a bounty here may be tied to another repository that had or claims this name."
+        )),
         _ => None,
     };
     let (misnamed, unread) = (report.misnamed.len(), report.unread);
     let warnings = [
-        github.map(String::from),
+        github,
         (misnamed > 0).then(|| {
             format!("Left out: {} with this name, but tied to another repository.", counted(misnamed, "case"))
         }),

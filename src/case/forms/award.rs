@@ -72,7 +72,7 @@ pub(super) fn of_link(form: ActionForm) -> AnyView {
     form.frame_with(button_name, fields.into_any(), None, Box::new(submit))
 }
 
-/// `None` if GitHub cannot be read from here. The validators may still be able to.
+/// `None` if the forge cannot be read from here. The validators may still be able to.
 async fn look_up(session: Session, brief: Brief) -> Result<Option<PinnedPull>, String> {
     match normalize::replay(|url| fetch(session, url), |web| judge::inspect(web, &brief)).await {
         Inspection::Pinned(pin) => Ok(pin.pull),
@@ -85,13 +85,15 @@ fn describe(pull: Option<&PinnedPull>) -> AnyView {
     let Some(pull) = pull else {
         return paragraph(
             "caution",
-            "GitHub cannot be read from here. Make sure of the link before you pay.",
+            "The pull request cannot be read from here. Make sure of the link before you pay.",
         );
     };
     let mut list: Vec<Fact> = vec![("Title", prose("bright", &format!("#{} {}", pull.number, pull.title)))];
     list.extend(pull.author.as_ref().map(|author| ("Author", prose("bright", &author.login))));
     list.extend(pull.worker.map(|worker| {
-        let note = paragraph("hint", "An address that the author has linked is paid instead.");
+        let note = pull
+            .payable_author()
+            .map(|_| paragraph("hint", "An address that the author has linked is paid instead."));
         ("Worker line", view! { {who(worker)}{note} }.into_any())
     }));
     view! { <div role="status">{facts(list)}</div> }.into_any()

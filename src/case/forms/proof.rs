@@ -67,7 +67,10 @@ pub(super) fn form(form: ActionForm) -> AnyView {
             "Submitting stores its text, and later edits are not judged. To see it first, run: proofworks evidence LINK",
         ),
     };
-    let line = if pays_author {
+    let line = if pays_author && normalize::Forge::of(&case.terms.repository) != normalize::Forge::GitHub {
+        let words = "The pay goes to the address in the pull request's description. To be paid here, add this line first:";
+        Some(worker_line(account, words))
+    } else if pays_author {
         let words = "Its author is paid once they link their GitHub account. To be paid to this address \
             without that, add this line to your pull request's description first:";
         Some(folded("How the author is paid", worker_line(account, words)))

@@ -93,6 +93,6 @@ impl Sender for Visitor {
     }
 
     fn fetch(&self, url: String) -> Pending<'_, Option<normalize::Reply>> {
-        Box::pin(self.session.github(url))
+        Box::pin(self.session.read_forge(url))
     }
 }

@@ -33,6 +33,14 @@ pub(crate) struct Args {
     #[arg(long, value_name = "BASE", value_parser = site::read)]
     github: Option<Url>,
 
+    /// Send requests for gitlab.com here instead
+    #[arg(long, value_name = "BASE", value_parser = site::read)]
+    gitlab: Option<Url>,
+
+    /// Send requests for codeberg.org here instead
+    #[arg(long, value_name = "BASE", value_parser = site::read)]
+    codeberg: Option<Url>,
+
     /// An OpenAI-compatible server to judge with; its key goes in PROOFWORKS_MODEL_KEY [default: the offline checker]
     #[arg(long, value_name = "URL", requires = "model")]
     model_url: Option<String>,
@@ -74,12 +82,14 @@ pub(crate) async fn run(args: Args) -> anyhow::Result<()> {
     let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, args.port))
         .await
         .with_context(|| format!("port {} cannot be used; choose another with --port", args.port))?;
+    let [github, gitlab, codeberg] =
+        [args.github, args.gitlab, args.codeberg].map(|url| url.map(String::from));
     let config = Config {
         kind: args.kind,
         jurors: args.jurors,
         samples: args.samples,
         discard: false,
-        web: WebPolicy { github: args.github.map(String::from), allow_private: args.allow_private_web },
+        web: WebPolicy { github, gitlab, codeberg, allow_private: args.allow_private_web },
         finality_ms: args.finality_ms,
         no_rate_limits: args.no_rate_limits,
     };

@@ -7,7 +7,7 @@ use crate::render::output;
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
-    /// A link to a GitHub issue or pull request, in any form
+    /// A link to an issue or pull request on GitHub, GitLab.com or Codeberg, in any form
     #[arg(value_name = "TEXT", required = true)]
     words: Vec<String>,
 }

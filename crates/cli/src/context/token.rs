@@ -11,7 +11,7 @@ use super::web::Github;
 pub(crate) const TOKEN: &str = "PROOFWORKS_GITHUB_TOKEN";
 const TIMEOUT: Duration = Duration::from_secs(30);
 
-/// Reads with the token if one is given. It may then see what is private, which validators cannot.
+/// Reads with the token if one is given, and sends it to GitHub alone. It may then see what is private, which validators cannot.
 pub(crate) struct Reader {
     github: Github,
     with_token: Option<reqwest::Client>,

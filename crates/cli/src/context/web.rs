@@ -1,4 +1,4 @@
-//! Reading GitHub and the web exactly as validators do.
+//! Reading the forges and the web exactly as validators do.
 
 use escrow::limits;
 use normalize::{Replay, Reply};
@@ -14,11 +14,21 @@ pub(crate) struct Github {
     /// Send requests for api.github.com here instead, and those for GitHub's raw files to BASE/raw/
     #[arg(long, value_name = "BASE", env = "PROOFWORKS_GITHUB", value_parser = site::read)]
     github: Option<Url>,
+
+    /// Send requests for gitlab.com here instead
+    #[arg(long, value_name = "BASE", env = "PROOFWORKS_GITLAB", value_parser = site::read)]
+    gitlab: Option<Url>,
+
+    /// Send requests for codeberg.org here instead
+    #[arg(long, value_name = "BASE", env = "PROOFWORKS_CODEBERG", value_parser = site::read)]
+    codeberg: Option<Url>,
 }
 
 impl Github {
     pub(crate) fn policy(&self, allow_private: bool) -> WebPolicy {
-        WebPolicy { github: self.github.clone().map(String::from), allow_private }
+        let [github, gitlab, codeberg] =
+            [&self.github, &self.gitlab, &self.codeberg].map(|url| url.clone().map(String::from));
+        WebPolicy { github, gitlab, codeberg, allow_private }
     }
 
     /// Runs `work`, fetching whatever public pages it asks for.

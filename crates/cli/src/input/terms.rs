@@ -22,7 +22,7 @@ pub(crate) struct Flags {
     /// The amount to put in escrow
     #[arg(long, value_name = "GEN", value_parser = input::amount, allow_negative_numbers = true)]
     reward: Option<Wei>,
-    /// The GitHub issue to resolve. Its text fills in the title, description and criteria
+    /// The issue to resolve, on GitHub, GitLab.com or Codeberg. Its text fills in the title, description and criteria
     #[arg(long, value_name = "URL", value_parser = Source::issue_link, conflicts_with = "source")]
     issue: Option<String>,
     /// A pull request, issue or web page that specifies the work
@@ -79,7 +79,7 @@ pub(crate) struct Flags {
     /// Judge the pull request only once its checks pass
     #[arg(long, value_name = "yes|no", num_args = 0..=1, require_equals = true, default_missing_value = "yes", value_parser = input::yes_or_no)]
     checks_must_pass: Option<bool>,
-    /// A check that must pass, named as GitHub lists it; repeat it for each. The others then do not count
+    /// A check that must pass, named as the forge lists it; repeat it for each. The others then do not count
     #[arg(long = "check", value_name = "NAME")]
     checks: Vec<String>,
     /// The pull request must name the worker's address [default: yes, unless assigned]. A merge bounty pays its author instead

@@ -45,7 +45,7 @@ const INSTRUCTIONS: &str = "ProofWorks pays for work that validators judge to me
     Use find_work, read the case with get_manifest, do the work, check_evidence, submit, evaluate, \
     and finalize once the dispute window allows. Claim first if the case asks for a stake. Others may enter the same bounty, and \
     the best entry is paid. Where the work must be merged, evaluate waits for the merge and the pay goes to the pull request's author: \
-    put the manifest's authorship_line in its description, or link the GitHub account. \
+    put the manifest's authorship_line in its description, or on GitHub link the account instead. \
     If an entry is taken to the jurors, its hearing in the manifest has the other side's words: give yours with answer. \
     Each of the manifest's actions names its tool. \
     Amounts are wei (10^18 to a GEN) in decimal strings; times are Unix seconds. \

@@ -74,7 +74,7 @@ impl Operator {
         Self::new(session, session.source()?)
     }
 
-    /// Makes the checks before sending read GitHub there.
+    /// Makes the checks before sending read the forges there.
     pub(crate) fn reading(self, github: &Github) -> Self {
         Self { github: github.clone(), ..self }
     }
@@ -96,12 +96,10 @@ impl Operator {
     /// Says what an action does with money, and what it gives up.
     pub(super) fn warn(&self, proposal: &Proposal) {
         if let Some(terms) = proposal.opens.as_ref().filter(|terms| terms.repository_id.is_some()) {
+            let (forge, path) = normalize::Forge::split(&terms.repository);
             note!(
                 "{}",
-                text::line(&format!(
-                    "GitHub has {}. The case's branch is {}.",
-                    terms.repository, terms.branch
-                ))
+                text::line(&format!("{} has {}. The case's branch is {}.", forge.name(), path, terms.branch))
             );
         }
         if proposal.lacks_source {

@@ -5,6 +5,8 @@ mod cases;
 mod drafting;
 mod evidence;
 mod export;
+mod forge;
+mod forges;
 mod format_1;
 mod funders;
 mod github;

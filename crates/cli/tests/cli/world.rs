@@ -6,9 +6,11 @@ use std::process::{Child, Command, Output, Stdio};
 use std::time::{Duration, Instant};
 
 use client::{Http, Key, Transport};
+use normalize::Forge;
 use serde_json::Value;
 use tempfile::TempDir;
 
+use crate::forge::StandIn;
 use crate::github::GitHub;
 
 pub(crate) const GEN: u128 = 10u128.pow(18);
@@ -48,6 +50,8 @@ pub(crate) struct World {
     pub(crate) home: TempDir,
     /// The node and every command read this in place of the real one.
     pub(crate) github: GitHub,
+    pub(crate) gitlab: StandIn,
+    pub(crate) codeberg: StandIn,
     _node: Running,
 }
 
@@ -80,15 +84,19 @@ impl World {
 
     pub(crate) fn with_roster(roster: &[Person], flags: &str) -> Self {
         let github = GitHub::start();
+        let [gitlab, codeberg] = [Forge::GitLab, Forge::Codeberg].map(StandIn::start);
         let jurors = roster.iter().map(|juror| juror.address()).collect::<Vec<_>>().join(",");
-        let line = format!("node --port 0 --github {} --jurors {jurors} {flags}", github.server.url);
+        let line = format!(
+            "node --port 0 --github {} --gitlab {} --codeberg {} --jurors {jurors} {flags}",
+            github.server.url, gitlab.server.url, codeberg.server.url
+        );
         let mut node = Running(
             proofworks().args(words(&line)).stdout(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap(),
         );
         let mut first = String::new();
         BufReader::new(node.0.stdout.as_mut().unwrap()).read_line(&mut first).unwrap();
         let rpc = serde_json::from_str::<Value>(&first).unwrap()["rpc"].as_str().unwrap().into();
-        let world = Self { rpc, home: TempDir::new().unwrap(), github, _node: node };
+        let world = Self { rpc, home: TempDir::new().unwrap(), github, gitlab, codeberg, _node: node };
         [CREATOR, WORKER, OTHER].into_iter().for_each(|person| drop(world.json(person, "faucet")));
         world
     }
@@ -98,6 +106,8 @@ impl World {
         let mut command = proofworks();
         command.args(words(line)).env("PROOFWORKS_RPC", &self.rpc).env("PROOFWORKS_HOME", self.home.path());
         command.env("PROOFWORKS_GITHUB", &self.github.server.url);
+        command.env("PROOFWORKS_GITLAB", &self.gitlab.server.url);
+        command.env("PROOFWORKS_CODEBERG", &self.codeberg.server.url);
         command
     }
 

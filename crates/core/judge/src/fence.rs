@@ -45,7 +45,7 @@ pub mod heading {
     pub const PULL_TITLE: &str = "PULL REQUEST TITLE";
     pub const PULL_DESCRIPTION: &str = "PULL REQUEST DESCRIPTION";
     pub const DIFF: &str = "DIFF: ";
-    pub const MORE_FILES: &str = "GITHUB LISTS NO MORE FILES THAN THESE: OTHERS MAY HAVE CHANGED";
+    pub const MORE_FILES: &str = "NO MORE FILES THAN THESE CAN BE LISTED: OTHERS MAY HAVE CHANGED";
     pub const FILE: &str = "FILE: ";
     pub const PREVIOUS_PATH: &str = "WAS";
     pub const PATCH: &str = "PATCH";

@@ -1,6 +1,6 @@
 //! Where a contract's web requests may go.
 
-use normalize::{GITHUB_API, GITHUB_RAW, RAW_FOLDER};
+use normalize::{Forge, GITHUB_RAW, RAW_FOLDER};
 
 use crate::world::{Peer, Request, Response, World};
 
@@ -11,22 +11,35 @@ const MAX_REDIRECTS: usize = 10;
 pub struct WebPolicy {
     /// A base URL that stands in for `https://api.github.com`, and under `/raw/` for GitHub's raw files.
     pub github: Option<String>,
+    /// The same for `https://gitlab.com`.
+    pub gitlab: Option<String>,
+    /// The same for `https://codeberg.org`.
+    pub codeberg: Option<String>,
     /// Whether contracts may reach this machine, private networks, and ports other than 80 and 443.
     pub allow_private: bool,
 }
 
 impl WebPolicy {
+    /// Where a forge's requests go instead, if anywhere.
+    pub fn stand_in(&self, forge: Forge) -> Option<&str> {
+        let address = match forge {
+            Forge::GitHub => &self.github,
+            Forge::GitLab => &self.gitlab,
+            Forge::Codeberg => &self.codeberg,
+        };
+        address.as_deref().map(|address| forge.stand_in(address))
+    }
+
     /// The URL to request in place of `url`, and who is behind it.
     fn route(&self, url: &str) -> Result<(String, Peer), String> {
         let url = normalize::parse_web_url(url).map_err(|error| error.to_string())?;
-        if let Some(path) = url.strip_prefix(GITHUB_API).filter(|path| path.starts_with('/')) {
-            let base = self.github.as_deref().unwrap_or(GITHUB_API).trim_end_matches('/');
-            return Ok((format!("{base}{path}"), Peer::Trusted));
+        if let Some((forge, path)) = Forge::serving(&url) {
+            return Ok((format!("{}{path}", self.stand_in(forge).unwrap_or(forge.server())), Peer::Trusted));
         }
-        if let Some((base, path)) = self.github.as_ref().zip(url.strip_prefix(GITHUB_RAW))
+        if let Some((base, path)) = self.stand_in(Forge::GitHub).zip(url.strip_prefix(GITHUB_RAW))
             && path.starts_with('/')
         {
-            return Ok((format!("{}{RAW_FOLDER}{path}", base.trim_end_matches('/')), Peer::Trusted));
+            return Ok((format!("{base}{RAW_FOLDER}{path}"), Peer::Trusted));
         }
         if self.allow_private {
             return Ok((url, Peer::Trusted));
@@ -47,13 +60,14 @@ impl WebPolicy {
             else {
                 return Ok(response);
             };
-            // A stand-in for GitHub redirects to its own address.
-            let on_github =
-                self.github.as_ref().and_then(|base| location.strip_prefix(base.trim_end_matches('/')));
-            request.url = match on_github.filter(|path| path.starts_with('/')) {
-                Some(path) => format!("{GITHUB_API}{path}"),
-                None => location.clone(),
-            };
+            // A stand-in redirects to its own address, which it may share with another.
+            let asked = Forge::serving(&request.url).map(|(forge, _)| forge);
+            let on_forge = asked.into_iter().chain(Forge::ALL).find_map(|forge| {
+                let path =
+                    location.strip_prefix(self.stand_in(forge)?).filter(|path| path.starts_with('/'))?;
+                Some(format!("{}{path}", forge.server()))
+            });
+            request.url = on_forge.unwrap_or_else(|| location.clone());
             if response.status <= 303 {
                 (request.method, request.body) = ("GET".into(), None);
             }
@@ -80,7 +94,7 @@ mod tests {
 
     #[test]
     fn only_github_itself_goes_to_the_stand_in() {
-        let policy = WebPolicy { github: Some("http://127.0.0.1:9/".into()), allow_private: false };
+        let policy = WebPolicy { github: Some("http://127.0.0.1:9/".into()), ..WebPolicy::default() };
         let route = |url| policy.route(url).map(|(url, _)| url);
         assert_eq!(route("https://API.github.com/repos/o/r"), Ok("http://127.0.0.1:9/repos/o/r".into()));
         assert_eq!(
@@ -92,6 +106,21 @@ mod tests {
             Ok("http://127.0.0.1:9/raw/o/r/c/a%20b".into())
         );
         assert!(route("https://api.github.com@example.org/").is_err());
+    }
+
+    #[test]
+    fn each_forge_goes_to_its_own_stand_in_with_or_without_the_path_of_its_api() {
+        let (gitlab, codeberg) =
+            (Some("http://127.0.0.1:8/api/v4/".into()), Some("http://127.0.0.1:9".into()));
+        let policy = WebPolicy { gitlab, codeberg, ..WebPolicy::default() };
+        for (url, routed) in [
+            ("https://gitlab.com/api/v4/projects/a%2Fb", "http://127.0.0.1:8/api/v4/projects/a%2Fb"),
+            ("https://codeberg.org/a/b/compare/1...2.diff", "http://127.0.0.1:9/a/b/compare/1...2.diff"),
+            ("https://api.github.com/repos/a/b", "https://api.github.com/repos/a/b"),
+            ("https://gitlab.com.example.org/a", "https://gitlab.com.example.org/a"),
+        ] {
+            assert_eq!(policy.route(url).unwrap().0, routed);
+        }
     }
 
     #[test]

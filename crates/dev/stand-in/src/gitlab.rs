@@ -22,7 +22,9 @@ pub(crate) fn answer(project: &Project, request: &Request) -> Answer {
         ["issues", number] => {
             let (title, body) = project.issues.get(&number.parse().ok()?)?;
             let references = json!({ "full": format!("{}#{number}", project.path) });
-            found(json!({ "title": title, "description": body, "state": "opened", "references": references }))
+            found(
+                json!({ "iid": number.parse::<u64>().ok(), "title": title, "description": body, "state": "opened", "references": references }),
+            )
         }
         ["merge_requests"] => {
             let all = project.pulls.iter().map(|found| merge_request(project, found));

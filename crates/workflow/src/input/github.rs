@@ -1,8 +1,8 @@
-//! Names on GitHub.
+//! Names of repositories, and of accounts on GitHub.
 
 use normalize::text::trim;
 
-/// `owner/name` in lower case, from that or from a link into the repository.
+/// A repository's name in lower case, from that or from a link into it.
 pub fn repository(text: &str) -> Result<String, String> {
     normalize::parse_repository(text).map_err(|error| error.sentence().into())
 }

@@ -12,4 +12,4 @@ pub use self::github::{login, repository};
 pub use self::lists::{address, addresses, member, team};
 pub use self::numbers::{amount, case_number, percent, small_number, whole_number};
 pub use self::time::{Deadline, day_end, day_start, deadline, length};
-pub use self::work::{link, proof, pull_repository};
+pub use self::work::{link, proof, pull_link, pull_repository};

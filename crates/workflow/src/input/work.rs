@@ -2,7 +2,7 @@
 
 use escrow::{Case, EvidenceKind, Proof};
 use normalize::text::{parse_decimal, trim};
-use normalize::{parse_issue, parse_pull, parse_web_url};
+use normalize::{LinkError, Reference, ReferenceKind, parse_issue, parse_pull, parse_web_url};
 
 /// The repository that a milestone's pull request has to be in, if the terms fix one.
 pub fn pull_repository(case: &Case, index: usize) -> Option<String> {
@@ -10,16 +10,19 @@ pub fn pull_repository(case: &Case, index: usize) -> Option<String> {
     is_fixed.then(|| case.terms.repository.clone())
 }
 
+/// Reads a link to a pull request, or `12`, `#12` or `!12` in `repository` unless that is empty.
+pub fn pull_link(repository: &str, text: &str) -> Result<Reference, LinkError> {
+    match parse_decimal(trim(text).trim_start_matches(['#', '!'])) {
+        Some(number) if !repository.is_empty() => Reference::new(repository, ReferenceKind::Pull, number),
+        _ => parse_pull(text),
+    }
+}
+
 /// The canonical link to work on this milestone, or nothing if it takes text. It says more exactly than the
 /// contract would what is wrong with a link. Where there is a [`pull_repository`], a number is enough.
 pub fn link(case: &Case, index: usize, text: &str) -> Result<String, String> {
     let link = match case.terms.evidence_of(index) {
-        EvidenceKind::Pull => {
-            let number = parse_decimal(trim(text).trim_start_matches('#'));
-            let short =
-                pull_repository(case, index).zip(number).map(|(name, number)| format!("{name}#{number}"));
-            parse_pull(short.as_deref().unwrap_or(text)).map(|pull| pull.html_url())
-        }
+        EvidenceKind::Pull => pull_link(&case.terms.repository, text).map(|pull| pull.html_url()),
         EvidenceKind::Issue => parse_issue(text).map(|issue| issue.html_url()),
         EvidenceKind::Url => parse_web_url(text),
         EvidenceKind::Text => Ok(String::new()),
@@ -57,6 +60,15 @@ mod tests {
             assert_eq!(as_meant(for_issue.clone(), text).url, "https://github.com/octo/app/pull/20");
         }
         assert_eq!(as_meant(anywhere, "#20").url, "#20");
+    }
+
+    #[test]
+    fn a_number_names_a_merge_request_on_gitlab() {
+        let terms =
+            Terms { evidence: EvidenceKind::Pull, repository: "gitlab.com/a/b/c".into(), ..text_terms() };
+        for text in ["20", "#20", " !20", "a/b/c!20"] {
+            assert_eq!(as_meant(terms.clone(), text).url, "https://gitlab.com/a/b/c/-/merge_requests/20");
+        }
     }
 
     #[test]

@@ -4,10 +4,7 @@ use std::collections::BTreeSet;
 
 use escrow::Time;
 use normalize::json::Json;
-use normalize::{GITHUB_API, Web, parse_datetime};
-
-/// The most that GitHub gives at once.
-const PAGE: usize = 100;
+use normalize::{Forge, Web, parse_datetime, repository_api_url};
 
 /// A pull request on which a job waits.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -26,16 +23,21 @@ pub struct Closed {
 }
 
 impl Closed {
-    /// `None` if GitHub gives no list.
+    /// `None` if the forge gives no list.
     pub fn read(web: &mut impl Web, repository: &str) -> Option<Self> {
-        let query = format!("state=closed&sort=updated&direction=desc&per_page={PAGE}");
+        // Each page is the longest that the forge gives. GitLab cannot list merged and closed ones together.
+        let (path, page, number) = match Forge::of(repository) {
+            Forge::GitHub => ("pulls?state=closed&sort=updated&direction=desc&per_page", 100, "number"),
+            Forge::GitLab => ("merge_requests?state=all&order_by=updated_at&sort=desc&per_page", 100, "iid"),
+            Forge::Codeberg => ("pulls?state=closed&sort=recentupdate&limit", 50, "number"),
+        };
         let reply = web
-            .get(&format!("{GITHUB_API}/repos/{repository}/pulls?{query}"))
+            .get(&format!("{}/{path}={page}", repository_api_url(repository)))
             .filter(|it| it.status == 200)?;
         let list = Json::parse(str::from_utf8(&reply.body).ok()?).filter(|list| list.is_array())?;
-        let numbers: BTreeSet<u64> =
-            list.items().map(|pull| pull.get("number").number()).collect::<Option<_>>()?;
-        let after = match list.items().nth(PAGE - 1) {
+        let closed = list.items().filter(|pull| !matches!(&*pull.text_at("state"), "opened" | "locked"));
+        let numbers: BTreeSet<u64> = closed.map(|pull| pull.get(number).number()).collect::<Option<_>>()?;
+        let after = match list.items().nth(page - 1) {
             Some(last) => parse_datetime(&last.text_at("updated_at")).unwrap_or(Time::MAX),
             None => 0,
         };

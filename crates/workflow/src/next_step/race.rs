@@ -12,7 +12,7 @@ use crate::wording::basis;
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Runner {
     pub number: EntryNumber,
-    /// The GitHub login of a pull request's author.
+    /// The login of a pull request's author.
     pub author: Option<String>,
     /// `None` for an author with no address.
     pub payee: Option<Address>,
@@ -128,7 +128,7 @@ impl Runner {
 
 fn name(entry: &EntryFile) -> String {
     let host = entry.url.split('/').nth(2).map(String::from);
-    let number = normalize::parse_reference(&entry.url).ok().map(|link| format!("#{}", link.number));
+    let number = normalize::parse_reference(&entry.url).ok().map(|link| link.mark());
     number.or(host).unwrap_or_else(|| format!("Entry {}", entry.number))
 }
 

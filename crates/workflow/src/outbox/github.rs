@@ -1,4 +1,4 @@
-//! What a sender reads on GitHub before a call. If it cannot be read from here, the validators may still be able to.
+//! What a sender reads on a forge before a call. If it cannot be read from here, the validators may still be able to.
 
 use std::pin::pin;
 
@@ -10,7 +10,7 @@ use judge::FactKind;
 use super::host::Sender;
 use crate::terms::{beside, read_source};
 
-/// How long a funder waits for GitHub, in milliseconds.
+/// How long a funder waits for the forge, in milliseconds.
 const LOOKUP_MS: u64 = 4000;
 
 pub(super) fn lacks_source(terms: &Terms) -> bool {
@@ -98,7 +98,7 @@ pub(super) async fn author_of(
     let brief = case.brief(index, sender.address(), &proof);
     let lookup = normalize::replay(|url| sender.fetch(url), |web| judge::inspect(web, &brief));
     match select(pin!(lookup), pin!(client.sleep(LOOKUP_MS))).await {
-        Either::Left((Inspection::Pinned(pin), _)) => Some(pin.pull?.author?.id),
+        Either::Left((Inspection::Pinned(pin), _)) => Some(pin.pull?.payable_author()?.id),
         _ => None,
     }
 }

@@ -79,7 +79,7 @@ pub trait Sender {
         Ok(())
     }
 
-    /// GETs a URL of GitHub's API.
+    /// GETs a URL of a forge's API.
     fn fetch(&self, url: String) -> Pending<'_, Option<normalize::Reply>>;
 }
 

@@ -101,7 +101,7 @@ impl Outbox {
         }
     }
 
-    /// Has validators record what GitHub shows of the entry, if a dry run finds anything new. Gives a sentence about it.
+    /// Has validators record what the forge shows of the entry, if a dry run finds anything new. Gives a sentence about it.
     async fn record_instead(
         &self,
         sender: &dyn Sender,
@@ -118,7 +118,9 @@ impl Outbox {
         match self.carry_out(sender, contract, &order, &RefCell::default()).await {
             Ok(sent) => {
                 self.acknowledge(sent);
-                Some("What GitHub shows of the pull request, such as its merge, was recorded all the same.")
+                Some(
+                    "What the forge shows of the pull request, such as its merge, was recorded all the same.",
+                )
             }
             Err(error) if error.reason().is_some() => None,
             Err(_) => {

@@ -2,6 +2,7 @@
 
 use alloy_primitives::Address;
 use escrow::{CaseId, Summary};
+use normalize::Forge;
 use normalize::text::{parse_decimal, trim};
 
 /// The text that words are looked for in, in lower case.
@@ -21,6 +22,10 @@ pub(super) enum Word {
 impl Word {
     pub(super) fn all_in(text: &str) -> Vec<Self> {
         match normalize::parse_reference(text) {
+            // On GitLab an issue and a merge request can have one number.
+            Ok(link) if link.forge() == Forge::GitLab => {
+                vec![Self::Source(link.repository(), link.html_url())]
+            }
             Ok(link) => vec![Self::Source(link.repository(), format!("/{}", link.number))],
             Err(_) => trim(text).split_whitespace().map(Self::of).collect(),
         }
@@ -68,6 +73,14 @@ impl Repository {
     /// Anything else is a part of a name.
     pub(super) fn of(text: &str) -> Self {
         let text = trim(text).to_ascii_lowercase();
+        if let Some(name) =
+            normalize::parse_repository(&text).ok().filter(|it| Forge::of(it) != Forge::GitHub)
+        {
+            return Self::Exactly(name);
+        }
+        if let Some(at) = text.find("gitlab.com").or(text.find("codeberg.org")) {
+            return Self::Containing(text[at..].into());
+        }
         let path =
             text.split_once("github.com").map_or(&*text, |(_, path)| path.trim_start_matches(['/', ':']));
         let mut names = path.split(['/', '#', '?']).filter(|name| !name.is_empty());
@@ -81,7 +94,11 @@ impl Repository {
 
     pub(super) fn has(&self, case: &Summary) -> bool {
         match self {
-            Self::Exactly(name) => case.repository == *name,
+            // A link to a subgroup on GitLab looks like one to a repository.
+            Self::Exactly(name) => case
+                .repository
+                .strip_prefix(name)
+                .is_some_and(|rest| rest.is_empty() || rest.starts_with('/')),
             Self::Containing(part) => case.repository.contains(part.as_str()),
         }
     }

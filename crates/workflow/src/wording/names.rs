@@ -5,7 +5,7 @@ use escrow::{Basis, EntryStatus, EvidenceKind, Grading};
 pub fn evidence(kind: EvidenceKind) -> &'static str {
     match kind {
         EvidenceKind::Pull => "A pull request",
-        EvidenceKind::Issue => "A GitHub issue",
+        EvidenceKind::Issue => "An issue",
         EvidenceKind::Url => "A web page",
         EvidenceKind::Text => "Text",
     }

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
 use normalize::text::{is_blank, trim};
-use normalize::{FetchError, Fetcher, Issue};
+use normalize::{FetchError, Fetcher, Forge, Issue};
 use serde_json::Value;
 use workflow::terms::{self, CriteriaFrom, Drafted, Given};
 
@@ -43,7 +43,7 @@ fn read_file(path: &Path) -> Result<Issue> {
     parse(&bytes)
 }
 
-/// Reads an issue as GitHub's API or `gh issue view --json` gives it, in UTF-8 or as PowerShell saves it.
+/// Reads an issue as a forge's API or `gh issue view --json` gives it, in UTF-8 or as PowerShell saves it.
 fn parse(bytes: &[u8]) -> Result<Issue> {
     ensure!(bytes.len() as u64 <= MAX_FILE_BYTES, "An issue's file may be at most 1 MB.");
     // A byte-order mark overrides this. Without one, UTF-16 shows in the half of the first character that is zero.
@@ -59,8 +59,10 @@ fn parse(bytes: &[u8]) -> Result<Issue> {
         serde_json::from_str(text.trim_end_matches(is_blank)).context("The file is not valid JSON")?;
     ensure!(!json.is_array(), "The file holds a list. Give one issue, as a JSON object.");
     ensure!(json["title"].is_string(), "The file is not a JSON object with an issue's \"title\" as text.");
-    ensure!(json["body"].is_string() || json["body"].is_null(), "The issue's \"body\" must be text.");
-    let issue = match Issue::parse(normalize::Forge::GitHub, trim(&text)) {
+    let (forge, key) =
+        if json.get("iid").is_some() { (Forge::GitLab, "description") } else { (Forge::GitHub, "body") };
+    ensure!(json[key].is_string() || json[key].is_null(), "The issue's \"{key}\" must be text.");
+    let issue = match Issue::parse(forge, trim(&text)) {
         Err(FetchError::Garbled) => bail!("The file's JSON is nested too deeply."),
         issue => issue?,
     };

@@ -30,7 +30,7 @@ pub(crate) struct Args {
     /// If this account already has a case for the issue, here or in an earlier contract, print that one and fund nothing
     #[arg(long)]
     once: bool,
-    /// The issue as GitHub's API gives it, to use instead of fetching it
+    /// The issue as its forge's API gives it, to use instead of fetching it
     #[arg(long, value_name = "FILE")]
     issue_json: Option<PathBuf>,
     #[command(flatten)]

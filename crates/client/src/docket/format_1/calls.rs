@@ -42,6 +42,9 @@ pub(crate) fn call(command: &Command) -> Result<Call> {
 }
 
 fn open(terms: &Terms, reward: Wei) -> Result<Call> {
+    if normalize::Forge::of(&source_repository(terms)) != normalize::Forge::GitHub {
+        return lacks!("read GitLab or Codeberg");
+    }
     if !terms.repository.is_empty() && terms.repository != source_repository(terms) {
         return lacks!("name a repository other than its source's");
     }
@@ -78,7 +81,7 @@ fn milestone(own: &MilestoneTerms) -> Value {
     texts.with("share", own.share).into()
 }
 
-/// The only repository to which it can bind a case. Empty if the source is not on GitHub.
+/// The only repository to which it can bind a case. Empty if the source is no issue or pull request.
 pub(super) fn source_repository(terms: &Terms) -> String {
     let source = normalize::parse_reference(&terms.source_url).ok().filter(|_| terms.source.is_on_github());
     source.map(|link| link.repository()).unwrap_or_default()

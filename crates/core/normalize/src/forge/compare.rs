@@ -5,8 +5,9 @@ use alloc::vec::Vec;
 
 use super::diff::{Diff, File, MAX_FILES, Seen};
 use super::host::{Forge, repository_api_url, repository_url};
+use super::place::{Place, PlaceKind, parse_place};
 use crate::json::Json;
-use crate::text::{contains, head, hex, join, pieces, split};
+use crate::text::{contains, eq_ignore_case, head, hex, join, parse_hex_20, pieces, split};
 use crate::web::{FetchError, Fetcher};
 
 /// Is listed in place of the files that GitLab leaves out of a large comparison, so that they count as unseen.
@@ -40,6 +41,19 @@ impl Fetcher<'_> {
         };
         Ok(Diff::fitted(files.ok_or(FetchError::Garbled)?, criteria))
     }
+}
+
+/// Whether this is exactly a URL at which [`Fetcher::diff`] reads Codeberg. No other site's page may read those.
+pub fn is_codeberg_diff(url: &str) -> bool {
+    let Some(Place { repository, kind: PlaceKind::Range { base, head } }) = parse_place(url) else {
+        return false;
+    };
+    Forge::of(&repository) == Forge::Codeberg
+        && parse_hex_20(&base).and(parse_hex_20(&head)).is_some()
+        && eq_ignore_case(
+            url,
+            &join(&[&repository_url(&repository), "/compare/", &base, "...", &head, ".diff"]),
+        )
 }
 
 fn gitlab_files(reply: &str) -> Option<Vec<File>> {

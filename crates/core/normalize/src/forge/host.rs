@@ -55,6 +55,31 @@ impl Forge {
         self.pick(["https://github.com", "https://gitlab.com", "https://codeberg.org"])
     }
 
+    /// What the URL of every request to it starts with, and so what a stand-in's address replaces. Codeberg's diffs are
+    /// outside its API.
+    pub fn server(self) -> &'static str {
+        if self == Self::GitHub { GITHUB_API } else { self.site() }
+    }
+
+    /// The forge whose [server](Self::server) a URL is on, and the path there.
+    pub fn serving(url: &str) -> Option<(Self, &str)> {
+        let on = |forge: Self| {
+            Some((forge, url.strip_prefix(forge.server()).filter(|path| path.starts_with('/'))?))
+        };
+        Self::ALL.into_iter().find_map(on)
+    }
+
+    /// The path of its API on its server.
+    pub fn api_path(self) -> &'static str {
+        self.pick(["", "/api/v4", "/api/v1"])
+    }
+
+    /// A stand-in's address, ready for a path. It may have been given with that of the API.
+    pub fn stand_in(self, address: &str) -> &str {
+        let address = address.trim_end_matches('/');
+        address.strip_suffix(self.api_path()).unwrap_or(address)
+    }
+
     /// What a repository's name starts with.
     pub(super) fn prefix(self) -> &'static str {
         self.pick(["", "gitlab.com/", "codeberg.org/"])

@@ -13,7 +13,7 @@ mod records;
 mod reference;
 
 pub use checks::{CheckState, Checks};
-pub use compare::UNLISTED_FILES;
+pub use compare::{UNLISTED_FILES, is_codeberg_diff};
 pub use diff::{DIFF_BUDGET, Diff, File, MAX_FILES, Seen};
 pub use files::{Commit, FOLDER_LIMIT, GITHUB_RAW, LARGEST_FILE, RAW_FOLDER};
 pub use gist::{Gist, link_text, linked_address};

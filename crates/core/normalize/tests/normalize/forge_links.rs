@@ -144,6 +144,21 @@ fn any_other_page_is_no_place() {
     }
 }
 
+#[test]
+fn only_two_whole_hashes_in_a_repository_on_codeberg_are_its_diff() {
+    let range = format!("compare/{}...{}", "a".repeat(40), "b".repeat(40));
+    assert!(normalize::is_codeberg_diff(&format!("https://codeberg.org/Acme/app/{range}.diff")));
+    for url in [
+        format!("https://codeberg.org/acme/app/{range}"),
+        format!("https://codeberg.org/acme/app/{range}.diff?x=1"),
+        format!("https://codeberg.org/acme/app/../b/{range}.diff"),
+        format!("https://github.com/acme/app/{range}.diff"),
+        "https://codeberg.org/acme/app/compare/main...work.diff".into(),
+    ] {
+        assert!(!normalize::is_codeberg_diff(&url), "{url}");
+    }
+}
+
 const PIECES: &str = "(https://)?(gitlab\\.com|codeberg\\.org|github\\.com|a)\
     (/(-|a|B\\.c|d\\.git|\\.|api/v4/projects|api/v1/repos|a%2Fb|a%2F-|%2e%2e|issues|pulls|merge_requests|blob|src|compare|a\\.\\.\\.b|7|é)?){1,7}([#!?]7)?";
 

@@ -97,6 +97,34 @@ fn the_largest_diff_is_judged_within_the_fuel_whatever_is_in_it() {
 }
 
 #[test]
+fn the_largest_diff_on_gitlab_or_codeberg_is_judged_within_the_fuel() {
+    let size = MAX_RECORDS - 5000;
+    let on_gitlab = |unit| {
+        format!(r#"{{"diffs": [{{"diff": "@@ -0,0 +1 @@\n{}", "new_path": "a.rs"}}]}}"#, filler(unit, size))
+    };
+    let on_codeberg = |unit| format!("diff --git a/a.rs b/a.rs\n{}\n@@ -0,0 +1 @@\n+a", filler(unit, size));
+    for (forge, reply) in [
+        (normalize::Forge::GitLab, on_gitlab(r"+\n")),
+        (normalize::Forge::GitLab, on_gitlab("é")),
+        (normalize::Forge::Codeberg, on_codeberg("@@ \n+\n")),
+        (normalize::Forge::Codeberg, on_codeberg("f --git ")),
+    ] {
+        let (mut harness, mut project) = (Harness::new(Dialect::V03), stand_in::Project::new(forge));
+        let terms = Terms { source: escrow::SourceKind::Manual, source_url: String::new(), ..merge_bounty() };
+        let id = harness.open(Terms { repository: project.name(), ..terms });
+        let url = project.pull(2, "ada", &normalize::authorship_line(WORKER), &[("a.rs", Some("a"))]);
+        project.merge(2, stand_in::Merge::Commit, harness.kit.time());
+        harness.kit.on_web(move |request, _| {
+            let (status, body) = project.answer(&request.url[forge.site().len()..]);
+            Ok(Response::new(status, if request.url.contains("/compare") { reply.clone() } else { body }))
+        });
+        harness.answer(Answer::Pays(0));
+        harness.act(WORKER, id, link(&url)).unwrap();
+        assert_eq!(lead(&harness, id, Action::Evaluate), Ok(()), "{forge:?}");
+    }
+}
+
+#[test]
 fn the_largest_diff_is_judged_if_it_is_mostly_commits() {
     let mut harness = Harness::new(Dialect::V03);
     let id = harness.open(merge_bounty());

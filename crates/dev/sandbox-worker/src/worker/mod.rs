@@ -42,6 +42,8 @@ struct Start {
     jurors: Vec<Address>,
     samples: Option<bool>,
     github: Option<String>,
+    gitlab: Option<String>,
+    codeberg: Option<String>,
     #[serde(default)]
     discard: bool,
 }
@@ -89,7 +91,12 @@ async fn start(request: &str) -> Result<Node, OpenError> {
         jurors: start.jurors,
         samples: start.samples.unwrap_or(true),
         discard: start.discard,
-        web: WebPolicy { github: start.github, allow_private: false },
+        web: WebPolicy {
+            github: start.github,
+            gitlab: start.gitlab,
+            codeberg: start.codeberg,
+            allow_private: false,
+        },
         ..Config::default()
     };
     let unavailable =

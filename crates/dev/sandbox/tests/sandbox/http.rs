@@ -134,7 +134,7 @@ async fn a_stand_in_for_github_gets_its_requests_and_redirects_but_opens_no_othe
     let base =
         mock(Router::new().route("/repos/old/name", moved).route("/repositories/1", get(async || "found")))
             .await;
-    let policy = WebPolicy { github: Some(base.clone()), allow_private: false };
+    let policy = WebPolicy { github: Some(base.clone()), ..WebPolicy::default() };
     assert_eq!(native::get(&policy, "https://api.github.com/repos/old/name").await.unwrap().body, b"found");
     assert_eq!(native::get(&policy, &format!("{base}/repositories/1")).await, Err(sandbox::PRIVATE.into()));
 }

@@ -122,7 +122,7 @@ fn validators_share_one_fetch_of_a_url_in_each_transaction() {
 #[test]
 fn a_redirect_to_this_machine_is_followed_only_if_the_operator_allows_it() {
     for (allow_private, requests) in [(false, 1), (true, 2)] {
-        let config = Config { web: WebPolicy { github: None, allow_private }, ..Config::default() };
+        let config = Config { web: WebPolicy { allow_private, ..WebPolicy::default() }, ..Config::default() };
         let rig = Rig::open(config, Rc::default()).unwrap();
         rig.outside.web.replace(Some(Box::new(|request| {
             let redirect = Response {

@@ -132,10 +132,12 @@ fn issue_number(text: &str) -> Option<u64> {
 /// Whether it was meant as a link, even if it is not a good one.
 fn has_link(text: &str) -> bool {
     let is_short_link = |word: &str| {
-        let number = word.split_once('/').and_then(|(_, rest)| rest.split_once('#'));
+        let number = word.split_once('/').and_then(|(_, rest)| rest.split_once(['#', '!']));
         number.is_some_and(|(_, number)| number.starts_with(|c: char| c.is_ascii_digit()))
     };
-    text.contains("://") || text.to_lowercase().contains("github.com") || text.split(' ').any(is_short_link)
+    let has_host =
+        ["github.com", "gitlab.com", "codeberg.org"].iter().any(|host| text.to_lowercase().contains(host));
+    text.contains("://") || has_host || text.split(' ').any(is_short_link)
 }
 
 fn is_comment(text: &str) -> bool {

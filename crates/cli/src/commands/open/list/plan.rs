@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use anyhow::{Context, Result};
 use client::{Address, Contract, Quote};
 use escrow::{CaseFile, Refusal, Summary, Target, Terms, Time, Wei};
-use normalize::{FetchError, Fetcher};
+use normalize::{FetchError, Fetcher, Forge};
 use workflow::format::amount;
 use workflow::input::Deadline;
 use workflow::outbox::Order;
@@ -51,7 +51,7 @@ impl Item {
     }
 }
 
-/// Fails unless every row has a case or can open one. GitHub is not asked about those that have one.
+/// Fails unless every row has a case or can open one. No forge is asked about those that have one.
 pub(super) async fn check(
     rows: Vec<Row>,
     once: &Once<'_>,
@@ -84,7 +84,7 @@ pub(super) async fn check(
                         problems.insert(line, why);
                         continue;
                     }
-                    Err(Fault::Github(error)) => return Err(drafter.outage(line, error)),
+                    Err(Fault::Outage(forge, error)) => return Err(drafter.outage(line, forge, error)),
                 }
             }
         };
@@ -98,12 +98,12 @@ pub(super) async fn check(
 enum Fault {
     Row(String),
     /// It says nothing of the row.
-    Github(FetchError),
+    Outage(Forge, FetchError),
 }
 
-impl From<FetchError> for Fault {
-    fn from(error: FetchError) -> Self {
-        if error.is_temporary() { Self::Github(error) } else { Self::Row(error.to_string()) }
+impl Fault {
+    fn of(forge: Forge, error: FetchError) -> Self {
+        if error.is_temporary() { Self::Outage(forge, error) } else { Self::Row(error.to_string()) }
     }
 }
 
@@ -120,8 +120,9 @@ struct Drafter<'a> {
 impl Drafter<'_> {
     async fn draft(&mut self, mut given: Given) -> Result<CaseFile, Fault> {
         if let Some(link) = given.issue.as_deref().and_then(|link| normalize::parse_issue(link).ok()) {
-            let issue =
-                normalize::replay(|url| self.issues.get(url), |web| Fetcher::new(web).issue(&link)).await?;
+            let issue = normalize::replay(|url| self.issues.get(url), |web| Fetcher::new(web).issue(&link))
+                .await
+                .map_err(|error| Fault::of(link.forge(), error))?;
             // Its text is about to be published, and a token can read a private one.
             if self.issues.has_token() {
                 let moved_to = normalize::parse_repository(&issue.repository).ok();
@@ -160,7 +161,7 @@ impl Drafter<'_> {
     async fn repository(&mut self, name: &str) -> Result<Target, Fault> {
         if !self.repositories.contains_key(name) {
             let found = match self.github.replay(|web| Fetcher::new(web).repository(name)).await {
-                Err(error) if error.is_temporary() => return Err(Fault::Github(error)),
+                Err(error) if error.is_temporary() => return Err(Fault::Outage(Forge::of(name), error)),
                 found => found.ok().map(|it| Target { repository_id: it.id, branch: it.default_branch }),
             };
             self.repositories.insert(name.into(), found);
@@ -168,14 +169,16 @@ impl Drafter<'_> {
         self.repositories[name].clone().ok_or_else(|| Fault::Row(Refusal::RepositoryNotFound.to_string()))
     }
 
-    fn outage(&self, line: usize, error: FetchError) -> anyhow::Error {
-        let advice = if error == FetchError::Limited && !self.issues.has_token() {
+    fn outage(&self, line: usize, forge: Forge, error: FetchError) -> anyhow::Error {
+        let advice = if forge == Forge::GitHub && error == FetchError::Limited && !self.issues.has_token() {
             format!(" Without a token it answers 60 requests an hour, so for a longer list set {TOKEN}.")
         } else {
             String::new()
         };
-        Exit::Unreachable
-            .because(format!("Nothing was sent: GitHub did not answer for line {line}. {error}{advice}"))
+        Exit::Unreachable.because(format!(
+            "Nothing was sent: {} did not answer for line {line}. {error}{advice}",
+            forge.name()
+        ))
     }
 }
 

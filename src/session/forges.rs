@@ -1,30 +1,42 @@
-//! Reading GitHub for previews. No verdict depends on what is read here.
+//! Reading the forges for previews. No verdict depends on what is read here.
 
 use leptos::prelude::*;
 use normalize::json::Json;
-use normalize::{GITHUB_API, Reply};
+use normalize::{Forge, Reply, is_codeberg_diff};
 
-use super::sandbox::GITHUB_ADDRESS;
+use super::sandbox::address_key;
 use super::{Session, transport};
 use crate::browser::storage::Store;
 use crate::browser::{find, json_string, url_encoded};
 
 impl Session {
-    /// GETs a URL of GitHub's API, in the shape that `normalize::replay` wants. `None` means no reply.
+    /// Whether a URL is in a forge's API, or is a diff on Codeberg. No other is ever requested.
+    pub(crate) fn reads(url: &str) -> bool {
+        Forge::serving(url).is_some_and(|(forge, path)| path.starts_with(forge.api_path()))
+            || is_codeberg_diff(url)
+    }
+
+    /// GETs such a URL, in the shape that `normalize::replay` wants. `None` means no reply.
     ///
     /// The sample cases' evidence comes from the sandbox. Otherwise it asks the address in settings if there is
-    /// one, else this site's proxy for what that serves, else GitHub. Other hosts are never contacted.
-    pub(crate) async fn github(self, url: String) -> Option<Reply> {
-        let path = url.strip_prefix(GITHUB_API).filter(|path| path.starts_with('/'))?;
+    /// one, else this site's proxy for what that serves, else the forge.
+    pub(crate) async fn read_forge(self, url: String) -> Option<Reply> {
+        let (forge, path) = Forge::serving(&url).filter(|_| Self::reads(&url))?;
         if let Some(sample) = self.sample_evidence(&url).await {
             return Some(sample);
         }
-        if let Some(address) = Store::Browser.get(GITHUB_ADDRESS) {
-            return get(&(address + path)).await;
+        if let Some(address) = Store::Browser.get(address_key(forge)) {
+            return get(&format!("{}{path}", forge.stand_in(&address))).await;
         }
         let is_post = normalize::parse_reference(&url).is_ok_and(|reference| reference.api_url() == url);
-        match find("meta[name=github-proxy]").and_then(|meta| meta.get_attribute("content")) {
-            Some(proxy) if is_post => get(&format!("{proxy}?url={}", url_encoded(&url))).await,
+        let proxy = find("meta[name=github-proxy]").and_then(|meta| meta.get_attribute("content"));
+        match proxy.map(|proxy| format!("{proxy}?url={}", url_encoded(&url))) {
+            Some(proxied) if is_post => get(&proxied).await,
+            Some(proxied) if is_codeberg_diff(&url) => {
+                let reply = get(&proxied).await?;
+                let diff = Json::lazy(str::from_utf8(&reply.body).ok()?).text_at("diff");
+                Some(Reply { body: diff.into_bytes(), ..reply })
+            }
             _ => get(&url).await,
         }
     }
