@@ -4,7 +4,7 @@ use alloy_primitives::B256;
 use escrow::{Brief, SourceKind};
 use judge::{Exhibit, Standing};
 use leptos::prelude::*;
-use normalize::{GITHUB_API, Reply};
+use normalize::Reply;
 use workflow::outbox::WorkCheck;
 
 use super::diff::diff;
@@ -18,8 +18,8 @@ use crate::ui::{Loading, Tag, Tone};
 
 /// The page contacts no host that a stranger names, so such a page reads as missing.
 pub(super) async fn fetch(session: Session, url: String) -> Option<Reply> {
-    if url.starts_with(GITHUB_API) {
-        session.github(url).await
+    if Session::reads(&url) {
+        session.read_forge(url).await
     } else {
         Some(Reply { status: 404, ..Reply::default() })
     }
@@ -30,7 +30,7 @@ const UNREAD: &str = "(not fetched by this page)";
 
 /// For work that is yet to be entered. The contract's dry run tells whether validators can read its texts.
 pub(super) async fn fetch_unpinned(session: Session, url: String, has_texts: bool) -> Option<Reply> {
-    match url.starts_with(GITHUB_API) {
+    match Session::reads(&url) {
         false if has_texts => Some(Reply { status: 200, content_type: None, body: UNREAD.into() }),
         _ => fetch(session, url).await,
     }

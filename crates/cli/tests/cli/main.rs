@@ -2,9 +2,12 @@
 
 mod advice;
 mod cases;
+mod deliveries;
 mod drafting;
 mod evidence;
 mod export;
+mod forge;
+mod forges;
 mod format_1;
 mod funders;
 mod github;

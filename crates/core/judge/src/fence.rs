@@ -47,6 +47,7 @@ pub mod heading {
     pub const PULL_TITLE: &str = "PULL REQUEST TITLE";
     pub const PULL_DESCRIPTION: &str = "PULL REQUEST DESCRIPTION";
     pub const DIFF: &str = "DIFF: ";
+    /// For every forge. The digests of verdicts on chain hold these words.
     pub const MORE_FILES: &str = "GITHUB LISTS NO MORE FILES THAN THESE: OTHERS MAY HAVE CHANGED";
     pub const FILE: &str = "FILE: ";
     pub const PREVIOUS_PATH: &str = "WAS";

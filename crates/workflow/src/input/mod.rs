@@ -14,4 +14,4 @@ pub use self::lists::{address, addresses, member, team};
 pub use self::numbers::{amount, case_number, percent, small_number, whole_number};
 pub use self::time::{Deadline, day_end, day_start, deadline, length};
 pub(crate) use self::work::read_link;
-pub use self::work::{delivery, link, proof, pull_repository, takes_several};
+pub use self::work::{delivery, link, proof, pull_link, pull_repository, takes_several};

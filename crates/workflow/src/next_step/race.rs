@@ -14,7 +14,7 @@ use crate::wording::basis;
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Runner {
     pub number: EntryNumber,
-    /// The GitHub login of a pull request's author.
+    /// The login of a pull request's author.
     pub author: Option<String>,
     /// `None` for an author with no address.
     pub payee: Option<Address>,
@@ -131,7 +131,7 @@ impl Runner {
 fn name(entry: &EntryFile) -> String {
     let link = first_link(&entry.url);
     let host = link.split('/').nth(2).map(String::from);
-    let number = normalize::parse_reference(link).ok().map(|link| format!("#{}", link.number));
+    let number = normalize::parse_reference(link).ok().map(|link| link.mark());
     let name = number.or(host).unwrap_or_else(|| format!("Entry {}", entry.number));
     match crate::delivery::parts(entry).len() {
         0 | 1 => name,
