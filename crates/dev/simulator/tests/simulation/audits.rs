@@ -117,7 +117,9 @@ fn shutting_merged_work_out_is_noticed() {
 #[test]
 #[should_panic(expected = "paid in time: the merged and approved entry on case 1 is not")]
 fn a_window_that_does_not_end_is_noticed() {
-    let scene = with_rival(on(off_by!(200 * DAYS, Action::Evaluate)));
+    let mut scene = with_rival(on(off_by!(200 * DAYS, Action::Evaluate)));
+    // The crowd's own judgings must not trip another audit first.
+    scene.simulation.contract = honest;
     crowds().for_each(|mut crowd| _ = check_pay(&scene.simulation, &mut crowd, 1));
 }
 
