@@ -48,6 +48,8 @@ llvm_options=(
 rustc_options=(
   # The linker optimizes the whole module a second time, which clears away what the first time made dead.
   -Clinker-plugin-lto
+  # It must not inline again.
+  -Clink-arg=--mllvm=-inline-threshold=-100000
   "${llvm_options[@]/#/-Cllvm-args=}" "${llvm_options[@]/#/-Clink-arg=--mllvm=}"
   # The data follows the stack, and an address under 1 MiB takes a byte less.
   "-Clink-arg=-zstack-size=$((896 << 10))"
