@@ -1,3 +1,4 @@
+import { createHash } from "node:crypto";
 import { expect } from "@playwright/test";
 import { GEN, read, unsigned } from "../e2e/harness/escrow.ts";
 import { type ChainNode, launchNode } from "../e2e/harness/node.ts";
@@ -6,12 +7,17 @@ const VERBS = ["Fix", "Document", "Speed up", "Test", "Rewrite", "Translate", "S
 const PARTS = ["parser", "installer", "search index", "login form", "scheduler"];
 const BATCH = 100;
 
+/** An address that, like a real one, does not compress. */
+export function person(name: string): `0x${string}` {
+  return `0x${createHash("sha1").update(name).digest("hex")}`;
+}
+
 /** A bounty on an issue, whose title, repository, reward and funder vary with `n`. */
 export function sampleCase(n: number): object {
   const title = `${VERBS[n % VERBS.length]} the ${PARTS[n % PARTS.length]} for release ${n}`;
   const issue = `https://github.com/octo/project-${n % 50}/issues/${n}`;
   const terms = [title, "What is wrong. ".repeat(20), "It has a test.", "GITHUB_ISSUE", issue];
-  const funder = `0x${(0xc000 + (n % 200)).toString(16).padStart(40, "0")}`;
+  const funder = person(`funder ${n % 200}`);
   return unsigned(
     funder,
     "create_case",
@@ -29,4 +35,11 @@ export async function nodeWith(cases: number): Promise<ChainNode> {
     await expect.poll(() => read(node, "get_task_count"), { intervals: [20] }).toBe(sent + BATCH);
   }
   return node;
+}
+
+/** Sends the calls in order and waits until the last is final, with few requests that a Studio counts. */
+export async function sendAll(node: ChainNode, calls: object[]): Promise<void> {
+  let last: unknown;
+  for (const call of calls) last = await node.call("sandbox_sendAs", call);
+  await expect.poll(() => node.call("gen_getTransactionStatus", last)).toMatch("FINALIZED");
 }

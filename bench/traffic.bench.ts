@@ -63,6 +63,14 @@ for (const kind of ["legacy-studio", "studio"]) {
     try {
       const start = performance.now();
       await arrive(page, app + (await relayTo(node)).query);
+      let hasWaited = false;
+      const waiting = page.getByText(/Waiting up to \d+ s to stay within/);
+      waiting.waitFor({ timeout: 0 }).then(
+        () => {
+          hasWaited = true;
+        },
+        () => {},
+      );
       await payThenRefund(page);
       // The last thing to happen is that the refund arrives. The Creator had 100 GEN and paid 1.
       await expect.poll(() => balance(page)).toBeGreaterThan(wei("98.5"));
@@ -74,6 +82,13 @@ for (const kind of ["legacy-studio", "studio"]) {
         result: `${requests} requests, ${limited} refused, in ${seconds} s`,
         baseline: "Studio allows 30 a minute",
         holds: limited === 0,
+      });
+      report({
+        measure: "The same, by its requests and pauses",
+        target: "30 requests, no wait",
+        result: `${requests} requests, ${hasWaited ? "and a" : "no"} wait`,
+        baseline: "0.1.0: 44 and a minute's wait",
+        holds: requests <= 30 && !hasWaited,
       });
     } finally {
       await node.stop();

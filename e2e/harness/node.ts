@@ -1,7 +1,7 @@
 import { cliPath } from "./paths.ts";
 import { type Process, startProcess } from "./process.ts";
 
-export interface ChainNode extends Pick<Process, "stop"> {
+export interface ChainNode extends Pick<Process, "pid" | "stop"> {
   rpc: string;
   contract: `0x${string}`;
   /** Makes a JSON-RPC call, and throws the node's error if there is one. */
@@ -10,11 +10,12 @@ export interface ChainNode extends Pick<Process, "stop"> {
 
 /** Runs `proofworks node` on a free port. */
 export async function launchNode(args: string[]): Promise<ChainNode> {
-  const { firstLine, stop } = await startProcess(cliPath, ["node", "--port", "0", ...args]);
+  const { firstLine, pid, stop } = await startProcess(cliPath, ["node", "--port", "0", ...args]);
   const { rpc, contract } = JSON.parse(firstLine);
   return {
     rpc,
     contract,
+    pid,
     stop,
     async call<T>(method: string, ...params: unknown[]): Promise<T> {
       const response = await fetch(rpc, {

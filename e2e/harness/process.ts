@@ -4,6 +4,7 @@ import { createInterface } from "node:readline";
 
 export interface Process {
   firstLine: string;
+  pid?: number;
   stop(signal?: NodeJS.Signals): Promise<void>;
 }
 
@@ -24,6 +25,7 @@ export async function startProcess(
   ]);
   return {
     firstLine,
+    pid: child.pid,
     async stop(signal = "SIGKILL") {
       child.kill(signal);
       await exited;

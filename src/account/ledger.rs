@@ -1,6 +1,7 @@
 //! An account's ledger: its totals, their history and the export, over the days and the repository that are asked for.
 
 use alloy_primitives::Address;
+use client::Contract;
 use escrow::read::LedgerRow;
 use leptos::prelude::*;
 use normalize::text::trim;
@@ -11,8 +12,26 @@ use workflow::statement::{Filter, PARTIAL_LEDGER, Statement, Total};
 use super::chart;
 use crate::browser::download;
 use crate::session::{Load, Reading, Session};
-use crate::ui::parts::{amount, facts, live, notice, paragraph};
+use crate::ui::parts::{amount, busy, facts, live, notice, paragraph};
 use crate::ui::{Button, Field, Panel, Tone, when_loaded};
+
+/// How much has been read of a ledger that takes several requests.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Progress(RwSignal<Option<u64>>);
+
+impl Progress {
+    pub(super) async fn read(self, contract: Contract, account: Address) -> client::Result<Vec<LedgerRow>> {
+        let rows = contract.ledger_with_progress(account, &|percent| _ = self.0.try_set(Some(percent))).await;
+        self.0.try_set(None);
+        rows
+    }
+
+    fn view(self) -> AnyView {
+        live(move || {
+            busy(self.0.get().map_or("Reading the ledger".into(), |it| format!("Reading the ledger: {it}%")))
+        })
+    }
+}
 
 /// The filter as it was typed.
 #[derive(Clone, Copy, Default)]
@@ -62,9 +81,15 @@ impl Typed {
     }
 }
 
-pub(super) fn panel(session: Session, account: Address, ledger: Reading<Vec<LedgerRow>>) -> AnyView {
+pub(super) fn panel(
+    session: Session,
+    account: Address,
+    ledger: Reading<Vec<LedgerRow>>,
+    progress: Progress,
+) -> AnyView {
     let typed = Typed::default();
     let has_rows = Memo::new(move |_| matches!(&*ledger.read(), Load::Ready(rows) if !rows.is_empty()));
+    let is_loading = Memo::new(move |_| matches!(&*ledger.read(), Load::Loading));
     let is_partial = Memo::new(move |_| session.has_other_rules());
     let show = move |rows: Vec<LedgerRow>| {
         if rows.is_empty() {
@@ -76,7 +101,7 @@ pub(super) fn panel(session: Session, account: Address, ledger: Reading<Vec<Ledg
         <Panel title="Ledger">
             {live(move || is_partial.get().then(|| notice(Tone::Warn, PARTIAL_LEDGER.into())))}
             {live(move || has_rows.get().then(|| typed.fields()))}
-            {when_loaded(ledger, "the ledger", show)}
+            {live(move || if is_loading.get() { progress.view() } else { when_loaded(ledger, "the ledger", show) })}
             {live(move || has_rows.get().then(|| export_button(session, account, typed)))}
         </Panel>
     }
@@ -116,7 +141,7 @@ fn sums(statement: &Statement) -> AnyView {
 }
 
 fn export_button(session: Session, account: Address, typed: Typed) -> AnyView {
-    let is_exporting = RwSignal::new(false);
+    let (is_exporting, progress) = (RwSignal::new(false), Progress::default());
     let press = move || {
         let (Some(filter), Some(contract)) = untrack(|| (typed.filter(), session.deployment())) else {
             return;
@@ -124,7 +149,7 @@ fn export_button(session: Session, account: Address, typed: Typed) -> AnyView {
         is_exporting.set(true);
         session.attempt(async move {
             // What is on screen may be a minute old.
-            let rows = contract.ledger(account).await;
+            let rows = progress.read(contract, account).await;
             is_exporting.try_set(false);
             let rows = rows.map_err(|why| format!("Nothing was exported. {why}"))?;
             download(&format!("proofworks-{account}.csv"), &Statement::new(account, rows, &filter).csv());
@@ -132,5 +157,11 @@ fn export_button(session: Session, account: Address, typed: Typed) -> AnyView {
         });
     };
     let disabled = Signal::derive(move || is_exporting.get() || typed.filter().is_none());
-    view! { <div class="row"><Button on_press=press disabled>"Export as CSV"</Button></div> }.into_any()
+    view! {
+        <div class="row">
+            <Button on_press=press disabled>"Export as CSV"</Button>
+            {live(move || is_exporting.get().then(|| progress.view()))}
+        </div>
+    }
+    .into_any()
 }

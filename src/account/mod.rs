@@ -9,6 +9,7 @@ pub(crate) mod linking;
 use std::collections::BTreeSet;
 
 use alloy_primitives::Address;
+use client::Scope;
 use escrow::read::LedgerRow;
 use escrow::{Account, CaseId, Summary};
 use leptos::prelude::*;
@@ -74,7 +75,8 @@ fn account(session: Session, address: Address) -> AnyView {
     let scores = when_loaded(scores, "the scores", move |(scores, is_alone)| {
         vec![chart::scores(&scores), reach(session, is_alone)].into_any()
     });
-    let ledger = session.read(move |contract| async move { contract.ledger(address).await });
+    let progress = ledger::Progress::default();
+    let ledger = session.read(move |contract| progress.read(contract, address));
     let role = move || {
         session
             .actor_for(address)
@@ -93,7 +95,7 @@ fn account(session: Session, address: Address) -> AnyView {
             <Panel title="Scores">{scores}</Panel>
         </div>
         {earlier::panel(session, address)}
-        {ledger::panel(session, address, ledger)}
+        {ledger::panel(session, address, ledger, progress)}
         <Panel title="Cases">{cases(session, address, ledger)}</Panel>
     }
     .into_any()
@@ -145,12 +147,23 @@ fn cases(session: Session, address: Address, ledger: Reading<Vec<LedgerRow>>) ->
         Load::Failed(_) => Some(BTreeSet::new()),
         Load::Loading => None,
     });
-    // `None` until the whole docket has been read.
+    // The guide and notifications go by the rows of the user's own accounts.
+    let part = Memo::new(move |_| {
+        let others = session.own_accounts().into_iter().map(|(_, own)| own).filter(|own| *own != address);
+        Scope::Part {
+            accounts: others.chain([address]).collect(),
+            cases: in_ledger.get().into_iter().flatten().collect(),
+        }
+    });
+    Effect::new(move || {
+        session.own_part.set(part.get());
+        session.fill_docket();
+    });
+    // `None` until all of them have been read.
     let own = Memo::new(move |_| {
         let (docket, in_ledger) = (session.docket.read(), in_ledger.get()?);
         let is_own = |case: &&Summary| case.involves(address) || in_ledger.contains(&case.id);
-        let is_whole = docket.overview().is_some() && docket.missing() == 0;
-        is_whole.then(|| docket.rows().iter().filter(is_own).cloned().collect::<Vec<_>>())
+        docket.covers(&part.read()).then(|| docket.rows().iter().filter(is_own).cloned().collect::<Vec<_>>())
     });
     let listed = RwSignal::new(LISTED_CASES);
     live(move || match own.get() {

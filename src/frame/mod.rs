@@ -51,6 +51,15 @@ pub(crate) fn Frame(children: Children) -> impl IntoView {
     });
     let overlay = keys::listen_for_keys();
     needs::notify_of_new_needs(session);
+    // The Account screen's code may come long after the first rows. The palette lists every case.
+    Effect::new(move |was_needed: Option<bool>| {
+        let is_needed = !path.read().starts_with("/account") || overlay.get() == Some(keys::Overlay::Palette);
+        session.needs_whole_docket.set(is_needed);
+        if is_needed && was_needed == Some(false) {
+            session.fill_docket();
+        }
+        is_needed
+    });
 
     let entry = move |(own, name): (&'static str, &'static str)| {
         view! { <a href=href(own) aria-current=move || if *path.read() == own { "page" } else { "false" }>{name}</a> }

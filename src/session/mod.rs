@@ -24,7 +24,7 @@ mod wallet;
 use std::rc::Rc;
 
 use alloy_primitives::Address;
-use client::{Client, Contract, Docket, Lineage, Node};
+use client::{Client, Contract, Docket, Lineage, Node, Scope};
 use escrow::Time;
 use leptos::prelude::*;
 use workflow::outbox::Entry;
@@ -62,8 +62,12 @@ pub(crate) struct State {
     pub(crate) contract: Memo<Option<Address>>,
     pub(crate) sandbox: RwSignal<Option<Info>>,
     pub(crate) connection: RwSignal<Connection>,
-    /// Every case's summary, newest first, and the contract's overview.
+    /// The cases' summaries, newest first, and the contract's overview.
     pub(crate) docket: RwSignal<Docket>,
+    /// While this is off, only `own_part` of the docket is read.
+    pub(crate) needs_whole_docket: RwSignal<bool>,
+    /// What the Account screen shows.
+    pub(crate) own_part: RwSignal<Scope>,
     /// The deployments before this one, once they have been read.
     pub(crate) lineage: RwSignal<Lineage>,
 
@@ -128,6 +132,8 @@ impl Session {
             sandbox,
             connection: RwSignal::new(Connection::Opening),
             docket: RwSignal::default(),
+            needs_whole_docket: RwSignal::new(true),
+            own_part: RwSignal::new(Scope::of([])),
             lineage: RwSignal::default(),
             actor,
             uses_burners: RwSignal::new(Store::Browser.get(accounts::USES_BURNERS).is_some()),

@@ -43,6 +43,6 @@ impl Session {
         let key = self.place.with_contract(contract.address()).query();
         let saved = cache::get(&key).await;
         let save = |text: String| spawn(async move { cache::set(&key, &text).await });
-        workflow::sync::catch_up(contract, saved.as_deref(), save).await
+        workflow::sync::catch_up(contract, &client::Scope::Whole, saved.as_deref(), save).await
     }
 }

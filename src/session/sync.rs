@@ -2,7 +2,7 @@
 
 use std::any::Any;
 
-use client::{Contract, Docket, Error, NodeFamily, Pending, Wait};
+use client::{Contract, Docket, Error, NodeFamily, Pending, Scope, Wait};
 use leptos::prelude::*;
 use workflow::sync::{Attention, Holder, News, Screen, Syncer};
 
@@ -23,6 +23,10 @@ impl Screen for Session {
     fn holders(&self) -> Vec<Holder> {
         let holder = |(actor, address)| Holder { address, is_burner: actor != Actor::Wallet };
         untrack(|| self.own_accounts()).into_iter().map(holder).collect()
+    }
+
+    fn scope(&self) -> Scope {
+        if self.needs_whole_docket.get_untracked() { Scope::Whole } else { self.own_part.get_untracked() }
     }
 
     fn with_docket(&self, borrower: &mut dyn FnMut(&mut Docket)) {
@@ -113,6 +117,11 @@ impl Session {
             }
             Wait::Retry(error) => self.syncer().go_stale(format!("{error}. Trying again.")),
         }
+    }
+
+    /// Reads the rows that a change of scope has made wanted.
+    pub(crate) fn fill_docket(self) {
+        spawn(self.syncer().round_if_lacking());
     }
 
     /// Reads everything again, in the background.

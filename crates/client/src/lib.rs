@@ -27,6 +27,7 @@ pub use docket::contract::Contract;
 pub use docket::deploy::Deployment;
 pub use docket::lineage::{Earlier, Gap, GapCause, Lineage, Successor};
 pub use docket::rows::{Cursor, Docket, Update};
+pub use docket::scope::Scope;
 pub use error::{Error, Failure, FailureKind, Reason, Result};
 pub use rpc::connection::{Client, Wait};
 #[cfg(feature = "native")]

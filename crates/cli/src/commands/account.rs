@@ -93,7 +93,9 @@ async fn account(session: &Session, address: Address) -> Result<()> {
     }
     let elsewhere = Elsewhere::read(&contract, address).await?;
     let scores = if account.score_count > 0 { contract.scores(address).await? } else { Vec::new() };
-    let totals = Statement::new(address, contract.ledger(address).await?, &Filter::default()).totals();
+    let totals =
+        Statement::new(address, super::export::ledger(&contract, address).await?, &Filter::default())
+            .totals();
     if output::is_json() {
         let totals: Map<_, _> = totals
             .iter()

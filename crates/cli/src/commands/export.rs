@@ -1,13 +1,14 @@
 //! `proofworks export`
 
 use anyhow::{Result, ensure};
-use client::Address;
+use client::{Address, Contract};
 use escrow::Time;
+use escrow::read::LedgerRow;
 use workflow::statement::{Filter, PARTIAL_LEDGER, Statement};
 use workflow::{input, json};
 
 use crate::context::session::Session;
-use crate::render::{lineage, output, text};
+use crate::render::{lineage, output, progress, text};
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
@@ -25,11 +26,19 @@ pub(crate) struct Args {
     repo: Option<String>,
 }
 
+/// The account's ledger. A long one shows how far it has been read.
+pub(super) async fn ledger(contract: &Contract, account: Address) -> client::Result<Vec<LedgerRow>> {
+    let show = |percent| progress::show("Reading the ledger", &format!("{percent}%"), None);
+    let rows = contract.ledger_with_progress(account, &show).await;
+    progress::clear();
+    rows
+}
+
 pub(crate) async fn run(session: &Session, args: Args) -> Result<()> {
     let Args { address, from, to, repo } = args;
     ensure!(from.zip(to).is_none_or(|(from, to)| from <= to), "--from is later than --to.");
     let (account, contract) = (session.or_mine(address)?, session.contract().await?);
-    let statement = Statement::new(account, contract.ledger(account).await?, &Filter { from, to, repo });
+    let statement = Statement::new(account, ledger(&contract, account).await?, &Filter { from, to, repo });
     if contract.has_other_rules().await? {
         note!("{PARTIAL_LEDGER}");
     }

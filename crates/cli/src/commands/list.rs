@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use anyhow::Result;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
+use client::Scope;
 use escrow::Wei;
 use workflow::search::{Search, Sort, StatusChoice, worth};
 use workflow::{format, input};
@@ -53,7 +54,8 @@ pub(crate) async fn run(session: &Session, args: Args) -> Result<()> {
         session.me().ok().flatten()
     };
     let contract = session.contract().await?;
-    let (docket, line) = (session.docket(&contract).await?, contract.lineage().await?);
+    let scope = if args.mine || args.needs_me { Scope::of(me) } else { Scope::Whole };
+    let (docket, line) = (session.docket_within(&contract, &scope).await?, contract.lineage().await?);
     let note_line = || {
         lineage::note_earlier(&line, "the cases");
         lineage::warn(&line);

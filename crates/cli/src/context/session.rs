@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use alloy_primitives::{hex, keccak256};
 use anyhow::{Context, Result, bail};
-use client::{Address, Client, Contract, Docket, Error, Network};
+use client::{Address, Client, Contract, Docket, Error, Network, Scope};
 use escrow::{CaseFile, CaseId, Time};
 use workflow::{sandbox, sync};
 
@@ -172,6 +172,11 @@ impl Session {
 
     /// Every case's summary: the copy kept from last time, brought up to date.
     pub(crate) async fn docket(&self, contract: &Contract) -> client::Result<Docket> {
+        self.docket_within(contract, &Scope::Whole).await
+    }
+
+    /// The same with at least the rows that `scope` asks for.
+    pub(crate) async fn docket_within(&self, contract: &Contract, scope: &Scope) -> client::Result<Docket> {
         let path = self.directory.join(format!("docket-{:x}", contract.address()));
         let kept = home::read(&path).ok().flatten();
         let save = |text: String| {
@@ -179,7 +184,7 @@ impl Session {
                 progress::note(&text::line(&format!("The docket was not cached: {error:#}")));
             }
         };
-        sync::catch_up(contract, kept.as_deref(), save).await
+        sync::catch_up(contract, scope, kept.as_deref(), save).await
     }
 }
 

@@ -106,7 +106,8 @@ impl Agent {
         let me = if wanted.mine { self.operator()?.address } else { self.address().unwrap_or_default() };
         let least =
             wanted.min_reward.as_deref().map(input::amount).transpose().map_err(anyhow::Error::msg)?;
-        let docket = self.session.docket(&self.contract).await?;
+        let scope = if wanted.mine { client::Scope::of([me]) } else { client::Scope::Whole };
+        let docket = self.session.docket_within(&self.contract, &scope).await?;
         let search = Search {
             words: wanted.query.unwrap_or_default(),
             repository: wanted.repository.unwrap_or_default(),

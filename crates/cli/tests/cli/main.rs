@@ -1,6 +1,7 @@
 //! The `proofworks` binary, used as a person or an agent would use it.
 
 mod advice;
+mod caches;
 mod cases;
 mod drafting;
 mod evidence;

@@ -49,14 +49,27 @@ pub struct Contract {
     is_chosen: bool,
     /// The last read through the predecessor had to be made without it.
     is_read_alone: Rc<Cell<bool>>,
+    /// The node has failed to give a compressed page, as one might that caps the work or the size of a read.
+    pub(super) needs_small_pages: Rc<Cell<bool>>,
     /// For each case that had several when it was last read.
     pub(super) page_counts: Rc<RefCell<BTreeMap<CaseId, u32>>>,
 }
 
 impl Contract {
     pub fn new(client: Client, address: Address) -> Self {
-        let (edition, kin, line_end, is_read_alone, page_counts) = Default::default();
-        Self { client, address, edition, kin, line_end, is_chosen: true, is_read_alone, page_counts }
+        let (edition, kin, line_end, is_read_alone, needs_small_pages, page_counts) = Default::default();
+        let is_chosen = true;
+        Self {
+            client,
+            address,
+            edition,
+            kin,
+            line_end,
+            is_chosen,
+            is_read_alone,
+            needs_small_pages,
+            page_counts,
+        }
     }
 
     /// Another deployment in this one's [`Lineage`](crate::Lineage).

@@ -9,17 +9,27 @@ use super::contract::{Edition, decode};
 use super::{fit, original};
 use crate::{Contract, Docket, Error, Result};
 
-const PAGES_A_REQUEST: usize = 16;
+/// A Studio takes a second for each, and progress shows only between requests.
+const PAGES_A_REQUEST: usize = 4;
 const CASES_A_REQUEST: usize = 40;
 
 impl Contract {
     /// Every movement that names the account, oldest first. Where [`Contract::has_other_rules`], it is only those
     /// whose sums the contract kept.
     pub async fn ledger(&self, address: Address) -> Result<Vec<LedgerRow>> {
+        self.ledger_with_progress(address, &|_| ()).await
+    }
+
+    /// Tells `progress` the percentage that has been read, before each request but the first.
+    pub async fn ledger_with_progress(
+        &self,
+        address: Address,
+        progress: &dyn Fn(u64),
+    ) -> Result<Vec<LedgerRow>> {
         match self.edition().await? {
-            Edition::Current => self.kept_ledger(address).await,
-            Edition::Format1 => self.gathered_ledger(address, |file| file.ledger.clone()).await,
-            Edition::Original => self.gathered_ledger(address, original::lines).await,
+            Edition::Current => self.kept_ledger(address, progress).await,
+            Edition::Format1 => self.gathered_ledger(address, |file| file.ledger.clone(), progress).await,
+            Edition::Original => self.gathered_ledger(address, original::lines, progress).await,
         }
     }
 
@@ -28,6 +38,7 @@ impl Contract {
         &self,
         account: Address,
         lines: fn(&CaseFile) -> Vec<Line>,
+        progress: &dyn Fn(u64),
     ) -> Result<Vec<LedgerRow>> {
         let mut docket = Docket::default();
         self.sync(&mut docket).await?;
@@ -35,8 +46,11 @@ impl Contract {
         let may_name = |row: &&Summary| row.involves(account) || row.status == Status::Appealed;
         let ids: Vec<CaseId> = docket.rows().iter().rev().filter(may_name).map(|row| row.id).collect();
         let mut rows = Vec::new();
-        for ids in ids.chunks(CASES_A_REQUEST) {
-            for file in self.cases(ids).await?.0 {
+        for (done, chunk) in (0..).step_by(CASES_A_REQUEST).zip(ids.chunks(CASES_A_REQUEST)) {
+            if done > 0 {
+                progress(100 * done / ids.len() as u64);
+            }
+            for file in self.cases(chunk).await?.0 {
                 let row = |line: Line| {
                     let entry = line.entry.and_then(|number| file.entry(number));
                     LedgerRow::new(line, Some(&file), entry.map(|it| &it.entry), None)
@@ -49,7 +63,7 @@ impl Contract {
     }
 
     /// A ledger only grows at its end, so pages that are read at different times still fit.
-    async fn kept_ledger(&self, address: Address) -> Result<Vec<LedgerRow>> {
+    async fn kept_ledger(&self, address: Address, progress: &dyn Fn(u64)) -> Result<Vec<LedgerRow>> {
         let not_whole = || Error::decode("a whole ledger", "its pages do not fit together");
         let (mut rows, mut starts) = (Vec::new(), vec![0]);
         loop {
@@ -76,6 +90,7 @@ impl Contract {
             if starts.is_empty() {
                 return Err(not_whole());
             }
+            progress(100 * u64::from(next) / u64::from(end));
         }
     }
 }

@@ -11,3 +11,5 @@ pub(crate) mod lineage;
 pub(crate) mod older;
 pub(crate) mod original;
 pub(crate) mod rows;
+mod saved;
+pub(crate) mod scope;

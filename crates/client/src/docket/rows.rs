@@ -10,14 +10,14 @@ use calldata::Map;
 use escrow::{CaseId, OtherRules, Summary, Time};
 
 use crate::docket::contract::{Edition, decode};
-use crate::docket::{format_1, original};
+use crate::docket::scope::{Lack, PAGES_A_STEP, Scope, unread_after};
+use crate::docket::{format_1, original, saved};
 use crate::packed;
 use crate::{Contract, Error, Result};
 
-const FORMAT: &str = "docket.2.";
+const FORMAT: &str = "docket.3.";
 /// Small, so that the first rows show soon.
 const FIRST_PAGE: u32 = 60;
-const PAGES_A_STEP: usize = 8;
 /// An original takes a read for each task.
 const TASKS_A_STEP: usize = 16;
 
@@ -30,11 +30,14 @@ pub struct Docket {
     sequence: u64,
     /// Cases up to this id have not been paged in.
     unread: CaseId,
+    /// Accounts whose rows have been paged in further: only those up to this id are not there.
+    searches: Vec<(Address, CaseId)>,
     /// Whether these rows are known to be of the chain that is now at this address.
     is_verified: bool,
     /// An original's open tasks that this round has yet to read again.
     stale: Vec<CaseId>,
     synced_at: Time,
+    revision: u64,
 }
 
 /// What the next step needs to know of a docket, so that the docket need not be held while it runs.
@@ -43,6 +46,8 @@ pub struct Cursor {
     /// `None` for a docket that has read nothing.
     since: Option<u64>,
     unread: CaseId,
+    scope: Scope,
+    lack: Option<Lack>,
     /// A row by which to tell that a sandbox was not reset under a stored docket.
     anchor: Option<(CaseId, Time, Address)>,
     /// For an original: the tasks to read again, and how many there were.
@@ -59,6 +64,9 @@ pub struct Update {
     rows: Vec<Summary>,
     sequence: u64,
     unread: CaseId,
+    /// The accounts whose rows were paged in, and the id that those have yet to reach.
+    search: (Vec<Address>, CaseId),
+    scope: Scope,
     stale: Vec<CaseId>,
     at: Time,
 }
@@ -81,6 +89,16 @@ impl Docket {
     /// How many of the contract's cases are not among the rows yet.
     pub fn missing(&self) -> u64 {
         self.count().saturating_sub(self.rows.len() as u64)
+    }
+
+    /// Whether it has every row that `scope` asks for, as of the last step.
+    pub fn covers(&self, scope: &Scope) -> bool {
+        self.overview.is_some() && self.lack(scope).is_none()
+    }
+
+    /// Rises with each step that changes more than the overview and the time. At 0 there is nothing to save.
+    pub fn revision(&self) -> u64 {
+        self.revision
     }
 
     /// The wall clock at the last step.
@@ -112,13 +130,15 @@ impl Docket {
         }
     }
 
-    pub fn cursor(&self) -> Cursor {
+    pub fn cursor(&self, scope: &Scope) -> Cursor {
         let anchor = self.rows.first().filter(|_| !self.is_verified);
         let starts_round = self.is_original() && self.stale.is_empty() && self.unread == 0;
         let open = self.rows.iter().filter(|row| !row.status.is_final()).map(|row| row.id);
         Cursor {
             since: self.overview.as_ref().map(|_| self.sequence),
             unread: self.unread,
+            scope: scope.clone(),
+            lack: self.lack(scope),
             anchor: anchor.map(|row| (row.id, row.created_at, row.creator)),
             stale: if starts_round { open.collect() } else { self.stale.clone() },
             count: self.count(),
@@ -129,26 +149,44 @@ impl Docket {
     pub fn apply(&mut self, update: Update) -> bool {
         if update.starts_over {
             self.rows.clear();
+            self.searches.clear();
         }
-        let has_moved = update.starts_over || !update.rows.is_empty() || update.sequence > self.sequence;
+        let (accounts, up_to) = update.search;
+        let has_searched = accounts.iter().any(|account| up_to < self.unsearched(*account));
+        for account in accounts {
+            let up_to = up_to.min(self.unsearched(account));
+            self.searches.retain(|(other, _)| *other != account);
+            self.searches.push((account, up_to));
+        }
+        let is_further = update.starts_over || has_searched || update.sequence > self.sequence;
+        let has_moved = is_further || !update.rows.is_empty();
+        let mut has_changed = is_further || update.unread != self.unread;
         for row in update.rows {
             match self.position(row.id) {
+                Ok(at) if self.rows[at] == row => continue,
                 Ok(at) => self.rows[at] = row,
                 Err(at) => self.rows.insert(at, row),
             }
+            has_changed = true;
         }
+        self.revision += u64::from(has_changed);
+        self.searches.retain(|(_, up_to)| *up_to < update.unread);
         let is_behind = update.sequence < update.overview.sequence;
         (self.sequence, self.unread, self.stale) = (update.sequence, update.unread, update.stale);
         (self.overview, self.synced_at, self.is_verified) = (Some(update.overview), update.at, true);
-        has_moved && (is_behind || self.unread > 0 || !self.stale.is_empty())
+        has_moved && (is_behind || !self.covers(&update.scope) || !self.stale.is_empty())
     }
 
     /// Text for [`Docket::load`]. Keep it under the node's URL and the contract's address.
     pub fn save(&self) -> String {
-        let map = Map::new().with("rows", self.rows.to_value()).with("overview", self.overview.to_value());
-        let map = map
+        let (searched, unsearched): (Vec<Address>, Vec<CaseId>) = self.searches.iter().copied().unzip();
+        let map = Map::new()
+            .with("rows", saved::write_rows(&self.rows))
+            .with("overview", self.overview.to_value())
             .with("sequence", self.sequence)
             .with("unread", self.unread)
+            .with("searched", searched.to_value())
+            .with("unsearched", unsearched.to_value())
             .with("stale", self.stale.to_value());
         packed::pack(FORMAT, map.with("synced_at", self.synced_at))
     }
@@ -157,8 +195,13 @@ impl Docket {
     pub fn load(text: &str) -> Result<Self> {
         let read = || {
             let saved = packed::unpack(FORMAT, text).or_else(|| format_1::saved_docket(text))?;
+            let searched = saved.get("searched").map_or(Some(Vec::new()), Vec::<Address>::from_value)?;
+            let unsearched = saved.get("unsearched").map_or(Some(Vec::new()), Vec::<CaseId>::from_value)?;
             Some(Self {
-                rows: Codec::from_value(saved.get("rows")?)?,
+                rows: saved::read_rows(saved.get("rows")?)?,
+                searches: searched.into_iter().zip(unsearched).collect(),
+                // The first format is slow to read, and so worth replacing.
+                revision: u64::from(!text.starts_with(FORMAT)),
                 overview: Codec::from_value(saved.get("overview")?)?,
                 sequence: saved.get("sequence")?.as_u64()?,
                 unread: saved.get("unread")?.as_u64()?,
@@ -168,6 +211,28 @@ impl Docket {
             })
         };
         read().ok_or_else(|| Error::Storage("The saved docket cannot be read.".into()))
+    }
+
+    fn lack(&self, scope: &Scope) -> Option<Lack> {
+        let (Scope::Part { accounts, cases }, false) = (scope, self.has_other_rules()) else {
+            return Lack::all(self.unread);
+        };
+        let accounts: Vec<Address> = accounts.iter().copied().filter(|it| self.unsearched(*it) > 0).collect();
+        if let Some(up_to) = accounts.iter().map(|account| self.unsearched(*account)).max() {
+            return Some(Lack::Pages { accounts, up_to });
+        }
+        let is_absent = |id: &CaseId| (1..=self.unread).contains(id) && self.get(*id).is_none();
+        let absent: Vec<CaseId> = cases.iter().copied().filter(is_absent).collect();
+        match absent.len() {
+            0 => None,
+            1..=PAGES_A_STEP => Some(Lack::Cases(absent)),
+            // Each would take a run of the contract, as a whole page does.
+            _ => Lack::all(self.unread),
+        }
+    }
+
+    fn unsearched(&self, account: Address) -> CaseId {
+        self.searches.iter().find(|(other, _)| *other == account).map_or(self.unread, |(_, up_to)| *up_to)
     }
 
     fn count(&self) -> u64 {
@@ -182,48 +247,74 @@ impl Docket {
 impl Contract {
     /// Brings `docket` fully up to date. After an error it holds what had arrived.
     pub async fn sync(&self, docket: &mut Docket) -> Result<()> {
-        while docket.apply(self.fetch(docket.cursor()).await?) {}
+        self.sync_within(docket, &Scope::Whole).await
+    }
+
+    /// The same for as much of it as `scope` asks for.
+    pub async fn sync_within(&self, docket: &mut Docket, scope: &Scope) -> Result<()> {
+        while docket.apply(self.fetch(docket.cursor(scope)).await?) {}
         match docket.missing() {
             0 => Ok(()),
+            _ if *scope != Scope::Whole && docket.covers(scope) => Ok(()),
             missing => Err(Error::decode("the whole docket", &format!("{missing} cases are missing"))),
         }
     }
 
     /// One step, for a caller that shows rows as they come:
-    /// `while docket.apply(contract.fetch(docket.cursor()).await?) { draw(&docket) }`
+    /// `while docket.apply(contract.fetch(docket.cursor(&scope)).await?) { draw(&docket) }`
     pub async fn fetch(&self, cursor: Cursor) -> Result<Update> {
-        let Some(since) = cursor.since else { return self.first_step().await };
-        let befores = (1..=cursor.unread)
-            .rev()
-            .step_by(PAGE_LIMIT as usize)
-            .take(PAGES_A_STEP)
-            .map(|id| id.saturating_add(1));
-        let mut calls = vec![query::changes(since, PAGE_LIMIT).call];
-        calls.extend(cursor.anchor.map(|(id, ..)| query::page(Some(id.saturating_add(1)), 1).call));
-        calls.extend(befores.clone().map(|before| query::page(Some(before), PAGE_LIMIT).call));
-        let (overview, values) = self.with_overview(calls).await?;
-        let Some(values) = values else { return self.original_step(overview, cursor).await };
+        let scope = cursor.scope.clone();
+        let is_compressed = matches!(cursor.lack, Some(Lack::Pages { .. }))
+            && !self.needs_small_pages.get()
+            && !self.has_other_rules().await?;
+        if let Some(since) = cursor.since
+            && let Some(update) = self.later_step(cursor, since, is_compressed).await?
+        {
+            return Ok(Update { scope, ..update });
+        }
+        Ok(Update { scope, ..self.first_step().await? })
+    }
+
+    /// `None` if the docket is of another chain.
+    async fn later_step(
+        &self,
+        cursor: Cursor,
+        since: u64,
+        mut is_compressed: bool,
+    ) -> Result<Option<Update>> {
+        let (mut lack, overview, values) = loop {
+            let lack = match cursor.lack {
+                Some(Lack::Pages { .. }) if !is_compressed => Lack::all(cursor.unread),
+                _ => cursor.lack.clone(),
+            };
+            let mut calls = vec![query::changes(since, PAGE_LIMIT).call];
+            calls.extend(cursor.anchor.map(|(id, ..)| query::page(Some(id.saturating_add(1)), 1).call));
+            calls.extend(lack.iter().flat_map(|lack| lack.calls(is_compressed)));
+            match self.with_overview(calls).await {
+                Err(error) if is_compressed && !error.is_transient() => is_compressed = false,
+                result => break result.map(|(overview, values)| (lack, overview, values))?,
+            }
+            self.needs_small_pages.set(true);
+        };
+        let Some(values) = values else { return self.original_step(overview, cursor).await.map(Some) };
 
         let changes: Changes = decode(&values[0])?;
-        let mut pages = values[1..].iter().map(decode).collect::<Result<Vec<Page>>>()?;
-        let anchor = cursor
-            .anchor
-            .and_then(|_| pages.remove(0).rows.pop())
-            .map(|row| (row.id, row.created_at, row.creator));
-        if anchor != cursor.anchor || overview.sequence < since {
-            return self.first_step().await;
+        let (anchor, pages) = values[1..].split_at(cursor.anchor.is_some().into());
+        let anchor = anchor.first().map(decode::<Page>).transpose()?.and_then(|mut page| page.rows.pop());
+        if anchor.map(|row| (row.id, row.created_at, row.creator)) != cursor.anchor
+            || overview.sequence < since
+        {
+            return Ok(None);
         }
 
-        let (mut rows, mut unread) = (Vec::new(), cursor.unread);
-        for (page, before) in pages.into_iter().zip(befores) {
-            // After a page that came back short, the next would leave a gap.
-            if before - 1 == unread {
-                unread = unread_after(&page);
-                rows.extend(page.rows);
-            }
-        }
+        let mut rows = lack.as_mut().map_or(Ok(Vec::new()), |lack| lack.take(pages, is_compressed))?;
         rows.extend(changes.rows);
-        Ok(Update { rows, sequence: changes.sequence, unread, ..self.update(overview, false) })
+        let (unread, search) = match lack {
+            Some(Lack::Pages { accounts, up_to }) if accounts.is_empty() => (up_to, Default::default()),
+            Some(Lack::Pages { accounts, up_to }) => (cursor.unread, (accounts, up_to)),
+            _ => (cursor.unread, Default::default()),
+        };
+        Ok(Some(Update { rows, sequence: changes.sequence, unread, search, ..self.update(overview, false) }))
     }
 
     async fn first_step(&self) -> Result<Update> {
@@ -262,12 +353,10 @@ impl Contract {
             rows: Vec::new(),
             sequence: 0,
             unread: 0,
+            search: Default::default(),
+            scope: Scope::Whole,
             stale: Vec::new(),
             at: self.client().now(),
         }
     }
-}
-
-fn unread_after(page: &Page) -> CaseId {
-    page.next.map_or(0, |before| before.saturating_sub(1))
 }

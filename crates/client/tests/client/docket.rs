@@ -1,9 +1,9 @@
 //! Syncing the docket against an imitation of the contract's views.
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 
-use abi::{Changes, Codec, Overview, Page};
+use abi::{Changes, Codec, Compressed, Overview, Page};
 use alloy_primitives::hex;
 use calldata::{Call, Value};
 use client::*;
@@ -19,6 +19,9 @@ struct Ledger {
     log: Vec<u64>,
     /// When set, every read after this many is refused for an hour.
     allowance: Option<usize>,
+    /// Its node cannot run a read as large as a compressed page.
+    is_capped: bool,
+    rows_sent: Cell<usize>,
 }
 
 impl Ledger {
@@ -28,7 +31,7 @@ impl Ledger {
         Self {
             rows: (1..=count).map(|id| Summary { id, ..row.clone() }).collect(),
             log: (1..=count).collect(),
-            allowance: None,
+            ..Self::default()
         }
     }
 
@@ -40,7 +43,10 @@ impl Ledger {
     fn view(&self, call: &Call) -> Value {
         let (count, latest) = (self.rows.len() as u64, self.log.len() as u64);
         let number = |at: usize| call.args[at].as_u64();
-        let row = |id: u64| self.rows[id as usize - 1].clone();
+        let row = |id: u64| {
+            self.rows_sent.update(|sent| sent + 1);
+            self.rows[id as usize - 1].clone()
+        };
         match call.method.as_str() {
             "get_overview" => {
                 let registry = Registry { case_count: count, ..Registry::default() };
@@ -51,6 +57,17 @@ impl Ledger {
                 let rows: Vec<Summary> =
                     (1..=newest).rev().take(number(1).unwrap() as usize).map(row).collect();
                 Page { next: rows.last().map(|row| row.id).filter(|id| *id > 1), rows, sequence: latest }
+                    .to_value()
+            }
+            "get_rows" => {
+                let (before, accounts) =
+                    (number(0).unwrap(), Vec::<Address>::from_value(&call.args[1]).unwrap());
+                let oldest = before.saturating_sub(abi::COMPRESSED_PAGE.into()).max(1);
+                let is_wanted = |id: &u64| {
+                    accounts.is_empty() || accounts.iter().any(|it| self.rows[*id as usize - 1].involves(*it))
+                };
+                let rows = (oldest..before).rev().filter(is_wanted).map(row).collect();
+                Compressed(Page { next: Some(oldest).filter(|id| *id > 1), rows, sequence: latest })
                     .to_value()
             }
             _ => {
@@ -91,6 +108,9 @@ fn serve(ledger: Ledger) -> (Rc<RefCell<Ledger>>, Rc<Mock>, Contract) {
             ("gen_call", None) => {}
             _ => return mock::legacy_studio(method),
         }
+        if ledger.is_capped && call_in(params).method == "get_rows" {
+            return Err(json!({ "code": -32000, "message": "result too large" }).to_string());
+        }
         ok(hex::encode(calldata::encode(&ledger.view(&call_in(params)))))
     });
     let contract = Contract::new(mock.client(), CONTRACT);
@@ -101,24 +121,66 @@ fn serve(ledger: Ledger) -> (Rc<RefCell<Ledger>>, Rc<Mock>, Contract) {
 async fn rows_show_after_two_requests_and_later_only_changes_are_read() {
     let (ledger, mock, contract) = serve(Ledger::of(5000, START));
     let mut docket = Docket::default();
-    assert!(docket.apply(contract.fetch(docket.cursor()).await.unwrap()));
+    assert!(docket.apply(contract.fetch(docket.cursor(&Scope::Whole)).await.unwrap()));
     assert_eq!((mock.posts(), docket.rows()[0].id, docket.missing()), (2, 5000, 4940));
 
     // One case that is loaded and one that is not change while the rest is paged in.
     ledger.borrow_mut().pay(4999);
     ledger.borrow_mut().pay(3);
     contract.sync(&mut docket).await.unwrap();
-    assert_eq!((mock.posts(), docket.rows()), (4, &ledger.borrow().newest_first()[..]));
+    assert_eq!((mock.posts(), docket.rows()), (3, &ledger.borrow().newest_first()[..]));
 
     let mut docket = Docket::load(&docket.save()).unwrap();
     ledger.borrow_mut().pay(77);
     contract.sync(&mut docket).await.unwrap();
-    assert_eq!((mock.posts(), docket.rows()), (5, &ledger.borrow().newest_first()[..]));
+    assert_eq!((mock.posts(), docket.rows()), (4, &ledger.borrow().newest_first()[..]));
+}
+
+#[tokio::test]
+async fn a_node_that_refuses_a_compressed_page_is_asked_once_and_then_for_plain_ones() {
+    for scope in [Scope::Whole, Scope::of([Address::repeat_byte(9)])] {
+        let (ledger, mock, contract) = serve(Ledger { is_capped: true, ..Ledger::of(5000, START) });
+        let mut docket = Docket::default();
+        contract.sync_within(&mut docket, &scope).await.unwrap();
+        assert_eq!((mock.posts(), docket.rows()), (5, &ledger.borrow().newest_first()[..]));
+    }
+}
+
+#[tokio::test]
+async fn a_part_brings_only_its_own_rows_and_is_not_searched_for_again() {
+    let (me, other) = (Address::repeat_byte(8), Address::repeat_byte(9));
+    let mut ledger = Ledger::of(24_000, START);
+    [1, 2500, 9000].into_iter().for_each(|id| ledger.rows[id - 1].worker = Some(me));
+    ledger.rows[6].others.push(other);
+    let (ledger, _, contract) = serve(ledger);
+    let mut docket = Docket::default();
+    let mut read = async |scope: Scope| {
+        contract.sync_within(&mut docket, &scope).await.unwrap();
+        let older: Vec<u64> = docket.rows()[60..].iter().map(|row| row.id).collect();
+        let has_changed = docket.revision() > 0;
+        docket = Docket::load(&docket.save()).unwrap();
+        assert!(docket.covers(&scope));
+        (older, ledger.borrow().rows_sent.take(), has_changed)
+    };
+
+    assert_eq!(read(Scope::of([me])).await, (vec![9000, 2500, 1], 60 + 3, true));
+    // A saved docket is checked against one row.
+    assert_eq!(read(Scope::of([me])).await, (vec![9000, 2500, 1], 1, false));
+    let wider = Scope::Part { accounts: vec![me, other], cases: vec![1, 40] };
+    assert_eq!(read(wider).await, (vec![9000, 2500, 40, 7, 1], 1 + 2, true));
+
+    ledger.borrow_mut().rows[299].worker = Some(me);
+    ledger.borrow_mut().pay(300);
+    assert_eq!(read(Scope::of([me])).await, (vec![9000, 2500, 300, 40, 7, 1], 1 + 1, true));
+
+    let many = Scope::Part { accounts: Vec::new(), cases: (100..200).collect() };
+    assert!(read(many).await.0.ends_with(&Vec::from_iter((1..200).rev())));
+    assert_eq!(docket.rows(), ledger.borrow().newest_first());
 }
 
 #[tokio::test]
 async fn under_a_rate_limit_no_case_vanishes_without_a_word() {
-    let (ledger, mock, contract) = serve(Ledger { allowance: Some(5), ..Ledger::of(1200, START) });
+    let (ledger, mock, contract) = serve(Ledger { allowance: Some(4), ..Ledger::of(1200, START) });
     let mut docket = Docket::default();
     assert_eq!(contract.sync(&mut docket).await, Err(Error::RateLimited { retry_after: 3600 }));
     assert_eq!((docket.rows().len(), docket.missing()), (60, 1140));

@@ -154,13 +154,14 @@ async fn no_file_that_the_rules_make_is_refused() {
 }
 
 #[tokio::test]
-async fn a_long_ledger_comes_whole_in_two_requests() {
+async fn a_long_ledger_comes_whole_in_few_requests_and_says_how_far_it_is() {
     let mut node = Node::with_entries(0);
-    (1..=650).for_each(|value| node.call(CREATOR, value, Command::act(1, None, Action::Fund)));
+    (1..1600).for_each(|value| node.call(CREATOR, value, Command::act(1, None, Action::Fund)));
     let (_, mock, contract) = serve(node);
     contract.overview().await.unwrap();
     let before = mock.posts();
-    let amounts: Vec<u128> =
-        contract.ledger(CREATOR).await.unwrap().iter().map(|row| row.line.amount).collect();
-    assert_eq!((amounts, mock.posts() - before), ([1000].into_iter().chain(1..=650).collect(), 2));
+    let shown = RefCell::new(Vec::new());
+    let rows = contract.ledger_with_progress(CREATOR, &|percent| shown.borrow_mut().push(percent)).await;
+    assert!(rows.unwrap().iter().map(|row| row.line.amount).eq([1000].into_iter().chain(1..1600)));
+    assert_eq!((mock.posts() - before, shown.take()), (3, vec![12, 62]));
 }

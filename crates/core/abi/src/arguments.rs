@@ -89,7 +89,7 @@ impl Arguments {
         self.address(name).map(|address| Some(address).filter(|address| !address.is_zero()))
     }
 
-    pub(crate) fn addresses(&self, name: &str) -> Result<Vec<Address>, Refusal> {
+    pub fn addresses(&self, name: &str) -> Result<Vec<Address>, Refusal> {
         self.get(name).and_then(Vec::from_value).ok_or(Refusal::InvalidAddress)
     }
 

@@ -7,6 +7,7 @@ extern crate alloc;
 mod arguments;
 mod codec;
 mod commands;
+mod compressed;
 mod methods;
 mod originals;
 pub mod query;
@@ -18,6 +19,7 @@ mod stored;
 pub use arguments::Arguments;
 pub use codec::Codec;
 pub use commands::{call, constructor, initialize};
+pub use compressed::{Compressed, compress};
 pub use methods::{Access, Method, Parameter};
 pub use query::{Changes, Overview, Page, Query};
 pub use replies::{error_text, refusal_in, reply};
@@ -27,6 +29,8 @@ pub use requests::{command, setup};
 pub const VERSION: &str = "proofworks-3";
 /// The most rows that one call lists or examines.
 pub const PAGE_LIMIT: u32 = 500;
+/// The ids that a compressed page covers. A Studio takes a second for a call, however little it does.
+pub const COMPRESSED_PAGE: u32 = 2500;
 /// The most scores that one call lists.
 pub const SCORE_LIMIT: u32 = 100;
 

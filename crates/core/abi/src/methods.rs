@@ -191,6 +191,7 @@ methods! {
     GetLedger = view("get_ledger", "address:string ?start:int ?limit:int", "dict"),
     GetLink = view("get_link", "account_id:int ?alone:bool", "dict"),
     GetSummaries = view("get_summaries", "?before:int ?limit:int ?status:string ?account:string", "dict"),
+    GetRows = view("get_rows", "before:int accounts:array", "bytes"),
     GetChanges = view("get_changes", "since:int ?limit:int", "dict"),
     GetAccount = view("get_account", "address:string ?alone:bool", "dict"),
     GetCredit = view("get_credit", "address:string", "int"),

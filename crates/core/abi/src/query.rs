@@ -11,7 +11,7 @@ use escrow::read::{LedgerPage, LinkFile};
 use escrow::{Account, CaseFile, CaseId, Leader, Registry, Score, Status, Summary, Time, Wei};
 
 use crate::codec::record_codecs;
-use crate::{Codec, Method};
+use crate::{Codec, Compressed, Method};
 
 /// The state of a whole deployment.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -111,6 +111,12 @@ pub fn filtered_page(
         Method::GetSummaries,
         vec![before.to_value(), limit.into(), status.to_value(), account.to_value()],
     )
+}
+
+/// Among the `COMPRESSED_PAGE` ids below `before`, the rows that name one of the accounts, or with no account all.
+/// Only format 2 has it.
+pub fn compressed_page(before: CaseId, accounts: &[Address]) -> Query<Compressed> {
+    Query::new(Method::GetRows, vec![before.into(), accounts.to_vec().to_value()])
 }
 
 /// The cases touched by up to `limit` (at most `PAGE_LIMIT`) changes after sequence `since`.

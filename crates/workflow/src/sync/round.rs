@@ -29,6 +29,15 @@ impl Syncer {
         }
     }
 
+    /// The same if the screen has come to need rows that were left unread.
+    pub async fn round_if_lacking(&self) {
+        let _turn = self.turn.lock().await;
+        let scope = self.screen.scope();
+        if self.docket(|docket| docket.overview().is_some() && !docket.covers(&scope)) {
+            self.run().await;
+        }
+    }
+
     pub async fn round(&self) {
         let _turn = self.turn.lock().await;
         self.run().await;
@@ -44,6 +53,7 @@ impl Syncer {
 
     async fn synchronise(&self, is_wanted: bool) -> client::Result<()> {
         let before = self.state.borrow().connection.clone();
+        let revision = self.docket(|docket| docket.revision());
         self.screen.start_chain().await?;
         let node = self.client.node().await?;
         self.screen.tell(News::Node(node));
@@ -62,7 +72,7 @@ impl Syncer {
         let step = OptionFuture::from(contract.map(|contract| self.step(contract)));
         let (step, holdings) =
             join(step, OptionFuture::from(is_outdated.then(|| self.look_up_funds(contract)))).await;
-        let (mut has_changed, mut has_more) = step.transpose()?.unwrap_or_default();
+        let (has_changed, mut has_more) = step.transpose()?.unwrap_or_default();
         self.settle_on(connection.clone());
         // After the first rows, so that none of this delays them.
         self.meet_sandbox().await?;
@@ -88,10 +98,9 @@ impl Syncer {
         self.name_credits();
         while let Some(contract) = contract.filter(|_| has_more && self.client.has_room_to_spare()) {
             has_more = self.step(contract).await?.1;
-            has_changed = true;
         }
         self.settle_on(connection);
-        if has_changed && !has_more {
+        if !has_more && (has_changed || self.docket(|docket| docket.revision()) != revision) {
             self.save_docket();
         }
         Ok(())
@@ -117,24 +126,22 @@ impl Syncer {
         self.screen.tell(News::Outdated);
     }
 
-    /// One request's worth of the docket. Says whether anything changed, and whether more should follow.
+    /// One request's worth of the docket. Says whether the chain has changed, and whether more should follow.
     async fn step(&self, contract: &Contract) -> client::Result<(bool, bool)> {
-        let update = contract.fetch(self.docket(|docket| docket.cursor())).await?;
-        let state = |docket: &Docket| {
-            (
-                docket.rows().len(),
-                docket.overview().map(|own| (own.sequence, own.balance, own.registry.clone())),
-            )
-        };
-        let (has_changed, has_more, now) = self.docket(|docket| {
-            let before = state(docket);
+        let scope = self.screen.scope();
+        let update = contract.fetch(self.docket(|docket| docket.cursor(&scope))).await?;
+        let state =
+            |docket: &Docket| docket.overview().map(|own| (own.sequence, own.balance, own.registry.clone()));
+        let (has_changed, has_new_rows, has_more, now) = self.docket(|docket| {
+            let (before, revision) = (state(docket), docket.revision());
             let has_more = docket.apply(update);
             // An original has no sequence, so any of its rows may be new.
-            (state(docket) != before || docket.is_original(), has_more, docket.now())
+            let has_changed = state(docket) != before || docket.is_original();
+            (has_changed, docket.revision() != revision, has_more, docket.now())
         });
         self.screen.tell(News::Clock(now));
-        let was_behind = std::mem::replace(&mut self.state.borrow_mut().was_behind, has_more);
-        if has_changed || has_more || was_behind {
+        self.state.borrow_mut().was_behind = has_more;
+        if has_changed || has_new_rows {
             self.screen.tell(News::Rows);
         }
         Ok((has_changed, has_more))
@@ -142,10 +149,9 @@ impl Syncer {
 
     fn save_docket(&self) {
         let now = self.client.now();
-        if self.docket(|docket| docket.rows().len()) <= SAVED_AT_ONCE
-            || now > self.state.borrow().saved_at + IDLE_LONG
-        {
-            self.state.borrow_mut().saved_at = now;
+        let is_small = self.docket(|docket| docket.rows().len()) <= SAVED_AT_ONCE;
+        if is_small || now > self.state.borrow().saved_at + IDLE_LONG {
+            self.state.borrow_mut().saved_at = if is_small { 0 } else { now };
             self.screen.tell(News::Saved(self.docket(|docket| docket.save())));
         }
     }

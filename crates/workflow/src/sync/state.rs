@@ -4,7 +4,7 @@ use std::any::Any;
 use std::cell::RefCell;
 
 use alloy_primitives::Address;
-use client::{Client, Contract, Docket, Error, Lineage, Node, Pending};
+use client::{Client, Contract, Docket, Error, Lineage, Node, Pending, Scope};
 use escrow::{Time, Wei};
 use futures_util::lock::Mutex;
 
@@ -84,6 +84,9 @@ pub trait Screen {
 
     fn holders(&self) -> Vec<Holder>;
 
+    /// How much of the docket it needs now. When that changes, call [`Syncer::round_if_lacking`].
+    fn scope(&self) -> Scope;
+
     /// Lends the docket, which the screen keeps so that it can be drawn without a copy.
     fn with_docket(&self, borrower: &mut dyn FnMut(&mut Docket));
 
@@ -108,7 +111,7 @@ pub(super) struct State {
     pub(super) is_wanted: bool,
     pub(super) began_at: Time,
     pub(super) saved_at: Time,
-    /// The last step left changes unread, so the next brings rows though the overview stays the same.
+    /// The last step left rows unread, so the next is due at once.
     pub(super) was_behind: bool,
     pub(super) epoch: Option<u64>,
     pub(super) funds: Vec<Funds>,

@@ -411,7 +411,12 @@ fn a_docket_that_was_saved_in_its_first_format_opens_whole() {
         docket.rows().iter().map(|row| (row.entries, row.is_open(5))).collect::<Vec<_>>(),
         [(0, true), (1, false)]
     );
-    assert_eq!(Docket::load(&docket.save()), Ok(docket));
+    let again = Docket::load(&docket.save()).unwrap();
+    assert_eq!(
+        (again.rows(), again.overview(), again.save()),
+        (docket.rows(), docket.overview(), docket.save())
+    );
+    assert_eq!((docket.revision(), again.revision()), (1, 0), "only the first format is worth saving again");
 }
 
 #[test]

@@ -4,7 +4,7 @@ use std::any::Any;
 use std::cell::RefCell;
 use std::rc::Rc;
 
-use client::{Contract, Docket, Key, Pending};
+use client::{Contract, Docket, Key, Pending, Scope};
 use escrow::Action;
 use sandbox::NodeKind;
 use serde_json::json;
@@ -20,6 +20,7 @@ struct Shown {
     contract: Contract,
     burner: Holder,
     docket: Rc<RefCell<Docket>>,
+    scope: Rc<RefCell<Scope>>,
     news: Rc<RefCell<Vec<News>>>,
 }
 
@@ -34,6 +35,10 @@ impl Screen for Shown {
 
     fn holders(&self) -> Vec<Holder> {
         vec![self.burner]
+    }
+
+    fn scope(&self) -> Scope {
+        self.scope.borrow().clone()
     }
 
     fn with_docket(&self, borrower: &mut dyn FnMut(&mut Docket)) {
@@ -63,7 +68,7 @@ impl Page {
         let contract = Contract::new(line.client(), chain.contract.get());
         let (holder, docket, news) =
             (Holder { address: burner.key.address(), is_burner: true }, Rc::default(), Rc::default());
-        let shown = Shown { contract, burner: holder, docket, news };
+        let shown = Shown { contract, burner: holder, docket, scope: Rc::default(), news };
         Self { syncer: Syncer::new(shown.contract.client().clone(), shown.clone()), line, shown, burner }
     }
 
@@ -91,6 +96,34 @@ fn an_idle_page_asks_once_a_minute_and_a_hidden_one_only_to_notify() {
     page.round();
     let attentions = [Attention::Visible, Attention::Hidden, Attention::Listening];
     assert_eq!(attentions.map(|attention| page.idle(attention)), [60, 0, 12]);
+}
+
+#[test]
+fn rows_that_a_screen_left_unread_come_when_it_wants_them_and_outdate_nothing() {
+    let chain = Chain::new(NodeKind::Sandbox);
+    let data =
+        calldata::Call::encode(&abi::call(&escrow::Command::open(terms(), GEN)), calldata::MethodKey::Legacy);
+    for number in 1..=70 {
+        let from = client::Address::with_last_byte(number);
+        let call = json!({ "from": from, "data": alloy_primitives::Bytes::from(data.clone()), "value": GEN.to_string() });
+        chain.call("sandbox_sendAs", json!([call]));
+    }
+    let page = Page::open(&chain);
+    let want = |scope| {
+        page.shown.scope.replace(scope);
+        page.line.requests.take();
+        page.line.run(page.syncer.round_if_lacking()).unwrap();
+        let news = page.shown.news.take();
+        assert!(!news.contains(&News::Outdated));
+        (page.shown.docket.borrow().missing(), page.line.requests.take().len(), news.contains(&News::Rows))
+    };
+    page.shown.scope.replace(Scope::of([]));
+    page.round();
+    assert_eq!(want(Scope::of([client::Address::with_last_byte(3)])), (9, 1, true));
+    assert_eq!(want(Scope::of([client::Address::with_last_byte(3)])), (9, 0, false));
+    // Finding nothing is news too, to a screen that waits for it.
+    assert_eq!(want(Scope::of([client::Address::with_last_byte(99)])), (9, 1, true));
+    assert_eq!(want(Scope::Whole), (0, 1, true));
 }
 
 #[test]

@@ -55,6 +55,26 @@ fn pages_filter_by_status_and_account() {
 }
 
 #[test]
+fn a_compressed_page_has_the_same_rows_or_those_that_name_an_account() {
+    for harness in Harness::each() {
+        assert_eq!(harness.ask(query::compressed_page(0, &[])).0, abi::Page::default());
+        let mut harness = with_cases(harness, 5);
+        harness.act(WORKER, 1, Action::Claim).unwrap();
+        harness.act(STRANGER, 2, Action::Claim).unwrap();
+        harness.act(WORKER, 4, done()).unwrap();
+        let page = |before, accounts: &[Address]| harness.ask(query::compressed_page(before, accounts)).0;
+        assert_eq!(page(0, &[]), harness.ask(query::page(None, 9)));
+        assert_eq!(ids(&page(u64::MAX, &[WORKER]).rows), [4, 1]);
+        assert_eq!(ids(&page(4, &[WORKER, STRANGER]).rows), [2, 1]);
+        assert_eq!(page(0, &[Address::ZERO]).rows, []);
+        assert_eq!(
+            harness.view(&call!("get_rows", 0u8, vec![Value::Null])),
+            refused(Refusal::InvalidAddress)
+        );
+    }
+}
+
+#[test]
 fn changes_list_each_touched_case_once_as_it_is_now() {
     for harness in Harness::each() {
         let mut harness = with_cases(harness, 4);
@@ -100,6 +120,10 @@ fn a_long_docket_caps_its_lists_and_costs_a_write_no_more() {
 
     let page = harness.ask(query::page(None, u32::MAX));
     assert_eq!((ids(&page.rows), page.next), ((24..=523).rev().collect(), Some(24)));
+    let compressed = query::compressed_page(0, &[]);
+    let bytes = calldata::encode(&harness.view(&compressed.call).unwrap()).len();
+    assert_eq!(harness.ask(compressed).0.rows.len(), 523);
+    assert!(bytes < 523 * 30, "{bytes} bytes for rows that differ in little but their ids");
     let changes = harness.ask(query::changes(10, u32::MAX));
     assert_eq!((ids(&changes.rows), changes.sequence), ((3..=502).rev().collect(), 510));
 }

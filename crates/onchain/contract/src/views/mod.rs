@@ -35,6 +35,7 @@ pub(crate) fn answer(arguments: &Arguments, contract: Address, now: Time) -> Res
     let scores = |name| arguments.address(name).map(|worker| read::scores(&Storage, earlier, worker, count));
     let value = match arguments.method {
         Method::GetSummaries => return docket::page(arguments),
+        Method::GetRows => docket::compressed_page(arguments)?,
         Method::GetChanges => return Ok(docket::changes(arguments)),
         Method::GetCase => {
             let page = read::case_page(&Storage, arguments.case_id(), arguments.count("page"));
