@@ -13,11 +13,13 @@ export function person(name: string): `0x${string}` {
 }
 
 /** A bounty on an issue, whose title, repository, reward and funder vary with `n`. */
-export function sampleCase(n: number): object {
-  const title = `${VERBS[n % VERBS.length]} the ${PARTS[n % PARTS.length]} for release ${n}`;
+export function sampleCase(
+  n: number,
+  title = `${VERBS[n % VERBS.length]} the ${PARTS[n % PARTS.length]} for release ${n}`,
+  funder = person(`funder ${n % 200}`),
+): object {
   const issue = `https://github.com/octo/project-${n % 50}/issues/${n}`;
   const terms = [title, "What is wrong. ".repeat(20), "It has a test.", "GITHUB_ISSUE", issue];
-  const funder = person(`funder ${n % 200}`);
   return unsigned(
     funder,
     "create_case",

@@ -8,7 +8,11 @@ import { report, test, whole } from "./fixtures.ts";
 
 const people = (role: string, count: number): string[] =>
   Array.from({ length: count }, (_, n) => person(`${role} ${n}`));
-const [FUNDERS, WORKERS, JURORS] = [people("funder", 20), people("worker", 20), people("juror", 50)];
+const [FUNDERS, WORKERS, JURORS] = [
+  people("funder", 20),
+  people("worker", 20),
+  people("juror", 50),
+];
 const REVISIONS = 10;
 
 /** In characters of four bytes. */
@@ -48,7 +52,8 @@ test("a restart", async () => {
   const again = await launchNode(["--data", data]);
   try {
     expect(await read(again, "get_task_count")).toBe(1);
-    const status = process.platform === "linux" && readFileSync(`/proc/${again.pid}/status`, "utf8");
+    const status =
+      process.platform === "linux" && readFileSync(`/proc/${again.pid}/status`, "utf8");
     const peak = (Number(/VmHWM:\s*(\d+)/.exec(status || "")?.[1]) * 1024) / 1e6;
     const journal = statSync(join(data, "journal")).size / 1e6;
     report({

@@ -57,6 +57,23 @@ test("the whole docket", async ({ page, app, relayTo }, info) => {
   });
 });
 
+test("a docket that compresses badly", async () => {
+  const unlike = (n: number): object => sampleCase(n, person(`title ${n}`), person(`funder ${n}`));
+  const cases = Array.from({ length: 10_000 }, (_, n) => unlike(n + 1));
+  await onStudio(cases, async (node) => {
+    const env = { PROOFWORKS_RPC: node.rpc, PROOFWORKS_HOME: test.info().outputPath("home") };
+    const { seconds } = await run(["list"], env);
+    const { replyBytes } = await traffic(node);
+    report({
+      measure: "The same with a random title and a new funder for each case",
+      target: "2 MB and 10 s",
+      result: `${(replyBytes / 1e6).toFixed(2)} MB; ${seconds.toFixed(1)} s by \`list\``,
+      baseline: "none",
+      holds: replyBytes <= 2e6 && seconds <= 10,
+    });
+  });
+});
+
 test("an export", async ({ page, app, relayTo }, info) => {
   const cases = Array.from({ length: 1000 }, (_, n) => paidCase(n + 1));
   await onStudio(cases.flat(), async (node) => {
