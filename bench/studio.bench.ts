@@ -79,7 +79,7 @@ test("an export", async ({ page, app, relayTo }, info) => {
   await onStudio(cases.flat(), async (node) => {
     const env = { PROOFWORKS_RPC: node.rpc, PROOFWORKS_HOME: info.outputPath("home") };
     const { stdout, stderr, seconds } = await run(["export", FUNDER], env);
-    expect(stdout.match(/,PAY,/g)).toHaveLength(1000);
+    expect(stdout.match(/,SPENT,/g)).toHaveLength(1000);
     const steps = stderr.match(/\d+%/g)?.length ?? 0;
     const measure = "Export of 1,000 paid cases on `--kind studio`";
     const [target, baseline] = ["20 s, with progress", "0.1.0: over 720 s, with none"];

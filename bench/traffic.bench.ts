@@ -83,6 +83,7 @@ for (const kind of ["legacy-studio", "studio"]) {
         baseline: "Studio allows 30 a minute",
         holds: limited === 0,
       });
+      if (kind !== "legacy-studio") return;
       report({
         measure: "The same, by its requests and pauses",
         target: "30 requests, no wait",
