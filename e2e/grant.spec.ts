@@ -122,18 +122,21 @@ test("a grant of five milestones is delivered as a document, pull requests and l
   await act(page, "Extend due date", { "New due date": inDays(20) });
   await act(page, "Add funds", { "Amount (GEN)": "2" });
   await page.goto(`./new?amend=${id}`);
+  await field(page, "Shares are in").selectOption({ label: "GEN" });
   await button(page, "Add a milestone").click();
   await field(page, "Milestone 5 title").fill("Talk");
   await field(page, "Milestone 5 criteria").fill("The proof text must say done");
   await field(page, "Milestone 5 evidence").selectOption({ label: "Text" });
   await shot(page, "amend");
-  await field(page, "Milestone 4 share").fill("2");
-  await field(page, "Milestone 5 share").fill("2");
+  for (const [at, share] of ["1", "4", "3", "2", "2"].entries()) {
+    await field(page, `Milestone ${at + 1} share`).fill(share);
+  }
   await button(page, "Review the changes").click();
   await button(page, "Propose these terms").click();
   await expect(panel(page, "Proposed terms")).toContainText("Talk");
   await actAs(page, "Worker");
-  await act(page, "Agree to these terms");
+  await button(await openAction(page, "Review new terms"), "Agree to these terms").click();
+  await steps.settled(page);
 
   const release = github.pull({ repo: REPO, number: 4, title: "Ship", files: adding("ship()") });
   await turnTo(page, "Release", "Worker");

@@ -170,7 +170,7 @@ fn describe(case: &CaseFile, account: Address, now: Time) {
     let offers = case.offers(account, now);
     for offer in &offers {
         let wording = wording::action(case, *offer, Reader::in_utc(account, now));
-        assert!(!wording.label.is_empty() && !wording.effect.contains("9999"), "{}", wording.effect);
+        assert!(!wording.label.is_empty() && !wording.effect.contains("9999-"), "{}", wording.effect);
     }
     assert!(next_step(case, &offers, account).is_none_or(|step| offers.contains(&step)));
     for need in needs(case, account, now) {

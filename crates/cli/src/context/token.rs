@@ -4,35 +4,58 @@ use std::time::Duration;
 
 use anyhow::{Context, Result};
 use normalize::{GITHUB_API, Reply, USER_AGENT};
-use reqwest::header::{AUTHORIZATION, HeaderMap, HeaderValue};
+use reqwest::header::{ACCEPT, AUTHORIZATION, HeaderMap, HeaderValue};
+use reqwest::{Method, RequestBuilder};
 
 use super::web::Github;
 
 pub(crate) const TOKEN: &str = "PROOFWORKS_GITHUB_TOKEN";
 const TIMEOUT: Duration = Duration::from_secs(30);
 
-/// Reads with the token if one is given, and sends it to GitHub alone. It may then see what is private, which validators cannot.
+/// GitHub's API, or a stand-in for it, with a token that is sent nowhere else.
+pub(crate) struct WithToken {
+    http: reqwest::Client,
+    base: String,
+}
+
+impl WithToken {
+    pub(crate) fn new(base: &str, token: &str) -> Result<Self> {
+        let mut value = HeaderValue::from_str(&format!("Bearer {}", normalize::text::trim(token)))?;
+        value.set_sensitive(true);
+        let accept = HeaderValue::from_static("application/vnd.github+json");
+        let headers = HeaderMap::from_iter([(AUTHORIZATION, value), (ACCEPT, accept)]);
+        let http = reqwest::Client::builder().user_agent(USER_AGENT).default_headers(headers);
+        Ok(Self { http: http.timeout(TIMEOUT).build()?, base: base.trim_end_matches('/').into() })
+    }
+
+    pub(crate) fn request(&self, method: Method, path: &str) -> RequestBuilder {
+        self.http.request(method, format!("{}{path}", self.base))
+    }
+
+    pub(crate) async fn get(&self, path: &str) -> Option<Reply> {
+        let response = self.request(Method::GET, path).send().await.ok()?;
+        let status = response.status().as_u16();
+        Some(Reply { status, content_type: None, body: response.bytes().await.ok()?.into() })
+    }
+}
+
+/// `None` for a URL that is not in GitHub's API.
+pub(crate) fn api_path(url: &str) -> Option<&str> {
+    url.strip_prefix(GITHUB_API).filter(|path| path.starts_with('/'))
+}
+
+/// Reads with the user's token if there is one. It may then see what is private, which validators cannot.
 pub(crate) struct Reader {
     github: Github,
-    with_token: Option<reqwest::Client>,
+    with_token: Option<WithToken>,
 }
 
 impl Reader {
     pub(crate) fn new(github: &Github) -> Result<Self> {
-        let client = |token: String| {
-            let mut value = HeaderValue::from_str(&format!("Bearer {}", normalize::text::trim(&token)))?;
-            value.set_sensitive(true);
-            let headers = HeaderMap::from_iter([(AUTHORIZATION, value)]);
-            anyhow::Ok(
-                reqwest::Client::builder()
-                    .user_agent(USER_AGENT)
-                    .default_headers(headers)
-                    .timeout(TIMEOUT)
-                    .build()?,
-            )
-        };
+        let base = github.policy(false).github.unwrap_or(GITHUB_API.into());
         let token = std::env::var(TOKEN).ok().filter(|token| !token.trim().is_empty());
-        Ok(Self { github: github.clone(), with_token: token.map(client).transpose().context(TOKEN)? })
+        let with_token = token.map(|token| WithToken::new(&base, &token)).transpose().context(TOKEN)?;
+        Ok(Self { github: github.clone(), with_token })
     }
 
     pub(crate) fn has_token(&self) -> bool {
@@ -40,16 +63,13 @@ impl Reader {
     }
 
     pub(crate) async fn get(&self, url: String) -> Option<Reply> {
-        let path = url.strip_prefix(GITHUB_API).filter(|path| path.starts_with('/'));
-        let Some((client, path)) = self.with_token.as_ref().zip(path) else {
+        let Some((api, path)) = self.with_token.as_ref().zip(api_path(&url)) else {
             return self.github.get(url).await;
         };
-        let base = self.github.policy(false).github.unwrap_or(GITHUB_API.into());
-        let response = client.get(format!("{}{path}", base.trim_end_matches('/'))).send().await.ok()?;
-        let status = response.status().as_u16();
-        if status == 401 {
+        let reply = api.get(path).await?;
+        if reply.status == 401 {
             note!("GitHub does not accept the token in {TOKEN}.");
         }
-        Some(Reply { status, content_type: None, body: response.bytes().await.ok()?.into() })
+        Some(reply)
     }
 }

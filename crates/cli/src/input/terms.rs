@@ -1,17 +1,17 @@
 //! A case's terms, as flags and in a file.
 
-use std::fs::File;
-use std::io::Read;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Error, Result, ensure};
+use anyhow::{Context, Error, Result};
 use client::{Address, Reason};
 use escrow::{EvidenceKind, Wei};
 use workflow::input::{self, Deadline};
 use workflow::terms::{self, Edit, Given, Milestone, Problems, Share, Source};
 
+use super::file::read_text;
+
 /// More than twenty milestones at their longest.
-const MAX_FILE_BYTES: u64 = 1 << 20;
+const MOST_MEGABYTES: u64 = 1;
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Terms")]
@@ -166,33 +166,6 @@ fn milestone([title, share, criteria]: &[String; 3]) -> Result<Milestone> {
     })
 }
 
-/// `-` is standard input.
 pub(crate) fn read_file(path: &Path) -> Result<Given> {
-    let input: Box<dyn Read> =
-        if path == "-" { Box::new(std::io::stdin()) } else { Box::new(File::open(path)?) };
-    let mut bytes = Vec::new();
-    input.take(MAX_FILE_BYTES + 1).read_to_end(&mut bytes)?;
-    decode(&bytes)
-}
-
-fn decode(bytes: &[u8]) -> Result<Given> {
-    ensure!(bytes.len() as u64 <= MAX_FILE_BYTES, "A terms file may be at most 1 MB.");
-    let (text, _, is_malformed) = encoding_rs::UTF_8.decode(bytes);
-    ensure!(!is_malformed && !text.contains('\0'), "The file is not UTF-8 text. Save it as UTF-8.");
-    terms::from_toml(&text).map_err(Error::msg)
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn a_file_is_read_in_the_encoding_that_its_mark_names() {
-        let marked = "\u{feff}title = 'Café'";
-        let utf16: Vec<u8> = marked.encode_utf16().flat_map(u16::to_le_bytes).collect();
-        for bytes in [marked.as_bytes(), &utf16] {
-            assert_eq!(decode(bytes).unwrap().title.as_deref(), Some("Café"));
-        }
-        assert!(decode(b"title = 'Caf\xe9'").unwrap_err().to_string().contains("UTF-8"));
-    }
+    terms::from_toml(&read_text(path, MOST_MEGABYTES)?).map_err(Error::msg)
 }

@@ -1,9 +1,10 @@
 //! Makes anyone's text safe to print: it cannot move the cursor, restyle or reorder the terminal.
 
+use normalize::text::is_direction_mark;
+
 /// Control characters, and the marks that reorder or break a line.
 pub(crate) fn is_unsafe(c: char) -> bool {
-    c.is_control()
-        || matches!(c, '\u{61c}' | '\u{200e}' | '\u{200f}' | '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+    c.is_control() || is_direction_mark(c) || matches!(c, '\u{2028}' | '\u{2029}')
 }
 
 /// `text` with its lines and tabs kept, and every other control character shown as `�`.

@@ -27,9 +27,12 @@ impl Submission {
     pub(crate) fn read(prompt: &str) -> Option<Self> {
         let sections = sections(prompt)?;
         let (mut criteria, mut files) = (Vec::new(), Vec::<File>::new());
+        // A row of a table of milestones is drafted as its name and then its deliverable.
+        let milestone = sections.iter().find(|section| section.heading == heading::MILESTONE);
+        let label = milestone.map(|title| format!("{}: ", title.text)).unwrap_or_default();
         for Section { heading, text } in &sections {
             if heading.starts_with(heading::CRITERION) {
-                criteria.push(text.clone());
+                criteria.push(text.strip_prefix(&label).unwrap_or(text).to_owned());
             } else if let Some(summary) = heading.strip_prefix(heading::FILE) {
                 files.push(File {
                     path: text.clone(),

@@ -44,8 +44,7 @@ pub(super) fn prose(markdown: &str) -> String {
 /// Anyone's text as one span of code, where GitHub makes no mention, link or reference of it.
 pub(super) fn quoted(text: &str, characters: usize) -> String {
     let text = normalize::clean_text(text).replace('`', "'");
-    let is_shown =
-        |c: &char| !c.is_control() && !matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
+    let is_shown = |c: &char| !c.is_control() && !normalize::text::is_direction_mark(*c);
     let line: String =
         text.split_whitespace().collect::<Vec<_>>().join(" ").chars().filter(is_shown).collect();
     format!("` {} `", shorten(&line, characters))

@@ -66,25 +66,25 @@ impl Visit<'_> {
         let mut has_acted = false;
         while let Some(request) = self.next_request() {
             let outcome = self.weigh(&request).await?;
-            let reaction = match outcome {
+            let is_done = match outcome {
                 Outcome::Later => break,
-                Outcome::Done => "+1",
-                Outcome::Ignored => "confused",
+                Outcome::Done => true,
+                Outcome::Ignored => false,
                 Outcome::Refused(Refused { sentence, shortfall, .. }) => {
                     self.replies
                         .push(format!("{}That was not done. {sentence}", mention(&[&request.by.login])));
                     shortfall.map_or(Ok(()), |error| self.go_past(error))?;
-                    "confused"
+                    false
                 }
             };
             self.journal.mark_handled(request.source);
-            if reaction == "+1" {
+            if is_done {
                 has_acted = true;
                 self.run.catch_up().await?;
                 self.read_cases().await?;
             }
             if let (Source::Comment(id), true) = (request.source, self.has_comment()) {
-                self.run.api.react(id, reaction).await;
+                self.run.api.react(id, if is_done { "+1" } else { "confused" }).await;
             }
         }
         Ok(has_acted)

@@ -1,7 +1,7 @@
 //! Strangers' text for a chat. Each service has its own escapes, and none stops a bare domain from becoming a link,
 //! so the characters that act are replaced by ones that only look like them.
 
-use normalize::text::{is_blank, shorten, trim};
+use normalize::text::{is_blank, is_direction_mark, shorten, trim};
 
 const LONGEST: usize = 80;
 
@@ -21,12 +21,8 @@ pub(super) fn inert(text: &str) -> String {
         '@' | '#' | '&' | '*' | '_' | '~' | '|' | '\\' | '$' => {
             char::from_u32(u32::from(c) + 0xfee0).unwrap_or(' ')
         }
-        '\u{61c}'
-        | '\u{200b}'..='\u{200f}'
-        | '\u{202a}'..='\u{202e}'
-        | '\u{2060}'..='\u{2069}'
-        | '\u{e0000}'..='\u{e007f}' => ' ',
-        c if c.is_control() || is_blank(c) => ' ',
+        '\u{200b}'..='\u{200d}' | '\u{2060}'..='\u{2065}' | '\u{e0000}'..='\u{e007f}' => ' ',
+        c if c.is_control() || is_blank(c) || is_direction_mark(c) => ' ',
         c => c,
     };
     text.chars().map(replace).collect()

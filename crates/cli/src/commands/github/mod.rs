@@ -16,6 +16,7 @@ use workflow::input;
 
 use self::host::Job;
 use crate::context::session::Session;
+use crate::context::token::WithToken;
 use crate::input::{site, terms};
 use crate::render::exit::Exit;
 use crate::render::{output, progress, text, view};
@@ -89,7 +90,7 @@ pub(crate) async fn run(session: &Session, args: Args) -> Result<()> {
     let settings = args.settings(session.client.network())?;
     let token =
         std::env::var("GITHUB_TOKEN").context("Set GITHUB_TOKEN to a token that may comment on issues")?;
-    let job = Job::new(args.api.as_str(), &token)?;
+    let job = Job(WithToken::new(args.api.as_str(), &token).context("GITHUB_TOKEN")?);
     let event = match &args.event {
         Some(path) => {
             Event::read(&std::fs::read_to_string(path).with_context(|| path.display().to_string())?)?

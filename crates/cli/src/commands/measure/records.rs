@@ -1,26 +1,22 @@
 //! Reads a file of JSON records: one to a line, spread over several, or in an array.
 
-use std::fs::File;
-use std::io::Read;
 use std::path::Path;
 
-use anyhow::{Context, ensure};
+use anyhow::Context;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Deserializer};
 use serde_json::Value;
 
-const MAX_MEGABYTES: u64 = 256;
+use crate::input::file::read_text;
+
+const MOST_MEGABYTES: u64 = 256;
 
 pub(super) fn read<T: DeserializeOwned>(path: &Path) -> anyhow::Result<Vec<T>> {
     parse(path).with_context(|| format!("{} cannot be read as JSON Lines", path.display()))
 }
 
 fn parse<T: DeserializeOwned>(path: &Path) -> anyhow::Result<Vec<T>> {
-    let mut bytes = Vec::new();
-    let size = File::open(path)?.take((MAX_MEGABYTES << 20) + 1).read_to_end(&mut bytes)?;
-    ensure!(size as u64 <= MAX_MEGABYTES << 20, "it is over {MAX_MEGABYTES} MB");
-    let (text, _, is_damaged) = encoding_rs::UTF_8.decode(&bytes);
-    ensure!(!is_damaged, "it is not UTF-8 text; save it as UTF-8");
+    let text = read_text(path, MOST_MEGABYTES)?;
     // Answers copied from a chat come in a Markdown code block. Its lines stay, so errors name the right ones.
     let lines: Vec<&str> = text.lines().map(|line| if line.starts_with("```") { "" } else { line }).collect();
     let text = lines.join("\n");

@@ -1,7 +1,5 @@
 //! The issue that a case is drafted from.
 
-use std::fs::File;
-use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
@@ -11,11 +9,12 @@ use serde_json::Value;
 use workflow::terms::{self, CriteriaFrom, Drafted, Given, Split};
 
 use crate::context::web::Github;
+use crate::input::file::read_text;
 use crate::render::exit::Exit;
 use crate::render::text;
 
 /// More than GitHub's longest issue, with every character escaped.
-const MAX_FILE_BYTES: u64 = 1 << 20;
+const MOST_MEGABYTES: u64 = 1;
 /// Of what was left out.
 const SHOWN_LINES: usize = 30;
 
@@ -37,23 +36,9 @@ pub(super) async fn read(link: &str, file: Option<PathBuf>, github: &Github) -> 
     Ok(issue)
 }
 
+/// Reads an issue as a forge's API or `gh issue view --json` gives it.
 fn read_file(path: &Path) -> Result<Issue> {
-    let mut bytes = Vec::new();
-    File::open(path)?.take(MAX_FILE_BYTES + 1).read_to_end(&mut bytes)?;
-    parse(&bytes)
-}
-
-/// Reads an issue as a forge's API or `gh issue view --json` gives it, in UTF-8 or as PowerShell saves it.
-fn parse(bytes: &[u8]) -> Result<Issue> {
-    ensure!(bytes.len() as u64 <= MAX_FILE_BYTES, "An issue's file may be at most 1 MB.");
-    // A byte-order mark overrides this. Without one, UTF-16 shows in the half of the first character that is zero.
-    let encoding = match bytes {
-        [0, _, ..] => encoding_rs::UTF_16BE,
-        [_, 0, ..] => encoding_rs::UTF_16LE,
-        _ => encoding_rs::UTF_8,
-    };
-    let (text, _, is_malformed) = encoding.decode(bytes);
-    ensure!(!is_malformed, "The file is not UTF-8 or UTF-16 text. Save it as UTF-8.");
+    let text = read_text(path, MOST_MEGABYTES)?;
     ensure!(!trim(&text).is_empty(), "The file is empty.");
     let json: Value =
         serde_json::from_str(text.trim_end_matches(is_blank)).context("The file is not valid JSON")?;

@@ -74,6 +74,6 @@ pub(super) fn html_heading(html: &str) -> Option<(&str, &str)> {
 /// Whether a character takes no room, or reorders those that do. The joiners are part of some scripts, and stay.
 pub(super) fn is_unseen(c: char) -> bool {
     c.is_control() && !c.is_whitespace()
-        || matches!(c, '\u{ad}' | '\u{200b}' | '\u{200e}' | '\u{200f}' | '\u{202a}'..='\u{202e}' | '\u{feff}')
-        || matches!(c, '\u{2060}'..='\u{2069}' | '\u{e0000}'..='\u{e01ef}')
+        || normalize::text::is_direction_mark(c)
+        || matches!(c, '\u{ad}' | '\u{200b}' | '\u{feff}' | '\u{2060}'..='\u{2065}' | '\u{e0000}'..='\u{e01ef}')
 }

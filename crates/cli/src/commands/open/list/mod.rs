@@ -6,8 +6,6 @@
 mod plan;
 mod report;
 
-use std::fs::File;
-use std::io::Read;
 use std::path::Path;
 
 use anyhow::{Context, Error, Result, ensure};
@@ -20,10 +18,11 @@ use self::plan::{Item, State};
 use super::once::Once;
 use crate::context::session::Session;
 use crate::context::web::Github;
+use crate::input::file::read_text;
 use crate::render::output;
 use crate::send::operator::{self, Operator};
 
-const MAX_FILE_BYTES: u64 = 2 << 20;
+const MOST_MEGABYTES: u64 = 2;
 
 pub(super) async fn run(session: &Session, path: &Path, defaults: &Given, github: &Github) -> Result<()> {
     ensure!(
@@ -60,18 +59,7 @@ pub(super) async fn run(session: &Session, path: &Path, defaults: &Given, github
 }
 
 fn read(path: &Path, defaults: &Given) -> Result<List> {
-    let input: Box<dyn Read> =
-        if path == "-" { Box::new(std::io::stdin()) } else { Box::new(File::open(path)?) };
-    let mut bytes = Vec::new();
-    input.take(MAX_FILE_BYTES + 1).read_to_end(&mut bytes)?;
-    ensure!(
-        !bytes.starts_with(b"PK\x03\x04"),
-        "This is a workbook or an archive. Save the sheet as \"CSV UTF-8\"."
-    );
-    ensure!(bytes.len() as u64 <= MAX_FILE_BYTES, "A list may be at most 2 MB. Split it into several files.");
-    let (text, _, is_malformed) = encoding_rs::UTF_8.decode(&bytes);
-    ensure!(!is_malformed && !text.contains('\0'), "The file is not UTF-8 text. Save it as \"CSV UTF-8\".");
-    terms::from_list(&text, defaults).map_err(Error::msg)
+    terms::from_list(&read_text(path, MOST_MEGABYTES)?, defaults).map_err(Error::msg)
 }
 
 async fn fund(
