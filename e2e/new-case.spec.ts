@@ -325,12 +325,10 @@ test("a grant's table becomes a hire whose milestones have their own evidence an
   await page.reload();
   await expect(field(page, "Any repository")).toBeChecked();
   await expectAccessible(page);
-  await shots(page, "form");
   await button(page, "Seal new case").click();
   const summary = page.getByRole("dialog");
   await expect(summary).toContainText(`A web page, due ${inDays(90)} 23:59`);
   await expect(summary).toContainText(/RepositoryAny/);
-  await shots(page, "summary");
   await button(summary, "Back").click();
   const id = await steps.confirmCase(page);
 
@@ -338,7 +336,6 @@ test("a grant's table becomes a hire whose milestones have their own evidence an
   await expect(plan).toContainText(`Text, due ${inDays(3)} 23:59`);
   await steps.moveClock(page, "+7 days");
   await expect(plan).toContainText("LATE");
-  await shots(page, "case");
   await steps.act(page, "Extend due date", { "New due date": inDays(20) });
   await expect(plan).not.toContainText("LATE");
   await steps.actAs(page, "Worker");
@@ -351,16 +348,8 @@ test("a grant's table becomes a hire whose milestones have their own evidence an
 test("a table that is pasted from a spreadsheet is offered as milestones", async ({ page }) => {
   await page.goto("./new");
   await field(page, "Criteria").fill(GRANT.map((row) => row.join("\t")).join("\n"));
-  await shots(page, "paste");
   await button(page, "Make 5 milestones").click();
   await expect(field(page, "Milestone 4 criteria")).toHaveValue("- Manual: Explains each flag");
   await expect(field(page, "Criteria")).toHaveValue("");
   await expect(field(page, "Description (optional)")).toHaveValue(/Video/);
 });
-
-async function shots(page: Page, name: string) {
-  for (const width of [390, 1280]) {
-    await page.setViewportSize({ width, height: 900 });
-    await page.screenshot({ path: `/tmp/ms-${name}-${width}.png`, fullPage: name !== "summary" });
-  }
-}

@@ -138,7 +138,7 @@ export async function fillCase(page: Page, fields: CaseFields = {}): Promise<voi
 
 /** It is open already if a kept draft has changed any of them. */
 export async function openMoreTerms(page: Page): Promise<void> {
-  const summary = page.getByText("More terms");
+  const summary = page.getByText("More terms:");
   if ((await summary.locator("..").getAttribute("open")) === null) await summary.click();
 }
 

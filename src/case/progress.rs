@@ -1,6 +1,6 @@
 //! Where a case stands: its heading, its milestones, and the track from funding to settlement.
 
-use escrow::{CaseFile, Milestone, Time};
+use escrow::{Case, CaseFile, Milestone, Time};
 use leptos::prelude::*;
 use workflow::format::brief_gen;
 use workflow::next_step::entry_note;
@@ -22,7 +22,10 @@ pub(super) fn heading(Shown { case, now, .. }: Shown) -> AnyView {
     let sum = |part: fn(&Milestone) -> u128| case.milestones.iter().map(part).sum();
     let sums = [("Paid", sum(|milestone| milestone.paid)), ("Refunded", sum(|milestone| milestone.refunded))];
     list.extend(sums.into_iter().filter(|(_, wei)| *wei > 0).map(|(name, wei)| (name, amount(wei))));
-    list.extend(summary.due.map(|until| ("Time left", view! { <TimeLeft until /> }.into_any())));
+    // One milestone's due date passing does not end the case's time.
+    let is_late = (0..case.milestones.len()).any(|index| case.is_late(index, now));
+    let due = if is_late { Case { updated_at: now, ..case.case.clone() }.summary().due } else { summary.due };
+    list.extend(due.map(|until| ("Time left", view! { <TimeLeft until /> }.into_any())));
     let status = summary.status_at(now);
     view! {
         <header class="case-heading">

@@ -92,8 +92,8 @@ impl Fields {
                         hint="One to a line. The work is judged against these words."
                     />
                     {self.checker_note()}
-                    {self.table_offer()}
                 </div>
+                {self.table_offer()}
                 <div>
                     <Field
                         label="Description (optional)" value=description

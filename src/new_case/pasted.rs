@@ -33,7 +33,8 @@ impl Fields {
                 criteria.set(String::new());
                 focus_when_drawn(row_selector(0) + " input");
             };
-            let note = paragraph("hint", "This text prices milestones. It then moves to the description.");
+            let note =
+                paragraph("hint", "This text prices milestones. Making them moves it to the description.");
             Some(row(vec![button(Look::Plain, label, take), note]))
         };
         let rest = move || left_out_list(&left_out.read()).filter(|_| row_count.get() > 0);

@@ -86,6 +86,7 @@ fn wanted() -> Vec<String> {
             "lapsed with nobody drawn",
             "refusal BEACON_UNREACHABLE",
             "refusal JUROR_REPLACED",
+            "refusal MILESTONE_LATE",
             "ruled by one vote",
             "ruled by outdated votes",
             "ruled when the last party passed",
