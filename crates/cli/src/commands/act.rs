@@ -82,7 +82,7 @@ pub(crate) enum Command {
         #[command(flatten)]
         on: OnEntry,
         #[command(flatten)]
-        github: Github,
+        github: Box<Github>,
     },
     /// Do what is due on an entry: accept its verdict, pay it, end it or release held pay
     Finalize(OnEntry),
