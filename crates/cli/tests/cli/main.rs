@@ -2,6 +2,7 @@
 
 mod advice;
 mod cases;
+mod deliveries;
 mod drafting;
 mod evidence;
 mod export;
@@ -10,6 +11,7 @@ mod forges;
 mod format_1;
 mod funders;
 mod github;
+mod grants;
 mod guards;
 mod hearings;
 mod inputs;

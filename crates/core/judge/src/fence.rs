@@ -34,6 +34,8 @@ pub mod heading {
     pub const SOURCE_GONE: &str = "THE SOURCE CAN NO LONGER BE READ";
     pub const SOURCE_MAY_DIFFER: &str =
         "THE SOURCE MAY HAVE CHANGED SINCE FUNDING: WHERE THEY CONFLICT, THE CASE DESCRIPTION HOLDS";
+    pub const PARTS: &str = "THE WORK IS IN PARTS, WHICH ARE JUDGED TOGETHER: ";
+    pub const PART: &str = "PART ";
     pub const LINK: &str = "SUBMITTED LINK";
     pub const UNREAD_LINK: &str = "SUBMITTED LINK, NOT FETCHED: IT SHOWS NOTHING";
     pub const PROOF_TEXT: &str = "PROOF TEXT";
@@ -45,7 +47,8 @@ pub mod heading {
     pub const PULL_TITLE: &str = "PULL REQUEST TITLE";
     pub const PULL_DESCRIPTION: &str = "PULL REQUEST DESCRIPTION";
     pub const DIFF: &str = "DIFF: ";
-    pub const MORE_FILES: &str = "NO MORE FILES THAN THESE CAN BE LISTED: OTHERS MAY HAVE CHANGED";
+    /// For every forge. The digests of verdicts on chain hold these words.
+    pub const MORE_FILES: &str = "GITHUB LISTS NO MORE FILES THAN THESE: OTHERS MAY HAVE CHANGED";
     pub const FILE: &str = "FILE: ";
     pub const PREVIOUS_PATH: &str = "WAS";
     pub const PATCH: &str = "PATCH";
@@ -89,6 +92,10 @@ impl Fence {
             previous = c;
         }
         self.0.push('\n');
+    }
+
+    pub(crate) fn append(&mut self, other: &Self) {
+        self.0.push_str(&other.0);
     }
 
     /// The hash of what has been written, before its spacing is marked.
