@@ -92,7 +92,12 @@ test("a grant of five milestones is delivered as a document, pull requests and l
   await expect(seen.getByRole("status")).toContainText(/fail.*\/pull\/19.*no public pull request/i);
   await field(form, "Pull request link").fill(listed([...pulls, design]));
   await button(form, "Check before submitting").click();
-  await expect(seen.locator(".parts > li")).toHaveText([/\+lex/, /\+parse/, /\+check/, /Validators fetch/]);
+  await expect(seen.locator(".parts > li")).toHaveText([
+    /\+lex/,
+    /\+parse/,
+    /\+check/,
+    /Validators fetch/,
+  ]);
   await expect(seen.getByRole("status")).not.toContainText(/fail|wait/i);
   await expectAccessible(page);
   await shot(page, "check");
