@@ -10,6 +10,7 @@ use crate::beacon::Beacon;
 use crate::model::Model;
 use crate::oracle::{Note, Notes, Oracle, Role};
 use crate::sample_repository::{self, Reader};
+use crate::stop::Watch;
 use crate::vm::prompt::Prompt;
 use crate::web::WebPolicy;
 use crate::world::{Request, Response, World};
@@ -45,6 +46,7 @@ pub(crate) struct LiveOracle<'a> {
     is_studio: bool,
     aborted: Cell<bool>,
     prompts: Cell<u64>,
+    stop: Watch<'a>,
 }
 
 impl<'a> LiveOracle<'a> {
@@ -55,9 +57,10 @@ impl<'a> LiveOracle<'a> {
         beacon: Beacon,
         judge: Judge,
         is_studio: bool,
+        stop: Watch<'a>,
     ) -> Self {
         let (fetched, notes, aborted, prompts) = Default::default();
-        Self { world, policy, reader, beacon, judge, fetched, notes, is_studio, aborted, prompts }
+        Self { world, policy, reader, beacon, judge, fetched, notes, is_studio, aborted, prompts, stop }
     }
 
     /// How many prompts the judge has been given.
@@ -125,9 +128,15 @@ impl Oracle for LiveOracle<'_> {
             }
             Judge::Model(model) => {
                 let max_tokens = if self.is_studio { STUDIO_MAX_TOKENS } else { prompt.max_tokens };
-                let answer = model.ask(self.world, &Prompt { max_tokens, ..prompt }).await;
-                self.aborted.set(self.is_studio && role == Role::Leader && answer.is_err());
-                ("model", "model", answer)
+                let answer =
+                    self.stop.wait_for(model.ask(self.world, &Prompt { max_tokens, ..prompt })).await;
+                // A Studio would try a stopped judging again, for ever.
+                self.aborted.set(self.is_studio && role == Role::Leader && matches!(answer, Some(Err(_))));
+                (
+                    "model",
+                    "model",
+                    answer.unwrap_or_else(|| Err("The model was stopped before it answered.".into())),
+                )
             }
         };
         self.notes.borrow_mut().judge = Some(judge.into());

@@ -23,6 +23,7 @@ mod own_contract;
 mod rpc;
 mod sample_repository;
 pub mod samples;
+mod stop;
 mod store;
 pub mod testkit;
 mod vm;

@@ -1,5 +1,6 @@
 //! Asking a language model over HTTP.
 
+use futures_util::future::{Either, select};
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value, json};
 
@@ -7,6 +8,7 @@ use crate::vm::prompt::Prompt;
 use crate::world::{Peer, Request, Response, World};
 
 const MAX_QUOTED_CHARS: usize = 300;
+const CHECK_MS: u32 = 10_000;
 
 /// A model behind an OpenAI-compatible endpoint. It has no `Debug`, so that its key is not logged.
 #[derive(Clone, Serialize, Deserialize)]
@@ -53,6 +55,22 @@ impl Model {
             if !drop_refused_setting(&mut body, &response) {
                 return self.answer(prompt, &response);
             }
+        }
+    }
+
+    /// Whether its server answers and takes the key. It asks for the list of models, which costs nothing.
+    pub(crate) async fn check(&self, world: &dyn World) -> Result<(), String> {
+        let mut request = Request { method: "GET".into(), body: None, ..self.request(&Map::new()) };
+        request.url = format!("{}models", request.url.trim_end_matches("chat/completions"));
+        let status = match select(world.http(&request, Peer::Model), world.sleep(CHECK_MS)).await {
+            Either::Left((response, _)) => response.map(|response| response.status),
+            Either::Right(_) => Err("It did not answer in time.".into()),
+        };
+        match status.map_err(|reason| format!("The model could not be reached. {reason}"))? {
+            401 | 403 => Err("The model's server refused the request: check the key.".into()),
+            status @ 500.. => Err(format!("The model's server answered with status {status}.")),
+            // Not every server has the list.
+            _ => Ok(()),
         }
     }
 

@@ -14,6 +14,7 @@ use crate::judge::{Judge, LiveOracle, Ruling};
 use crate::kind::NodeKind;
 use crate::oracle::{Notes, Oracle};
 use crate::own_contract;
+use crate::stop::Stop;
 use crate::store::{Lock, Store};
 use crate::vm::frame::Mode;
 use crate::web::WebPolicy;
@@ -75,6 +76,7 @@ pub struct Node {
     pub(crate) ruling: RefCell<Option<Ruling>>,
     /// By the id of the transaction that met it.
     pub(crate) outages: RefCell<HashMap<B256, Outage>>,
+    pub(crate) stop: Stop,
     pub(crate) gate: RefCell<Gate>,
 }
 
@@ -102,6 +104,7 @@ impl Node {
             leader: RefCell::default(),
             ruling: RefCell::default(),
             outages: RefCell::default(),
+            stop: Stop::default(),
         };
         let guard = node.store.lock(Lock::Journal).await.map_err(OpenError::Failed)?;
         if !node.config.discard {
@@ -203,6 +206,7 @@ impl Node {
             Beacon { time: self.time(&self.chain.borrow()), relays_down: self.relays_down.get() },
             judge,
             self.config.kind.is_studio(),
+            self.stop.watch(),
         ))
     }
 

@@ -99,6 +99,11 @@ impl Node {
                 self.outages.take();
                 return ok(described);
             }
+            "sandbox_checkJudge" => {
+                let Some(model) = self.store.model().await? else { return ok(None::<String>) };
+                return ok(model.check(&*self.world).await.err());
+            }
+            "sandbox_stopJudging" => self.stop.pull(),
             "sandbox_reset" | "sandbox_seedSamples" | "sandbox_setJurors" => {
                 self.change_own_contract(method, params).await?;
                 return self.info().await;
@@ -142,6 +147,7 @@ impl Node {
         let done = match method {
             "sandbox_reset" => {
                 let ResetParam { samples, jurors } = params.get::<Option<_>>(0)?.unwrap_or_default();
+                self.stop.pull();
                 self.ruling.take();
                 self.outages.take();
                 self.update(|chain| {

@@ -29,6 +29,8 @@ pub(crate) struct Outside {
     pub(crate) web: RefCell<Option<Web>>,
     pub(crate) requests: RefCell<Vec<Request>>,
     pub(crate) journal: RefCell<Vec<Vec<u8>>>,
+    /// No request is ever answered.
+    pub(crate) hangs: Cell<bool>,
     pub(crate) disk_is_full: Cell<bool>,
     model: RefCell<Option<Model>>,
 }
@@ -50,6 +52,9 @@ impl World for Link {
 
     fn http<'a>(&'a self, request: &'a Request, _: Peer) -> LocalBoxFuture<'a, Result<Response, String>> {
         self.outside.requests.borrow_mut().push(request.clone());
+        if self.outside.hangs.get() {
+            return std::future::pending().boxed_local();
+        }
         let response = self.outside.web.borrow().as_ref().and_then(|web| web(request));
         ready(response.ok_or_else(|| "Connection refused.".into())).boxed_local()
     }

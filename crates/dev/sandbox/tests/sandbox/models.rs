@@ -1,6 +1,7 @@
 //! What a validator's model is sent, and what its server may send back.
 
-use escrow::{Action, Brief, EvidenceKind, Grading, Status, Terms};
+use escrow::{Action, Brief, Command, EvidenceKind, Grading, Status, Terms};
+use futures_util::FutureExt;
 use judge::fence::unquote;
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
@@ -35,6 +36,47 @@ fn judged(kind: NodeKind, serve: impl Fn(&Value) -> (u16, Value) + 'static) -> (
 
 fn says(content: impl Into<Value>) -> (u16, Value) {
     (200, json!({ "choices": [{ "message": { "content": content.into() } }] }))
+}
+
+#[test]
+fn a_model_that_hangs_is_stopped_and_the_work_can_be_judged_again() {
+    for kind in [NodeKind::Sandbox, NodeKind::Studio] {
+        let rig = Rig::new(kind);
+        rig.submitted_case(Terms { grading: Grading::Graded, ..say_done() }, "");
+        rig.call("sandbox_setJudge", json!([{ "url": "http://localhost:11434", "model": "tiny" }]));
+        rig.outside.hangs.set(true);
+        let evaluate = send_as(WORKER, &Command::act(1, None, Action::Evaluate), 0);
+        let sent = rig.node.handle(&request("sandbox_sendAs", evaluate)).now_or_never().unwrap();
+        let id = serde_json::from_str::<Value>(&sent).unwrap()["result"].take();
+        let mut work = Box::pin(rig.node.work());
+        assert!(work.as_mut().now_or_never().is_none());
+
+        rig.call("sandbox_stopJudging", json!([]));
+        assert_eq!(work.now_or_never(), Some(Ok(())));
+        assert!(rig.call("sandbox_notes", json!([id])).to_string().contains("was stopped"));
+        assert_eq!((rig.statuses()[0], rig.outside.requests.take().len()), (Status::Submitted, 1));
+
+        rig.outside.hangs.set(false);
+        rig.outside.web.replace(Some(Box::new(|_| Some(Response::new(200, says(READING).1.to_string())))));
+        rig.act(WORKER, 1, Action::Evaluate);
+        assert_ne!(rig.statuses()[0], Status::Submitted);
+    }
+}
+
+#[test]
+fn a_check_says_why_the_model_cannot_be_asked() {
+    let rig = Rig::new(NodeKind::Sandbox);
+    let check = || rig.call("sandbox_checkJudge", json!([])).as_str().map(String::from);
+    assert_eq!(check(), None);
+    rig.call("sandbox_setJudge", json!([{ "url": "http://localhost:11434", "model": "tiny" }]));
+    assert!(check().unwrap().contains("Connection refused"));
+    assert_eq!(rig.outside.requests.take()[0].url, "http://localhost:11434/v1/models");
+    for (status, is_usable) in [(200, true), (404, true), (401, false), (503, false)] {
+        rig.outside.web.replace(Some(Box::new(move |_| Some(Response::new(status, "")))));
+        assert_eq!(check().is_none(), is_usable, "{status}");
+    }
+    rig.outside.hangs.set(true);
+    assert!(check().unwrap().contains("in time"));
 }
 
 #[test]
