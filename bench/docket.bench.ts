@@ -8,18 +8,18 @@ interface FirstRows {
   requests: number;
 }
 
-/** Opens `url`, and notes from inside the page when its first row appears. */
-async function firstRows(page: Page, url: string): Promise<FirstRows> {
-  await page.addInitScript(() => {
+/** Opens `url`, and notes from inside the page when its first row, or any other `selector`, appears. */
+async function firstRows(page: Page, url: string, selector = "[data-row]"): Promise<FirstRows> {
+  await page.addInitScript((awaited) => {
     performance.setResourceTimingBufferSize(100_000);
     new MutationObserver((_, observer) => {
-      if (!document.querySelector("[data-row]")) return;
+      if (!document.querySelector(awaited)) return;
       performance.mark("rows");
       observer.disconnect();
     }).observe(document, { childList: true, subtree: true });
-  });
+  }, selector);
   await page.goto(url, { waitUntil: "commit" });
-  await expect(page.locator("[data-row]").first()).toBeVisible();
+  await expect(page.locator(selector).first()).toBeVisible();
   return page.evaluate(() => {
     const milliseconds = performance.getEntriesByName("rows")[0].startTime;
     const answered = performance
@@ -98,6 +98,42 @@ test("cold start", async ({ browser, app, baseline, chainOf, relayTo }) => {
     result: `${whole(ours)} ms, ${(theirs / ours).toFixed(1)} times faster`,
     baseline: `${whole(theirs)} ms`,
     holds: theirs >= 10 * ours,
+  });
+});
+
+test.describe("on a phone's line", () => {
+  test.use({ latencyMs: 150 });
+
+  test("slow start", async ({ browser, app, baseline, chainOf, relayTo }) => {
+    const { query } = await relayTo(await chainOf(1000));
+    const time = (runs: number, url: string, selector?: string): Promise<number> =>
+      medianOf(runs, () =>
+        inNewProfile(browser, async (page) => {
+          const session = await page.context().newCDPSession(page);
+          await session.send("Network.enable");
+          await session.send("Network.emulateNetworkConditions", {
+            offline: false,
+            latency: 0,
+            downloadThroughput: 1_600_000 / 8,
+            uploadThroughput: 750_000 / 8,
+          });
+          return (await firstRows(page, url, selector)).milliseconds;
+        }),
+      );
+    const [ours, theirs] = [await time(5, app + query), await time(1, baseline + query)];
+    report({
+      measure: "Cold start to first rows, 1,000 cases, 150 ms latency and 1.6 Mbit/s",
+      target: "15 times faster",
+      result: `${whole(ours)} ms, ${(theirs / ours).toFixed(1)} times faster`,
+      baseline: `${whole(theirs)} ms`,
+      holds: theirs >= 15 * ours,
+    });
+    report({
+      measure: "The same from a link to a case, until the case shows",
+      target: "none",
+      result: `${whole(await time(5, `${app}case/1${query}`, "[data-testid=status]"))} ms`,
+      baseline: `${whole(ours)} ms for the docket`,
+    });
   });
 });
 

@@ -1,4 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
+import { brotliCompressSync } from "node:zlib";
 import { type Browser, test as base, type Page } from "@playwright/test";
 import { buildSync } from "esbuild";
 import type { ChainNode } from "../e2e/harness/node.ts";
@@ -21,6 +22,8 @@ export interface Relay {
 }
 
 interface Fixtures {
+  /** What every response is delayed by. Choose with `test.use({ latencyMs: 150 })`. */
+  latencyMs: number;
   /** The app's address, across the latency. */
   app: string;
   /** The baseline page's address, across the latency. */
@@ -40,6 +43,19 @@ export function baselineScript(): Buffer {
   return Buffer.from(outputFiles[0].contents);
 }
 
+const compressed = new Map<string, Buffer>();
+
+/** Compresses files as a host does. The sandbox's worker is left alone, since it would take too long. */
+function withBrotli(handle: Handler): Handler {
+  return async (request) => {
+    const [reply, path] = [await handle(request), request.url.pathname];
+    if (!Buffer.isBuffer(reply.body) || path.startsWith("/sandbox-worker")) return reply;
+    const body = compressed.get(path) ?? brotliCompressSync(reply.body);
+    compressed.set(path, body);
+    return { ...reply, headers: { ...reply.headers, "content-encoding": "br" }, body };
+  };
+}
+
 export const test = base.extend<Fixtures, { chainOf: (cases: number) => Promise<ChainNode> }>({
   chainOf: [
     // biome-ignore lint/correctness/noEmptyPattern: Playwright reads dependencies from this pattern.
@@ -55,11 +71,12 @@ export const test = base.extend<Fixtures, { chainOf: (cases: number) => Promise<
     { scope: "worker" },
   ],
 
-  // biome-ignore lint/correctness/noEmptyPattern: as above.
-  serveSlowly: async ({}, use) => {
+  latencyMs: [LATENCY_MS, { option: true }],
+
+  serveSlowly: async ({ latencyMs }, use) => {
     const servers: Server[] = [];
     await use(async (handle) => {
-      const server = await serve((request) => sleep(LATENCY_MS).then(() => handle(request)));
+      const server = await serve((request) => sleep(latencyMs).then(() => handle(request)));
       servers.push(server);
       return server;
     });
@@ -67,7 +84,7 @@ export const test = base.extend<Fixtures, { chainOf: (cases: number) => Promise<
   },
 
   app: async ({ serveSlowly }, use) => {
-    await use(`${(await serveSlowly(vercelSite(() => ({ status: 404 })))).url}/`);
+    await use(`${(await serveSlowly(withBrotli(vercelSite(() => ({ status: 404 }))))).url}/`);
   },
 
   baseline: async ({ serveSlowly }, use) => {
@@ -75,7 +92,7 @@ export const test = base.extend<Fixtures, { chainOf: (cases: number) => Promise<
     const html = '<!doctype html><script type="module" src="page.js"></script>';
     const page = { headers: { "content-type": "text/html" }, body: html };
     await use(
-      `${(await serveSlowly(({ url }) => (url.pathname === "/page.js" ? script : page))).url}/`,
+      `${(await serveSlowly(withBrotli(({ url }) => (url.pathname === "/page.js" ? script : page)))).url}/`,
     );
   },
 

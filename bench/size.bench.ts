@@ -1,6 +1,6 @@
 import { execFileSync } from "node:child_process";
 import { readdirSync, readFileSync, statSync } from "node:fs";
-import { dirname, extname, join } from "node:path";
+import { basename, dirname, extname, join } from "node:path";
 import { brotliCompressSync } from "node:zlib";
 import { type Browser, expect } from "@playwright/test";
 import { fromRoot, siteFolder } from "../e2e/harness/paths.ts";
@@ -35,28 +35,46 @@ function kilobytesOf(files: string[]): number {
 
 test("first load", async ({ browser, app, chainOf, relayTo }) => {
   const { query } = await relayTo(await chainOf(1000));
-  const onNode = await filesFor(browser, app + query, "[data-row]");
-  const files = [...new Set([...onNode, ...(await filesFor(browser, app, "[data-row]"))])];
+  const files = await filesFor(browser, app + query, "[data-row]");
   const total = kilobytesOf(files);
   const byType = ["wasm", "woff2", "js", "html", "svg"].map(
     (type) => `${type} ${whole(kilobytesOf(files.filter((file) => file.endsWith(type))))}`,
   );
   report({
-    measure: "First load with brotli, without the sandbox",
-    target: "at most 300 KB, ideally 150",
+    measure: "First load of the docket with brotli, on a node",
+    target: "at most 200 KB",
     result: `${whole(total)} KB (${byType.join(", ")})`,
     baseline: `${whole(brotliKilobytes(baselineScript()))} KB for the baseline's script alone`,
-    holds: total <= 300,
+    holds: total <= 200,
   });
 
-  const forCase = await filesFor(browser, `${app}case/1${query}`, "[data-testid=status]");
+  // Only a description that is on screen asks for files that the page has not preloaded.
+  const described = await filesFor(browser, `${app}case/1${query}`, ".markdown");
+  const { parts: preloaded } = JSON.parse(
+    /id="head-start">(.*)<\/template>/.exec(
+      readFileSync(join(siteFolder, "index.html"), "utf8"),
+    )?.[1] ?? "",
+  );
+  const forCase = described.filter(
+    (file) => !/(split|chunk)_\w+\.wasm$/.test(file) || preloaded.case.includes(basename(file)),
+  );
+  report({
+    measure: "The same from a link to a case",
+    target: "at most 260 KB",
+    result: `${whole(kilobytesOf(forCase))} KB, and ${whole(kilobytesOf(described))} KB with its Markdown drawn`,
+    baseline: `${whole(total)} KB for the docket`,
+    holds: kilobytesOf(forCase) <= 260,
+  });
+
+  const onSandbox = await filesFor(browser, app, "[data-row]");
   const folder = dirname(files.find((file) => file.endsWith(".wasm")) ?? "");
   const parts = readdirSync(join(siteFolder, folder)).map((name) => join(folder, name));
   report({
-    measure: "The same from a link to a case, and with every part",
-    target: "none",
-    result: `${whole(kilobytesOf(forCase))} KB and ${whole(kilobytesOf([...new Set([...files, ...parts])]))} KB`,
-    baseline: `${whole(total)} KB for the docket`,
+    measure: "The docket on the browser's sandbox, without its worker; and every part",
+    target: "at most 300 KB; none",
+    result: `${whole(kilobytesOf(onSandbox))} KB; ${whole(kilobytesOf([...new Set([...files, ...parts])]))} KB`,
+    baseline: "none",
+    holds: kilobytesOf(onSandbox) <= 300,
   });
 });
 

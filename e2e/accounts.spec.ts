@@ -37,6 +37,19 @@ test("burners are never replaced without asking, and an export brings them back"
   expect(await addressOf(page, "Creator")).toBe(creator);
 });
 
+test("keys are imported into a fresh profile without a question", async ({ page }) => {
+  const keys = ["1", "2", "3", "4", "5"].map((digit) => `0x${digit.repeat(64)}`);
+  const exported = JSON.stringify({ version: 1, items: keys });
+  await page.goto("./settings");
+  // The sandbox makes keys for its jurors.
+  await expect.poll(() => stored(page, "burners")).not.toBeNull();
+  await page.getByText("Import keys").click();
+  await field(page, "Exported keys").fill(exported);
+  await button(page, "Import").click();
+  await expect(page.getByText("The burners are in place.")).toBeVisible();
+  expect(await stored(page, "burners")).toBe(exported);
+});
+
 test("keys from a newer version are left alone, and the docket can still be read", async ({
   page,
 }) => {

@@ -140,6 +140,57 @@ test("the keyboard reaches cases, screens, accounts and commands", async ({ page
   await expect(page).toHaveURL(/settings$/);
 });
 
+test("the focus stays with its case as others arrive, and comes back from a case or a page", async ({
+  page,
+  startNode,
+}) => {
+  const node = await startNode();
+  await openCases(node, numbered(31));
+  await page.clock.install();
+  await arriveAt(page, node);
+  const focused = rows(page).and(page.locator(":focus"));
+  await rows(page).nth(1).focus();
+  await openCases(node, ["A newcomer"]);
+  await page.clock.fastForward("02:00");
+  await expect(rows(page).first()).toContainText("A newcomer");
+  await expect(focused).toContainText("task 30");
+
+  await page.keyboard.press("Enter");
+  await expect(page.getByRole("heading", { level: 1 })).toHaveText("Even task 30");
+  await page.goBack();
+  await expect(focused).toContainText("task 30");
+
+  await button(page, "Next").press("Enter");
+  await expect(focused).toContainText("Even task 2");
+  await page.goBack();
+  await expect(focused).toContainText("task 30");
+});
+
+for (const width of [1280, 390]) {
+  test(`at ${width} px a row keeps its repository and labels, and the leaderboard its panel`, async ({
+    page,
+  }) => {
+    await page.setViewportSize({ width, height: 844 });
+    await steps.start(page);
+    const row = rows(page).filter({ hasText: /^#8/ });
+    await expect(row.getByText("proofworks-example/fictional-lantern")).toBeVisible();
+    for (const label of ["time left", "score"]) {
+      await expect(row.getByText(label)).toHaveCSS("clip-path", "none");
+    }
+    await goTo(page, "Account");
+    const leaders = panel(page, "Leaderboard");
+    await expect(leaders.getByRole("listitem").first()).toBeVisible();
+    // A large sum must fit too.
+    await leaders
+      .locator(".amount")
+      .first()
+      .evaluate((sum) => sum.prepend("999999999"));
+    const list = leaders.getByRole("list");
+    expect(await list.evaluate((box) => box.scrollWidth - box.clientWidth)).toBe(0);
+    await expectFit(page);
+  });
+}
+
 test("a hunter finds every bounty that takes entries, and no hire or lapsed case", async ({
   page,
   startNode,

@@ -297,6 +297,7 @@ test("a claimed case is canceled at once when its worker agrees, and the stake r
   await act(page, "Claim case");
   await submitText(page);
   await act(page, "Withdraw submission");
+  await expect(field(page, "Proof text")).toHaveValue("done");
   await actAs(page, "Creator");
   await act(page, "Ask to cancel");
   await expectStatus(page, "CLAIMED");

@@ -124,7 +124,8 @@ test("amounts stay exact to the wei, and a decimal comma is read as one", async 
   await field(page, "Reward (GEN)").fill("1.100000000000000001");
   await confirmCase(page);
   await expectGain(page, "Creator", before, "-1.100000000000000001");
-  await expect(page.getByRole("main").locator("header")).toContainText("1.100000000000000001 GEN");
+  const held = page.getByRole("main").locator("header").getByTitle("1.100000000000000001 GEN");
+  await expect(held).toHaveText("1.100000… GEN");
   await act(page, "Cancel + refund");
   await expectGain(page, "Creator", before, "0");
   await goTo(page, "New case");
@@ -246,7 +247,7 @@ test("an outsider flags a huge case from a phone, and a lost node hides nothing"
   await actAs(page, "Juror 1");
   await act(page, "Flag verdict", { Grounds: "One word is no work." });
   await expect(panel(page, "Hearing")).toContainText(
-    "a lower payout, on a bond of 99999999999.999999999999999999 GEN",
+    "a lower payout, on a bond of 99999999999.999999… GEN",
   );
   await expectFitOnPhone(page);
 

@@ -1,5 +1,7 @@
 import { readdirSync, readFileSync } from "node:fs";
-import { rows, wire } from "./frame.ts";
+import type { Page } from "@playwright/test";
+import { openCases } from "./cases.ts";
+import { linkTo, rows, wire } from "./frame.ts";
 import { expect, expectAccessible, test } from "./harness/index.ts";
 import { siteFolder } from "./harness/paths.ts";
 import * as steps from "./steps.ts";
@@ -8,44 +10,126 @@ import { button, field, goTo } from "./steps.ts";
 const PART = /\/(split|chunk)_\w+\.wasm$/;
 const MISSING = "Part of the app could not be downloaded";
 
-test("the docket loads without the other screens or the signer", async ({ page }) => {
-  const parts: string[] = [];
-  page.on("request", (request) => PART.test(request.url()) && parts.push(request.url()));
-  const first = page.waitForResponse(/app_bg\.wasm$/);
-  await page.goto("./");
-  await expect(rows(page).first()).toBeVisible();
-  await page.waitForLoadState("networkidle");
-  expect(parts).toEqual([]);
-
-  const module = await (await first).body();
+function partFiles(): string[] {
   const files = readdirSync(siteFolder, { encoding: "utf8", recursive: true });
-  const later = Buffer.concat(
-    files.filter((file) => PART.test(file)).map((file) => readFileSync(`${siteFolder}/${file}`)),
-  );
-  expect(module.includes("Needs my action")).toBe(true);
-  for (const words of [
-    "Seal new case",
-    "Finalize payout",
-    "Link the account",
-    "Export as CSV",
-    "Collect your pay",
-    "Open bounties",
-    "eth_sendRawTransaction",
-  ]) {
-    expect([module.includes(words), later.includes(words)], words).toEqual([false, true]);
-  }
+  return files.filter((file) => PART.test(file));
+}
+
+/** Holds the app's first module back, and gives the way to let it through. */
+async function holdApp(page: Page): Promise<() => void> {
+  let release = (): void => {};
+  const released = new Promise<void>((resolve) => {
+    release = resolve;
+  });
+  await page.route(/app_bg\.wasm$/, (route) => released.then(() => route.continue()));
+  return release;
+}
+
+const LATER = [
+  "Seal new case",
+  "Finalize payout",
+  "Find an entry",
+  "Check before submitting",
+  "The exact text that the judge reads",
+  "Link the account",
+  "Export as CSV",
+  "Collect your pay",
+  "Open bounties",
+  "Copy a link to this view",
+  "eth_sendRawTransaction",
+  "team_member1",
+  "CounterClockwiseContourIntegral",
+];
+
+for (const [path, shown, absent] of [
+  ["./", "Needs my action", "Who gets what"],
+  ["./case/1", "Who gets what", "Needs my action"],
+]) {
+  test(`${path} asks for its own code at once, and for nothing that it does not show`, async ({
+    page,
+    startNode,
+  }) => {
+    const node = await startNode();
+    await openCases(node, ["A plain case"]);
+    const asked: string[] = [];
+    page.on(
+      "request",
+      (it) => it.url().endsWith(".wasm") && asked.push(new URL(it.url()).pathname),
+    );
+    const release = await holdApp(page);
+    await page.goto(linkTo(node).replace("./", path), { waitUntil: "domcontentloaded" });
+    await page.waitForFunction(() => document.querySelector("link[href*=split_]"));
+    const preloaded = await page.locator("link[href$='.wasm']").count();
+    release();
+    await expect(page.getByText("A plain case").first()).toBeVisible();
+    await page.waitForLoadState("networkidle");
+    expect(asked).toHaveLength(preloaded);
+
+    const joined = (files: string[]): Buffer =>
+      Buffer.concat(files.map((file) => readFileSync(`${siteFolder}/${file}`)));
+    const [first, parts] = [joined(asked), joined(partFiles())];
+    expect(first.includes(shown)).toBe(true);
+    for (const words of [absent, ...LATER]) {
+      expect([first.includes(words), parts.includes(words)], words).toEqual([false, true]);
+    }
+  });
+}
+
+for (const kind of ["sandbox", "legacy-studio", "studio"]) {
+  test(`the docket is read from a ${kind} node before the app is there, and only once`, async ({
+    page,
+    startNode,
+  }) => {
+    const node = await startNode("--kind", kind, "--no-rate-limits");
+    await openCases(node, ["Read early"]);
+    const sent: string[] = [];
+    page.on("request", (it) => it.method() === "POST" && sent.push(it.postData() ?? ""));
+    const release = await holdApp(page);
+    await page.goto(linkTo(node), { waitUntil: "domcontentloaded" });
+    await expect
+      .poll(() => sent)
+      .toEqual([expect.stringContaining("eth_chainId"), expect.stringContaining("gen_call")]);
+    release();
+    await expect(rows(page)).toHaveText([/Read early/]);
+    await page.waitForLoadState("networkidle");
+    expect(sent.slice(2).filter((body) => /eth_chainId|gen_call/.test(body))).toEqual([]);
+  });
+}
+
+test("an early request that fails is made again by the app", async ({ page, startNode }) => {
+  const node = await startNode();
+  await openCases(node, ["Read late"]);
+  await node.call("sandbox_setFaults", [{ fault: "502", method: "gen_call", times: 1 }]);
+  await page.goto(linkTo(node));
+  await expect(rows(page)).toHaveText([/Read late/]);
+});
+
+test("without its reader a description shows as written, and a form says what is missing", async ({
+  page,
+}) => {
+  await steps.start(page);
+  await steps.sealCase(page, { description: "Make it **bold**" });
+  await expect(steps.panel(page, "Description").locator("strong")).toHaveText("bold");
+  const parts = /split_(markdown|forms)\.wasm$/;
+  await page.route(parts, (route) => route.abort());
+  await page.reload();
+  await steps.actAs(page, "Worker");
+  await expect(steps.panel(page, "Description")).toContainText("Make it **bold**");
+  await expect(steps.panel(page, "Next step")).toContainText(MISSING);
+  await page.unroute(parts);
+  await button(page, "Try again").click();
+  await steps.submitText(page);
 });
 
 test("after the visitor's first move, the whole first visit works without the site", async ({
   page,
 }) => {
-  await page.goto("./");
-  await expect(rows(page).first()).toBeVisible();
-  const files = readdirSync(siteFolder, { encoding: "utf8", recursive: true });
   const finished = new Set<string>();
   page.on("requestfinished", (request) => PART.test(request.url()) && finished.add(request.url()));
+  await page.goto("./");
+  await expect(rows(page).first()).toBeVisible();
   await page.mouse.move(200, 200);
-  await expect.poll(() => finished.size).toBe(files.filter((file) => PART.test(file)).length);
+  await expect.poll(() => finished.size).toBe(partFiles().length);
 
   await page.route(PART, (route) => route.abort());
   await steps.useBurners(page);

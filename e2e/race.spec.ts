@@ -110,7 +110,7 @@ test("three contributors race, the merged one is paid after two pushes, and ever
   await expect(panel(page, "Entries")).toHaveCount(0);
   await enter(page, BOB, links[1]);
   await enter(page, CAROL, links[2]);
-  await expect(page).toHaveURL(/entry=3$/);
+  await expect(page).toHaveURL(/entry=3&/);
   await expect(entries(page)).toHaveText([
     /alice #11/,
     /bob #12/,
@@ -142,7 +142,7 @@ test("three contributors race, the merged one is paid after two pushes, and ever
   await expectStatus(page, "PAID");
   await expect(entries(page)).toHaveText([/bob.*Paid/, /alice.*Outrun/, /carol.*Outrun/]);
   await expect(panel(page, "Who gets what")).toContainText(
-    /0.400000000000000001 GEN bond lost by \S+ \(Worker\)/,
+    /0.400000… GEN bond lost by \S+ \(Worker\)/,
   );
   await act(page, "Send tip", { "Amount (GEN)": "0.25" });
 

@@ -46,7 +46,7 @@ for (const hosting of ["vercel", "pages"] as const) {
       await expect(open).toHaveText([/#2/]);
       await page.keyboard.press("j");
       await page.keyboard.press("Enter");
-      await expect(page).toHaveURL(/case\/2$/);
+      await expect(page).toHaveURL(/case\/2\?/);
 
       await page.goto("./?repo=Octo/Empty");
       await page.getByRole("link", { name: "The page of octo/empty" }).click();

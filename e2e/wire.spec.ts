@@ -68,7 +68,7 @@ for (const [moment, fault] of [
     await expect(page.getByRole("dialog")).toContainText("Case #1 already funds this work.");
     await button(page, "Fund 1 GEN").click();
     await expect(page.getByText("was sent before the page closed")).toBeVisible();
-    await expect(page).toHaveURL(/case\/1$/);
+    await expect(page).toHaveURL(/case\/1\?/);
     expect(await read(node, "get_task_count")).toBe(1);
   });
 }

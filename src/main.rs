@@ -21,20 +21,21 @@ use leptos::tachys::view::iterators::StaticVec;
 use leptos_router::components::{FlatRoutes, Router};
 use leptos_router::{MatchNestedRoutes, NestedRoute, path};
 
-use crate::docket::Docket;
 use crate::frame::{Frame, NotFound};
 use crate::on_demand::Screen;
+use crate::session::{Burners, Session};
 
 fn main() {
-    if let Some(placeholder) = browser::find("#boot") {
-        placeholder.remove();
-    }
-    leptos::mount::mount_to_body(App);
+    browser::spawn(async {
+        let burners = Burners::saved().await;
+        if let Some(placeholder) = browser::find("#boot") {
+            placeholder.remove();
+        }
+        leptos::mount::mount_to_body(move || app(Session::open(burners)));
+    });
 }
 
-#[component]
-fn App() -> impl IntoView {
-    let session = session::Session::open();
+fn app(session: Session) -> impl IntoView {
     provide_context(session);
     on_demand::fetch_ahead(session);
     view! {
@@ -54,7 +55,7 @@ fn routes() -> impl MatchNestedRoutes + Clone + Send {
     ];
     let of_one = [(path!("/case/:id"), Screen::Case), (path!("/collect/:login"), Screen::Collect)];
     (
-        NestedRoute::new(path!("/"), Docket),
+        NestedRoute::new(path!("/"), Screen::Docket.route()),
         StaticVec::from(Vec::from(plain.map(|(path, screen)| NestedRoute::new(path, screen.route())))),
         StaticVec::from(Vec::from(of_one.map(|(path, screen)| NestedRoute::new(path, screen.route())))),
         NestedRoute::new(path!("/account/:address?"), Screen::Account.route()),

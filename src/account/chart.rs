@@ -59,7 +59,8 @@ pub(super) fn scores(scores: &[Score]) -> AnyView {
     };
     let column = |score: &Score| {
         let case = case_name(score.contract, score.case);
-        let rest = format!(": {}% of {}, {}", score.score, format::amount(score.amount), moment(score.at));
+        let rest =
+            format!(": {}% of {}, {}", score.score, format::brief_amount(score.amount), moment(score.at));
         Column {
             bottom: 0,
             percent: score.score.min(100),

@@ -73,7 +73,7 @@ fn line(session: Session, account: Address, earlier: &Earlier, credits: &Credits
 }
 
 fn held_line((author, held): &(Author, Wei)) -> AnyView {
-    let (held, login) = (format::amount(*held), &author.login);
+    let (held, login) = (format::brief_amount(*held), &author.login);
     prose(
         "bright",
         &format!("{held} is held here for {login}, whom an earlier contract links to this account."),
@@ -87,7 +87,7 @@ fn withdrawing(session: Session, account: Address, sum: Wei) -> AnyView {
             let all = sum.saturating_add(session.funds_of(account).map_or(0, |funds| funds.credit));
             let disabled = Signal::derive(move || session.is_withdrawing(account));
             let press = move || session.attempt(session.withdraw());
-            let label = format!("Withdraw {}", format::amount(all));
+            let label = format!("Withdraw {}", format::brief_amount(all));
             row(vec![
                 view! { <Button look=Look::Primary disabled on_press=press>{label}</Button> }.into_any(),
                 paragraph("hint", "From every contract that owes it, with one transaction for each."),

@@ -1,9 +1,12 @@
 //! Thin wrappers around the browser's own APIs. Nothing here knows about escrow.
 
 pub(crate) mod cache;
+pub(crate) mod early;
 pub(crate) mod lock;
 pub(crate) mod part;
 pub(crate) mod storage;
+
+use std::cell::RefCell;
 
 use leptos::prelude::{document, window};
 use leptos_router::NavigateOptions;
@@ -22,9 +25,53 @@ pub(crate) fn base_path() -> String {
     base.map(|url| url.pathname().trim_end_matches('/').to_owned()).unwrap_or_default()
 }
 
-/// The link to a path of this site, such as `/case/3`. Every `href` goes through here.
+thread_local! {
+    static CARRIED: RefCell<String> = const { RefCell::new(String::new()) };
+}
+
+/// Puts these parameters in every [`href`] from now on.
+pub(crate) fn carry_in_links(query: String) {
+    CARRIED.set(query);
+}
+
+/// The link to a page of this site, such as `/case/3`. Every `href` goes through here.
 pub(crate) fn href(path: &str) -> String {
+    CARRIED.with_borrow(|carried| with_query(&site_path(path), &[], carried))
+}
+
+/// Where a file of this site is.
+pub(crate) fn site_path(path: &str) -> String {
     base_path() + path
+}
+
+/// The address bar's path, query and anchor.
+pub(crate) fn page_in_view() -> String {
+    let location = window().location();
+    [location.pathname(), location.search(), location.hash()].map(Result::unwrap_or_default).concat()
+}
+
+pub(crate) fn replace_address(link: &str) {
+    if let Ok(history) = window().history() {
+        let _ = history.replace_state_with_url(&history.state().unwrap_or_default(), "", Some(link));
+    }
+}
+
+/// A link with the `added` parameters at the end of its query, in place of any of their names or of `dropped`.
+pub(crate) fn with_query(link: &str, dropped: &[&str], added: &str) -> String {
+    fn name(pair: &str) -> &str {
+        pair.split('=').next().unwrap_or_default()
+    }
+    if added.is_empty() {
+        return link.into();
+    }
+    let (link, anchor) = link.split_at(link.find('#').unwrap_or(link.len()));
+    let (path, query) = link.split_once('?').unwrap_or((link, ""));
+    let is_kept = |pair: &&str| {
+        let own = name(pair);
+        !own.is_empty() && !dropped.contains(&own) && !added.split('&').any(|other| name(other) == own)
+    };
+    let kept: String = query.split('&').filter(is_kept).map(|pair| format!("{pair}&")).collect();
+    format!("{path}?{kept}{added}{anchor}")
 }
 
 /// Goes to a path of this site. Left to resolve it, the router would drop the slash that ends a sub-path, and
@@ -36,7 +83,7 @@ pub(crate) fn use_go() -> impl Fn(&str, NavigateOptions) {
 
 /// Loads a path of this site afresh, which starts a new session.
 pub(crate) fn restart_at(path: &str) {
-    let _ = window().location().assign(&href(path));
+    let _ = window().location().assign(&site_path(path));
 }
 
 /// Text made safe to stand as one value in a query string.

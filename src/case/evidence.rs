@@ -4,7 +4,8 @@ use alloy_primitives::B256;
 use escrow::{Brief, CaseFile, EntryFile, EvidenceKind};
 use leptos::prelude::*;
 
-use super::check::{Latest, read_entered, report};
+use super::acting::{read_entered, report};
+use super::check::Latest;
 use super::entry::{author_name, linking};
 use super::markdown::markdown;
 use super::state::{CaseView, Shown};

@@ -1,5 +1,6 @@
 //! One case: where it stands, its race, what may be done, an entry's verdict and evidence, and who gets what.
 
+mod acting;
 pub(crate) mod amendment;
 mod check;
 mod choice;
@@ -26,6 +27,7 @@ use escrow::{CaseFile, CaseId, EntryNumber};
 use leptos::prelude::*;
 use leptos_router::hooks::use_params_map;
 
+pub(crate) use self::acting::load_forms;
 pub(crate) use self::draws::Drawer;
 pub(crate) use self::entry::{entry_link, entry_name};
 pub(crate) use self::state::with_case;
@@ -75,8 +77,6 @@ fn unread(id: CaseId, state: AnyView) -> AnyView {
 
 fn screen(case: Memo<CaseFile>) -> AnyView {
     let case_view = choice::follow_address_bar(case);
-    let drawer = Drawer::new();
-    Effect::new(move || drawer.tend(&case.read()));
     // An original deployment has rules of its own, which this app's previews and actions do not follow.
     let is_ours = !case_view.session.is_read_only();
     let payouts = is_ours
@@ -104,7 +104,7 @@ fn screen(case: Memo<CaseFile>) -> AnyView {
             <div class="stack">
                 {criteria(true)}
                 {is_ours.then(|| next_step::panel(case_view))}
-                {case_view.draw(|shown| amendment::panel(shown.case).into_any())}
+                {proposed_terms(case_view)}
                 {findings(case_view)}
                 {entries(true)}
                 {criteria(false)}
@@ -122,6 +122,11 @@ fn screen(case: Memo<CaseFile>) -> AnyView {
         </div>
     }
     .into_any()
+}
+
+fn proposed_terms(case_view: CaseView) -> AnyView {
+    let is_proposed = Memo::new(move |_| case_view.case.read().amendment.is_some());
+    live(move || is_proposed.get().then(|| acting::with_forms(move |forms| case_view.draw(forms.amendment))))
 }
 
 /// The hearing, the verdict and the evidence of the entry in view: the latest word first.

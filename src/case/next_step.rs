@@ -6,9 +6,10 @@ use leptos::prelude::*;
 use workflow::next_step::{next_step, open_step};
 use workflow::wording::{self, why_not};
 
+use super::acting::with_forms;
 use super::situation::situation;
 use super::state::{CaseView, form_id};
-use super::{clock, forms};
+use super::{Drawer, clock, forms};
 use crate::session::Actor;
 use crate::ui::format::moment;
 use crate::ui::parts::{button, facts, folded, live, paragraph, row};
@@ -81,6 +82,31 @@ struct Subject {
 }
 
 pub(super) fn panel(case_view: CaseView) -> AnyView {
+    let has_account = Memo::new(move |_| case_view.session.account().is_some());
+    let rest = move || match has_account.get() {
+        true => with_forms(move |forms| (forms.actions)(case_view)),
+        false => {
+            let hint = paragraph("hint", "To act on this case, choose an account above.");
+            view! { {clock::button(case_view)}{hint} }.into_any()
+        }
+    };
+    view! {
+        <Panel title="Next step" class="next-step">
+            <div class="stack tight situation" tabindex="-1" data-situation=case_view.anchor.to_string()>
+                {situation(case_view)}
+            </div>
+            {live(rest)}
+        </Panel>
+    }
+    .into_any()
+}
+
+pub(super) fn actions(case_view: CaseView) -> AnyView {
+    // The Jury screen makes the draws of all its cases.
+    if !case_view.is_for_jurors {
+        let drawer = Drawer::new();
+        Effect::new(move || drawer.tend(&case_view.case.read()));
+    }
     let choices = Memo::new(move |_| Choices::of(case_view));
     let form = move |pick: fn(&Choices, CaseView) -> Option<Choice>,
                      frame: fn(CaseView, Choice, AnyView) -> AnyView| {
@@ -112,25 +138,11 @@ pub(super) fn panel(case_view: CaseView) -> AnyView {
     let stray = forms::failure(case_view, move |id| {
         choices.read().as_ref().is_none_or(|all| all.open().all(|choice| form_id(choice.offer) != id))
     });
-    let rest = move || match choices.get() {
-        Some(choices) => {
-            untrack(|| view! { {wait(case_view, &choices)}{more(case_view, &choices)} }.into_any())
-        }
-        None => paragraph("hint", "To act on this case, choose an account above."),
+    let rest = move || {
+        let choices = choices.get()?;
+        Some(untrack(|| view! { {wait(case_view, &choices)}{more(case_view, &choices)} }.into_any()))
     };
-    view! {
-        <Panel title="Next step" class="next-step">
-            <div class="stack tight situation" tabindex="-1" data-situation=case_view.anchor.to_string()>
-                {situation(case_view)}
-            </div>
-            {stray}
-            {step}
-            {clock::button(case_view)}
-            {live(rest)}
-            {dialog}
-        </Panel>
-    }
-    .into_any()
+    view! { {stray}{step}{clock::button(case_view)}{live(rest)}{dialog} }.into_any()
 }
 
 fn opened(choices: &Choices, case_view: CaseView) -> Option<Choice> {

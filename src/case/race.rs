@@ -6,17 +6,26 @@ use workflow::format::short_address;
 use workflow::next_step::{Runner, race};
 use workflow::wording;
 
+use super::acting::{load_forms, with_forms};
 use super::entry::{entry_link, status_tag};
 use super::state::{CaseView, Shown};
 use crate::browser::focus_when_drawn;
+use crate::ui::fetched::fetched;
 use crate::ui::parts::{live, paragraph};
 use crate::ui::stranger::unmasked;
 use crate::ui::{Bar, Button, Field, Panel, Tone};
 
 const PAGE: usize = 6;
 
-/// A runner, and the names of what the viewer can do with it.
-type Row = (Runner, Vec<&'static str>);
+/// Which part of a long race is in view.
+#[derive(Clone, Copy)]
+pub(super) struct Pages {
+    search: RwSignal<String>,
+    turned_to: RwSignal<usize>,
+    last_page: Memo<usize>,
+    runners: Memo<Vec<Runner>>,
+    found: Memo<Vec<EntryNumber>>,
+}
 
 pub(super) fn panel(case_view: CaseView) -> AnyView {
     // A lone entry that is in view by itself needs no list.
@@ -49,33 +58,11 @@ fn list(case_view: CaseView) -> AnyView {
     let rows = Memo::new(move |_| {
         let (runners, found) = (runners.read(), found.read());
         let runner = |number: &EntryNumber| runners.iter().find(|runner| runner.number == *number).cloned();
-        let with_labels = |runner: Runner| {
-            let labels = labels(case_view, &runner);
-            (runner, labels)
-        };
-        found.iter().skip(page() * PAGE).take(PAGE).filter_map(runner).map(with_labels).collect::<Vec<Row>>()
+        found.iter().skip(page() * PAGE).take(PAGE).filter_map(runner).collect::<Vec<_>>()
     });
     let is_long = Memo::new(move |_| runners.read().len() > PAGE);
-    let count = move || {
-        let (runners, found) = (runners.read(), found.read().len());
-        let live = runners.iter().filter(|runner| runner.is_live).count();
-        let (first, last) = ((page() * PAGE + 1).min(found), (page() * PAGE + PAGE).min(found));
-        format!("{first}–{last} of {found} · {live} live")
-    };
-    let pager = move || {
-        let (is_first, is_last) =
-            (Signal::derive(move || page() == 0), Signal::derive(move || page() == last_page.get()));
-        view! {
-            <div class="row spread pager">
-                <Field label="Find an entry" value=search placeholder="author, #12 or title" />
-                <div class="row">
-                    <p class="dim" role="status">{live(count)}</p>
-                    <Button on_press=move || turned_to.set(page() - 1) disabled=is_first>"Previous"</Button>
-                    <Button on_press=move || turned_to.set(page() + 1) disabled=is_last>"Next"</Button>
-                </div>
-            </div>
-        }
-    };
+    let pages = Pages { search, turned_to, last_page, runners, found };
+    let pager = move || with_forms(move |forms| (forms.pager)(pages));
     let items = move || match rows.get() {
         rows if rows.is_empty() => paragraph("dim", "No entry matches."),
         rows => {
@@ -85,6 +72,38 @@ fn list(case_view: CaseView) -> AnyView {
     };
     let title = if case_view.case.read().terms.is_hire() { "Submissions" } else { "Entries" };
     view! { <Panel title>{live(move || is_long.get().then(pager))}{live(items)}</Panel> }.into_any()
+}
+
+pub(super) fn pager(Pages { search, turned_to, last_page, runners, found }: Pages) -> AnyView {
+    let page = move || turned_to.get().min(last_page.get());
+    let count = move || {
+        let (runners, found) = (runners.read(), found.read().len());
+        let live = runners.iter().filter(|runner| runner.is_live).count();
+        let (first, last) = ((page() * PAGE + 1).min(found), (page() * PAGE + PAGE).min(found));
+        format!("{first}–{last} of {found} · {live} live")
+    };
+    let (is_first, is_last) =
+        (Signal::derive(move || page() == 0), Signal::derive(move || page() == last_page.get()));
+    view! {
+        <div class="row spread pager">
+            <Field label="Find an entry" value=search placeholder="author, #12 or title" />
+            <div class="row">
+                <p class="dim" role="status">{live(count)}</p>
+                <Button on_press=move || turned_to.set(page() - 1) disabled=is_first>"Previous"</Button>
+                <Button on_press=move || turned_to.set(page() + 1) disabled=is_last>"Next"</Button>
+            </div>
+        </div>
+    }
+    .into_any()
+}
+
+/// Names what the viewer can do with an entry.
+pub(super) fn actions(case_view: CaseView, runner: &Runner) -> AnyView {
+    let runner = runner.clone();
+    live(move || {
+        let labels = labels(case_view, &runner);
+        (!labels.is_empty()).then(|| paragraph("hint can", format!("You can: {}", labels.join(" · "))))
+    })
 }
 
 fn labels(case_view: CaseView, runner: &Runner) -> Vec<&'static str> {
@@ -102,11 +121,14 @@ fn labels(case_view: CaseView, runner: &Runner) -> Vec<&'static str> {
 }
 
 /// Choosing it moves the focus to the entry, which on a phone is below the screen.
-fn row(case_view: CaseView, (runner, labels): Row) -> AnyView {
+fn row(case_view: CaseView, runner: Runner) -> AnyView {
+    // *Next step* says so if the forms are missing.
+    let can = (!runner.offers.is_empty()).then(|| runner.clone()).map(|runner| {
+        fetched(load_forms, move |forms| (forms.runners_actions)(case_view, &runner), |_| ().into_any())
+    });
     let Runner { number, author, payee, name, title, status, score, is_front_runner, is_own, .. } = runner;
     let author = author.map(|login| unmasked(&login)).or(payee.map(short_address));
     let figure = score.map_or("not judged".into(), |score| format!("{score}/100"));
-    let can = (!labels.is_empty()).then(|| paragraph("hint can", format!("You can: {}", labels.join(" · "))));
     view! {
         <li>
             <a

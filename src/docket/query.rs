@@ -7,7 +7,7 @@ use web_sys::UrlSearchParams;
 use workflow::input;
 use workflow::search::{Search, Sort, StatusChoice};
 
-use crate::browser::{base_path, sleep, spawn, use_go};
+use crate::browser::{base_path, focus_when_drawn, sleep, spawn, use_go};
 use crate::session::Session;
 
 /// Typing reaches the URL after this pause. Changing the URL costs more than searching and drawing do, and Safari
@@ -128,6 +128,7 @@ impl Query {
         self.save();
         self.page.set(if page > 1 { page.to_string() } else { String::new() });
         self.save_with(NavigateOptions::default());
+        focus_when_drawn("[data-row]".into());
     }
 
     pub(super) fn least_wei(self) -> Result<u128, String> {

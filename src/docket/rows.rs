@@ -3,7 +3,7 @@ use leptos::prelude::*;
 use workflow::format::{brief_gen, counted};
 use workflow::search::worth;
 
-use crate::browser::href;
+use crate::browser::{find, focus_in_place, href, spawn};
 use crate::session::use_session;
 use crate::ui::parts::live;
 use crate::ui::{Amount, Bar, StatusTag, TimeLeft};
@@ -11,6 +11,7 @@ use crate::ui::{Amount, Bar, StatusTag, TimeLeft};
 /// Cases as the docket lists them. Each row is one link, which `j` and `k` move between.
 #[component]
 pub(crate) fn CaseRows(cases: Vec<Summary>) -> impl IntoView {
+    keep_focus_on_its_case();
     view! {
         <div>
             <div class="docket-head" aria-hidden="true">
@@ -21,9 +22,18 @@ pub(crate) fn CaseRows(cases: Vec<Summary>) -> impl IntoView {
                 <span class="case-time">"Time left"</span>
                 <span>"Score"</span>
             </div>
-            <ol class="docket plain" aria-label="Cases">{cases.into_iter().map(row).collect_view()}</ol>
+            <ol class="docket plain" aria-label="Cases" tabindex="-1">{cases.into_iter().map(row).collect_view()}</ol>
         </div>
     }
+}
+
+/// Rows are drawn again in place, so the one with the focus may be about to show another case.
+fn keep_focus_on_its_case() {
+    let Some(id) = find("[data-case]:focus").and_then(|row| row.get_attribute("data-case")) else { return };
+    spawn(async move {
+        let row = format!("[data-case='{id}']");
+        focus_in_place(if find(&row).is_some() { &row } else { ".docket" });
+    });
 }
 
 fn row(case: Summary) -> AnyView {
@@ -31,12 +41,15 @@ fn row(case: Summary) -> AnyView {
         view! { <span class=format!("{class} none dim") aria-hidden="true">"·"</span> }.into_any()
     };
     let time = match case.due.filter(|_| !case.status.is_final()) {
-        Some(until) => view! { <span class="case-time"><span class="unseen">"time left "</span><TimeLeft until /></span> }.into_any(),
+        Some(until) => {
+            view! { <span class="case-time"><span class="label">"time left "</span><TimeLeft until /></span> }
+                .into_any()
+        }
         None => none("case-time"),
     };
     let score = match case.score {
         Some(percent) => view! {
-            <span class="case-score"><Bar percent cells=5 /><span class="unseen">"score"</span>{format!(" {percent}")}</span>
+            <span class="case-score"><Bar percent cells=5 /><span class="label">"score"</span>{format!(" {percent}")}</span>
         }
         .into_any(),
         None => none("case-score"),
@@ -44,7 +57,7 @@ fn row(case: Summary) -> AnyView {
     let (wei, details, standing) = (worth(&case), details(&case), standing(case.clone()));
     view! {
         <li>
-            <a href=href(&format!("/case/{}", case.id)) data-row="">
+            <a href=href(&format!("/case/{}", case.id)) data-row="" data-case=case.id.to_string()>
                 <span class="case-id">{format!("#{}", case.id)}</span>
                 <span class="case-name">
                     <bdi class="bright">{case.title}</bdi>

@@ -4,6 +4,7 @@ use alloy_primitives::Address;
 use leptos::prelude::*;
 use workflow::format::{brief_gen, short_address};
 
+use super::holding;
 use crate::browser::href;
 use crate::session::{Actor, Session, use_session};
 use crate::ui::parts::{button, live};
@@ -32,7 +33,7 @@ pub(super) fn Actors() -> impl IntoView {
                 <span class="label dim" aria-hidden="true">"ACTING AS"</span>
                 <div class="switch" role="group" aria-label="Acting as">{own.into_iter().map(choice).collect_view()}</div>
             </div>
-            {live(move || session.account().map(|address| purse(session, address)))}
+            {live(move || session.account().map(|address| holding::purse(session, address)))}
         }
         .into_any(),
     }
@@ -55,7 +56,7 @@ fn welcome(session: Session) -> AnyView {
     .into_any()
 }
 
-fn purse(session: Session, address: Address) -> AnyView {
+pub(super) fn purse(session: Session, address: Address) -> AnyView {
     let funds = Memo::new(move |_| session.funds_of(address));
     let balance = move || {
         funds

@@ -6,9 +6,9 @@ use web_sys::{HtmlElement, KeyboardEvent};
 
 use super::SCREENS;
 use super::palette::Palette;
-use crate::browser::{find, focus, focus_when_drawn, listen};
+use crate::browser::{find, focus, focus_when_drawn, json_string, listen, property};
 use crate::session::{Session, use_session};
-use crate::ui::parts::{button, live};
+use crate::ui::parts::button;
 use crate::ui::{Dialog, Look};
 
 #[derive(Clone, Copy, PartialEq)]
@@ -48,6 +48,9 @@ fn press(session: Session, overlay: RwSignal<Option<Overlay>>, event: &KeyboardE
     let (key, is_chord) = (event.key(), event.ctrl_key() || event.meta_key());
     let is_typing = find(":is(input:not([type=checkbox]), textarea, select):focus").is_some();
     match key.as_str() {
+        // Its dialog is still on the way, and what is typed for it is no shortcut.
+        "Escape" if overlay.get().is_some() => overlay.set(None),
+        _ if overlay.get().is_some() => return false,
         "k" if is_chord => overlay.set(Some(Overlay::Palette)),
         "Escape" if is_typing => crate::browser::focus_in_place("main"),
         _ if is_chord || event.alt_key() || is_typing || !session.preferences.shortcuts.get() => {
@@ -78,6 +81,23 @@ fn step_through_rows(step: i32) {
     }
 }
 
+/// Back gives the focus to the row that was last opened, if the page has it.
+pub(super) fn return_to_rows() {
+    let opened = StoredValue::new(None::<String>);
+    listen(&window(), "click", move |event| {
+        let target = property(&event, "target").dyn_into::<web_sys::Element>().ok();
+        let link = target.and_then(|target| target.closest("a[data-row]").ok()??.get_attribute("href"));
+        if link.is_some() {
+            opened.set_value(link);
+        }
+    });
+    listen(&window(), "popstate", move |_| {
+        if let Some(link) = opened.get_value() {
+            focus_when_drawn(format!("main [data-row][href={}]", json_string(&link)));
+        }
+    });
+}
+
 fn search(session: Session) {
     if !focus("#search") {
         session.go("/");
@@ -94,21 +114,19 @@ fn next_account(session: Session) {
     }
 }
 
-pub(super) fn overlays(overlay: RwSignal<Option<Overlay>>) -> impl IntoView {
+pub(super) fn dialog(open: Overlay, overlay: RwSignal<Option<Overlay>>) -> AnyView {
     let close = move || overlay.set(None);
     let line = |(keys, meaning): (&'static str, &'static str)| {
         view! { <dt>{keys.split(' ').map(|key| view! { <kbd>{key}</kbd>" " }).collect_view()}</dt><dd>{meaning}</dd> }
     };
-    live(move || {
-        overlay.get().map(|open| match open {
-            Overlay::Palette => view! { <Palette on_close=close /> }.into_any(),
-            Overlay::Help => view! {
-                <Dialog title="Keys" on_close=close>
-                    <dl class="facts">{KEYS.into_iter().map(line).collect_view()}</dl>
-                    <div class="row">{button(Look::Plain, "Close", close)}</div>
-                </Dialog>
-            }
-            .into_any(),
-        })
-    })
+    match open {
+        Overlay::Palette => view! { <Palette on_close=close /> }.into_any(),
+        Overlay::Help => view! {
+            <Dialog title="Keys" on_close=close>
+                <dl class="facts">{KEYS.into_iter().map(line).collect_view()}</dl>
+                <div class="row">{button(Look::Plain, "Close", close)}</div>
+            </Dialog>
+        }
+        .into_any(),
+    }
 }

@@ -2,7 +2,9 @@
 
 mod actors;
 mod banners;
+mod dialogs;
 mod guide;
+mod holding;
 mod keys;
 mod masthead;
 mod needs;
@@ -12,7 +14,9 @@ mod status;
 use leptos::prelude::*;
 use leptos_router::hooks::use_location;
 
+pub(crate) use self::dialogs::load_dialogs;
 pub(crate) use self::guide::EXAMPLE_TITLE;
+pub(crate) use self::holding::load_holding;
 use crate::browser::{base_path, find, focus, focus_in_place, href, use_go};
 use crate::session::use_session;
 use crate::ui::parts::live;
@@ -50,6 +54,7 @@ pub(crate) fn Frame(children: Children) -> impl IntoView {
         }
     });
     let overlay = keys::listen_for_keys();
+    keys::return_to_rows();
     needs::notify_of_new_needs(session);
 
     let entry = move |(own, name): (&'static str, &'static str)| {
@@ -67,13 +72,12 @@ pub(crate) fn Frame(children: Children) -> impl IntoView {
                 <main class="stack" tabindex="-1">{children()}</main>
                 <aside class="rail stack" aria-label="What to do next">
                     <guide::Guide />
-                    {live(move || on_docket.get().then(needs::Needs))}
+                    {live(move || on_docket.get().then(|| holding::needs(session)))}
                 </aside>
             </div>
         </div>
         <status::StatusLine overlay />
-        {keys::overlays(overlay)}
-        {crate::ui::questions(session.questions)}
+        {dialogs::dialogs(overlay, session.questions)}
     }
 }
 

@@ -1,9 +1,10 @@
 //! The command palette: every screen, account, switch and case, by typing.
 
 use leptos::prelude::*;
+use workflow::search::folded;
 
 use super::SCREENS;
-use crate::browser::{copy, spawn};
+use super::status::copy_link;
 use crate::session::{Actor, Session, use_session};
 use crate::ui::Dialog;
 use crate::ui::parts::live;
@@ -28,14 +29,7 @@ impl Command {
             Self::UseBurners => session.attempt(session.use_burners()),
             Self::Flip(switch) => switch.set(!switch.get_untracked()),
             Self::Refresh => session.refresh(),
-            Self::CopyLink => spawn(async move {
-                let location = window().location();
-                let here = location.pathname().unwrap_or_default() + &location.search().unwrap_or_default();
-                let copied = copy(&session.place.link_to(&here)).await;
-                session.announce(
-                    if copied { "Link copied" } else { "The browser did not allow copying" }.into(),
-                );
-            }),
+            Self::CopyLink => copy_link(session),
         }
     }
 }
@@ -68,9 +62,9 @@ fn matching(session: Session, typed: &str) -> Vec<(String, Command)> {
         .rows()
         .iter()
         .map(|case| (format!("#{} {}", case.id, case.title), Command::Go(format!("/case/{}", case.id))));
-    let typed = typed.to_lowercase();
+    let typed = folded(typed);
     let has_words = |(name, _): &(String, Command)| {
-        let name = name.to_lowercase();
+        let name = folded(name);
         // "#1" means that case, not #10 as well.
         let is_number = |word: &str| word.len() > 1 && word.starts_with('#');
         typed.split_whitespace().all(|word| {

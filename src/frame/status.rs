@@ -7,7 +7,7 @@ use workflow::sync::Connection;
 use workflow::wording;
 
 use super::keys::Overlay;
-use crate::browser::href;
+use crate::browser::{copy, href, page_in_view, spawn};
 use crate::session::{Session, use_session};
 use crate::ui::format::moment;
 use crate::ui::parts::{button, live, paragraph};
@@ -23,17 +23,29 @@ pub(super) fn StatusLine(overlay: RwSignal<Option<Overlay>>) -> impl IntoView {
         let known = [contract, judge, Some(moment(session.now()))].into_iter().flatten();
         known.map(|text| paragraph("detail", text)).collect_view()
     };
+    // Nobody else can reach the sandbox in this browser.
+    let share = (!session.place.is_in_browser())
+        .then(|| button(Look::Quiet, "copy link", move || copy_link(session)));
     view! {
         <footer class="status-line">
             <a class="network" href=href("/settings") title=session.place.describe()>{session.place.network().name}</a>
             <p class=move || format!("activity {}", activity.read().0.class()) role="status">{live(move || activity.get().1)}</p>
             {live(details)}
+            {share}
             <span class="keys">
                 {button(Look::Quiet, ": commands", move || overlay.set(Some(Overlay::Palette)))}
                 {button(Look::Quiet, "? keys", move || overlay.set(Some(Overlay::Help)))}
             </span>
         </footer>
     }
+}
+
+/// Copies a link that brings others to this page of this contract.
+pub(super) fn copy_link(session: Session) {
+    spawn(async move {
+        let copied = copy(&session.place.link_to(&page_in_view())).await;
+        session.announce(if copied { "Link copied" } else { "The browser did not allow copying" }.into());
+    });
 }
 
 /// The most pressing thing that is going on.

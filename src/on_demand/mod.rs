@@ -1,17 +1,21 @@
-//! The parts of the app that are downloaded after the first load: every screen but the docket, and the signer.
+//! The parts of the app that are downloaded apart from the frame. docs/architecture.md lists them.
 //!
-//! scripts/split.sh moves whatever only a `wasm_split` function reaches into that part's files. A direct call from the
-//! frame or the docket into a screen or the signer still works, but brings its code back into the first load.
+//! scripts/split.sh moves whatever only a `wasm_split` function reaches into that part's files. A direct call into a
+//! part's code still works, but brings that code into the caller's download.
 
 mod screen;
 
 use leptos::prelude::*;
-
+use wasm_split_helpers::wasm_split;
 use workflow::sync::Connection;
 
 pub(crate) use self::screen::Screen;
+use self::screen::{reach_case, reach_first_screens};
+use crate::browser::part::Loaded;
 use crate::browser::{listen, spawn};
-use crate::session::{Session, load_signer};
+use crate::case::{load_forms, markdown};
+use crate::frame::{load_dialogs, load_holding};
+use crate::session::{Session, load_keys, load_signer};
 
 /// Downloads every part at the visitor's first move after the docket is in. Screens then open at once, and go on
 /// working without a connection or after the site is updated.
@@ -21,10 +25,47 @@ pub(crate) fn fetch_ahead(session: Session) {
         listen(&window(), event, move |_| {
             if !has_begun.get_value() && session.connection.get_untracked() != Connection::Opening {
                 has_begun.set_value(true);
-                spawn(async { _ = Screen::Case.load().await });
-                spawn(async { _ = Screen::NewCase.load().await });
-                spawn(async { _ = load_signer().await });
+                spawn(async {
+                    // A slow line brings first what is small or likely to be wanted first.
+                    _ = load_dialogs().await;
+                    _ = (load_keys().await, load_holding().await);
+                    for screen in [Screen::Docket, Screen::Case] {
+                        _ = screen.load().await;
+                    }
+                    _ = (widen_markdown().await, markdown::load_reader().await);
+                    spawn(async { _ = (widen_forms().await, load_forms().await) });
+                    spawn(async { _ = (widen_signer().await, load_signer().await) });
+                    spawn(async { _ = Screen::NewCase.load().await });
+                    spawn(async { _ = Screen::Collect.load().await });
+                    spawn(async { _ = widen_older().await });
+                });
             }
         });
     }
+}
+
+// Each of these adds only what `reach_first_screens` explains to a part that is declared elsewhere.
+
+#[wasm_split(forms, fallible)]
+fn widen_forms() -> Loaded<()> {
+    reach_first_screens();
+    Ok(())
+}
+
+#[wasm_split(signer, fallible)]
+fn widen_signer() -> Loaded<()> {
+    reach_first_screens();
+    Ok(())
+}
+
+#[wasm_split(older, fallible)]
+fn widen_older() -> Loaded<()> {
+    reach_first_screens();
+    Ok(())
+}
+
+#[wasm_split(markdown, fallible)]
+fn widen_markdown() -> Loaded<()> {
+    reach_case();
+    Ok(())
 }

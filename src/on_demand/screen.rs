@@ -1,107 +1,128 @@
 //! A route whose screen may have to be downloaded first.
 
-use futures_util::FutureExt;
+use std::hint::black_box;
+
 use leptos::prelude::*;
+use leptos_router::hooks::use_location;
 use wasm_split_helpers::wasm_split;
 
 use crate::account::AccountScreen;
-use crate::browser::part::{Loaded, Missing};
+use crate::browser::part::Loaded;
 use crate::browser::{find, sleep, spawn};
 use crate::case::CaseScreen;
 use crate::collect::CollectScreen;
+use crate::docket::Docket;
+use crate::frame::NotFound;
 use crate::jury::JuryScreen;
 use crate::new_case::NewCaseScreen;
 use crate::repository::RepositoryScreen;
+use crate::session::Place;
 use crate::settings::Settings;
-use crate::ui::parts::{button, live, notice, row};
-use crate::ui::{Loading, Look, Title, Tone};
+use crate::ui::fetched::fetched;
+use crate::ui::parts::live;
+use crate::ui::{Loading, Title};
 use crate::wire::Wire;
 
 type Draw = fn() -> AnyView;
 
-/// `None` while the download is under way.
-type Download = RwSignal<Option<Loaded<Draw>>>;
+const DOCKET: Draw = || Docket().into_any();
+const CASE: Draw = || CaseScreen().into_any();
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Screen {
+    Docket,
     Case,
-    Jury,
     Collect,
     Repository,
     NewCase,
+    Jury,
     Account,
     Wire,
     Settings,
 }
 
-/// Apart from the others, since links from elsewhere lead to these.
+#[wasm_split(docket, fallible)]
+fn docket() -> Loaded<Draw> {
+    Ok(DOCKET)
+}
+
 #[wasm_split(case, fallible)]
-fn case_screens() -> Loaded<[Draw; 4]> {
-    Ok([
-        || CaseScreen().into_any(),
-        || JuryScreen().into_any(),
-        || CollectScreen().into_any(),
-        || RepositoryScreen().into_any(),
-    ])
+fn case() -> Loaded<Draw> {
+    Ok(CASE)
+}
+
+/// Apart from the others, since links from elsewhere lead to these too.
+#[wasm_split(visits, fallible)]
+fn visited_screens() -> Loaded<[Draw; 2]> {
+    reach_first_screens();
+    Ok([|| CollectScreen().into_any(), || RepositoryScreen().into_any()])
 }
 
 #[wasm_split(screens, fallible)]
-fn other_screens() -> Loaded<[Draw; 4]> {
+fn other_screens() -> Loaded<[Draw; 5]> {
+    reach_first_screens();
     Ok([
         || NewCaseScreen().into_any(),
+        || JuryScreen().into_any(),
         || AccountScreen().into_any(),
         || Wire().into_any(),
         || Settings().into_any(),
     ])
 }
 
+/// The splitter makes a file for each set of parts that share any code. Large parts therefore take in the whole of
+/// the docket and the case, which would otherwise arrive as dozens of small files that compress badly.
+pub(super) fn reach_first_screens() {
+    black_box([DOCKET, CASE]);
+}
+
+pub(super) fn reach_case() {
+    black_box(CASE);
+}
+
 impl Screen {
     pub(super) async fn load(self) -> Loaded<Draw> {
         // Each part lists its screens in the order of the variants.
-        Ok(match (self as usize).checked_sub(Self::NewCase as usize) {
-            None => case_screens().await?[self as usize],
-            Some(place) => other_screens().await?[place],
+        Ok(match self {
+            Self::Docket => docket().await?,
+            Self::Case => case().await?,
+            Self::Collect | Self::Repository => {
+                visited_screens().await?[self as usize - Self::Collect as usize]
+            }
+            _ => other_screens().await?[self as usize - Self::NewCase as usize],
         })
     }
 
     pub(crate) fn route(self) -> impl Fn() -> AnyView + Clone {
         move || {
-            let download = RwSignal::new(None);
-            self.fetch(download);
-            live(move || match download.get() {
+            // A number or a name in such a link means nothing on the contract that is in use instead.
+            let search = use_location().search;
+            let is_lost = Memo::new(move |_| self != Self::Docket && Place::is_misnamed_in(&search.read()));
+            live(move || if is_lost.get() { NotFound().into_any() } else { untrack(|| self.draw()) })
+        }
+    }
+
+    fn draw(self) -> AnyView {
+        let is_late = StoredValue::new(false);
+        let draw = move |draw: Draw| {
+            // The router scrolls to a place in a screen only if the screen is drawn at once.
+            if is_late.get_value() {
+                spawn(async {
+                    sleep(0).await;
+                    if let Some(place) = find(&window().location().hash().unwrap_or_default()) {
+                        place.scroll_into_view();
+                    }
+                });
+            }
+            draw()
+        };
+        let meanwhile = move |failure| {
+            is_late.set_value(true);
+            match failure {
                 None => view! { <Loading what="this screen" /> }.into_any(),
-                Some(Ok(draw)) => untrack(draw),
-                Some(Err(missing)) => self.failure(missing, download),
-            })
-        }
-    }
-
-    fn fetch(self, download: Download) {
-        let mut load = Box::pin(self.load());
-        // The router scrolls to a place in a screen only if the screen is drawn at once.
-        let at_hand = load.as_mut().now_or_never();
-        download.set(at_hand);
-        if at_hand.is_none() {
-            spawn(async move {
-                download.try_set(Some(load.await));
-                sleep(0).await;
-                if let Some(place) = find(&window().location().hash().unwrap_or_default()) {
-                    place.scroll_into_view();
-                }
-            });
-        }
-    }
-
-    fn failure(self, missing: Missing, download: Download) -> AnyView {
-        let retry = button(Look::Plain, "Try again", move || self.fetch(download));
-        let reload = button(Look::Plain, "Reload the page", || _ = window().location().reload());
-        view! {
-            <Title text="Not downloaded" unseen=true />
-            <div class="state">
-                {notice(Tone::Bad, missing.into())}
-                {row(vec![retry, reload])}
-            </div>
-        }
-        .into_any()
+                Some(failure) => view! { <Title text="Not downloaded" unseen=true />{failure} }.into_any(),
+            }
+        };
+        fetched(move || self.load(), draw, meanwhile)
     }
 }

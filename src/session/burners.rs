@@ -3,10 +3,12 @@
 use alloy_primitives::Address;
 use client::Key;
 use leptos::prelude::*;
+use wasm_split_helpers::wasm_split;
 use workflow::sync::ALLOWANCE;
 
 use super::{Actor, Session};
 use crate::browser::lock;
+use crate::browser::part::Loaded;
 use crate::browser::storage::{Store, from_document, to_document};
 
 pub(super) const STORED: &str = "burners";
@@ -18,7 +20,23 @@ pub(crate) const ROLES: [&str; 5] = ["Creator", "Worker", "Juror 1", "Juror 2", 
 #[derive(Clone)]
 pub(crate) struct Burners(Vec<Key>);
 
+/// What needs the curve, which a visitor without burners does not download.
+pub(crate) struct Keys {
+    load: fn() -> Result<Option<Burners>, String>,
+    random: fn() -> Burners,
+}
+
+#[wasm_split(accounts, fallible)]
+pub(crate) fn load_keys() -> Loaded<Keys> {
+    Ok(Keys { load: Burners::load, random: Burners::random })
+}
+
 impl Burners {
+    /// As [`Burners::load`], for code in the first load.
+    pub(crate) async fn saved() -> Result<Option<Self>, String> {
+        if Self::stored().is_none() { Ok(None) } else { (load_keys().await?.load)() }
+    }
+
     pub(crate) fn random() -> Self {
         Self(ROLES.iter().map(|_| Key::random()).collect())
     }
@@ -69,8 +87,9 @@ impl Burners {
 impl Session {
     /// The saved burners, made now if there are none. Two tabs that ask at once get the same ones.
     pub(crate) async fn ensure_burners(self) -> Result<Burners, String> {
+        let keys = load_keys().await?;
         let _only_tab = lock::acquire(STORED).await?;
-        let burners = Burners::load()?.unwrap_or_else(Burners::random);
+        let burners = (keys.load)()?.unwrap_or_else(keys.random);
         Store::Browser.set(STORED, &burners.export())?;
         self.burners.set(Some(burners.clone()));
         Ok(burners)

@@ -32,7 +32,7 @@ use workflow::sandbox::Info;
 use workflow::sync::{Connection, Funds, Syncer};
 
 pub(crate) use self::accounts::Actor;
-pub(crate) use self::burners::{Burners, ROLES};
+pub(crate) use self::burners::{Burners, ROLES, load_keys};
 pub(crate) use self::outbox::Visitor;
 pub(crate) use self::perform::{complaint, stopped};
 pub(crate) use self::place::{Fault, Place, parse_endpoint};
@@ -113,11 +113,11 @@ pub(crate) fn use_session() -> Session {
 
 impl Session {
     /// Reads what the browser has stored, and starts to follow the network.
-    pub(crate) fn open() -> Self {
+    pub(crate) fn open(saved: Result<Option<Burners>, String>) -> Self {
         let (place, link_problem) = Place::current();
+        place.name_in_links();
         let link = if place.is_in_browser() { Link::Worker(SandboxWorker::start()) } else { Link::Http };
-        let (stored_burners, burner_problem) =
-            Burners::load().map_or_else(|why| (None, Some(why)), |own| (own, None));
+        let (stored_burners, burner_problem) = saved.map_or_else(|why| (None, Some(why)), |own| (own, None));
         let (sandbox, actor) = (RwSignal::new(None::<Info>), RwSignal::new(Actor::remembered()));
         let (burners, wallet) = (RwSignal::new(stored_burners), RwSignal::new(None::<Connected>));
         let named = place.contract();
@@ -243,16 +243,25 @@ impl Session {
         listen(&window(), "storage", move |event| {
             let key = property(&event, "key").as_string().unwrap_or_default();
             match own_key(&key).unwrap_or_default() {
-                burners::STORED => self.burners.set(Burners::load().ok().flatten()),
+                burners::STORED => {
+                    return spawn(async move {
+                        self.burners.set(Burners::saved().await.ok().flatten());
+                        self.refresh_if_visible();
+                    });
+                }
                 accounts::USES_BURNERS => self.uses_burners.set(true),
                 key => {
                     let name = key.strip_prefix(&self.history_prefix());
                     return name.into_iter().for_each(|name| spawn(run(self, Errand::Reload(name.into()))));
                 }
             }
-            if !browser::is_hidden() {
-                self.refresh();
-            }
+            self.refresh_if_visible();
         });
+    }
+
+    fn refresh_if_visible(self) {
+        if !browser::is_hidden() {
+            self.refresh();
+        }
     }
 }

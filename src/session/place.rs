@@ -6,7 +6,7 @@ use leptos::prelude::window;
 use web_sys::{Url, UrlSearchParams};
 
 use crate::browser::storage::Store;
-use crate::browser::{listen, url_encoded};
+use crate::browser::{carry_in_links, listen, page_in_view, replace_address, url_encoded, with_query};
 
 /// Every place that the user chose, the current one first.
 const SAVED: &str = "places";
@@ -110,6 +110,22 @@ impl Place {
         (linked.into_iter().chain(Self::saved()).next().unwrap_or_else(Self::built_in), problem)
     }
 
+    /// Whether a query string names a place that makes no sense.
+    pub(crate) fn is_misnamed_in(query: &str) -> bool {
+        matches!(Self::in_query(query), Some(Err(_)))
+    }
+
+    /// Has the address bar and every link name this place, unless it is where they lead anyway.
+    pub(super) fn name_in_links(&self) {
+        if *self == Self::built_in() {
+            return;
+        }
+        carry_in_links(self.query());
+        if Self::in_query(&window().location().search().unwrap_or_default()).is_none() {
+            replace_address(&self.link_to(&page_in_view()));
+        }
+    }
+
     fn in_query(query: &str) -> Option<Result<Self, Fault>> {
         let query = UrlSearchParams::new_with_str(query).ok()?;
         let [mut network, mut rpc, mut address_manager, contract] =
@@ -132,12 +148,8 @@ impl Place {
 
     /// Makes the page in view name this place, so that Back returns to it after a link has led the tab to another.
     pub(crate) fn mark_way_back(&self) {
-        let (location, place) = (window().location(), self.clone());
-        let page = [location.pathname(), location.search()].map(Result::unwrap_or_default).concat();
-        if let Ok(history) = window().history() {
-            let state = history.state().unwrap_or_default();
-            let _ = history.replace_state_with_url(&state, "", Some(&self.link_to(&page)));
-        }
+        let place = self.clone();
+        replace_address(&self.link_to(&page_in_view()));
         // The browser may bring the page back as it was, without loading it.
         listen(&window(), "pageshow", move |_| place.hold_for_tab());
     }
@@ -232,13 +244,7 @@ impl Place {
 
     /// A link to a page of this site (an `href`, with any query and anchor) that brings others to the same contract.
     pub(crate) fn link_to(&self, page: &str) -> String {
-        let (page, anchor) = page.split_at(page.find('#').unwrap_or(page.len()));
-        let (path, query) = page.split_once('?').unwrap_or((page, ""));
-        let is_kept = |pair: &&str| {
-            pair.split('=').next().is_some_and(|name| !name.is_empty() && !PARAMETERS.contains(&name))
-        };
-        let kept: String = query.split('&').filter(is_kept).map(|pair| format!("{pair}&")).collect();
-        format!("{}{path}?{kept}{}{anchor}", window().location().origin().unwrap_or_default(), self.query())
+        window().location().origin().unwrap_or_default() + &with_query(page, &PARAMETERS, &self.query())
     }
 
     pub(super) fn query(&self) -> String {

@@ -80,6 +80,18 @@ impl Session {
         Ok(())
     }
 
+    /// Ends a judging whose model does not answer. It fails as if the model could not be reached.
+    pub(crate) async fn stop_judging(self) -> Result<(), String> {
+        self.steer_sandbox("sandbox_stopJudging", String::new()).await
+    }
+
+    /// Asks the sandbox who judges now, and why its model cannot be asked, if so.
+    pub(crate) async fn check_judge(self) -> Option<String> {
+        // The frame says when the node itself is out of reach.
+        self.syncer().read_sandbox().await.ok()?;
+        workflow::sandbox::model_problem(&self.client()).await.ok()?
+    }
+
     pub(crate) async fn move_clock(self, seconds: u64) -> Result<(), String> {
         self.steer_sandbox("sandbox_advanceTime", seconds.to_string()).await
     }

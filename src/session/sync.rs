@@ -7,7 +7,7 @@ use leptos::prelude::*;
 use workflow::sync::{Attention, Holder, News, Screen, Syncer};
 
 use super::{Actor, Session};
-use crate::browser::{cache, is_hidden, listen, lock, sleep, spawn, wall_clock};
+use crate::browser::{cache, early, is_hidden, listen, lock, sleep, spawn, wall_clock};
 
 const TICK_MS: u32 = 5000;
 
@@ -81,6 +81,7 @@ impl Session {
                 syncer.restore(&saved);
             }
             syncer.round().await;
+            early::discard();
             loop {
                 sleep(TICK_MS).await;
                 let attention = match (is_hidden(), self.preferences.notifications.get_untracked()) {

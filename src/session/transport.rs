@@ -11,7 +11,7 @@ use leptos::prelude::window;
 use wasm_bindgen::JsValue;
 use web_sys::{AbortSignal, Worker};
 
-use crate::browser::{self, listen, property};
+use crate::browser::{self, early, listen, property};
 
 /// A request with no answer by then counts as failed, and the client decides whether to repeat it.
 const TIME_LIMIT_MS: u32 = 60_000;
@@ -59,7 +59,12 @@ pub(super) enum Link {
 impl Transport for Link {
     fn post<'a>(&'a self, url: &'a str, body: String) -> Pending<'a, Result<Reply, String>> {
         match self {
-            Self::Http => Box::pin(fetch_text(url, Some(body))),
+            Self::Http => Box::pin(async move {
+                match early::take(url, &body).await {
+                    Some(reply) => Ok(Reply::ok(reply)),
+                    None => fetch_text(url, Some(body)).await,
+                }
+            }),
             Self::Worker(worker) => Box::pin(worker.post(body)),
         }
     }
@@ -100,7 +105,7 @@ pub(super) struct SandboxWorker {
 impl SandboxWorker {
     pub(super) fn start() -> Self {
         let mailbox = Rc::new(RefCell::new(Mailbox { unsent: Some(Vec::new()), ..Mailbox::default() }));
-        let worker = Worker::new(&browser::href("/sandbox-worker_loader.js")).ok();
+        let worker = Worker::new(&browser::site_path("/sandbox-worker_loader.js")).ok();
         if let Some(worker) = &worker {
             let (inbox, outlet) = (mailbox.clone(), worker.clone());
             listen(worker, "message", move |event| {

@@ -106,7 +106,9 @@ fn line(session: Session, (actor, address): (Actor, Address)) -> AnyView {
 /// Puts these keys in place, once the user has agreed to lose the present ones.
 async fn replace(session: Session, burners: Burners) -> Result<String, String> {
     let present = Burners::stored();
-    if present.as_ref().is_some_and(|present| *present != burners.export()) {
+    // The sandbox makes keys for its jurors unasked. Those that the user never took up are only set aside.
+    let are_users_own = session.uses_burners.get_untracked() || Burners::load().is_err();
+    if are_users_own && present.as_ref().is_some_and(|present| *present != burners.export()) {
         let question = Question::destructive(
             "Replace your burners?",
             "Whatever the present keys hold, and their part in any case, on every network, stays with those keys. \

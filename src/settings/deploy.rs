@@ -10,7 +10,7 @@ use workflow::outbox::{self, Unfinished};
 use workflow::succession;
 
 use super::Report;
-use crate::browser::{href, restart_at};
+use crate::browser::{href, restart_at, site_path};
 use crate::session::{Place, Question, Session, Visitor, fetch, stopped, use_session};
 use crate::ui::kept::kept;
 use crate::ui::parts::{button, live, row};
@@ -134,7 +134,7 @@ fn unfinished(session: Session) -> Option<Unfinished> {
 }
 
 async fn artifact(path: &str) -> Result<Vec<u8>, String> {
-    let bytes = async { fetch(&href(path), None).await.ok()?.binary().await.ok() }.await;
+    let bytes = async { fetch(&site_path(path), None).await.ok()?.binary().await.ok() }.await;
     bytes
         .filter(|bytes| bytes.starts_with(b"\0asm"))
         .ok_or_else(|| format!("{path} could not be loaded from this site. Try again."))

@@ -2,13 +2,15 @@
 
 use leptos::prelude::*;
 use serde_json::{Value, json};
+use workflow::sync::Connection;
 
 use super::Report;
+use crate::browser::spawn;
 use crate::browser::storage::Store;
 use crate::session::{GITHUB_ADDRESS, Judge, Session, parse_endpoint, use_session};
 use crate::ui::format::moment;
-use crate::ui::parts::{button, live, row};
-use crate::ui::{Button, Field, Form, Look, Panel};
+use crate::ui::parts::{button, live, notice, row};
+use crate::ui::{Button, Field, Form, Look, Panel, Tone};
 
 #[component]
 pub(super) fn SandboxPanel() -> impl IntoView {
@@ -34,12 +36,28 @@ fn model(session: Session) -> AnyView {
             name.set(saved_name);
         }
     });
+    let problem = RwSignal::new(None);
+    let check = move || {
+        let checked = judge.get();
+        problem.set(None);
+        if session.connection.get() == Connection::Live {
+            spawn(async move {
+                let why = session.check_judge().await;
+                if judge.try_get_untracked() == Some(checked) {
+                    problem.set(why);
+                }
+            });
+        }
+    };
+    Effect::new(check);
     let report = Report::default();
     let set_judge = move |judge: Value| {
         report.on(async move {
             // The model's key goes to the node, so a node that only a link names must be trusted first.
             session.vouch_for_place().await.map_err(|error| error.to_string())?;
             session.steer_sandbox("sandbox_setJudge", judge.to_string()).await?;
+            // Only the key may have changed.
+            problem.try_set(session.check_judge().await);
             Ok(format!("The judge is now the {}.", untrack(|| session.judge().name())))
         });
     };
@@ -67,6 +85,7 @@ fn model(session: Session) -> AnyView {
     view! {
         <Form name="Model" on_submit=submit>
             <p>{live(present)}</p>
+            {live(move || problem.get().map(|why| notice(Tone::Warn, why)))}
             <Field
                 label="Model address" value=url problem=url_problem keyboard="url" placeholder="http://localhost:11434/v1"
                 hint="Any OpenAI-compatible server: Ollama, llama.cpp or a hosted one."

@@ -35,11 +35,7 @@ pub(crate) fn Dialog(
 }
 
 /// Shows the question that has waited longest.
-pub(crate) fn questions(questions: Questions) -> impl IntoView {
-    move || questions.first().map(|question| asking(questions, question))
-}
-
-fn asking(questions: Questions, question: Question) -> AnyView {
+pub(crate) fn asking(questions: Questions, question: Question) -> AnyView {
     let figures: Vec<_> =
         question.facts.into_iter().map(|(name, value)| (name, paragraph("bright", value))).collect();
     let look = if question.danger { Look::Danger } else { Look::Primary };

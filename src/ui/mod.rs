@@ -4,6 +4,7 @@
 mod button;
 mod dialog;
 pub(crate) mod elsewhere;
+pub(crate) mod fetched;
 mod field;
 mod form;
 pub(crate) mod format;
@@ -15,7 +16,7 @@ pub(crate) mod stranger;
 mod values;
 
 pub(crate) use button::{Button, CopyButton, Look};
-pub(crate) use dialog::{Dialog, questions};
+pub(crate) use dialog::{Dialog, asking};
 pub(crate) use field::{Field, Select, Switch, Toggle, choices};
 pub(crate) use form::Form;
 pub(crate) use panel::{Panel, Title};

@@ -73,15 +73,15 @@ pub(crate) fn Bar(
     }
 }
 
-/// An amount of GEN, exact unless `brief`.
+/// An amount of GEN, without its last decimals. The exact amount is its tooltip.
 #[component]
 pub(crate) fn Amount(
     wei: Wei,
-    /// Cuts it to four decimals, for lists. The exact amount is its tooltip.
+    /// Cuts it to four decimals, for lists.
     #[prop(optional)]
     brief: bool,
 ) -> impl IntoView {
-    let digits = if brief { brief_gen(wei) } else { normalize::format_gen(wei) };
+    let digits = if brief { brief_gen(wei) } else { format::brief_amount(wei).replace(" GEN", "") };
     view! { <span class="amount" title=format::amount(wei)>{digits} <span>" GEN"</span></span> }
 }
 

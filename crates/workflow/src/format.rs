@@ -14,6 +14,13 @@ pub fn amount(wei: Wei) -> String {
     format_gen(wei) + " GEN"
 }
 
+/// An amount to be read, not signed for: cut to six decimals, or to three digits of a smaller one.
+pub fn brief_amount(wei: Wei) -> String {
+    let exact = format_gen(wei);
+    let zeros = exact.strip_prefix("0.").map_or(0, |rest| rest.len() - rest.trim_start_matches('0').len());
+    cut(exact, (zeros + 3).max(6)) + " GEN"
+}
+
 /// An exact number of GEN, with a minus sign if it is below zero.
 pub fn signed_gen(wei: i128) -> String {
     format!("{}{}", if wei < 0 { "-" } else { "" }, format_gen(wei.unsigned_abs()))
@@ -21,9 +28,12 @@ pub fn signed_gen(wei: i128) -> String {
 
 /// A number of GEN cut to four decimals. It is never rounded up, and an ellipsis shows that digits follow.
 pub fn brief_gen(wei: Wei) -> String {
-    let exact = format_gen(wei);
+    cut(format_gen(wei), 4)
+}
+
+fn cut(exact: String, decimals: usize) -> String {
     match exact.find('.') {
-        Some(point) if exact.len() > point + 5 => format!("{}…", &exact[..point + 5]),
+        Some(point) if exact.len() > point + 1 + decimals => format!("{}…", &exact[..point + 1 + decimals]),
         _ => exact,
     }
 }
@@ -86,6 +96,12 @@ mod tests {
         assert_eq!(brief_gen(100_000_000_000_000), "0.0001");
         assert_eq!(brief_gen(1), "0.0000…");
         assert_eq!(brief_gen(u128::MAX), "340282366920938463463.3746…");
+        let shown =
+            [0, 10u128.pow(19) / 3, 123_456 * 10u128.pow(12), 12_345_678_901_234, 1].map(brief_amount);
+        assert_eq!(
+            shown,
+            ["0 GEN", "3.333333… GEN", "0.123456 GEN", "0.0000123… GEN", "0.000000000000000001 GEN"]
+        );
     }
 
     #[test]

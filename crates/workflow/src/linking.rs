@@ -54,7 +54,7 @@ pub fn instructions(login: &str, address: Address, chain_id: u64, contract: Addr
 
 /// Which address an account is linked to, and what waits for it.
 pub fn standing(author: &Author, file: &LinkFile) -> String {
-    let (login, held) = (&author.login, format::amount(file.link.held));
+    let (login, held) = (&author.login, format::brief_amount(file.link.held));
     if let Some(address) = file.earlier.as_ref().and_then(|link| link.address) {
         let then = match file.link.held {
             0 => "That link is carried over with its next entry.".into(),

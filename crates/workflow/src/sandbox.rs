@@ -74,6 +74,11 @@ pub async fn info(client: &Client) -> client::Result<Option<Info>> {
     Info::read(&client.call_method("sandbox_info", "").await?).map(Some)
 }
 
+/// Why the sandbox's model cannot be asked, if so.
+pub async fn model_problem(client: &Client) -> client::Result<Option<String>> {
+    Ok(Json::parse(&client.call_method("sandbox_checkJudge", "").await?).and_then(Json::text))
+}
+
 /// Sets the ruling for the next transaction that the sandbox is sent, or takes it back.
 pub async fn rule(client: &Client, ruling: Option<&Ruling>) -> client::Result<()> {
     let parameter = ruling.map(|ruling| match ruling {

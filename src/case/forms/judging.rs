@@ -8,6 +8,7 @@ use workflow::sandbox::Ruling;
 use super::{ActionForm, chosen_payout, payout_choice};
 use crate::browser::href;
 use crate::case::state::{FormId, form_id};
+use crate::session::Judge;
 use crate::ui::parts::{button, live};
 use crate::ui::{Button, Field, Form, Look};
 
@@ -23,12 +24,15 @@ pub(super) fn form(form: ActionForm) -> AnyView {
         let is_own = |id: &FormId| *id == form_id(form.offer);
         case_view.failure.read().as_ref().is_some_and(|(id, failure)| is_own(id) && is_unanswered(failure))
     });
+    let session = case_view.session;
+    let is_asking_model = move || case_view.is_busy() && matches!(session.judge(), Judge::Model { .. });
     let ways_on = move || {
         let look = if is_unchecked.get() { Look::Plain } else { Look::Quiet };
         view! {
             {is_unchecked.get().then(|| view! {
                 <a class="button" href=href("/settings#sandbox")>"Connect a model"</a>
             })}
+            {is_asking_model().then(|| button(Look::Plain, "Stop the model", move || session.attempt(session.stop_judging())))}
             {button(look, "Rule as the validators", move || is_ruling.set(!is_ruling.get_untracked()))}
         }
     };

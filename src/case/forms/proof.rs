@@ -17,7 +17,10 @@ pub(super) fn form(form: ActionForm) -> AnyView {
     let ActionForm { case_view, offer, account, was_tried } = form;
     let case = case_view.case.read();
     let (kind, pays_author) = (case.terms.evidence, case.is_merge_bounty());
-    let revised = offer.entry.and_then(|number| case.entry(number));
+    // Work is withdrawn to be mended, so the form starts from it.
+    let own = case.entries_on(case_view.index.get()).rfind(|entry| entry.sender == account);
+    let withdrawn = own.filter(|entry| case.entry_status(entry) == escrow::EntryStatus::Withdrawn);
+    let revised = offer.entry.and_then(|number| case.entry(number)).or(withdrawn);
     let earlier =
         revised.map(|it| Proof { url: it.url.clone(), text: it.work.text.clone() }).unwrap_or_default();
     let pull_hint = input::pull_repository(&case)

@@ -4,13 +4,30 @@ mod parse;
 
 use escrow::limits::DESCRIPTION_CHARS;
 use leptos::prelude::*;
+use wasm_split_helpers::wasm_split;
 
 use self::parse::{Block, BlockKind, Span, SpanKind};
-use crate::ui::stranger::{outside_link, unmasked};
+use crate::browser::part::Loaded;
+use crate::ui::fetched::fetched;
+use crate::ui::stranger::{outside_link, prose, unmasked};
 
+#[derive(Clone, Copy)]
+pub(crate) struct Reader(fn(&str) -> Vec<Block>);
+
+#[wasm_split(markdown, fallible)]
+pub(crate) fn load_reader() -> Loaded<Reader> {
+    Ok(Reader(parse::blocks))
+}
+
+/// Until its reader is here, the text shows as it was written.
 pub(crate) fn markdown(text: &str) -> AnyView {
     let text = unmasked(&text.chars().take(DESCRIPTION_CHARS).collect::<String>());
-    let blocks: Vec<AnyView> = parse::blocks(&text).into_iter().map(block).collect();
+    let source = text.clone();
+    fetched(load_reader, move |Reader(read)| formatted(read(&text)), move |_| prose("", &source))
+}
+
+fn formatted(blocks: Vec<Block>) -> AnyView {
+    let blocks: Vec<AnyView> = blocks.into_iter().map(block).collect();
     view! { <div class="markdown">{blocks}</div> }.into_any()
 }
 

@@ -16,7 +16,7 @@ use crate::input::terms::explain;
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub(super) struct Wanted {
-    /// Words of the title or repository, #7, a party's address, or the link to a source issue.
+    /// Words of the title, repository, description or criteria, #7, a party's address, or the link to a repository or a source issue.
     pub(super) query: Option<String>,
     /// Only this repository, as owner/name or a link; or those with this in their name.
     pub(super) repository: Option<String>,

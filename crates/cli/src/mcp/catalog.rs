@@ -24,7 +24,7 @@ pub(super) fn tools(has_key: bool) -> Vec<Tool> {
         tool::<Wanted>(
             "find_work",
             true,
-            "List the cases that this account could enter, with their rewards and how many entries each has.",
+            "List the cases that this account could enter, with their rewards and how many entries each has. While descriptions_unread is above 0, the same query again searches more descriptions.",
         ),
         tool::<Reading>(
             "get_manifest",

@@ -125,6 +125,7 @@ impl Connection {
             operator,
             github: args.github.clone(),
             teammates: args.teammates.clone(),
+            descriptions: Default::default(),
         })
     }
 

@@ -6,7 +6,7 @@ use escrow::{Action, CaseId, Summary};
 use rmcp::model::JsonObject;
 use serde_json::{Value, from_value, json};
 use workflow::outbox::{Order, Step};
-use workflow::search::{Search, Sort};
+use workflow::search::{Descriptions, Found, Search, Sort};
 use workflow::{input, json};
 
 use super::arguments::{
@@ -33,6 +33,7 @@ pub(super) struct Agent {
     pub(super) operator: Option<Operator>,
     pub(super) github: Github,
     pub(super) teammates: Vec<Address>,
+    pub(super) descriptions: Descriptions,
 }
 
 impl Agent {
@@ -117,13 +118,14 @@ impl Agent {
             now: docket.now(),
             ..Search::default()
         };
-        let mut rows = search.select(docket.rows());
+        let Found { cases: mut rows, unread } =
+            self.descriptions.search(&search, &self.contract, docket.rows()).await;
         let matches = rows.len();
         rows.truncate(wanted.limit.unwrap_or(20).min(MOST_ROWS));
         let own = rows.iter().copied().filter(|_| wanted.mine);
         let heard = summonses::read(&self.contract, &docket, own, me).await?;
         let row = |row: &&Summary| render::summonses::row(row, heard.get(&row.id), docket.now());
-        Ok(json!({ "matches": matches, "cases": view::list(&rows, row) }))
+        Ok(json!({ "matches": matches, "descriptions_unread": unread, "cases": view::list(&rows, row) }))
     }
 
     async fn manifest(&self, id: CaseId, part: Part) -> Result<Value> {

@@ -5,7 +5,8 @@ use calldata::Value;
 use escrow::{Case, CaseFile, CaseId, Summary, Terms, Time};
 
 use super::contract::{Edition, ORIGINAL, decode};
-use super::{fit, format_1, older, original};
+use super::readers::readers;
+use super::{fit, older, original};
 use crate::{Contract, Error, Result};
 
 /// How often a case is asked for, when it proves to have more pages or changes between two of them.
@@ -62,7 +63,9 @@ impl Contract {
                     return Err(not_whole());
                 }
                 *file = match Edition::of(&overview) {
-                    Edition::Format1 => Some(format_1::case(&own[0]).ok_or_else(not_whole)?),
+                    Edition::Format1 => {
+                        Some((readers().await?.format_1_case)(&own[0]).ok_or_else(not_whole)?)
+                    }
                     _ => self.join(id, own)?,
                 };
                 if file.as_mut().is_some_and(|file| file.id != id || !fit::fits_together(file)) {

@@ -10,4 +10,5 @@ pub(crate) mod ledger;
 pub(crate) mod lineage;
 pub(crate) mod older;
 pub(crate) mod original;
+pub(crate) mod readers;
 pub(crate) mod rows;

@@ -13,6 +13,7 @@ use escrow::{
 };
 
 use super::older::{self, Settled};
+use super::readers::readers;
 use crate::rpc::json::Json;
 use crate::{Contract, Error, Result};
 
@@ -72,8 +73,8 @@ impl Contract {
         };
         let calls: Vec<Call> = ids.iter().zip(&tasks).flat_map(milestones_of).collect();
         let milestones = self.values(&calls).await?;
-        let mut milestones = milestones.iter().map(View);
-        let read = |task| case(View(task), milestones.by_ref().take(count(task) as usize).collect());
+        let (mut milestones, case) = (milestones.as_slice(), readers().await?.original_case);
+        let read = |task| case(task, milestones.split_off(..count(task) as usize)?);
         tasks.iter().map(read).collect::<Option<_>>().ok_or_else(|| Error::decode("a ProofWorks task", ""))
     }
 
@@ -85,6 +86,10 @@ impl Contract {
 /// Nobody can act on an original through this client, so its cases wait for nobody.
 pub(crate) fn summary(case: &CaseFile) -> Summary {
     Summary { waiting_on: Vec::new(), due: None, closed_at: None, ..older::summary(case) }
+}
+
+pub(super) fn read_case(task: &Value, milestones: &[Value]) -> Option<CaseFile> {
+    case(View(task), milestones.iter().map(View).collect())
 }
 
 /// A view's map. The original writes "unset" as zero, empty text or the zero address.

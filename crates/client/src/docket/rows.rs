@@ -10,6 +10,7 @@ use calldata::Map;
 use escrow::{CaseId, OtherRules, Summary, Time};
 
 use crate::docket::contract::{Edition, decode};
+use crate::docket::readers::readers;
 use crate::docket::{format_1, original};
 use crate::packed;
 use crate::{Contract, Error, Result};
@@ -251,7 +252,8 @@ impl Contract {
         let stale = ids.split_off(ids.len().min(TASKS_A_STEP));
         let unread = cursor.unread.saturating_sub((TASKS_A_STEP - ids.len()) as u64);
         ids.extend((unread..cursor.unread).rev().map(|below| below + 1));
-        let rows = self.original_cases(&ids).await?.iter().map(original::summary).collect();
+        let summary = readers().await?.original_summary;
+        let rows = self.original_cases(&ids).await?.iter().map(summary).collect();
         Ok(Update { rows, unread, stale, ..self.update(overview, starts_over) })
     }
 

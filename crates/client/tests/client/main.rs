@@ -3,6 +3,7 @@
 mod docket;
 mod faults;
 mod files;
+mod first_requests;
 mod lineage;
 mod mock;
 mod nodes;

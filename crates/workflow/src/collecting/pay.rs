@@ -62,7 +62,7 @@ impl Pay {
 
     /// A sentence or two for its author. `moment` writes a time.
     pub fn describe(&self, now: Time, moment: impl Fn(Time) -> String) -> String {
-        let amount = format::amount(self.amount);
+        let amount = format::brief_amount(self.amount);
         match self.stage {
             PayStage::Undecided(EntryStatus::Submitted) => {
                 "Entered. It is judged once the pull request is merged.".into()

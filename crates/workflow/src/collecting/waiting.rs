@@ -8,7 +8,7 @@ use escrow::read::LinkFile;
 use escrow::{CaseFile, CaseId, Command, EntryFile, EvidenceKind, Status, Summary, Time, Wei};
 
 use super::pay::{Pay, PayStage};
-use crate::format::amount;
+use crate::format::brief_amount;
 
 /// How many cases are searched for approved pay, which the contract does not list by author.
 pub const SEARCHED_CASES: usize = 20;
@@ -175,7 +175,9 @@ impl Waiting {
             _ if self.id.is_none() => format!("What waits for {login} cannot be shown until GitHub answers."),
             _ if self.pays.iter().any(Pay::is_to_come) => format!("No pay is approved for {login} yet."),
             0 => format!("Nothing is waiting for {login}."),
-            paid => format!("{} has been withdrawn. Nothing more is waiting for {login}.", amount(paid)),
+            paid => {
+                format!("{} has been withdrawn. Nothing more is waiting for {login}.", brief_amount(paid))
+            }
         }
     }
 

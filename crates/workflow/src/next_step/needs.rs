@@ -7,7 +7,7 @@ use escrow::{ActionKind, CaseFile, EntryFile, Finalizing, Offer, Summary, Time};
 
 use super::jobs::jobs;
 use super::race::proposals;
-use crate::format::{amount, utc};
+use crate::format::{brief_amount, utc};
 use crate::hearing::{Wanted, may_need_draw, summonses};
 use crate::wording;
 
@@ -84,7 +84,7 @@ fn own(case: &CaseFile, offer: Offer, account: Address, now: Time) -> Option<Nee
             let claim = case.running_claim(account, now).filter(|it| it.entries == 0)?;
             let end = case.claim_end(claim.expires_at);
             let loss = if claim.stake > 0 {
-                format!(", or lose your stake of {}", amount(claim.stake))
+                format!(", or lose your stake of {}", brief_amount(claim.stake))
             } else {
                 String::new()
             };

@@ -6,7 +6,8 @@ use std::collections::BTreeMap;
 use alloy_primitives::Address;
 use escrow::{CaseFile, EndReason, EntryFile, EntryNumber, EntryStatus, Offer, Proposal, Time};
 
-use crate::format::amount;
+use crate::format::brief_amount;
+use crate::search::folded;
 use crate::wording::basis;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -115,14 +116,14 @@ pub fn first_entry(case: &CaseFile, index: usize, viewer: Option<Address>) -> Op
 impl Runner {
     /// Whether the text is its link, or a part of its author, title, name or payee.
     pub fn matches(&self, text: &str) -> bool {
-        let text = normalize::text::trim(text).trim_start_matches('@').to_lowercase();
+        let text = folded(normalize::text::trim(text).trim_start_matches('@'));
         if let Ok(link) = normalize::parse_reference(&text) {
             return self.url.eq_ignore_ascii_case(&link.html_url());
         }
         let payee = self.payee.filter(|_| text.starts_with("0x")).map(|payee| payee.to_string());
         let mut parts =
             [self.author.as_ref(), Some(&self.title), Some(&self.name), payee.as_ref()].into_iter().flatten();
-        parts.any(|part| part.to_lowercase().contains(&text))
+        parts.any(|part| folded(part).contains(&text))
     }
 }
 
@@ -153,7 +154,7 @@ fn due(case: &CaseFile, entry: &EntryFile, status: EntryStatus) -> Option<Time> 
 /// Where an entry stands, in a sentence that holds nothing that a stranger wrote.
 pub fn entry_note(case: &CaseFile, entry: &EntryFile) -> String {
     let why = entry.payout.map_or("", |payout| basis(payout.basis));
-    let (percent, paid) = (entry.percent(), amount(entry.paid));
+    let (percent, paid) = (entry.percent(), brief_amount(entry.paid));
     let is_ahead = case.milestones[entry.index()].front_runner() == Some(entry.number);
     let note = match case.entry_status(entry) {
         EntryStatus::Submitted if !entry.is_pinned => "Validators have not been able to read it yet.".into(),
@@ -189,7 +190,7 @@ pub fn entry_note(case: &CaseFile, entry: &EntryFile) -> String {
         }
         EntryStatus::Outrun => "The milestone was settled without it.".into(),
     };
-    match entry.paid_before.as_ref().map(|paid| amount(paid.amount())) {
+    match entry.paid_before.as_ref().map(|paid| brief_amount(paid.amount())) {
         Some(sum) => format!(
             "{note} Its payee has had {sum} for this pull request, which a verdict does not pay again."
         ),

@@ -31,7 +31,7 @@ impl Situation {
         let phrase = |phrase: &Phrase| match phrase {
             Phrase::Words(words) => words.clone(),
             Account(account) => account.to_string(),
-            Amount(wei) => format::amount(*wei),
+            Amount(wei) => format::brief_amount(*wei),
             TimeLeft(until) => format::length(until.saturating_sub(now)),
         };
         self.phrases

@@ -3,7 +3,7 @@
 use alloy_primitives::Address;
 use escrow::{Act, Action, CaseFile, Stage, Time};
 
-use crate::format::amount;
+use crate::format::brief_amount;
 use crate::wording::{forfeited, lapsed_stake};
 
 pub(super) fn warnings(case: &CaseFile, index: usize, now: Time, moment: fn(Time) -> String) -> Vec<String> {
@@ -12,7 +12,8 @@ pub(super) fn warnings(case: &CaseFile, index: usize, now: Time, moment: fn(Time
     }
     let lost = forfeited(case, &Act::new(case.id, None, Action::Release), Address::ZERO, None, now);
     let mut warnings = Vec::from_iter(
-        (lost > 0).then(|| format!("Releasing the claim forfeits the worker's stake of {}.", amount(lost))),
+        (lost > 0)
+            .then(|| format!("Releasing the claim forfeits the worker's stake of {}.", brief_amount(lost))),
     );
     if case.milestones[index].settlement.is_some() {
         return warnings;
@@ -22,7 +23,7 @@ pub(super) fn warnings(case: &CaseFile, index: usize, now: Time, moment: fn(Time
         let leaves = |due| {
             format!(
                 "A co-funder has given notice, and can take back {} from {}.",
-                amount(funder.held),
+                brief_amount(funder.held),
                 moment(due)
             )
         };
@@ -50,7 +51,8 @@ fn older(case: &CaseFile, now: Time) -> impl Iterator<Item = String> {
     const CANCELING: &str =
         "The creator has asked to cancel. That takes effect if the worker agrees, or when the claim ends.";
     let lost = lapsed_stake(case, now);
-    let forfeit = format!("The next action on this case forfeits the worker's stake of {}.", amount(lost));
+    let forfeit =
+        format!("The next action on this case forfeits the worker's stake of {}.", brief_amount(lost));
     let is_canceling = case.canceled.is_some() && !case.has_ended();
     (lost > 0).then_some(forfeit).into_iter().chain(is_canceling.then(|| CANCELING.into()))
 }

@@ -1,6 +1,8 @@
 //! Which cases a list shows, and in what order.
 
 mod choices;
+mod descriptions;
+mod folding;
 mod words;
 
 use std::cmp::Reverse;
@@ -9,13 +11,16 @@ use alloy_primitives::Address;
 use escrow::{Status, Summary, Time, Wei};
 
 pub use self::choices::{Sort, StatusChoice, worth};
+pub use self::descriptions::{Descriptions, Found};
+pub use self::folding::folded;
 pub use self::words::searched_text;
 use self::words::{Repository, Word};
 
 /// Whatever is left empty filters nothing. The zero address stands for a stranger.
 #[derive(Default)]
 pub struct Search {
-    /// Words of the title or repository, `#7`, a party's address or its start, or the link to a source.
+    /// Words of the title or repository, `#7`, a party's address, its start or its short form, or the link to a
+    /// repository or a source.
     pub words: String,
     /// Any of these.
     pub statuses: Vec<StatusChoice>,
@@ -46,7 +51,11 @@ impl Search {
     /// The positions of what [`Self::select`] gives, for a caller that keeps each case's [`searched_text`] between
     /// keystrokes.
     pub fn positions(&self, cases: &[Summary], texts: &[String]) -> Vec<usize> {
-        let (words, repository) = (Word::all_in(&self.words), Repository::of(&self.repository));
+        self.positions_with(&Word::all_in(&self.words), cases, texts)
+    }
+
+    fn positions_with(&self, words: &[Word], cases: &[Summary], texts: &[String]) -> Vec<usize> {
+        let repository = Repository::of(&self.repository);
         let matches = |(case, text): &(&Summary, &String)| {
             (self.statuses.is_empty() || self.statuses.iter().any(|choice| choice.covers(case, self.now)))
                 && self.involving.is_none_or(|account| case.involves(account))
@@ -71,6 +80,7 @@ mod tests {
 
     use super::*;
     use crate::examples::{CREATOR, Example, RIVAL, WORKER, submit, text_terms};
+    use crate::format::short_address;
 
     const ME: Address = Address::repeat_byte(0x11);
 
@@ -129,11 +139,28 @@ mod tests {
         let typed = |words: &str| found(Search { words: words.into(), ..Search::default() });
         assert_eq!(typed("  "), [12, 3, 2, 1]);
         assert_eq!(typed("docs PARSER"), [1]);
-        assert_eq!(typed("éclair"), [12]);
+        for word in ["éclair", "eclair", "E\u{301}CLAIR"] {
+            assert_eq!(typed(word), [12], "{word}");
+        }
+        assert_eq!(typed("döcs"), [3, 1]);
         assert_eq!(typed("#1"), [1]);
         assert_eq!(typed(&ME.to_string()), [3, 1]);
-        assert_eq!(typed("0x1111"), [3, 1]);
-        assert_eq!(typed("https://github.com/octo/parser"), [12]);
+        for party in ["0x1111", "0X111", "111111", &short_address(ME), "0x1111...1111", "0x11…"] {
+            assert_eq!(typed(party), [3, 1], "{party}");
+        }
+        for nobody in ["0x1111…2222", "0x1112", "1111", &format!("{ME}11")] {
+            assert_eq!(typed(nobody), [0; 0], "{nobody}");
+        }
+        for link in [
+            "https://github.com/octo/parser",
+            "https://www.github.com/Octo/Parser/?tab=readme",
+            "github.com/octo/parser/tree/main/src",
+            "git@github.com:octo/parser.git",
+            "fix https://github.com/octo",
+        ] {
+            assert_eq!(typed(link), [12], "{link}");
+        }
+        assert_eq!(typed("https://github.com/octo/pars"), [0; 0]);
         assert_eq!(typed("issues"), [0; 0]);
         assert_eq!(typed("github.com/Octo/Parser/issues/7#top"), [12]);
         assert_eq!(typed("github.com/octo/parser/issues/77"), [0; 0]);

@@ -4,9 +4,14 @@ use alloy_primitives::Address;
 use escrow::{CaseId, Summary};
 use normalize::text::{parse_decimal, trim};
 
-/// The text that words are looked for in, in lower case.
+use super::folded;
+
+/// Fewer hex digits without `0x` are more likely a number or a word than the start of an address.
+const BARE_DIGITS: usize = 6;
+
+/// The text that words are looked for in, [`folded`].
 pub fn searched_text(case: &Summary) -> String {
-    format!("#{} {} {}", case.id, case.title, case.repository).to_lowercase()
+    folded(&format!("#{} {} {}", case.id, case.title, case.repository))
 }
 
 pub(super) enum Word {
@@ -14,8 +19,14 @@ pub(super) enum Word {
     Party(Address),
     /// A link to the source: its repository, and how its address ends.
     Source(String, String),
-    /// In lower case.
-    Text(String),
+    /// Folded, with what else it may stand for.
+    Text(String, Option<Meaning>),
+}
+
+pub(super) enum Meaning {
+    Repository(Repository),
+    /// The first and last hex digits of a party's address.
+    PartyLike(Vec<u8>, Vec<u8>),
 }
 
 impl Word {
@@ -30,7 +41,11 @@ impl Word {
         match (word.strip_prefix('#').and_then(parse_decimal), normalize::parse_address(word)) {
             (Some(id), _) => Self::Number(id),
             (_, Ok(address)) => Self::Party(address),
-            _ => Self::Text(word.to_lowercase()),
+            _ => {
+                let word = folded(word);
+                let meaning = Meaning::of(&word);
+                Self::Text(word, meaning)
+            }
         }
     }
 
@@ -39,22 +54,41 @@ impl Word {
             Self::Number(id) => case.id == *id,
             Self::Party(address) => case.involves(*address),
             Self::Source(repository, end) => case.repository == *repository && case.source_url.ends_with(end),
-            Self::Text(word) => {
+            Self::Text(word, Some(meaning)) => searched_text.contains(word.as_str()) || meaning.fits(case),
+            Self::Text(word, None) => {
                 searched_text.contains(word.as_str())
                     // Only part of a link, or `issue` and `com` would find every case from GitHub.
                     || (word.contains('/') && case.source_url.contains(word.as_str()))
-                    || word.strip_prefix("0x").is_some_and(|digits| has_party_starting(case, digits))
             }
         }
     }
 }
 
-fn has_party_starting(case: &Summary, digits: &str) -> bool {
-    let starts = |party: &Address| {
-        let mut own = party.iter().flat_map(|byte| [byte >> 4, byte & 15]).map(u32::from);
-        digits.chars().all(|digit| own.next().is_some_and(|own| digit.to_digit(16) == Some(own)))
-    };
-    [&case.creator].into_iter().chain(&case.worker).chain(&case.others).any(starts)
+impl Meaning {
+    fn of(word: &str) -> Option<Self> {
+        if word.split_once("github.com").is_some_and(|(_, path)| path.len() > 1) {
+            return Some(Self::Repository(Repository::of(word)));
+        }
+        let digits = word.strip_prefix("0x").or((word.len() >= BARE_DIGITS).then_some(word))?;
+        // As the app, a wallet or an explorer shortens it.
+        let (start, end) = digits.split_once(['…', '.']).unwrap_or((digits, ""));
+        let read =
+            |text: &str| text.chars().map(|digit| Some(digit.to_digit(16)? as u8)).collect::<Option<_>>();
+        Some(Self::PartyLike(read(start)?, read(end.trim_start_matches('.'))?))
+    }
+
+    fn fits(&self, case: &Summary) -> bool {
+        match self {
+            Self::Repository(repository) => repository.has(case),
+            Self::PartyLike(start, end) => {
+                let is_like = |party: &Address| {
+                    let digits: [u8; 40] = std::array::from_fn(|at| (party[at / 2] >> (4 - at % 2 * 4)) & 15);
+                    digits.starts_with(start) && digits.ends_with(end)
+                };
+                [&case.creator].into_iter().chain(&case.worker).chain(&case.others).any(is_like)
+            }
+        }
+    }
 }
 
 /// In lower case, as a case's repository is.

@@ -29,7 +29,7 @@ impl Receipt {
     pub fn purposes(&self) -> String {
         let part = |&(kind, amount): &(Purpose, Wei)| match self.parts.len() {
             1 => purpose(kind).into(),
-            _ => format!("{} {}", format::amount(amount), purpose(kind)),
+            _ => format!("{} {}", format::brief_amount(amount), purpose(kind)),
         };
         self.parts.iter().map(part).collect::<Vec<_>>().join(", ")
     }

@@ -64,8 +64,11 @@ impl Syncer {
             join(step, OptionFuture::from(is_outdated.then(|| self.look_up_funds(contract)))).await;
         let (mut has_changed, mut has_more) = step.transpose()?.unwrap_or_default();
         self.settle_on(connection.clone());
-        // After the first rows, so that none of this delays them.
-        self.meet_sandbox().await?;
+        // After the first rows, so that none of this delays them. A sandbox that was away may have another judge.
+        match before {
+            Connection::Stale(_) => self.read_sandbox().await?,
+            _ => self.meet_sandbox().await?,
+        }
         if has_changed && !is_outdated && !is_opening {
             self.renew_readings();
         }

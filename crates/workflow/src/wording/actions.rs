@@ -4,7 +4,7 @@ use escrow::{ActionKind, CaseFile, EntryFile, EvidenceKind, Milestone, Offer, Ti
 
 use super::reader::{JudgedBy, Reader, Wording, says};
 use super::{ending, hearing, older, settling};
-use crate::format::{amount, length};
+use crate::format::{brief_amount, length};
 
 pub fn action(case: &CaseFile, offer: Offer, reader: Reader) -> Wording {
     if let Some(wording) = older::action(case, offer, reader).filter(|_| case.has_other_rules()) {
@@ -14,11 +14,11 @@ pub fn action(case: &CaseFile, offer: Offer, reader: Reader) -> Wording {
     let entry = offer.entry.and_then(|number| case.entry(number));
     let milestone = &case.milestones[case.index_of(offer.milestone).unwrap_or(0)];
     let open_hearing = entry.and_then(|entry| entry.open_hearing());
-    let fee = amount(open_hearing.map_or(milestone.juror_fee(), |hearing| hearing.fee));
+    let fee = brief_amount(open_hearing.map_or(milestone.juror_fee(), |hearing| hearing.fee));
     let bond = format!(
         "This takes a bond of {}. You lose it if the jurors rule and the payout does not move your way. \
          If it does, their fee of {fee} can come out of the reward.",
-        amount(offer.value)
+        brief_amount(offer.value)
     );
     let is_for_author = entry.is_some_and(|entry| {
         entry.merge.is_some()
@@ -131,7 +131,7 @@ fn claim(case: &CaseFile, offer: Offer, Reader { now, moment, .. }: Reader) -> W
     };
     let stake = format!(
         "This takes a stake of {}. You lose it if you drop the claim, or if it {loss}.",
-        amount(offer.value)
+        brief_amount(offer.value)
     );
     says("Claim case", effect).warning_if(offer.value > 0, stake)
 }
@@ -166,7 +166,7 @@ fn evaluate(case: &CaseFile, entry: Option<&EntryFile>, judged_by: JudgedBy) -> 
 }
 
 fn refund_stuck(milestone: &Milestone) -> Wording {
-    let refund = amount(milestone.held());
+    let refund = brief_amount(milestone.held());
     says(
         "Refund unjudged work",
         format!("No verdict has come. This refunds {refund} to the funders. The worker keeps any stake."),

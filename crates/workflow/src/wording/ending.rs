@@ -4,13 +4,13 @@ use escrow::{Action, CaseFile, Offer, Stage, limits};
 
 use super::outcomes::{act_of, forfeited};
 use super::reader::{Reader, Wording, says};
-use crate::format::{amount, length};
+use crate::format::{brief_amount, length};
 
 /// A warning of the reader's own stake, if the rules would forfeit it.
 fn lost_stake(case: &CaseFile, offer: Offer, action: Action, reader: Reader) -> Option<String> {
     let lost =
         forfeited(case, &act_of(case, &offer, action), reader.account, Some(reader.account), reader.now);
-    (lost > 0).then(|| format!("This forfeits your stake of {}.", amount(lost)))
+    (lost > 0).then(|| format!("This forfeits your stake of {}.", brief_amount(lost)))
 }
 
 pub(super) fn drop_claim(case: &CaseFile, offer: Offer, reader: Reader) -> Wording {
@@ -29,7 +29,7 @@ pub(super) fn release(case: &CaseFile, offer: Offer, reader: Reader) -> Wording 
         }
         false => says("Release claim", "Ends the lapsed claim, so that the case can move on."),
     };
-    wording.warning_if(lost > 0, format!("This forfeits the worker's stake of {}.", amount(lost)))
+    wording.warning_if(lost > 0, format!("This forfeits the worker's stake of {}.", brief_amount(lost)))
 }
 
 pub(super) fn withdraw(case: &CaseFile, offer: Offer, reader: Reader) -> Wording {
@@ -70,7 +70,7 @@ pub(super) fn cancel(case: &CaseFile, Reader { account, now, moment, .. }: Reade
     match case.cancellation(now) {
         None if !case.is_engaged(now) => says(
             "Cancel + refund",
-            format!("Ends the case, and refunds {} to those who funded it.", amount(case.held())),
+            format!("Ends the case, and refunds {} to those who funded it.", brief_amount(case.held())),
         )
         .warning("A canceled case cannot be reopened."),
         None => says(

@@ -4,7 +4,7 @@ use alloy_primitives::Address;
 use escrow::{CaseFile, ChallengeKind, Direction, Draw, EntryFile, Time, limits};
 
 use super::reader::{Reader, Wording, says};
-use crate::format::{amount, counted, length};
+use crate::format::{brief_amount, counted, length};
 use crate::hearing::{Party, Proceedings, Said, Seating, Side, State, Summons, Wanted, latest_hearing};
 
 /// What a hearing waits for and what happens then, or how it closed. It holds nothing that a stranger wrote.
@@ -91,7 +91,7 @@ pub fn said(said: Said) -> String {
             };
             match challenge.bond {
                 0 => aim.into(),
-                bond => format!("{aim}, on a bond of {}", amount(bond)),
+                bond => format!("{aim}, on a bond of {}", brief_amount(bond)),
             }
         }
         Said::Answer => "answers".into(),

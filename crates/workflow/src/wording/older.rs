@@ -3,7 +3,7 @@
 use escrow::{ActionKind, CaseFile, Claim, Offer, Time, Wei};
 
 use super::reader::{Reader, Wording, says};
-use crate::format::amount;
+use crate::format::brief_amount;
 
 fn claim(case: &CaseFile) -> Option<&Claim> {
     case.claims.iter().find(|claim| claim.ended_at.is_none())
@@ -25,7 +25,7 @@ pub(super) fn action(
     let worker = claim(case).filter(|claim| claim.entries > 0 || now <= claim.expires_at).map(|it| it.worker);
     Some(match offer.kind {
         ActionKind::Claim => {
-            let stake = amount(offer.value);
+            let stake = brief_amount(offer.value);
             says("Claim case", format!("Holds the case for you until {}.", moment(case.claim_expiry(now)))).warning_if(
                 offer.value > 0,
                 format!("This takes a stake of {stake}. You lose it if the claim lapses with work undelivered."),
@@ -43,7 +43,7 @@ pub(super) fn action(
         ActionKind::Release => {
             let lost = lapsed_stake(case, now);
             says("Release claim", "Ends the lapsed claim, so that the case can move on.")
-                .warning_if(lost > 0, format!("This forfeits the worker's stake of {}.", amount(lost)))
+                .warning_if(lost > 0, format!("This forfeits the worker's stake of {}.", brief_amount(lost)))
         }
         ActionKind::WithdrawSubmission => {
             let is_late = claim(case).is_some_and(|claim| claim.entries == 1 && now > claim.expires_at);
@@ -56,7 +56,7 @@ pub(super) fn action(
         }
         ActionKind::Cancel => {
             let refund =
-                format!("Ends the case, and refunds {} to those who funded it.", amount(case.held()));
+                format!("Ends the case, and refunds {} to those who funded it.", brief_amount(case.held()));
             match worker {
                 None => says("Cancel + refund", refund).warning("A canceled case cannot be reopened."),
                 Some(worker) if worker == account => says("Agree to cancel", refund)

@@ -5,7 +5,7 @@ use escrow::{Action, CaseFile, EndReason, EntryFile, Finalizing, Milestone, Offe
 use super::hearing;
 use super::outcomes::{act_of, forfeited};
 use super::reader::{Reader, Wording, says};
-use crate::format::{amount, length};
+use crate::format::{brief_amount, length};
 
 pub(super) fn finalize(case: &CaseFile, offer: Offer, Reader { account, now, .. }: Reader) -> Wording {
     let entry = offer.entry.and_then(|number| case.entry(number));
@@ -44,7 +44,7 @@ pub(super) fn finalize(case: &CaseFile, offer: Offer, Reader { account, now, .. 
     let warnings = [
         wording.warning.clone(),
         may_appeal.then(|| "This gives up your right to appeal.".into()),
-        (lost > 0).then(|| format!("It forfeits your stake of {}.", amount(lost))),
+        (lost > 0).then(|| format!("It forfeits your stake of {}.", brief_amount(lost))),
     ];
     Wording { warning: warnings.into_iter().flatten().reduce(|first, next| first + " " + &next), ..wording }
 }

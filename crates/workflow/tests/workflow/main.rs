@@ -10,6 +10,7 @@ mod line;
 mod races;
 mod real_node;
 mod repeats;
+mod searching;
 mod succeeding;
 mod syncing;
 mod wallets;
