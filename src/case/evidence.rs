@@ -6,7 +6,8 @@ use leptos::prelude::*;
 use workflow::delivery::{self, Part};
 use workflow::format::counted;
 
-use super::check::{Latest, read_entered, report};
+use super::acting::{read_entered, report};
+use super::check::Latest;
 use super::entry::{author_name, linking};
 use super::markdown::markdown;
 use super::state::{CaseView, Shown};

@@ -18,7 +18,10 @@ pub(super) fn form(form: ActionForm) -> AnyView {
     let case = case_view.case.read();
     let index = case.index_of(offer.milestone).unwrap_or(0);
     let (kind, pays_author) = (case.terms.evidence_of(index), case.is_merge_bounty());
-    let revised = offer.entry.and_then(|number| case.entry(number));
+    // Work is withdrawn to be mended, so the form starts from it.
+    let own = case.entries_on(index).rfind(|entry| entry.sender == account);
+    let withdrawn = own.filter(|entry| case.entry_status(entry) == escrow::EntryStatus::Withdrawn);
+    let revised = offer.entry.and_then(|number| case.entry(number)).or(withdrawn);
     let earlier = revised
         .map(|it| Proof { url: it.url.replace(' ', "\n"), text: it.work.text.clone() })
         .unwrap_or_default();
