@@ -76,7 +76,7 @@ pub(crate) enum Command {
         #[command(flatten)]
         work: Work,
         #[command(flatten)]
-        github: Github,
+        github: Box<Github>,
     },
     /// End your entry, which accepts any rejection of it
     Unsubmit(OnEntry),

@@ -167,6 +167,19 @@ mod tests {
     }
 
     #[test]
+    fn a_repositorys_link_finds_its_cases_on_any_forge() {
+        for (repository, link) in [
+            ("codeberg.org/octo/app", "https://codeberg.org/Octo/app/src/branch/main"),
+            ("gitlab.com/octo/tools/app", "https://gitlab.com/octo/tools/app/-/tree/main"),
+        ] {
+            let cases = [repository, "octo/app"]
+                .map(|name| Summary { repository: name.into(), ..case(1, "Fix", Status::Open, 5) });
+            let word = &Word::all_in(link)[0];
+            assert_eq!(cases.map(|case| word.is_in(&case, &searched_text(&case))), [true, false], "{link}");
+        }
+    }
+
+    #[test]
     fn filters_combine() {
         let statuses = |names: &str| names.split(',').map(|name| StatusChoice::read(name).unwrap()).collect();
         let mine = || Search { involving: Some(ME), ..Search::default() };
