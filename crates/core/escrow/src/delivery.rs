@@ -6,7 +6,7 @@ use alloc::vec::Vec;
 
 use normalize::text::{Pieces, contains, head, is_blank, is_within, join, pieces, push_all};
 use normalize::{
-    PlaceKind, clean_text, parse_issue, parse_place, parse_pull, parse_reference, parse_web_url,
+    PlaceKind, Reference, clean_text, parse_issue, parse_place, parse_pull, parse_reference, parse_web_url,
 };
 
 use crate::{
@@ -36,6 +36,17 @@ pub fn first_link(url: &str) -> &str {
 
 pub(crate) fn with_first_link(url: &str, link: &str) -> String {
     join(&[link, url.get(first_link(url).len()..).unwrap_or("")])
+}
+
+/// The links, with each one to a pull request put under this repository's name.
+pub(crate) fn with_repository(url: &str, repository: &str) -> String {
+    let mut renamed = String::new();
+    for link in links(url) {
+        let present = parse_pull(link).and_then(|it| Reference::new(repository, it.kind, it.number));
+        let space = if renamed.is_empty() { "" } else { " " };
+        push_all(&mut renamed, &[space, present.map(|it| it.html_url()).as_deref().unwrap_or(link)]);
+    }
+    renamed
 }
 
 pub(crate) fn is_several(url: &str) -> bool {
@@ -138,7 +149,9 @@ impl Brief {
     pub fn joins(&self, later: &PinnedPull, earlier: &PinnedPull) -> Result<(), Refusal> {
         let is_in_time = self.merge_of(earlier).is_ok_and(|at| later.merged_at.is_none_or(|end| at <= end));
         let author = |pull: &PinnedPull| pull.author.as_ref().map(|author| author.id);
-        ensure(is_in_time && author(later) == author(earlier), Refusal::NotEarlierWork)
+        // Under a former name of its repository, one pull request has a second link.
+        let is_another = earlier.number != later.number;
+        ensure(is_another && is_in_time && author(later) == author(earlier), Refusal::NotEarlierWork)
     }
 }
 

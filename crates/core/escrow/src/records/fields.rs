@@ -52,8 +52,8 @@ macro_rules! with_records {
             Member { address, percent }
             Merge { at, recorded_at }
             Milestone {
-                amount, fees, paid, refunded, round, met, attempts, latest, race, lead, restarted_at, voided_at,
-                merges_due, last_window, award, proposals, waiting, score, settlement,
+                amount, fees, paid, refunded, round, met, partly_paid, attempts, latest, race, lead, restarted_at,
+                voided_at, merges_due, last_window, award, proposals, waiting, score, settlement,
             }
             MilestoneTerms { title, criteria, share, evidence, due }
             PaidPull { pull, author, address, case, milestone, parts, was_by_author }

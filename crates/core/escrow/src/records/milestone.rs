@@ -5,7 +5,7 @@ use alloc::vec::Vec;
 use alloy_primitives::Address;
 
 use crate::money::percent_down;
-use crate::{Basis, EntryNumber, Lead, Proposal, Race, Time, Wei, limits};
+use crate::{Basis, EntryNumber, Lead, Proposal, PullId, Race, Time, Wei, limits};
 
 /// Pay that the funders have given an entry, and that waits because it has rivals.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -73,6 +73,9 @@ pub struct Milestone {
     pub round: u32,
     /// One bit for each criterion that has been paid for, lowest first.
     pub met: u32,
+    /// The pull requests that a verdict or a ruling paid a part for, latest first. Their own records of pay cannot say
+    /// so, since a wei on another case rewrites those.
+    pub partly_paid: Vec<PullId>,
     /// How often work has been handed in.
     pub attempts: u32,
     pub latest: Option<EntryNumber>,

@@ -85,7 +85,7 @@ impl State<'_> {
                 if self.case.terms.is_hire() { deadline } else { claim.at + self.case.terms.claim_length };
             self.extend_claim(Some(claim.worker), whole.min(deadline));
         }
-        self.log(EventKind::Extended, Subject::CASE);
+        self.note_extension(Subject::CASE);
         Ok(())
     }
 
@@ -94,8 +94,14 @@ impl State<'_> {
         ensure(due > terms.milestones[index].due.unwrap_or(0).max(self.now), Refusal::DeadlineNotLater)?;
         terms.check_due(due)?;
         terms.milestones[index].due = Some(due);
-        self.log(EventKind::Extended, Subject::new(index, None));
+        self.note_extension(Subject::new(index, None));
         Ok(())
+    }
+
+    /// An amendment that waits has the former date in it, so the creator could complete it to take the time back.
+    fn note_extension(&mut self, subject: Subject) {
+        self.case.amended_by.clear();
+        self.log(EventKind::Extended, subject);
     }
 }
 
@@ -113,7 +119,8 @@ impl Transition<'_> {
         // A paid pull request is on record under its source, where held pay that goes back must find it again.
         let keeps_source = (new.source, &new.source_url) == (old.source, &old.source_url);
         ensure(keeps_source || case.milestones.iter().all(|it| it.paid == 0), Refusal::SourceFixed)?;
-        if case.is_creators_alone(now) {
+        let is_alone = case.is_creators_alone(now);
+        if is_alone {
             ensure(new.differs_from(&old), Refusal::TermsUnchanged)?;
             self.state.release_own_and_holder(self.caller);
         } else if !self.all_agree_to(&old, &new)? {
@@ -136,7 +143,8 @@ impl Transition<'_> {
         if place_of(&case.terms) != place_of(&old) {
             case.target = case.terms.target();
         }
-        if case.terms.deadline != old.deadline {
+        // A claim that has expired must not come back as the acceptance of terms that its worker never saw.
+        if !is_alone && case.terms.deadline != old.deadline {
             let (worker, expires_at) = (case.terms.assignee, case.claim_expiry(now));
             self.state.change_claim(worker, &|claim| claim.expires_at = expires_at);
         }

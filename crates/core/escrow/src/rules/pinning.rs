@@ -2,11 +2,9 @@
 
 use alloc::vec::Vec;
 
-use normalize::{Reference, ReferenceKind};
-
 use super::Transition;
 use super::effects::Subject;
-use crate::delivery::with_first_link;
+use crate::delivery::with_repository;
 use crate::storage::Pack;
 use crate::storage::keys::{self, Slot};
 use crate::{
@@ -31,6 +29,7 @@ impl Transition<'_> {
                 self.identify(&mut alone, brief, pull);
                 let payees = [self.state.payee(&pinned), self.state.payee(&alone)];
                 ensure(payees == [Some(self.caller); 2], Refusal::OnlyPayeeJoins)?;
+                self.keep_first_line(&alone);
             }
             pinned.other_pulls.push(pull.id());
         }
@@ -82,19 +81,25 @@ impl Transition<'_> {
         }
     }
 
-    /// Records what validators saw of the entry's pull request, and of the parts that go with it.
-    pub(super) fn observe(&mut self, entry: &mut Entry, brief: &Brief, pull: &PinnedPull, parts: &[Part]) {
-        self.identify(entry, brief, pull);
-        // A former name leads to the repository only until somebody, such as the link's sender, takes that name.
-        let present = Reference::new(&pull.repository, ReferenceKind::Pull, pull.number);
-        if let (false, Ok(link)) = (brief.repository.is_empty(), present) {
-            entry.url = with_first_link(&entry.url, &link.html_url());
-        }
-        if let (true, Some(id), Some(line)) = (brief.pays_author, entry.pull, entry.address) {
+    /// From now on the case knows this worker line for the pull request, however its description is edited.
+    fn keep_first_line(&mut self, entry: &Entry) {
+        if let (Some(id), Some(line)) = (entry.pull, entry.address) {
             let first_line = keys::first_line(self.state.case.id, id);
             if self.store.get(&first_line).is_none() {
                 self.writes.put(&first_line, &line);
             }
+        }
+    }
+
+    /// Records what validators saw of the entry's pull request, and of the parts that go with it.
+    pub(super) fn observe(&mut self, entry: &mut Entry, brief: &Brief, pull: &PinnedPull, parts: &[Part]) {
+        self.identify(entry, brief, pull);
+        // A former name leads to the repository only until somebody, such as the link's sender, takes that name.
+        if !brief.repository.is_empty() {
+            entry.url = with_repository(&entry.url, &pull.repository);
+        }
+        if brief.pays_author {
+            self.keep_first_line(entry);
         }
         let (state, subject) = (&mut self.state, Subject::of(entry));
         state.case.target = brief.target_for(pull);

@@ -7,7 +7,7 @@ use alloy_primitives::Address;
 
 use super::State;
 use crate::money::percent_down;
-use crate::{Case, Entry, Funder, PaidPull, PullId, Purpose, Share, Wei};
+use crate::{Case, Entry, Funder, PaidPull, PullId, Purpose, Share, Wei, limits};
 
 impl PaidPull {
     pub fn amount(&self) -> Wei {
@@ -28,10 +28,14 @@ impl Case {
     /// Whether pay for one of an entry's pull requests counts as pay for that entry. Where this milestone paid for an
     /// earlier one, it paid for criteria that are not judged again.
     pub(crate) fn counts(&self, paid: &PaidPull, entry: &Entry) -> bool {
-        let is_for_other_criteria = (paid.case, paid.milestone) == (self.id, entry.milestone)
-            && entry.pull != Some(paid.pull)
-            && self.milestones[entry.index()].met != 0;
+        let is_for_other_criteria =
+            self.builds_on(entry, paid.pull) && self.milestones[entry.index()].met != 0;
         paid.amount() > 0 && !is_for_other_criteria
+    }
+
+    /// Whether this is an earlier pull request of the entry's, for which its milestone has paid a part.
+    fn builds_on(&self, entry: &Entry, pull: PullId) -> bool {
+        entry.pull != Some(pull) && self.milestones[entry.index()].partly_paid.contains(&pull)
     }
 }
 
@@ -41,8 +45,12 @@ impl State<'_> {
         in_this_call.cloned().or_else(|| self.records.paid_pull(&self.case, pull))
     }
 
+    /// Later work that completes a milestone earns what is left of it, even if the part was paid for no criterion.
+    /// A lower payout could be for the same work again.
     fn earlier_pay(&self, entry: &Entry, pull: PullId) -> Option<PaidPull> {
-        self.latest_pay(pull).filter(|paid| self.case.counts(paid, entry))
+        let may_complete =
+            self.case.builds_on(entry, pull) && entry.payout.is_none_or(|it| it.percent == 100);
+        self.latest_pay(pull).filter(|paid| self.case.counts(paid, entry) && !may_complete)
     }
 
     /// Only pay to the same person counts against an entry, or a maintainer could use the work up by paying themselves.
@@ -105,9 +113,10 @@ impl State<'_> {
             })
             .collect();
         for pull in entry.pulls().into_iter().filter(|_| entry.paid > 0) {
-            // What an earlier pull request had for other criteria stays on record.
-            if self.latest_pay(pull).is_some_and(|paid| paid.amount() > 0 && !self.case.counts(&paid, entry))
-            {
+            // What an earlier pull request had stays on record if it did not come off this pay.
+            let stays =
+                |paid: PaidPull| paid.amount() > 0 && (earlier.is_empty() || !self.case.counts(&paid, entry));
+            if self.case.builds_on(entry, pull) && self.latest_pay(pull).is_some_and(stays) {
                 continue;
             }
             self.effects.paid_pulls.push(PaidPull {
@@ -121,6 +130,17 @@ impl State<'_> {
                 was_by_author: author.is_some(),
             });
         }
+    }
+
+    /// Notes that the entry's milestone has weighed its pull requests, paid a part and stays open.
+    pub(super) fn note_partly_paid(&mut self, entry: &Entry) {
+        let (known, mut pulls) = (&mut self.case.milestones[entry.index()].partly_paid, entry.pulls());
+        for pull in known.iter() {
+            if pulls.len() < limits::PARTLY_PAID && !pulls.contains(pull) {
+                pulls.push(*pull);
+            }
+        }
+        *known = pulls;
     }
 
     /// Held pay that nobody received does not count against the pull request.

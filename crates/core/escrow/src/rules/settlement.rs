@@ -59,8 +59,12 @@ impl State<'_> {
 
     /// Whether anyone else has a live entry or an award on the milestone, or a claim on the case.
     fn has_rivals(&self, index: usize, entry: Option<&Entry>) -> bool {
+        // Claims from before an amendment made the case a hire can be out of reach, and still counted.
+        if self.case.terms.is_hire() {
+            return false;
+        }
         let milestone = &self.case.milestones[index];
-        let worker = entry.map_or(self.case.terms.assignee, |entry| self.payee(entry));
+        let worker = entry.and_then(|entry| self.payee(entry));
         // Neither the worker's own claim nor one that is seen to have lapsed is a rival's.
         let is_moot = |claim: &&Claim| Some(claim.worker) == worker || !self.case.is_running(claim, self.now);
         let moot_claims = || self.claims_in_reach(worker.unwrap_or_default()).iter().filter(is_moot).count();
@@ -109,6 +113,9 @@ impl State<'_> {
             entry.payout = entry.payout.filter(|own| own.basis == basis).or(Some(payout));
             entry.paid = pay;
             self.note_paid_pull(entry, &earlier, &parts);
+            if stays_open && basis.is_judged() {
+                self.note_partly_paid(entry);
+            }
         }
         match (payee, &mut entry) {
             (Some(payee), entry) if basis != Basis::Stuck => {

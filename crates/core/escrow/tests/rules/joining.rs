@@ -51,9 +51,20 @@ fn the_rest_is_earned_whether_the_part_is_paid_before_or_after_the_later_work_co
 }
 
 #[test]
-fn pay_for_no_criterion_in_particular_or_on_another_case_uses_the_earlier_one_up() {
+fn a_part_that_was_paid_for_no_criterion_does_not_keep_later_work_from_the_rest() {
     let mut scenario = after(Answer::Pays(60));
     scenario.settle();
+    join(&mut scenario, WORKER, &[1, 2]).unwrap();
+    scenario.land(2, 100);
+    scenario.settle();
+    assert_eq!(scenario.credits([WORKER, CREATOR]), [REWARD, 0]);
+}
+
+#[test]
+fn pay_by_agreement_or_on_another_case_uses_the_earlier_one_up() {
+    let mut scenario = after(Answer::Pays(0));
+    scenario.claim(RIVAL);
+    [CREATOR, WORKER].into_iter().for_each(|party| scenario.act_on(1, party, agree(60)).unwrap());
     assert_eq!(join(&mut scenario, WORKER, &[1, 2]), Err(Refusal::PullAlreadyUsed));
 
     let mut scenario = after(Answer::Pays(100));

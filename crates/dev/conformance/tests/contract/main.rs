@@ -12,6 +12,7 @@ mod first_case;
 mod forfeiting;
 mod grants;
 mod harness;
+mod joining;
 mod lockstep;
 mod originals;
 mod outlasting;

@@ -84,3 +84,56 @@ fn making_a_bounty_a_hire_does_not_take_the_stake_of_a_worker_who_was_outrun() {
     };
     assert_eq!(Harness::each().map(credits).collect::<Vec<_>>(), [[GEN / 5, 0, 0]; 2]);
 }
+
+#[test]
+fn claims_that_lapsed_on_the_bounty_do_not_let_a_hired_worker_try_again_after_a_rejection() {
+    for harness in Harness::each() {
+        let mut race = Race::new(harness, bounty());
+        (10..20).for_each(|number| race.act(person(number), Action::Claim).unwrap());
+        race.at(8 * DAY);
+        race.act(CREATOR, hire(bounty())).unwrap();
+        race.act(WORKER, done()).unwrap();
+        race.judge(1, 0);
+        race.on(1, WORKER, 0, Action::Finalize).unwrap();
+        assert_eq!(race.harness.credit(CREATOR), GEN);
+    }
+}
+
+#[test]
+fn a_claim_that_lapsed_on_the_bounty_does_not_accept_the_hire() {
+    for harness in Harness::each() {
+        let mut race = Race::new(harness, bounty());
+        race.act(WORKER, Action::Claim).unwrap();
+        race.at(8 * DAY);
+        race.act(CREATOR, hire(Terms { deadline: Some(race.start + 300 * DAY), ..bounty() })).unwrap();
+        race.act(CREATOR, Action::Cancel).unwrap();
+        assert_eq!(race.harness.credit(CREATOR), GEN);
+    }
+}
+
+#[test]
+fn a_consent_from_before_an_extension_cannot_take_the_extension_back() {
+    let play = |harness: Harness, is_deadline: bool| {
+        let start = harness.kit.time();
+        let half = |title: &str| MilestoneTerms::new(title.into(), "- One".into(), 50);
+        let first = MilestoneTerms { due: (!is_deadline).then_some(start + 5 * DAY), ..half("First") };
+        let deadline = is_deadline.then_some(start + 5 * DAY);
+        let terms = Terms { milestones: vec![first, half("Second")], deadline, ..bounty() };
+        let mut race = Race::new(harness, terms.clone().assigned_to(Some(WORKER)));
+        let retitle = hire(Terms { title: "Say it".into(), ..terms });
+        race.act(WORKER, Action::Claim).unwrap();
+        race.act(WORKER, retitle.clone()).unwrap();
+        let extension = match is_deadline {
+            true => Command::act(1, None, Action::Extend { deadline: start + 20 * DAY }),
+            false => Command::act(1, Some(1), Action::ExtendMilestone { due: start + 20 * DAY }),
+        };
+        race.send(CREATOR, &extension, 0).unwrap();
+        race.at(5 * DAY - 60);
+        race.act(CREATOR, retitle).unwrap();
+        race.at(10 * DAY);
+        race.send(WORKER, &Command::act(1, Some(1), done()), 0)
+    };
+    let results =
+        [true, false].into_iter().flat_map(|it| Harness::each().map(move |harness| play(harness, it)));
+    assert_eq!(results.collect::<Vec<_>>(), vec![Ok(()); 4]);
+}

@@ -120,6 +120,14 @@ impl SeenCase {
         }
     }
 
+    /// Joining pins the worker line of the earlier work too.
+    pub(super) fn note_line(&mut self, forge: &Forge, number: u64) {
+        let pull = &forge.pulls[&number];
+        if let Some(line) = pull.worker {
+            self.first_lines.entry((pull.repository_id, number)).or_insert(line);
+        }
+    }
+
     pub(super) fn first_line(&self, forge: &Forge, number: u64) -> Option<Address> {
         self.first_lines.get(&(forge.pulls[&number].repository_id, number)).copied()
     }

@@ -108,8 +108,10 @@ impl Witness {
         if let Some(number) = call.heard.pull.filter(|_| entry.is_pinned) {
             self.case_mut(act.case).note_reading(entry.number, number, &change.after, call.step);
         }
-        let (case, seen) = (self.case(act.case), &self.case(act.case).entries[&entry.number]);
-        for other in call.heard.others.iter().flatten().filter(|_| seen.follows_pull) {
+        let follows_pull = self.case(act.case).entries[&entry.number].follows_pull;
+        for other in call.heard.others.iter().flatten().filter(|_| follows_pull) {
+            self.case_mut(act.case).note_line(&call.step.validators.forge, *other);
+            let (case, seen) = (self.case(act.case), &self.case(act.case).entries[&entry.number]);
             let owner = self.linked(seen).or(case.first_line(&call.step.validators.forge, *other));
             assert!(
                 owner.is_none_or(|owner| self.payee(seen) == Some(owner)),

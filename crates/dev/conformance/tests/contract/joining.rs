@@ -1,0 +1,105 @@
+//! An author's later pull request, entered together with their merged one.
+
+use simulator::{Answer, Pull, Repository, pull_url};
+
+use crate::first_case::Race;
+use crate::harness::*;
+use crate::outside::{merge_bounty, pull};
+
+const FRIEND: Address = person(3);
+const FORMER: &str = "https://github.com/old/widget/pull/1";
+
+fn together(links: [&str; 2]) -> Action {
+    Action::Submit(Proof { url: links.join(" "), text: String::new() })
+}
+
+fn both() -> Action {
+    together([&pull_url(1), &pull_url(2)])
+}
+
+/// The worker's first pull request is merged and their second is open. Neither is entered.
+fn two_pulls(harness: Harness) -> Race {
+    let mut race =
+        Race::new(harness, Terms { criteria: "It reads CSV\nIt reads JSON".into(), ..merge_bounty() });
+    race.forge.put_pull(1, Pull::by(1).naming(WORKER).merged(race.start));
+    race.forge.put_pull(2, Pull::by(1).naming(WORKER));
+    race.forge.repository().former_names.push("old/widget".into());
+    race
+}
+
+/// The first is paid 60% for these criteria while the entry of both waits for its merge.
+fn partly_paid(harness: Harness, met: u32) -> Race {
+    let mut race = two_pulls(harness);
+    race.act(WORKER, pull(1)).unwrap();
+    race.harness.answer(Answer::Meets { payout: 60, met });
+    race.on(1, STRANGER, 0, Action::Evaluate).unwrap();
+    race.act(WORKER, both()).unwrap();
+    race.at(DAY);
+    race.on(1, CREATOR, 0, Action::Finalize).unwrap();
+    race
+}
+
+fn finish(mut race: Race, payout: u8) -> Wei {
+    race.land(2, payout);
+    race.at(3 * DAY);
+    race.on(2, STRANGER, 0, Action::Finalize).unwrap();
+    race.harness.credit(WORKER)
+}
+
+#[test]
+fn a_line_that_was_pinned_in_earlier_work_cannot_be_replaced() {
+    for harness in Harness::each() {
+        let mut race = two_pulls(harness);
+        race.act(WORKER, both()).unwrap();
+        race.forge.pull(1).worker = Some(FRIEND);
+        race.act(FRIEND, pull(1)).unwrap();
+        race.judge(2, 100);
+        race.at(DAY);
+        race.on(2, FRIEND, 0, Action::Finalize).unwrap();
+        assert_eq!([WORKER, FRIEND].map(|it| race.harness.credit(it)), [GEN, 0]);
+    }
+}
+
+#[test]
+fn a_wei_for_the_earlier_work_on_another_case_does_not_take_the_rest_away() {
+    for harness in Harness::each() {
+        let mut race = partly_paid(harness, 0b01);
+        race.send(CREATOR, &Command::open(merge_bounty(), 1), 1).unwrap();
+        let award = Action::Award { url: pull_url(1), percent: 100 };
+        race.send(CREATOR, &Command::act(2, None, award), 0).unwrap();
+        assert_eq!(finish(race, 100), GEN + 1);
+    }
+}
+
+#[test]
+fn after_a_part_for_no_criterion_an_approval_earns_the_rest_and_the_same_part_nothing() {
+    for (payout, pay) in [(100, GEN), (60, GEN / 10 * 6)] {
+        for harness in Harness::each() {
+            assert_eq!(finish(partly_paid(harness, 0), payout), pay);
+        }
+    }
+}
+
+#[test]
+fn an_author_cannot_hide_earlier_work_by_taking_the_former_name_in_its_link() {
+    for harness in Harness::each() {
+        let mut race = two_pulls(harness);
+        race.forge.pull(2).merged_at = Some(race.start);
+        race.act(WORKER, together([FORMER, &pull_url(2)])).unwrap();
+        race.forge.repositories.insert(8, Repository { is_hidden: true, ..Repository::named("old/widget") });
+        race.harness.answer(Answer::Pays(0));
+        let judging = race.on(1, CREATOR, 0, Action::Evaluate);
+        assert_eq!((judging, race.harness.case(1).entries[0].unreadable_at), (Ok(()), None));
+    }
+}
+
+#[test]
+fn a_pull_request_gets_no_second_verdict_as_its_own_earlier_work() {
+    for harness in Harness::each() {
+        let mut race = two_pulls(harness);
+        race.act(WORKER, pull(1)).unwrap();
+        race.judge(1, 0);
+        race.on(1, WORKER, 0, Action::WithdrawSubmission).unwrap();
+        assert_eq!(race.act(WORKER, together([FORMER, &pull_url(1)])), refused(Refusal::NotEarlierWork));
+    }
+}
