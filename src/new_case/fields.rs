@@ -49,7 +49,7 @@ impl Fields {
     pub(super) fn task(self, import: Import) -> AnyView {
         let Draft { link, source, title, description, criteria, .. } = self.draft.get_value();
         let sources = [
-            (SourceKind::Issue.name(), "GitHub issue"),
+            (SourceKind::Issue.name(), "Issue"),
             (SourceKind::Pull.name(), "Pull request"),
             (SourceKind::Url.name(), "Web page"),
         ];
@@ -79,7 +79,7 @@ impl Fields {
                     <Field
                         label="Source link (optional)" value=link problem=link_problem keyboard="url"
                         placeholder="github.com/owner/repo/issues/12"
-                        hint="Paste an issue, and the form fills itself in."
+                        hint="Paste an issue from GitHub, GitLab.com or Codeberg, and the form fills itself in."
                     />
                     {select("Source type", source, &sources, "")}
                 </div>
@@ -92,8 +92,8 @@ impl Fields {
                         hint="One to a line. The work is judged against these words."
                     />
                     {self.checker_note()}
-                    {self.table_offer()}
                 </div>
+                {self.table_offer()}
                 <div>
                     <Field
                         label="Description (optional)" value=description
@@ -152,8 +152,16 @@ impl Fields {
     fn target(self, draft: &Draft) -> AnyView {
         let (repository, branch) = (draft.repository, draft.branch);
         let is_anywhere = Memo::new(move |_| self.draft.read_value().is_anywhere());
-        let hint =
-            move || paragraph("hint", if is_anywhere.get() { "Empty: any." } else { "Empty: the source's." });
+        let hint = move || {
+            paragraph(
+                "hint",
+                if is_anywhere.get() {
+                    "Or its link. Empty: any."
+                } else {
+                    "Or its link. Empty: the source's."
+                },
+            )
+        };
         view! {
             <div class="target">
                 <div>

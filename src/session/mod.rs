@@ -5,7 +5,7 @@
 
 mod accounts;
 mod burners;
-mod github;
+mod forges;
 mod history;
 mod outbox;
 mod perform;
@@ -24,7 +24,7 @@ mod wallet;
 use std::rc::Rc;
 
 use alloy_primitives::Address;
-use client::{Client, Contract, Docket, Lineage, Node};
+use client::{Client, Contract, Docket, Lineage, Node, Scope};
 use escrow::Time;
 use leptos::prelude::*;
 use workflow::outbox::Entry;
@@ -32,7 +32,7 @@ use workflow::sandbox::Info;
 use workflow::sync::{Connection, Funds, Syncer};
 
 pub(crate) use self::accounts::Actor;
-pub(crate) use self::burners::{Burners, ROLES};
+pub(crate) use self::burners::{Burners, ROLES, load_keys};
 pub(crate) use self::outbox::Visitor;
 pub(crate) use self::perform::{complaint, stopped};
 pub(crate) use self::place::{Fault, Place, parse_endpoint};
@@ -40,7 +40,7 @@ use self::preferences::Preferences;
 pub(crate) use self::reading::{Load, Reading};
 
 pub(crate) use self::questions::{Question, Questions};
-pub(crate) use self::sandbox::{GITHUB_ADDRESS, Judge};
+pub(crate) use self::sandbox::{Judge, address_key};
 pub(crate) use self::signer::load_signer;
 use self::signer::{Errand, run};
 pub(crate) use self::transport::fetch;
@@ -62,8 +62,12 @@ pub(crate) struct State {
     pub(crate) contract: Memo<Option<Address>>,
     pub(crate) sandbox: RwSignal<Option<Info>>,
     pub(crate) connection: RwSignal<Connection>,
-    /// Every case's summary, newest first, and the contract's overview.
+    /// The cases' summaries, newest first, and the contract's overview.
     pub(crate) docket: RwSignal<Docket>,
+    /// While this is off, only `own_part` of the docket is read.
+    pub(crate) needs_whole_docket: RwSignal<bool>,
+    /// What the Account screen shows.
+    pub(crate) own_part: RwSignal<Scope>,
     /// The deployments before this one, once they have been read.
     pub(crate) lineage: RwSignal<Lineage>,
 
@@ -113,11 +117,11 @@ pub(crate) fn use_session() -> Session {
 
 impl Session {
     /// Reads what the browser has stored, and starts to follow the network.
-    pub(crate) fn open() -> Self {
+    pub(crate) fn open(saved: Result<Option<Burners>, String>) -> Self {
         let (place, link_problem) = Place::current();
+        place.name_in_links();
         let link = if place.is_in_browser() { Link::Worker(SandboxWorker::start()) } else { Link::Http };
-        let (stored_burners, burner_problem) =
-            Burners::load().map_or_else(|why| (None, Some(why)), |own| (own, None));
+        let (stored_burners, burner_problem) = saved.map_or_else(|why| (None, Some(why)), |own| (own, None));
         let (sandbox, actor) = (RwSignal::new(None::<Info>), RwSignal::new(Actor::remembered()));
         let (burners, wallet) = (RwSignal::new(stored_burners), RwSignal::new(None::<Connected>));
         let named = place.contract();
@@ -128,6 +132,8 @@ impl Session {
             sandbox,
             connection: RwSignal::new(Connection::Opening),
             docket: RwSignal::default(),
+            needs_whole_docket: RwSignal::new(true),
+            own_part: RwSignal::new(Scope::of([])),
             lineage: RwSignal::default(),
             actor,
             uses_burners: RwSignal::new(Store::Browser.get(accounts::USES_BURNERS).is_some()),
@@ -243,16 +249,25 @@ impl Session {
         listen(&window(), "storage", move |event| {
             let key = property(&event, "key").as_string().unwrap_or_default();
             match own_key(&key).unwrap_or_default() {
-                burners::STORED => self.burners.set(Burners::load().ok().flatten()),
+                burners::STORED => {
+                    return spawn(async move {
+                        self.burners.set(Burners::saved().await.ok().flatten());
+                        self.refresh_if_visible();
+                    });
+                }
                 accounts::USES_BURNERS => self.uses_burners.set(true),
                 key => {
                     let name = key.strip_prefix(&self.history_prefix());
                     return name.into_iter().for_each(|name| spawn(run(self, Errand::Reload(name.into()))));
                 }
             }
-            if !browser::is_hidden() {
-                self.refresh();
-            }
+            self.refresh_if_visible();
         });
+    }
+
+    fn refresh_if_visible(self) {
+        if !browser::is_hidden() {
+            self.refresh();
+        }
     }
 }

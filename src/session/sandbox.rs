@@ -3,14 +3,22 @@
 use std::cell::RefCell;
 
 use leptos::prelude::*;
+use normalize::Forge;
 use workflow::sandbox::{Info, Model};
 
 use super::{Question, Session};
 use crate::browser::storage::Store;
 use crate::browser::{json_string, restart_at};
 
-/// Where the sandbox in this browser, and previews, look for GitHub's API. Absent for GitHub itself.
-pub(crate) const GITHUB_ADDRESS: &str = "github";
+/// The key of the address at which the sandbox in this browser, and previews, look for a forge. Nothing is stored for
+/// the forge itself. The sandbox's option has the same name.
+pub(crate) fn address_key(forge: Forge) -> &'static str {
+    match forge {
+        Forge::GitHub => "github",
+        Forge::GitLab => "gitlab",
+        Forge::Codeberg => "codeberg",
+    }
+}
 
 thread_local! {
     /// The options with which the sandbox in this browser was opened.
@@ -67,17 +75,33 @@ impl Session {
         Ok(())
     }
 
-    /// Opens the sandbox in this browser, or opens it anew if its jurors or its GitHub address have changed.
+    /// Opens the sandbox in this browser, or opens it anew if its jurors or a forge's address have changed.
     pub(super) async fn start_sandbox(self) -> client::Result<()> {
-        let github =
-            Store::Browser.get(GITHUB_ADDRESS).map_or("null".into(), |address| json_string(&address));
-        let options = format!(r#"{{"jurors":[{}],"github":{github}}}"#, self.quoted_jurors().await);
+        let addresses = Forge::ALL.map(address_key).map(|key| {
+            format!(
+                r#","{key}":{}"#,
+                Store::Browser.get(key).map_or("null".into(), |address| json_string(&address))
+            )
+        });
+        let options = format!(r#"{{"jurors":[{}]{}}}"#, self.quoted_jurors().await, addresses.concat());
         if STARTED_WITH.with_borrow(|earlier| *earlier == options) {
             return self.syncer().read_sandbox().await;
         }
         self.syncer().take_sandbox(Info::read(&self.client().call_method("sandbox_start", &options).await?)?);
         STARTED_WITH.set(options);
         Ok(())
+    }
+
+    /// Ends a judging whose model does not answer. It fails as if the model could not be reached.
+    pub(crate) async fn stop_judging(self) -> Result<(), String> {
+        self.steer_sandbox("sandbox_stopJudging", String::new()).await
+    }
+
+    /// Asks the sandbox who judges now, and why its model cannot be asked, if so.
+    pub(crate) async fn check_judge(self) -> Option<String> {
+        // The frame says when the node itself is out of reach.
+        self.syncer().read_sandbox().await.ok()?;
+        workflow::sandbox::model_problem(&self.client()).await.ok()?
     }
 
     pub(crate) async fn move_clock(self, seconds: u64) -> Result<(), String> {

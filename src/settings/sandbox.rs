@@ -1,14 +1,17 @@
-//! A sandbox's judge, its GitHub and its clock.
+//! A sandbox's judge, its forges and its clock.
 
 use leptos::prelude::*;
+use normalize::Forge;
 use serde_json::{Value, json};
+use workflow::sync::Connection;
 
 use super::Report;
+use crate::browser::spawn;
 use crate::browser::storage::Store;
-use crate::session::{GITHUB_ADDRESS, Judge, Session, parse_endpoint, use_session};
+use crate::session::{Judge, Session, address_key, parse_endpoint, use_session};
 use crate::ui::format::moment;
-use crate::ui::parts::{button, live, row};
-use crate::ui::{Button, Field, Form, Look, Panel};
+use crate::ui::parts::{button, live, notice, row};
+use crate::ui::{Button, Field, Form, Look, Panel, Tone};
 
 #[component]
 pub(super) fn SandboxPanel() -> impl IntoView {
@@ -17,7 +20,7 @@ pub(super) fn SandboxPanel() -> impl IntoView {
         <div id="sandbox">
             <Panel title="Sandbox">
                 {model(session)}
-                {session.place.is_in_browser().then(github)}
+                {session.place.is_in_browser().then(|| Vec::from(Forge::ALL.map(forge)))}
                 {clock(session)}
             </Panel>
         </div>
@@ -34,12 +37,28 @@ fn model(session: Session) -> AnyView {
             name.set(saved_name);
         }
     });
+    let problem = RwSignal::new(None);
+    let check = move || {
+        let checked = judge.get();
+        problem.set(None);
+        if session.connection.get() == Connection::Live {
+            spawn(async move {
+                let why = session.check_judge().await;
+                if judge.try_get_untracked() == Some(checked) {
+                    problem.set(why);
+                }
+            });
+        }
+    };
+    Effect::new(check);
     let report = Report::default();
     let set_judge = move |judge: Value| {
         report.on(async move {
             // The model's key goes to the node, so a node that only a link names must be trusted first.
             session.vouch_for_place().await.map_err(|error| error.to_string())?;
             session.steer_sandbox("sandbox_setJudge", judge.to_string()).await?;
+            // Only the key may have changed.
+            problem.try_set(session.check_judge().await);
             Ok(format!("The judge is now the {}.", untrack(|| session.judge().name())))
         });
     };
@@ -67,6 +86,7 @@ fn model(session: Session) -> AnyView {
     view! {
         <Form name="Model" on_submit=submit>
             <p>{live(present)}</p>
+            {live(move || problem.get().map(|why| notice(Tone::Warn, why)))}
             <Field
                 label="Model address" value=url problem=url_problem keyboard="url" placeholder="http://localhost:11434/v1"
                 hint="Any OpenAI-compatible server: Ollama, llama.cpp or a hosted one."
@@ -86,33 +106,36 @@ fn model(session: Session) -> AnyView {
     .into_any()
 }
 
-fn github() -> AnyView {
-    let session = use_session();
-    let address = RwSignal::new(Store::Browser.get(GITHUB_ADDRESS).unwrap_or_default());
+fn forge(forge: Forge) -> AnyView {
+    let (session, name, key) = (use_session(), forge.name(), address_key(forge));
+    let address = RwSignal::new(Store::Browser.get(key).unwrap_or_default());
     let (problem, report) = (RwSignal::new(None), Report::default());
     let submit = move || {
         let typed = address.get_untracked();
-        let parsed =
-            if typed.trim().is_empty() { Ok(normalize::GITHUB_API.into()) } else { parse_endpoint(&typed) };
+        let parsed = if typed.trim().is_empty() { Ok(forge.server().into()) } else { parse_endpoint(&typed) };
         problem.set(parsed.clone().err());
         let Ok(address) = parsed else { return };
         report.on(async move {
-            if address == normalize::GITHUB_API {
-                Store::Browser.remove(GITHUB_ADDRESS);
+            if address == forge.server() {
+                Store::Browser.remove(key);
             } else {
-                Store::Browser.set(GITHUB_ADDRESS, &address)?;
+                Store::Browser.set(key, &address)?;
             }
             session.catch_up().await;
-            Ok(format!("GitHub is read at {address}."))
+            Ok(format!("{name} is read at {address}."))
         });
     };
+    let (label, save) = match forge {
+        Forge::GitHub => ("GitHub API address", "Save address"),
+        Forge::GitLab => ("GitLab address", "Save GitLab address"),
+        Forge::Codeberg => ("Codeberg address", "Save Codeberg address"),
+    };
+    let hint =
+        format!("Where the sandbox's validators read issues and pull requests. Empty means {name} itself.");
     view! {
-        <Form name="GitHub" on_submit=submit>
-            <Field
-                label="GitHub API address" value=address problem keyboard="url" placeholder=normalize::GITHUB_API
-                hint="Where the sandbox's validators read issues and pull requests. Empty means GitHub itself."
-            />
-            <div class="row"><Button disabled=report.is_busy>"Save address"</Button></div>
+        <Form name on_submit=submit>
+            <Field label value=address problem keyboard="url" placeholder=forge.server() hint />
+            <div class="row"><Button disabled=report.is_busy>{save}</Button></div>
             {report.view()}
         </Form>
     }

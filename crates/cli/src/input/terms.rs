@@ -1,17 +1,17 @@
 //! A case's terms, as flags and in a file.
 
-use std::fs::File;
-use std::io::Read;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Error, Result, ensure};
+use anyhow::{Context, Error, Result};
 use client::{Address, Reason};
 use escrow::{EvidenceKind, Wei};
 use workflow::input::{self, Deadline};
 use workflow::terms::{self, Edit, Given, Milestone, Problems, Share, Source};
 
+use super::file::read_text;
+
 /// More than twenty milestones at their longest.
-const MAX_FILE_BYTES: u64 = 1 << 20;
+const MOST_MEGABYTES: u64 = 1;
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Terms")]
@@ -22,7 +22,7 @@ pub(crate) struct Flags {
     /// The amount to put in escrow
     #[arg(long, value_name = "GEN", value_parser = input::amount, allow_negative_numbers = true)]
     reward: Option<Wei>,
-    /// The GitHub issue to resolve. Its text fills in the title, description and criteria
+    /// The issue to resolve, on GitHub, GitLab.com or Codeberg. Its text fills in the title, description and criteria
     #[arg(long, value_name = "URL", value_parser = Source::issue_link, conflicts_with = "source")]
     issue: Option<String>,
     /// A pull request, issue or web page that specifies the work
@@ -88,7 +88,7 @@ pub(crate) struct Flags {
     /// Judge the pull request only once its checks pass
     #[arg(long, value_name = "yes|no", num_args = 0..=1, require_equals = true, default_missing_value = "yes", value_parser = input::yes_or_no)]
     checks_must_pass: Option<bool>,
-    /// A check that must pass, named as GitHub lists it; repeat it for each. The others then do not count
+    /// A check that must pass, named as the forge lists it; repeat it for each. The others then do not count
     #[arg(long = "check", value_name = "NAME")]
     checks: Vec<String>,
     /// The pull request must name the worker's address [default: yes, unless assigned]. A merge bounty pays its author instead
@@ -166,33 +166,6 @@ fn milestone([title, share, criteria]: &[String; 3]) -> Result<Milestone> {
     })
 }
 
-/// `-` is standard input.
 pub(crate) fn read_file(path: &Path) -> Result<Given> {
-    let input: Box<dyn Read> =
-        if path == "-" { Box::new(std::io::stdin()) } else { Box::new(File::open(path)?) };
-    let mut bytes = Vec::new();
-    input.take(MAX_FILE_BYTES + 1).read_to_end(&mut bytes)?;
-    decode(&bytes)
-}
-
-fn decode(bytes: &[u8]) -> Result<Given> {
-    ensure!(bytes.len() as u64 <= MAX_FILE_BYTES, "A terms file may be at most 1 MB.");
-    let (text, _, is_malformed) = encoding_rs::UTF_8.decode(bytes);
-    ensure!(!is_malformed && !text.contains('\0'), "The file is not UTF-8 text. Save it as UTF-8.");
-    terms::from_toml(&text).map_err(Error::msg)
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn a_file_is_read_in_the_encoding_that_its_mark_names() {
-        let marked = "\u{feff}title = 'Café'";
-        let utf16: Vec<u8> = marked.encode_utf16().flat_map(u16::to_le_bytes).collect();
-        for bytes in [marked.as_bytes(), &utf16] {
-            assert_eq!(decode(bytes).unwrap().title.as_deref(), Some("Café"));
-        }
-        assert!(decode(b"title = 'Caf\xe9'").unwrap_err().to_string().contains("UTF-8"));
-    }
+    terms::from_toml(&read_text(path, MOST_MEGABYTES)?).map_err(Error::msg)
 }

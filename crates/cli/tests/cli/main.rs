@@ -1,10 +1,14 @@
 //! The `proofworks` binary, used as a person or an agent would use it.
 
 mod advice;
+mod caches;
 mod cases;
+mod deliveries;
 mod drafting;
 mod evidence;
 mod export;
+mod forge;
+mod forges;
 mod format_1;
 mod funders;
 mod github;

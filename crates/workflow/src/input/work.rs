@@ -4,7 +4,7 @@ use alloy_primitives::Address;
 use client::Reason;
 use escrow::{Case, CaseFile, EvidenceKind, Proof, Refusal, Terms};
 use normalize::text::{parse_decimal, trim};
-use normalize::{LinkError, parse_issue, parse_pull, parse_web_url};
+use normalize::{LinkError, Reference, ReferenceKind, parse_issue, parse_pull, parse_web_url};
 
 use super::links::{links_in, unreadable};
 
@@ -12,6 +12,14 @@ use super::links::{links_in, unreadable};
 pub fn pull_repository(case: &Case, index: usize) -> Option<String> {
     let is_fixed = case.terms.evidence_of(index) == EvidenceKind::Pull && !case.terms.repository.is_empty();
     is_fixed.then(|| case.terms.repository.clone())
+}
+
+/// Reads a link to a pull request, or `12`, `#12` or `!12` in `repository` unless that is empty.
+pub fn pull_link(repository: &str, text: &str) -> Result<Reference, LinkError> {
+    match parse_decimal(trim(text).trim_start_matches(['#', '!'])) {
+        Some(number) if !repository.is_empty() => Reference::new(repository, ReferenceKind::Pull, number),
+        _ => parse_pull(text),
+    }
 }
 
 /// Whether the milestone takes a delivery of several links. An older contract never does.
@@ -28,12 +36,11 @@ pub fn link(case: &CaseFile, index: usize, text: &str) -> Result<String, String>
 /// The same, with the code that the contract would give.
 pub(crate) fn read_link(case: &CaseFile, index: usize, text: &str) -> Result<String, Reason> {
     let kind = case.terms.evidence_of(index);
-    let pull_of = |number| Some(format!("{}#{number}", pull_repository(case, index)?));
+    let pull_of = |number| {
+        Some(Reference::new(&pull_repository(case, index)?, ReferenceKind::Pull, number).ok()?.html_url())
+    };
     let one = match kind {
-        EvidenceKind::Pull => {
-            let short = parse_decimal(trim(text).trim_start_matches('#')).and_then(pull_of);
-            parse_pull(short.as_deref().unwrap_or(text)).map(|pull| pull.html_url())
-        }
+        EvidenceKind::Pull => pull_link(&case.terms.repository, text).map(|pull| pull.html_url()),
         EvidenceKind::Issue => parse_issue(text).map(|issue| issue.html_url()),
         EvidenceKind::Url => parse_web_url(text),
         EvidenceKind::Text => Ok(String::new()),
@@ -114,6 +121,15 @@ mod tests {
             assert_eq!(as_meant(for_issue.clone(), text).url, "https://github.com/octo/app/pull/20");
         }
         assert_eq!(as_meant(anywhere, "#20").url, "#20");
+    }
+
+    #[test]
+    fn a_number_names_a_merge_request_on_gitlab() {
+        let terms =
+            Terms { evidence: EvidenceKind::Pull, repository: "gitlab.com/a/b/c".into(), ..text_terms() };
+        for text in ["20", "#20", " !20", "a/b/c!20"] {
+            assert_eq!(as_meant(terms.clone(), text).url, "https://gitlab.com/a/b/c/-/merge_requests/20");
+        }
     }
 
     #[test]
