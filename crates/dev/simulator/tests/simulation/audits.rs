@@ -117,9 +117,12 @@ fn shutting_merged_work_out_is_noticed() {
 #[test]
 #[should_panic(expected = "paid in time: the merged and approved entry on case 1 is not")]
 fn a_window_that_does_not_end_is_noticed() {
-    let mut scene = with_rival(on(off_by!(200 * DAYS, Action::Evaluate)));
-    // The crowd's own judgings must not trip another audit first.
-    scene.simulation.contract = honest;
+    // Only the first verdict is misdated, or the crowd's own judgings could trip another audit first.
+    let scene = with_rival(on(|world, step, validators| {
+        let is_first = world.case(1).entries.iter().all(|entry| entry.verdict_count == 0);
+        let contract: Contract = if is_first { off_by!(200 * DAYS, Action::Evaluate) } else { honest };
+        contract(world, step, validators)
+    }));
     crowds().for_each(|mut crowd| _ = check_pay(&scene.simulation, &mut crowd, 1));
 }
 
