@@ -162,7 +162,7 @@ impl Badge {
             Search { repository: name.into(), open_to, now, ..Search::default() }.select(docket.rows())
         };
         // Without a source, the repository in a row may be only where a stranger aimed their pull request.
-        let open = dockets.flat_map(open_in).filter(|case| case.source.is_on_github());
+        let open = dockets.flat_map(open_in).filter(|case| case.source.is_on_forge());
         match open.fold((0, 0), |(count, held): (u64, Wei), case| (count + 1, held.saturating_add(case.held)))
         {
             (0, _) => Self::blank("none open"),

@@ -42,13 +42,6 @@ async function judgeAndPay(page: Page, name: string): Promise<void> {
   await expect(milestone(page, name)).toContainText("PAID");
 }
 
-async function shot(page: Page, name: string): Promise<void> {
-  for (const width of [390, 1280]) {
-    await page.setViewportSize({ width, height: 900 });
-    await page.screenshot({ path: `/tmp/gr-${name}-${width}.png`, fullPage: true });
-  }
-}
-
 test("a grant of five milestones is delivered as a document, pull requests and late work", async ({
   page,
   context,
@@ -100,7 +93,6 @@ test("a grant of five milestones is delivered as a document, pull requests and l
   ]);
   await expect(seen.getByRole("status")).not.toContainText(/fail|wait/i);
   await expectAccessible(page);
-  await shot(page, "check");
   await act(page, "Submit proof");
   await steps.judge(page);
 
@@ -112,7 +104,6 @@ test("a grant of five milestones is delivered as a document, pull requests and l
   await expect(seen).toContainText("This is exactly the evidence that was judged.");
   await expectFits(page);
   await expectAccessible(page);
-  await shot(page, "juror");
   await actAs(page, "Creator");
   await steps.finalize(page);
 
@@ -132,7 +123,6 @@ test("a grant of five milestones is delivered as a document, pull requests and l
   await field(page, "Milestone 5 title").fill("Talk");
   await field(page, "Milestone 5 criteria").fill("The proof text must say done");
   await field(page, "Milestone 5 evidence").selectOption({ label: "Text" });
-  await shot(page, "amend");
   for (const [at, share] of ["1", "4", "3", "2", "2"].entries()) {
     await field(page, `Milestone ${at + 1} share`).fill(share);
   }

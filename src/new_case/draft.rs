@@ -131,7 +131,7 @@ impl Draft {
             kind => kind,
         };
         // Left empty, it goes on following the source.
-        let is_sources = terms.source.is_on_github()
+        let is_sources = terms.source.is_on_forge()
             && parse_reference(&terms.source_url).is_ok_and(|link| link.repository() == terms.repository);
         let is_percent = terms.milestones.iter().map(|milestone| milestone.share).sum::<u128>() == 100;
         let jurors: Vec<String> = terms.named_jurors.iter().map(ToString::to_string).collect();
@@ -160,7 +160,7 @@ impl Draft {
             field.set(text);
         }
         match terms.source_text.clone() {
-            Some(text) if terms.source.is_on_github() => self.keep_source(terms.source_url.clone(), text),
+            Some(text) if terms.source.is_on_forge() => self.keep_source(terms.source_url.clone(), text),
             Some(text) => self.page_text.set(text.body),
             None => {}
         }

@@ -47,7 +47,7 @@ impl Draft {
     /// Whether the work could be free of the source's repository.
     pub(super) fn may_be_anywhere(&self) -> bool {
         let is_named = self.takes_pull() && !trim(&self.repository.read()).is_empty();
-        self.takes_own_terms() && self.source_kind().is_on_github() && !is_named
+        self.takes_own_terms() && self.source_kind().is_on_forge() && !is_named
     }
 
     pub(super) fn is_anywhere(&self) -> bool {
@@ -65,7 +65,7 @@ impl Draft {
             repository: match trim(&self.repository.read()) {
                 "" => parse_reference(&self.link.read())
                     .ok()
-                    .filter(|_| self.source_kind().is_on_github() && !self.is_anywhere())
+                    .filter(|_| self.source_kind().is_on_forge() && !self.is_anywhere())
                     .map(|link| link.repository())
                     .unwrap_or_default(),
                 typed => typed.into(),
@@ -107,7 +107,7 @@ impl Draft {
             return (!body.is_empty()).then(|| PinnedIssue { title: String::new(), body });
         }
         let read = Source::read(&self.read_link.read()).ok()?;
-        let is_current = self.source_kind().is_on_github() && self.read_source() == Ok(read);
+        let is_current = self.source_kind().is_on_forge() && self.read_source() == Ok(read);
         (is_current && !self.has_other_rules.get())
             .then(|| PinnedIssue { title: self.read_title.get(), body: self.read_text.get() })
     }

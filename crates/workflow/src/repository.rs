@@ -25,17 +25,17 @@ pub const CONTRIBUTORS: &str =
 
 /// What its forge says of the name.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub enum OnGitHub {
+pub enum OnForge {
     /// With its default branch.
     Found(Target),
     Missing,
     Unanswered,
 }
 
-pub fn look_up(web: &mut impl Web, name: &str) -> OnGitHub {
+pub fn look_up(web: &mut impl Web, name: &str) -> OnForge {
     match judge::find_target(web, name, "") {
-        Ok(target) => target.map_or(OnGitHub::Unanswered, OnGitHub::Found),
-        Err(_) => OnGitHub::Missing,
+        Ok(target) => target.map_or(OnForge::Unanswered, OnForge::Found),
+        Err(_) => OnForge::Missing,
     }
 }
 
@@ -45,7 +45,7 @@ pub struct Request {
     pub name: String,
     /// Leaves out the cases that others opened.
     pub funder: Option<Address>,
-    pub github: OnGitHub,
+    pub github: OnForge,
 }
 
 impl Request {
@@ -63,7 +63,7 @@ impl Request {
 
     fn is_here(&self, pull: &PinnedPull) -> bool {
         match &self.github {
-            OnGitHub::Found(target) => pull.repository_id == target.repository_id,
+            OnForge::Found(target) => pull.repository_id == target.repository_id,
             _ => pull.repository.eq_ignore_ascii_case(&self.name),
         }
     }
@@ -71,7 +71,7 @@ impl Request {
     /// Whether only another repository's pull requests could win the case.
     fn is_misnamed(&self, case: &CaseFile) -> bool {
         match (&self.github, &case.target) {
-            (OnGitHub::Found(own), Some(target)) => own.repository_id != target.repository_id,
+            (OnForge::Found(own), Some(target)) => own.repository_id != target.repository_id,
             _ => false,
         }
     }
@@ -248,7 +248,7 @@ fn all_pay(case: &CaseFile) -> Wei {
 fn cautions(request: &Request, case: &CaseFile) -> Vec<String> {
     let branch = case.target.as_ref().map_or(&case.terms.branch, |target| &target.branch);
     let is_unusual =
-        matches!(&request.github, OnGitHub::Found(own) if !branch.is_empty() && own.branch != *branch);
+        matches!(&request.github, OnForge::Found(own) if !branch.is_empty() && own.branch != *branch);
     let cautions = [
         (!case.terms.must_be_merged).then(|| "can pay for work that is not merged".into()),
         is_unusual.then(|| format!("is for the branch “{branch}”")),
@@ -260,8 +260,8 @@ fn cautions(request: &Request, case: &CaseFile) -> Vec<String> {
 fn warnings(request: &Request, report: &Report, has_other_rules: bool) -> Vec<String> {
     let forge = normalize::Forge::of(&request.name).name();
     let github = match request.github {
-        OnGitHub::Missing => Some(format!("{forge} has no public repository with this name.")),
-        OnGitHub::Unanswered if !report.funders.is_empty() => Some(format!(
+        OnForge::Missing => Some(format!("{forge} has no public repository with this name.")),
+        OnForge::Unanswered if !report.funders.is_empty() => Some(format!(
             "{forge} did not answer, so a bounty here may be tied to another repository that had or claims this name."
         )),
         _ => None,
@@ -289,7 +289,7 @@ mod tests {
     use crate::examples::{CREATOR, Example, PASSERBY, WORKER, merge_terms, on_entry};
 
     fn request(repository_id: u64) -> Request {
-        let github = OnGitHub::Found(Target { repository_id, branch: DEFAULT_BRANCH.into() });
+        let github = OnForge::Found(Target { repository_id, branch: DEFAULT_BRANCH.into() });
         Request { name: REPOSITORY.into(), funder: None, github }
     }
 
@@ -351,7 +351,7 @@ mod tests {
         assert_eq!(report, Report { misnamed: vec![1, 1], warnings, ..Report::default() });
 
         // Without GitHub, the name that validators saw on the pull request still tells.
-        let unchecked = Request { name: "famous/project".into(), funder: None, github: OnGitHub::Unanswered };
+        let unchecked = Request { name: "famous/project".into(), funder: None, github: OnForge::Unanswered };
         let report = report_on(&unchecked, &[&done]);
         assert_eq!((report.contributors, report.paid_for_merged, report.warnings.len()), (vec![], 0, 1));
 

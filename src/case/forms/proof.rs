@@ -90,7 +90,7 @@ pub(super) fn form(form: ActionForm) -> AnyView {
             " Up to 10 links, one to a line, are judged together: pull requests, commits, files, folders and pages."
         }
     };
-    let (hint, rows) = (hint.to_owned() + several, if is_delivery { 3 } else { 0 });
+    let (hint, rows) = (hint.to_owned() + several, if is_delivery { 4 } else { 0 });
     let fields = view! {
         {line}
         <Field label value=link.text problem=link.problem keyboard="url" placeholder hint rows />

@@ -7,7 +7,7 @@ use workflow::input::{self, Deadline};
 use workflow::outbox::{EntryName, Step};
 
 use crate::context::session::Session;
-use crate::context::web::Github;
+use crate::context::web::Forges;
 use crate::input::subject::{OnCase, OnEntry, OnMilestone, Work};
 use crate::render::exit::Exit;
 use crate::send::operator::Operator;
@@ -76,7 +76,7 @@ pub(crate) enum Command {
         #[command(flatten)]
         work: Work,
         #[command(flatten)]
-        github: Box<Github>,
+        forges: Box<Forges>,
     },
     /// End your entry, which accepts any rejection of it
     Unsubmit(OnEntry),
@@ -87,7 +87,7 @@ pub(crate) enum Command {
         #[command(flatten)]
         on: OnEntry,
         #[command(flatten)]
-        github: Box<Github>,
+        forges: Box<Forges>,
     },
     /// Do what is due on an entry: accept its verdict, pay it, end it or release held pay
     Finalize(OnEntry),
@@ -108,7 +108,12 @@ pub(crate) enum Command {
     /// Pay an entry as a funder, whatever its verdict or with none
     Award(Award),
     /// Add to a case's reward
-    Fund(Payment),
+    Fund {
+        #[command(flatten)]
+        payment: Payment,
+        #[command(flatten)]
+        forges: Box<Forges>,
+    },
     /// Move a case's deadline later or, with --milestone, that milestone's due date
     Extend {
         #[command(flatten)]
@@ -145,7 +150,7 @@ impl Command {
         Ok(match self {
             Self::Claim(on) => on.step(Action::Claim),
             Self::Drop(on) => on.step(Action::Drop),
-            Self::Fund(payment) => paying(payment, Action::Fund),
+            Self::Fund { payment, .. } => paying(payment, Action::Fund),
             Self::Extend { on, when } => {
                 let at = when.resolve(contract.overview().await?.now);
                 on.step(match on.milestone {
@@ -219,8 +224,10 @@ impl Award {
 
 pub(crate) async fn run(session: &Session, command: Command) -> Result<()> {
     let (mut operator, contract) = (Operator::of(session)?, session.contract().await?);
-    if let Command::Evaluate { github, .. } | Command::Submit { github, .. } = &command {
-        operator = operator.reading(github);
+    if let Command::Evaluate { forges, .. } | Command::Submit { forges, .. } | Command::Fund { forges, .. } =
+        &command
+    {
+        operator = operator.reading(forges);
     }
     step::take(&operator, &contract, command.step(&contract).await?).await
 }

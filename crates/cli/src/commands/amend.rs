@@ -6,7 +6,7 @@ use workflow::outbox::Step;
 use workflow::terms::Given;
 
 use crate::context::session::{Session, case_now};
-use crate::context::web::Github;
+use crate::context::web::Forges;
 use crate::input::subject::OnCase;
 use crate::input::terms::{self, Flags};
 use crate::render::case::terms::changes;
@@ -32,7 +32,7 @@ pub(crate) struct Args {
     #[arg(long, num_args = 3, value_names = ["TITLE", "SHARE", "CRITERIA"])]
     add_milestone: Vec<String>,
     #[command(flatten)]
-    github: Github,
+    forges: Forges,
     #[command(flatten)]
     flags: Flags,
 }
@@ -49,7 +49,7 @@ pub(crate) async fn run(session: &Session, args: Args) -> Result<()> {
         is_blank || !is_answer,
         "--agree and --decline answer the proposed terms as they are, and take no others."
     );
-    let (operator, contract) = (Operator::of(session)?.reading(&args.github), session.contract().await?);
+    let (operator, contract) = (Operator::of(session)?.reading(&args.forges), session.contract().await?);
     let (case, now) = case_now(&contract, args.on.case).await?;
     let new = if is_answer {
         let proposed = case.amendment.as_ref().context("Nobody has proposed other terms for this case.")?;

@@ -8,7 +8,7 @@ use workflow::next_step::race;
 use workflow::outbox::{self, EntryName, Step, WorkCheck};
 
 use crate::context::session::{Session, case_now};
-use crate::context::web::Github;
+use crate::context::web::Forges;
 use crate::input::subject::Work;
 use crate::render::{facts, output, text, view};
 
@@ -23,7 +23,7 @@ pub(crate) struct Args {
     #[arg(long)]
     full: bool,
     #[command(flatten)]
-    github: Github,
+    forges: Forges,
 }
 
 pub(crate) struct Checked {
@@ -39,14 +39,14 @@ pub(crate) async fn check(
     contract: &Contract,
     step: &Step,
     me: Option<Address>,
-    github: &Github,
+    forges: &Forges,
 ) -> Result<Checked> {
     let (case, now) = case_now(contract, step.case).await?;
     let Some(entry) = entry_meant(&case, step, me, now)? else {
-        let found = outbox::check_work(contract, me.unwrap_or_default(), step, |url| github.get(url)).await?;
+        let found = outbox::check_work(contract, me.unwrap_or_default(), step, |url| forges.get(url)).await?;
         return Ok(Checked { found, entry: None, is_as_judged: None });
     };
-    let found = outbox::check_entry(&case, entry, |url| github.get(url)).await;
+    let found = outbox::check_entry(&case, entry, |url| forges.get(url)).await;
     let is_as_judged = entry.verdict().and_then(|verdict| found.preview.matches(verdict.digest));
     Ok(Checked { found, entry: Some(entry.number), is_as_judged })
 }
@@ -113,7 +113,7 @@ impl Checked {
 pub(crate) async fn run(session: &Session, args: Args) -> Result<()> {
     let me = session.me()?;
     let step = Step { entry: args.entry, ..args.work.step() };
-    let checked = check(&session.contract().await?, &step, me, &args.github).await?;
+    let checked = check(&session.contract().await?, &step, me, &args.forges).await?;
     if output::is_json() {
         return output::json(&checked.json(args.full));
     }

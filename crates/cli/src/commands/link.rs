@@ -10,7 +10,7 @@ use workflow::outbox::Order;
 use workflow::{input, json};
 
 use crate::context::session::Session;
-use crate::context::web::Github;
+use crate::context::web::Forges;
 use crate::render::{output, text};
 use crate::send::operator::Operator;
 
@@ -26,7 +26,7 @@ pub(crate) struct Args {
     #[arg(long, value_name = "ADDRESS", conflicts_with = "gist", value_parser = input::address)]
     to: Option<Address>,
     #[command(flatten)]
-    github: Github,
+    forges: Forges,
 }
 
 /// How to link an account, and how it stands now.
@@ -37,12 +37,12 @@ pub(crate) struct Guide {
 }
 
 impl Guide {
-    pub(crate) async fn read(contract: &Contract, login: &str, to: Address, github: &Github) -> Result<Self> {
+    pub(crate) async fn read(contract: &Contract, login: &str, to: Address, forges: &Forges) -> Result<Self> {
         ensure!(
             !contract.has_other_rules().await?,
             "This older contract cannot link accounts. It pays whoever submitted the work."
         );
-        let account = match github.replay(|web| linking::find_account(web, login)).await {
+        let account = match forges.replay(|web| linking::find_account(web, login)).await {
             Ok(author) => Some((author.clone(), contract.link(author.id).await?)),
             Err(error) if error.is_temporary() => None,
             Err(error) => return Err(error.into()),
@@ -61,9 +61,9 @@ impl Guide {
 pub(crate) async fn run(session: &Session, args: Args) -> Result<()> {
     let contract = session.contract().await?;
     let Some(login) = args.text else {
-        return send(session, &contract, &args.gist.unwrap_or_default(), &args.github).await;
+        return send(session, &contract, &args.gist.unwrap_or_default(), &args.forges).await;
     };
-    let guide = Guide::read(&contract, &login, session.or_mine(args.to)?, &args.github).await?;
+    let guide = Guide::read(&contract, &login, session.or_mine(args.to)?, &args.forges).await?;
     if output::is_json() {
         return output::json(&guide.json());
     }
@@ -77,10 +77,10 @@ pub(crate) async fn run(session: &Session, args: Args) -> Result<()> {
     Ok(())
 }
 
-async fn send(session: &Session, contract: &Contract, gist: &str, github: &Github) -> Result<()> {
-    let operator = Operator::of(session)?.reading(github);
+async fn send(session: &Session, contract: &Contract, gist: &str, forges: &Forges) -> Result<()> {
+    let operator = Operator::of(session)?.reading(forges);
     // The validators read the gist for themselves, so one that cannot be read from here may still be sent.
-    let declared = declaration(contract, gist, github).await;
+    let declared = declaration(contract, gist, forges).await;
     if let Some(Declaration { author, address, .. }) = declared.as_ref().filter(|_| !session.options.yes) {
         note!("The pay of {} will go to {address}.", text::line(&author.login));
     }
@@ -94,7 +94,7 @@ async fn send(session: &Session, contract: &Contract, gist: &str, github: &Githu
     operator.print(performed, json!({ "account": account }), &text::line(&summary))
 }
 
-async fn declaration(contract: &Contract, gist: &str, github: &Github) -> Option<Declaration> {
+async fn declaration(contract: &Contract, gist: &str, forges: &Forges) -> Option<Declaration> {
     let (id, chain_id) = (normalize::parse_gist(gist).ok()?, contract.client().node().await.ok()?.chain_id);
-    github.replay(|web| judge::read_gist(web, &id, chain_id, contract.address())).await.ok()
+    forges.replay(|web| judge::read_gist(web, &id, chain_id, contract.address())).await.ok()
 }

@@ -8,7 +8,7 @@ use workflow::repository::{self, Reader, Report, Request};
 use workflow::{input, json};
 
 use crate::context::session::Session;
-use crate::context::web::Github;
+use crate::context::web::Forges;
 use crate::render::table::Table;
 use crate::render::{lineage, output, text};
 
@@ -21,13 +21,13 @@ pub(crate) struct Args {
     #[arg(long, value_name = "ADDRESS", value_parser = input::address)]
     funder: Option<Address>,
     #[command(flatten)]
-    github: Github,
+    forges: Forges,
 }
 
 pub(crate) async fn run(session: &Session, args: Args) -> Result<()> {
     let contract = session.contract().await?;
     let (docket, line) = (session.docket(&contract).await?, contract.lineage().await?);
-    let github = args.github.replay(|web| repository::look_up(web, &args.repository)).await;
+    let github = args.forges.replay(|web| repository::look_up(web, &args.repository)).await;
     let request = Request { name: args.repository, funder: args.funder, github };
     let report =
         Reader::default().report(&contract, &request, &request.rows(docket.rows()), docket.now()).await?;

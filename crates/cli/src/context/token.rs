@@ -7,7 +7,7 @@ use normalize::{GITHUB_API, Reply, USER_AGENT};
 use reqwest::header::{ACCEPT, AUTHORIZATION, HeaderMap, HeaderValue};
 use reqwest::{Method, RequestBuilder};
 
-use super::web::Github;
+use super::web::Forges;
 
 pub(crate) const TOKEN: &str = "PROOFWORKS_GITHUB_TOKEN";
 const TIMEOUT: Duration = Duration::from_secs(30);
@@ -46,16 +46,16 @@ pub(crate) fn api_path(url: &str) -> Option<&str> {
 
 /// Reads with the user's token if there is one. It may then see what is private, which validators cannot.
 pub(crate) struct Reader {
-    github: Github,
+    forges: Forges,
     with_token: Option<WithToken>,
 }
 
 impl Reader {
-    pub(crate) fn new(github: &Github) -> Result<Self> {
-        let base = github.policy(false).github.unwrap_or(GITHUB_API.into());
+    pub(crate) fn new(forges: &Forges) -> Result<Self> {
+        let base = forges.policy(false).github.unwrap_or(GITHUB_API.into());
         let token = std::env::var(TOKEN).ok().filter(|token| !token.trim().is_empty());
         let with_token = token.map(|token| WithToken::new(&base, &token)).transpose().context(TOKEN)?;
-        Ok(Self { github: github.clone(), with_token })
+        Ok(Self { forges: forges.clone(), with_token })
     }
 
     pub(crate) fn has_token(&self) -> bool {
@@ -64,7 +64,7 @@ impl Reader {
 
     pub(crate) async fn get(&self, url: String) -> Option<Reply> {
         let Some((api, path)) = self.with_token.as_ref().zip(api_path(&url)) else {
-            return self.github.get(url).await;
+            return self.forges.get(url).await;
         };
         let reply = api.get(path).await?;
         if reply.status == 401 {

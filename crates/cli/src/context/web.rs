@@ -10,7 +10,7 @@ use crate::input::site;
 use crate::render::{progress, text};
 
 #[derive(Clone, Default, clap::Args)]
-pub(crate) struct Github {
+pub(crate) struct Forges {
     /// Send requests for api.github.com here instead, and those for GitHub's raw files to BASE/raw/
     #[arg(long, value_name = "BASE", env = "PROOFWORKS_GITHUB", value_parser = site::read)]
     github: Option<Url>,
@@ -24,7 +24,7 @@ pub(crate) struct Github {
     codeberg: Option<Url>,
 }
 
-impl Github {
+impl Forges {
     pub(crate) fn policy(&self, allow_private: bool) -> WebPolicy {
         let [github, gitlab, codeberg] =
             [&self.github, &self.gitlab, &self.codeberg].map(|url| url.clone().map(String::from));

@@ -29,7 +29,7 @@ use self::calls::Calls;
 use self::tools::Agent;
 use crate::context::keystore::Source;
 use crate::context::session::{Options, Session};
-use crate::context::web::Github;
+use crate::context::web::Forges;
 use crate::render::exit::{self, Exit};
 use crate::render::progress;
 use crate::send::budget::Budget;
@@ -64,7 +64,7 @@ pub(crate) struct Args {
     #[arg(long, value_name = "LENGTH", default_value = "45s", value_parser = input::length)]
     answer_within: u64,
     #[command(flatten)]
-    github: Github,
+    forges: Forges,
 }
 
 struct Server {
@@ -113,7 +113,7 @@ impl Connection {
     async fn connect(&self) -> Result<Agent> {
         let (session, args) = (Session::open(self.options.clone()).await?, &self.args);
         let operator = |key| {
-            let mut operator = Operator::new(&session, Source::Environment(key))?.reading(&args.github);
+            let mut operator = Operator::new(&session, Source::Environment(key))?.reading(&args.forges);
             operator.budget = Some(Budget::new(&session, operator.address, args.spend_limit));
             operator.payout_wait = operator.payout_wait.min(PAYOUT_WAIT);
             anyhow::Ok(operator)
@@ -123,7 +123,7 @@ impl Connection {
             session,
             contract,
             operator,
-            github: args.github.clone(),
+            forges: args.forges.clone(),
             teammates: args.teammates.clone(),
             descriptions: Default::default(),
         })

@@ -20,7 +20,7 @@ use crate::commands::check;
 use crate::commands::link::Guide;
 use crate::context::session::{Session, case_now};
 use crate::context::summonses;
-use crate::context::web::Github;
+use crate::context::web::Forges;
 use crate::render::{self, view};
 use crate::send::operator::Operator;
 
@@ -31,7 +31,7 @@ pub(super) struct Agent {
     pub(super) contract: Contract,
     /// `None` when it only reads.
     pub(super) operator: Option<Operator>,
-    pub(super) github: Github,
+    pub(super) forges: Forges,
     pub(super) teammates: Vec<Address>,
     pub(super) descriptions: Descriptions,
 }
@@ -50,7 +50,7 @@ impl Agent {
             }
             "check_evidence" => {
                 let step = from_value::<WorkOrEntry>(arguments)?.step();
-                Ok(check::check(&self.contract, &step, self.address(), &self.github).await?.json(true))
+                Ok(check::check(&self.contract, &step, self.address(), &self.forges).await?.json(true))
             }
             "get_account" => self.account().await,
             "claim" => self.act(on_case(arguments, Action::Claim)?).await,
@@ -87,7 +87,7 @@ impl Agent {
             "get_link_text" => {
                 let login =
                     input::login(&from_value::<Login>(arguments)?.login).map_err(anyhow::Error::msg)?;
-                Ok(Guide::read(&self.contract, &login, self.operator()?.address, &self.github).await?.json())
+                Ok(Guide::read(&self.contract, &login, self.operator()?.address, &self.forges).await?.json())
             }
             "link" => self.perform(Order::link(&from_value::<Gist>(arguments)?.url)).await,
             "withdraw" => self.withdraw().await,

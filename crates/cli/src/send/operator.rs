@@ -17,7 +17,7 @@ use super::budget::Budget;
 use super::files::Files;
 use crate::context::keystore::Source;
 use crate::context::session::Session;
-use crate::context::web::Github;
+use crate::context::web::Forges;
 use crate::render::case::{entry, hearing};
 use crate::render::{progress, text};
 
@@ -28,7 +28,7 @@ pub(crate) struct Operator {
     pub(crate) budget: Option<Budget>,
     /// How long to wait for a payout to be finalized.
     pub(crate) payout_wait: Duration,
-    github: Github,
+    forges: Forges,
     source: Source,
     account: OnceCell<Account>,
     approvals: Cell<usize>,
@@ -63,7 +63,7 @@ impl Operator {
             outbox: outbox(session)?,
             budget: None,
             payout_wait: if session.options.no_wait { Duration::ZERO } else { Duration::MAX },
-            github: Github::default(),
+            forges: Forges::default(),
             source,
             account: OnceCell::new(),
             approvals: Cell::new(0),
@@ -75,8 +75,8 @@ impl Operator {
     }
 
     /// Makes the checks before sending read the forges there.
-    pub(crate) fn reading(self, github: &Github) -> Self {
-        Self { github: github.clone(), ..self }
+    pub(crate) fn reading(self, forges: &Forges) -> Self {
+        Self { forges: forges.clone(), ..self }
     }
 
     /// Asks for the password, if that has not been done.
@@ -170,7 +170,7 @@ impl Sender for Operator {
     }
 
     fn fetch(&self, url: String) -> Pending<'_, Option<normalize::Reply>> {
-        Box::pin(self.github.get(url))
+        Box::pin(self.forges.get(url))
     }
 }
 

@@ -67,3 +67,13 @@ fn hires_and_expired_cases_are_not_listed_as_open() {
     assert_eq!(listed("list --status open"), ["OPEN"]);
     assert_eq!(world.text(OTHER, "list").matches("OPEN").count(), 1);
 }
+
+#[test]
+fn nobody_joins_a_case_whose_repository_id_is_not_that_of_its_name() {
+    let world = World::new();
+    world.open_on_repository("");
+    world.json(OTHER, "fund 1 1");
+    world.github.pass_name_on();
+    assert_eq!(world.refusal(WORKER, "fund 1 1"), "REPOSITORY_NOT_AS_NAMED");
+    world.json(CREATOR, "fund 1 1");
+}

@@ -56,6 +56,11 @@ impl GitHub {
         change(self.pages.lock().unwrap().get_mut(&format!("{API}/pulls/{number}")).unwrap());
     }
 
+    /// Makes the repository's name lead to one with another id.
+    pub(crate) fn pass_name_on(&self) {
+        self.put(API.into(), json!({ "id": 8, "full_name": "acme/widget", "default_branch": "trunk" }));
+    }
+
     pub(crate) fn user(&self, login: &str) -> Value {
         let id = login.bytes().fold(0u64, |id, byte| (id * 131 + u64::from(byte)) % 1_000_003);
         let user = json!({ "id": id, "login": login, "type": "User" });

@@ -215,7 +215,7 @@ impl LedgerRow {
             line,
             title: case.map(|case| case.terms.title.clone()).unwrap_or_default(),
             source_url: case
-                .filter(|case| case.terms.source.is_on_github())
+                .filter(|case| case.terms.source.is_on_forge())
                 .map(|case| case.terms.source_url.clone())
                 .unwrap_or_default(),
             repository: case.map(|case| case.terms.repository.clone()).unwrap_or_default(),

@@ -97,6 +97,7 @@ refusals! {
     NotEnoughJurors = "NOT_ENOUGH_JURORS", "The roster has fewer than three jurors who are not party to this case. Use another account.";
 
     FundingClosed = "FUNDING_CLOSED", "The reward cannot grow while an entry is waiting to be paid, or once the case has ended.";
+    RepositoryNotAsNamed = "REPOSITORY_NOT_AS_NAMED", "This case pays for merges into another repository than the one that has its name now. Fund a new case instead.";
     TooManyFunders = "TOO_MANY_FUNDERS", "This case already has 20 funders.";
     ContributionTooSmall = "CONTRIBUTION_TOO_SMALL", "Add at least 1 percent of the current reward.";
     WorkerCannotFund = "WORKER_CANNOT_FUND", "You cannot fund a case that you work on.";

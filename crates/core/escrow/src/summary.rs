@@ -239,7 +239,7 @@ impl Case {
             reward: self.reward(),
             held: self.held(),
             source: terms.source,
-            source_url: if terms.source.is_on_github() { terms.source_url.clone() } else { String::new() },
+            source_url: if terms.source.is_on_forge() { terms.source_url.clone() } else { String::new() },
             repository: if terms.repository.is_empty() { &self.worked_in } else { &terms.repository }.clone(),
             evidence: if terms.takes_pulls() { EvidenceKind::Pull } else { terms.evidence },
             grading: terms.grading,

@@ -165,7 +165,7 @@ impl Terms {
         self.checks_must_pass |= !self.checks.is_empty();
         self.assignee = self.assignee.filter(|assignee| !assignee.is_zero());
         self.prove_authorship &= self.takes_pulls();
-        self.any_repository &= self.is_hire() && self.repository.is_empty() && self.source.is_on_github();
+        self.any_repository &= self.is_hire() && self.repository.is_empty() && self.source.is_on_forge();
         self.reopen_on_rejection &= self.assignee.is_none();
     }
 
@@ -209,9 +209,9 @@ impl Terms {
                 Ok(repository) => self.repository = repository,
                 Err(_) => problems.0.push((Field::Repository, Refusal::InvalidRepository)),
             }
-            let applies = self.takes_pulls() || self.source.is_on_github();
+            let applies = self.takes_pulls() || self.source.is_on_forge();
             problems.require(applies, Field::Repository, Refusal::RepositoryRequiresPullProof);
-        } else if self.source.is_on_github() && !self.any_repository {
+        } else if self.source.is_on_forge() && !self.any_repository {
             self.repository =
                 parse_reference(&self.source_url).map(|link| link.repository()).unwrap_or_default();
         } else {

@@ -22,7 +22,7 @@ pub(super) fn links_in(text: &str, pull_of: impl Fn(u64) -> Option<String>) -> R
     }
     let mut links = Vec::new();
     for word in text.split(|c| is_blank(c) || c == '|') {
-        let bare = word.trim_matches(|c: char| !c.is_alphanumeric() && c != '#');
+        let bare = word.trim_matches(|c: char| !c.is_alphanumeric() && !matches!(c, '#' | '!'));
         let (start, rest) = word.split_once('/').unwrap_or((word, ""));
         let is_host = start.split_once('.').is_some_and(|(_, end)| end.starts_with(char::is_alphabetic));
         match parse_pull(word) {
@@ -33,7 +33,7 @@ pub(super) fn links_in(text: &str, pull_of: impl Fn(u64) -> Option<String>) -> R
             }
             // To drop it could lose part of the work, and to take it could hand in a file's name or an issue.
             _ if (is_host && bare.len() > "e.g".len())
-                || (bare.starts_with('#') && number(bare).is_some()) =>
+                || (bare.starts_with(['#', '!']) && number(bare).is_some()) =>
             {
                 return Err(format!("It is not clear if {bare} is a link. Give it whole, or leave it out."));
             }
@@ -102,9 +102,12 @@ mod tests {
 
     #[test]
     fn a_word_that_may_be_a_link_is_named() {
-        for (word, named) in
-            [("docs.example.com", "docs.example.com"), ("(#12)", "#12"), ("total.py,", "total.py")]
-        {
+        for (word, named) in [
+            ("docs.example.com", "docs.example.com"),
+            ("(#12)", "#12"),
+            ("!12", "!12"),
+            ("total.py,", "total.py"),
+        ] {
             let error = found(&format!("{PULL}41 {word} {PULL}42")).unwrap_err();
             assert!(error.contains(&format!("if {named} is")), "{error}");
         }

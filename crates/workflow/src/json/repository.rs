@@ -5,7 +5,7 @@ use serde::Serialize;
 
 use super::case::{Summary, summary};
 use super::{Address, Name, Quoted, Wei, each};
-use crate::repository::{OnGitHub, Report, Request};
+use crate::repository::{OnForge, Report, Request};
 
 #[derive(Serialize)]
 pub struct Repository {
@@ -50,9 +50,9 @@ pub fn repository(request: &Request, report: &Report, now: Time) -> Repository {
     Repository {
         repository: request.name.clone(),
         github: match request.github {
-            OnGitHub::Found(_) => "FOUND",
-            OnGitHub::Missing => "MISSING",
-            OnGitHub::Unanswered => "UNANSWERED",
+            OnForge::Found(_) => "FOUND",
+            OnForge::Missing => "MISSING",
+            OnForge::Unanswered => "UNANSWERED",
         },
         on_offer: Quoted(report.on_offer),
         in_escrow: Quoted(report.in_escrow),

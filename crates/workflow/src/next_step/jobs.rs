@@ -43,7 +43,7 @@ struct Watch {
 
 impl Job {
     /// Whether only GitHub can tell if it is ready.
-    pub fn reads_github(&self) -> bool {
+    pub fn reads_forge(&self) -> bool {
         self.watch.is_some() || self.has_condition
     }
 

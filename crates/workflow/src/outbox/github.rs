@@ -18,8 +18,7 @@ pub(super) fn lacks_source(terms: &Terms) -> bool {
 }
 
 fn lacks_target(terms: &Terms) -> bool {
-    let of_source =
-        normalize::parse_reference(&terms.source_url).ok().filter(|_| terms.source.is_on_github());
+    let of_source = normalize::parse_reference(&terms.source_url).ok().filter(|_| terms.source.is_on_forge());
     let is_named =
         !terms.branch.is_empty() || of_source.is_none_or(|link| link.repository() != terms.repository);
     !terms.repository.is_empty() && terms.repository_id.is_none() && (terms.must_be_merged || is_named)
@@ -84,6 +83,23 @@ pub(super) async fn amended(
         terms.repository != case.terms.repository && terms.repository_id == case.terms.repository_id;
     let terms = Terms { repository_id: terms.repository_id.filter(|_| !is_outdated), ..terms.clone() };
     look_up(client, sender, terms, wanted).await
+}
+
+/// A case's repository id is its creator's word. With a false one, they could merge a friend's work in a repository of their own.
+pub(super) async fn check_repository(
+    client: &Client,
+    sender: &dyn Sender,
+    case: &CaseFile,
+) -> Result<(), Refusal> {
+    let Some(target) = case.target.as_ref().filter(|_| !case.is_funder(sender.address())) else {
+        return Ok(());
+    };
+    let find = |web: &mut _| judge::find_target(web, &case.terms.repository, &target.branch);
+    let lookup = normalize::replay(|url| sender.fetch(url), find);
+    match select(pin!(lookup), pin!(client.sleep(LOOKUP_MS))).await {
+        Either::Left((Ok(Some(found)), _)) => escrow::ensure(found == *target, Refusal::RepositoryNotAsNamed),
+        _ => Ok(()),
+    }
 }
 
 /// The id of the account that wrote a pull request which nobody has entered.

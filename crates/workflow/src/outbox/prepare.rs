@@ -107,6 +107,7 @@ impl Outbox {
         }
         if kind == ActionKind::Fund {
             self.check_deposits(&case, value).await?;
+            github::check_repository(&self.client, sender, &case).await.map_err(client::Error::from)?;
         }
         let mut write = contract.write(&Command::Act(act.clone()), value).await?;
         // Only an older contract itself can say why it would not judge, and saying so takes no model.

@@ -9,7 +9,7 @@ use escrow::{Brief, EvidenceKind, SourceKind};
 use judge::{Fact, FactKind, Standing};
 use normalize::{LinkError, Reference, ReferenceKind};
 
-use crate::context::web::{Github, get};
+use crate::context::web::{Forges, get};
 use crate::render::exit::Exit;
 use crate::render::{facts, output};
 
@@ -40,7 +40,7 @@ pub(crate) struct Args {
     checks: Vec<String>,
 
     #[command(flatten)]
-    github: Github,
+    forges: Forges,
 
     /// Read pages on this machine and on private networks, which validators on a network cannot
     #[arg(long)]
@@ -49,21 +49,18 @@ pub(crate) struct Args {
 
 pub(crate) async fn run(args: Args) -> anyhow::Result<()> {
     let mut brief = brief_from_flags(&args)?;
-    let policy = args.github.policy(args.allow_private_web);
+    let policy = args.forges.policy(args.allow_private_web);
     let source = |web: &mut _| workflow::terms::read_source(web, brief.source, &brief.source_url);
     brief.source_text = normalize::replay(|url| get(&policy, url), source).await;
     let mut preview = normalize::replay(|url| get(&policy, url), |web| judge::preview(web, &brief)).await;
     preview.facts.retain(|fact| args.issue.is_some() || fact.kind != FactKind::SameRepository);
-    match preview.facts[0] {
-        fact @ Fact { refusal: Some(refusal), standing, .. } => {
-            let link = fact.link_in(&brief).map(|link| format!("{link}: ")).unwrap_or_default();
-            let message = link + refusal.sentence();
-            return Err(match standing {
-                Standing::Wait => Exit::Unreachable.because(message),
-                _ => client::Error::Refused(Reason { message, ..refusal.into() }).into(),
-            });
-        }
-        _ => {}
+    if let fact @ Fact { refusal: Some(refusal), standing, .. } = preview.facts[0] {
+        let link = fact.link_in(&brief).map(|link| format!("{link}: ")).unwrap_or_default();
+        let message = link + refusal.sentence();
+        return Err(match standing {
+            Standing::Wait => Exit::Unreachable.because(message),
+            _ => client::Error::Refused(Reason { message, ..refusal.into() }).into(),
+        });
     }
     if output::is_json() {
         return output::json(&report::to_json(&brief, &preview));

@@ -18,7 +18,7 @@ use self::memory::Memory;
 use self::pass::Pass;
 use crate::context::session::Session;
 use crate::context::token;
-use crate::context::web::Github;
+use crate::context::web::Forges;
 use crate::render::exit::{self, Exit};
 use crate::render::{lineage, output, progress, text};
 use crate::send::operator::Operator;
@@ -39,14 +39,14 @@ pub(crate) struct Args {
     #[arg(long)]
     mine: bool,
     #[command(flatten)]
-    github: Github,
+    forges: Forges,
 }
 
 struct Keeper {
     operator: Operator,
     contract: Contract,
     args: Args,
-    github: token::Reader,
+    forges: token::Reader,
     memory: Memory,
 }
 
@@ -55,20 +55,20 @@ pub(crate) async fn run(session: &Session, args: Args) -> Result<()> {
         let advice = "A keeper sends transactions unattended and pays their fees. Add --yes to start it, or --dry-run to see what is due.";
         return Err(Exit::NotConfirmed.because(advice));
     }
-    let (mut operator, contract) = (Operator::of(session)?.reading(&args.github), session.contract().await?);
+    let (mut operator, contract) = (Operator::of(session)?.reading(&args.forges), session.contract().await?);
     operator.payout_wait = Duration::ZERO;
     progress::run_unattended();
     if !session.options.dry_run {
         operator.unlock()?;
     }
-    let (github, memory) =
-        (token::Reader::new(&args.github)?, Memory::open(&session.directory, contract.address())?);
+    let (forges, memory) =
+        (token::Reader::new(&args.forges)?, Memory::open(&session.directory, contract.address())?);
     // It works on one contract, so that it pays fees only where its operator said.
     let mut line = contract.lineage().await.unwrap_or_default();
     line.earlier
         .retain(|earlier| earlier.overview.registry.active_escrow + earlier.overview.registry.held > 0);
     lineage::note_earlier(&line, "a second keeper, to look after the cases");
-    let mut keeper = Keeper { operator, contract, args, github, memory };
+    let mut keeper = Keeper { operator, contract, args, forges, memory };
     loop {
         let passed = keeper.pass().await;
         if keeper.args.once || session.options.dry_run {
@@ -87,13 +87,13 @@ pub(crate) async fn run(session: &Session, args: Args) -> Result<()> {
 
 impl Keeper {
     async fn pass(&mut self) -> Result<()> {
-        let Self { operator, contract, args, github, memory } = self;
+        let Self { operator, contract, args, forges, memory } = self;
         if !operator.session.options.dry_run {
             operator.explained(operator.outbox.finish_interrupted(operator.address).await).await?;
         }
         let docket = operator.session.docket(contract).await?;
         let pass = Pass::new(operator, contract, memory, &docket, args.max_actions);
-        pass.run(github, |row| !args.mine || row.involves(operator.address)).await
+        pass.run(forges, |row| !args.mine || row.involves(operator.address)).await
     }
 }
 

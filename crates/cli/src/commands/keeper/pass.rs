@@ -55,16 +55,16 @@ impl<'a> Pass<'a> {
 
     pub(super) async fn run(
         mut self,
-        github: &token::Reader,
+        forges: &token::Reader,
         is_wanted: impl Fn(&Summary) -> bool,
     ) -> Result<()> {
-        let ended = self.both_rounds(github, is_wanted).await;
+        let ended = self.both_rounds(forges, is_wanted).await;
         ended.and(self.save())
     }
 
     async fn both_rounds(
         &mut self,
-        github: &token::Reader,
+        forges: &token::Reader,
         is_wanted: impl Fn(&Summary) -> bool,
     ) -> Result<()> {
         let now = self.now;
@@ -84,7 +84,7 @@ impl<'a> Pass<'a> {
                 if self.actions_left == 0 {
                     return Ok(());
                 }
-                if self.open_jobs(&case).any(|job| job.reads_github()) {
+                if self.open_jobs(&case).any(|job| job.reads_forge()) {
                     waiting.push(case);
                 } else {
                     self.set_aside(&case);
@@ -93,7 +93,7 @@ impl<'a> Pass<'a> {
         }
 
         let awaited = waiting.iter().flat_map(|case| self.open_jobs(case)).filter_map(|job| job.awaited());
-        let looks = Looks::begin(github, awaited).await;
+        let looks = Looks::begin(forges, awaited).await;
         // Where GitHub allows too few looks, each gets its turn.
         waiting.sort_by_cached_key(|case| {
             let turn = |job: Job| (looks.is_listed(&job) != Some(true), self.memory.next_try(&job.key));
@@ -119,9 +119,7 @@ impl<'a> Pass<'a> {
         // One action can end a rival's job or open the next, so the case is read again after each.
         'again: loop {
             let mut open = Vec::from_iter(self.open_jobs(&case));
-            open.sort_by_key(|job| {
-                job.reads_github() && looks.and_then(|it| it.is_listed(job)) != Some(true)
-            });
+            open.sort_by_key(|job| job.reads_forge() && looks.and_then(|it| it.is_listed(job)) != Some(true));
             for job in open.into_iter().filter(|job| tried.insert(job.key.clone())) {
                 if self.actions_left > 0
                     && self.is_ready(&job, looks).await
@@ -137,7 +135,7 @@ impl<'a> Pass<'a> {
 
     async fn is_ready(&mut self, job: &Job, looks: Option<&Looks<'_>>) -> bool {
         let is_ready = match looks {
-            _ if !job.reads_github() => Some(true),
+            _ if !job.reads_forge() => Some(true),
             Some(looks) => looks.is_ready(job).await,
             None => None,
         };
@@ -154,7 +152,7 @@ impl<'a> Pass<'a> {
             return self.memory.finish(case.id, case.created_at);
         }
         let next_try = |job: &Job| match self.memory.next_try(&job.key) {
-            time if time <= now && job.reads_github() => now + LIMITED_PAUSE,
+            time if time <= now && job.reads_forge() => now + LIMITED_PAUSE,
             time => time,
         };
         let carrying = self.may_carry(case).then(|| self.memory.next_try(&held_pay_key(case)));

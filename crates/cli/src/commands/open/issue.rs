@@ -8,7 +8,7 @@ use normalize::{FetchError, Fetcher, Forge, Issue};
 use serde_json::Value;
 use workflow::terms::{self, CriteriaFrom, Drafted, Given, Split};
 
-use crate::context::web::Github;
+use crate::context::web::Forges;
 use crate::input::file::read_text;
 use crate::render::exit::Exit;
 use crate::render::text;
@@ -18,12 +18,12 @@ const MOST_MEGABYTES: u64 = 1;
 /// Of what was left out.
 const SHOWN_LINES: usize = 30;
 
-pub(super) async fn read(link: &str, file: Option<PathBuf>, github: &Github) -> Result<Issue> {
+pub(super) async fn read(link: &str, file: Option<PathBuf>, forges: &Forges) -> Result<Issue> {
     let issue = if let Some(path) = file {
         read_file(&path).with_context(|| path.display().to_string())?
     } else {
         let reference = normalize::parse_issue(link)?;
-        match github.replay(|web| Fetcher::new(web).issue(&reference)).await {
+        match forges.replay(|web| Fetcher::new(web).issue(&reference)).await {
             Err(error) if error.is_temporary() => {
                 return Err(Exit::Unreachable.because(format!("{link}: {error}")));
             }

@@ -16,7 +16,7 @@ use workflow::{json, succession};
 
 use self::once::Once;
 use crate::context::session::Session;
-use crate::context::web::Github;
+use crate::context::web::Forges;
 use crate::input::terms::{self, Flags};
 use crate::render::case::terms as shown;
 use crate::render::{lineage, output, paint, view};
@@ -34,18 +34,18 @@ pub(crate) struct Args {
     #[arg(long, value_name = "FILE")]
     issue_json: Option<PathBuf>,
     #[command(flatten)]
-    github: Github,
+    forges: Forges,
     #[command(flatten)]
     flags: Flags,
 }
 
 pub(crate) async fn run(session: &Session, args: Args) -> Result<()> {
-    let Args { from, once, issue_json, github, flags } = args;
+    let Args { from, once, issue_json, forges, flags } = args;
     let mut given = flags.read()?;
     if let Some(path) = from {
-        return list::run(session, &path, &given, &github).await;
+        return list::run(session, &path, &given, &forges).await;
     }
-    let (operator, contract) = (Operator::of(session)?.reading(&github), session.contract().await?);
+    let (operator, contract) = (Operator::of(session)?.reading(&forges), session.contract().await?);
     let link = given.issue.clone();
     ensure!(link.is_some() || !(once || issue_json.is_some()), "--once and --issue-json need an --issue.");
     let mut once = match link.clone().filter(|_| once) {
@@ -65,7 +65,7 @@ pub(crate) async fn run(session: &Session, args: Args) -> Result<()> {
     }
 
     if let Some(link) = link.as_deref().filter(|_| given.wants_draft() || issue_json.is_some()) {
-        given = issue::fill(given, &issue::read(link, issue_json, &github).await?);
+        given = issue::fill(given, &issue::read(link, issue_json, &forges).await?);
     }
     if contract.has_other_rules().await? {
         given = given.on_older_contract();

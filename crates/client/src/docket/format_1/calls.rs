@@ -83,6 +83,6 @@ fn milestone(own: &MilestoneTerms) -> Value {
 
 /// The only repository to which it can bind a case. Empty if the source is no issue or pull request.
 pub(super) fn source_repository(terms: &Terms) -> String {
-    let source = normalize::parse_reference(&terms.source_url).ok().filter(|_| terms.source.is_on_github());
+    let source = normalize::parse_reference(&terms.source_url).ok().filter(|_| terms.source.is_on_forge());
     source.map(|link| link.repository()).unwrap_or_default()
 }

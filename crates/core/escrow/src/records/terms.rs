@@ -140,7 +140,7 @@ impl Default for Terms {
 }
 
 impl SourceKind {
-    pub fn is_on_github(self) -> bool {
+    pub fn is_on_forge(self) -> bool {
         matches!(self, Self::Issue | Self::Pull)
     }
 }
@@ -180,7 +180,7 @@ impl Terms {
 
     /// Whether this is an open bounty for pull requests to one repository.
     pub fn merges_by_default(&self) -> bool {
-        let has_repository = !self.repository.is_empty() || self.source.is_on_github();
+        let has_repository = !self.repository.is_empty() || self.source.is_on_forge();
         has_repository && !self.is_hire() && self.evidence == EvidenceKind::Pull
     }
 

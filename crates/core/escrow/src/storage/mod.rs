@@ -87,7 +87,7 @@ impl Terms {
             (0, TextPart::Criteria, &mut self.criteria)
         ];
         // The rules and the docket need a link to GitHub, which is short.
-        if !self.source.is_on_github() {
+        if !self.source.is_on_forge() {
             texts.push((0, TextPart::SourceUrl, &mut self.source_url));
         }
         if let Some(source) = &mut self.source_text {

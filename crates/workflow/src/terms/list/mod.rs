@@ -52,7 +52,7 @@ impl Work {
     }
 
     fn of_given(given: &Given) -> Option<Self> {
-        let source = given.source.as_ref().filter(|it| it.kind.is_on_github()).map(|it| &it.url);
+        let source = given.source.as_ref().filter(|it| it.kind.is_on_forge()).map(|it| &it.url);
         let link = given.issue.as_ref().or(source).cloned();
         link.map(Self::Source).or(given.title.as_deref().map(Self::titled))
     }

@@ -17,14 +17,14 @@ use workflow::terms::{self, Given, List};
 use self::plan::{Item, State};
 use super::once::Once;
 use crate::context::session::Session;
-use crate::context::web::Github;
+use crate::context::web::Forges;
 use crate::input::file::read_text;
 use crate::render::output;
 use crate::send::operator::{self, Operator};
 
 const MOST_MEGABYTES: u64 = 2;
 
-pub(super) async fn run(session: &Session, path: &Path, defaults: &Given, github: &Github) -> Result<()> {
+pub(super) async fn run(session: &Session, path: &Path, defaults: &Given, forges: &Forges) -> Result<()> {
     ensure!(
         defaults.issue.is_none() && defaults.source.is_none() && defaults.title.is_none(),
         "With --from, each row gives its own issue, source or title. Take them out of the terms file."
@@ -36,12 +36,12 @@ pub(super) async fn run(session: &Session, path: &Path, defaults: &Given, github
     // One question covers the whole list.
     let mut agreed = session.clone();
     agreed.options.yes = true;
-    let (operator, contract) = (Operator::of(&agreed)?.reading(github), session.contract().await?);
+    let (operator, contract) = (Operator::of(&agreed)?.reading(forges), session.contract().await?);
     if !session.options.dry_run {
         operator.explained(operator.outbox.finish_interrupted(operator.address).await).await?;
     }
     let mut once = Once::begin(&operator, &contract).await?;
-    let mut items = plan::check(rows, &once, &operator, &contract, github).await?;
+    let mut items = plan::check(rows, &once, &operator, &contract, forges).await?;
     let price = plan::price(&items, &operator, &contract).await?;
     report::plan(&items, price.as_ref(), session, &contract);
 

@@ -14,7 +14,7 @@ use workflow::terms::{self, CriteriaFrom, Given, Row, Work};
 use super::report;
 use crate::commands::open::once::Once;
 use crate::context::token::{self, TOKEN};
-use crate::context::web::Github;
+use crate::context::web::Forges;
 use crate::render::exit::Exit;
 use crate::render::progress;
 use crate::send::operator::Operator;
@@ -57,14 +57,14 @@ pub(super) async fn check(
     once: &Once<'_>,
     operator: &Operator,
     contract: &Contract,
-    github: &Github,
+    forges: &Forges,
 ) -> Result<Vec<Item>> {
     let missing: Vec<&Work> =
         rows.iter().map(|row| &row.work).filter(|work| once.first_case(work).is_none()).collect();
     let mut earlier = once.earlier_cases(&missing).await?;
     let mut drafter = Drafter {
-        github,
-        issues: token::Reader::new(github)?,
+        forges,
+        issues: token::Reader::new(forges)?,
         repositories: BTreeMap::new(),
         creator: operator.address,
         now: contract.overview().await?.now,
@@ -108,7 +108,7 @@ impl Fault {
 }
 
 struct Drafter<'a> {
-    github: &'a Github,
+    forges: &'a Forges,
     issues: token::Reader,
     /// Each with its default branch. `None` for one that is not public.
     repositories: BTreeMap<String, Option<Target>>,
@@ -160,7 +160,7 @@ impl Drafter<'_> {
     /// Looks each one up once, as validators would.
     async fn repository(&mut self, name: &str) -> Result<Target, Fault> {
         if !self.repositories.contains_key(name) {
-            let found = match self.github.replay(|web| Fetcher::new(web).repository(name)).await {
+            let found = match self.forges.replay(|web| Fetcher::new(web).repository(name)).await {
                 Err(error) if error.is_temporary() => return Err(Fault::Outage(Forge::of(name), error)),
                 found => found.ok().map(|it| Target { repository_id: it.id, branch: it.default_branch }),
             };
