@@ -11,7 +11,9 @@ pub(super) fn links_in(text: &str, pull_of: impl Fn(u64) -> Option<String>) -> R
     if text.len() > LONGEST {
         return Err("That is too much text. Paste the links alone.".into());
     }
-    let text = without_labels(text).replace(",http", " http").replace(";http", " http");
+    let text = [",http", ";http", "，http", "；http", "、http"]
+        .into_iter()
+        .fold(without_labels(text), |text, joint| text.replace(joint, " http"));
     let items = text.split(|c| is_blank(c) || matches!(c, ',' | ';' | '&' | '+'));
     let numbers: Option<Vec<String>> = items
         .filter(|item| !matches!(*item, "" | "-" | "*") && !item.eq_ignore_ascii_case("and"))

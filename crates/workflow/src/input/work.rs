@@ -49,7 +49,12 @@ pub(crate) fn read_link(case: &CaseFile, index: usize, text: &str) -> Result<Str
         let refusal = kind.read(&Proof { url: text.into(), text: String::new() }).err();
         Reason { message, ..refusal.unwrap_or(Refusal::InvalidProofUrl).into() }
     };
+    // Some lists also read as one link, such as `…/pull/1/files,https://…`, and the rest would be lost.
+    let has_others = |link: &String| {
+        links_in(text, pull_of).is_ok_and(|links| links.len() > 1 && links.iter().any(|it| it != link))
+    };
     let error = match one {
+        Ok(link) if takes_several(case, index) && has_others(&link) => LinkError::Several,
         Ok(link) => return readable(link),
         Err(error) => error,
     };
@@ -106,7 +111,7 @@ mod tests {
     use escrow::SourceKind;
 
     use super::*;
-    use crate::examples::{Example, text_terms};
+    use crate::examples::{Example, WORKER, text_terms};
 
     fn as_meant(terms: Terms, url: &str) -> Proof {
         proof(&Example::open(terms).case(), 0, Proof { url: url.into(), text: String::new() })
@@ -129,6 +134,21 @@ mod tests {
             Terms { evidence: EvidenceKind::Pull, repository: "gitlab.com/a/b/c".into(), ..text_terms() };
         for text in ["20", "#20", " !20", "a/b/c!20"] {
             assert_eq!(as_meant(terms.clone(), text).url, "https://gitlab.com/a/b/c/-/merge_requests/20");
+        }
+    }
+
+    #[test]
+    fn a_list_that_also_reads_as_one_link_loses_nothing() {
+        let hire = Terms { evidence: EvidenceKind::Pull, assignee: Some(WORKER), ..text_terms() };
+        let (first, second) = ("https://github.com/octo/app/pull/1", "https://github.com/octo/app/pull/2");
+        for text in [
+            format!("{first}/files,{second}"),
+            format!("{first}/files|{second}"),
+            format!("{first}/files，{second}"),
+            format!("{first}#issuecomment-1;{second}"),
+            format!("github.com/octo/app/pull/1 and [two]({second})"),
+        ] {
+            assert_eq!(as_meant(hire.clone(), &text).url, format!("{first} {second}"), "{text}");
         }
     }
 
