@@ -18,9 +18,10 @@ pub(crate) fn entry_link(case: CaseId, number: EntryNumber) -> String {
     href(&entry_path(case, number))
 }
 
-/// Its GitHub author, or else the address that it pays.
+/// Its author, or else the address that it pays.
 pub(super) fn author_name(entry: &EntryFile) -> String {
-    match &entry.author {
+    let off_github = || entry.pinned_pull().filter(|pull| pull.payable_author().is_none() && !pull.is_by_bot);
+    match entry.author.as_ref().or_else(|| off_github()?.author.as_ref()) {
         Some(author) => unmasked(&author.login),
         None => short_address(entry.payee().unwrap_or(entry.sender)),
     }

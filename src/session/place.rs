@@ -273,7 +273,7 @@ pub(crate) fn parse_endpoint(text: &str) -> Result<String, String> {
         _ => "https://",
     };
     let url = Url::new(&format!("{scheme}{text}")).ok().filter(|_| !text.contains(char::is_whitespace));
-    let url = url.ok_or("Enter a full address, such as https://example.org/api.")?;
+    let url = url.ok_or("Enter a full address, such as https://example.org.")?;
     if !url.username().is_empty() || !url.password().is_empty() {
         return Err("Leave the user name and password out of the address.".into());
     }

@@ -61,7 +61,7 @@ pub(super) fn of_link(form: ActionForm) -> AnyView {
     let fields = view! {
         <Field
             label="Pull request link" value=link.text problem=link.problem keyboard="url"
-            placeholder="github.com/owner/repo/pull/12"
+            placeholder=super::proof::pull_example(&case_view.case.read())
         />
         <Field label="Worker's share (%)" value=share.text problem=share.problem keyboard="numeric" />
         {found.view("the pull request", |pull| describe(pull.as_ref()))}

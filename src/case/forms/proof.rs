@@ -1,7 +1,7 @@
 //! Handing work in, and checking it first.
 
 use alloy_primitives::Address;
-use escrow::{Action, ActionKind, EvidenceKind, Proof, Refusal};
+use escrow::{Action, ActionKind, Case, EvidenceKind, Proof, Refusal};
 use leptos::prelude::*;
 use normalize::{PlaceKind, authorship_line, parse_place, parse_reference};
 use workflow::input;
@@ -59,7 +59,7 @@ pub(super) fn form(form: ActionForm) -> AnyView {
             let field = view! { <Field label="Proof text" value=text.text problem=text.problem rows=3 /> };
             return form.frame(field.into_any(), None, Box::new(submit));
         }
-        EvidenceKind::Pull => ("Pull request link", "github.com/owner/repo/pull/12", pull_hint.as_str()),
+        EvidenceKind::Pull => ("Pull request link", pull_example(&case), pull_hint.as_str()),
         EvidenceKind::Issue => (
             "Issue link",
             "github.com/owner/repo/issues/12",
@@ -122,6 +122,15 @@ pub(super) fn form(form: ActionForm) -> AnyView {
         {check.view("the evidence", |checked| report(checked, None))}
     }
     .into_any()
+}
+
+/// What a link looks like on the case's forge.
+pub(super) fn pull_example(case: &Case) -> &'static str {
+    match normalize::Forge::of(&case.terms.repository) {
+        normalize::Forge::GitHub => "github.com/owner/repo/pull/12",
+        normalize::Forge::GitLab => "gitlab.com/group/repo/-/merge_requests/12",
+        normalize::Forge::Codeberg => "codeberg.org/owner/repo/pulls/12",
+    }
 }
 
 /// Whether it leads to a page, a file or a folder.

@@ -103,6 +103,7 @@ impl Checked {
                 json!({ "kind": fact.kind.name(), "standing": fact.standing.name(), "advice": fact.advice(), "link": fact.link_in(brief) })
             }),
             "refusal": refusal.as_ref().map(|reason| json!({ "code": reason.code, "message": reason.message })),
+            "links": escrow::links(&brief.proof_url).collect::<Vec<_>>(),
             "entry": self.entry,
             "as_judged": self.is_as_judged,
             "dossier": preview.dossier.as_ref().filter(|_| full).map(|dossier| dossier.text()),
@@ -129,6 +130,7 @@ pub(crate) async fn run(session: &Session, args: Args) -> Result<()> {
         };
         out!("Entry {number}.{state}");
     }
+    escrow::links(&brief.proof_url).for_each(|link| out!("LINK    {}", text::line(link)));
     facts::print(brief, preview);
     refusal.iter().for_each(|refusal| facts::print_refusal(refusal, checked.found.standing()));
     facts::conclude(checked.found.standing())

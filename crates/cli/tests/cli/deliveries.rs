@@ -101,7 +101,8 @@ fn a_later_pull_request_is_paid_together_with_its_authors_merged_one() {
     world.json(OTHER, "submit 1 2");
     assert_eq!(world.refusal(OTHER, "submit 1 '#1, #2'"), "ONLY_PAYEE_JOINS");
     assert!(said(&world, CREATOR, "award 1 '1 2'").contains("several links"));
-    assert_eq!(world.json(WORKER, "check 1 '1 2'")["entry"], Value::Null);
+    let checked = world.json(WORKER, "check 1 'acme/widget#2 and #1'");
+    assert_eq!((&checked["entry"], checked["links"].as_array().unwrap().len()), (&Value::Null, 2));
     world.json(WORKER, "submit 1 '#1, #2'");
     world.json(OTHER, "evaluate 1 2");
     world.json(CREATOR, "finalize 1");

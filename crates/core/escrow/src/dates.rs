@@ -33,10 +33,21 @@ impl Case {
         self.closing_date().saturating_add(VERDICT_TIME)
     }
 
+    /// The latest due date of an unsettled milestone, or 0. A hired worker's claim lasts at least until then.
+    pub(crate) fn last_due(&self) -> Time {
+        let mut last = 0;
+        for (own, milestone) in self.terms.milestones.iter().zip(&self.milestones) {
+            last = last.max(own.due.filter(|_| milestone.settlement.is_none()).unwrap_or(0));
+        }
+        last
+    }
+
     /// When a claim taken now would expire.
     pub fn claim_expiry(&self, now: Time) -> Time {
         match (self.terms.assignee, self.terms.deadline) {
-            (Some(_), deadline) => deadline.unwrap_or(now + limits::ASSIGNEE_CLAIM_LENGTH),
+            (Some(_), deadline) => {
+                deadline.unwrap_or(self.last_due().max(now + limits::ASSIGNEE_CLAIM_LENGTH))
+            }
             (None, deadline) => (now + self.terms.claim_length).min(deadline.unwrap_or(Time::MAX)),
         }
     }

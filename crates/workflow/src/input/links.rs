@@ -15,11 +15,14 @@ pub(super) fn links_in(text: &str, pull_of: impl Fn(u64) -> Option<String>) -> R
         .into_iter()
         .fold(without_labels(text), |text, joint| text.replace(joint, " http"));
     let items = text.split(|c| is_blank(c) || matches!(c, ',' | ';' | '&' | '+'));
-    let numbers: Option<Vec<String>> = items
-        .filter(|item| !matches!(*item, "" | "-" | "*") && !item.eq_ignore_ascii_case("and"))
-        .map(|item| pull_of(number(item)?))
-        .collect();
-    if let Some(links) = numbers {
+    let items = items.filter(|item| !matches!(*item, "" | "-" | "*") && !item.eq_ignore_ascii_case("and"));
+    // Beside a link, a bare number is more likely its place in a list.
+    let is_all_numbers = items.clone().all(|item| number(item).is_some());
+    let pull = |item: &str| match number(item) {
+        Some(number) => pull_of(number).filter(|_| is_all_numbers || item.starts_with(['#', '!'])),
+        None => parse_pull(item).ok().filter(|_| !item.contains('|')).map(|pull| pull.html_url()),
+    };
+    if let Some(links) = items.map(pull).collect() {
         return Ok(links);
     }
     let mut links = Vec::new();
@@ -99,6 +102,8 @@ mod tests {
         for text in ["41 42", "#41, #42", "41,42", "!41 and !42", "- #41\r\n- #42\r\n"] {
             assert_eq!(found(text), both, "{text}");
         }
+        assert_eq!(found(&format!("{PULL}41 and #42")), both);
+        assert_eq!(found(&format!("1\t{PULL}41\n2\t{PULL}42")), both);
         assert_eq!(found(&format!("Milestone 2, e.g. 3.5 days:\n1. {PULL}41\n2. {PULL}42")), both);
     }
 
@@ -107,7 +112,7 @@ mod tests {
         for (word, named) in [
             ("docs.example.com", "docs.example.com"),
             ("(#12)", "#12"),
-            ("!12", "!12"),
+            ("see !12", "!12"),
             ("total.py,", "total.py"),
         ] {
             let error = found(&format!("{PULL}41 {word} {PULL}42")).unwrap_err();

@@ -112,7 +112,10 @@ fn evidence(case: &CaseFile) -> String {
 fn judging(terms: &Terms) -> String {
     listed(&[
         (true, wording::grading(terms.grading).into()),
-        (terms.grading == Grading::Verdict, format::counted(terms.max_revisions.into(), "revision")),
+        (
+            terms.grading == Grading::Verdict && !terms.is_merge_bounty(),
+            format::counted(terms.max_revisions.into(), "revision"),
+        ),
         (terms.track_record_bonus, "track-record bonus".into()),
         (terms.reopen_on_rejection && !terms.is_hire(), "reopens on rejection".into()),
     ])

@@ -94,6 +94,7 @@ impl State<'_> {
         ensure(due > terms.milestones[index].due.unwrap_or(0).max(self.now), Refusal::DeadlineNotLater)?;
         terms.check_due(due)?;
         terms.milestones[index].due = Some(due);
+        self.extend_claim(self.case.holder.map(|holder| holder.worker), due);
         self.note_extension(Subject::new(index, None));
         Ok(())
     }
@@ -147,6 +148,9 @@ impl Transition<'_> {
         if !is_alone && case.terms.deadline != old.deadline {
             let (worker, expires_at) = (case.terms.assignee, case.claim_expiry(now));
             self.state.change_claim(worker, &|claim| claim.expires_at = expires_at);
+        } else if !is_alone {
+            let (worker, last_due) = (case.terms.assignee, case.last_due());
+            self.state.extend_claim(worker, last_due);
         }
         self.state.log(EventKind::Amended, Subject::CASE);
         Ok(())

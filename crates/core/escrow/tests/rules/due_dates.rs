@@ -122,3 +122,22 @@ fn a_late_milestone_needs_the_creator_before_and_after_the_row_is_written_again(
     scenario.on(1).act(CREATOR, extend(20)).unwrap();
     assert!(!needs(&scenario));
 }
+
+#[test]
+fn a_stake_is_not_lost_before_the_last_due_date() {
+    let due_after = |days: u64| {
+        let mut milestones = shares(&[50, 50]);
+        (milestones[0].due, milestones[1].due) = (Some(START + 10 * DAY), Some(START + days * DAY));
+        Terms { milestones, ..staked_hire() }
+    };
+    let (as_opened, mut extended, mut amended) = (
+        Scenario::claimed(due_after(100)),
+        Scenario::claimed(due_after(20)),
+        Scenario::claimed(due_after(20)),
+    );
+    extended.on(2).act(CREATOR, Action::ExtendMilestone { due: START + 100 * DAY }).unwrap();
+    [CREATOR, WORKER].into_iter().for_each(|party| amended.act(party, amend(due_after(100))).unwrap());
+    for mut scenario in [as_opened, extended, amended] {
+        scenario.opens_after(100 * DAY + 1, Refusal::ClaimNotExpired, |it| it.act(STRANGER, Action::Release));
+    }
+}
