@@ -50,7 +50,7 @@ impl Transition<'_> {
             Inspection::Unreachable => return Err(Refusal::PullFetchFailed),
         };
         let pull = pin.pull.as_ref().ok_or(Refusal::InvalidEvaluation)?;
-        brief.admits(pull)?;
+        self.admits(&brief, pull)?;
         entry.ending = Some(Ending { reason: EndReason::Nominated, at: self.state.now });
         self.observe(&mut entry, &brief, pull, &[]);
         entry.is_pinned = true;

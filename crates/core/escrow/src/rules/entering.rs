@@ -231,6 +231,8 @@ impl Transition<'_> {
 
     fn hand_in(&mut self, entry: &mut Entry, text: String) -> Result<(), Refusal> {
         self.state.case.milestones[entry.index()].attempts += 1;
+        // The work is for the present terms. A funder must not read it and then take up an older consent to change them.
+        self.state.case.amended_by.retain(|party| *party != self.caller);
         self.state.log(EventKind::Submitted, Subject::of(entry));
         let brief = self.brief(entry, &text);
         let inspection = match brief.evidence {

@@ -2,14 +2,16 @@
 
 use alloc::vec::Vec;
 
+use alloy_primitives::Address;
+
 use super::Transition;
 use super::effects::Subject;
 use crate::delivery::with_repository;
 use crate::storage::Pack;
 use crate::storage::keys::{self, Slot};
 use crate::{
-    Brief, Entry, EntryNumber, EventKind, EvidenceKind, Merge, Part, Pin, PinnedPull, Proof, Refusal, Work,
-    ensure, limits,
+    Brief, Entry, EntryNumber, EventKind, EvidenceKind, Merge, Part, Pin, PinnedPull, Proof, PullId, Refusal,
+    Work, ensure, limits,
 };
 
 impl Transition<'_> {
@@ -17,15 +19,17 @@ impl Transition<'_> {
     pub(super) fn admit(&mut self, entry: &mut Entry, brief: &Brief, pin: &Pin) -> Result<(), Refusal> {
         let mut pinned = Entry { pull: None, other_pulls: Vec::new(), ..entry.clone() };
         if let Some(pull) = &pin.pull {
-            brief.admits(pull)?;
+            self.admits(brief, pull)?;
             self.identify(&mut pinned, brief, pull);
         }
         for pull in pin.parts.iter().filter_map(|part| part.pull.as_ref()) {
-            brief.admits(pull)?;
+            self.admits(brief, pull)?;
             if let Some(later) = pin.pull.as_ref().filter(|_| brief.pays_author) {
                 brief.joins(later, pull)?;
                 // Or a maintainer could write their own line into an author's later work, and have the earlier paid to it.
                 let mut alone = pinned.clone();
+                // All deleted accounts look alike, so the later one's first author does not stand for this one's.
+                alone.author = None;
                 self.identify(&mut alone, brief, pull);
                 let payees = [self.state.payee(&pinned), self.state.payee(&alone)];
                 ensure(payees == [Some(self.caller); 2], Refusal::OnlyPayeeJoins)?;
@@ -36,8 +40,9 @@ impl Transition<'_> {
         for pull in pinned.pulls() {
             // A revision is not asked again, or the creator could keep it out by paying a friend 1 wei.
             let is_revision = entry.pulls().contains(&pull);
+            let line = self.first_line(pull).filter(|_| brief.pays_author);
             ensure(
-                is_revision || !self.state.is_used_up(&pinned, pull, brief.pays_author),
+                is_revision || !self.state.is_used_up(&pinned, pull, brief.pays_author, line),
                 Refusal::PullAlreadyUsed,
             )?;
         }
@@ -48,6 +53,19 @@ impl Transition<'_> {
         }
         (entry.is_pinned, entry.pull, entry.other_pulls) = (true, pinned.pull, pinned.other_pulls);
         Ok(())
+    }
+
+    /// Whether the pull request may be entered. A line that the case has pinned counts, although it was edited out.
+    pub(super) fn admits(&self, brief: &Brief, pull: &PinnedPull) -> Result<(), Refusal> {
+        let mut pull = pull.clone();
+        if brief.pays_author {
+            pull.worker = self.first_line(pull.id()).or(pull.worker);
+        }
+        brief.admits(&pull)
+    }
+
+    fn first_line(&self, pull: PullId) -> Option<Address> {
+        self.store.get(&keys::first_line(self.state.case.id, pull))
     }
 
     /// The record that says whether this version of the work has had its verdict.
@@ -77,17 +95,16 @@ impl Transition<'_> {
         if brief.pays_author {
             // The first author stays, so that deleting the account does not undo its link.
             entry.author = entry.author.take().or(pull.payable_author().cloned());
-            entry.address = self.store.get(&keys::first_line(self.state.case.id, id)).or(pull.worker);
+            entry.address = self.first_line(id).or(pull.worker);
         }
     }
 
     /// From now on the case knows this worker line for the pull request, however its description is edited.
     fn keep_first_line(&mut self, entry: &Entry) {
-        if let (Some(id), Some(line)) = (entry.pull, entry.address) {
-            let first_line = keys::first_line(self.state.case.id, id);
-            if self.store.get(&first_line).is_none() {
-                self.writes.put(&first_line, &line);
-            }
+        if let (Some(id), Some(line)) = (entry.pull, entry.address)
+            && self.first_line(id).is_none()
+        {
+            self.writes.put(&keys::first_line(self.state.case.id, id), &line);
         }
     }
 

@@ -1,8 +1,6 @@
 //! A pull request that fits several of one creator's milestones earns the largest pay, in whatever order they settle.
 //! Pay for a delivery counts as pay for each pull request in it.
 
-use alloc::vec::Vec;
-
 use alloy_primitives::Address;
 
 use super::State;
@@ -86,8 +84,15 @@ impl State<'_> {
         paid.parts.iter().map(counted).sum::<Wei>() >= due
     }
 
-    /// Whether earlier pay for one of its pull requests keeps a new entry out.
-    pub(super) fn is_used_up(&self, entry: &Entry, pull: PullId, pays_author: bool) -> bool {
+    /// Whether earlier pay for one of its pull requests keeps a new entry out. `line` is the one that the case has
+    /// pinned for it before.
+    pub(super) fn is_used_up(
+        &self,
+        entry: &Entry,
+        pull: PullId,
+        pays_author: bool,
+        line: Option<Address>,
+    ) -> bool {
         let Some(paid) = self.earlier_pay(entry, pull) else { return false };
         let linked = self.linked(entry);
         let held = self.case.milestones[entry.index()].held();
@@ -96,8 +101,10 @@ impl State<'_> {
             return self.covers(&paid, entry, held)
                 || (paid.case, paid.milestone) == (self.case.id, entry.milestone);
         }
-        // Pay to a friend of the maintainer's must not keep the work from an author who has linked their account.
-        let went_astray = linked.is_some() && !paid.was_by_author;
+        // Pay to a friend of the maintainer's must not keep the work from an author who has linked their account, or
+        // whose address is pinned.
+        let went_astray =
+            (linked.is_some() && !paid.was_by_author) || (line.is_some() && line == self.payee(entry));
         // Where the sender is paid, any address could be the earlier payee's, unless the creator chose it.
         !self.case.terms.is_hire() && (!pays_author || (paid.amount() >= held && !went_astray))
     }
@@ -105,20 +112,17 @@ impl State<'_> {
     /// Adds what each funder has now paid for the entry to what they had paid its payee `earlier`.
     pub(super) fn note_paid_pull(&mut self, entry: &Entry, earlier: &[Share], parts: &[Wei]) {
         let (linked, author) = (self.linked(entry), entry.author.as_ref().map(|author| author.id));
-        // Only this case's funders are kept, so that the record cannot be made to grow.
-        let parts: Vec<Share> = (self.case.funders.iter().zip(parts))
-            .map(|(&Funder { address, .. }, part)| Share {
-                address,
-                amount: Share::total(earlier, address) + part,
-            })
-            .collect();
         for pull in entry.pulls().into_iter().filter(|_| entry.paid > 0) {
-            // What an earlier pull request had stays on record if it did not come off this pay.
-            let stays =
-                |paid: PaidPull| paid.amount() > 0 && (earlier.is_empty() || !self.case.counts(&paid, entry));
-            if self.case.builds_on(entry, pull) && self.latest_pay(pull).is_some_and(stays) {
-                continue;
-            }
+            // What an earlier pull request had is added to, also where it did not come off this pay.
+            let own = self.latest_pay(pull).filter(|paid| paid.went_to(entry, linked));
+            let own = own.map(|paid| paid.parts).unwrap_or_default();
+            // Only this case's funders are kept, so that the record cannot be made to grow.
+            let parts = (self.case.funders.iter().zip(parts))
+                .map(|(&Funder { address, .. }, part)| Share {
+                    address,
+                    amount: Share::total(earlier, address).max(Share::total(&own, address)) + part,
+                })
+                .collect();
             self.effects.paid_pulls.push(PaidPull {
                 pull,
                 // An unlinked author's pay may have gone to a line that someone else wrote.
@@ -126,7 +130,7 @@ impl State<'_> {
                 address: linked.or(entry.address),
                 case: self.case.id,
                 milestone: entry.milestone,
-                parts: parts.clone(),
+                parts,
                 was_by_author: author.is_some(),
             });
         }

@@ -103,3 +103,68 @@ fn a_pull_request_gets_no_second_verdict_as_its_own_earlier_work() {
         assert_eq!(race.act(WORKER, together([FORMER, &pull_url(1)])), refused(Refusal::NotEarlierWork));
     }
 }
+
+/// The first is rejected alone, which pins its line. The second is merged, and so far not entered.
+fn rejected_alone(harness: Harness, is_by_bot: bool) -> Race {
+    let mut race = two_pulls(harness);
+    (1..=2).for_each(|number| race.forge.pull(number).is_by_bot = is_by_bot);
+    race.act(WORKER, pull(1)).unwrap();
+    race.judge(1, 0);
+    race.forge.pull(2).merged_at = Some(race.start);
+    race
+}
+
+#[test]
+fn paying_a_friend_on_another_case_does_not_keep_pinned_work_from_being_joined() {
+    for harness in Harness::each() {
+        let mut race = rejected_alone(harness, false);
+        race.forge.pull(1).worker = Some(FRIEND);
+        race.send(CREATOR, &Command::open(merge_bounty(), GEN), GEN).unwrap();
+        let award = Action::Award { url: pull_url(1), percent: 100 };
+        race.send(CREATOR, &Command::act(2, None, award), 0).unwrap();
+        assert_eq!(race.act(WORKER, both()), Ok(()));
+        assert_eq!(finish(race, 100), GEN);
+    }
+}
+
+/// A bot's pull request needs a line, as any on GitLab or Codeberg does.
+#[test]
+fn editing_a_pinned_line_out_does_not_keep_the_work_from_being_joined() {
+    for harness in Harness::each() {
+        let mut race = rejected_alone(harness, true);
+        race.forge.pull(1).worker = None;
+        assert_eq!(race.act(WORKER, both()), Ok(()));
+        assert_eq!(finish(race, 100), GEN);
+    }
+}
+
+#[test]
+fn work_that_was_paid_in_two_parts_is_not_paid_again_on_another_case() {
+    for harness in Harness::each() {
+        let mut race = two_pulls(harness);
+        race.send(CREATOR, &Command::open(merge_bounty(), GEN), GEN).unwrap();
+        race.act(WORKER, pull(1)).unwrap();
+        race.harness.answer(Answer::Meets { payout: 60, met: 0b01 });
+        race.on(1, STRANGER, 0, Action::Evaluate).unwrap();
+        race.at(DAY);
+        race.on(1, CREATOR, 0, Action::Finalize).unwrap();
+        race.act(WORKER, both()).unwrap();
+        race.land(2, 100);
+        race.on(2, CREATOR, 0, Action::Finalize).unwrap();
+        assert_eq!(race.harness.credit(WORKER), GEN);
+        assert_eq!(race.send(WORKER, &Command::act(2, None, both()), 0), refused(Refusal::PullAlreadyUsed));
+    }
+}
+
+#[test]
+fn deleting_an_account_does_not_make_it_the_author_of_another_deleted_accounts_work() {
+    for harness in Harness::each() {
+        let mut race = two_pulls(harness);
+        race.forge.pull(1).author = None;
+        let gist = race.forge.add_gist(9, STRANGER, race.start);
+        race.send(STRANGER, &Command::Link(gist), 0).unwrap();
+        race.enter(2, STRANGER, Pull::by(9).naming(STRANGER));
+        race.forge.pull(2).author = None;
+        assert_eq!(race.act(STRANGER, both()), refused(Refusal::OnlyPayeeJoins));
+    }
+}

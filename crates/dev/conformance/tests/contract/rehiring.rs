@@ -137,3 +137,22 @@ fn a_consent_from_before_an_extension_cannot_take_the_extension_back() {
         [true, false].into_iter().flat_map(|it| Harness::each().map(move |harness| play(harness, it)));
     assert_eq!(results.collect::<Vec<_>>(), vec![Ok(()); 4]);
 }
+
+#[test]
+fn a_consent_from_before_an_entry_cannot_change_what_that_entry_earns() {
+    for harness in Harness::each() {
+        let split = |first| {
+            let part = |title: &str, share| MilestoneTerms::new(title.into(), "- One".into(), share);
+            Terms { milestones: vec![part("First", first), part("Second", 100 - first)], ..bounty() }
+        };
+        let mut race = Race::new(harness, split(50).assigned_to(Some(WORKER)));
+        race.act(WORKER, Action::Claim).unwrap();
+        race.act(WORKER, hire(split(10))).unwrap();
+        race.at(20 * DAY);
+        race.send(WORKER, &Command::act(1, Some(1), done()), 0).unwrap();
+        race.act(CREATOR, hire(split(10))).unwrap();
+        race.judge(1, 100);
+        race.on(1, CREATOR, 0, Action::Finalize).unwrap();
+        assert_eq!(race.harness.credit(WORKER), GEN / 2);
+    }
+}
