@@ -1,7 +1,5 @@
-import { createHash } from "node:crypto";
-import type { BrowserContext } from "@playwright/test";
 import type { ChangedFile, Post } from "./github.ts";
-import { encodeReply, type Handler, type Reply, type Server, serve, withCors } from "./server.ts";
+import { idOf, StandIn, sha } from "./stand-in.ts";
 
 export interface ForgePull extends Post {
   /** Each is an edit of a file that was there before. */
@@ -16,65 +14,13 @@ interface Stored extends ForgePull {
   mergedAt?: number;
 }
 
-function sha(seed: unknown): string {
-  return createHash("sha1").update(JSON.stringify(seed)).digest("hex");
-}
-
-function idOf(name: string): number {
-  return Number.parseInt(sha(name).slice(0, 7), 16);
-}
-
 function date(unixSeconds: number | undefined): string | null {
   return unixSeconds === undefined ? null : new Date(unixSeconds * 1000).toISOString();
 }
 
-/** GitLab.com or Codeberg on loopback. Whatever has not been put on it answers 404. */
-abstract class Forge {
-  abstract readonly site: string;
-  readonly #routes = new Map<string, Handler>();
+/** GitLab.com or Codeberg on loopback. */
+abstract class Forge extends StandIn {
   readonly #pulls = new Map<string, Stored>();
-  #server!: Server;
-
-  readonly #handle = withCors(
-    (request) =>
-      this.#routes.get(request.url.pathname.toLowerCase())?.(request) ?? {
-        status: 404,
-        body: { message: "Not Found" },
-      },
-  );
-
-  async start(): Promise<this> {
-    this.#server = await serve(this.#handle);
-    return this;
-  }
-
-  get url(): string {
-    return this.#server.url;
-  }
-
-  get requests(): Server["requests"] {
-    return this.#server.requests;
-  }
-
-  stop(): Promise<void> {
-    return this.#server.stop();
-  }
-
-  /** Answers `path`, whatever its letter case and query. */
-  on(path: string, answer: Reply | Handler): void {
-    this.#routes.set(path.toLowerCase(), typeof answer === "function" ? answer : () => answer);
-  }
-
-  /** Answers the pages' own calls to the forge's API, which then never leave the browser. */
-  async standIn(context: BrowserContext): Promise<void> {
-    await context.route(`${this.site}/api/**`, async (route) => {
-      const sent = route.request();
-      const [method, url, headers] = [sent.method(), new URL(sent.url()), sent.headers()];
-      const request = { method, url, headers, body: "" };
-      this.requests.push(request);
-      await route.fulfill(encodeReply(await this.#handle(request)));
-    });
-  }
 
   /** Adds an open issue, and returns its link. `repo` is its path, without the host. */
   abstract issue(post: Post): string;
@@ -99,6 +45,7 @@ abstract class Forge {
 
 export class Codeberg extends Forge {
   readonly site = "https://codeberg.org";
+  protected readonly api = `${this.site}/api`;
 
   issue({ repo, number, title, body = "" }: Post): string {
     const repository = this.#repository(repo);
@@ -151,6 +98,7 @@ export class Codeberg extends Forge {
 
 export class GitLab extends Forge {
   readonly site = "https://gitlab.com";
+  protected readonly api = `${this.site}/api`;
   /** By head. */
   readonly #diffs = new Map<string | null, object[]>();
 

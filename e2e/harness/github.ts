@@ -1,7 +1,6 @@
-import { createHash } from "node:crypto";
-import type { BrowserContext } from "@playwright/test";
-import { encodeReply, type Handler, type Reply, type Server, serve, withCors } from "./server.ts";
+import type { Reply } from "./server.ts";
 import { readShared } from "./shared.ts";
+import { idOf, StandIn, sha } from "./stand-in.ts";
 
 export interface ChangedFile {
   filename: string;
@@ -68,14 +67,6 @@ function recording<Body>(name: string): Recording<Body> {
   return JSON.parse(readShared(`github/recorded/${name}.json`));
 }
 
-function sha(seed: unknown): string {
-  return createHash("sha1").update(JSON.stringify(seed)).digest("hex");
-}
-
-function idOf(name: string): number {
-  return Number.parseInt(sha(name.toLowerCase()).slice(0, 7), 16);
-}
-
 export function repository(fullName: string): PullJson["base"]["repo"] & Record<string, unknown> {
   return { id: idOf(fullName), full_name: fullName, default_branch: "main", private: false };
 }
@@ -104,58 +95,11 @@ function fileEntry({ filename, patch }: ChangedFile): object {
   };
 }
 
-/** GitHub's REST API on loopback. Whatever has not been put on it answers 404. */
-export class GitHub {
-  readonly #routes = new Map<string, Handler>();
+/** GitHub's REST API on loopback. */
+export class GitHub extends StandIn {
+  protected readonly api = "https://api.github.com";
   readonly #pulls = new Map<string, PullJson>();
   #gists = 0;
-  #server!: Server;
-
-  readonly #handle = withCors(
-    (request) =>
-      this.#routes.get(request.url.pathname.toLowerCase())?.(request) ?? {
-        status: 404,
-        body: { message: "Not Found" },
-      },
-  );
-
-  static async start(): Promise<GitHub> {
-    const github = new GitHub();
-    github.#server = await serve(github.#handle);
-    return github;
-  }
-
-  get url(): string {
-    return this.#server.url;
-  }
-
-  get requests(): Server["requests"] {
-    return this.#server.requests;
-  }
-
-  stop(): Promise<void> {
-    return this.#server.stop();
-  }
-
-  /** Answers `path`, whatever its letter case and query. */
-  on(path: string, answer: Reply | Handler): void {
-    this.#routes.set(path.toLowerCase(), typeof answer === "function" ? answer : () => answer);
-  }
-
-  /** Answers the pages' own calls to api.github.com, which then never leave the browser. */
-  async standIn(context: BrowserContext): Promise<void> {
-    await context.route("https://api.github.com/**", async (route) => {
-      const sent = route.request();
-      const request = {
-        method: sent.method(),
-        url: new URL(sent.url()),
-        headers: sent.headers(),
-        body: sent.postData() ?? "",
-      };
-      this.requests.push(request);
-      await route.fulfill(encodeReply(await this.#handle(request)));
-    });
-  }
 
   /** Adds an account, and returns it. Authors and gists' owners are added by themselves. */
   user(login: string): Account {

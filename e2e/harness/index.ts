@@ -56,7 +56,7 @@ export const test = base.extend<Fixtures>({
 
   // biome-ignore lint/correctness/noEmptyPattern: Playwright reads dependencies from this pattern.
   github: async ({}, use) => {
-    const github = await GitHub.start();
+    const github = await new GitHub().start();
     await use(github);
     await github.stop();
   },
