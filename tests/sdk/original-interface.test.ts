@@ -190,7 +190,7 @@ async function script(
 }
 
 test("a script for the original interface runs its lifecycle", async (context) => {
-  const github = await GitHub.start();
+  const github = await new GitHub().start();
   context.after(() => github.stop());
   const issue = github.issue({ repo: "acme/widget", number: 7, title: "The parser panics" });
   const files = [{ filename: "src/parse.rs", patch: "@@ -1 +1 @@\n-panic()\n+return_early()" }];
