@@ -13,8 +13,9 @@ run_demo() {
   echo "ok: the demo pays out, $2"
 }
 
-# A debug build in the shared target folder reuses the dependencies that the tests compiled. Without `--rev`, Cargo
-# would also reuse this project's crates as an earlier commit built them.
+# A debug build in the shared target folder reuses the dependencies that the tests compiled. Cargo takes a Git
+# checkout never to change, so it would also reuse this project's crates as an earlier commit built them.
+rm -rf target/debug/.fingerprint/proofworks-*
 cargo install --quiet --locked --debug --target-dir target --root "$scratch/git" \
   --git "file://$PWD" --rev "$(git rev-parse HEAD)" proofworks
 run_demo "$scratch/git/bin/proofworks" "installed by cargo install --git"
