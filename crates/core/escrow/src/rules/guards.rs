@@ -164,7 +164,11 @@ impl State<'_> {
         let wait = match kind {
             // No verdict can come without a merge, so its author need not wait for one.
             ActionKind::Escalate if self.case.terms.is_merge_bounty() && entry.merge.is_none() => 0,
-            ActionKind::Escalate => limits::ESCALATE_AFTER,
+            // A revision can come so late in a closing case that the whole wait would outlast the time to escalate.
+            ActionKind::Escalate => {
+                let latest = self.case.verdicts_end() - (limits::VERDICT_TIME - limits::ESCALATE_AFTER);
+                limits::ESCALATE_AFTER.min(latest.saturating_sub(entry.stuck_since()))
+            }
             ActionKind::Reset => limits::RESET_AFTER,
             ActionKind::RefundStuck => limits::REFUND_AFTER,
             _ => return None,

@@ -5,7 +5,7 @@ use alloy_primitives::Address;
 
 use super::State;
 use crate::money::percent_down;
-use crate::{Case, Entry, Funder, PaidPull, PullId, Purpose, Share, Wei, limits};
+use crate::{Case, Decision, Entry, Funder, PaidPull, PullId, Purpose, Share, Wei, limits};
 
 impl PaidPull {
     pub fn amount(&self) -> Wei {
@@ -24,10 +24,12 @@ impl PaidPull {
 
 impl Case {
     /// Whether pay for one of an entry's pull requests counts as pay for that entry. Where this milestone paid for an
-    /// earlier one, it paid for criteria that are not judged again.
+    /// earlier one, it paid for criteria that are not judged again. But a part that meets no new one could be for the
+    /// same work.
     pub(crate) fn counts(&self, paid: &PaidPull, entry: &Entry) -> bool {
+        let meets_none = entry.judging.is_some_and(|it| it.decision == Decision::Partial && it.met == 0);
         let is_for_other_criteria =
-            self.builds_on(entry, paid.pull) && self.milestones[entry.index()].met != 0;
+            self.builds_on(entry, paid.pull) && self.milestones[entry.index()].met != 0 && !meets_none;
         paid.amount() > 0 && !is_for_other_criteria
     }
 

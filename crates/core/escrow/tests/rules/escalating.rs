@@ -137,3 +137,16 @@ fn junk_that_holds_a_payment_up_does_not_use_up_merged_works_time_in_a_closing_c
     scenario.record(2).unwrap();
     assert_eq!(scenario.pay_on(2, WORKER, BOND, escalate()), Ok(()));
 }
+
+#[test]
+fn a_revision_late_in_a_closing_case_can_still_reach_the_jurors() {
+    let mut scenario = Scenario::claimed(hire());
+    scenario.act(CREATOR, Action::Cancel).unwrap();
+    scenario.wait(29 * DAY);
+    scenario.submit(WORKER).unwrap();
+    scenario.judge(Answer::Revision).unwrap();
+    scenario.wait(3 * DAY + HOUR);
+    scenario.resubmit().unwrap();
+    // Verdicts end on day 35, before the usual three days are over.
+    scenario.opens_after(33 * DAY, Refusal::NotStuckYet, |it| it.act(WORKER, escalate()));
+}

@@ -134,3 +134,31 @@ fn merged_work_has_one_verdict_alone_and_one_with_earlier_work() {
         assert_eq!(join(&mut scenario, WORKER, numbers), Err(Refusal::AlreadyJudged));
     }
 }
+
+#[test]
+fn a_part_that_meets_no_criterion_is_not_paid_again_with_each_later_pull_request() {
+    let mut scenario = Scenario::race(&[RIVAL, WORKER]);
+    let half = Answer::Meets { payout: 40, met: 0 };
+    for (entry, answer) in [(1, Answer::Meets { payout: 20, met: 1 }), (2, half), (3, half)] {
+        if entry == 3 {
+            scenario.put(3, pull_by(WORKER));
+            join(&mut scenario, WORKER, &[2, 3]).unwrap();
+        }
+        scenario.merge(entry);
+        scenario.judge_on(entry, answer).unwrap();
+        scenario.settle();
+    }
+    assert_eq!(scenario.credits([RIVAL, WORKER]), [200, 320]);
+}
+
+#[test]
+fn a_claim_keeps_the_reward_there_while_an_entry_is_ended_to_be_joined() {
+    let mut scenario = Scenario::race(&[]);
+    (1..=2).for_each(|number| scenario.put(number, pull_by(WORKER).merged(START)));
+    scenario.enter(CREATOR, 2).unwrap();
+    scenario.judge_on(1, Answer::Pays(60)).unwrap();
+    scenario.claim(WORKER);
+    scenario.act_on(1, WORKER, Action::WithdrawSubmission).unwrap();
+    scenario.act(CREATOR, Action::Cancel).unwrap();
+    assert_eq!((join(&mut scenario, WORKER, &[1, 2]), scenario.credits([CREATOR])), (Ok(()), [0]));
+}
