@@ -1,9 +1,9 @@
 //! Handing work in, and checking it first.
 
 use alloy_primitives::Address;
-use escrow::{Action, ActionKind, Case, EvidenceKind, Proof, Refusal};
+use escrow::{Action, ActionKind, Case, EvidenceKind, LinkTo, Proof, Refusal};
 use leptos::prelude::*;
-use normalize::{PlaceKind, authorship_line, parse_place, parse_reference};
+use normalize::authorship_line;
 use workflow::input;
 use workflow::outbox::{Step, check_work};
 
@@ -108,7 +108,7 @@ pub(super) fn form(form: ActionForm) -> AnyView {
         let Some((action, contract)) = untrack(|| action().zip(session.deployment())) else { return };
         let step = Step::offered(&case_view.case.read_untracked(), &offer, action);
         let links = untrack(|| link.value()).unwrap_or_default();
-        let has_texts = escrow::links(&links).any(is_text);
+        let has_texts = escrow::links(&links).any(|link| LinkTo::read(link).is_downloaded());
         check.ask(async move {
             let fetch = |url| fetch_unpinned(session, url, has_texts);
             let checked = check_work(&contract, account, &step, fetch).await;
@@ -131,12 +131,6 @@ pub(super) fn pull_example(case: &Case) -> &'static str {
         normalize::Forge::GitLab => "gitlab.com/group/repo/-/merge_requests/12",
         normalize::Forge::Codeberg => "codeberg.org/owner/repo/pulls/12",
     }
-}
-
-/// Whether it leads to a page, a file or a folder.
-fn is_text(link: &str) -> bool {
-    let is_range = parse_place(link).is_some_and(|place| matches!(place.kind, PlaceKind::Range { .. }));
-    !is_range && parse_reference(link).is_err()
 }
 
 fn worker_line(account: Address, words: &str) -> AnyView {

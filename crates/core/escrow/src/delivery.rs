@@ -6,7 +6,7 @@ use alloc::vec::Vec;
 
 use normalize::text::{Pieces, contains, head, is_blank, is_within, join, pieces, push_all};
 use normalize::{
-    PlaceKind, Reference, clean_text, parse_issue, parse_place, parse_pull, parse_reference, parse_web_url,
+    Place, PlaceKind, Reference, clean_text, parse_issue, parse_place, parse_pull, parse_web_url,
 };
 
 use crate::{
@@ -23,6 +23,36 @@ pub struct Part {
     pub head: String,
     /// Of a page, a file, a folder or an issue.
     pub text: String,
+}
+
+/// What a link in a delivery leads to.
+pub enum LinkTo {
+    Pull(Reference),
+    Issue(Reference),
+    Commits(Place),
+    Folder(Place),
+    File,
+    Page,
+}
+
+impl LinkTo {
+    pub fn read(link: &str) -> Self {
+        match (parse_pull(link), parse_issue(link), parse_place(link)) {
+            (Ok(pull), ..) => Self::Pull(pull),
+            (_, Ok(issue), _) => Self::Issue(issue),
+            (.., Some(place)) => match place.kind {
+                PlaceKind::Range { .. } => Self::Commits(place),
+                PlaceKind::Folder { .. } => Self::Folder(place),
+                PlaceKind::File { .. } => Self::File,
+            },
+            _ => Self::Page,
+        }
+    }
+
+    /// Whether validators download its text, where they would ask a forge's API for the others.
+    pub fn is_downloaded(&self) -> bool {
+        matches!(self, Self::Folder(_) | Self::File | Self::Page)
+    }
 }
 
 /// Each link in a proof's or an entry's `url`.
@@ -49,7 +79,7 @@ pub(crate) fn with_repository(url: &str, repository: &str) -> String {
     renamed
 }
 
-pub(crate) fn is_several(url: &str) -> bool {
+pub fn is_several(url: &str) -> bool {
     contains(url, " ")
 }
 
@@ -85,16 +115,17 @@ impl Terms {
         let mut found: Vec<(u64, String)> = Vec::new();
         let mut has_code = self.evidence_of(index) != EvidenceKind::Pull;
         for word in text.split(is_blank).filter(|word| !word.is_empty()) {
-            let link = match (parse_pull(word), parse_issue(word)) {
-                (Ok(pull), _) => (pull.number, pull.html_url()),
-                (_, Ok(issue)) => (u64::MAX, issue.html_url()),
+            let link = match LinkTo::read(word) {
+                LinkTo::Pull(pull) => (pull.number, pull.html_url()),
+                LinkTo::Issue(issue) => (u64::MAX, issue.html_url()),
                 _ => (u64::MAX, parse_web_url(word).or(Err(refusal))?),
             };
-            // Where the terms name a repository, the work is a change to it.
-            has_code |= link.0 < u64::MAX
-                || parse_place(&link.1).is_some_and(|it| {
-                    self.repository.is_empty() || matches!(it.kind, PlaceKind::Range { .. })
-                });
+            has_code |= match LinkTo::read(&link.1) {
+                LinkTo::Pull(_) | LinkTo::Commits(_) => true,
+                // Where the terms name a repository, the work is a change to it.
+                LinkTo::Folder(_) | LinkTo::File => self.repository.is_empty(),
+                LinkTo::Issue(_) | LinkTo::Page => false,
+            };
             if !found.contains(&link) {
                 ensure(found.len() < limits::LINKS, Refusal::TooManyLinks)?;
                 found.insert(found.iter().filter(|other| other.0 <= link.0).count(), link);
@@ -121,12 +152,10 @@ impl Brief {
     /// Whether the links are read as a delivery's parts, and not as one link of the milestone's kind.
     pub fn is_delivery(&self) -> bool {
         let url = &self.proof_url;
-        let is_other_kind = || match self.evidence {
-            EvidenceKind::Pull => parse_pull(url).is_err(),
-            _ => {
-                parse_reference(url).is_ok()
-                    || parse_place(url).is_some_and(|place| !matches!(place.kind, PlaceKind::File { .. }))
-            }
+        let is_other_kind = || match LinkTo::read(url) {
+            LinkTo::Pull(_) => self.evidence != EvidenceKind::Pull,
+            LinkTo::File | LinkTo::Page => self.evidence == EvidenceKind::Pull,
+            _ => true,
         };
         self.takes_several && (is_several(url) || is_other_kind())
     }

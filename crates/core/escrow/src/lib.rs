@@ -32,7 +32,7 @@ pub use brief::{
     Author, Brief, Declaration, Inspection, Judgement, Pin, PinnedIssue, PinnedPull, Target, Validators,
 };
 pub use command::{Act, Action, ActionKind, Command, Context, Outcome, Scope};
-pub use delivery::{Part, first_link, links};
+pub use delivery::{LinkTo, Part, first_link, is_several, links};
 pub use engine::{Setup, credit, execute, initialize, refuse, valid_roster};
 pub use file::{CaseFile, EntryFile, EntryStatus};
 pub use money::{apportion, draw, percent_down};

@@ -105,7 +105,13 @@ impl CaseFile {
     }
 
     fn offer(&self, state: &mut State, kind: ActionKind, focus: &Focus, account: Address) -> Offer {
-        let (now, refusal) = (state.now, state.may(kind, focus, account).err());
+        let (now, mut refusal) = (state.now, state.may(kind, focus, account).err());
+        if kind == ActionKind::Submit && refusal.is_none() && self.is_merge_bounty() {
+            // The guards cannot list entries, so they leave this until the link says which one is meant.
+            let has_entry =
+                self.entries_on(focus.index).any(|it| it.is_live() && it.payee() == Some(account));
+            refusal = state.may_add_to_entry(has_entry).err();
+        }
         let mut opens_at = None;
         if refusal.is_some() {
             for time in state.turning_points(kind, focus, account).into_iter().filter(|time| *time > now) {

@@ -133,7 +133,7 @@ fn entry(store: &dyn Store, case: &Case, number: EntryNumber) -> Option<EntryFil
     let mut paid_before = Vec::new();
     for pull in entry.pulls().into_iter().filter(|_| entry.is_live() && milestone.settlement.is_none()) {
         let paid = store.get(&keys::paid_pull(case, pull));
-        paid_before.extend(paid.filter(|paid| paid.went_to(&entry, linked) && case.counts(paid, &entry)));
+        paid_before.extend(paid.filter(|paid| paid.went_to(&entry, linked) && paid.amount() > 0));
     }
     Some(EntryFile {
         work: store.get_or_default(&keys::work(id, number)),

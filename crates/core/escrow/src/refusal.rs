@@ -168,6 +168,7 @@ refusals! {
     MergedElsewhere = "PR_MERGED_ELSEWHERE", "This pull request was merged into another branch than the case's. Open one against that branch.";
     MergedBeforeCase = "PR_MERGED_BEFORE_CASE", "This pull request was merged before the case opened. Only the funders can pay it, with an award.";
     AlreadyEntered = "ALREADY_ENTERED", "This work is already entered on this milestone. Have that entry judged.";
+    HeardAlone = "HEARD_ALONE", "The latest of these pull requests has gone to the jurors alone. Tell them of the earlier work, or join them once that entry has ended.";
     AlreadyJudged = "ALREADY_JUDGED", "This work has had its verdict on this milestone. Change it before you submit it again.";
     EntriesClosed = "ENTRIES_CLOSED", "Another entry is about to be paid, so this milestone takes no new one.";
     HeldByStake = "HELD_BY_STAKE", "Someone's staked claim keeps unmerged work out for now. Try again when it lapses, or once yours is merged.";
@@ -210,7 +211,7 @@ refusals! {
     WindowExpired = "FLAGGING_WINDOW_EXPIRED", "The dispute window has closed.";
     HearingOpen = "APPEAL_PENDING", "The jurors are hearing this. Wait for their ruling, or for the hearing's end.";
     NotFrontRunner = "NOT_FRONT_RUNNER", "Another entry is ahead of this one, and is settled first.";
-    FrontRunnerStays = "FRONT_RUNNER_STAYS", "This entry is ahead of another that has a payout, so it cannot be withdrawn. Finalize it when it is due.";
+    FrontRunnerStays = "FRONT_RUNNER_STAYS", "This entry is ahead of another that has a payout, so it cannot be withdrawn or added to. Finalize it when it is due.";
     RivalWaiting = "RIVAL_WAITING", "Other entries are live, so payment waits for the whole window, for their hearings and for verdicts on merged ones.";
     PaymentDue = "PAYMENT_DUE", "Another entry is about to be paid. If it falls, this one's time starts again.";
     AwardWaiting = "AWARD_WAITING", "An award on this milestone waits 7 days, and for any rival that is merged, approved or before the jurors.";

@@ -3,9 +3,9 @@
 use alloc::string::String;
 use alloc::vec::Vec;
 
-use escrow::{Brief, EvidenceKind, Part, Refusal, ensure, links};
+use escrow::{Brief, EvidenceKind, LinkTo, Part, Refusal, ensure, links};
 use normalize::text::{eq_ignore_case, excerpt, hex, join, level, weight};
-use normalize::{FetchError, Fetcher, PAGE_BUDGET, Place, PlaceKind, parse_issue, parse_place, parse_pull};
+use normalize::{FetchError, Fetcher, PAGE_BUDGET, Place, PlaceKind};
 
 use crate::facts::{FactKind, Facts};
 use crate::folder::{FOLDER_FILES, read_folder};
@@ -20,18 +20,16 @@ pub(crate) fn pin(fetcher: &mut Fetcher<'_>, brief: &Brief, facts: &mut Facts) -
     for (at, link) in links(&brief.proof_url).enumerate() {
         facts.link = Some(at);
         let mut part = Part::default();
-        if parse_pull(link).is_ok() {
-            part.pull = Some(pin_pull(fetcher, brief, link, facts)?.0);
-        } else if parse_issue(link).is_ok() {
-            let issue = pin_issue(fetcher, link)?;
-            part.text = join(&[&issue.title, "\n\n", &issue.body]);
-        } else {
-            match parse_place(link) {
-                Some(place) if !matches!(place.kind, PlaceKind::File { .. }) => {
-                    part = pin_place(fetcher, brief, &place, FOLDER_FILES / count, facts)?;
-                }
-                _ => part.text = submitted_page(fetcher, link)?,
+        match LinkTo::read(link) {
+            LinkTo::Pull(_) => part.pull = Some(pin_pull(fetcher, brief, link, facts)?.0),
+            LinkTo::Issue(_) => {
+                let issue = pin_issue(fetcher, link)?;
+                part.text = join(&[&issue.title, "\n\n", &issue.body]);
             }
+            LinkTo::Commits(place) | LinkTo::Folder(place) => {
+                part = pin_place(fetcher, brief, &place, FOLDER_FILES / count, facts)?;
+            }
+            LinkTo::File | LinkTo::Page => part.text = submitted_page(fetcher, link)?,
         }
         if at == 0 && brief.evidence == EvidenceKind::Pull && part.pull.is_some() {
             found.pin.pull = part.pull;

@@ -4,7 +4,7 @@ use alloc::string::String;
 use alloc::vec::Vec;
 
 use alloy_primitives::{Address, B256};
-use escrow::{Brief, EvidenceKind, Grading, Pin, PinnedPull, Refusal, SourceKind, links};
+use escrow::{Brief, EvidenceKind, Grading, Pin, PinnedPull, Refusal, SourceKind, is_several};
 use normalize::{Fetcher, Web};
 
 use crate::evidence::{exhibits, gather};
@@ -60,7 +60,7 @@ pub fn preview(web: &mut impl Web, brief: &Brief) -> EvidencePreview {
         }
     }
     EvidencePreview {
-        facts: summed_up(&checked, links(&brief.proof_url).nth(1).is_some()),
+        facts: summed_up(&checked, is_several(&brief.proof_url)),
         dossier: evidence.as_ref().map(|evidence| Dossier::new(brief, evidence)),
         evidence,
     }
@@ -108,7 +108,9 @@ fn check_rules(brief: &Brief, exhibits: &[Exhibit], facts: &mut Facts) -> Result
         facts.link = Some(at);
         if brief.pays_author || brief.prove_authorship {
             let kind = if brief.pays_author { FactKind::Payee } else { FactKind::Authorship };
-            facts.check(kind, brief.check_payee(pull))?;
+            // An entry's payee stays, whatever has been edited out since.
+            let is_known = brief.pays_author && brief.pin.is_some();
+            facts.check(kind, if is_known { Ok(()) } else { brief.check_payee(pull) })?;
         }
         if let Some(latest) = latest.filter(|_| at > 0) {
             facts.check(FactKind::Earlier, brief.joins(latest, pull))?;

@@ -2,7 +2,7 @@
 
 use alloy_primitives::Address;
 use client::Reason;
-use escrow::{Case, CaseFile, EvidenceKind, Proof, Refusal, Terms};
+use escrow::{Case, CaseFile, EvidenceKind, Proof, Refusal, Terms, is_several};
 use normalize::text::{parse_decimal, trim};
 use normalize::{LinkError, Reference, ReferenceKind, parse_issue, parse_pull, parse_web_url};
 
@@ -49,24 +49,24 @@ pub(crate) fn read_link(case: &CaseFile, index: usize, text: &str) -> Result<Str
         let refusal = kind.read(&Proof { url: text.into(), text: String::new() }).err();
         Reason { message, ..refusal.unwrap_or(Refusal::InvalidProofUrl).into() }
     };
+    let listed = if takes_several(case, index) { links_in(text, pull_of) } else { Ok(Vec::new()) };
     // Some lists also read as one link, such as `…/pull/1/files,https://…`, and the rest would be lost.
     let has_others = |link: &String| {
-        links_in(text, pull_of).is_ok_and(|links| links.len() > 1 && links.iter().any(|it| it != link))
+        listed.as_ref().is_ok_and(|links| links.len() > 1 && links.iter().any(|it| it != link))
     };
     let error = match one {
-        Ok(link) if takes_several(case, index) && has_others(&link) => LinkError::Several,
+        Ok(link) if has_others(&link) => LinkError::Several,
         Ok(link) => return readable(link),
         Err(error) => error,
     };
-    let links =
-        if takes_several(case, index) { links_in(text, pull_of).map_err(refused)? } else { Vec::new() };
+    let links = listed.map_err(refused)?;
     if links.len() < 2 && (links.is_empty() || error == LinkError::HasSpace) {
         return Err(refused(error.sentence().into()));
     }
     let links = readable(links.join(" "))?;
     match case.terms.read_proof(index, &Proof { url: links.clone(), text: String::new() }) {
         Ok(proof) => Ok(proof.url),
-        Err(Refusal::InvalidPullUrl) if case.terms.takes_only_pulls(index) && !links.contains(' ') => {
+        Err(Refusal::InvalidPullUrl) if case.terms.takes_only_pulls(index) && !is_several(&links) => {
             Err(refused(error.sentence().into()))
         }
         Err(Refusal::InvalidPullUrl) if case.terms.takes_only_pulls(index) => Err(Refusal::OnlyPulls.into()),

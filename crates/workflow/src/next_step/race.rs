@@ -134,9 +134,9 @@ fn name(entry: &EntryFile) -> String {
     let host = link.split('/').nth(2).map(String::from);
     let number = normalize::parse_reference(link).ok().map(|link| link.mark());
     let name = number.or(host).unwrap_or_else(|| format!("Entry {}", entry.number));
-    match crate::delivery::parts(entry).len() {
-        0 | 1 => name,
-        count => format!("{name} and {} more", count - 1),
+    match escrow::links(&entry.url).skip(1).count() {
+        0 => name,
+        more => format!("{name} and {more} more"),
     }
 }
 
@@ -197,7 +197,14 @@ pub fn entry_note(case: &CaseFile, entry: &EntryFile) -> String {
         }
         EntryStatus::Outrun => "The milestone was settled without it.".into(),
     };
-    match entry.paid_before.iter().map(PaidPull::amount).max().map(brief_amount) {
+    match entry
+        .paid_before
+        .iter()
+        .filter(|paid| case.counts(paid, entry))
+        .map(PaidPull::amount)
+        .max()
+        .map(brief_amount)
+    {
         Some(sum) => format!(
             "{note} Its payee has had {sum} for this pull request, which a verdict does not pay again."
         ),

@@ -2,7 +2,7 @@
 
 use alloy_primitives::Address;
 use client::{Contract, Error, Reason};
-use escrow::{Action, Brief, CaseFile, Command, EntryFile, Refusal, SourceKind};
+use escrow::{Action, Brief, CaseFile, Command, EntryFile, PullId, Refusal, SourceKind};
 use futures_util::future::join;
 use judge::{EvidencePreview, Standing};
 use normalize::{Replay, Reply};
@@ -50,6 +50,19 @@ fn preview_in(web: &mut Replay, case: &CaseFile, brief: &Brief) -> EvidencePrevi
     judge::preview(web, &brief)
 }
 
+/// A worker line that the case has pinned counts, although it has been edited out.
+fn pass_pinned_lines(case: &CaseFile, preview: &mut EvidencePreview) {
+    let Some(evidence) = &preview.evidence else { return };
+    let has_line =
+        |pull: PullId| case.entries.iter().any(|it| it.address.is_some() && it.pulls().contains(&pull));
+    for fact in preview.facts.iter_mut().filter(|fact| fact.refusal == Some(Refusal::WorkerLineRequired)) {
+        let pull = evidence.exhibits.get(fact.link.unwrap_or(0)).and_then(|it| it.pin.pull.as_ref());
+        if pull.is_some_and(|pull| has_line(pull.id())) {
+            (fact.standing, fact.refusal) = (Standing::Pass, None);
+        }
+    }
+}
+
 /// Checks a step that submits or resubmits. `worker` may be `Address::ZERO` for nobody in particular.
 pub async fn check_work<Fetch: Future<Output = Option<Reply>>>(
     contract: &Contract,
@@ -91,6 +104,7 @@ pub async fn check_work<Fetch: Future<Output = Option<Reply>>>(
             (fact.standing, fact.refusal) = (Standing::Pass, None);
         }
     }
+    pass_pinned_lines(&case, &mut preview);
     let is_shown = |reason: &Reason| {
         preview.facts.iter().any(|it| it.refusal.is_some() && it.refusal == reason.refusal())
     };

@@ -2,7 +2,7 @@
 
 use alloy_primitives::{Address, B256};
 use client::{Contract, FailureKind, Quote, State, Target, Until};
-use escrow::{Action, CaseFile, EntryFile, Proof};
+use escrow::{Action, CaseFile, EntryFile, Proof, is_several};
 
 use super::entry::Entry;
 use super::error::{Doubt, Error, Result};
@@ -118,7 +118,7 @@ fn has_entered(case: &CaseFile, step: &Step, from: Address, proof: &Proof) -> bo
         "" => entry.sender == from,
         url => case
             .entry_of_link(entry.index(), url)
-            .is_some_and(|it| it.number == entry.number && (it.url == url || !url.contains(' '))),
+            .is_some_and(|it| it.number == entry.number && (it.url == url || !is_several(url))),
     };
     // On a merge bounty, entering what someone else has entered brings it up to date.
     let is_theirs = |entry: &EntryFile| entry.sender == from || case.is_merge_bounty();

@@ -3,7 +3,9 @@
 use std::pin::pin;
 
 use client::{Client, Reason};
-use escrow::{Act, Action, CaseFile, EntryFile, Inspection, Proof, Refusal, SourceKind, Terms, first_link};
+use escrow::{
+    Act, Action, CaseFile, EntryFile, Inspection, Proof, Refusal, SourceKind, Terms, first_link, is_several,
+};
 use futures_util::future::{Either, join, select};
 use judge::FactKind;
 
@@ -12,6 +14,15 @@ use crate::terms::{beside, read_source};
 
 /// How long a funder waits for the forge, in milliseconds.
 const LOOKUP_MS: u64 = 4000;
+
+/// `None` if the forge takes too long.
+async fn in_time<T>(client: &Client, lookup: impl Future<Output = T>) -> Option<T> {
+    // A timer that nothing needs is never started.
+    match select(pin!(lookup), pin!(async { client.sleep(LOOKUP_MS).await })).await {
+        Either::Left((found, _)) => Some(found),
+        Either::Right(_) => None,
+    }
+}
 
 pub(super) fn lacks_source(terms: &Terms) -> bool {
     terms.source != SourceKind::Manual && terms.source_text.is_none()
@@ -55,7 +66,7 @@ async fn look_up(
             text = normalize::replay(fetch, |web| read_source(web, terms.source, &terms.source_url)).await;
         }
     };
-    select(pin!(join(find_target, find_text)), pin!(async { client.sleep(LOOKUP_MS).await })).await;
+    in_time(client, join(find_target, find_text)).await;
     if let Some(target) = target? {
         (terms.repository_id, terms.branch) = (Some(target.repository_id), target.branch);
     }
@@ -96,8 +107,8 @@ pub(super) async fn check_repository(
     };
     let find = |web: &mut _| judge::find_target(web, &case.terms.repository, &target.branch);
     let lookup = normalize::replay(|url| sender.fetch(url), find);
-    match select(pin!(lookup), pin!(client.sleep(LOOKUP_MS))).await {
-        Either::Left((Ok(Some(found)), _)) => escrow::ensure(found == *target, Refusal::RepositoryNotAsNamed),
+    match in_time(client, lookup).await {
+        Some(Ok(Some(found))) => escrow::ensure(found == *target, Refusal::RepositoryNotAsNamed),
         _ => Ok(()),
     }
 }
@@ -117,8 +128,8 @@ pub(super) async fn author_of(
         .ok()?;
     let brief = case.brief(index, sender.address(), &proof);
     let lookup = normalize::replay(|url| sender.fetch(url), |web| judge::inspect(web, &brief));
-    match select(pin!(lookup), pin!(client.sleep(LOOKUP_MS))).await {
-        Either::Left((Inspection::Pinned(pin), _)) => Some(pin.pull?.payable_author()?.id),
+    match in_time(client, lookup).await? {
+        Inspection::Pinned(pin) => Some(pin.pull?.payable_author()?.id),
         _ => None,
     }
 }
@@ -137,12 +148,12 @@ pub(super) async fn with_link_named(
         return reason;
     };
     // A link that is down from here need not be the one that is down for validators.
-    if first_link(&proof.url) == proof.url || reason.refusal().is_none_or(|it| it == Refusal::PartDown) {
+    if !is_several(&proof.url) || reason.refusal().is_none_or(|it| it == Refusal::PartDown) {
         return reason;
     }
     let brief = case.brief(index, sender.address(), proof);
     let lookup = normalize::replay(|url| sender.fetch(url), |web| judge::preview(web, &brief));
-    let Either::Left((preview, _)) = select(pin!(lookup), pin!(client.sleep(LOOKUP_MS))).await else {
+    let Some(preview) = in_time(client, lookup).await else {
         return reason;
     };
     let fact = preview.facts.iter().find(|fact| fact.refusal == reason.refusal());

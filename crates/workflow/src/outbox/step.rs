@@ -6,7 +6,7 @@ use alloy_primitives::Address;
 use client::Reason;
 use escrow::{
     Act, Action, ActionKind, CaseFile, CaseId, EntryFile, EntryNumber, Offer, Proof, Refusal, Scope, Time,
-    Wei,
+    Wei, is_several,
 };
 use normalize::LinkError;
 use normalize::text::{parse_decimal, trim};
@@ -171,7 +171,7 @@ pub(super) fn check_link(case: &CaseFile, act: &Act) -> client::Result<()> {
     let links = input::read_link(case, index, url).map_err(client::Error::Refused)?;
     // Funders can name a pull request that nobody entered, but cannot put a delivery together.
     let is_unentered = || case.entry_of_link(index, &links).is_none_or(|entry| entry.url != links);
-    if act.action.kind() == ActionKind::Award && links.contains(' ') && is_unentered() {
+    if act.action.kind() == ActionKind::Award && is_several(&links) && is_unentered() {
         let message = LinkError::Several.sentence().into();
         return Err(client::Error::Refused(Reason { message, ..Refusal::InvalidPullUrl.into() }));
     }

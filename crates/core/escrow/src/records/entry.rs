@@ -274,6 +274,12 @@ impl Entry {
         self.hearing.as_ref().is_some_and(|hearing| hearing.closed_at.is_some())
     }
 
+    /// The criteria that its payout is for. Jurors who lower a verdict do not say which of them it did not meet.
+    pub(crate) fn criteria_met(&self) -> u32 {
+        let challenged = self.hearing.as_ref().and_then(|hearing| hearing.challenged_payout);
+        self.judging.filter(|_| challenged <= Some(self.percent())).map_or(0, |judging| judging.met)
+    }
+
     /// When the wait for a verdict began: at entry, or again when a hearing on it lapsed.
     pub fn stuck_since(&self) -> Time {
         self.hearing.as_ref().and_then(|hearing| hearing.closed_at).unwrap_or(self.at)

@@ -13,7 +13,7 @@ use crate::storage::Pack;
 use crate::storage::keys::{self, Slot};
 use crate::{
     Entry, EntryNumber, EventKind, EvidenceKind, Inspection, Pin, Proof, Refusal, Share, Terms, Work, ensure,
-    first_link,
+    first_link, limits,
 };
 
 impl Terms {
@@ -45,10 +45,15 @@ impl State<'_> {
             milestone.award.is_none() && case.entries_end(milestone).is_none_or(|end| self.now < end);
         ensure(is_open, Refusal::EntriesClosed)?;
         match is_merge_bounty {
-            true if case.is_claimed(self.now) => Ok(()),
+            true if case.is_claimed(self.now) || case.takes_joins(milestone, self.now) => Ok(()),
             true => self.takes_newcomers(),
             false => self.may_enter(Some(caller), false),
         }
+    }
+
+    /// A closing case lets only its payee add to an entry, unless a claim keeps it open.
+    pub(crate) fn may_add_to_entry(&self, is_payee: bool) -> Result<(), Refusal> {
+        if is_payee || self.case.is_claimed(self.now) { Ok(()) } else { self.takes_newcomers() }
     }
 
     fn may_enter(&self, payee: Option<Address>, is_merged: bool) -> Result<(), Refusal> {
@@ -139,15 +144,22 @@ impl Transition<'_> {
 
     /// The payee enters what someone else has entered for them. That makes the entry theirs, with their note.
     fn adopt(&mut self, mut entry: Entry, Proof { url, text: note }: Proof) -> Result<(), Refusal> {
-        ensure(entry.judging.is_none() && entry.payout.is_none(), Refusal::AlreadyEntered)?;
+        let (is_payee, is_joining) =
+            (self.state.payee(&entry) == Some(self.caller), is_several(&url) && !is_several(&entry.url));
+        self.state.may_add_to_entry(is_payee)?;
         let (before, mut work) = (entry.clone(), self.work(&entry));
         let stored = work.clone();
+        if entry.judging.is_some() || entry.payout.is_some() {
+            ensure(is_joining && entry.percent() < 100, Refusal::AlreadyEntered)?;
+            ensure(is_payee, Refusal::OnlyPayeeJoins)?;
+            self.set_verdict_aside(&mut entry)?;
+        }
         // After a rename, the name in the first link can pass to another repository.
-        if entry.is_pinned && self.state.payee(&entry) == Some(self.caller) {
+        if entry.is_pinned && is_payee {
             entry.url = with_first_link(&entry.url, first_link(&url));
         }
         self.look_again(&mut entry, &mut work)?;
-        if is_several(&url) && !is_several(&entry.url) {
+        if is_joining {
             self.join_earlier_work(&mut entry, &mut work, url)?;
         }
         if self.state.payee(&entry) == Some(self.caller) {
@@ -159,6 +171,18 @@ impl Transition<'_> {
         self.state.log(EventKind::Updated, Subject::of(&entry));
         self.put_work(&entry, &work);
         self.state.save(&entry);
+        Ok(())
+    }
+
+    /// Anyone can have a later pull request judged alone. If its payee had to end that entry in order to join it, the
+    /// funders could leave in between.
+    fn set_verdict_aside(&mut self, entry: &mut Entry) -> Result<(), Refusal> {
+        ensure(entry.hearing.is_none(), Refusal::HeardAlone)?;
+        self.state.may_give_up_lead(entry)?;
+        entry.await_verdict();
+        entry.weighed_at = None;
+        // The joined work has as long for its verdict as a new entry would.
+        self.state.case.milestones[entry.index()].merges_due = self.state.now + limits::VERDICT_TIME;
         Ok(())
     }
 

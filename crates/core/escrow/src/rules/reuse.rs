@@ -23,19 +23,15 @@ impl PaidPull {
 }
 
 impl Case {
-    /// Whether pay for one of an entry's pull requests counts as pay for that entry. Where this milestone paid for an
-    /// earlier one, it paid for criteria that are not judged again. But a part that meets no new one could be for the
-    /// same work.
-    pub(crate) fn counts(&self, paid: &PaidPull, entry: &Entry) -> bool {
+    /// Whether pay for one of an entry's pull requests counts as pay for that entry. It does, but for an earlier pull
+    /// request of which this milestone has paid a part: the rest is for later work that completes it, or that meets
+    /// criteria which were left open. Any other payout could be for the same work again.
+    pub fn counts(&self, paid: &PaidPull, entry: &Entry) -> bool {
+        let milestone = &self.milestones[entry.index()];
+        let builds_on_it = entry.pull != Some(paid.pull) && milestone.partly_paid.contains(&paid.pull);
+        let completes = entry.payout.is_none_or(|it| it.percent == 100);
         let meets_none = entry.judging.is_some_and(|it| it.decision == Decision::Partial && it.met == 0);
-        let is_for_other_criteria =
-            self.builds_on(entry, paid.pull) && self.milestones[entry.index()].met != 0 && !meets_none;
-        paid.amount() > 0 && !is_for_other_criteria
-    }
-
-    /// Whether this is an earlier pull request of the entry's, for which its milestone has paid a part.
-    fn builds_on(&self, entry: &Entry, pull: PullId) -> bool {
-        entry.pull != Some(pull) && self.milestones[entry.index()].partly_paid.contains(&pull)
+        paid.amount() > 0 && !(builds_on_it && (completes || (milestone.met != 0 && !meets_none)))
     }
 }
 
@@ -45,12 +41,8 @@ impl State<'_> {
         in_this_call.cloned().or_else(|| self.records.paid_pull(&self.case, pull))
     }
 
-    /// Later work that completes a milestone earns what is left of it, even if the part was paid for no criterion.
-    /// A lower payout could be for the same work again.
     fn earlier_pay(&self, entry: &Entry, pull: PullId) -> Option<PaidPull> {
-        let may_complete =
-            self.case.builds_on(entry, pull) && entry.payout.is_none_or(|it| it.percent == 100);
-        self.latest_pay(pull).filter(|paid| self.case.counts(paid, entry) && !may_complete)
+        self.latest_pay(pull).filter(|paid| self.case.counts(paid, entry))
     }
 
     /// Only pay to the same person counts against an entry, or a maintainer could use the work up by paying themselves.

@@ -77,13 +77,10 @@ impl State<'_> {
         if !basis.is_judged() {
             return self.has_rivals(index, entry);
         }
-        let judging = entry.and_then(|entry| entry.judging);
         // With no merge to vouch for it, the same work could be paid its share of the same criteria again and again.
-        let has_met_some = judging.is_some_and(|judging| judging.met != 0);
-        if has_met_some {
-            judging.is_some_and(|judging| judging.leaves_criteria)
-        } else {
-            self.case.terms.is_merge_bounty()
+        match entry.filter(|entry| entry.criteria_met() != 0).and_then(|entry| entry.judging) {
+            Some(judging) => judging.leaves_criteria,
+            None => self.case.terms.is_merge_bounty(),
         }
     }
 
@@ -134,7 +131,7 @@ impl State<'_> {
             self.take_from_funders(subject, Purpose::Refund, held - due);
             self.close_milestone(index, percent, basis, subject.entry);
         }
-        let met = entry.as_ref().and_then(|entry| entry.judging).filter(|_| basis.is_judged());
+        let met = entry.as_ref().filter(|_| basis.is_judged()).map_or(0, Entry::criteria_met);
         self.renew_claim(entry.as_ref().map_or(payee, |entry| entry.claimant));
         if let Some(entry) = entry {
             let reason = match basis {
@@ -145,7 +142,7 @@ impl State<'_> {
             self.end_entry(entry, reason);
         }
         if stays_open {
-            self.start_round(index, met.map_or(0, |judging| judging.met));
+            self.start_round(index, met);
         }
     }
 

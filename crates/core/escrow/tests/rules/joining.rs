@@ -44,7 +44,8 @@ fn the_rest_is_earned_whether_the_part_is_paid_before_or_after_the_later_work_co
             join(&mut scenario, WORKER, &[1, 2]).unwrap();
         }
         scenario.land(2, 100);
-        assert_eq!((scenario.judged_brief().met, scenario.entry(2).paid_before.len()), (0b011, 0));
+        let (case, entry) = (scenario.case(), scenario.entry(2));
+        assert_eq!((scenario.judged_brief().met, case.counts(&entry.paid_before[0], &entry)), (0b011, false));
         scenario.settle();
         assert_eq!(scenario.credits([WORKER, CREATOR]), [REWARD, 0]);
     }
@@ -125,11 +126,10 @@ fn merged_work_has_one_verdict_alone_and_one_with_earlier_work() {
     scenario.put(3, pull_by(WORKER).merged(START));
     scenario.enter(STRANGER, 3).unwrap();
     scenario.judge_on(2, Answer::Pays(0)).unwrap();
-    assert_eq!(join(&mut scenario, WORKER, &[1, 3]), Err(Refusal::AlreadyEntered));
-    scenario.act_on(2, WORKER, Action::WithdrawSubmission).unwrap();
     join(&mut scenario, WORKER, &[1, 3]).unwrap();
-    scenario.judge_on(3, Answer::Pays(0)).unwrap();
-    scenario.act_on(3, WORKER, Action::WithdrawSubmission).unwrap();
+    scenario.judge_on(2, Answer::Pays(0)).unwrap();
+    assert_eq!(join(&mut scenario, WORKER, &[2, 3]), Err(Refusal::AlreadyEntered));
+    scenario.act_on(2, WORKER, Action::WithdrawSubmission).unwrap();
     for numbers in [&[3][..], &[1, 3], &[2, 3], &[1, 2, 3]] {
         assert_eq!(join(&mut scenario, WORKER, numbers), Err(Refusal::AlreadyJudged));
     }
@@ -151,14 +151,71 @@ fn a_part_that_meets_no_criterion_is_not_paid_again_with_each_later_pull_request
     assert_eq!(scenario.credits([RIVAL, WORKER]), [200, 320]);
 }
 
-#[test]
-fn a_claim_keeps_the_reward_there_while_an_entry_is_ended_to_be_joined() {
+/// The worker's two pull requests are merged, and the creator has had the later one judged alone.
+fn judged_alone(payout: u8) -> Scenario {
     let mut scenario = Scenario::race(&[]);
     (1..=2).for_each(|number| scenario.put(number, pull_by(WORKER).merged(START)));
     scenario.enter(CREATOR, 2).unwrap();
-    scenario.judge_on(1, Answer::Pays(60)).unwrap();
-    scenario.claim(WORKER);
-    scenario.act_on(1, WORKER, Action::WithdrawSubmission).unwrap();
+    scenario.judge_on(1, Answer::Pays(payout)).unwrap();
+    scenario
+}
+
+#[test]
+fn having_the_later_work_judged_alone_and_canceling_does_not_keep_it_from_being_joined() {
+    for payout in [0, 60] {
+        let mut scenario = judged_alone(payout);
+        scenario.act(CREATOR, Action::Cancel).unwrap();
+        assert_eq!(join(&mut scenario, STRANGER, &[1, 2]), Err(Refusal::CaseClosing));
+        join(&mut scenario, WORKER, &[1, 2]).unwrap();
+        assert_eq!((scenario.entry(1).payout, scenario.entry(1).verdicts.len()), (None, 1));
+        scenario.judge_on(1, Answer::Pays(100)).unwrap();
+        scenario.settle();
+        assert_eq!(scenario.credits([WORKER, CREATOR]), [REWARD, 0]);
+    }
+}
+
+#[test]
+fn a_closing_case_takes_joins_until_its_date_and_no_new_entry() {
+    let mut scenario = judged_alone(0);
     scenario.act(CREATOR, Action::Cancel).unwrap();
-    assert_eq!((join(&mut scenario, WORKER, &[1, 2]), scenario.credits([CREATOR])), (Ok(()), [0]));
+    scenario.put(3, pull_by(WORKER).merged(START));
+    assert_eq!(join(&mut scenario, WORKER, &[2, 3]), Err(Refusal::CaseClosing));
+    scenario.wait(14 * DAY);
+    assert_eq!(join(&mut scenario.clone(), WORKER, &[1, 2]), Ok(()));
+    scenario.wait(1);
+    assert_eq!(join(&mut scenario, WORKER, &[1, 2]), Err(Refusal::CaseClosing));
+}
+
+#[test]
+fn only_its_payee_sets_a_verdict_aside_and_never_an_approval_or_one_before_the_jurors() {
+    assert_eq!(join(&mut judged_alone(60), CREATOR, &[1, 2]), Err(Refusal::OnlyPayeeJoins));
+    assert_eq!(join(&mut judged_alone(60), WORKER, &[2]), Err(Refusal::AlreadyEntered));
+    assert_eq!(join(&mut judged_alone(100), WORKER, &[1, 2]), Err(Refusal::AlreadyEntered));
+    let mut scenario = judged_alone(60);
+    scenario.pay(CREATOR, BOND, appeal()).unwrap();
+    assert_eq!(join(&mut scenario, WORKER, &[1, 2]), Err(Refusal::HeardAlone));
+}
+
+#[test]
+fn a_front_runner_cannot_start_a_rivals_window_again_by_joining() {
+    let mut scenario = judged_alone(60);
+    scenario.put(3, pull_by(RIVAL).merged(START));
+    scenario.enter(RIVAL, 3).unwrap();
+    scenario.judge_on(2, Answer::Pays(40)).unwrap();
+    assert_eq!(join(&mut scenario, WORKER, &[1, 2]), Err(Refusal::FrontRunnerStays));
+}
+
+#[test]
+fn a_rival_is_not_paid_before_the_joined_work_has_had_its_time() {
+    let mut scenario = judged_alone(0);
+    scenario.wait(6 * DAY);
+    scenario.put(3, pull_by(RIVAL).merged(START + 1));
+    scenario.enter(RIVAL, 3).unwrap();
+    scenario.wait(6 * DAY);
+    scenario.judge_on(2, Answer::Pays(100)).unwrap();
+    join(&mut scenario, WORKER, &[1, 2]).unwrap();
+    scenario.wait(5 * DAY - 1);
+    assert_eq!(scenario.finalize(2), Err(Refusal::RivalWaiting));
+    scenario.wait(1);
+    assert_eq!(scenario.finalize(2), Ok(()));
 }

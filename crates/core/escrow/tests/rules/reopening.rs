@@ -58,6 +58,19 @@ fn an_approval_that_jurors_cut_to_a_part_leaves_the_rest_open() {
 }
 
 #[test]
+fn jurors_who_lower_a_part_leave_every_criterion_open_and_those_who_raise_it_do_not() {
+    for (ruling, met) in [(20, 0), (60, 0b011), (80, 0b011)] {
+        let mut scenario = Scenario::race(&[WORKER]);
+        scenario.merge(1);
+        scenario.judge_on(1, Answer::Meets { payout: 60, met: 0b011 }).unwrap();
+        scenario.pay(CREATOR, BOND, appeal()).unwrap();
+        scenario.rule(ruling);
+        scenario.settle();
+        assert_eq!((scenario.milestone().met, scenario.milestone().settlement), (met, None), "{ruling}");
+    }
+}
+
+#[test]
 fn the_rest_stays_open_only_where_the_case_reopens_and_a_merge_or_a_criterion_vouches_for_the_part() {
     let unmerged = || Terms { must_be_merged: false, ..merge_bounty() };
     for (terms, met, left) in [

@@ -59,7 +59,9 @@ fn is_beyond_offer(kind: ActionKind, refusal: Refusal) -> bool {
     match kind {
         // On a merge bounty, whose claim counts is known only once the pull request is read.
         ActionKind::Submit => {
-            of_link || matches!(refusal, HeldByStake | InsufficientStake | CaseClosing | DeadlinePassed)
+            of_link
+                || matches!(refusal, HeldByStake | InsufficientStake | CaseClosing | DeadlinePassed)
+                || matches!(refusal, HeardAlone | FrontRunnerStays)
         }
         ActionKind::Resubmit => of_link,
         ActionKind::Record => of_link || refusal == NothingToRecord,
@@ -149,6 +151,12 @@ impl<'a> Forecast<'a> {
         match offered.and_then(|offer| offer.refusal.map_or(Ok(offer), Err)) {
             // A party's flag is offered as their appeal, which is refused in other words.
             Err(_) if self.act.action.kind() == ActionKind::Flag && refusal.is_some() => {}
+            // A closing case must read the link to see that it is not that of the sender's entry.
+            Err(Refusal::CaseClosing | Refusal::DeadlinePassed)
+                if self.file.is_merge_bounty() && matches!(self.act.action, Action::Submit(_)) =>
+            {
+                assert!(refusal.is_some(), "offers: {offered:?} did not come true");
+            }
             Err(expected) => assert_eq!(refusal, Some(expected), "offers: {offered:?} did not come true"),
             Ok(offer) => {
                 assert!(self.admits(&offer, refusal), "offers: {offer:?} met {refusal:?}");

@@ -85,6 +85,16 @@ impl Witness {
     fn note_work(&mut self, call: &Call, change: &Change, act: &Act, entry: &Entry) {
         let (now, caller, is_new) =
             (call.step.now, call.step.caller, change.before.entry(entry.number).is_none());
+        let seen = &self.case(act.case).entries.get(&entry.number);
+        let judged = seen.filter(|it| matches!(act.action, Action::Submit(_)) && it.verdict.is_some());
+        if let Some(seen) = judged.filter(|_| call.heard.others.is_some()) {
+            assert!(
+                self.payee(seen) == Some(caller) && seen.hearing.is_none() && seen.others.is_empty(),
+                "paid to its author: {caller} had the verdict on entry {} set aside",
+                entry.number
+            );
+            self.entry_mut(act.case, entry.number).await_verdict();
+        }
         let seen = self.entry_mut(act.case, entry.number);
         if is_new {
             seen.follows_pull =

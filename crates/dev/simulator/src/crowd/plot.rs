@@ -16,6 +16,8 @@ const CO_FUNDER: Address = person(1);
 
 pub struct Plot {
     pub simulation: Simulation,
+    /// By joining earlier work.
+    pub verdicts_set_aside: u32,
     dice: Dice,
 }
 
@@ -24,7 +26,11 @@ impl Plot {
 
     /// Three pull requests are entered, and within a cancellation's time the first is merged and is to be paid.
     pub fn new(seed: u64) -> Self {
-        let mut plot = Self { simulation: Simulation::new(&JURORS), dice: Dice(Rng::with_seed(seed)) };
+        let mut plot = Self {
+            simulation: Simulation::new(&JURORS),
+            verdicts_set_aside: 0,
+            dice: Dice(Rng::with_seed(seed)),
+        };
         plot.take(Step {
             value: GEN,
             ..plot.simulation.step(MAINTAINER, Command::open(merge_bounty(), GEN))
@@ -46,7 +52,7 @@ impl Plot {
         let racing: Vec<&EntryFile> = file.entries.iter().filter(|entry| is_racing(&file, entry)).collect();
         let Some(entry) = self.dice.any(&racing) else { return false };
         let (number, payout) = (entry.number, self.dice.payout());
-        match self.dice.0.u8(..16) {
+        match self.dice.0.u8(..18) {
             0..6 => self.stall(&file, &racing),
             6 | 7 => self.agree(file.leading_entry(0).unwrap_or(entry)),
             8 | 9 => self.merge(number, Answer::Pays(payout)),
@@ -59,6 +65,7 @@ impl Plot {
                     self.send(juror, 0, Some(number), Action::Vote { payout, reason: "I looked.".into() });
                 }
             }
+            15 | 16 => self.join(entry),
             _ => {
                 let later = self.now() + self.dice.0.u64(..20 * DAY);
                 self.wait_until(later);
@@ -94,10 +101,21 @@ impl Plot {
         self.simulation.world.now = self.now().max(time);
     }
 
+    /// Its author also has the pull request before it, which is merged and not entered.
     fn enter(&mut self) {
-        let author = self.dice.stranger();
-        let url = self.simulation.forge.add_pull(Pull::by(self.dice.0.u64(100..)).naming(author));
+        let (author, now) = (self.dice.stranger(), self.now());
+        let pull = Pull::by(self.dice.0.u64(100..)).naming(author);
+        self.simulation.forge.add_pull(pull.clone().merged(now));
+        let url = self.simulation.forge.add_pull(pull);
         self.send(author, 0, None, Action::Submit(Proof { url, text: String::new() }));
+    }
+
+    fn join(&mut self, entry: &EntryFile) {
+        let earlier = self.simulation.forge.url(entry.pull.expect("its host was up").number - 1);
+        let proof = Proof { url: format!("{} {earlier}", entry.url), text: String::new() };
+        let sender = self.dice.pick(&[entry.sender, entry.sender, entry.sender, MAINTAINER]);
+        let has_joined = self.send(sender, 0, None, Action::Submit(proof));
+        self.verdicts_set_aside += u32::from(has_joined && entry.payout.is_some());
     }
 
     fn merge(&mut self, entry: EntryNumber, answer: Answer) {
