@@ -71,6 +71,29 @@ fn a_merge_bounty_on_codeberg() {
 }
 
 #[test]
+fn work_is_joined_after_its_line_is_edited_out_the_later_part_is_judged_alone_and_the_case_is_canceled() {
+    let world = World::new();
+    let (forge, criteria) = (&world.gitlab, "The diff adds `fixed()` and `tested()`");
+    let repository = forge.project().name();
+    world.json(CREATOR, &format!("open --title Fix --criteria '{criteria}' --repo {repository} --reward 10"));
+    for (number, change) in [(1, FIX), (2, [("tests/lib.rs", Some("tested()\n"))])] {
+        forge.project().pull(number, "alice", &line(WORKER), &change);
+        merge(&world, forge, number, Merge::Squash);
+        world.json(CREATOR, &format!("submit 1 {number}"));
+    }
+    forge.project().pulls.get_mut(&1).unwrap().body.clear();
+    world.json(CREATOR, "evaluate 1 2");
+    world.json(CREATOR, "cancel 1");
+    assert_eq!(world.refusal(OTHER, "submit 1 '!1 !2'"), "CASE_CLOSING");
+    assert_eq!(world.json(WORKER, "check 1 '!1 !2'")["standing"], "pass");
+    world.json(WORKER, "submit 1 '!1 !2'");
+    world.json(OTHER, "evaluate 1 2");
+    assert_eq!(world.json(CREATOR, "check 1 2")["standing"], "pass");
+    world.advance("5d");
+    assert_eq!(world.json(OTHER, "finalize 1 2")["status"], "PAID");
+}
+
+#[test]
 fn the_same_name_id_and_number_on_another_forge_is_other_work() {
     let world = World::new();
     world.gitlab.project().path = "acme/widget".into();
