@@ -105,7 +105,7 @@ impl Sealing {
     }
 
     fn fund(self, case: &CaseFile) {
-        let order = Order::open(case, None).with_roster(self.roster_revision.get_value());
+        let order = Order::open(case).with_roster(self.roster_revision.get_value());
         let funded = Store::Tab.get(self.key);
         self.is_busy.set(true);
         self.failure.set(None);

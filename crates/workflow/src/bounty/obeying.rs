@@ -18,12 +18,14 @@ use super::visit::Visit;
 use crate::format::amount;
 use crate::hearing::{Wanted, summonses};
 use crate::outbox::{EntryName, Order, Sender, Step};
-use crate::terms::{self, Drafted, Given};
+use crate::terms::{self, Drafted, Given, Opener};
 
 const MONTH: u64 = 30 * DAY;
 
 enum Outcome {
     Done,
+    /// Done, by a new case that the docket does not have yet.
+    Opened,
     Refused(Refused),
     /// It is not theirs to give, or is meant for some other program. A reply would let strangers fill the thread.
     Ignored,
@@ -66,9 +68,10 @@ impl Visit<'_> {
         let mut has_acted = false;
         while let Some(request) = self.next_request() {
             let outcome = self.weigh(&request).await?;
+            let has_opened = matches!(outcome, Outcome::Opened);
             let is_done = match outcome {
                 Outcome::Later => break,
-                Outcome::Done => true,
+                Outcome::Done | Outcome::Opened => true,
                 Outcome::Ignored => false,
                 Outcome::Refused(Refused { sentence, shortfall, .. }) => {
                     self.replies
@@ -78,9 +81,12 @@ impl Visit<'_> {
                 }
             };
             self.journal.mark_handled(request.source);
+            if has_opened {
+                self.has_opened = true;
+                self.run.catch_up().await?;
+            }
             if is_done {
                 has_acted = true;
-                self.run.catch_up().await?;
                 self.read_cases().await?;
             }
             if let (Source::Comment(id), true) = (request.source, self.has_comment()) {
@@ -225,12 +231,9 @@ impl Visit<'_> {
         // A pull request that closes the issue is for all of it, so the issue is not split into milestones.
         let drafted = Drafted { split: None, ..drafted };
         let own = Given { reward: Some(sum), issue: Some(present.html_url.clone()), ..Given::default() };
-        let mut given = own.or(run.settings.terms.clone()).or_draft(drafted);
-        if run.contract.has_other_rules().await? {
-            given = given.on_older_contract();
-        }
-        let draft = match given.read(run.address(), run.now()) {
-            Ok(draft) => draft,
+        let opener = Opener::on(run.contract, run.address(), run.now()).await?;
+        let opening = match opener.read(own.or(run.settings.terms.clone()), Some(drafted)) {
+            Ok(opening) => opening,
             Err(problems) => {
                 return refuse(format!(
                     "Mend the issue or the terms file: {}",
@@ -239,9 +242,8 @@ impl Visit<'_> {
             }
         };
         self.begin_payment(request, Some(digest(issue))).await?;
-        let sent = run.send(run.contract.address(), &Order::open(&draft, given.deadline)).await?;
-        self.has_opened |= sent.is_ok();
-        Ok(sent.map_or_else(Outcome::Refused, |()| Outcome::Done))
+        let sent = run.send(run.contract.address(), &Order::opening(&opening)).await?;
+        Ok(sent.map_or_else(Outcome::Refused, |()| Outcome::Opened))
     }
 
     async fn add(&mut self, request: &Request, bounty: &Bounty, action: Action, sum: Wei) -> Result<Outcome> {

@@ -5,16 +5,15 @@ use calldata::{Call, MethodKey, Value};
 use escrow::{Act, Action, Case, CaseFile, Command, Terms, Wei};
 
 use super::step::{EntryName, Step};
-use crate::input::Deadline;
 use crate::next_step::Job;
+use crate::terms::{Lengths, Opening};
 
 #[derive(Clone, Debug)]
 pub enum Order {
     Open {
         terms: Box<Terms>,
         reward: Wei,
-        /// As it was given. A length of time is another date at each run, but the same request.
-        deadline: Option<Deadline>,
+        lengths: Lengths,
         /// That of the roster which the user saw. `None` for the present one.
         roster_revision: Option<u32>,
     },
@@ -26,13 +25,18 @@ pub enum Order {
 }
 
 impl Order {
-    pub fn open(draft: &Case, deadline: Option<Deadline>) -> Self {
-        Self::Open {
-            terms: Box::new(draft.terms.clone()),
-            reward: draft.reward(),
-            deadline,
-            roster_revision: None,
-        }
+    /// For terms whose dates were all given as dates.
+    pub fn open(draft: &Case) -> Self {
+        Self::open_with(draft, Lengths::default())
+    }
+
+    pub fn opening(Opening { draft, lengths }: &Opening) -> Self {
+        Self::open_with(draft, lengths.clone())
+    }
+
+    fn open_with(draft: &Case, lengths: Lengths) -> Self {
+        let terms = Box::new(draft.terms.clone());
+        Self::Open { terms, reward: draft.reward(), lengths, roster_revision: None }
     }
 
     /// Has an opening refused if the roster is no longer the one that the user was shown.
@@ -65,12 +69,8 @@ impl Order {
     /// stake, for one, is different once the claim has gone through. Nor does it cover the revisions that the user saw.
     pub(super) fn digest(&self, from: Address, contract: Address) -> B256 {
         let (call, value) = match self {
-            Self::Open { terms, reward, deadline, .. } => {
-                let deadline =
-                    if let Some(Deadline::In(seconds)) = deadline { Some(*seconds) } else { terms.deadline };
-                let mut terms = Terms { deadline, source_text: None, ..(**terms).clone() };
-                // A due date may have been a length too, and a run that is repeated must not fund the case again.
-                terms.milestones.iter_mut().for_each(|own| own.due = own.due.and(Some(0)));
+            Self::Open { terms, reward, lengths, .. } => {
+                let terms = lengths.in_place(Terms { source_text: None, ..(**terms).clone() });
                 (abi::call(&Command::open(terms, *reward)), *reward)
             }
             Self::Act(Step { case, milestone, entry, action, value, .. }) => {

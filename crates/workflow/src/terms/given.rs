@@ -166,7 +166,7 @@ impl Given {
 
     /// For a contract with other rules, where a push during review voids a submission that must be merged.
     #[must_use]
-    pub fn on_older_contract(self) -> Self {
+    pub(super) fn on_older_contract(self) -> Self {
         Self { must_be_merged: self.must_be_merged.or(Some(false)), ..self }
     }
 

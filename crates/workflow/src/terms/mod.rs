@@ -8,6 +8,7 @@ mod file;
 mod given;
 mod issue;
 mod list;
+mod opening;
 mod problems;
 mod read;
 
@@ -18,4 +19,5 @@ pub use self::given::{Given, Milestone, Share, Source, criteria_text};
 pub(crate) use self::issue::beside;
 pub use self::issue::{CriteriaFrom, Drafted, LeftOut, Split, Why, draft, read_source, split_pasted};
 pub use self::list::{List, MOST_ROWS, Row, Work, from_list};
+pub use self::opening::{Lengths, Opener, Opening};
 pub use self::problems::Problems;

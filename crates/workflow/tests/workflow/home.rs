@@ -350,7 +350,7 @@ pub(crate) fn terms() -> Terms {
 
 /// For 1 GEN.
 pub(crate) fn open(terms: Terms) -> Order {
-    Order::Open { terms: Box::new(terms), reward: GEN, deadline: None, roster_revision: None }
+    Order::Open { terms: Box::new(terms), reward: GEN, lengths: Default::default(), roster_revision: None }
 }
 
 pub(crate) fn act(case: CaseId, action: Action) -> Order {

@@ -6,8 +6,8 @@ use escrow::{Action, Terms};
 use rand::rngs::StdRng;
 use rand::{Rng, SeedableRng};
 use sandbox::NodeKind;
-use workflow::input::Deadline;
 use workflow::outbox::{Error, Order, Result};
+use workflow::terms::Lengths;
 
 use crate::chain::Chain;
 use crate::home::{GEN, Report, Run, User, WalletMood, act, submit, terms};
@@ -38,8 +38,8 @@ fn faults(random: &mut StdRng) -> [Fault; 12] {
 /// `open --deadline 14d`, whose call has another date at each run.
 fn command(run: &Run<'_>) -> Option<Result<Report>> {
     let terms = Terms { deadline: Some(run.line.chain.now() + 14 * DAY), ..terms() };
-    let deadline = Some(Deadline::In(14 * DAY));
-    run.perform(&Order::Open { terms: Box::new(terms), reward: GEN, deadline, roster_revision: None })
+    let lengths = Lengths { deadline: Some(14 * DAY), ..Lengths::default() };
+    run.perform(&Order::Open { terms: Box::new(terms), reward: GEN, lengths, roster_revision: None })
 }
 
 /// Runs the command with something in its way, then repeats it until it is reported as done.

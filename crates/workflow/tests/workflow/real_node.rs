@@ -112,7 +112,7 @@ fn a_value_that_hangs_a_legacy_studio_is_refused_with_a_way_round() {
         creator.perform(&Order::Open {
             terms: Box::new(terms()),
             reward,
-            deadline: None,
+            lengths: Default::default(),
             roster_revision: None,
         })
     };

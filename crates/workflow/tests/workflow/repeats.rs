@@ -7,6 +7,7 @@ use futures_util::future::{join, join_all};
 use sandbox::NodeKind;
 use serde_json::json;
 use workflow::outbox::{Doubt, Error, Order, Runs, Step, Withdrawal};
+use workflow::terms::{Opener, from_toml};
 
 use crate::chain::Chain;
 use crate::home::{GEN, SEND, User, act, fund, open, refusal, submit, terms};
@@ -67,6 +68,32 @@ fn other_terms_under_the_same_title_and_reward_are_another_case() {
     creator.start().perform_in_silence(&open(terms()));
     let id = creator.open(Terms { criteria: "Something else".into(), ..terms() });
     assert_eq!((id, creator.case(2).terms.criteria.as_str()), (2, "Something else"));
+}
+
+#[test]
+fn a_due_date_is_part_of_the_call_as_it_was_given() {
+    let (creator, worker) = creator_and_worker(NodeKind::Sandbox);
+    let (funder, hired) = (creator.key.address(), worker.key.address());
+    let opening = |due: &str| {
+        let text = format!(
+            "title = 'Grant'\nassignee = '{hired}'\n\
+             [[milestone]]\ntitle = 'One'\namount = 1\ncriteria = 'It is done'\ndue = '{due}'\n\
+             [[milestone]]\ntitle = 'Two'\namount = 1\ncriteria = 'It is done too'"
+        );
+        let run = creator.start();
+        let opener = run.line.run(Opener::on(&run.contract, funder, creator.chain.now())).unwrap().unwrap();
+        Order::opening(&opener.read(from_toml(&text).unwrap(), None).unwrap())
+    };
+    for (first, second, is_repeat) in [
+        ("10d", "10d", true),
+        ("11d", "12d", false),
+        ("2097-01-01", "2097-01-01", true),
+        ("2097-02-01", "2097-02-02", false),
+    ] {
+        creator.start().perform_in_silence(&opening(first));
+        creator.chain.pass_ms(60_000);
+        assert_eq!(creator.perform(&opening(second)).unwrap().is_earlier, is_repeat, "{first}, {second}");
+    }
 }
 
 #[test]
@@ -188,7 +215,12 @@ fn a_credit_is_not_withdrawn_unasked_for_a_larger_fee() {
     let (creator, _) = creator_and_worker(NodeKind::Studio);
     let collect = |reward| {
         let id = creator
-            .perform(&Order::Open { terms: Box::new(terms()), reward, deadline: None, roster_revision: None })
+            .perform(&Order::Open {
+                terms: Box::new(terms()),
+                reward,
+                lengths: Default::default(),
+                roster_revision: None,
+            })
             .unwrap()
             .id();
         creator.act(id, Action::Cancel);

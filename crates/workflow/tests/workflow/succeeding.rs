@@ -240,8 +240,12 @@ fn only_a_contract_that_names_this_one_can_succeed_it_and_then_no_case_opens() {
     page.line.run(page.contract.overview()).unwrap().unwrap();
     retire(new).unwrap();
     let sent = chain.sent_by(stranger.address());
-    let as_seen =
-        Order::Open { terms: Box::new(terms()), reward: GEN, deadline: None, roster_revision: Some(0) };
+    let as_seen = Order::Open {
+        terms: Box::new(terms()),
+        reward: GEN,
+        lengths: Default::default(),
+        roster_revision: Some(0),
+    };
     for outcome in [page.perform(&as_seen).unwrap(), stranger.perform(&open(terms()))] {
         assert!(outcome.as_ref().unwrap_err().to_string().contains(&new.to_string()));
         assert_eq!(refusal(outcome), Refusal::Retired);

@@ -55,8 +55,8 @@ fn read_file(path: &Path) -> Result<Issue> {
     Ok(Issue { is_open: !is_closed, ..issue })
 }
 
-/// The terms, with the issue's text wherever they say nothing. Tells the user what the criteria lack of it.
-pub(super) fn fill(given: Given, issue: &Issue) -> Given {
+/// Tells the user what the criteria lack of the issue, unless they gave their own.
+pub(super) fn draft(given: &Given, issue: &Issue) -> Drafted {
     let mut drafted = terms::draft(issue);
     if given.assignee.is_none() {
         drafted.split = drafted.split.map(Split::for_open_bounty);
@@ -64,14 +64,7 @@ pub(super) fn fill(given: Given, issue: &Issue) -> Given {
     if !given.has_criteria() {
         explain(&drafted);
     }
-    let has_chosen = given.any_repo.is_some();
-    let given = given.or_draft(drafted);
-    if given.any_repo == Some(true) && !has_chosen {
-        note!(
-            "Its work may be in any repository. To tie it to one, give --repo, or --any-repo=no for the issue's."
-        );
-    }
-    given
+    drafted
 }
 
 fn explain(drafted: &Drafted) {

@@ -11,7 +11,7 @@ use client::Contract;
 use escrow::{Case, CaseFile, Summary};
 use serde_json::json;
 use workflow::outbox::Order;
-use workflow::terms::Work;
+use workflow::terms::{Opener, Work};
 use workflow::{json, succession};
 
 use self::once::Once;
@@ -41,7 +41,7 @@ pub(crate) struct Args {
 
 pub(crate) async fn run(session: &Session, args: Args) -> Result<()> {
     let Args { from, once, issue_json, forges, flags } = args;
-    let mut given = flags.read()?;
+    let given = flags.read()?;
     if let Some(path) = from {
         return list::run(session, &path, &given, &forges).await;
     }
@@ -64,14 +64,19 @@ pub(crate) async fn run(session: &Session, args: Args) -> Result<()> {
         return print_existing(&contract.relative(address), &case);
     }
 
-    if let Some(link) = link.as_deref().filter(|_| given.wants_draft() || issue_json.is_some()) {
-        given = issue::fill(given, &issue::read(link, issue_json, &forges).await?);
+    let drafted = match link.as_deref().filter(|_| given.wants_draft() || issue_json.is_some()) {
+        Some(link) => Some(issue::draft(&given, &issue::read(link, issue_json, &forges).await?)),
+        None => None,
+    };
+    let (now, has_chosen_any_repo) = (contract.overview().await?.now, given.any_repo.is_some());
+    let opener = Opener::on(&contract, operator.address, now).await?;
+    let opening = opener.read(given, drafted).map_err(terms::explain)?;
+    let (order, draft) = (Order::opening(&opening), opening.draft);
+    if draft.terms.any_repository && !has_chosen_any_repo {
+        note!(
+            "Its work may be in any repository. To tie it to one, give --repo, or --any-repo=no for the issue's."
+        );
     }
-    if contract.has_other_rules().await? {
-        given = given.on_older_contract();
-    }
-    let now = contract.overview().await?.now;
-    let draft = given.read(operator.address, now).map_err(terms::explain)?;
 
     // A retired contract refuses the case, so its terms would only hide the reason.
     let can_open = contract.known_successor().is_none();
@@ -87,7 +92,7 @@ pub(crate) async fn run(session: &Session, args: Args) -> Result<()> {
             return print_existing(&contract, case);
         }
     }
-    let performed = operator.perform(&contract, &Order::open(&draft, given.deadline)).await?;
+    let performed = operator.perform(&contract, &order).await?;
     let id = performed.record().and_then(|record| record.result().ok()?.as_u64());
     if let Some(((once, work), id)) = once.as_mut().zip(id)
         && let Some(case) = once.give_way(work, id).await?

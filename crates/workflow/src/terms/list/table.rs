@@ -105,8 +105,8 @@ pub(super) fn read(text: &str, header: &Header, reading: &mut Reading<'_>) -> Re
     for (index, record) in rows.iter().enumerate() {
         let reward = input::amount(header.cell(record, "reward")).ok();
         match table.kind(record, reward, &sums, index + 1 == rows.len()) {
-            Kind::Remark => reading.pass_over(record.line, record.first().unwrap_or_default()),
-            Kind::Total => {
+            RowKind::Remark => reading.pass_over(record.line, record.first().unwrap_or_default()),
+            RowKind::Total => {
                 if let Some(said) = reward.filter(|said| !sums.has(*said)) {
                     let (line, said, sum) = (record.line, amount(said), amount(sums.all));
                     reading.list.notes.push(format!(
@@ -115,12 +115,12 @@ pub(super) fn read(text: &str, header: &Header, reading: &mut Reading<'_>) -> Re
                 }
                 sums.group = 0;
             }
-            Kind::Unclear => {
+            RowKind::Unclear => {
                 let why =
                     "Its reward is the sum of those above. Delete it if it is a total, or else move it up.";
                 reading.add(record.line, Err(why.into()))?;
             }
-            Kind::Case => {
+            RowKind::Case => {
                 sums.add(reward.unwrap_or(0));
                 reading.add(record.line, table.terms(record, reading))?;
             }
@@ -212,7 +212,7 @@ impl Sums {
     }
 }
 
-enum Kind {
+enum RowKind {
     Case,
     Total,
     /// It could be either.
@@ -228,22 +228,24 @@ struct Table<'a> {
 }
 
 impl Table<'_> {
-    fn kind(&self, record: &Record, reward: Option<Wei>, sums: &Sums, is_last: bool) -> Kind {
+    fn kind(&self, record: &Record, reward: Option<Wei>, sums: &Sums, is_last: bool) -> RowKind {
         let cell = |term| self.header.cell(record, term);
         let is_linked =
             record.cells.iter().any(|cell| has_link(cell)) || issue_number(cell("issue")).is_some();
         if is_linked || !cell("criteria").is_empty() {
-            return Kind::Case;
+            return RowKind::Case;
         }
         let (is_sum, is_titled) = (reward.is_some_and(|it| sums.has(it)), !cell("title").is_empty());
         let is_alone = record.cells.iter().filter(|cell| !cell.is_empty()).count() == 1;
         let has_titles_only = self.header.terms == [Some("title")];
         match record.first() {
-            Some(label) if is_total(label) => Kind::Total,
-            _ if is_sum && !is_titled && cell("issue").is_empty() => Kind::Total,
-            _ if is_sum && is_last && sums.count > 1 => Kind::Unclear,
-            _ if cell("reward").is_empty() && (!is_titled || (is_alone && !has_titles_only)) => Kind::Remark,
-            _ => Kind::Case,
+            Some(label) if is_total(label) => RowKind::Total,
+            _ if is_sum && !is_titled && cell("issue").is_empty() => RowKind::Total,
+            _ if is_sum && is_last && sums.count > 1 => RowKind::Unclear,
+            _ if cell("reward").is_empty() && (!is_titled || (is_alone && !has_titles_only)) => {
+                RowKind::Remark
+            }
+            _ => RowKind::Case,
         }
     }
 

@@ -11,7 +11,6 @@ use std::path::Path;
 use anyhow::{Context, Error, Result, ensure};
 use client::Contract;
 use workflow::format::counted;
-use workflow::outbox::Order;
 use workflow::terms::{self, Given, List};
 
 use self::plan::{Item, State};
@@ -90,14 +89,14 @@ async fn fund_one(
     operator: &Operator,
     contract: &Contract,
 ) -> Result<()> {
-    let State::Ready { draft, deadline } = &item.state else { return Ok(()) };
+    let State::Ready { draft, order } = &item.state else { return Ok(()) };
     let found = |case| State::Found { contract: contract.address(), case: Box::new(case) };
     if let Some(case) = once.first_case(&item.work) {
         item.state = found(case.clone());
         report::funded(item);
         return Ok(());
     }
-    let performed = operator.perform(contract, &Order::open(draft, *deadline)).await?;
+    let performed = operator.perform(contract, order).await?;
     let id = performed.record().and_then(|record| record.result().ok()?.as_u64());
     let first = match id {
         Some(id) => once.give_way(&item.work, id).await?,

@@ -4,12 +4,11 @@ use std::collections::BTreeMap;
 
 use anyhow::{Context, Result};
 use client::{Address, Contract, Quote};
-use escrow::{CaseFile, Refusal, Summary, Target, Terms, Time, Wei};
-use normalize::{FetchError, Fetcher, Forge};
+use escrow::{CaseFile, Refusal, Summary, Target, Terms, Wei};
+use normalize::{FetchError, Fetcher, Forge, Issue, Reference};
 use workflow::format::amount;
-use workflow::input::Deadline;
 use workflow::outbox::Order;
-use workflow::terms::{self, CriteriaFrom, Given, Row, Work};
+use workflow::terms::{self, CriteriaFrom, Given, Opener, Opening, Row, Work};
 
 use super::report;
 use crate::commands::open::once::Once;
@@ -30,7 +29,7 @@ pub(super) struct Item {
 pub(super) enum State {
     Ready {
         draft: Box<CaseFile>,
-        deadline: Option<Deadline>,
+        order: Order,
     },
     /// By this run. A node without traces does not give the id.
     Opened {
@@ -66,20 +65,20 @@ pub(super) async fn check(
         forges,
         issues: token::Reader::new(forges)?,
         repositories: BTreeMap::new(),
-        creator: operator.address,
-        now: contract.overview().await?.now,
-        is_older: contract.has_other_rules().await?,
+        opener: Opener::on(contract, operator.address, contract.overview().await?.now).await?,
     };
     let (mut items, mut problems) = (Vec::new(), BTreeMap::new());
     for Row { line, work, given } in rows {
-        let (reward, deadline) = (given.reward, given.deadline);
+        let reward = given.reward;
         let own = once.first_case(&work).map(|case| (contract.address(), case.clone()));
         let state = match own.or_else(|| earlier.remove(&work)) {
             Some((contract, case)) => State::Found { contract, case: Box::new(case) },
             None => {
                 progress::show("The list", "checking each row", None);
                 match drafter.draft(given).await {
-                    Ok(draft) => State::Ready { draft: Box::new(draft), deadline },
+                    Ok(opening) => {
+                        State::Ready { order: Order::opening(&opening), draft: Box::new(opening.draft) }
+                    }
                     Err(Fault::Row(why)) => {
                         problems.insert(line, why);
                         continue;
@@ -112,49 +111,48 @@ struct Drafter<'a> {
     issues: token::Reader,
     /// Each with its default branch. `None` for one that is not public.
     repositories: BTreeMap<String, Option<Target>>,
-    creator: Address,
-    now: Time,
-    is_older: bool,
+    opener: Opener,
 }
 
 impl Drafter<'_> {
-    async fn draft(&mut self, mut given: Given) -> Result<CaseFile, Fault> {
-        if let Some(link) = given.issue.as_deref().and_then(|link| normalize::parse_issue(link).ok()) {
-            let issue = normalize::replay(|url| self.issues.get(url), |web| Fetcher::new(web).issue(&link))
-                .await
-                .map_err(|error| Fault::of(link.forge(), error))?;
-            // Its text is about to be published, and a token can read a private one.
-            if self.issues.has_token() {
-                let moved_to = normalize::parse_repository(&issue.repository).ok();
-                self.repository(&moved_to.unwrap_or(link.repository())).await?;
-            }
-            if !issue.is_open {
-                return Err(Fault::Row("That issue is closed. Reopen it, or take the row out.".into()));
-            }
-            let drafted = terms::draft(&issue);
-            if drafted.criteria_from == CriteriaFrom::Nowhere
-                && given.criteria.is_none()
-                && given.milestones.is_empty()
-            {
-                let why = "The issue's checklist follows HTML that is not closed. Mend that, or give the row criteria.";
-                return Err(Fault::Row(why.into()));
-            }
-            given = given.or_draft(drafted);
+    async fn draft(&mut self, given: Given) -> Result<Opening, Fault> {
+        let drafted = match given.issue.as_deref().and_then(|link| normalize::parse_issue(link).ok()) {
+            Some(link) => Some(terms::draft(&self.open_issue(&link).await?)),
+            None => None,
+        };
+        if drafted.as_ref().is_some_and(|it| it.criteria_from == CriteriaFrom::Nowhere)
+            && !given.has_criteria()
+        {
+            let why =
+                "The issue's checklist follows HTML that is not closed. Mend that, or give the row criteria.";
+            return Err(Fault::Row(why.into()));
         }
-        if self.is_older {
-            given = given.on_older_contract();
-        }
-        let mut draft =
-            given.read(self.creator, self.now).map_err(|problems| Fault::Row(problems.to_string()))?;
-        let Terms { repository, repository_id, branch, .. } = &mut draft.case.terms;
-        if !repository.is_empty() && !self.is_older {
+        let mut opening =
+            self.opener.read(given, drafted).map_err(|problems| Fault::Row(problems.to_string()))?;
+        let Terms { repository, repository_id, branch, .. } = &mut opening.draft.case.terms;
+        if !repository.is_empty() && self.opener.keeps_target() {
             let found = self.repository(repository).await?;
             *repository_id = Some(found.repository_id);
             if branch.is_empty() {
                 *branch = found.branch;
             }
         }
-        Ok(draft)
+        Ok(opening)
+    }
+
+    async fn open_issue(&mut self, link: &Reference) -> Result<Issue, Fault> {
+        let issue = normalize::replay(|url| self.issues.get(url), |web| Fetcher::new(web).issue(link))
+            .await
+            .map_err(|error| Fault::of(link.forge(), error))?;
+        // Its text is about to be published, and a token can read a private one.
+        if self.issues.has_token() {
+            let moved_to = normalize::parse_repository(&issue.repository).ok();
+            self.repository(&moved_to.unwrap_or(link.repository())).await?;
+        }
+        if !issue.is_open {
+            return Err(Fault::Row("That issue is closed. Reopen it, or take the row out.".into()));
+        }
+        Ok(issue)
     }
 
     /// Looks each one up once, as validators would.
@@ -196,7 +194,7 @@ pub(super) async fn price(items: &[Item], operator: &Operator, contract: &Contra
     let ready = || items.iter().filter_map(|item| Some((item.line, item.draft()?)));
     let Some(richest) = ready().max_by_key(|(_, draft)| draft.reward()) else { return Ok(None) };
     let quote = async |(line, draft): (usize, &CaseFile)| {
-        let proposal = operator.outbox.propose(operator, contract, &Order::open(draft, None)).await;
+        let proposal = operator.outbox.propose(operator, contract, &Order::open(draft)).await;
         operator.explained(proposal).await.with_context(|| format!("Nothing was sent. Line {line}"))
     };
     let roster = contract.overview().await?.registry.roster;
