@@ -16,7 +16,7 @@ pub struct Reason {
 
 impl Reason {
     /// Reads a contract's error text: one of the escrow's codes, `CODE: sentence`, or free text.
-    pub fn from_text(text: &str) -> Self {
+    pub(crate) fn from_text(text: &str) -> Self {
         let is_code = |code: &str| {
             !code.is_empty() && code.bytes().all(|byte| byte.is_ascii_uppercase() || byte == b'_')
         };

@@ -112,7 +112,7 @@ impl Network {
     }
 
     /// The host for `eth_*` methods, which is also the one to give a wallet.
-    pub fn chain_rpc(&self) -> &str {
+    pub(crate) fn chain_rpc(&self) -> &str {
         self.chain_rpc.as_deref().unwrap_or(&self.rpc)
     }
 

@@ -107,7 +107,7 @@ impl Envelope {
     }
 
     /// The parameters of `eth_sendTransaction`.
-    pub fn for_wallet(&self, from: Address) -> String {
+    pub(crate) fn for_wallet(&self, from: Address) -> String {
         let Self { chain_id, nonce, gas, gas_price, to, value, .. } = self;
         let transaction = json!({
             "from": from.to_string(),

@@ -5,12 +5,14 @@ use std::collections::BTreeMap;
 
 use client::Pending;
 use escrow::Time;
+use normalize::Forge;
 use serde::de::{DeserializeOwned, Error as _};
 use serde::{Deserialize, Deserializer};
 use serde_json::{Value, json};
 
 use super::error::{Error, Result};
 use super::journal::Journal;
+use crate::next_step::Closed;
 use crate::{format, input};
 
 const PAGE_SIZE: usize = 100;
@@ -261,8 +263,7 @@ impl<'a> Api<'a> {
     }
 
     pub(super) async fn pulls_closed_since(&self, since: Time) -> Result<Vec<Pull>> {
-        let path = "/pulls?state=closed&sort=updated&direction=desc";
-        self.list(path, REPOSITORY_PAGES, |pull: &Pull| pull.updated_at >= since).await
+        self.list(Closed::path(Forge::GitHub), REPOSITORY_PAGES, |pull: &Pull| pull.updated_at >= since).await
     }
 
     /// Gives the comment's id.

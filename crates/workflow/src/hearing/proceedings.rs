@@ -134,7 +134,7 @@ impl Proceedings {
     }
 
     /// The last moment for a seated juror's vote: when silence would cost the seat, or the hearing would close.
-    pub fn votes_until(&self, juror: Address) -> Option<Time> {
+    pub(super) fn votes_until(&self, juror: Address) -> Option<Time> {
         let replaced = self.record.next_draw().filter(|next| next.replaces.contains(&juror));
         let ruled = if let State::AwaitsAnswers { until, .. } = self.state { Some(until) } else { None };
         [replaced.map(|next| next.due_at), ruled, self.ends_at].into_iter().flatten().min()

@@ -23,17 +23,26 @@ pub struct Closed {
 }
 
 impl Closed {
+    /// Of the list, under a repository's place in the API. GitLab cannot list merged and closed ones together.
+    pub(crate) fn path(forge: Forge) -> &'static str {
+        match forge {
+            Forge::GitHub => "/pulls?state=closed&sort=updated&direction=desc",
+            Forge::GitLab => "/merge_requests?state=all&order_by=updated_at&sort=desc",
+            Forge::Codeberg => "/pulls?state=closed&sort=recentupdate",
+        }
+    }
+
     /// `None` if the forge gives no list.
     pub fn read(web: &mut impl Web, repository: &str) -> Option<Self> {
-        // Each page is the longest that the forge gives. GitLab cannot list merged and closed ones together.
-        let (path, page, number) = match Forge::of(repository) {
-            Forge::GitHub => ("pulls?state=closed&sort=updated&direction=desc&per_page", 100, "number"),
-            Forge::GitLab => ("merge_requests?state=all&order_by=updated_at&sort=desc&per_page", 100, "iid"),
-            Forge::Codeberg => ("pulls?state=closed&sort=recentupdate&limit", 50, "number"),
+        // The longest page that the forge gives.
+        let forge = Forge::of(repository);
+        let (size, page, number) = match forge {
+            Forge::GitHub => ("per_page", 100, "number"),
+            Forge::GitLab => ("per_page", 100, "iid"),
+            Forge::Codeberg => ("limit", 50, "number"),
         };
-        let reply = web
-            .get(&format!("{}/{path}={page}", repository_api_url(repository)))
-            .filter(|it| it.status == 200)?;
+        let url = format!("{}{}&{size}={page}", repository_api_url(repository), Self::path(forge));
+        let reply = web.get(&url).filter(|it| it.status == 200)?;
         let list = Json::parse(str::from_utf8(&reply.body).ok()?).filter(|list| list.is_array())?;
         let closed = list.items().filter(|pull| !matches!(&*pull.text_at("state"), "opened" | "locked"));
         let numbers: BTreeSet<u64> = closed.map(|pull| pull.get(number).number()).collect::<Option<_>>()?;

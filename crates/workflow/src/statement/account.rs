@@ -1,6 +1,6 @@
 //! One account's part of the ledger, for a period or a repository.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
 use alloy_primitives::Address;
 use escrow::read::LedgerRow;
@@ -71,11 +71,6 @@ impl Statement {
 
     pub fn is_empty(&self) -> bool {
         self.rows.is_empty()
-    }
-
-    /// Every case in which the account's money moved, newest first.
-    pub fn case_ids(&self) -> Vec<CaseId> {
-        self.lines().filter_map(|line| line.case).collect::<BTreeSet<_>>().into_iter().rev().collect()
     }
 
     /// Those that are not zero.

@@ -71,7 +71,6 @@ fn the_signed_columns_add_up_to_each_accounts_change_of_balance() {
         let net = wallet + example.world.account(account).credit as i128;
         assert_eq!([sum(&own, "wallet_gen"), own.wallet()], [wallet; 2], "{account}");
         assert_eq!([sum(&own, "net_gen"), own.net()], [net; 2], "{account}");
-        assert_eq!(own.case_ids(), [1]);
     }
 }
 
