@@ -18,7 +18,7 @@ for name in reward cap monthly-cap label terms site badge contract network rpc a
   input=INPUT_$(tr 'a-z-' 'A-Z_' <<<"$name")
   [[ -z ${!input:-} ]] || flags+=("--$name=${!input}")
 done
-for name in key contract; do
+for name in key contract site; do
   input=INPUT_$(tr '[:lower:]' '[:upper:]' <<<"$name")
   [[ -n ${!input:-} ]] || fail "$name is not set."
 done

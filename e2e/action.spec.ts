@@ -505,6 +505,7 @@ test("a run that cannot fund fails with its reason and advertises nothing", asyn
   const labelled = project.label(7, "maintainer");
   for (const [inputs, reason] of [
     [{ INPUT_KEY: "" }, /key is not set/],
+    [{ INPUT_SITE: "" }, /site is not set/],
     [{ INPUT_SITE: "bounties.example" }, /--site.*https:/],
     [{ INPUT_RPC: "" }, /either network or rpc/],
     [{ INPUT_TOKEN: "expired" }, /401/],

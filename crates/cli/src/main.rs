@@ -98,7 +98,7 @@ enum Command {
     /// Measure a model on patches with known outcomes
     Judge(measure::Args),
     /// Run the sandbox, a local chain with the contract deployed
-    Node(node::Args),
+    Node(Box<node::Args>),
     /// Print a completion script for a shell
     Completions(completions::Args),
 }
@@ -134,7 +134,7 @@ async fn run(Cli { command, mut options, .. }: Cli, matches: &ArgMatches) -> any
         Command::Evidence(args) => evidence::run(args).await,
         Command::Normalize(args) => normalize::run(&args),
         Command::Judge(args) => measure::run(args).await,
-        Command::Node(args) => node::run(args).await,
+        Command::Node(args) => node::run(*args).await,
         Command::Completions(args) => completions::run(&args, Cli::command()),
     }
 }

@@ -44,6 +44,8 @@ pub(crate) struct Award {
     /// The entry's own number, which `show` lists, in place of LINK
     #[arg(long, short, value_name = "NUMBER", conflicts_with = "percent")]
     entry: Option<EntryName>,
+    #[command(flatten)]
+    forges: Box<Forges>,
 }
 
 #[derive(clap::Args)]
@@ -224,8 +226,10 @@ impl Award {
 
 pub(crate) async fn run(session: &Session, command: Command) -> Result<()> {
     let (mut operator, contract) = (Operator::of(session)?, session.contract().await?);
-    if let Command::Evaluate { forges, .. } | Command::Submit { forges, .. } | Command::Fund { forges, .. } =
-        &command
+    if let Command::Evaluate { forges, .. }
+    | Command::Submit { forges, .. }
+    | Command::Fund { forges, .. }
+    | Command::Award(Award { forges, .. }) = &command
     {
         operator = operator.reading(forges);
     }

@@ -6,12 +6,14 @@ use anyhow::Result;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use client::Scope;
 use escrow::Wei;
+use workflow::next_step::draws;
 use workflow::search::{Search, Sort, StatusChoice, worth};
 use workflow::{format, input};
 
 use crate::context::session::Session;
 use crate::context::summonses;
 use crate::render::case::layout::section;
+use crate::render::summonses::Heard;
 use crate::render::table::Table;
 use crate::render::{self, lineage, output, paint, text, view};
 
@@ -55,7 +57,13 @@ pub(crate) async fn run(session: &Session, args: Args) -> Result<()> {
     };
     let contract = session.contract().await?;
     let scope = if args.mine || args.needs_me { Scope::of(me) } else { Scope::Whole };
-    let (docket, line) = (session.docket_within(&contract, &scope).await?, contract.lineage().await?);
+    let (mut docket, line) = (session.docket_within(&contract, &scope).await?, contract.lineage().await?);
+    let waiting_for = me.filter(|_| args.needs_me);
+    // No row names the jurors whom a draw could seat.
+    let may_be_drawn = waiting_for.is_some_and(|me| summonses::is_on_roster(&docket, me));
+    if may_be_drawn {
+        docket = session.docket(&contract).await?;
+    }
     let note_line = || {
         lineage::note_earlier(&line, "the cases");
         lineage::warn(&line);
@@ -67,7 +75,7 @@ pub(crate) async fn run(session: &Session, args: Args) -> Result<()> {
         repository: args.repo.unwrap_or_default(),
         least: args.min_reward.unwrap_or(0),
         involving: me.filter(|_| args.mine),
-        waiting_for: me.filter(|_| args.needs_me),
+        waiting_for: waiting_for.filter(|_| !may_be_drawn),
         open_to: None,
         sort: args.sort,
         now,
@@ -80,11 +88,15 @@ pub(crate) async fn run(session: &Session, args: Args) -> Result<()> {
             Err(error) => note!("The open hearings could not be read. {}", text::line(&error.to_string())),
         }
     }
-    // A row still names a juror whose time to vote has run out.
-    let is_excused = |heard: &summonses::Heard| {
-        heard.summonses.is_empty() && me.is_some_and(|me| heard.case.jurors.contains(&me))
-    };
-    rows.retain(|row| !args.needs_me || !heard.get(&row.id).is_some_and(is_excused));
+    if let Some(me) = waiting_for {
+        rows.retain(|row| match heard.get(&row.id) {
+            // A row still names a juror whose time to vote has run out.
+            Some(Heard { case, summonses, now }) if case.jurors.contains(&me) => {
+                !summonses.is_empty() || !draws(case, *now).is_empty()
+            }
+            _ => row.needs(me, now),
+        });
+    }
     let matches = rows.len();
     match args.limit {
         None if !output::is_json() => rows.truncate(30),

@@ -7,10 +7,11 @@ use std::path::PathBuf;
 use alloy_primitives::Address;
 use anyhow::Context;
 use sandbox::native::{self, Options, Url};
-use sandbox::{Config, Model, NodeKind, WebPolicy};
+use sandbox::{Config, Model, NodeKind};
 use serde_json::json;
 use tokio::net::TcpListener;
 
+use crate::context::web::Forges;
 use crate::input::site;
 
 pub(crate) const MODEL_KEY: &str = "PROOFWORKS_MODEL_KEY";
@@ -29,17 +30,8 @@ pub(crate) struct Args {
     #[arg(long, value_name = "A,B,C", value_delimiter = ',', value_parser = normalize::parse_address)]
     jurors: Vec<Address>,
 
-    /// Send requests for api.github.com here instead, and those for GitHub's raw files to BASE/raw/
-    #[arg(long, value_name = "BASE", value_parser = site::read)]
-    github: Option<Url>,
-
-    /// Send requests for gitlab.com here instead
-    #[arg(long, value_name = "BASE", value_parser = site::read)]
-    gitlab: Option<Url>,
-
-    /// Send requests for codeberg.org here instead
-    #[arg(long, value_name = "BASE", value_parser = site::read)]
-    codeberg: Option<Url>,
+    #[command(flatten)]
+    forges: Forges,
 
     /// An OpenAI-compatible server to judge with; its key goes in PROOFWORKS_MODEL_KEY [default: the offline checker]
     #[arg(long, value_name = "URL", requires = "model")]
@@ -82,14 +74,12 @@ pub(crate) async fn run(args: Args) -> anyhow::Result<()> {
     let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, args.port))
         .await
         .with_context(|| format!("port {} cannot be used; choose another with --port", args.port))?;
-    let [github, gitlab, codeberg] =
-        [args.github, args.gitlab, args.codeberg].map(|url| url.map(String::from));
     let config = Config {
         kind: args.kind,
         jurors: args.jurors,
         samples: args.samples,
         discard: false,
-        web: WebPolicy { github, gitlab, codeberg, allow_private: args.allow_private_web },
+        web: args.forges.policy(args.allow_private_web),
         finality_ms: args.finality_ms,
         no_rate_limits: args.no_rate_limits,
     };

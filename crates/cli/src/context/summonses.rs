@@ -3,14 +3,13 @@
 use std::collections::BTreeMap;
 
 use client::{Address, Contract, Docket};
-use escrow::{CaseFile, CaseId, Summary, Time};
-use workflow::hearing::{Summons, may_await_answer, may_hold_ballot, may_need_draw, summonses};
+use escrow::{CaseId, Summary};
+use workflow::hearing::{may_await_answer, may_hold_ballot, may_need_draw, summonses};
 
-/// A case with a hearing that may concern the account.
-pub(crate) struct Heard {
-    pub(crate) case: CaseFile,
-    pub(crate) summonses: Vec<Summons>,
-    pub(crate) now: Time,
+use crate::render::summonses::Heard;
+
+pub(crate) fn is_on_roster(docket: &Docket, account: Address) -> bool {
+    docket.overview().is_some_and(|it| it.registry.roster.contains(&account))
 }
 
 pub(crate) async fn read<'a>(
@@ -19,8 +18,7 @@ pub(crate) async fn read<'a>(
     rows: impl IntoIterator<Item = &'a Summary>,
     me: Address,
 ) -> client::Result<BTreeMap<CaseId, Heard>> {
-    let (now, is_on_roster) =
-        (docket.now(), docket.overview().is_some_and(|it| it.registry.roster.contains(&me)));
+    let (now, is_on_roster) = (docket.now(), is_on_roster(docket, me));
     let may_concern = |row: &&Summary| {
         may_hold_ballot(row, me, now)
             || may_await_answer(row, me, now)

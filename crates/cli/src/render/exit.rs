@@ -75,7 +75,10 @@ pub(crate) fn describe(error: &anyhow::Error) -> Value {
 pub(crate) fn report(error: &anyhow::Error) -> ExitCode {
     progress::clear();
     let code = refusal_code(error).filter(|code| !code.is_empty()).map(|code| format!(" [{code}]"));
-    let message = text::line(&format!("{error:#}{}", code.unwrap_or_default()));
+    // The contract's sentence serves every front end, so it names no flag.
+    let lacks_milestone = refusal_code(error) == Some(Refusal::MilestoneIndexRequired.code());
+    let flag = if lacks_milestone { " Add -m and its number." } else { "" };
+    let message = text::line(&format!("{error:#}{flag}{}", code.unwrap_or_default()));
     note!("{} {message}", style("error:").for_stderr().red().bold());
     if output::is_json() {
         output::json(&json!({ "error": describe(error) })).ok();

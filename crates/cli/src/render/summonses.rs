@@ -1,14 +1,21 @@
 //! What hearings ask of the account, as lines and as JSON.
 
-use escrow::{Offer, Summary, Time};
+use escrow::{CaseFile, Offer, Summary, Time};
 use serde_json::{Value, json};
 use workflow::format::utc;
+use workflow::hearing::Summons;
 use workflow::next_step::draws;
 use workflow::{json, wording};
 
 use super::case::offers::command;
 use super::view;
-use crate::context::summonses::Heard;
+
+/// A case with a hearing that may concern the account.
+pub(crate) struct Heard {
+    pub(crate) case: CaseFile,
+    pub(crate) summonses: Vec<Summons>,
+    pub(crate) now: Time,
+}
 
 /// A line for each summons and each draw that is due, with the command for it.
 pub(crate) fn lines(Heard { case, summonses, now }: &Heard) -> Vec<String> {

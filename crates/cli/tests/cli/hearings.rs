@@ -102,8 +102,12 @@ fn a_vote_makes_the_draw_and_a_keeper_replaces_the_silent() {
     assert_eq!(world.refusal(OTHER, "draw 1"), "DRAW_NOT_DUE");
     assert_eq!(world.refusal(ROSTER[0], "vote 1 100 --reason Early"), "JURORS_NOT_DRAWN");
     assert_eq!(world.text(OTHER, PASS), "");
+    assert_eq!(world.json(ROSTER[0], "list --needs-me"), json!([]));
     world.advance("25h");
-    assert!(world.text(ROSTER[0], "list").contains("proofworks draw 1"));
+    for list in ["list", "list --needs-me"] {
+        assert!(world.text(ROSTER[0], list).contains("proofworks draw 1"), "{list}");
+    }
+    assert_eq!(world.json(OTHER, "list --needs-me"), json!([]));
     assert!(world.text(ROSTER[0], "vote 1 100 --reason Yes --dry-run").contains("Draw jurors"));
     let first = world.run(ROSTER[0], "vote 1 100 --reason Yes --yes");
     let jurors = seated(&world);

@@ -166,6 +166,19 @@ fn a_keeper_carries_the_link_for_which_pay_is_held() {
     assert_eq!(world.json(WORKER, "account")["credit"], (10 * GEN).to_string());
 }
 
+#[test]
+fn an_award_reads_the_forge_to_carry_the_link_of_an_author_who_has_no_entry() {
+    let world = World::new();
+    let old = world.json(OTHER, "status")["contract"].as_str().unwrap().to_owned();
+    let pull = world.github.pull(5, "bob", None, "fixed()");
+    let text = world.text(WORKER, "link --text bob");
+    world.json(OTHER, &format!("link {}", world.github.gist("bob", &text, world.advance("1m"))));
+    succeed(&world, OTHER, &old);
+    world.open_on_repository("");
+    world.json(CREATOR, &format!("award 1 {pull} --github {}", world.github.server.url));
+    assert_eq!(world.json(WORKER, "account")["credit"], (10 * GEN).to_string());
+}
+
 #[tokio::test]
 async fn a_predecessor_that_is_not_there_is_refused_and_where_it_was_named_anyway_stops_nothing() {
     for kind in ["legacy-studio", "testnet"] {

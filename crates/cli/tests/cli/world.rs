@@ -87,11 +87,17 @@ impl World {
         let [gitlab, codeberg] = [Forge::GitLab, Forge::Codeberg].map(StandIn::start);
         let jurors = roster.iter().map(|juror| juror.address()).collect::<Vec<_>>().join(",");
         let line = format!(
-            "node --port 0 --github {} --gitlab {} --codeberg {} --jurors {jurors} {flags}",
-            github.server.url, gitlab.server.url, codeberg.server.url
+            "node --port 0 --github {} --codeberg {} --jurors {jurors} {flags}",
+            github.server.url, codeberg.server.url
         );
         let mut node = Running(
-            proofworks().args(words(&line)).stdout(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap(),
+            proofworks()
+                .args(words(&line))
+                .env("PROOFWORKS_GITLAB", &gitlab.server.url)
+                .stdout(Stdio::piped())
+                .stderr(Stdio::null())
+                .spawn()
+                .unwrap(),
         );
         let mut first = String::new();
         BufReader::new(node.0.stdout.as_mut().unwrap()).read_line(&mut first).unwrap();

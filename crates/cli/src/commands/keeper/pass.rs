@@ -32,6 +32,7 @@ pub(super) struct Pass<'a> {
     /// Only a transaction that is sent uses one up.
     actions_left: usize,
     is_beacon_down: bool,
+    has_found_work: bool,
 }
 
 impl<'a> Pass<'a> {
@@ -50,6 +51,7 @@ impl<'a> Pass<'a> {
             now: docket.now(),
             actions_left: max_actions,
             is_beacon_down: false,
+            has_found_work: false,
         }
     }
 
@@ -59,6 +61,9 @@ impl<'a> Pass<'a> {
         is_wanted: impl Fn(&Summary) -> bool,
     ) -> Result<()> {
         let ended = self.both_rounds(forges, is_wanted).await;
+        if self.is_dry_run() && ended.is_ok() && !self.has_found_work {
+            note!("Nothing is due.");
+        }
         ended.and(self.save())
     }
 
@@ -180,6 +185,7 @@ impl<'a> Pass<'a> {
 
     /// Whether a transaction went through.
     async fn attempt(&mut self, case: &CaseFile, job: Job) -> Result<bool> {
+        self.has_found_work = true;
         let needs_beacon = needs_beacon(case, &job);
         if needs_beacon && self.is_beacon_down {
             return Ok(false);

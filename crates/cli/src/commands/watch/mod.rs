@@ -16,8 +16,9 @@ use workflow::{format, input};
 use self::endpoint::Endpoint;
 use self::webhook::{Posted, Webhook};
 use crate::context::session::Session;
-use crate::context::summonses::{self, Heard};
+use crate::context::summonses;
 use crate::render::exit::Exit;
+use crate::render::summonses::Heard;
 use crate::render::{self, output, paint, text};
 
 /// Slack takes one message a second.
