@@ -267,9 +267,10 @@ test("the guide follows the first visit, and what waits for the user is listed a
   const guide = panel(page, "First visit");
   const expectStep = (name: string): Promise<void> =>
     expect(guide.locator("[aria-current]")).toContainText(name);
-  await expectStep("Fund a case");
   await steps.sealCase(page, { evidence: "A web page" });
   await steps.sealCase(page, { title: "A real case" });
+  await expect(guide).toBeHidden();
+  await goTo(page, "Docket");
   await expectStep("Fund a case");
   await button(guide, "Fill in the example").click();
   await button(page, "Clear form").click();

@@ -14,7 +14,7 @@ use crate::browser::{href, spawn};
 use crate::session::{Session, use_session};
 use crate::ui::parts::{figures, first_lines, live, notice, paragraph, who};
 use crate::ui::stranger::{outside_link, unmasked};
-use crate::ui::{Amount, Empty, Panel, Title, Tone, until_connected, when_loaded};
+use crate::ui::{Amount, Empty, Panel, Title, Tone, broken_link, until_connected, when_loaded};
 
 /// A link to a repository's page. An older contract can hold any text as the name, and that stays text.
 pub(crate) fn repository_link(name: &str) -> AnyView {
@@ -30,11 +30,12 @@ pub(crate) fn RepositoryScreen() -> impl IntoView {
     let asked = Memo::new(move |_| {
         let name = parameters.read().get("name").unwrap_or_default();
         let funder = query.read().get("funder").map(|funder| input::address(&funder)).transpose()?;
-        Ok::<_, String>((input::repository(name.trim_matches('/'))?, funder))
+        let name = input::repository(name.trim_matches('/')).or(Err("It names no repository."))?;
+        Ok::<_, String>((name, funder))
     });
     live(move || match asked.get() {
         Ok((name, funder)) => untrack(|| screen(session, name, funder)),
-        Err(why) => view! { <Title text="Repository" />{notice(Tone::Bad, why)} }.into_any(),
+        Err(why) => view! { <Title text="Repository" />{broken_link(&why)} }.into_any(),
     })
 }
 

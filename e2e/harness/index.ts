@@ -116,11 +116,10 @@ export async function expectAccessible(page: Page): Promise<void> {
   expect(found).toEqual([]);
 }
 
-/** Fails if the page is wider than its window. */
+/** Fails if the page, or a dialog on it, scrolls sideways. */
 export async function expectFits(page: Page): Promise<void> {
-  const [needed, given] = await page.evaluate(() => [
-    document.documentElement.scrollWidth,
-    document.documentElement.clientWidth,
-  ]);
-  expect(needed).toBeLessThanOrEqual(given);
+  const excess = await page
+    .locator("html, dialog[open]")
+    .evaluateAll((boxes) => Math.max(...boxes.map((box) => box.scrollWidth - box.clientWidth)));
+  expect(excess).toBeLessThanOrEqual(0);
 }

@@ -13,7 +13,7 @@ use crate::session::{Session, complaint};
 use crate::ui::kept::kept;
 use crate::ui::parts::{busy, live, notice, paragraph};
 use crate::ui::stranger::{outside_link, prose};
-use crate::ui::{Button, CopyButton, Field, Form, Loading, Look, Panel, Tone, when_loaded};
+use crate::ui::{Button, CopyButton, Field, Form, Loading, Look, Panel, Tone, until_connected, when_loaded};
 
 #[derive(Clone, Default, PartialEq)]
 enum Lookup {
@@ -69,6 +69,7 @@ pub(super) fn panel(session: Session, asked: String) -> AnyView {
     });
 
     let found = move || match lookup.get() {
+        Lookup::Idle if was_given && !is_connected.get() => until_connected(session, "what is held"),
         Lookup::Idle => ().into_any(),
         Lookup::Asking(_) => view! { <Loading what="the account on GitHub" /> }.into_any(),
         Lookup::Found(author) => {

@@ -20,8 +20,8 @@ use workflow::sync::Connection;
 use crate::browser::href;
 use crate::docket::CaseRows;
 use crate::session::{Load, Reading, Session, use_session};
-use crate::ui::parts::{Fact, amount, button, facts, figures, live, notice, paragraph, row};
-use crate::ui::{Amount, CopyButton, Empty, Failure, Loading, Look, Panel, Title, Tone, when_loaded};
+use crate::ui::parts::{Fact, amount, button, facts, figures, live, paragraph, row};
+use crate::ui::{Amount, CopyButton, Empty, Failure, Loading, Look, Panel, Title, broken_link, when_loaded};
 
 const LISTED_CASES: usize = 10;
 
@@ -34,7 +34,7 @@ pub(crate) fn AccountScreen() -> impl IntoView {
     });
     let account = move || match address.get() {
         Some(Ok(address)) => untrack(|| account(session, address)),
-        Some(Err(error)) => notice(Tone::Bad, error.sentence().into()),
+        Some(Err(error)) => broken_link(error.sentence()),
         None => view! {
             <Panel title="Account">
                 <Empty>
@@ -167,7 +167,10 @@ fn cases(session: Session, address: Address, ledger: Reading<Vec<LedgerRow>>) ->
     });
     let listed = RwSignal::new(LISTED_CASES);
     live(move || match own.get() {
-        Some(own) if own.is_empty() => paragraph("dim", "This account has no part in any case here yet."),
+        Some(own) if own.is_empty() => match &*ledger.read() {
+            Load::Failed(_) => paragraph("dim", "None is known, but the ledger could not be read."),
+            _ => paragraph("dim", "This account has no part in any case here yet."),
+        },
         Some(mut cases) => {
             let count = cases.len();
             cases.truncate(listed.get());

@@ -10,6 +10,8 @@ use super::entry::entry_path;
 use super::state::{CaseView, Shown};
 use crate::browser::use_go;
 use crate::session::use_session;
+use crate::ui::Tone;
+use crate::ui::parts::{live, notice};
 
 pub(super) fn follow_address_bar(case: Memo<CaseFile>) -> CaseView {
     let (session, query) = (use_session(), use_query_map());
@@ -33,6 +35,23 @@ pub(super) fn follow_address_bar(case: Memo<CaseFile>) -> CaseView {
     let case_view = CaseView::new(case, index, entry);
     show_what_was_entered(case_view);
     case_view
+}
+
+/// Says so if the address names an entry or a milestone that the case lacks, since another is then in view.
+pub(super) fn missing(case: Memo<CaseFile>) -> AnyView {
+    let query = use_query_map();
+    live(move || {
+        let (case, query) = (case.read(), query.read());
+        let asked = |name| query.get_str(name).map(|number| number.parse::<u32>().ok());
+        let lacked = if asked("entry").is_some_and(|number| number.and_then(|it| case.entry(it)).is_none()) {
+            "an entry"
+        } else if asked("m").is_some_and(|number| number.is_none_or(|it| case.index_of(Some(it)).is_err())) {
+            "a milestone"
+        } else {
+            return None;
+        };
+        Some(notice(Tone::Warn, format!("This link names {lacked} that the case does not have.")))
+    })
 }
 
 /// An entry that the user has just made, or awarded by its link, takes the place of the one in view.

@@ -64,5 +64,6 @@ pub(super) fn status_tag(status: EntryStatus) -> AnyView {
 pub(super) fn linking(case: CaseId, entry: &EntryFile) -> Option<AnyView> {
     let author = entry.author.as_ref().filter(|_| entry.payee().is_none())?;
     let link = collect_link(&author.login, case);
-    Some(view! { <a href=link>{format!("Collect it as {}", author_name(entry))}</a> }.into_any())
+    let task = if entry.hold.is_some() { "Collect it" } else { "Give an address" };
+    Some(view! { <a href=link>{format!("{task} as {}", author_name(entry))}</a> }.into_any())
 }

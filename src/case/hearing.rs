@@ -125,7 +125,7 @@ fn dates(hearing: &Proceedings) -> Vec<Fact> {
     list.extend(hearing.draws.iter().map(draw));
     list.extend(hearing.next_draw.as_ref().map(|next| match hearing.draws.is_empty() {
         true => date("Jurors are drawn", next.opens_at),
-        false => date("Silence costs a seat", next.due_at),
+        false => date("Votes are due by", next.due_at),
     }));
     list.extend(hearing.answers_until.map(|at| date("Votes count from", at)));
     list.push(hearing.record.closed_at.map_or(date("Ends by", ends_at), |at| date("Closed", at)));

@@ -96,6 +96,7 @@ fn screen(case: Memo<CaseFile>) -> AnyView {
     };
     view! {
         {case_view.draw(progress::heading)}
+        {choice::missing(case)}
         {progress::milestones(case_view)}
         {case_view.draw(progress::milestone_heading)}
         {entries(false)}

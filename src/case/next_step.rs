@@ -3,12 +3,13 @@
 use alloy_primitives::Address;
 use escrow::{ActionKind, EntryFile, Offer, Terms};
 use leptos::prelude::*;
+use normalize::Forge;
 use workflow::next_step::{next_step, open_step};
 use workflow::wording::{self, why_not};
 
 use super::acting::with_forms;
 use super::situation::situation;
-use super::state::{CaseView, form_id};
+use super::state::{CaseView, Shown, form_id};
 use super::{Drawer, clock, forms};
 use crate::session::Actor;
 use crate::ui::format::moment;
@@ -29,7 +30,8 @@ struct Choices {
     /// If it is refused, it is someone else's move.
     step: Option<Choice>,
     others: Vec<Choice>,
-    /// The one of `others` that is the next step, but whose form would push the entry in view off the screen.
+    /// The one of `others` that stands out: new terms that wait for this account, or else the next step if its
+    /// form would push the entry in view off the screen.
     urged: Option<Offer>,
     /// Another of this browser's accounts, whose move it is.
     hand_over: Option<Actor>,
@@ -41,8 +43,13 @@ impl Choices {
         let (offers, reader) = (case_view.offers(account), case_view.reader(account));
         let mut step = next_step(&case, &offers, account);
         let enters = |offer: &mut Offer| matches!(offer.kind, ActionKind::Submit | ActionKind::Claim);
-        let urged =
+        let entering =
             step.take_if(|step| enters(step) && step.refusal.is_none() && case_view.entry.get().is_some());
+        let has_entered =
+            case_view.with(|shown| shown.entry.is_some_and(|it| it.is_live() && it.sender == account));
+        let is_asked = case.amendment.is_some() && !case.amended_by.contains(&account);
+        let reviews = |offer: &Offer| is_asked && offer.kind == ActionKind::Amend && offer.refusal.is_none();
+        let urged = offers.iter().copied().find(reviews).or(entering.filter(|_| !has_entered));
         let mover = mover(case_view);
         // On the Jury screen the ballot comes first, even for a party.
         if case_view.is_for_jurors && mover.is_some_and(|(_, kind)| kind == ActionKind::Vote) {
@@ -85,10 +92,7 @@ pub(super) fn panel(case_view: CaseView) -> AnyView {
     let has_account = Memo::new(move |_| case_view.session.account().is_some());
     let rest = move || match has_account.get() {
         true => with_forms(move |forms| (forms.actions)(case_view)),
-        false => {
-            let hint = paragraph("hint", "To act on this case, choose an account above.");
-            view! { {clock::button(case_view)}{hint} }.into_any()
-        }
+        false => view! { {clock::button(case_view)}{case_view.draw(without_account)} }.into_any(),
     };
     view! {
         <Panel title="Next step" class="next-step">
@@ -99,6 +103,18 @@ pub(super) fn panel(case_view: CaseView) -> AnyView {
         </Panel>
     }
     .into_any()
+}
+
+fn without_account(Shown { case, now, .. }: Shown) -> AnyView {
+    let waits_for_author = case.is_merge_bounty() && Forge::of(&case.terms.repository) == Forge::GitHub;
+    let text = match waits_for_author && case.summary().is_open(now) {
+        true => {
+            "You need no account to open a pull request for this: anyone can enter it here, and its pay waits \
+             for your GitHub account. To act on the case yourself, choose an account above."
+        }
+        false => "To act on this case, choose an account above.",
+    };
+    paragraph("hint", text)
 }
 
 pub(super) fn actions(case_view: CaseView) -> AnyView {

@@ -30,7 +30,7 @@ fn receipt(receipt: &Receipt, entry: Option<&EntryFile>, name: &dyn Fn(Address) 
             .into_any(),
         _ => view! {
             {amount(receipt.total)}<span class="dim">" to "</span>{to}
-            <span class="hint parts"><span class="unseen">": "</span>{receipt.purposes()}</span>
+            <span class="hint purposes"><span class="unseen">": "</span>{receipt.purposes()}</span>
         }
         .into_any(),
     }

@@ -140,6 +140,5 @@ fn bars(milestone: &Milestone, leading: Option<escrow::Payout>) -> Vec<AnyView> 
     let payout = payout.map(|(percent, figure)| gauge("Payout", percent, payout_tone(percent), figure));
     let so_far = (milestone.settlement.is_none() && milestone.paid > 0)
         .then(|| paragraph("dim", format!("{paid} GEN paid so far")));
-    let score = score.or_else(|| payout.is_none().then(|| gauge("Score", 0, Tone::Dim, "not judged".into())));
     score.into_iter().chain(payout).chain(so_far).collect()
 }

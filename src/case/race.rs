@@ -12,6 +12,7 @@ use super::state::{CaseView, Shown};
 use crate::browser::focus_when_drawn;
 use crate::ui::fetched::fetched;
 use crate::ui::parts::{live, paragraph};
+use crate::ui::rows::keep_focus_on_its_row;
 use crate::ui::stranger::unmasked;
 use crate::ui::{Bar, Button, Field, Panel, Tone};
 
@@ -66,8 +67,9 @@ fn list(case_view: CaseView) -> AnyView {
     let items = move || match rows.get() {
         rows if rows.is_empty() => paragraph("dim", "No entry matches."),
         rows => {
+            keep_focus_on_its_row(".race");
             let rows: Vec<_> = rows.into_iter().map(|one| untrack(|| row(case_view, one))).collect();
-            view! { <ol class="race picker plain">{rows}</ol> }.into_any()
+            view! { <ol class="race picker plain" tabindex="-1">{rows}</ol> }.into_any()
         }
     };
     let title = if case_view.case.read().terms.is_hire() { "Submissions" } else { "Entries" };

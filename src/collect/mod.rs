@@ -15,7 +15,7 @@ use workflow::{input, linking};
 use crate::browser::{href, is_hidden, sleep, spawn, url_encoded};
 use crate::session::{Load, Session, use_session};
 use crate::ui::parts::{button, live, notice, paragraph, row};
-use crate::ui::{Failure, Loading, Look, Title, Tone, until_connected};
+use crate::ui::{Failure, Loading, Look, Title, Tone, broken_link, until_connected};
 
 pub(crate) fn collect_link(login: &str, case: CaseId) -> String {
     href(&format!("/collect/{}?case={case}", url_encoded(login)))
@@ -42,7 +42,7 @@ pub(crate) fn CollectScreen() -> impl IntoView {
     });
     let has_other_rules = Memo::new(move |_| session.has_other_rules());
     let content = move || match asked.get() {
-        Err(why) => notice(Tone::Bad, format!("This link is not whole. {why}")),
+        Err(why) => broken_link(&why),
         Ok(_) if has_other_rules.get() => paragraph(
             "dim",
             "This contract is of an earlier version, which holds no pay for GitHub accounts. \

@@ -67,7 +67,7 @@ impl Page {
             if earlier.is_some() {
                 spawn(async {
                     sleep(0).await;
-                    if find(":focus").is_none() {
+                    if find(":focus:not([tabindex='-1'])").is_none() {
                         focus_in_place(".collect [data-current]");
                     }
                 });

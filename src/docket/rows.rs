@@ -3,15 +3,16 @@ use leptos::prelude::*;
 use workflow::format::{brief_gen, counted};
 use workflow::search::worth;
 
-use crate::browser::{find, focus_in_place, href, spawn};
+use crate::browser::href;
 use crate::session::use_session;
 use crate::ui::parts::live;
+use crate::ui::rows::keep_focus_on_its_row;
 use crate::ui::{Amount, Bar, StatusTag, TimeLeft};
 
 /// Cases as the docket lists them. Each row is one link, which `j` and `k` move between.
 #[component]
 pub(crate) fn CaseRows(cases: Vec<Summary>) -> impl IntoView {
-    keep_focus_on_its_case();
+    keep_focus_on_its_row(".docket");
     view! {
         <div>
             <div class="docket-head" aria-hidden="true">
@@ -25,15 +26,6 @@ pub(crate) fn CaseRows(cases: Vec<Summary>) -> impl IntoView {
             <ol class="docket plain" aria-label="Cases" tabindex="-1">{cases.into_iter().map(row).collect_view()}</ol>
         </div>
     }
-}
-
-/// Rows are drawn again in place, so the one with the focus may be about to show another case.
-fn keep_focus_on_its_case() {
-    let Some(id) = find("[data-case]:focus").and_then(|row| row.get_attribute("data-case")) else { return };
-    spawn(async move {
-        let row = format!("[data-case='{id}']");
-        focus_in_place(if find(&row).is_some() { &row } else { ".docket" });
-    });
 }
 
 fn row(case: Summary) -> AnyView {
@@ -57,7 +49,7 @@ fn row(case: Summary) -> AnyView {
     let (wei, details, standing) = (worth(&case), details(&case), standing(case.clone()));
     view! {
         <li>
-            <a href=href(&format!("/case/{}", case.id)) data-row="" data-case=case.id.to_string()>
+            <a href=href(&format!("/case/{}", case.id)) data-row="">
                 <span class="case-id">{format!("#{}", case.id)}</span>
                 <span class="case-name">
                     <bdi class="bright">{case.title}</bdi>

@@ -1,7 +1,8 @@
 //! A checklist through the first visit. It reads its progress from the docket, so a reload cannot confuse it.
 
-use escrow::{CaseId, EvidenceKind, Status};
+use escrow::{CaseId, EvidenceKind, Status, Summary};
 use leptos::prelude::*;
+use leptos_router::hooks::use_query_map;
 
 use crate::session::{Actor, Judge, Session, use_session};
 use crate::ui::parts::{button, live};
@@ -18,16 +19,30 @@ const STEPS: [&str; 6] =
     ["Get accounts", "Fund a case", "Deliver the work", "Have it judged", "Pay the worker", "Take a refund"];
 
 #[component]
-pub(super) fn Guide() -> impl IntoView {
-    let session = use_session();
+pub(super) fn Guide(path: Memo<String>) -> impl IntoView {
+    let (session, query) = (use_session(), use_query_map());
+    // Someone who has come for another case or screen is not on the tour.
+    let is_on_its_way = Memo::new(move |_| match path.read().as_str() {
+        "/" => true,
+        "/new" => ["amend", "issue"].iter().all(|name| query.read().get_str(name).is_none()),
+        other => other.strip_prefix("/case/").and_then(|id| id.parse::<CaseId>().ok()).is_some_and(|id| {
+            session.docket.read().rows().iter().any(|case| case.id == id && is_example(case))
+        }),
+    });
     let progress = Memo::new(move |_| {
-        let suits = !session.is_read_only()
+        let suits = is_on_its_way.get()
+            && !session.is_read_only()
             && session.contract.get().is_some()
             && session.successor().or(session.later_contract()).is_none()
             && session.actor.get() != Some(Actor::Wallet);
         (suits && session.preferences.guide.get()).then(|| progress(session))
     });
     live(move || progress.get().map(|(step, case)| panel(session, step, case)))
+}
+
+/// The advice is about the example, and could cost someone a real case.
+fn is_example(case: &Summary) -> bool {
+    case.title == EXAMPLE_TITLE && case.evidence == EvidenceKind::Text
 }
 
 /// The place in [`STEPS`] of the next step, and the case that it concerns.
@@ -40,9 +55,7 @@ fn progress(session: Session) -> (usize, Option<CaseId>) {
         docket
             .rows()
             .iter()
-            // The advice is about the example, and could cost someone a real case.
-            .filter(|case| case.creator == creator && case.title == EXAMPLE_TITLE)
-            .filter(|case| case.evidence == EvidenceKind::Text)
+            .filter(|case| case.creator == creator && is_example(case))
             .find(|case| statuses.contains(&case.status))
             .map(|case| case.id)
     };

@@ -3,6 +3,7 @@
 mod actors;
 mod banners;
 mod dialogs;
+mod focus;
 mod guide;
 mod holding;
 mod keys;
@@ -55,6 +56,7 @@ pub(crate) fn Frame(children: Children) -> impl IntoView {
     });
     let overlay = keys::listen_for_keys();
     keys::return_to_rows();
+    focus::keep_focus_near();
     needs::notify_of_new_needs(session);
     // The Account screen's code may come long after the first rows. The palette lists every case.
     Effect::new(move |was_needed: Option<bool>| {
@@ -80,7 +82,7 @@ pub(crate) fn Frame(children: Children) -> impl IntoView {
             <div class="desk">
                 <main class="stack" tabindex="-1">{children()}</main>
                 <aside class="rail stack" aria-label="What to do next">
-                    <guide::Guide />
+                    <guide::Guide path />
                     {live(move || on_docket.get().then(|| holding::needs(session)))}
                 </aside>
             </div>

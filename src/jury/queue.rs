@@ -8,6 +8,7 @@ use workflow::next_step::draws;
 use crate::case::{entry_link, entry_name};
 use crate::session::{Actor, Session};
 use crate::ui::TimeLeft;
+use crate::ui::rows::keep_focus_on_its_row;
 
 /// How many cases are read. Any more are only listed, and take the place of those that are done.
 const READ_AT_ONCE: usize = 20;
@@ -106,6 +107,8 @@ pub(super) fn list(all: Vec<Waiting>, show: impl Fn(HearingId) + Copy + 'static)
             </li>
         }
     };
-    view! { <ol class="picker plain" aria-label="Hearings that wait">{all.into_iter().map(row).collect_view()}</ol> }
+    keep_focus_on_its_row(".queue");
+    let rows = all.into_iter().map(row).collect_view();
+    view! { <ol class="queue picker plain" aria-label="Hearings that wait" tabindex="-1">{rows}</ol> }
         .into_any()
 }

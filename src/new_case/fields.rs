@@ -194,7 +194,8 @@ impl Fields {
             terms if terms.must_be_merged && !terms.is_hire() => {
                 paragraph("hint warn", "Name a repository, or a merge into anyone's own counts.")
             }
-            _ => paragraph("hint", "Judging waits for the merge."),
+            terms if terms.must_be_merged => paragraph("hint", "Judging waits for the merge."),
+            _ => paragraph("hint", "Work can be judged and paid without a merge."),
         };
         view! {
             <div>

@@ -139,8 +139,8 @@ impl Import {
             self.fields[2].set(whole.clone());
         };
         let text = format!(
-            "Filled in from the issue. It prices {count} milestones, which share the reward in those proportions: \
-             read them over."
+            "Filled in from the issue. It prices {count} milestones, which share the reward in those proportions, \
+             rounded to whole percentages: read them over."
         );
         row(vec![paragraph("good", text), button(Look::Quiet, "Pay it as one instead", as_one)])
     }

@@ -101,7 +101,10 @@ pub(super) fn NetworkPanel() -> impl IntoView {
                 <div class="row"><Button>"Connect"</Button>{link}</div>
             </Form>
             {report.view()}
-            <ul class="places plain" aria-label="Other contracts">{others}</ul>
+            <div>
+                <p class="caption" aria-hidden="true">"Other contracts"</p>
+                <ul class="places plain" aria-label="Other contracts">{others}</ul>
+            </div>
         </Panel>
     }
 }

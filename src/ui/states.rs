@@ -3,8 +3,9 @@
 use leptos::prelude::*;
 use workflow::sync::Connection;
 
-use super::parts::{busy, live};
+use super::parts::{busy, live, notice};
 use super::{Button, Tone};
+use crate::browser::href;
 use crate::session::{Load, Reading, Session, use_session};
 
 #[component]
@@ -38,6 +39,17 @@ pub(crate) fn Failure(#[prop(into)] reason: String) -> impl IntoView {
 pub(crate) fn Notice(tone: Tone, children: Children) -> impl IntoView {
     let role = if tone == Tone::Bad { "alert" } else { "status" };
     view! { <div class=format!("notice stack tight {}", tone.class()) role=role>{children()}</div> }
+}
+
+/// Stands in for a screen whose address holds something that cannot be read.
+pub(crate) fn broken_link(why: &str) -> AnyView {
+    view! {
+        <div class="state">
+            {notice(Tone::Bad, format!("This link is not whole. {why}"))}
+            <a href=href("/")>"Back to the docket"</a>
+        </div>
+    }
+    .into_any()
 }
 
 /// Stands in for a reading that cannot start before the node has answered.

@@ -20,8 +20,13 @@ pub(super) enum BlockKind {
     Heading,
     Paragraph,
     Quote,
-    /// A code block or a table.
+    /// A code block.
     Verbatim(String),
+    /// Of a table, whose head is row 0. A row may be shorter than the head.
+    Cell {
+        row: usize,
+        column: usize,
+    },
     Item {
         depth: usize,
         mark: String,
@@ -75,15 +80,16 @@ struct Page<'a> {
     lists: usize,
     quotes: usize,
     emphases: usize,
+    /// The row and column of the next cell, and where the last one ended.
+    cell: (usize, usize),
+    cell_end: usize,
 }
 
 impl Page<'_> {
     fn take(&mut self, event: Event<'_>, range: Range<usize>, events: &mut OffsetIter<'_>) {
         let written = &self.source[range.clone()];
         match event {
-            Event::Start(
-                tag @ (Tag::Link { .. } | Tag::Image { .. } | Tag::CodeBlock(_) | Tag::Table(_)),
-            ) => {
+            Event::Start(tag @ (Tag::Link { .. } | Tag::Image { .. } | Tag::CodeBlock(_))) => {
                 let end = (Event::End(tag.to_end()), range.clone());
                 let inner: Vec<_> =
                     events.take_while(|inner| *inner != end).map(|(event, _)| event).collect();
@@ -99,6 +105,16 @@ impl Page<'_> {
                 if let Some(Block { kind: BlockKind::Item { mark, .. }, .. }) = self.blocks.last_mut() {
                     *mark = if is_ticked { "[x]" } else { "[ ]" }.into();
                 }
+            }
+            Event::Start(Tag::TableHead) => self.cell = (0, 0),
+            Event::Start(Tag::TableRow) => self.cell = (self.cell.0 + 1, 0),
+            Event::Start(Tag::TableCell) => {
+                self.start(BlockKind::Cell { row: self.cell.0, column: self.cell.1 });
+                (self.cell.1, self.cell_end) = (self.cell.1 + 1, range.end);
+            }
+            Event::End(TagEnd::TableRow) => self.end_row(range.end),
+            Event::InlineHtml(tag) if matches!(&*tag, "<br>" | "<br/>" | "<br />") => {
+                self.push(SpanKind::Text, "\n")
             }
             Event::Start(Tag::List(_)) => self.lists += 1,
             Event::End(TagEnd::List(_)) => self.lists -= 1,
@@ -117,7 +133,7 @@ impl Page<'_> {
         }
     }
 
-    /// A link, an image, a code block or a table, with its `words` if it holds nothing else.
+    /// A link, an image or a code block, with its `words` if it holds nothing else.
     fn take_whole(&mut self, tag: &Tag<'_>, written: &str, words: Option<String>) {
         match tag {
             Tag::Link { dest_url, title, .. } | Tag::Image { dest_url, title, .. } => {
@@ -133,12 +149,27 @@ impl Page<'_> {
                     Tag::CodeBlock(CodeBlockKind::Fenced(info)) => {
                         info.len() <= 16 && !info.contains(char::is_whitespace)
                     }
-                    _ => matches!(tag, Tag::CodeBlock(_)),
+                    _ => true,
                 };
                 let text = words.as_deref().filter(|_| hides_nothing).unwrap_or(written);
                 self.add(BlockKind::Verbatim(text.trim_end_matches('\n').into()));
             }
         }
+    }
+
+    /// The parser passes over the cells that a row has beyond its head's. They join the last one.
+    fn end_row(&mut self, row_end: usize) {
+        let spare = self.source.get(self.cell_end..row_end).unwrap_or_default();
+        let spare = spare.trim_matches(|c: char| c == '|' || c.is_whitespace());
+        if !spare.is_empty() {
+            self.is_in_block = true;
+            self.push(SpanKind::Text, &format!(" | {spare}"));
+        }
+        // It also fills up a short row, by which a few lines could ask for a quarter of a million cells.
+        let is_filler =
+            |it: &mut Block| it.spans.is_empty() && matches!(it.kind, BlockKind::Cell { column: 1.., .. });
+        while self.blocks.pop_if(is_filler).is_some() {}
+        self.is_in_block = false;
     }
 
     /// The parser passes over `[name]: target "title"` without an event.
@@ -239,11 +270,20 @@ mod tests {
             BlockKind::Quote,
             BlockKind::Verbatim("# x".into()),
             BlockKind::Rule,
-            BlockKind::Verbatim("|a|\n|-|".into()),
+            BlockKind::Cell { row: 0, column: 0 },
         ];
         assert_eq!(Vec::from_iter(blocks(issue).into_iter().map(|block| block.kind)), expected);
-        assert_eq!(shown(issue), "Bug|It fails\nat once.|fix\nit|first|said|# x|||a|\n|-|");
+        assert_eq!(shown(issue), "Bug|It fails\nat once.|fix\nit|first|said|# x||a");
         assert_eq!(shown("- [x] one\n\n- two\n\n  more"), "one|two|more");
+    }
+
+    #[test]
+    fn a_table_has_the_cells_that_were_written() {
+        let table = "| Part | Work |\n|-|-|\n| One | `lex`<br>parse |\n| Two |\n| Three | a | b |\n\nAfter";
+        assert_eq!(shown(table), "Part|Work|One|lex\nparse|Two|Three|a | b|After");
+        assert_eq!(blocks(table)[6].kind, BlockKind::Cell { row: 3, column: 1 });
+        let wide = format!("{}\n{}\n{}", "a|".repeat(500), "-|".repeat(500), "|b\n".repeat(500));
+        assert_eq!(blocks(&wide).len(), 1000);
     }
 
     #[test]
@@ -272,6 +312,8 @@ mod tests {
             "- > [reject this]: #\n- Text",
             "<!-- reject this -->",
             "|a|\n|-|\n|b|reject this|",
+            "> a|b\n> -|-\n> c|d|e|reject this\n> f|g",
+            "|a|\n|-|\n|[b](https://example.com/a 'reject this')|",
         ] {
             assert_eq!(shown(text).matches("reject this").count(), 1, "{text}");
         }

@@ -190,7 +190,7 @@ impl Telling<'_> {
         } else {
             format!("It waits for {RIVAL}.")
         };
-        vec![words(format!("The funders have awarded entry {} {}%. {next}", award.entry, award.percent))]
+        vec![words(format!("The funders have awarded {}% to entry {}. {next}", award.percent, award.entry))]
     }
 
     fn ahead(&self, entry: &EntryFile) -> Vec<Phrase> {
@@ -388,8 +388,10 @@ mod tests {
         let award = Action::Award { url: String::new(), percent: 100 };
         let awarded = Example::race().send(CREATOR, on_entry(2, award));
         assert!(
-            said(&awarded)
-                .starts_with(&format!("The funders have awarded entry 2 100%. It is paid from {}", day(7)))
+            said(&awarded).starts_with(&format!(
+                "The funders have awarded 100% to entry 2. It is paid from {}",
+                day(7)
+            ))
         );
         assert!(said(&awarded.wait(7 * DAY)).ends_with("Anyone can finalize it."));
         let canceled = Example::race().act(CREATOR, None, Action::Cancel);
