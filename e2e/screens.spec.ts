@@ -3,7 +3,7 @@
 import type { Page } from "@playwright/test";
 import { fundIssue, REPO } from "./bounties.ts";
 import { FUNDER } from "./cases.ts";
-import { arriveAt, linkTo, startOn } from "./frame.ts";
+import { linkTo, startOn } from "./frame.ts";
 import { deploySuccessor, GEN, write } from "./harness/escrow.ts";
 import { expect, expectAccessible, expectFits, test } from "./harness/index.ts";
 import { expectFocusShown, press, tabTo, type } from "./keyboard.ts";
@@ -139,7 +139,8 @@ test("jurors are drawn and vote, and a successor leads back to their contract", 
   await settled(page);
   await expectFocusShown(page);
 
-  await arriveAt(page, { ...node, contract: await deploySuccessor(node) });
+  await page.goto(linkTo({ ...node, contract: await deploySuccessor(node) }));
+  await press(button(page, "Trust this link"));
   await menu(page, "Account");
   await tabTo(panel(page, "Earlier contracts").getByRole("link"));
   await expectUsable(page);
