@@ -20,5 +20,6 @@ mod outside;
 mod pulls;
 mod races;
 mod rehiring;
+mod setting_aside;
 mod storage;
 mod succession;
