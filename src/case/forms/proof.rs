@@ -85,12 +85,12 @@ pub(super) fn form(form: ActionForm) -> AnyView {
     };
     let several = match case.terms.takes_only_pulls(index) {
         _ if !is_delivery => "",
-        true => " For several, give up to 10, one to a line.",
+        true => "For several, give up to 10, one to a line. ",
         false => {
-            " Up to 10 links, one to a line, are judged together: pull requests, commits, files, folders and pages."
+            "Up to 10 links, one to a line, are judged together: pull requests, commits, files, folders and pages. "
         }
     };
-    let (hint, rows) = (hint.to_owned() + several, if is_delivery { 4 } else { 0 });
+    let (hint, rows) = (several.to_owned() + hint, if is_delivery { 4 } else { 0 });
     let fields = view! {
         {line}
         <Field label value=link.text problem=link.problem keyboard="url" placeholder hint rows />

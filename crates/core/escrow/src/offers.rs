@@ -108,9 +108,9 @@ impl CaseFile {
         let (now, mut refusal) = (state.now, state.may(kind, focus, account).err());
         if kind == ActionKind::Submit && refusal.is_none() && self.is_merge_bounty() {
             // The guards cannot list entries, so they leave this until the link says which one is meant.
-            let has_entry =
-                self.entries_on(focus.index).any(|it| it.is_live() && it.payee() == Some(account));
-            refusal = state.may_add_to_entry(has_entry).err();
+            let may_add =
+                self.entries_on(focus.index).any(|it| it.is_live() && state.may_add_to(it, account));
+            refusal = state.takes_pulls(focus.index).err().filter(|_| !may_add);
         }
         let mut opens_at = None;
         if refusal.is_some() {

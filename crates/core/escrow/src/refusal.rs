@@ -124,7 +124,7 @@ refusals! {
     AlreadyClaimed = "ALREADY_CLAIMED", "You already have a claim on this case.";
     NoClaim = "NO_CLAIM", "You have no claim on this case.";
     ClaimHasEntries = "CLAIM_HAS_ENTRIES", "Your claim has a live entry. Withdraw that first.";
-    CreatorCannotClaim = "CREATOR_CANNOT_CLAIM", "You cannot claim your own case. Act as the worker.";
+    CreatorCannotClaim = "CREATOR_CANNOT_CLAIM", "You cannot claim your own case. Send its link to those who could do the work.";
     CreatorCannotSubmit = "CREATOR_CANNOT_SUBMIT_PROOF", "You cannot submit work on your own case. Act as the worker.";
     FunderCannotWork = "FUNDER_CANNOT_WORK", "You fund this case. Take your funds back before you work on it.";
     OnlyWorker = "ONLY_ASSIGNED_WORKER", "Only the worker can do this. Act as the hired worker, or as the entry's payee.";
@@ -168,7 +168,7 @@ refusals! {
     MergedElsewhere = "PR_MERGED_ELSEWHERE", "This pull request was merged into another branch than the case's. Open one against that branch.";
     MergedBeforeCase = "PR_MERGED_BEFORE_CASE", "This pull request was merged before the case opened. Only the funders can pay it, with an award.";
     AlreadyEntered = "ALREADY_ENTERED", "This work is already entered on this milestone. Have that entry judged.";
-    HeardAlone = "HEARD_ALONE", "The latest of these pull requests has gone to the jurors alone. Tell them of the earlier work, or join them once that entry has ended.";
+    HeardAlone = "HEARD_ALONE", "You have taken the latest of these pull requests to the jurors alone, or one of them has voted on it. Tell them of the earlier work in an answer.";
     AlreadyJudged = "ALREADY_JUDGED", "This work has had its verdict on this milestone. Change it before you submit it again.";
     EntriesClosed = "ENTRIES_CLOSED", "Another entry is about to be paid, so this milestone takes no new one.";
     HeldByStake = "HELD_BY_STAKE", "Someone's staked claim keeps unmerged work out for now. Try again when it lapses, or once yours is merged.";

@@ -97,7 +97,7 @@ fn fit(line: &Line, event: &Event) -> Option<usize> {
             &[ClaimLapsed, ClaimEnded, Reopened, Settled, Canceled]
         }
         Purpose::BondReturned | Purpose::BondLost | Purpose::BondAwarded | Purpose::JurorFee => {
-            &[Ruled, HearingLapsed, Settled]
+            &[Ruled, HearingLapsed, Settled, Updated]
         }
         Purpose::Change | Purpose::Withdrawal => &[],
     };
@@ -150,7 +150,7 @@ fn words(event: &Event) -> &'static str {
         EventKind::Settled => "Settled by",
         EventKind::Collected => "Held pay released by",
         EventKind::HoldReturned => "Held pay returned to the funders by",
-        EventKind::AmendmentProposed => "Proposal of new terms changed by",
+        EventKind::AmendmentProposed => "New terms proposed, agreed to or taken back by",
         EventKind::Amended => "Terms changed by",
         EventKind::Extended if event.milestone.is_some() => "Due date extended by",
         EventKind::Extended => "Deadline extended by",

@@ -16,7 +16,8 @@ pub fn hearing_state(hearing: &Proceedings, now: Time, moment: fn(Time) -> Strin
             return "The hearing ran out without a ruling, and any bond goes back.".into();
         }
         State::Dismissed { .. } => {
-            return "The entry was settled before the jurors ruled, and any bond goes back.".into();
+            return "The entry was settled or added to before the jurors ruled, and any bond goes back."
+                .into();
         }
         State::AwaitsAnswers { ruling, until } => {
             let unless =

@@ -131,6 +131,7 @@ fn a_tables_rows_are_criteria() {
         &["It saves"],
     );
     gives("## Criteria\n| Plan | Price |\n|-|-|\n| Pro | $5 |", &["Plan: Pro; Price: $5"]);
+    gives("| Requirement |\n|-|\n| A lexer<br>A parser.<br/>Tests |", &["A lexer; A parser. Tests"]);
 }
 
 #[test]

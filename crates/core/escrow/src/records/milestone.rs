@@ -61,6 +61,13 @@ pub struct Waiting {
     pub until: Option<Time>,
 }
 
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct PartlyPaid {
+    pub pull: PullId,
+    /// Whether the part was for criteria, which are not judged again.
+    pub has_met_some: bool,
+}
+
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Milestone {
     /// This milestone's part of the reward.
@@ -75,7 +82,7 @@ pub struct Milestone {
     pub met: u32,
     /// The pull requests that a verdict or a ruling paid a part for, latest first. Their own records of pay cannot say
     /// so, since a wei on another case rewrites those.
-    pub partly_paid: Vec<PullId>,
+    pub partly_paid: Vec<PartlyPaid>,
     /// How often work has been handed in.
     pub attempts: u32,
     pub latest: Option<EntryNumber>,

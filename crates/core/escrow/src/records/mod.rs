@@ -20,7 +20,7 @@ pub use entry::{
 };
 pub use hearing::{Challenge, ChallengeKind, Direction, Draw, Hearing, Statement, StatementKind, Vote};
 pub use ledger::{Batch, Line, Place, Purpose, Purse};
-pub use milestone::{Award, Milestone, Settlement, Waiting};
+pub use milestone::{Award, Milestone, PartlyPaid, Settlement, Waiting};
 pub use race::{EntryDate, Lead, Race, Rank};
 pub(crate) use race::{Node, NodeId, parent};
 pub use terms::{EvidenceKind, Grading, MilestoneTerms, SourceKind, Terms};

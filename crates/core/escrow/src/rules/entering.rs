@@ -13,7 +13,7 @@ use crate::storage::Pack;
 use crate::storage::keys::{self, Slot};
 use crate::{
     Entry, EntryNumber, EventKind, EvidenceKind, Inspection, Pin, Proof, Refusal, Share, Terms, Work, ensure,
-    first_link, limits,
+    first_link,
 };
 
 impl Terms {
@@ -41,19 +41,23 @@ impl State<'_> {
                 Refusal::NotAcceptingProof,
             )?;
         }
-        let is_open =
-            milestone.award.is_none() && case.entries_end(milestone).is_none_or(|end| self.now < end);
-        ensure(is_open, Refusal::EntriesClosed)?;
         match is_merge_bounty {
-            true if case.is_claimed(self.now) || case.takes_joins(milestone, self.now) => Ok(()),
-            true => self.takes_newcomers(),
-            false => self.may_enter(Some(caller), false),
+            true if case.takes_joins(milestone, self.now) => Ok(()),
+            true => self.takes_pulls(index),
+            false => self.takes_entries(index).and_then(|()| self.may_enter(Some(caller), false)),
         }
     }
 
-    /// A closing case lets only its payee add to an entry, unless a claim keeps it open.
-    pub(crate) fn may_add_to_entry(&self, is_payee: bool) -> Result<(), Refusal> {
-        if is_payee || self.case.is_claimed(self.now) { Ok(()) } else { self.takes_newcomers() }
+    fn takes_entries(&self, index: usize) -> Result<(), Refusal> {
+        let milestone = &self.case.milestones[index];
+        let is_open = self.case.entries_end(milestone).is_none_or(|end| self.now < end);
+        ensure(is_open && milestone.award.is_none(), Refusal::EntriesClosed)
+    }
+
+    /// Whether a merge bounty takes anything but a payee's addition to their own entry.
+    pub(crate) fn takes_pulls(&self, index: usize) -> Result<(), Refusal> {
+        self.takes_entries(index)?;
+        if self.case.is_claimed(self.now) { Ok(()) } else { self.takes_newcomers() }
     }
 
     fn may_enter(&self, payee: Option<Address>, is_merged: bool) -> Result<(), Refusal> {
@@ -99,7 +103,11 @@ impl Transition<'_> {
         let terms = &self.state.case.terms;
         let (proof, is_hire, is_merge_bounty) =
             (terms.read_proof(index, proof)?, terms.is_hire(), terms.is_merge_bounty());
-        if let Some(entry) = self.live_entry_for(index, &proof) {
+        let live = self.live_entry_for(index, &proof);
+        if is_merge_bounty && !live.as_ref().is_some_and(|it| self.state.may_add_to(it, self.caller)) {
+            self.state.takes_pulls(index)?;
+        }
+        if let Some(entry) = live {
             ensure(is_merge_bounty, Refusal::AlreadyEntered)?;
             return self.adopt(entry, proof);
         }
@@ -144,18 +152,13 @@ impl Transition<'_> {
 
     /// The payee enters what someone else has entered for them. That makes the entry theirs, with their note.
     fn adopt(&mut self, mut entry: Entry, Proof { url, text: note }: Proof) -> Result<(), Refusal> {
-        let (is_payee, is_joining) =
-            (self.state.payee(&entry) == Some(self.caller), is_several(&url) && !is_several(&entry.url));
-        self.state.may_add_to_entry(is_payee)?;
+        let is_joining = is_several(&url) && !is_several(&entry.url);
+        let may_change = entry.judging.is_none() && entry.payout.is_none();
+        ensure(may_change || (is_joining && entry.percent() < 100), Refusal::AlreadyEntered)?;
         let (before, mut work) = (entry.clone(), self.work(&entry));
         let stored = work.clone();
-        if entry.judging.is_some() || entry.payout.is_some() {
-            ensure(is_joining && entry.percent() < 100, Refusal::AlreadyEntered)?;
-            ensure(is_payee, Refusal::OnlyPayeeJoins)?;
-            self.set_verdict_aside(&mut entry)?;
-        }
         // After a rename, the name in the first link can pass to another repository.
-        if entry.is_pinned && is_payee {
+        if entry.is_pinned && self.state.payee(&entry) == Some(self.caller) {
             entry.url = with_first_link(&entry.url, first_link(&url));
         }
         self.look_again(&mut entry, &mut work)?;
@@ -172,34 +175,6 @@ impl Transition<'_> {
         self.put_work(&entry, &work);
         self.state.save(&entry);
         Ok(())
-    }
-
-    /// Anyone can have a later pull request judged alone. If its payee had to end that entry in order to join it, the
-    /// funders could leave in between.
-    fn set_verdict_aside(&mut self, entry: &mut Entry) -> Result<(), Refusal> {
-        ensure(entry.hearing.is_none(), Refusal::HeardAlone)?;
-        self.state.may_give_up_lead(entry)?;
-        entry.await_verdict();
-        entry.weighed_at = None;
-        // The joined work has as long for its verdict as a new entry would.
-        self.state.case.milestones[entry.index()].merges_due = self.state.now + limits::VERDICT_TIME;
-        Ok(())
-    }
-
-    /// Adds the other links to an entry of the first, which is pinned and has no verdict.
-    fn join_earlier_work(&mut self, entry: &mut Entry, work: &mut Work, url: String) -> Result<(), Refusal> {
-        entry.url = url;
-        let brief = self.brief(entry, "");
-        let seen = match self.validators.inspect(&brief) {
-            Inspection::Pinned(seen) => seen,
-            Inspection::Refused(refusal) => return Err(refusal),
-            Inspection::Unreachable => return Err(Refusal::PartDown),
-        };
-        let pin = work.pin.as_mut().ok_or(Refusal::NotPinned)?;
-        pin.parts = seen.parts;
-        // What the funders offered was for less work.
-        entry.proposals.clear();
-        self.admit(entry, &brief, pin)
     }
 
     /// Only the payee's own act makes an entry the one that their later calls mean, or anyone could change that.

@@ -12,6 +12,7 @@ mod funding;
 mod guards;
 mod hearing;
 mod holds;
+mod joining;
 mod judging;
 mod pinning;
 mod reuse;

@@ -1,11 +1,13 @@
 //! A pull request that fits several of one creator's milestones earns the largest pay, in whatever order they settle.
 //! Pay for a delivery counts as pay for each pull request in it.
 
+use alloc::vec::Vec;
+
 use alloy_primitives::Address;
 
 use super::State;
 use crate::money::percent_down;
-use crate::{Case, Decision, Entry, Funder, PaidPull, PullId, Purpose, Share, Wei, limits};
+use crate::{Case, Decision, Entry, Funder, PaidPull, PartlyPaid, PullId, Purpose, Share, Wei, limits};
 
 impl PaidPull {
     pub fn amount(&self) -> Wei {
@@ -23,15 +25,18 @@ impl PaidPull {
 }
 
 impl Case {
-    /// Whether pay for one of an entry's pull requests counts as pay for that entry. It does, but for an earlier pull
-    /// request of which this milestone has paid a part: the rest is for later work that completes it, or that meets
-    /// criteria which were left open. Any other payout could be for the same work again.
+    /// Whether pay for one of an entry's pull requests counts as pay for that entry. It does, but where this milestone
+    /// has paid a part for one that is now joined with others: the rest is for work that completes it, or that meets
+    /// criteria which the part was not for. Any other payout could be for the same work again.
     pub fn counts(&self, paid: &PaidPull, entry: &Entry) -> bool {
         let milestone = &self.milestones[entry.index()];
-        let builds_on_it = entry.pull != Some(paid.pull) && milestone.partly_paid.contains(&paid.pull);
+        let part =
+            milestone.partly_paid.iter().find(|it| it.pull == paid.pull && !entry.other_pulls.is_empty());
         let completes = entry.payout.is_none_or(|it| it.percent == 100);
         let meets_none = entry.judging.is_some_and(|it| it.decision == Decision::Partial && it.met == 0);
-        paid.amount() > 0 && !(builds_on_it && (completes || (milestone.met != 0 && !meets_none)))
+        // An amendment of the criteria forgets which were met.
+        let is_for_others = |part: &PartlyPaid| part.has_met_some && milestone.met != 0 && !meets_none;
+        paid.amount() > 0 && !part.is_some_and(|part| completes || is_for_others(part))
     }
 }
 
@@ -132,18 +137,20 @@ impl State<'_> {
 
     /// Notes that the entry's milestone has weighed its pull requests, paid a part and stays open.
     pub(super) fn note_partly_paid(&mut self, entry: &Entry) {
-        let (known, mut pulls) = (&mut self.case.milestones[entry.index()].partly_paid, entry.pulls());
-        for pull in known.iter() {
-            if pulls.len() < limits::PARTLY_PAID && !pulls.contains(pull) {
-                pulls.push(*pull);
+        let (known, pulls) = (&mut self.case.milestones[entry.index()].partly_paid, entry.pulls());
+        let has_met_some = entry.criteria_met() != 0;
+        let mut parts: Vec<_> = pulls.iter().map(|&pull| PartlyPaid { pull, has_met_some }).collect();
+        for part in known.iter() {
+            if parts.len() < limits::PARTLY_PAID && !pulls.contains(&part.pull) {
+                parts.push(*part);
             }
         }
-        *known = pulls;
+        *known = parts;
     }
 
     /// Held pay that nobody received does not count against the pull request.
     pub(super) fn forget_held_pay(&mut self, entry: &Entry, returned: &[Share]) {
-        let paid = entry.pull.and_then(|pull| self.earlier_pay(entry, pull));
+        let paid = entry.pull.and_then(|pull| self.latest_pay(pull));
         let Some(mut paid) = paid.filter(|paid| paid.address.is_none()) else { return };
         for part in &mut paid.parts {
             part.amount = part.amount.saturating_sub(Share::total(returned, part.address));

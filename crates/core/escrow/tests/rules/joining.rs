@@ -187,13 +187,53 @@ fn a_closing_case_takes_joins_until_its_date_and_no_new_entry() {
 }
 
 #[test]
-fn only_its_payee_sets_a_verdict_aside_and_never_an_approval_or_one_before_the_jurors() {
+fn only_its_payee_sets_a_verdict_aside_and_never_an_approval_or_one_that_they_appealed() {
     assert_eq!(join(&mut judged_alone(60), CREATOR, &[1, 2]), Err(Refusal::OnlyPayeeJoins));
     assert_eq!(join(&mut judged_alone(60), WORKER, &[2]), Err(Refusal::AlreadyEntered));
     assert_eq!(join(&mut judged_alone(100), WORKER, &[1, 2]), Err(Refusal::AlreadyEntered));
     let mut scenario = judged_alone(60);
-    scenario.pay(CREATOR, BOND, appeal()).unwrap();
+    scenario.pay(WORKER, BOND, appeal()).unwrap();
     assert_eq!(join(&mut scenario, WORKER, &[1, 2]), Err(Refusal::HeardAlone));
+}
+
+#[test]
+fn joining_ends_a_funders_appeal_and_returns_its_bond_until_a_juror_votes() {
+    let mut scenario = judged_alone(60);
+    scenario.pay(CREATOR, BOND, appeal()).unwrap();
+    let mut voted = scenario.clone();
+    voted.votes(&[0]);
+    assert_eq!(join(&mut voted, WORKER, &[1, 2]), Err(Refusal::HeardAlone));
+    join(&mut scenario, WORKER, &[1, 2]).unwrap();
+    assert_eq!((scenario.credits([CREATOR]), scenario.entry(1).earlier_hearings.len()), ([BOND], 1));
+    scenario.judge_on(1, Answer::Pays(100)).unwrap();
+    assert_eq!(scenario.pay(CREATOR, BOND, appeal()), Ok(()));
+}
+
+#[test]
+fn an_award_to_someone_else_leaves_seven_days_to_join() {
+    let mut scenario = judged_alone(0);
+    scenario.put(3, pull_by(MATE));
+    scenario.act(CREATOR, award_pull(3, 100)).unwrap();
+    assert_eq!(scenario.enter(WORKER, 1), Err(Refusal::EntriesClosed));
+    assert_eq!(scenario.offer(STRANGER, ActionKind::Submit).refusal, Some(Refusal::EntriesClosed));
+    scenario.wait(7 * DAY - 1);
+    assert_eq!(join(&mut scenario.clone(), WORKER, &[1, 2]), Ok(()));
+    scenario.wait(1);
+    assert_eq!(join(&mut scenario, WORKER, &[1, 2]), Err(Refusal::EntriesClosed));
+}
+
+#[test]
+fn work_that_was_partly_paid_alone_earns_the_rest_with_earlier_work_once() {
+    let mut scenario = judged_alone(20);
+    scenario.settle();
+    join(&mut scenario, WORKER, &[1, 2]).unwrap();
+    let mut again = scenario.clone();
+    again.judge_on(2, Answer::Pays(40)).unwrap();
+    again.settle();
+    assert_eq!(join(&mut again, WORKER, &[1, 2]), Err(Refusal::AlreadyJudged));
+    scenario.judge_on(2, Answer::Pays(100)).unwrap();
+    scenario.settle();
+    assert_eq!((scenario.credits([WORKER]), again.credits([WORKER])), ([REWARD], [320]));
 }
 
 #[test]

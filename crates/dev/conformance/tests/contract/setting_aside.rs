@@ -96,79 +96,47 @@ fn judged_alone(harness: Harness, payout: u8) -> Race {
 }
 
 #[test]
-fn a_funders_own_appeal_does_not_keep_the_work_from_being_joined() {
-    let outcomes = Harness::each().map(|harness| {
-        let mut race = judged_alone(harness, 0);
-        race.on(2, CREATOR, BOND, appeal()).unwrap();
-        race.act(CREATOR, Action::Cancel).unwrap();
-        let during = race.act(WORKER, together(&[1, 2]));
-        if during.is_ok() {
-            return None;
+fn neither_a_funders_appeal_nor_an_award_to_a_friend_keeps_the_work_from_being_joined() {
+    for (value, action) in [(BOND, appeal()), (0, Action::Award { url: pull_url(3), percent: 100 })] {
+        for harness in Harness::each() {
+            let mut race = judged_alone(harness, 0);
+            race.forge.put_pull(3, Pull::by(9).naming(FRIEND));
+            let entry = (value > 0).then_some(2);
+            let act = Act { entry, ..Act::new(1, None, action.clone()) };
+            race.send(CREATOR, &Command::Act(act), value).unwrap();
+            race.act(CREATOR, Action::Cancel).unwrap();
+            race.act(WORKER, together(&[1, 2])).unwrap();
+            race.judge(2, 100);
+            race.at(9 * DAY);
+            race.on(2, STRANGER, 0, Action::Finalize).unwrap();
+            assert_eq!([WORKER, FRIEND, CREATOR].map(|it| race.harness.credit(it)), [GEN, 0, value]);
         }
-        let claim = race.act(WORKER, Action::Claim);
-        race.at(22 * DAY);
-        race.on(2, CREATOR, 0, Action::Finalize).unwrap();
-        let after = race.act(WORKER, together(&[1, 2]));
-        race.on(1, CREATOR, 0, Action::Finalize).unwrap();
-        Some((during, claim, after, race.harness.credit(CREATOR)))
-    });
-    assert_eq!(outcomes.collect::<Vec<_>>(), [None, None]);
-}
-
-#[test]
-fn an_award_to_a_friend_does_not_keep_entered_work_from_being_joined() {
-    let outcomes = Harness::each().map(|harness| {
-        let mut race = judged_alone(harness, 0);
-        race.forge.put_pull(3, Pull::by(9).naming(FRIEND));
-        race.act(CREATOR, Action::Award { url: pull_url(3), percent: 100 }).unwrap();
-        let joining = race.act(WORKER, together(&[1, 2])).err()?;
-        race.at(18 * DAY);
-        (1..=3).for_each(|entry| race.on(entry, CREATOR, 0, Action::Finalize).unwrap());
-        Some((joining, race.harness.credit(FRIEND)))
-    });
-    assert_eq!(outcomes.collect::<Vec<_>>(), [None, None]);
-}
-
-#[test]
-fn a_part_for_the_later_work_alone_does_not_take_away_its_verdict_with_earlier_work() {
-    let outcomes = Harness::each().map(|harness| {
-        let mut race = judged_alone(harness, 20);
-        race.at(5 * DAY);
-        race.on(2, STRANGER, 0, Action::Finalize).unwrap();
-        race.act(WORKER, together(&[1, 2]))
-    });
-    assert_eq!(outcomes.collect::<Vec<_>>(), [Ok(()), Ok(())]);
+    }
 }
 
 #[test]
 fn joining_does_not_turn_a_rejection_into_pay_for_hidden_work() {
-    let paid = Harness::each().map(|harness| {
+    for harness in Harness::each() {
         let mut race = judged_alone(harness, 0);
         race.forge.repository().is_hidden = true;
         race.on(2, WORKER, 0, Action::Record).unwrap();
         race.forge.repository().is_hidden = false;
         race.act(WORKER, together(&[1, 2])).unwrap();
-        if race.escalate(2, WORKER).is_err() {
-            return 0;
-        }
-        assert_eq!(race.on(2, CREATOR, 0, Action::Evaluate), refused(Refusal::HearingOpen));
-        race.at(23 * DAY);
-        _ = race.on(2, WORKER, 0, Action::Finalize);
-        race.harness.credit(WORKER).saturating_sub(BOND)
-    });
-    assert_eq!(paid.collect::<Vec<_>>(), [0; 2]);
+        assert_eq!(race.escalate(2, WORKER), refused(Refusal::NotStuckYet));
+        race.at(7 * DAY);
+        race.escalate(2, WORKER).unwrap();
+        race.at(25 * DAY);
+        assert_eq!(race.on(2, WORKER, 0, Action::Finalize), refused(Refusal::NotEvaluated));
+    }
 }
 
 #[test]
-fn work_is_not_added_to_an_entry_that_is_before_the_jurors() {
-    let outcomes = Harness::each().map(|harness| {
+fn work_is_not_added_to_an_entry_that_its_payee_has_taken_to_the_jurors() {
+    for harness in Harness::each() {
         let mut race = race(harness);
         merged(&mut race, 1, 1, WORKER);
         race.enter(2, WORKER, Pull::by(1).naming(WORKER));
         race.escalate(1, WORKER).unwrap();
-        let answer = || Action::Answer { text: "It is half of the work.".into() };
-        race.on(1, CREATOR, 0, answer()).unwrap();
-        race.act(WORKER, together(&[1, 2])).is_ok() && race.on(1, CREATOR, 0, answer()).is_err()
-    });
-    assert_eq!(outcomes.collect::<Vec<_>>(), [false; 2]);
+        assert_eq!(race.act(WORKER, together(&[1, 2])), refused(Refusal::HeardAlone));
+    }
 }

@@ -61,7 +61,7 @@ fn is_beyond_offer(kind: ActionKind, refusal: Refusal) -> bool {
         ActionKind::Submit => {
             of_link
                 || matches!(refusal, HeldByStake | InsufficientStake | CaseClosing | DeadlinePassed)
-                || matches!(refusal, HeardAlone | FrontRunnerStays)
+                || matches!(refusal, HeardAlone | FrontRunnerStays | EntriesClosed)
         }
         ActionKind::Resubmit => of_link,
         ActionKind::Record => of_link || refusal == NothingToRecord,
@@ -151,8 +151,8 @@ impl<'a> Forecast<'a> {
         match offered.and_then(|offer| offer.refusal.map_or(Ok(offer), Err)) {
             // A party's flag is offered as their appeal, which is refused in other words.
             Err(_) if self.act.action.kind() == ActionKind::Flag && refusal.is_some() => {}
-            // A closing case must read the link to see that it is not that of the sender's entry.
-            Err(Refusal::CaseClosing | Refusal::DeadlinePassed)
+            // The contract must read the link to see that it is not that of the sender's entry.
+            Err(Refusal::CaseClosing | Refusal::DeadlinePassed | Refusal::EntriesClosed)
                 if self.file.is_merge_bounty() && matches!(self.act.action, Action::Submit(_)) =>
             {
                 assert!(refusal.is_some(), "offers: {offered:?} did not come true");

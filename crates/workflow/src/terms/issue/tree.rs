@@ -146,6 +146,11 @@ impl Reader {
     fn inline_html(&mut self, tag: &str) {
         let name = tag.split(|c: char| !c.is_ascii_alphanumeric()).find(|word| !word.is_empty());
         match name.filter(|_| !tag.starts_with("<!")).unwrap_or_default().to_ascii_lowercase().as_str() {
+            // A cell cannot hold a list, so its items are set apart in this way.
+            "br" | "li" if self.table.as_ref().is_some_and(|table| !table.rows.is_empty()) => {
+                let said = self.line.text.trim_end();
+                self.write(if said.is_empty() || said.ends_with(['.', ',', ';', ':']) { " " } else { "; " });
+            }
             "br" | "li" => self.write(" "),
             "del" | "s" | "strike" if tag.starts_with("</") => self.struck = self.struck.saturating_sub(1),
             "del" | "s" | "strike" => self.struck += 1,

@@ -1,0 +1,55 @@
+//! Adding an author's earlier pull requests to the entry of their latest.
+//!
+//! Anyone can have the latest judged alone. If its payee had to end that entry and enter again, the funders could leave
+//! in between. So it takes one call, which neither a cancellation nor an award to someone else shuts out.
+
+use alloc::string::String;
+
+use alloy_primitives::Address;
+
+use super::{State, Transition};
+use crate::{Challenge, ChallengeKind, Entry, Hearing, Inspection, Refusal, Work, ensure, limits};
+
+impl State<'_> {
+    /// Whether the account may add to this entry after the milestone has closed to new ones.
+    pub(crate) fn may_add_to(&self, entry: &Entry, account: Address) -> bool {
+        let award = self.case.milestones[entry.index()].award;
+        self.payee(entry) == Some(account) && award.is_none_or(|it| it.entry != entry.number)
+    }
+}
+
+/// Whether the payee has chosen the jurors instead, or could be slipping away from their votes.
+fn bars_joining(hearing: &Hearing, payee: Address) -> bool {
+    let is_payees = |it: &Challenge| it.by == payee || it.kind == ChallengeKind::Escalation;
+    !hearing.votes.is_empty() || (hearing.closed_at.is_none() && hearing.challenges.iter().any(is_payees))
+}
+
+impl Transition<'_> {
+    /// The entry is pinned. From here it is new work, with its own time for a verdict.
+    pub(super) fn join_earlier_work(
+        &mut self,
+        entry: &mut Entry,
+        work: &mut Work,
+        url: String,
+    ) -> Result<(), Refusal> {
+        let (state, caller) = (&mut self.state, self.caller);
+        ensure(state.payee(entry) == Some(caller), Refusal::OnlyPayeeJoins)?;
+        ensure(!entry.hearing.as_ref().is_some_and(|it| bars_joining(it, caller)), Refusal::HeardAlone)?;
+        state.may_give_up_lead(entry)?;
+        state.dismiss_hearing(entry);
+        entry.await_verdict();
+        (entry.url, entry.at, entry.weighed_at, entry.unreadable_at) = (url, state.now, None, None);
+        if entry.merge.is_some() {
+            state.case.milestones[entry.index()].merges_due = state.now + limits::VERDICT_TIME;
+        }
+        let brief = self.brief(entry, "");
+        let seen = match self.validators.inspect(&brief) {
+            Inspection::Pinned(seen) => seen,
+            Inspection::Refused(refusal) => return Err(refusal),
+            Inspection::Unreachable => return Err(Refusal::PartDown),
+        };
+        let pin = work.pin.as_mut().ok_or(Refusal::NotPinned)?;
+        pin.parts = seen.parts;
+        self.admit(entry, &brief, pin)
+    }
+}
