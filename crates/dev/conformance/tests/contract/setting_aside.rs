@@ -1,5 +1,6 @@
 //! Joined work whose later pull request has been judged alone, or whose payout jurors have lowered.
 
+use escrow::Act;
 use simulator::{Answer, Pull, pull_url};
 
 use crate::first_case::{BOND, Race};
