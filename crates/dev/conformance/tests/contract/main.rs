@@ -21,5 +21,6 @@ mod pulls;
 mod races;
 mod rehiring;
 mod setting_aside;
+mod shutting_out;
 mod storage;
 mod succession;

@@ -1,0 +1,265 @@
+//! Joined work that is kept from its verdict, that loses its links, or that is weighed again and again.
+
+use simulator::{Answer, Pull, Repository, pull_url};
+
+use crate::first_case::Race;
+use crate::harness::*;
+use crate::outside::{merge_bounty, pull};
+
+const FRIEND: Address = person(3);
+
+fn links(repository: &str, numbers: &[u64]) -> String {
+    let links: Vec<String> =
+        numbers.iter().map(|number| format!("https://github.com/{repository}/pull/{number}")).collect();
+    links.join(" ")
+}
+
+fn together_in(repository: &str, numbers: &[u64]) -> Action {
+    Action::Submit(Proof { url: links(repository, numbers), text: String::new() })
+}
+
+fn together(numbers: &[u64]) -> Action {
+    together_in("acme/widget", numbers)
+}
+
+fn race(harness: Harness) -> Race {
+    let criteria = "It reads CSV\nIt reads JSON\nIt reads XML\nIt reads YAML".into();
+    Race::new(harness, Terms { criteria, ..merge_bounty() })
+}
+
+fn meets(race: &mut Race, entry: u32, payout: u8, met: u32) {
+    race.harness.answer(Answer::Meets { payout, met });
+    race.on(entry, STRANGER, 0, Action::Evaluate).unwrap();
+}
+
+fn rule(race: &mut Race, entry: u32, payout: u8) {
+    race.on(entry, CREATOR, 0, Action::Answer { text: String::new() }).unwrap();
+    for juror in &JURORS[..2] {
+        race.on(entry, *juror, 0, Action::Vote { payout, reason: "I looked.".into() }).unwrap();
+    }
+    race.on(entry, STRANGER, 0, Action::Finalize).unwrap();
+}
+
+/// The worker enters two pull requests as they open. Both are merged on day 4, and a friend's an hour later.
+fn three_merged(harness: Harness) -> Race {
+    let mut race = race(harness);
+    (1..=2).for_each(|number| race.enter(number, WORKER, Pull::by(1).naming(WORKER)));
+    race.enter(3, FRIEND, Pull::by(9).naming(FRIEND));
+    race.at(4 * DAY);
+    (1..=2).for_each(|entry| race.merge(entry));
+    race.at(4 * DAY + 3600);
+    race.merge(3);
+    race
+}
+
+#[test]
+fn an_award_that_is_never_paid_does_not_keep_its_entry_from_being_joined() {
+    let pay = |harness, is_awarded| {
+        let mut race = three_merged(harness);
+        (1..=2).for_each(|entry| race.judge(entry, 0));
+        if is_awarded {
+            race.on(2, CREATOR, 0, Action::Award { url: String::new(), percent: 100 }).unwrap();
+        }
+        race.judge(3, 100);
+        let joining = race.act(WORKER, together(&[1, 2]));
+        if joining.is_ok() {
+            race.judge(2, 100);
+        }
+        race.at(6 * DAY);
+        race.act(STRANGER, Action::Finalize).or_else(|_| race.on(3, STRANGER, 0, Action::Finalize)).unwrap();
+        (joining, [WORKER, FRIEND].map(|it| race.harness.credit(it)))
+    };
+    for dialect in Dialect::ALL {
+        assert_eq!(pay(Harness::new(dialect), false), (Ok(()), [GEN, 0]));
+        assert_eq!(pay(Harness::new(dialect), true), (Ok(()), [GEN, 0]));
+    }
+}
+
+#[test]
+fn a_friends_small_payout_does_not_let_the_funder_leave_before_the_work_is_joined() {
+    for harness in Harness::each() {
+        let mut race = three_merged(harness);
+        race.judge(1, 0);
+        meets(&mut race, 3, 20, 0b0001);
+        meets(&mut race, 2, 20, 0b0001);
+        let before = race.act(WORKER, together(&[1, 2]));
+        race.at(5 * DAY + 3600);
+        if before.is_ok() {
+            continue;
+        }
+        race.on(2, CREATOR, 0, Action::Finalize).unwrap();
+        race.act(CREATOR, Action::Cancel).unwrap();
+        let after = race.act(WORKER, together(&[1, 2]));
+        race.at(25 * DAY);
+        race.act(CREATOR, Action::Cancel).unwrap();
+        let credits = [WORKER, CREATOR].map(|it| race.harness.credit(it));
+        assert!(after.is_ok(), "{before:?}, then {after:?}, and the worker and the creator have {credits:?}");
+    }
+}
+
+/// The first is merged and the second never is. The jurors give the two 40%, which is paid.
+fn ruled_and_paid(harness: Harness) -> Race {
+    let mut race = race(harness);
+    race.forge.put_pull(1, Pull::by(1).naming(WORKER).merged(race.start));
+    race.forge.put_pull(2, Pull::by(1).naming(WORKER));
+    race.act(WORKER, together(&[1, 2])).unwrap();
+    race.escalate(1, WORKER).unwrap();
+    rule(&mut race, 1, 40);
+    race
+}
+
+#[test]
+fn joined_work_that_jurors_paid_a_part_for_is_not_heard_again_unchanged() {
+    for harness in Harness::each() {
+        let mut race = ruled_and_paid(harness);
+        let held = |race: &Race| race.harness.case(1).held();
+        let (before, mut hearings) = (held(&race), 0);
+        while hearings < 10 && race.act(WORKER, together(&[1, 2])).is_ok() {
+            hearings += 1;
+            race.escalate(1 + hearings, WORKER).unwrap();
+            rule(&mut race, 1 + hearings, 40);
+        }
+        let bonds = Wei::from(1 + hearings) * GEN / 10;
+        let gain = race.harness.credit(WORKER) - bonds;
+        assert_eq!((hearings, held(&race)), (0, before), "the worker is up by {gain}");
+    }
+}
+
+#[test]
+fn rulings_that_pay_nothing_new_do_not_drain_the_milestone() {
+    for harness in Harness::each() {
+        let mut race = ruled_and_paid(harness);
+        let before = race.harness.case(1).held();
+        for entry in 2..12 {
+            let number = u64::from(entry) + 1;
+            race.forge.put_pull(number, Pull::by(1).naming(WORKER));
+            if race.act(WORKER, together(&[1, number])).is_err() {
+                break;
+            }
+            race.escalate(entry, WORKER).unwrap();
+            rule(&mut race, entry, 40);
+        }
+        assert_eq!(race.harness.case(1).held(), before);
+    }
+}
+
+#[test]
+fn merged_work_that_jurors_paid_a_part_for_does_not_earn_the_rest_unchanged() {
+    for harness in Harness::each() {
+        let mut race = race(harness);
+        for number in 1..=2 {
+            race.forge.put_pull(number, Pull::by(1).naming(WORKER).merged(race.start));
+        }
+        race.act(WORKER, together(&[1, 2])).unwrap();
+        race.at(3 * DAY);
+        race.escalate(1, WORKER).unwrap();
+        rule(&mut race, 1, 40);
+        let before = race.harness.credit(WORKER);
+        if race.act(WORKER, together(&[1, 2])).is_ok() {
+            race.judge(2, 100);
+            race.at(4 * DAY);
+            race.on(2, WORKER, 0, Action::Finalize).unwrap();
+        }
+        assert_eq!(race.harness.credit(WORKER) - before, 0);
+    }
+}
+
+/// The repository becomes acme/gadget, and another takes its former name.
+fn rename(race: &mut Race) {
+    race.forge.repository().name = "acme/gadget".into();
+    race.forge.repositories.insert(8, Repository { is_hidden: true, ..Repository::named("acme/widget") });
+}
+
+fn two_merged(harness: Harness) -> Race {
+    let mut race = race(harness);
+    for number in 1..=2 {
+        race.forge.put_pull(number, Pull::by(1).naming(WORKER).merged(race.start));
+    }
+    race
+}
+
+#[test]
+fn joining_after_a_rename_keeps_the_present_name() {
+    for harness in Harness::each() {
+        let mut race = two_merged(harness);
+        race.act(WORKER, pull(2)).unwrap();
+        rename(&mut race);
+        race.act(WORKER, together_in("acme/gadget", &[1, 2])).unwrap();
+        race.harness.answer(Answer::Pays(100));
+        let judging = race.on(1, STRANGER, 0, Action::Evaluate);
+        let entry = &race.harness.case(1).entries[0];
+        assert_eq!(
+            (judging, entry.unreadable_at, entry.url.clone()),
+            (Ok(()), None, links("acme/gadget", &[2, 1]))
+        );
+    }
+}
+
+#[test]
+fn joining_after_a_rename_does_not_turn_rejected_work_into_pay_for_hidden_work() {
+    for harness in Harness::each() {
+        let mut race = two_merged(harness);
+        race.act(WORKER, pull(2)).unwrap();
+        race.judge(1, 0);
+        // The rename is recorded while the former name still leads to the repository.
+        *race.forge.repository() =
+            Repository { former_names: vec!["acme/widget".into()], ..Repository::named("acme/gadget") };
+        race.on(1, CREATOR, 0, Action::Record).unwrap();
+        rename(&mut race);
+        race.act(WORKER, together_in("acme/gadget", &[1, 2])).unwrap();
+        if race.on(1, CREATOR, 0, Action::Evaluate).is_err() {
+            race.at(3 * DAY);
+            race.escalate(1, WORKER).unwrap();
+            race.at(23 * DAY);
+            race.on(1, WORKER, 0, Action::Finalize).unwrap();
+        }
+        assert_eq!(race.harness.case(1).entries[0].paid, 0);
+    }
+}
+
+#[test]
+fn more_earlier_work_is_added_or_refused_and_not_dropped() {
+    for harness in Harness::each() {
+        let mut race = race(harness);
+        race.forge.put_pull(1, Pull::by(1).naming(WORKER).merged(race.start));
+        race.forge.put_pull(3, Pull::by(1).naming(WORKER));
+        race.act(WORKER, together(&[1, 3])).unwrap();
+        for number in 2..=3 {
+            race.forge.put_pull(number, Pull::by(1).naming(WORKER).merged(race.start));
+        }
+        let adding = race.act(WORKER, together(&[1, 2, 3]));
+        let url = race.harness.case(1).entries[0].url.clone();
+        assert!(adding.is_err() || url.contains(&pull_url(2)), "{adding:?} left {url}");
+    }
+}
+
+#[test]
+fn a_joined_payout_that_jurors_lowered_counts_as_meeting_no_criterion() {
+    for harness in Harness::each() {
+        let mut race = two_merged(harness);
+        race.act(WORKER, pull(1)).unwrap();
+        meets(&mut race, 1, 40, 0b0001);
+        race.at(DAY);
+        race.on(1, STRANGER, 0, Action::Finalize).unwrap();
+        race.act(WORKER, together(&[1, 2])).unwrap();
+        meets(&mut race, 2, 80, 0b0011);
+        race.on(2, CREATOR, GEN / 10, Action::Appeal { grounds: "It is the same work.".into() }).unwrap();
+        race.on(2, WORKER, 0, Action::Answer { text: String::new() }).unwrap();
+        for juror in &JURORS[..2] {
+            race.on(2, *juror, 0, Action::Vote { payout: 40, reason: "I looked.".into() }).unwrap();
+        }
+        race.on(2, STRANGER, 0, Action::Finalize).unwrap();
+        assert_eq!(race.harness.credit(WORKER), GEN / 10 * 4);
+    }
+}
+
+#[test]
+fn an_entry_is_not_taken_over_once_the_milestone_has_closed_to_new_ones() {
+    for harness in Harness::each() {
+        let mut race = race(harness);
+        race.enter(1, STRANGER, Pull::by(1).naming(WORKER));
+        race.enter(2, FRIEND, Pull::by(9).naming(FRIEND));
+        race.on(2, CREATOR, 0, Action::Award { url: String::new(), percent: 100 }).unwrap();
+        assert_eq!(race.act(WORKER, pull(1)), refused(Refusal::EntriesClosed));
+    }
+}
