@@ -28,7 +28,7 @@ build: site ## Build dist/, dist/contract.wasm and target/release/proofworks
 site: need-rust need-trunk need-wasm-opt ## Build dist/ alone
 	@# Trunk builds offline, and fetches the workspace's dependencies but not the standard library's.
 	$(SMALL_STD) cargo fetch --locked --target wasm32-unknown-unknown
-	$(SMALL_STD) trunk build --offline --locked --release
+	$(SMALL_STD) RUSTC_WORKSPACE_WRAPPER="$(CURDIR)/scripts/rustc-small.sh" trunk build --offline --locked --release
 
 package: need-rust ## Pack the command-line tool into target/package/
 	cargo build --locked --release --package proofworks

@@ -75,8 +75,13 @@ async function readAhead({ place, requests }) {
 function fetchParts({ parts }) {
   const [screen] = location.pathname.slice(new URL(document.baseURI).pathname.length).split("/");
   const part = { "": "docket", case: "case", collect: "visits", repo: "visits" }[screen];
-  const keys = localStorage["proofworks.burners"] ? parts.accounts : [];
-  for (const file of new Set([...(parts[part ?? ""] ?? []), ...keys])) {
+  const wanted = [
+    part,
+    (localStorage["proofworks.burners"] || localStorage["proofworks.wallet"]) && "accounts",
+    part === "docket" && /[?&](q|status|repo|min|show|sort)=/.test(location.search) && "dialogs",
+    part === "case" && /[?&]entry=/.test(location.search) && "entries",
+  ];
+  for (const file of new Set(wanted.flatMap((name) => parts[name || ""] ?? []))) {
     const href = new URL(file, linked("app-wasm")).href;
     const link = { rel: "preload", as: "fetch", crossOrigin: "anonymous", href };
     document.head.append(Object.assign(document.createElement("link"), link));

@@ -55,8 +55,13 @@ test("first load", async ({ browser, app, chainOf, relayTo }) => {
       readFileSync(join(siteFolder, "index.html"), "utf8"),
     )?.[1] ?? "",
   );
+  const folder = dirname(files.find((file) => file.endsWith(".wasm")) ?? "");
+  const forEntries: string[] = preloaded.entries.map((name: string) => join(folder, name));
   const forCase = described.filter(
-    (file) => !/(split|chunk)_\w+\.wasm$/.test(file) || preloaded.case.includes(basename(file)),
+    (file) =>
+      !/(split|chunk)_\w+\.wasm$/.test(file) ||
+      preloaded.case.includes(basename(file)) ||
+      forEntries.includes(file),
   );
   report({
     measure: "The same from a link to a case",
@@ -65,9 +70,16 @@ test("first load", async ({ browser, app, chainOf, relayTo }) => {
     baseline: `${whole(total)} KB for the docket`,
     holds: kilobytesOf(forCase) <= 260,
   });
+  const forEntered = kilobytesOf([...new Set([...forCase, ...forEntries])]);
+  report({
+    measure: "The same if the case has entries",
+    target: "at most 260 KB",
+    result: `${whole(forEntered)} KB`,
+    baseline: `${whole(kilobytesOf(forCase))} KB with none`,
+    holds: forEntered <= 260,
+  });
 
   const onSandbox = await filesFor(browser, app, "[data-row]");
-  const folder = dirname(files.find((file) => file.endsWith(".wasm")) ?? "");
   const parts = readdirSync(join(siteFolder, folder)).map((name) => join(folder, name));
   report({
     measure: "The docket on the browser's sandbox, without its worker; and every part",

@@ -46,3 +46,24 @@ test("a link with a malformed contract shows no other contract's case", async ({
   await rows(page).last().click();
   await expect(page.getByTestId("status")).toBeVisible();
 });
+
+test("links, Back and Forward change the screen without loading the page again", async ({
+  page,
+}) => {
+  await page.goto("./?sort=oldest");
+  await page.evaluate(() => Object.assign(window, { isSamePage: true }));
+  const first = page.locator("[data-row]").first();
+  await expect(first).toHaveAttribute("data-case", "1");
+  await first.click();
+  await expect(page).toHaveURL(/\/case\/1$/);
+  // A second press on a link is no further step for Back to undo.
+  await goTo(page, "Wire");
+  await goTo(page, "Wire");
+  await page.goBack();
+  await expect(page.getByTestId("status")).toBeVisible();
+  await page.goBack();
+  await expect(page.getByLabel("Sort by")).toHaveValue("oldest");
+  await page.goForward();
+  await expect(page.getByTestId("status")).toBeVisible();
+  expect(await page.evaluate(() => "isSamePage" in window)).toBe(true);
+});

@@ -38,6 +38,10 @@ const LATER = [
   "Copy a link to this view",
   "eth_sendRawTransaction",
   "team_member1",
+  "There is no case with this number",
+  "Earlier hearings",
+  "The page of ",
+  "eth_requestAccounts",
   "CounterClockwiseContourIntegral",
 ];
 
@@ -119,6 +123,26 @@ test("without its reader a description shows as written, and a form says what is
   await page.unroute(parts);
   await button(page, "Try again").click();
   await steps.submitText(page);
+});
+
+test("without the search's code the docket lists no row as a match, and tries again", async ({
+  page,
+}) => {
+  const part = /split_dialogs\.wasm$/;
+  await page.route(part, (route) => route.abort());
+  await page.goto("./");
+  await expect(rows(page).first()).toBeVisible();
+  await field(page, "Search cases").fill("#1");
+  await expect(page.getByRole("alert")).toContainText(MISSING);
+  await expect(rows(page)).toHaveCount(0);
+  await page.unroute(part);
+  await button(page, "Try again").click();
+  await expect(rows(page)).toHaveCount(1);
+});
+
+test("a refused read gets its sentence, though those come later", async ({ page, startNode }) => {
+  await page.goto(linkTo(await startNode()).replace("./", "./case/99"));
+  await expect(page.getByRole("alert")).toContainText("There is no case with this number.");
 });
 
 test("after the visitor's first move, the whole first visit works without the site", async ({

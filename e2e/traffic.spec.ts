@@ -34,6 +34,18 @@ test("one request after a write brings the docket, the funds and the case", asyn
   ]);
 });
 
+test("one request after an opening brings the docket and the new case", async ({
+  page,
+  startNode,
+}) => {
+  const node = await startNode("--kind", "legacy-studio", "--no-rate-limits");
+  await startOn(page, node);
+  const requests = watch(page, node);
+  await steps.sealCase(page);
+  const sent = requests.findIndex((methods) => methods.includes("eth_sendRawTransaction"));
+  expect(requests.slice(sent).filter((methods) => methods.includes("gen_call"))).toHaveLength(1);
+});
+
 test("near a Studio's limit the app waits, says so, and is never refused", async ({
   page,
   startNode,

@@ -4,13 +4,14 @@ use std::rc::Rc;
 
 use alloy_primitives::Address;
 use leptos::prelude::*;
-use leptos_router::hooks::{use_params_map, use_query_map};
 use normalize::{Forge, repository_url};
 use workflow::format::counted;
 use workflow::input;
 use workflow::repository::{self, Bounty, Contributor, Funder, Reader, Report, Request};
 
+use crate::browser::location::use_location;
 use crate::browser::{href, spawn};
+use crate::on_demand::use_subject;
 use crate::session::{Session, use_session};
 use crate::ui::parts::{figures, first_lines, live, notice, paragraph, who};
 use crate::ui::stranger::{outside_link, unmasked};
@@ -26,10 +27,10 @@ pub(crate) fn repository_link(name: &str) -> AnyView {
 
 #[component]
 pub(crate) fn RepositoryScreen() -> impl IntoView {
-    let (session, parameters, query) = (use_session(), use_params_map(), use_query_map());
+    let (session, subject, location) = (use_session(), use_subject(), use_location());
     let asked = Memo::new(move |_| {
-        let name = parameters.read().get("name").unwrap_or_default();
-        let funder = query.read().get("funder").map(|funder| input::address(&funder)).transpose()?;
+        let name = subject.get();
+        let funder = location.parameter("funder").map(|funder| input::address(&funder)).transpose()?;
         Ok::<_, String>((input::repository(name.trim_matches('/'))?, funder))
     });
     live(move || match asked.get() {

@@ -13,12 +13,13 @@ use client::Scope;
 use escrow::read::LedgerRow;
 use escrow::{Account, CaseId, Summary};
 use leptos::prelude::*;
-use leptos_router::hooks::{use_params_map, use_query_map};
 use workflow::succession;
 use workflow::sync::Connection;
 
 use crate::browser::href;
+use crate::browser::location::use_location;
 use crate::docket::CaseRows;
+use crate::on_demand::use_subject;
 use crate::session::{Load, Reading, Session, use_session};
 use crate::ui::parts::{Fact, amount, button, facts, figures, live, notice, paragraph, row};
 use crate::ui::{Amount, CopyButton, Empty, Failure, Loading, Look, Panel, Title, Tone, when_loaded};
@@ -27,10 +28,10 @@ const LISTED_CASES: usize = 10;
 
 #[component]
 pub(crate) fn AccountScreen() -> impl IntoView {
-    let (session, parameters, query) = (use_session(), use_params_map(), use_query_map());
-    let address = Memo::new(move |_| match parameters.read().get("address") {
-        Some(text) => Some(normalize::parse_address(&text)),
-        None => session.account().map(Ok),
+    let (session, subject, location) = (use_session(), use_subject(), use_location());
+    let address = Memo::new(move |_| match subject.read().as_str() {
+        "" => session.account().map(Ok),
+        text => Some(normalize::parse_address(text)),
     });
     let account = move || match address.get() {
         Some(Ok(address)) => untrack(|| account(session, address)),
@@ -45,7 +46,7 @@ pub(crate) fn AccountScreen() -> impl IntoView {
         .into_any(),
     };
     // Someone whom held pay has led here came for the linking, so it stands first.
-    let asked = Memo::new(move |_| query.read().get("link"));
+    let asked = Memo::new(move |_| location.parameter("link"));
     let is_offered = Memo::new(move |_| {
         let is_own = address.get() == session.account().map(Ok);
         is_own && asked.read().is_none() && !session.has_other_rules()

@@ -2,6 +2,7 @@
 
 pub(crate) mod cache;
 pub(crate) mod early;
+pub(crate) mod location;
 pub(crate) mod lock;
 pub(crate) mod part;
 pub(crate) mod storage;
@@ -9,8 +10,6 @@ pub(crate) mod storage;
 use std::cell::RefCell;
 
 use leptos::prelude::{document, window};
-use leptos_router::NavigateOptions;
-use leptos_router::hooks::use_navigate;
 use wasm_bindgen::{JsCast, JsValue};
 use web_sys::{Blob, HtmlAnchorElement, HtmlElement, Url};
 
@@ -74,13 +73,6 @@ pub(crate) fn with_query(link: &str, dropped: &[&str], added: &str) -> String {
     format!("{path}?{kept}{added}{anchor}")
 }
 
-/// Goes to a path of this site. Left to resolve it, the router would drop the slash that ends a sub-path, and
-/// a reload would then leave the site's folder.
-pub(crate) fn use_go() -> impl Fn(&str, NavigateOptions) {
-    let navigate = use_navigate();
-    move |path, options| navigate(&href(path), NavigateOptions { resolve: false, ..options })
-}
-
 /// Loads a path of this site afresh, which starts a new session.
 pub(crate) fn restart_at(path: &str) {
     let _ = window().location().assign(&site_path(path));
@@ -89,6 +81,11 @@ pub(crate) fn restart_at(path: &str) {
 /// Text made safe to stand as one value in a query string.
 pub(crate) fn url_encoded(text: &str) -> String {
     js_sys::encode_uri_component(text).into()
+}
+
+/// A part of a path as it was meant. One with a stray `%` stays as it is.
+pub(crate) fn url_decoded(text: &str) -> String {
+    js_sys::decode_uri_component(text).map_or_else(|_| text.into(), String::from)
 }
 
 /// Text as a JSON string.

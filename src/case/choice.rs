@@ -2,18 +2,16 @@
 
 use escrow::{Action, CaseFile, EntryNumber};
 use leptos::prelude::*;
-use leptos_router::NavigateOptions;
-use leptos_router::hooks::use_query_map;
 use workflow::next_step::{first_entry, liveliest_milestone};
 
 use super::entry::entry_path;
 use super::state::{CaseView, Shown};
-use crate::browser::use_go;
+use crate::browser::location::{Arrival, use_location};
 use crate::session::use_session;
 
 pub(super) fn follow_address_bar(case: Memo<CaseFile>) -> CaseView {
-    let (session, query) = (use_session(), use_query_map());
-    let asked = move |name| query.read().get(name).and_then(|number| number.parse::<u32>().ok());
+    let (session, location) = (use_session(), use_location());
+    let asked = move |name| location.parameter(name).and_then(|number| number.parse::<u32>().ok());
     // Chosen once, so that settling a milestone does not take it from view.
     let liveliest = liveliest_milestone(&case.read());
     let index = Memo::new(move |_| {
@@ -37,7 +35,7 @@ pub(super) fn follow_address_bar(case: Memo<CaseFile>) -> CaseView {
 
 /// An entry that the user has just made, or awarded by its link, takes the place of the one in view.
 fn show_what_was_entered(case_view: CaseView) {
-    let go = use_go();
+    let location = use_location();
     let path = move |action: &Action, shown @ Shown { case, index, .. }: Shown| {
         let account = case_view.session.account();
         let entry = match action {
@@ -54,7 +52,7 @@ fn show_what_was_entered(case_view: CaseView) {
     Effect::new(move || {
         let Some(action) = case_view.finished.get() else { return };
         if let Some(path) = untrack(|| case_view.with(|shown| path(&action, shown))) {
-            go(&path, NavigateOptions { replace: true, scroll: false, ..Default::default() });
+            location.go(&path, Arrival::Instead);
         }
     });
 }

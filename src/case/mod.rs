@@ -7,6 +7,7 @@ mod choice;
 mod clock;
 mod diff;
 mod draws;
+mod entered;
 mod entry;
 mod evidence;
 mod forms;
@@ -25,16 +26,17 @@ mod verdict;
 
 use escrow::{CaseFile, CaseId, EntryNumber};
 use leptos::prelude::*;
-use leptos_router::hooks::use_params_map;
 
 pub(crate) use self::acting::load_forms;
 pub(crate) use self::draws::Drawer;
+pub(crate) use self::entered::load_entry_panels;
 pub(crate) use self::entry::{entry_link, entry_name};
 pub(crate) use self::state::with_case;
 use self::state::{CaseView, Shown};
 use crate::browser::href;
 use crate::docket::CaseRows;
 use crate::frame::NotFound;
+use crate::on_demand::use_subject;
 use crate::session::use_session;
 use crate::ui::elsewhere::case_link;
 use crate::ui::parts::{lines, live, paragraph};
@@ -42,8 +44,8 @@ use crate::ui::{Panel, Title};
 
 #[component]
 pub(crate) fn CaseScreen() -> impl IntoView {
-    let parameters = use_params_map();
-    let id = Memo::new(move |_| parameters.read().get("id")?.parse::<CaseId>().ok());
+    let subject = use_subject();
+    let id = Memo::new(move |_| subject.read().parse::<CaseId>().ok());
     live(move || {
         id.get().map_or_else(|| view! { <NotFound /> }.into_any(), |id| with_case(id, unread, screen))
     })
@@ -92,7 +94,7 @@ fn screen(case: Memo<CaseFile>) -> AnyView {
     // A hire has one entry at a time, so its earlier ones are only history.
     let entries = move |of_hire: bool| {
         let is_here = Memo::new(move |_| case.read().terms.is_hire() == of_hire);
-        live(move || is_here.get().then(|| untrack(|| race::panel(case_view))))
+        live(move || is_here.get().then(|| untrack(|| entered::race_panel(case_view))))
     };
     view! {
         {case_view.draw(progress::heading)}
@@ -105,7 +107,7 @@ fn screen(case: Memo<CaseFile>) -> AnyView {
                 {criteria(true)}
                 {is_ours.then(|| next_step::panel(case_view))}
                 {proposed_terms(case_view)}
-                {findings(case_view)}
+                {entered::findings_panels(case_view)}
                 {entries(true)}
                 {criteria(false)}
                 {terms::description_panel(case)}

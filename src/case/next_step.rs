@@ -9,7 +9,7 @@ use workflow::wording::{self, why_not};
 use super::acting::with_forms;
 use super::situation::situation;
 use super::state::{CaseView, form_id};
-use super::{Drawer, clock, forms};
+use super::{Drawer, clock, entered, forms};
 use crate::session::Actor;
 use crate::ui::format::moment;
 use crate::ui::parts::{button, facts, folded, live, paragraph, row};
@@ -87,7 +87,7 @@ pub(super) fn panel(case_view: CaseView) -> AnyView {
         true => with_forms(move |forms| (forms.actions)(case_view)),
         false => {
             let hint = paragraph("hint", "To act on this case, choose an account above.");
-            view! { {clock::button(case_view)}{hint} }.into_any()
+            view! { {entered::clock_button(case_view)}{hint} }.into_any()
         }
     };
     view! {

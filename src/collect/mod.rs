@@ -8,11 +8,12 @@ mod wallet;
 use alloy_primitives::Address;
 use escrow::CaseId;
 use leptos::prelude::*;
-use leptos_router::hooks::{use_params_map, use_query_map};
 use workflow::collecting::{self, Claimant, Step, Waiting};
 use workflow::{input, linking};
 
+use crate::browser::location::use_location;
 use crate::browser::{href, is_hidden, sleep, spawn, url_encoded};
+use crate::on_demand::use_subject;
 use crate::session::{Load, Session, use_session};
 use crate::ui::parts::{button, live, notice, paragraph, row};
 use crate::ui::{Failure, Loading, Look, Title, Tone, until_connected};
@@ -34,10 +35,10 @@ struct Page {
 
 #[component]
 pub(crate) fn CollectScreen() -> impl IntoView {
-    let (session, parameters, query) = (use_session(), use_params_map(), use_query_map());
+    let (session, subject, location) = (use_session(), use_subject(), use_location());
     let asked = Memo::new(move |_| {
-        let case = query.read().get("case").filter(|case| !case.is_empty());
-        let login = input::login(&parameters.read().get("login").unwrap_or_default())?;
+        let case = location.parameter("case").filter(|case| !case.is_empty());
+        let login = input::login(&subject.read())?;
         Ok::<_, String>((login, case.map(|case| input::case_number(&case)).transpose()?))
     });
     let has_other_rules = Memo::new(move |_| session.has_other_rules());

@@ -79,7 +79,7 @@ pub(super) fn Finder(query: Query) -> impl IntoView {
                 <Field label="Repository" value=repository placeholder="owner/name" />
                 <Field
                     label="At least (GEN)" value=least keyboard="decimal" placeholder="0"
-                    problem=Signal::derive(move || query.least_wei().err())
+                    problem=Signal::derive(move || (query.searcher.get()?.least_problem)(query))
                 />
                 {select("Sort by", sorts, sort)}
             </div>

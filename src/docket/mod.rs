@@ -4,10 +4,10 @@ mod earlier;
 mod finder;
 mod query;
 mod rows;
+mod searching;
 
 use leptos::prelude::*;
 use workflow::format::counted;
-use workflow::search::searched_text;
 use workflow::sync::Connection;
 
 use self::finder::Finder;
@@ -24,10 +24,15 @@ const PAGE_ROWS: usize = 30;
 pub(crate) fn Docket() -> impl IntoView {
     let session = use_session();
     let query = Query::from_url();
-    let texts =
-        Memo::new(move |_| session.docket.read().rows().iter().map(searched_text).collect::<Vec<_>>());
-    let found =
-        Memo::new(move |_| query.search(session).positions(session.docket.read().rows(), &texts.read()));
+    let is_waiting = move || query.searcher.read().is_none() && !query.is_blank();
+    let texts = Memo::new(move |_| {
+        query.searcher.get().map_or_else(Vec::new, |searcher| (searcher.texts)(session.docket.read().rows()))
+    });
+    let found = Memo::new(move |_| match query.searcher.get() {
+        Some(searcher) => (searcher.positions)(query, session, session.docket.read().rows(), &texts.read()),
+        None if is_waiting() => Vec::new(),
+        None => (0..session.docket.read().rows().len()).collect(),
+    });
     let pages = move || found.read().len().div_ceil(PAGE_ROWS).max(1);
     let page = move || query.page().min(pages());
     let shown = Memo::new(move |_| {
@@ -42,6 +47,7 @@ pub(crate) fn Docket() -> impl IntoView {
     });
 
     let list = move || match shown.get() {
+        _ if is_waiting() => ().into_any(),
         cases if cases.is_empty() => nothing(session, query),
         cases => view! { <CaseRows cases /> }.into_any(),
     };
@@ -59,21 +65,16 @@ pub(crate) fn Docket() -> impl IntoView {
         <Title text="Docket" unseen=true />
         <Panel title="Docket">
             <Finder query />
+            {searching::fetch_when_asked(query)}
             {live(list)}
             <div class="row spread">
-                <p class="dim" role="status">{live(move || tally(session, found.read().len()))}</p>
+                <p class="dim" role="status">{live(move || if is_waiting() { String::new() } else { tally(session, found.read().len()) })}</p>
                 {live(move || has_pages.get().then(pager))}
             </div>
-            {live(move || repository_page(&query.repository.read()))}
+            {live(move || (query.searcher.get()?.repository_page)(&query.repository.read()))}
             {live(move || earlier::links(session))}
         </Panel>
     }
-}
-
-/// A row is one link, to its case, so a repository's page is reached from the filter.
-fn repository_page(filter: &str) -> Option<AnyView> {
-    let name = normalize::parse_repository(filter).ok()?;
-    Some(view! { <a href=href(&format!("/repo/{name}"))>{format!("The page of {name}")}</a> }.into_any())
 }
 
 /// Says how many cases match, and owns up to any that have not been read.

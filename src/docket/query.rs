@@ -1,13 +1,13 @@
 //! The docket's search, filters and page, kept equal to the URL.
 
 use leptos::prelude::*;
-use leptos_router::NavigateOptions;
-use leptos_router::hooks::use_location;
 use web_sys::UrlSearchParams;
 use workflow::input;
 use workflow::search::{Search, Sort, StatusChoice};
 
-use crate::browser::{base_path, focus_when_drawn, sleep, spawn, use_go};
+use super::searching::Searcher;
+use crate::browser::location::{Arrival, Location, use_location};
+use crate::browser::{focus_when_drawn, sleep, spawn};
 use crate::session::Session;
 
 /// Typing reaches the URL after this pause. Changing the URL costs more than searching and drawing do, and Safari
@@ -26,13 +26,13 @@ pub(super) struct Query {
     page: RwSignal<String>,
     /// Counts the changes, so that only the last one's pause ends in a save.
     changes: StoredValue<u32>,
-    in_address_bar: Memo<String>,
-    navigate: UnsyncCallback<(String, NavigateOptions)>,
+    location: Location,
+    /// `None` until its code is here.
+    pub(super) searcher: RwSignal<Option<Searcher>>,
 }
 
 impl Query {
     pub(super) fn from_url() -> Self {
-        let (location, navigate) = (use_location(), use_go());
         let query = Self {
             words: RwSignal::default(),
             status: RwSignal::default(),
@@ -42,13 +42,8 @@ impl Query {
             sort: RwSignal::default(),
             page: RwSignal::default(),
             changes: StoredValue::default(),
-            in_address_bar: location.search,
-            navigate: UnsyncCallback::new(move |(query, options)| {
-                // The search box also loses the focus as the docket gives way to another screen.
-                if location.pathname.read_untracked().trim_end_matches('/') == base_path() {
-                    navigate(&format!("/?{query}"), options);
-                }
-            }),
+            location: use_location(),
+            searcher: RwSignal::new(None),
         };
         untrack(|| query.load());
         Effect::new(move || query.load());
@@ -68,7 +63,7 @@ impl Query {
     }
 
     fn in_url(self) -> UrlSearchParams {
-        UrlSearchParams::new_with_str(&self.in_address_bar.read()).expect("any text is a query")
+        UrlSearchParams::new_with_str(&self.location.query.read()).expect("any text is a query")
     }
 
     fn load(self) {
@@ -81,7 +76,7 @@ impl Query {
         }
     }
 
-    fn save_with(self, options: NavigateOptions) {
+    fn save_with(self, arrival: Arrival) {
         let in_url = untrack(|| self.in_url());
         let mut has_changed = false;
         for (name, value) in self.parameters() {
@@ -89,15 +84,17 @@ impl Query {
             has_changed |= in_url.get(name).unwrap_or_default() != *text;
             if text.is_empty() { in_url.delete(name) } else { in_url.set(name, &text) }
         }
-        if has_changed {
-            self.navigate.run((in_url.to_string().into(), options));
+        // The search box also loses the focus as the docket gives way to another screen.
+        if has_changed && *self.location.path.read_untracked() == "/" {
+            let query = String::from(in_url.to_string());
+            self.location.go(format!("/?{query}").trim_end_matches('?'), arrival);
         }
     }
 
     /// Puts any change in the URL now, so that Back returns to it.
     pub(super) fn save(self) {
         if !self.changes.is_disposed() {
-            self.save_with(NavigateOptions { replace: true, scroll: false, ..NavigateOptions::default() });
+            self.save_with(Arrival::Instead);
         }
     }
 
@@ -119,6 +116,11 @@ impl Query {
         self.save();
     }
 
+    /// Whether it asks for every case, newest first.
+    pub(super) fn is_blank(self) -> bool {
+        self.parameters().iter().all(|(name, value)| *name == "page" || value.read().is_empty())
+    }
+
     /// Counted from 1.
     pub(super) fn page(self) -> usize {
         self.page.read().parse().unwrap_or(1).max(1)
@@ -127,7 +129,7 @@ impl Query {
     pub(super) fn turn_to(self, page: usize) {
         self.save();
         self.page.set(if page > 1 { page.to_string() } else { String::new() });
-        self.save_with(NavigateOptions::default());
+        self.save_with(Arrival::AtTop);
         focus_when_drawn("[data-row]".into());
     }
 

@@ -14,15 +14,31 @@ use crate::ui::parts::live;
 pub(crate) struct Holding {
     purse: fn(Session, Address) -> AnyView,
     needs: fn() -> AnyView,
+    notify: fn(Session),
 }
 
 #[wasm_split(accounts, fallible)]
 pub(crate) fn load_holding() -> Loaded<Holding> {
-    Ok(Holding { purse: actors::purse, needs: || needs::Needs().into_any() })
+    Ok(Holding {
+        purse: actors::purse,
+        needs: || needs::Needs().into_any(),
+        notify: needs::notify_of_new_needs,
+    })
 }
 
 pub(super) fn purse(session: Session, address: Address) -> AnyView {
     fetched(load_holding, move |holding| (holding.purse)(session, address), IntoAny::into_any)
+}
+
+/// Draws nothing.
+pub(super) fn notifications(session: Session) -> AnyView {
+    let notify = move |holding: Holding| {
+        (holding.notify)(session);
+        ().into_any()
+    };
+    live(move || {
+        session.preferences.notifications.get().then(|| fetched(load_holding, notify, |_| ().into_any()))
+    })
 }
 
 pub(super) fn needs(session: Session) -> AnyView {

@@ -12,12 +12,12 @@ mod palette;
 mod status;
 
 use leptos::prelude::*;
-use leptos_router::hooks::use_location;
 
 pub(crate) use self::dialogs::load_dialogs;
 pub(crate) use self::guide::EXAMPLE_TITLE;
 pub(crate) use self::holding::load_holding;
-use crate::browser::{base_path, find, focus, focus_in_place, href, use_go};
+use crate::browser::location::{Arrival, use_location};
+use crate::browser::{find, focus, focus_in_place, href};
 use crate::session::use_session;
 use crate::ui::parts::live;
 use crate::ui::{Empty, Panel, Title};
@@ -36,10 +36,7 @@ const SCREENS: [(&str, &str); 6] = [
 pub(crate) fn Frame(children: Children) -> impl IntoView {
     let session = use_session();
     let location = use_location();
-    let path = Memo::new(move |_| {
-        let full = location.pathname.read();
-        format!("/{}", full.strip_prefix(&base_path()).unwrap_or(&full).trim_matches('/'))
-    });
+    let path = location.path;
     // A screen reader would not otherwise notice that the screen changed.
     Effect::new(move |first: Option<()>| {
         path.track();
@@ -47,15 +44,13 @@ pub(crate) fn Frame(children: Children) -> impl IntoView {
             focus_in_place("main");
         }
     });
-    let navigate = use_go();
     Effect::new(move || {
         if let Some(path) = session.destination.get() {
-            navigate(&path, Default::default());
+            location.go(&path, Arrival::AtTop);
         }
     });
     let overlay = keys::listen_for_keys();
     keys::return_to_rows();
-    needs::notify_of_new_needs(session);
     // The Account screen's code may come long after the first rows. The palette lists every case.
     Effect::new(move |was_needed: Option<bool>| {
         let is_needed = !path.read().starts_with("/account") || overlay.get() == Some(keys::Overlay::Palette);
@@ -86,6 +81,7 @@ pub(crate) fn Frame(children: Children) -> impl IntoView {
             </div>
         </div>
         <status::StatusLine overlay />
+        {holding::notifications(session)}
         {dialogs::dialogs(overlay, session.questions)}
     }
 }

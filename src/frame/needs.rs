@@ -93,11 +93,11 @@ pub(super) fn Needs() -> impl IntoView {
     })
 }
 
-/// With notifications on, tells a user who is looking elsewhere when a case starts to wait for them.
+/// Tells a user who is looking elsewhere when a case starts to wait for them.
 pub(super) fn notify_of_new_needs(session: Session) {
     Effect::new(move |known: Option<Option<Vec<Need>>>| {
         let known = known.flatten();
-        if !session.preferences.notifications.get() || session.connection.get() != Connection::Live {
+        if session.connection.get() != Connection::Live {
             return known;
         }
         let current = needs(session);

@@ -17,8 +17,8 @@ mod twins;
 
 use alloy_primitives::Address;
 use leptos::prelude::*;
-use leptos_router::hooks::use_query_map;
 
+use crate::browser::location::use_location;
 use crate::frame::NotFound;
 use crate::session::use_session;
 use crate::ui::elsewhere::link_on;
@@ -27,14 +27,14 @@ use crate::ui::{Empty, Panel, Title};
 
 #[component]
 pub(crate) fn NewCaseScreen() -> impl IntoView {
-    let query = use_query_map();
-    let asked = Memo::new(move |_| ["amend", "example", "issue"].map(|name| query.read().get(name)));
+    let location = use_location();
+    let asked = Memo::new(move |_| ["amend", "example", "issue"].map(|name| location.parameter(name)));
     let session = use_session();
     let successor = Memo::new(move |_| session.successor());
     live(move || {
         let [amend, example, issue] = asked.get();
         if let Some(successor) = amend.is_none().then(|| successor.get()).flatten() {
-            return retired(successor, &query.read_untracked().to_query_string());
+            return retired(successor, &location.query.read_untracked());
         }
         untrack(|| match amend.map(|id| id.parse()) {
             Some(Ok(id)) => amending::screen(id),

@@ -3,23 +3,25 @@
 //! scripts/split.sh moves whatever only a `wasm_split` function reaches into that part's files. A direct call into a
 //! part's code still works, but brings that code into the caller's download.
 
+mod route;
 mod screen;
 
 use leptos::prelude::*;
 use wasm_split_helpers::wasm_split;
 use workflow::sync::Connection;
 
-pub(crate) use self::screen::Screen;
-use self::screen::{reach_case, reach_first_screens};
+pub(crate) use self::route::{screen_in_view, use_subject};
+use self::screen::{Screen, reach_case, reach_first_screens, reach_what_they_share};
 use crate::browser::part::Loaded;
 use crate::browser::{listen, spawn};
-use crate::case::{load_forms, markdown};
+use crate::case::{load_entry_panels, load_forms, markdown};
 use crate::frame::{load_dialogs, load_holding};
 use crate::session::{Session, load_keys, load_signer};
 
 /// Downloads every part at the visitor's first move after the docket is in. Screens then open at once, and go on
 /// working without a connection or after the site is updated.
 pub(crate) fn fetch_ahead(session: Session) {
+    reach_what_they_share();
     let has_begun = StoredValue::new(false);
     for event in ["pointerover", "keydown"] {
         listen(&window(), event, move |_| {
@@ -32,6 +34,7 @@ pub(crate) fn fetch_ahead(session: Session) {
                     for screen in [Screen::Docket, Screen::Case] {
                         _ = screen.load().await;
                     }
+                    _ = (widen_entries().await, load_entry_panels().await, load_refusals().await);
                     _ = (widen_markdown().await, markdown::load_reader().await);
                     spawn(async { _ = (widen_forms().await, load_forms().await) });
                     spawn(async { _ = (widen_signer().await, load_signer().await) });
@@ -42,6 +45,12 @@ pub(crate) fn fetch_ahead(session: Session) {
             }
         });
     }
+}
+
+/// The client declares what this part holds.
+#[wasm_split(refusals, fallible)]
+fn load_refusals() -> Loaded<()> {
+    Ok(())
 }
 
 // Each of these adds only what `reach_first_screens` explains to a part that is declared elsewhere.
@@ -61,6 +70,12 @@ fn widen_signer() -> Loaded<()> {
 #[wasm_split(older, fallible)]
 fn widen_older() -> Loaded<()> {
     reach_first_screens();
+    Ok(())
+}
+
+#[wasm_split(entries, fallible)]
+fn widen_entries() -> Loaded<()> {
+    reach_case();
     Ok(())
 }
 

@@ -1,26 +1,23 @@
-//! A route whose screen may have to be downloaded first.
+//! A screen that may have to be downloaded first.
 
 use std::hint::black_box;
 
+use escrow::Summary;
 use leptos::prelude::*;
-use leptos_router::hooks::use_location;
 use wasm_split_helpers::wasm_split;
 
 use crate::account::AccountScreen;
+use crate::browser::location::show_anchor_when_drawn;
 use crate::browser::part::Loaded;
-use crate::browser::{find, sleep, spawn};
 use crate::case::CaseScreen;
 use crate::collect::CollectScreen;
-use crate::docket::Docket;
-use crate::frame::NotFound;
+use crate::docket::{CaseRows, Docket};
 use crate::jury::JuryScreen;
 use crate::new_case::NewCaseScreen;
 use crate::repository::RepositoryScreen;
-use crate::session::Place;
 use crate::settings::Settings;
 use crate::ui::fetched::fetched;
-use crate::ui::parts::live;
-use crate::ui::{Loading, Title};
+use crate::ui::{Failure, Loading, Title};
 use crate::wire::Wire;
 
 type Draw = fn() -> AnyView;
@@ -29,7 +26,7 @@ const DOCKET: Draw = || Docket().into_any();
 const CASE: Draw = || CaseScreen().into_any();
 
 #[derive(Clone, Copy, PartialEq)]
-pub(crate) enum Screen {
+pub(super) enum Screen {
     Docket,
     Case,
     Collect,
@@ -80,6 +77,13 @@ pub(super) fn reach_case() {
     black_box(CASE);
 }
 
+/// What both the docket and a case draw takes fewer bytes in the first module than in small files of its own.
+pub(super) fn reach_what_they_share() {
+    black_box::<fn(Vec<Summary>, String) -> AnyView>(|cases, reason| {
+        view! { <CaseRows cases /><Failure reason /> }.into_any()
+    });
+}
+
 impl Screen {
     pub(super) async fn load(self) -> Loaded<Draw> {
         // Each part lists its screens in the order of the variants.
@@ -93,26 +97,11 @@ impl Screen {
         })
     }
 
-    pub(crate) fn route(self) -> impl Fn() -> AnyView + Clone {
-        move || {
-            // A number or a name in such a link means nothing on the contract that is in use instead.
-            let search = use_location().search;
-            let is_lost = Memo::new(move |_| self != Self::Docket && Place::is_misnamed_in(&search.read()));
-            live(move || if is_lost.get() { NotFound().into_any() } else { untrack(|| self.draw()) })
-        }
-    }
-
-    fn draw(self) -> AnyView {
+    pub(super) fn draw(self) -> AnyView {
         let is_late = StoredValue::new(false);
         let draw = move |draw: Draw| {
-            // The router scrolls to a place in a screen only if the screen is drawn at once.
             if is_late.get_value() {
-                spawn(async {
-                    sleep(0).await;
-                    if let Some(place) = find(&window().location().hash().unwrap_or_default()) {
-                        place.scroll_into_view();
-                    }
-                });
+                show_anchor_when_drawn();
             }
             draw()
         };

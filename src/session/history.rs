@@ -27,25 +27,28 @@ impl Session {
     /// Whether a transaction on this case, from any tab, is still waiting for the validators.
     pub(crate) fn is_busy_with(self, case: CaseId) -> bool {
         let contract = self.contract.get();
-        self.undecided(|entry| entry.subject.case == Some(case) && entry.record.contract == contract)
-            .is_some()
+        self.history.read().iter().any(|entry| {
+            is_undecided(entry) && entry.subject.case == Some(case) && entry.record.contract == contract
+        })
     }
 
     pub(crate) fn is_withdrawing(self, address: Address) -> bool {
-        self.undecided(|entry| entry.record.from == address && entry.record.pays_out).is_some()
+        self.history
+            .read()
+            .iter()
+            .any(|entry| is_undecided(entry) && entry.record.from == address && entry.record.pays_out)
     }
 
     /// What an action on this case, or the opening of a case, is waiting for.
     pub(crate) fn waiting_for(self, case: Option<CaseId>) -> String {
-        let Some(entry) = self.undecided(|entry| entry.subject.case == case && !entry.record.pays_out) else {
+        let history = self.history.read();
+        let is_meant =
+            |entry: &&Entry| is_undecided(entry) && entry.subject.case == case && !entry.record.pays_out;
+        let Some(entry) = history.iter().find(is_meant) else {
             return "Waiting for the node".into();
         };
         let reason = workflow::wording::waiting_for(&entry.record, self.wall_clock.get());
         reason.unwrap_or_else(|| "Waiting for the validators".into())
-    }
-
-    fn undecided(self, is_meant: impl Fn(&Entry) -> bool) -> Option<Entry> {
-        self.history.read().iter().find(|entry| !entry.record.stage.is_decided() && is_meant(entry)).cloned()
     }
 
     pub(super) fn history_prefix(self) -> String {
@@ -71,4 +74,8 @@ impl Session {
             spawn(run(self, Errand::Resume { looks, chain_has_changed }));
         }
     }
+}
+
+fn is_undecided(entry: &Entry) -> bool {
+    !entry.record.stage.is_decided()
 }

@@ -43,7 +43,7 @@ pub(crate) use self::questions::{Question, Questions};
 pub(crate) use self::sandbox::{Judge, address_key};
 pub(crate) use self::signer::load_signer;
 use self::signer::{Errand, run};
-pub(crate) use self::transport::fetch;
+pub(crate) use self::transport::fetch_bytes;
 use self::transport::{Link, SandboxWorker};
 use self::wallet::Connected;
 pub(crate) use self::wallet::Offered;
@@ -87,7 +87,7 @@ pub(crate) struct State {
     /// A failure that belongs to no screen. It stays until dismissed.
     pub(crate) alert: RwSignal<Option<String>>,
     pub(crate) announcement: RwSignal<Option<String>>,
-    /// Where the router should go next.
+    /// Where the frame should go next.
     pub(crate) destination: RwSignal<Option<String>>,
 
     /// Moves on every few seconds while the tab is visible.

@@ -21,7 +21,8 @@ pub(crate) fn stopped(why: impl Into<String>) -> Error {
 
 impl Session {
     /// Performs an order as the acting account, and gives what the contract returned (a new case's id, or null).
-    /// By then every reading shows the effect, or the case as it stands after a refusal.
+    /// By then every reading shows the effect, or the case as it stands after a refusal. Only an opening does not
+    /// wait for that.
     pub(crate) async fn perform(self, order: Order) -> Result<calldata::Value> {
         let (actor, account) = (self.acting_actor()?, untrack(|| self.account()).unwrap_or_default());
         let credit = || untrack(|| self.funds_of(account)).map_or(0, |funds| funds.credit);

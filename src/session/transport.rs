@@ -5,11 +5,11 @@ use std::rc::Rc;
 
 use client::{Pending, Reply, Transport};
 use futures_channel::oneshot;
-use gloo_net::http::Request;
-use js_sys::Array;
+use js_sys::{Array, Promise, Uint8Array};
 use leptos::prelude::window;
-use wasm_bindgen::JsValue;
-use web_sys::{AbortSignal, Worker};
+use wasm_bindgen::{JsCast, JsValue};
+use wasm_bindgen_futures::JsFuture;
+use web_sys::{AbortSignal, RequestInit, Response, Worker};
 
 use crate::browser::{self, early, listen, property};
 
@@ -19,17 +19,16 @@ const TIME_LIMIT_MS: u32 = 60_000;
 const POLLING_MS: u64 = 3000;
 
 /// Sends a request, and gives the reply whatever its status.
-pub(crate) async fn fetch(url: &str, json: Option<String>) -> Result<gloo_net::http::Response, String> {
-    let signal = AbortSignal::timeout_with_u32(TIME_LIMIT_MS);
-    let request = match json {
-        Some(body) => Request::post(url)
-            .header("content-type", "application/json")
-            .abort_signal(Some(&signal))
-            .body(body),
-        None => Request::get(url).abort_signal(Some(&signal)).build(),
-    };
-    let response = async { request.ok()?.send().await.ok() }.await;
-    response.ok_or_else(|| why_failed(&signal).to_owned())
+async fn fetch(url: &str, json: Option<String>) -> Result<Response, String> {
+    let (request, signal) = (RequestInit::new(), AbortSignal::timeout_with_u32(TIME_LIMIT_MS));
+    request.set_signal(Some(&signal));
+    if let Some(json) = json {
+        request.set_method("POST");
+        request.set_headers(&Array::of1(&Array::of2(&"content-type".into(), &"application/json".into())));
+        request.set_body(&json.into());
+    }
+    let response = JsFuture::from(window().fetch_with_str_and_init(url, &request)).await;
+    response.map(JsCast::unchecked_into).map_err(|_| why_failed(&signal).to_owned())
 }
 
 fn why_failed(signal: &AbortSignal) -> &'static str {
@@ -46,9 +45,23 @@ pub(crate) async fn fetch_text(url: &str, json: Option<String>) -> Result<Reply,
     let response = fetch(url, json).await?;
     Ok(Reply {
         status: response.status(),
-        retry_after: response.headers().get("retry-after").and_then(|seconds| seconds.parse().ok()),
-        body: response.text().await.map_err(|_| "the reply broke off")?,
+        retry_after: response
+            .headers()
+            .get("retry-after")
+            .ok()
+            .flatten()
+            .and_then(|seconds| seconds.parse().ok()),
+        body: body(response.text()).await.and_then(|text| text.as_string()).ok_or("the reply broke off")?,
     })
+}
+
+pub(crate) async fn fetch_bytes(url: &str) -> Option<Vec<u8>> {
+    let buffer = body(fetch(url, None).await.ok()?.array_buffer()).await?;
+    Some(Uint8Array::new(&buffer).to_vec())
+}
+
+async fn body(reading: Result<Promise, JsValue>) -> Option<JsValue> {
+    JsFuture::from(reading.ok()?).await.ok()
 }
 
 pub(super) enum Link {

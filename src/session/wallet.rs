@@ -8,8 +8,10 @@ use js_sys::{JSON, Promise};
 use leptos::prelude::*;
 use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::JsFuture;
+use wasm_split_helpers::wasm_split;
 
 use super::{Actor, Session, load_signer};
+use crate::browser::part::{Loaded, Task};
 use crate::browser::storage::Store;
 use crate::browser::{listen, message_of, property, spawn};
 
@@ -66,6 +68,20 @@ impl Connected {
     }
 }
 
+/// What speaks to a wallet, which a visitor who has connected none does not download.
+struct Requests {
+    connect: fn(Session, Offered) -> Task<Result<(), String>>,
+    read: fn(Session, Offered) -> Task<()>,
+}
+
+#[wasm_split(accounts, fallible)]
+fn load_requests() -> Loaded<Requests> {
+    Ok(Requests {
+        connect: |session, wallet| Box::pin(session.ask_to_connect(wallet)),
+        read: |session, wallet| Box::pin(session.read_wallet(wallet)),
+    })
+}
+
 impl Session {
     pub(super) fn discover_wallets(self) {
         listen(&window(), "eip6963:announceProvider", move |event| {
@@ -104,6 +120,13 @@ impl Session {
         if Store::Browser.get(REMEMBERED).as_ref() != Some(&wallet.id) {
             return;
         }
+        match load_requests().await {
+            Ok(requests) => (requests.read)(self, wallet).await,
+            Err(missing) => self.alert.set(Some(missing.into())),
+        }
+    }
+
+    async fn read_wallet(self, wallet: Offered) {
         let provider = wallet.provider.get_value();
         let ask = async |method| {
             let answer = provider.request(method, "[]".into()).await.ok()?;
@@ -125,9 +148,13 @@ impl Session {
     }
 
     pub(crate) async fn connect_wallet(self, wallet: Offered) -> Result<(), String> {
+        (load_requests().await?.connect)(self, wallet).await
+    }
+
+    async fn ask_to_connect(self, wallet: Offered) -> Result<(), String> {
         Account::connect(Rc::new(wallet.provider.get_value())).await.map_err(|error| error.to_string())?;
         Store::Browser.set(REMEMBERED, &wallet.id)?;
-        self.look_at_wallet(wallet).await;
+        self.read_wallet(wallet).await;
         self.act_as(Actor::Wallet);
         Ok(())
     }

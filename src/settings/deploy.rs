@@ -11,7 +11,7 @@ use workflow::succession;
 
 use super::Report;
 use crate::browser::{href, restart_at, site_path};
-use crate::session::{Place, Question, Session, Visitor, fetch, stopped, use_session};
+use crate::session::{Place, Question, Session, Visitor, fetch_bytes, stopped, use_session};
 use crate::ui::kept::kept;
 use crate::ui::parts::{button, live, row};
 use crate::ui::{Button, Field, Form, Look, Panel};
@@ -134,8 +134,8 @@ fn unfinished(session: Session) -> Option<Unfinished> {
 }
 
 async fn artifact(path: &str) -> Result<Vec<u8>, String> {
-    let bytes = async { fetch(&site_path(path), None).await.ok()?.binary().await.ok() }.await;
-    bytes
+    fetch_bytes(&site_path(path))
+        .await
         .filter(|bytes| bytes.starts_with(b"\0asm"))
         .ok_or_else(|| format!("{path} could not be loaded from this site. Try again."))
 }

@@ -12,18 +12,18 @@ use crate::ui::fetched::fetched;
 use crate::ui::stranger::{outside_link, prose, unmasked};
 
 #[derive(Clone, Copy)]
-pub(crate) struct Reader(fn(&str) -> Vec<Block>);
+pub(crate) struct Reader(fn(&str) -> AnyView);
 
 #[wasm_split(markdown, fallible)]
 pub(crate) fn load_reader() -> Loaded<Reader> {
-    Ok(Reader(parse::blocks))
+    Ok(Reader(|text| formatted(parse::blocks(text))))
 }
 
 /// Until its reader is here, the text shows as it was written.
 pub(crate) fn markdown(text: &str) -> AnyView {
     let text = unmasked(&text.chars().take(DESCRIPTION_CHARS).collect::<String>());
     let source = text.clone();
-    fetched(load_reader, move |Reader(read)| formatted(read(&text)), move |_| prose("", &source))
+    fetched(load_reader, move |Reader(draw)| draw(&text), move |_| prose("", &source))
 }
 
 fn formatted(blocks: Vec<Block>) -> AnyView {

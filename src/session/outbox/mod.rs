@@ -79,7 +79,13 @@ impl Session {
             }
         };
         sent.entry.subject.action().into_iter().for_each(|action| self.syncer().acted(action));
-        self.catch_up().await;
+        if matches!(order, Order::Open { .. }) {
+            // The new case's screen comes next, and its read then shares the round's request.
+            self.client().gather();
+            self.refresh();
+        } else {
+            self.catch_up().await;
+        }
         let record = &sent.entry.record;
         if sent.is_earlier && record.value > 0 {
             let text = "was sent before the page closed, so nothing more was paid. If you want a second one, repeat it.";

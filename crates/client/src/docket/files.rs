@@ -55,7 +55,9 @@ impl Contract {
                 .iter()
                 .flat_map(|&(_, id, pages)| (0..pages).map(move |page| query::case(id, page).call));
             let (overview, values) = self.with_overview(calls.collect()).await?;
-            let Some(values) = values else { return Ok((self.original_cases(ids).await?, overview)) };
+            let Some(values) = values else {
+                return Ok(((readers().await?.original_cases)(self, ids).await?, overview));
+            };
             let mut values = values.as_slice();
             for (file, id, pages) in unread {
                 let own = values.split_off(..pages as usize).ok_or_else(not_whole)?;

@@ -13,7 +13,6 @@ use escrow::{
 };
 
 use super::older::{self, Settled};
-use super::readers::readers;
 use crate::rpc::json::Json;
 use crate::{Contract, Error, Result};
 
@@ -73,8 +72,8 @@ impl Contract {
         };
         let calls: Vec<Call> = ids.iter().zip(&tasks).flat_map(milestones_of).collect();
         let milestones = self.values(&calls).await?;
-        let (mut milestones, case) = (milestones.as_slice(), readers().await?.original_case);
-        let read = |task| case(task, milestones.split_off(..count(task) as usize)?);
+        let mut milestones = milestones.as_slice();
+        let read = |task| read_case(task, milestones.split_off(..count(task) as usize)?);
         tasks.iter().map(read).collect::<Option<_>>().ok_or_else(|| Error::decode("a ProofWorks task", ""))
     }
 
@@ -88,7 +87,7 @@ pub(crate) fn summary(case: &CaseFile) -> Summary {
     Summary { waiting_on: Vec::new(), due: None, closed_at: None, ..older::summary(case) }
 }
 
-pub(super) fn read_case(task: &Value, milestones: &[Value]) -> Option<CaseFile> {
+fn read_case(task: &Value, milestones: &[Value]) -> Option<CaseFile> {
     case(View(task), milestones.iter().map(View).collect())
 }
 

@@ -1,23 +1,26 @@
 //! The only way to the code that reads older contracts' cases. In a browser it is a part of its own, which is
 //! downloaded when such a contract is met.
 
+use abi::Overview;
 use calldata::Value;
-use escrow::{CaseFile, Summary};
+use escrow::{CaseFile, CaseId};
 
-use super::{format_1, original};
-use crate::Result;
+use super::format_1;
+use super::rows::{Cursor, Update};
+use crate::{Contract, Pending, Result};
+
+type Read<'a, T> = Pending<'a, Result<T>>;
 
 pub(super) struct Readers {
     pub(super) format_1_case: fn(&Value) -> Option<CaseFile>,
-    /// From a task and its milestones.
-    pub(super) original_case: fn(&Value, &[Value]) -> Option<CaseFile>,
-    pub(super) original_summary: fn(&CaseFile) -> Summary,
+    pub(super) original_cases: for<'a> fn(&'a Contract, &'a [CaseId]) -> Read<'a, Vec<CaseFile>>,
+    pub(super) original_step: fn(&Contract, Overview, Cursor) -> Read<'_, Update>,
 }
 
 const READERS: Readers = Readers {
     format_1_case: format_1::case,
-    original_case: original::read_case,
-    original_summary: original::summary,
+    original_cases: |contract, ids| Box::pin(contract.original_cases(ids)),
+    original_step: |contract, overview, cursor| Box::pin(contract.original_step(overview, cursor)),
 };
 
 #[cfg(not(target_arch = "wasm32"))]
@@ -34,8 +37,6 @@ pub(super) fn readers() -> Result<Readers> {
 #[cfg(target_arch = "wasm32")]
 impl From<wasm_split_helpers::SplitLoaderError> for crate::Error {
     fn from(_: wasm_split_helpers::SplitLoaderError) -> Self {
-        Self::Storage(
-            "The reader for older contracts could not be downloaded. Try again, or reload the page.".into(),
-        )
+        Self::Storage("Part of the app could not be downloaded. Try again, or reload the page.".into())
     }
 }

@@ -297,7 +297,9 @@ impl Contract {
             }
             self.needs_small_pages.set(true);
         };
-        let Some(values) = values else { return self.original_step(overview, cursor).await.map(Some) };
+        let Some(values) = values else {
+            return (readers().await?.original_step)(self, overview, cursor).await.map(Some);
+        };
 
         let changes: Changes = decode(&values[0])?;
         let (anchor, pages) = values[1..].split_at(cursor.anchor.is_some().into());
@@ -320,7 +322,9 @@ impl Contract {
 
     async fn first_step(&self) -> Result<Update> {
         let (overview, values) = self.with_overview(vec![query::page(None, FIRST_PAGE).call]).await?;
-        let Some(values) = values else { return self.original_step(overview, Cursor::default()).await };
+        let Some(values) = values else {
+            return (readers().await?.original_step)(self, overview, Cursor::default()).await;
+        };
         let page: Page = decode(&values[0])?;
         Ok(Update {
             sequence: page.sequence,
@@ -331,7 +335,7 @@ impl Contract {
     }
 
     /// An original has no list of changes, so a round reads the new tasks and every open one.
-    async fn original_step(&self, overview: Overview, mut cursor: Cursor) -> Result<Update> {
+    pub(super) async fn original_step(&self, overview: Overview, mut cursor: Cursor) -> Result<Update> {
         let count = overview.registry.case_count;
         let starts_over =
             cursor.since.is_none() || count < cursor.count || count - cursor.count > u64::from(PAGE_LIMIT);
@@ -343,8 +347,7 @@ impl Contract {
         let stale = ids.split_off(ids.len().min(TASKS_A_STEP));
         let unread = cursor.unread.saturating_sub((TASKS_A_STEP - ids.len()) as u64);
         ids.extend((unread..cursor.unread).rev().map(|below| below + 1));
-        let summary = readers().await?.original_summary;
-        let rows = self.original_cases(&ids).await?.iter().map(summary).collect();
+        let rows = self.original_cases(&ids).await?.iter().map(original::summary).collect();
         Ok(Update { rows, unread, stale, ..self.update(overview, starts_over) })
     }
 

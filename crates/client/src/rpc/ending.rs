@@ -29,6 +29,16 @@ pub(crate) fn returned(answer: Result<String>) -> Result<Value> {
     }
 }
 
+/// The value in `gen_call`'s result, if the run neither failed nor refused.
+pub(super) fn value_in(text: &str) -> Option<Value> {
+    let mut data = Json(text);
+    if text.trim_start().starts_with('{') {
+        let result = data.fields();
+        data = (result.get("status").get("code").small()? == 0).then(|| result.get("data"))?;
+    }
+    calldata::decode(&data.bytes()?).ok().filter(|value| abi::refusal_in(value).is_none())
+}
+
 /// The failed run that a JSON-RPC error's `data` describes, if it describes one.
 pub(crate) fn failure_in(data: Json<'_>) -> Option<Error> {
     let Some(bytes) = data.bytes() else {

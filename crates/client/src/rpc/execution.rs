@@ -6,7 +6,8 @@ use alloy_primitives::{Address, hex};
 use calldata::{Call, MethodKey, Value};
 use escrow::limits::LATEST_DEADLINE;
 
-use super::ending::returned;
+use super::ending::value_in;
+use super::failures::failures;
 use super::jsonrpc::Request;
 use super::payload::{Flag, payload};
 use crate::{Client, Generation, Node, NodeFamily, Result};
@@ -31,12 +32,15 @@ impl Client {
     pub async fn read_all(&self, contract: Address, calls: &[Call]) -> Result<Vec<Result<Value>>> {
         let node = self.node().await?;
         let request = |call| Request::new("gen_call", self.run_parameter(&node, Run::Read, contract, call));
-        Ok(self
-            .batch(&calls.iter().map(request).collect::<Vec<_>>())
-            .await?
-            .into_iter()
-            .map(returned)
-            .collect())
+        let mut results = Vec::new();
+        for answer in self.batch(&calls.iter().map(request).collect::<Vec<_>>()).await? {
+            results.push(match answer.as_deref().map(value_in) {
+                Ok(Some(value)) => Ok(value),
+                Ok(None) => (failures().await?.returned)(answer),
+                Err(error) => Err(error.clone()),
+            });
+        }
+        Ok(results)
     }
 
     /// The JSON object that `gen_call` takes. Addresses are checksummed, since Studio matches their text.

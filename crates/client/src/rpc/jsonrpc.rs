@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use crate::rpc::ending;
+use crate::rpc::failures::failures;
 use crate::rpc::json::Json;
 use crate::{Error, Reply, Result};
 
@@ -59,9 +59,9 @@ pub(crate) fn body(requests: &[&Request]) -> String {
     }
 }
 
-/// One answer for each of `count` requests, in their order.
-pub(crate) fn answers(reply: &Reply, count: usize) -> Result<Vec<Answer>> {
-    let body = Json(&reply.body);
+/// One answer for each request, in their order.
+pub(crate) async fn answers(reply: &Reply, requests: &[&Request]) -> Result<Vec<Answer>> {
+    let (body, count) = (Json(&reply.body), requests.len());
     if reply.status == 429 {
         let stated = body.get("error").get("data").get("retry_after_seconds").small();
         return Err(rate_limit(stated.or(reply.retry_after)));
@@ -70,6 +70,9 @@ pub(crate) fn answers(reply: &Reply, count: usize) -> Result<Vec<Answer>> {
         return Err(Error::Transport(format!("HTTP {}", reply.status)));
     }
 
+    let may_have_failed = requests.iter().any(|it| it.runs_contract()) && reply.body.contains(r#""error""#);
+    let failure_in: fn(Json<'_>) -> Option<Error> =
+        if may_have_failed { failures().await?.failure_in } else { |_| None };
     let is_batch = reply.body.trim_start().starts_with('[');
     // A reply that was cut short could end in half a number.
     let is_whole = reply.body.trim_end().ends_with('}');
@@ -79,7 +82,7 @@ pub(crate) fn answers(reply: &Reply, count: usize) -> Result<Vec<Answer>> {
         let entry = entry.fields();
         let error = entry.get("error");
         let answer = if !error.is_null() {
-            Err(node_error(error))
+            Err(node_error(error, failure_in))
         } else if let Some(result) = entry.find("result") {
             Ok(result.0.to_owned())
         } else if reply.status != 200 {
@@ -99,12 +102,12 @@ pub(crate) fn answers(reply: &Reply, count: usize) -> Result<Vec<Answer>> {
     Ok(answers)
 }
 
-fn node_error(error: Json<'_>) -> Error {
+fn node_error(error: Json<'_>, failure_in: fn(Json<'_>) -> Option<Error>) -> Error {
     let error = error.fields();
     let code = error.get("code").parse().unwrap_or_default();
     let message = error.get("message").text().unwrap_or_default();
     let data = error.get("data");
-    if let Some(failure) = ending::failure_in(data) {
+    if let Some(failure) = failure_in(data) {
         return failure;
     }
     match code {

@@ -3,6 +3,7 @@
 pub(crate) mod connection;
 pub(crate) mod ending;
 pub(crate) mod execution;
+mod failures;
 pub(crate) mod funds;
 pub(crate) mod gather;
 #[cfg(feature = "native")]

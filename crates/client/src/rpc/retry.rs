@@ -85,7 +85,7 @@ impl Client {
         self.make_room(load).await?;
         let in_flight = self.0.usage.begin(load);
         let reply = self.0.transport.post(url, jsonrpc::body(requests)).await.map_err(Error::Transport)?;
-        let answers = jsonrpc::answers(&reply, requests.len());
+        let answers = jsonrpc::answers(&reply, requests).await;
         match answers {
             Err(Error::RateLimited { retry_after }) => {
                 self.0.blocked_until.set(self.now().saturating_add(retry_after.min(DAY)));

@@ -5,6 +5,7 @@
 
 mod funds;
 mod lineage;
+mod money;
 mod once;
 mod round;
 mod schedule;

@@ -71,7 +71,7 @@ impl Syncer {
         // The step goes first, so that the readings are at least as new as the overview.
         let step = OptionFuture::from(contract.map(|contract| self.step(contract)));
         let (step, holdings) =
-            join(step, OptionFuture::from(is_outdated.then(|| self.look_up_funds(contract)))).await;
+            join(step, OptionFuture::from(is_outdated.then(|| self.look_up_any_funds(contract)))).await;
         let (has_changed, mut has_more) = step.transpose()?.unwrap_or_default();
         self.settle_on(connection.clone());
         // After the first rows, so that none of this delays them. A sandbox that was away may have another judge.
@@ -88,17 +88,12 @@ impl Syncer {
             NodeFamily::Testnet => 1,
         };
         self.screen.tell(News::Transactions { looks, chain_has_changed: has_changed || is_opening });
-        match holdings {
-            Some(holdings) => self.take_funds(holdings?, contract).await?,
-            None if has_changed || is_opening => {
-                self.take_funds(self.look_up_funds(contract).await?, contract).await?
-            }
-            None => {}
-        }
-        if let Some(contract) = contract {
-            self.follow_lineage(contract, is_wanted).await;
-        }
-        self.name_credits();
+        let holdings = match holdings {
+            Some(holdings) => holdings?,
+            None if has_changed || is_opening => self.look_up_any_funds(contract).await?,
+            None => None,
+        };
+        self.follow_money(holdings, contract, is_wanted).await?;
         while let Some(contract) = contract.filter(|_| has_more && self.client.has_room_to_spare()) {
             has_more = self.step(contract).await?.1;
         }
