@@ -53,7 +53,7 @@ test("links, Back and Forward change the screen without loading the page again",
   await page.goto("./?sort=oldest");
   await page.evaluate(() => Object.assign(window, { isSamePage: true }));
   const first = page.locator("[data-row]").first();
-  await expect(first).toHaveAttribute("data-case", "1");
+  await expect(first).toContainText("#1");
   await first.click();
   await expect(page).toHaveURL(/\/case\/1$/);
   // A second press on a link is no further step for Back to undo.

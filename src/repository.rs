@@ -15,7 +15,7 @@ use crate::on_demand::use_subject;
 use crate::session::{Session, use_session};
 use crate::ui::parts::{figures, first_lines, live, notice, paragraph, who};
 use crate::ui::stranger::{outside_link, unmasked};
-use crate::ui::{Amount, Empty, Panel, Title, Tone, until_connected, when_loaded};
+use crate::ui::{Amount, Empty, Panel, Title, Tone, broken_link, until_connected, when_loaded};
 
 /// A link to a repository's page. An older contract can hold any text as the name, and that stays text.
 pub(crate) fn repository_link(name: &str) -> AnyView {
@@ -29,13 +29,13 @@ pub(crate) fn repository_link(name: &str) -> AnyView {
 pub(crate) fn RepositoryScreen() -> impl IntoView {
     let (session, subject, location) = (use_session(), use_subject(), use_location());
     let asked = Memo::new(move |_| {
-        let name = subject.get();
         let funder = location.parameter("funder").map(|funder| input::address(&funder)).transpose()?;
-        Ok::<_, String>((input::repository(name.trim_matches('/'))?, funder))
+        let name = input::repository(subject.read().trim_matches('/')).or(Err("It names no repository."))?;
+        Ok::<_, String>((name, funder))
     });
     live(move || match asked.get() {
         Ok((name, funder)) => untrack(|| screen(session, name, funder)),
-        Err(why) => view! { <Title text="Repository" />{notice(Tone::Bad, why)} }.into_any(),
+        Err(why) => view! { <Title text="Repository" />{broken_link(&why)} }.into_any(),
     })
 }
 

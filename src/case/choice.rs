@@ -8,6 +8,8 @@ use super::entry::entry_path;
 use super::state::{CaseView, Shown};
 use crate::browser::location::{Arrival, use_location};
 use crate::session::use_session;
+use crate::ui::Tone;
+use crate::ui::parts::{live, notice};
 
 pub(super) fn follow_address_bar(case: Memo<CaseFile>) -> CaseView {
     let (session, location) = (use_session(), use_location());
@@ -31,6 +33,23 @@ pub(super) fn follow_address_bar(case: Memo<CaseFile>) -> CaseView {
     let case_view = CaseView::new(case, index, entry);
     show_what_was_entered(case_view);
     case_view
+}
+
+/// Says so if the address names an entry or a milestone that the case lacks, since another is then in view.
+pub(super) fn missing(case: Memo<CaseFile>) -> AnyView {
+    let location = use_location();
+    live(move || {
+        let case = case.read();
+        let asked = |name| location.parameter(name).map(|number| number.parse::<u32>().ok());
+        let lacked = if asked("entry").is_some_and(|number| number.and_then(|it| case.entry(it)).is_none()) {
+            "an entry"
+        } else if asked("m").is_some_and(|number| number.is_none_or(|it| case.index_of(Some(it)).is_err())) {
+            "a milestone"
+        } else {
+            return None;
+        };
+        Some(notice(Tone::Warn, format!("This link names {lacked} that the case does not have.")))
+    })
 }
 
 /// An entry that the user has just made, or awarded by its link, takes the place of the one in view.

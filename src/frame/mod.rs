@@ -3,6 +3,7 @@
 mod actors;
 mod banners;
 mod dialogs;
+mod focus;
 mod guide;
 mod holding;
 mod keys;
@@ -51,6 +52,7 @@ pub(crate) fn Frame(children: Children) -> impl IntoView {
     });
     let overlay = keys::listen_for_keys();
     keys::return_to_rows();
+    focus::keep_focus_near();
     // The Account screen's code may come long after the first rows. The palette lists every case.
     Effect::new(move |was_needed: Option<bool>| {
         let is_needed = !path.read().starts_with("/account") || overlay.get() == Some(keys::Overlay::Palette);
