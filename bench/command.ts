@@ -6,6 +6,7 @@ import { expect } from "@playwright/test";
 import { cliPath } from "../e2e/harness/paths.ts";
 
 export interface Run {
+  code: number;
   stdout: string;
   stderr: string;
   seconds: number;
@@ -19,14 +20,33 @@ export interface Dialogue {
   until: RegExp;
 }
 
+/** What an MCP client says to make one call. */
+export function toolCall(name: string, given: object = {}): Dialogue {
+  const clientInfo = { name: "bench", version: "1" };
+  const params = { protocolVersion: "2025-06-18", capabilities: {}, clientInfo };
+  const messages = [
+    { id: 1, method: "initialize", params },
+    { method: "notifications/initialized" },
+    { id: 2, method: "tools/call", params: { name, arguments: given } },
+  ];
+  const lines = messages.map((message) => `${JSON.stringify({ jsonrpc: "2.0", ...message })}\n`);
+  return { input: lines.join(""), until: /"id":2/ };
+}
+
 /** Runs `proofworks`, and expects it to succeed. */
-export async function run(
+export async function run(...given: Parameters<typeof attempt>): Promise<Run> {
+  const ran = await attempt(...given);
+  expect(ran.code, ran.stderr).toBe(0);
+  return ran;
+}
+
+export async function attempt(
   args: string[],
   env: Record<string, string>,
   dialogue?: Dialogue,
 ): Promise<Run> {
   const start = performance.now();
-  const timed = ["-c", 'TIMEFORMAT="%3U %3S"; time "$@"', "bash", cliPath, ...args];
+  const timed = ["--norc", "-c", 'TIMEFORMAT="%3U %3S"; time "$@"', "bash", cliPath, ...args];
   const child = spawn("bash", timed, { env: { PATH: process.env.PATH, ...env } });
   let [stdout, stderr] = ["", ""];
   child.stdout.setEncoding("utf8").on("data", (text) => {
@@ -38,9 +58,9 @@ export async function run(
   });
   if (dialogue) child.stdin.write(dialogue.input);
   const [code] = await once(child, "close");
-  expect(code, stderr).toBe(0);
   const [user, system] = stderr.trim().split(/\s/).slice(-2).map(Number);
-  return { stdout, stderr, seconds: (performance.now() - start) / 1000, cpuSeconds: user + system };
+  const seconds = (performance.now() - start) / 1000;
+  return { code, stdout, stderr, seconds, cpuSeconds: user + system };
 }
 
 /** Each file under a folder, with the time of its last write. */

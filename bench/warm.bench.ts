@@ -1,23 +1,7 @@
 import { expect } from "@playwright/test";
 import { generatePrivateKey } from "viem/accounts";
-import { type Dialogue, lastWrites, run } from "./command.ts";
+import { lastWrites, run, toolCall } from "./command.ts";
 import { medianOf, report, test, whole } from "./fixtures.ts";
-
-const clientInfo = { name: "bench", version: "1" };
-const FIND_WORK: Dialogue = {
-  input: [
-    {
-      id: 1,
-      method: "initialize",
-      params: { protocolVersion: "2025-06-18", capabilities: {}, clientInfo },
-    },
-    { method: "notifications/initialized" },
-    { id: 2, method: "tools/call", params: { name: "find_work", arguments: {} } },
-  ]
-    .map((message) => `${JSON.stringify({ jsonrpc: "2.0", ...message })}\n`)
-    .join(""),
-  until: /"id":2/,
-};
 
 test("warm commands", async ({ chainOf }, info) => {
   const home = info.outputPath("home");
@@ -28,7 +12,7 @@ test("warm commands", async ({ chainOf }, info) => {
   };
   const commands = [
     () => run(["list"], env),
-    () => run(["mcp"], env, FIND_WORK),
+    () => run(["mcp"], env, toolCall("find_work")),
     () => run(["keeper", "--once", "--yes"], env),
   ];
   const outputs: string[] = [];
