@@ -3,6 +3,7 @@
 use std::rc::Rc;
 
 use alloy_primitives::Address;
+use client::Scope;
 use leptos::prelude::*;
 use leptos_router::hooks::{use_params_map, use_query_map};
 use normalize::{Forge, repository_url};
@@ -53,7 +54,9 @@ fn screen(session: Session, name: String, funder: Option<Address>) -> AnyView {
             });
         }
     });
-    let content = move || match request.get() {
+    // The largest cases are read, and each page of the docket could change which those are.
+    let has_docket = Memo::new(move |_| session.docket.read().covers(&Scope::Whole));
+    let content = move || match request.get().filter(|_| has_docket.get()) {
         Some(request) => untrack(|| reading(session, request)),
         None => until_connected(session, "the repository's cases"),
     };

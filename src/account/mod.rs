@@ -147,13 +147,9 @@ fn cases(session: Session, address: Address, ledger: Reading<Vec<LedgerRow>>) ->
         Load::Failed(_) => Some(BTreeSet::new()),
         Load::Loading => None,
     });
-    // The guide and notifications go by the rows of the user's own accounts.
-    let part = Memo::new(move |_| {
-        let others = session.own_accounts().into_iter().map(|(_, own)| own).filter(|own| *own != address);
-        Scope::Part {
-            accounts: others.chain([address]).collect(),
-            cases: in_ledger.get().into_iter().flatten().collect(),
-        }
+    let part = Memo::new(move |_| Scope::Part {
+        accounts: vec![address],
+        cases: in_ledger.get().into_iter().flatten().collect(),
     });
     Effect::new(move || {
         session.own_part.set(part.get());

@@ -3,13 +3,13 @@
 //! Anyone can fund a case that names any repository, and give it the id of another. So a name alone earns no place
 //! here: work counts as the project's only if validators saw the project merge it, and every sum has its funders.
 
-use std::cell::RefCell;
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 
 use alloy_primitives::Address;
 use client::Contract;
 use escrow::{CaseFile, CaseId, EntryFile, PinnedPull, Purpose, Status, Summary, Target, Time, Wei};
+use futures_util::lock::Mutex;
 use normalize::Web;
 
 use crate::format::counted;
@@ -139,9 +139,10 @@ impl Report {
     }
 }
 
-/// Keeps the cases that it has read, and reads one again only when its row changes.
+/// Keeps the cases that it has read, and reads one again only when its row changes. Reports take turns, so that one
+/// that begins during another does not ask for the same cases.
 #[derive(Default)]
-pub struct Reader(RefCell<BTreeMap<CaseId, (Summary, CaseFile)>>);
+pub struct Reader(Mutex<BTreeMap<CaseId, (Summary, CaseFile)>>);
 
 impl Reader {
     /// `rows` come from [`Request::rows`].
@@ -153,15 +154,13 @@ impl Reader {
         now: Time,
     ) -> client::Result<Report> {
         let (rows, unread) = rows.split_at(rows.len().min(MOST_CASES));
-        let is_stale = |row: &&Summary| self.0.borrow().get(&row.id).is_none_or(|(known, _)| known != *row);
+        let mut known = self.0.lock().await;
+        let is_stale = |row: &&Summary| known.get(&row.id).is_none_or(|(known, _)| known != *row);
         let stale: Vec<&Summary> = rows.iter().filter(is_stale).collect();
         for rows in stale.chunks(CASES_A_REQUEST) {
             let files = contract.cases(&rows.iter().map(|row| row.id).collect::<Vec<_>>()).await?.0;
-            self.0
-                .borrow_mut()
-                .extend(rows.iter().zip(files).map(|(row, file)| (row.id, ((*row).clone(), file))));
+            known.extend(rows.iter().zip(files).map(|(row, file)| (row.id, ((*row).clone(), file))));
         }
-        let known = self.0.borrow();
         let cases: Vec<_> = rows.iter().filter_map(|row| Some((row, &known.get(&row.id)?.1))).collect();
         Ok(report(request, &cases, unread.len(), now))
     }

@@ -5,7 +5,9 @@ use std::collections::{BTreeMap, BTreeSet};
 use alloy_primitives::Address;
 use escrow::{CaseFile, Command, EventKind, Outcome, Purpose, Purse, Time, read};
 use simulator::{Crowd, DAY, Simulation, Step, World, setting};
-use workflow::next_step::{is_finished, jobs, may_be_due, needs, next_look, next_step, race, situation};
+use workflow::next_step::{
+    is_finished, jobs, may_be_due, may_concern, needs, next_look, next_step, race, situation,
+};
 use workflow::statement::{Filter, Statement, timeline};
 use workflow::terms::Given;
 use workflow::wording::{self, Reader};
@@ -164,6 +166,21 @@ fn no_job_falls_due_while_a_keeper_leaves_its_case_unread() {
         }
     });
     assert!(rests > 1000);
+}
+
+#[test]
+fn a_row_hides_no_need_of_its_creator_and_some_rule_out_any() {
+    let mut spared = 0;
+    each_change(|world, stored, _| {
+        let row = stored.summary();
+        for now in [0, 8, 200].map(|days| world.now + days * DAY) {
+            if !row.status.is_final() && !may_concern(&row, row.creator, false, now) {
+                assert_eq!(needs(&stored.clone().at(now), row.creator, now), [], "{row:#?}");
+                spared += 1;
+            }
+        }
+    });
+    assert!(spared > 0);
 }
 
 fn describe(case: &CaseFile, account: Address, now: Time) {

@@ -61,6 +61,6 @@ pub(crate) async fn run(session: &Session, args: Args) -> Result<()> {
     if session.options.yes && !output::is_json() {
         changes(&case.terms, &new).iter().for_each(|line| note!("{line}"));
     }
-    let step = Step { revision: Some(case.revision), ..args.on.step(Action::Amend(Box::new(new))) };
+    let step = Step { seen: Some(Box::new(case)), ..args.on.step(Action::Amend(Box::new(new))) };
     step::take(&operator, &contract, step).await
 }

@@ -43,7 +43,9 @@ pub(crate) async fn check(
 ) -> Result<Checked> {
     let (case, now) = case_now(contract, step.case).await?;
     let Some(entry) = entry_meant(&case, step, me, now)? else {
-        let found = outbox::check_work(contract, me.unwrap_or_default(), step, |url| forges.get(url)).await?;
+        let found =
+            outbox::check_work_on(contract, &case, now, me.unwrap_or_default(), step, |url| forges.get(url))
+                .await?;
         return Ok(Checked { found, entry: None, is_as_judged: None });
     };
     let found = outbox::check_entry(&case, entry, |url| forges.get(url)).await;

@@ -1,8 +1,7 @@
 //! The commands for an open hearing: `answer`, `draw` and `vote`.
 
 use anyhow::Result;
-use client::Contract;
-use escrow::{Action, CaseFile, EntryFile, read_reason};
+use escrow::{Action, CaseFile, EntryFile, Time, read_reason};
 use workflow::input;
 use workflow::next_step::draws;
 use workflow::outbox::{EntryName, Order, Step};
@@ -54,22 +53,26 @@ pub(crate) async fn run(session: &Session, command: Command) -> Result<()> {
             let case = contract.case(on.on.case).await?;
             let next =
                 |entry: &&EntryFile| Some((entry.open_hearing()?.needed_draw()?.opens_at, entry.number));
-            match meant(&case, &on)?.iter().filter_map(next).min() {
+            let step = match meant(&case, &on)?.iter().filter_map(next).min() {
                 Some((_, number)) => Step { entry: Some(EntryName::Number(number)), ..on.step(Action::Draw) },
                 None => on.step(Action::Draw),
-            }
+            };
+            Step { seen: Some(Box::new(case)), ..step }
         }
-        Command::Vote { on, payout, reason } => match draw_before_vote(&contract, &on, &operator).await? {
-            // Whether the vote would go through depends on who is drawn.
-            Some(draw) if session.options.dry_run => draw,
-            draw => {
-                if let Some(draw) = draw {
+        Command::Vote { on, payout, reason } => {
+            let (case, now) = case_now(&contract, on.on.case).await?;
+            let vote = on.step(Action::Vote { payout, reason });
+            match draw_before_vote(&case, now, &on, &operator)? {
+                // Whether the vote would go through depends on who is drawn.
+                Some(draw) if session.options.dry_run => draw,
+                Some(draw) => {
                     note!("The jurors are due to be drawn, so that is done first.");
                     operator.acknowledge(operator.perform(&contract, &Order::Act(draw)).await?);
+                    vote
                 }
-                on.step(Action::Vote { payout, reason })
+                None => Step { seen: Some(Box::new(case)), ..vote },
             }
-        },
+        }
     };
     step::take(&operator, &contract, step).await
 }
@@ -86,12 +89,11 @@ fn meant<'a>(case: &'a CaseFile, named: &OnEntry) -> Result<Vec<&'a EntryFile>> 
 }
 
 /// A due draw that could seat the voter. One who has a seat does not wait for the beacon.
-async fn draw_before_vote(contract: &Contract, named: &OnEntry, voter: &Operator) -> Result<Option<Step>> {
-    let (case, now) = case_now(contract, named.on.case).await?;
-    let [entry] = meant(&case, named)?[..] else { return Ok(None) };
+fn draw_before_vote(case: &CaseFile, now: Time, named: &OnEntry, voter: &Operator) -> Result<Option<Step>> {
+    let [entry] = meant(case, named)?[..] else { return Ok(None) };
     let may_be_drawn =
         entry.open_hearing().is_some_and(|it| case.jurors_in(it.undrawn).contains(&voter.address));
-    let is_due = draws(&case, now).iter().any(|job| job.act.entry == Some(entry.number));
+    let is_due = draws(case, now).iter().any(|job| job.act.entry == Some(entry.number));
     let draw = Step { entry: Some(EntryName::Number(entry.number)), ..named.step(Action::Draw) };
     Ok((may_be_drawn && is_due).then_some(draw))
 }

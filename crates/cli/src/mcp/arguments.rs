@@ -272,7 +272,10 @@ impl Amendment {
             }
             _ => bail!("Give one of agree, decline and propose."),
         };
-        Ok(Step { revision: Some(case.revision), ..Step::new(case.id, None, Action::Amend(Box::new(terms))) })
+        Ok(Step {
+            seen: Some(Box::new(case.clone())),
+            ..Step::new(case.id, None, Action::Amend(Box::new(terms)))
+        })
     }
 }
 

@@ -159,10 +159,14 @@ impl Agent {
         Ok(result)
     }
 
-    async fn act(&self, step: Step) -> Result<Value> {
+    async fn act(&self, mut step: Step) -> Result<Value> {
         let id = step.case;
         if catalog::for_action(step.action.kind(), true).is_none() {
-            let is_funder = self.contract.case(id).await?.is_funder(self.operator()?.address);
+            let case = match step.seen.take() {
+                Some(seen) => seen,
+                None => Box::new(self.contract.case(id).await?),
+            };
+            let is_funder = step.seen.insert(case).is_funder(self.operator()?.address);
             ensure!(!is_funder, "This account funds that case, and this tool is only for its worker.");
         }
         let performed = self.perform(Order::Act(step)).await?;

@@ -10,7 +10,7 @@ use super::{fit, older, original};
 use crate::{Contract, Error, Result};
 
 /// How often a case is asked for, when it proves to have more pages or changes between two of them.
-const TRIES: usize = 5;
+const TRIES: usize = 6;
 /// Half a million entries. A node could claim any number.
 const MOST_PAGES: u32 = 10_000;
 
@@ -47,20 +47,22 @@ impl Contract {
 
     async fn stored_cases(&self, ids: &[CaseId]) -> Result<(Vec<CaseFile>, Overview)> {
         let mut files: Vec<Option<CaseFile>> = vec![None; ids.len()];
+        // A case's first page can take megabytes, so it is kept while the others are asked for.
+        let mut kept: Vec<Vec<Value>> = vec![Vec::new(); ids.len()];
+        let pages_of = |id| self.page_counts.borrow().get(&id).copied().unwrap_or(1);
         for _ in 0..TRIES {
-            let pages_of = |id| self.page_counts.borrow().get(&id).copied().unwrap_or(1);
-            let unread = files.iter_mut().zip(ids).filter(|(file, _)| file.is_none());
-            let unread: Vec<_> = unread.map(|(file, id)| (file, *id, pages_of(*id))).collect();
+            let unread = (0..ids.len()).filter(|&at| files[at].is_none());
+            let unread: Vec<_> = unread.map(|at| (at, kept[at].len() as u32..pages_of(ids[at]))).collect();
             let calls = unread
                 .iter()
-                .flat_map(|&(_, id, pages)| (0..pages).map(move |page| query::case(id, page).call));
+                .flat_map(|(at, pages)| pages.clone().map(|page| query::case(ids[*at], page).call));
             let (overview, values) = self.with_overview(calls.collect()).await?;
             let Some(values) = values else { return Ok((self.original_cases(ids).await?, overview)) };
-            let mut values = values.as_slice();
-            for (file, id, pages) in unread {
-                let own = values.split_off(..pages as usize).ok_or_else(not_whole)?;
-                if !own.iter().all(fit::is_in_range) {
-                    return Err(not_whole());
+            let mut values = values.into_iter();
+            for (at, pages) in unread {
+                let (file, id, own) = (&mut files[at], ids[at], &mut kept[at]);
+                for _ in pages {
+                    own.push(values.next().filter(fit::is_in_range).ok_or_else(not_whole)?);
                 }
                 *file = match Edition::of(&overview) {
                     Edition::Format1 => {
@@ -70,6 +72,9 @@ impl Contract {
                 };
                 if file.as_mut().is_some_and(|file| file.id != id || !fit::fits_together(file)) {
                     return Err(not_whole());
+                }
+                if own.len() >= pages_of(id) as usize {
+                    own.clear();
                 }
             }
             if files.iter().all(Option::is_some) {

@@ -4,7 +4,7 @@
 //! whatever changed. A step that fails changes nothing, and [`Docket::missing`] says how many
 //! cases are not there yet, so none is ever dropped without a word.
 
-use abi::{Changes, Codec, Overview, PAGE_LIMIT, Page, query};
+use abi::{COMPRESSED_PAGE, Changes, Codec, Overview, PAGE_LIMIT, Page, query};
 use alloy_primitives::Address;
 use calldata::Map;
 use escrow::{CaseId, OtherRules, Summary, Time};
@@ -161,15 +161,7 @@ impl Docket {
         }
         let is_further = update.starts_over || has_searched || update.sequence > self.sequence;
         let has_moved = is_further || !update.rows.is_empty();
-        let mut has_changed = is_further || update.unread != self.unread;
-        for row in update.rows {
-            match self.position(row.id) {
-                Ok(at) if self.rows[at] == row => continue,
-                Ok(at) => self.rows[at] = row,
-                Err(at) => self.rows.insert(at, row),
-            }
-            has_changed = true;
-        }
+        let has_changed = self.merge(update.rows) || is_further || update.unread != self.unread;
         self.revision += u64::from(has_changed);
         self.searches.retain(|(_, up_to)| *up_to < update.unread);
         let is_behind = update.sequence < update.overview.sequence;
@@ -212,6 +204,28 @@ impl Docket {
             })
         };
         read().ok_or_else(|| Error::Storage("The saved docket cannot be read.".into()))
+    }
+
+    /// Says whether any row is new or different. Rows come in descending runs, and the older ones move once for each run.
+    fn merge(&mut self, rows: Vec<Summary>) -> bool {
+        let (mut rows, mut has_changed) = (rows.into_iter(), false);
+        while let Some(first) = rows.as_slice().first() {
+            let (Ok(at) | Err(at)) = self.position(first.id);
+            let mut older = self.rows.split_off(at).into_iter();
+            while let Some(id) = rows.as_slice().first().map(|row| row.id)
+                && self.rows.last().is_none_or(|last| id < last.id)
+            {
+                while older.as_slice().first().is_some_and(|old| old.id > id) {
+                    self.rows.extend(older.next());
+                }
+                let is_known = older.as_slice().first().is_some_and(|old| old.id == id);
+                let (old, new) = (if is_known { older.next() } else { None }, rows.next());
+                has_changed |= old != new;
+                self.rows.extend(new);
+            }
+            self.rows.extend(older);
+        }
+        has_changed
     }
 
     fn lack(&self, scope: &Scope) -> Option<Lack> {
@@ -276,7 +290,7 @@ impl Contract {
         Ok(Update { scope, ..self.first_step().await? })
     }
 
-    /// `None` if the docket is of another chain.
+    /// `None` if the docket is of another chain, or so far behind that reading it anew takes less.
     async fn later_step(
         &self,
         cursor: Cursor,
@@ -304,6 +318,7 @@ impl Contract {
         let anchor = anchor.first().map(decode::<Page>).transpose()?.and_then(|mut page| page.rows.pop());
         if anchor.map(|row| (row.id, row.created_at, row.creator)) != cursor.anchor
             || overview.sequence < since
+            || self.is_far_behind(&overview, changes.sequence)
         {
             return Ok(None);
         }
@@ -316,6 +331,14 @@ impl Contract {
             _ => (cursor.unread, Default::default()),
         };
         Ok(Some(Update { rows, sequence: changes.sequence, unread, search, ..self.update(overview, false) }))
+    }
+
+    /// A page of changes takes about the bytes of a compressed page, and a request to itself.
+    fn is_far_behind(&self, overview: &Overview, sequence: u64) -> bool {
+        let is_compressed = Edition::of(overview) == Edition::Current && !self.needs_small_pages.get();
+        let page = if is_compressed { COMPRESSED_PAGE } else { PAGE_LIMIT };
+        let pages_behind = overview.sequence.saturating_sub(sequence) / u64::from(PAGE_LIMIT);
+        pages_behind > 1 + overview.registry.case_count / u64::from(page)
     }
 
     async fn first_step(&self) -> Result<Update> {

@@ -1,6 +1,7 @@
 //! Syncing the docket against an imitation of the contract's views.
 
 use std::cell::{Cell, RefCell};
+use std::collections::BTreeSet;
 use std::rc::Rc;
 
 use abi::{Changes, Codec, Compressed, Overview, Page};
@@ -134,6 +135,38 @@ async fn rows_show_after_two_requests_and_later_only_changes_are_read() {
     ledger.borrow_mut().pay(77);
     contract.sync(&mut docket).await.unwrap();
     assert_eq!((mock.posts(), docket.rows()), (4, &ledger.borrow().newest_first()[..]));
+}
+
+#[tokio::test]
+async fn a_docket_that_is_far_behind_is_read_anew_if_that_takes_less() {
+    for (changes, requests) in [(1500, 3), (20_000, 3)] {
+        let (ledger, mock, contract) = serve(Ledger::of(3000, START));
+        let mut docket = Docket::default();
+        contract.sync(&mut docket).await.unwrap();
+        (0..changes).for_each(|change| ledger.borrow_mut().pay(change % 2000 + 1));
+        let before = mock.posts();
+        contract.sync(&mut docket).await.unwrap();
+        assert_eq!((mock.posts() - before, docket.rows()), (requests, &ledger.borrow().newest_first()[..]));
+    }
+}
+
+#[tokio::test]
+async fn changes_in_any_order_fall_into_place_among_the_rows_of_a_part() {
+    let (ledger, _, contract) = serve(Ledger::of(400, START));
+    let (mut docket, mut dice) = (Docket::default(), 1);
+    contract.sync_within(&mut docket, &Scope::of([])).await.unwrap();
+    let mut known = BTreeSet::from_iter(341..=400);
+    for count in 0..30 {
+        for _ in 0..count {
+            dice = dice * 48_271 % 2_147_483_647;
+            ledger.borrow_mut().pay(dice % 400 + 1);
+            known.insert(dice % 400 + 1);
+        }
+        contract.sync_within(&mut docket, &Scope::of([])).await.unwrap();
+        let mut expected = ledger.borrow().newest_first();
+        expected.retain(|row| known.contains(&row.id));
+        assert_eq!(docket.rows(), expected);
+    }
 }
 
 #[tokio::test]

@@ -82,13 +82,15 @@ fn serve(node: Node) -> (Rc<RefCell<Node>>, Rc<Mock>, Contract) {
 
 #[tokio::test]
 async fn a_case_takes_one_request_and_a_large_one_two_the_first_time() {
-    for (entries, expected) in [(3, [1, 1]), (170, [2, 1])] {
+    // A request runs the overview too, and no page is read twice.
+    for (entries, expected) in [(3, [(1, 2), (1, 2)]), (170, [(2, 6), (1, 5)])] {
         let (node, mock, contract) = serve(Node::with_entries(entries));
         contract.client().node().await.unwrap();
-        for requests in expected {
-            let before = mock.posts();
+        for requests_and_runs in expected {
+            let (posts, runs) = (mock.posts(), mock.calls("gen_call").len());
             assert_eq!(contract.stored_case(1).await.unwrap().0, node.borrow().world.case(1));
-            assert_eq!(mock.posts() - before, requests, "{entries} entries");
+            let taken = (mock.posts() - posts, mock.calls("gen_call").len() - runs);
+            assert_eq!(taken, requests_and_runs, "{entries} entries");
         }
     }
 }

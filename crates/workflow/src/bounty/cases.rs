@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use alloy_primitives::Address;
-use client::{Contract, Docket, GapCause};
+use client::{Contract, Docket, GapCause, Scope};
 use escrow::{CaseFile, EventKind, Purpose, SourceKind, Summary, Time, Wei};
 
 use super::api::Api;
@@ -40,7 +40,7 @@ impl Bounty {
     }
 }
 
-/// The dockets of a contract and its predecessors, oldest first.
+/// The dockets of a contract and its predecessors, oldest first, with at least the account's rows.
 #[derive(Clone)]
 pub(super) struct Dockets {
     all: Vec<(Contract, Docket)>,
@@ -60,7 +60,7 @@ impl Dockets {
         let mut all = Vec::new();
         for contract in earlier.map(|it| contract.relative(it.address)).chain([contract.clone()]) {
             let mut docket = Docket::default();
-            contract.sync(&mut docket).await?;
+            contract.sync_within(&mut docket, &Scope::of([account])).await?;
             all.push((contract, docket));
         }
         let mut dockets = Self { all, account, names: BTreeSet::from([api.name()]) };
@@ -89,7 +89,7 @@ impl Dockets {
     /// Takes in the cases that have been opened since.
     pub(super) async fn catch_up(&mut self) -> Result<()> {
         if let Some((contract, docket)) = self.all.last_mut() {
-            contract.sync(docket).await?;
+            contract.sync_within(docket, &Scope::of([self.account])).await?;
         }
         Ok(())
     }

@@ -3,9 +3,9 @@
 use std::collections::BTreeSet;
 
 use alloy_primitives::Address;
-use escrow::{ActionKind, CaseFile, EntryFile, Finalizing, Offer, Summary, Time};
+use escrow::{ActionKind, CaseFile, EntryFile, Finalizing, Offer, Status, Summary, Time};
 
-use super::jobs::jobs;
+use super::jobs::{jobs, may_be_due};
 use super::race::proposals;
 use crate::format::{brief_amount, utc};
 use crate::hearing::{Wanted, may_need_draw, summonses};
@@ -26,7 +26,8 @@ pub struct Need {
 /// Whether a case is worth reading for its [`needs`]. A row names only the latest workers.
 pub fn may_concern(row: &Summary, account: Address, is_on_roster: bool, now: Time) -> bool {
     let is_named = row.involves(account) || row.waiting_on.contains(&account);
-    !row.status.is_final() && (is_named || (is_on_roster && may_need_draw(row, now)))
+    let is_untouched = row.status == Status::Open && row.worker.is_none() && !may_be_due(row, now);
+    !row.status.is_final() && !is_untouched && (is_named || (is_on_roster && may_need_draw(row, now)))
 }
 
 /// Strangers' entries and claims are free, so none is a need of its own until it stands to be paid or is heard.

@@ -2,7 +2,7 @@
 
 use alloy_primitives::Address;
 use client::{Contract, Error, Reason};
-use escrow::{Action, Brief, CaseFile, Command, EntryFile, Refusal, SourceKind};
+use escrow::{Action, Brief, CaseFile, Command, EntryFile, Refusal, SourceKind, Time};
 use futures_util::future::join;
 use judge::{EvidencePreview, Standing};
 use normalize::{Replay, Reply};
@@ -58,15 +58,26 @@ pub async fn check_work<Fetch: Future<Output = Option<Reply>>>(
     fetch: impl FnMut(String) -> Fetch,
 ) -> client::Result<WorkCheck> {
     let (mut cases, overview) = contract.cases(&[step.case]).await?;
-    let (case, now) = (cases.remove(0), overview.now);
+    check_work_on(contract, &cases.remove(0), overview.now, worker, step, fetch).await
+}
+
+/// The same on a case that has just been read.
+pub async fn check_work_on<Fetch: Future<Output = Option<Reply>>>(
+    contract: &Contract,
+    case: &CaseFile,
+    now: Time,
+    worker: Address,
+    step: &Step,
+    fetch: impl FnMut(String) -> Fetch,
+) -> client::Result<WorkCheck> {
     let only_worker = case.terms.assignee.or(case.holder.map(|holder| holder.worker));
     let worker = only_worker.filter(|_| worker.is_zero()).unwrap_or(worker);
     // The check is of the terms as they are now.
-    let act = escrow::Act { revision: None, ..step.resolve(&case, worker, now)? };
+    let act = escrow::Act { revision: None, ..step.resolve(case, worker, now)? };
     let (Action::Submit(proof) | Action::Resubmit(proof)) = &act.action else {
         return Err(Error::Unsupported("Only work that is to be submitted can be checked."));
     };
-    check_link(&case, &act)?;
+    check_link(case, &act)?;
     let index = case.index_of(act.milestone)?;
     let brief = case.brief(index, worker, &case.terms.read_proof(index, proof)?);
     let dry_run = async {
@@ -83,7 +94,7 @@ pub async fn check_work<Fetch: Future<Output = Option<Reply>>>(
             .map(drop)
     };
     let (mut preview, ran) =
-        join(normalize::replay(fetch, |web| preview_in(web, &case, &brief)), dry_run).await;
+        join(normalize::replay(fetch, |web| preview_in(web, case, &brief)), dry_run).await;
     if case.has_other_rules() {
         // An older contract does not mind where or how a commit was merged.
         let is_moot = |refusal| matches!(refusal, Some(Refusal::MergedElsewhere | Refusal::MergedAsCopy));

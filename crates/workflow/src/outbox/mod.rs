@@ -24,7 +24,7 @@ mod records;
 mod step;
 mod withdraw;
 
-pub use self::check::{WorkCheck, check_entry, check_work};
+pub use self::check::{WorkCheck, check_entry, check_work, check_work_on};
 pub use self::deploy::{Deployed, Unfinished};
 pub use self::entry::{Entry, Subject};
 pub use self::error::{Doubt, Error, Result};

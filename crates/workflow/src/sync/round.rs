@@ -1,7 +1,8 @@
 //! One round. After a write, the docket, the funds and the screen's own reads share one request. Work that nobody
 //! waits for stops while a node's limits are nearly reached.
 
-use client::{Contract, Docket, NodeFamily};
+use abi::COMPRESSED_PAGE;
+use client::{Contract, Docket, NodeFamily, Scope};
 use futures_util::future::{OptionFuture, join};
 
 use super::schedule::IDLE_LONG;
@@ -32,7 +33,7 @@ impl Syncer {
     /// The same if the screen has come to need rows that were left unread.
     pub async fn round_if_lacking(&self) {
         let _turn = self.turn.lock().await;
-        let scope = self.screen.scope();
+        let scope = self.scope();
         if self.docket(|docket| docket.overview().is_some() && !docket.covers(&scope)) {
             self.run().await;
         }
@@ -129,9 +130,26 @@ impl Syncer {
         self.screen.tell(News::Outdated);
     }
 
+    /// The holders' cases are always wanted. Of a docket that takes several pages, they come before the rest.
+    fn scope(&self) -> Scope {
+        let own = self.screen.holders().into_iter().map(|holder| holder.address);
+        match self.screen.scope() {
+            Scope::Part { mut accounts, cases } => {
+                accounts.extend(own);
+                Scope::Part { accounts, cases }
+            }
+            Scope::Whole => {
+                let own = Scope::of(own);
+                let is_early =
+                    |docket: &mut Docket| docket.missing() > COMPRESSED_PAGE.into() && !docket.covers(&own);
+                if self.docket(is_early) { own } else { Scope::Whole }
+            }
+        }
+    }
+
     /// One request's worth of the docket. Says whether the chain has changed, and whether more should follow.
     async fn step(&self, contract: &Contract) -> client::Result<(bool, bool)> {
-        let scope = self.screen.scope();
+        let scope = self.scope();
         let update = contract.fetch(self.docket(|docket| docket.cursor(&scope))).await?;
         let state =
             |docket: &Docket| docket.overview().map(|own| (own.sequence, own.balance, own.registry.clone()));
@@ -142,6 +160,8 @@ impl Syncer {
             let has_changed = state(docket) != before || docket.is_original();
             (has_changed, docket.revision() != revision, has_more, docket.now())
         });
+        let next = self.scope();
+        let has_more = has_more || (next != scope && !self.docket(|docket| docket.covers(&next)));
         self.screen.tell(News::Clock(now));
         self.state.borrow_mut().was_behind = has_more;
         if has_changed || has_new_rows {

@@ -84,7 +84,7 @@ pub trait Screen {
 
     fn holders(&self) -> Vec<Holder>;
 
-    /// How much of the docket it needs now. When that changes, call [`Syncer::round_if_lacking`].
+    /// How much of the docket it needs now, besides the holders' cases. When that changes, call [`Syncer::round_if_lacking`].
     fn scope(&self) -> Scope;
 
     /// Lends the docket, which the screen keeps so that it can be drawn without a copy.

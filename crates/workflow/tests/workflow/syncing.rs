@@ -4,7 +4,7 @@ use std::any::Any;
 use std::cell::RefCell;
 use std::rc::Rc;
 
-use client::{Contract, Docket, Key, Pending, Scope};
+use client::{Address, Contract, Docket, Key, Pending, Scope};
 use escrow::Action;
 use sandbox::NodeKind;
 use serde_json::json;
@@ -22,6 +22,8 @@ struct Shown {
     docket: Rc<RefCell<Docket>>,
     scope: Rc<RefCell<Scope>>,
     news: Rc<RefCell<Vec<News>>>,
+    /// At each news of rows.
+    row_counts: Rc<RefCell<Vec<usize>>>,
 }
 
 impl Screen for Shown {
@@ -50,6 +52,9 @@ impl Screen for Shown {
     }
 
     fn tell(&self, news: News) {
+        if news == News::Rows {
+            self.row_counts.borrow_mut().push(self.docket.borrow().rows().len());
+        }
         self.news.borrow_mut().push(news);
     }
 }
@@ -68,7 +73,8 @@ impl Page {
         let contract = Contract::new(line.client(), chain.contract.get());
         let (holder, docket, news) =
             (Holder { address: burner.key.address(), is_burner: true }, Rc::default(), Rc::default());
-        let shown = Shown { contract, burner: holder, docket, scope: Rc::default(), news };
+        let shown =
+            Shown { contract, burner: holder, docket, scope: Rc::default(), news, row_counts: Rc::default() };
         Self { syncer: Syncer::new(shown.contract.client().clone(), shown.clone()), line, shown, burner }
     }
 
@@ -98,16 +104,37 @@ fn an_idle_page_asks_once_a_minute_and_a_hidden_one_only_to_notify() {
     assert_eq!(attentions.map(|attention| page.idle(attention)), [60, 0, 12]);
 }
 
-#[test]
-fn rows_that_a_screen_left_unread_come_when_it_wants_them_and_outdate_nothing() {
-    let chain = Chain::new(NodeKind::Sandbox);
+fn open_cases(chain: &Chain, creators: impl IntoIterator<Item = Address>) {
     let data =
         calldata::Call::encode(&abi::call(&escrow::Command::open(terms(), GEN)), calldata::MethodKey::Legacy);
-    for number in 1..=70 {
-        let from = client::Address::with_last_byte(number);
+    for from in creators {
         let call = json!({ "from": from, "data": alloy_primitives::Bytes::from(data.clone()), "value": GEN.to_string() });
         chain.call("sandbox_sendAs", json!([call]));
     }
+}
+
+#[test]
+fn ones_own_cases_come_first_only_where_the_rest_takes_several_pages() {
+    let (chain, stranger) = (Chain::new(NodeKind::Sandbox), Address::with_last_byte(1));
+    let rows_at_each_step = |scope| {
+        let page = Page::open(&chain);
+        page.shown.scope.replace(scope);
+        page.round();
+        assert!(page.shown.docket.borrow().get(1).is_some());
+        page.shown.row_counts.take()
+    };
+    open_cases(&chain, [Page::open(&chain).shown.burner.address]);
+    open_cases(&chain, [stranger; 2559]);
+    assert_eq!(rows_at_each_step(Scope::Whole), [60, 2560]);
+    open_cases(&chain, [stranger]);
+    assert_eq!(rows_at_each_step(Scope::Whole), [60, 61, 2561]);
+    assert_eq!(rows_at_each_step(Scope::of([])), [60, 61]);
+}
+
+#[test]
+fn rows_that_a_screen_left_unread_come_when_it_wants_them_and_outdate_nothing() {
+    let chain = Chain::new(NodeKind::Sandbox);
+    open_cases(&chain, (1..=70).map(Address::with_last_byte));
     let page = Page::open(&chain);
     let want = |scope| {
         page.shown.scope.replace(scope);
@@ -119,10 +146,10 @@ fn rows_that_a_screen_left_unread_come_when_it_wants_them_and_outdate_nothing() 
     };
     page.shown.scope.replace(Scope::of([]));
     page.round();
-    assert_eq!(want(Scope::of([client::Address::with_last_byte(3)])), (9, 1, true));
-    assert_eq!(want(Scope::of([client::Address::with_last_byte(3)])), (9, 0, false));
+    assert_eq!(want(Scope::of([Address::with_last_byte(3)])), (9, 1, true));
+    assert_eq!(want(Scope::of([Address::with_last_byte(3)])), (9, 0, false));
     // Finding nothing is news too, to a screen that waits for it.
-    assert_eq!(want(Scope::of([client::Address::with_last_byte(99)])), (9, 1, true));
+    assert_eq!(want(Scope::of([Address::with_last_byte(99)])), (9, 1, true));
     assert_eq!(want(Scope::Whole), (0, 1, true));
 }
 

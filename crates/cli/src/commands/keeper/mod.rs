@@ -9,7 +9,7 @@ mod pass;
 use std::time::Duration;
 
 use anyhow::Result;
-use client::Contract;
+use client::{Contract, Scope};
 use escrow::{Act, Time, limits};
 use serde_json::json;
 use workflow::{format, input};
@@ -91,7 +91,8 @@ impl Keeper {
         if !operator.session.options.dry_run {
             operator.explained(operator.outbox.finish_interrupted(operator.address).await).await?;
         }
-        let docket = operator.session.docket(contract).await?;
+        let scope = if args.mine { Scope::of([operator.address]) } else { Scope::Whole };
+        let docket = operator.session.docket_within(contract, &scope).await?;
         let pass = Pass::new(operator, contract, memory, &docket, args.max_actions);
         pass.run(forges, |row| !args.mine || row.involves(operator.address)).await
     }

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::fs::File;
 
 use anyhow::{Result, anyhow, bail, ensure};
-use client::{Address, Contract, Docket, GapCause};
+use client::{Address, Contract, Docket, GapCause, Scope};
 use escrow::{Action, CaseId, Summary};
 use workflow::outbox::{Order, Step};
 use workflow::succession::{self, Twins};
@@ -29,7 +29,7 @@ impl<'a> Once<'a> {
     pub(super) async fn begin(operator: &'a Operator, contract: &'a Contract) -> Result<Self> {
         let lock = operator.session.directory.join(format!("once-{:x}.lock", operator.address));
         let _turn = home::lock(&lock).await?;
-        let docket = operator.session.docket(contract).await?;
+        let docket = operator.session.docket_within(contract, &Scope::of([operator.address])).await?;
         let mut once = Self { operator, contract, docket, firsts: BTreeMap::new(), _turn };
         once.take_in(0);
         Ok(once)
@@ -46,7 +46,7 @@ impl<'a> Once<'a> {
 
     async fn look_again(&mut self) -> Result<()> {
         let last = self.docket.rows().first().map_or(0, |row| row.id);
-        let synced = self.contract.sync(&mut self.docket).await;
+        let synced = self.contract.sync_within(&mut self.docket, &Scope::of([self.operator.address])).await;
         self.take_in(last);
         Ok(synced?)
     }
@@ -58,7 +58,8 @@ impl<'a> Once<'a> {
 
     /// The same in the deployments that this one replaces. One that is broken for good stops no case.
     pub(super) async fn earlier_cases(&self, works: &[&Work]) -> Result<BTreeMap<Work, (Address, Summary)>> {
-        let docket = async |earlier: &Contract| self.operator.session.docket(earlier).await;
+        let own = Scope::of([self.operator.address]);
+        let docket = async |earlier: &Contract| self.operator.session.docket_within(earlier, &own).await;
         let line = self.contract.lineage().await?;
         let is_own = |row: &Summary| row.creator == self.operator.address;
         let Twins { found, gaps } = succession::earlier_twins(self.contract, &line, docket, is_own).await;

@@ -7,7 +7,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::time::Duration;
 
 use anyhow::{Result, ensure};
-use client::{Address, Contract, Docket};
+use client::{Address, Contract, Docket, Scope};
 use escrow::{CaseId, Refusal, Status, Summary, Time};
 use workflow::hearing::may_need_draw;
 use workflow::webhook::Service;
@@ -52,7 +52,8 @@ pub(crate) async fn run(session: &Session, args: Args) -> Result<()> {
     let endpoint = args.webhook.as_deref().map(|url| Endpoint::new(url, args.webhook_format)).transpose()?;
     let contract = session.contract().await?;
     let mut webhook = endpoint.map(|it| Webhook::open(session, &contract, it, args.case)).transpose()?;
-    let mut docket = session.docket(&contract).await?;
+    let scope = args.case.map_or(Scope::Whole, |id| Scope::Part { accounts: Vec::new(), cases: vec![id] });
+    let mut docket = session.docket_within(&contract, &scope).await?;
     if let Some(webhook) = webhook.as_mut().filter(|_| args.once || session.options.dry_run) {
         args.case.map(|id| docket.get(id).ok_or(Refusal::TaskNotFound)).transpose()?;
         return post_all(webhook, &contract, &docket).await;
@@ -93,7 +94,7 @@ pub(crate) async fn run(session: &Session, args: Args) -> Result<()> {
         }
         tokio::time::sleep(Duration::from_secs(args.interval.max(1))).await;
         let before = docket.clone();
-        match contract.sync(&mut docket).await {
+        match contract.sync_within(&mut docket, &scope).await {
             Err(error) if error.is_transient() => note!("{} Still watching.", text::line(&error.to_string())),
             synced => synced?,
         }
