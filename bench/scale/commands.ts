@@ -49,19 +49,18 @@ class Stopwatch {
     };
     const cold = await costOf(node, once);
     const warm = runs === 2 ? await costOf(node, once) : undefined;
-    this.timings.push({ name: isRefused ? `${name} (refused)` : name, cold, warm });
+    this.timings.push({ name, cold, warm, isRefused });
     return printed;
   }
 }
 
-/** Every command that reaches a chain, but for `deploy`, `demo` and `github`. The writes take an entry to a ruling. */
+/** Every command that reads a contract, but for `github`. The writes take an entry as far as a hearing. */
 export async function timeCommands(subject: Subject): Promise<Timing[]> {
   const [watch, { id, funder, github }] = [new Stopwatch(subject), subject];
   const [worker, stranger] = [await watch.newKey(), await watch.newKey()];
   const words = (line: string): string[] => line.replace(/\bN\b/, String(id)).split(" ");
   const name = (line: string): string => line.replace(/ (--entry|-m|--grounds|0x|http).*/, "");
-  const read = (line: string, dialogue?: Dialogue) =>
-    watch.time(name(line), funder, words(line), 2, dialogue);
+  const read = (line: string) => watch.time(name(line), funder, words(line), 2);
   const write = (key: Key, line: string) =>
     watch.time(name(line), key, [...words(line), "--yes", "--json", "--no-wait"], 1);
 
@@ -81,15 +80,21 @@ export async function timeCommands(subject: Subject): Promise<Timing[]> {
     "wire",
     "link --text octocat",
   ];
-  const onCase = ["show N", "show N --json", "manifest N", "preview N -m 1", "check N done -m 1"];
+  const onCase = ["show N", "show N --json", "manifest N", "preview N -m 1"];
   for (const line of [...(subject.isDocket ? onDocket : []), "account", "export", ...onCase]) {
     await read(line);
   }
+  await watch.time("check N", worker, words("check N done -m 1"), 2);
   await read(`watch N --webhook ${hook}`);
   if (subject.isDocket) {
     const terms = "--title Done --evidence text --criteria Done --reward 1";
     await watch.time("open", funder, words(`open ${terms} --yes`), 1);
-    await watch.time("open --once", funder, words(`open --issue ${REPOSITORY}#1 --reward 1 --once --yes`), 2);
+    await watch.time(
+      "open --once",
+      funder,
+      words(`open --issue ${REPOSITORY}#1 --reward 1 --once --yes`),
+      2,
+    );
     await write(stranger, "faucet");
     await write(stranger, `owner treasury ${person("treasury")}`);
   }
@@ -97,11 +102,12 @@ export async function timeCommands(subject: Subject): Promise<Timing[]> {
   for (const line of ["amend N --title Done", "extend N 400d", "fund N 1", "leave N"]) {
     await write(funder, line);
   }
-  for (const line of ["claim N", "drop N", "submit N done -m 1", "unsubmit N -m 1"]) {
+  for (const line of ["claim N", "drop N", "submit N begun -m 1", "unsubmit N -m 1"]) {
     await write(stranger, line);
   }
-  const { entry } = JSON.parse(await write(worker, "submit N done -m 1"));
+  await write(worker, "claim N");
   await write(worker, `team N ${privateKeyToAddress(worker)}=60 ${person("teammate")}=40`);
+  const { entry } = JSON.parse(await write(worker, "submit N done -m 1"));
   await subject.node.call("sandbox_ruleByHand", { payout: 80, reason: "Most of it is done." });
   const onEntry: [Key, string][] = [
     [worker, "evaluate N"],
@@ -119,7 +125,8 @@ export async function timeCommands(subject: Subject): Promise<Timing[]> {
     [funder, "award N 100 --dry-run"],
   ];
   for (const [key, line] of onEntry) await write(key, `${line} --entry ${entry}`);
-  for (const line of ["release N", "tip N 1", "cancel N --dry-run", "withdraw"]) await write(funder, line);
+  for (const line of ["release N", "tip N 1", "cancel N --dry-run", "withdraw"])
+    await write(funder, line);
   return watch.timings;
 }
 
@@ -128,9 +135,18 @@ export async function timeTools(subject: Subject): Promise<Timing[]> {
   const [watch, { id, funder, isDocket }] = [new Stopwatch(subject), subject];
   const agent = await watch.newKey();
   const call = (name: string, key: Key, given: object, runs: 1 | 2) =>
-    watch.time(name, key, ["mcp", "--spend-limit", "1000"], runs, toolCall(name.split(" ")[0], given));
+    watch.time(
+      name,
+      key,
+      ["mcp", "--spend-limit", "1000"],
+      runs,
+      toolCall(name.split(" ")[0], given),
+    );
   const onMilestone = { case: id, milestone: 1 };
-  const [work, grounds] = [{ ...onMilestone, text: "done" }, { ...onMilestone, grounds: "More" }];
+  const [work, grounds] = [
+    { ...onMilestone, text: "half done" },
+    { ...onMilestone, grounds: "More" },
+  ];
 
   if (isDocket) {
     await call("find_work", agent, {}, 2);
@@ -164,7 +180,8 @@ export async function timeTools(subject: Subject): Promise<Timing[]> {
     ["withdraw", {}],
   ];
   for (const [name, given] of writes) {
-    if (name === "evaluate") await subject.node.call("sandbox_ruleByHand", { payout: 20, reason: "Begun." });
+    if (name === "evaluate")
+      await subject.node.call("sandbox_ruleByHand", { payout: 20, reason: "Begun." });
     await call(name, agent, given, 1);
   }
   return watch.timings;

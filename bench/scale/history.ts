@@ -5,7 +5,8 @@ import type { ChainNode } from "../../e2e/harness/node.ts";
 import { person } from "../chain.ts";
 import { SAY_DONE } from "../large.ts";
 
-const SYLLABLES = "an be cor dû es fi gra hu ish jo ken lo mé nu or pa ri sto tu ver 解析 ошиб".split(" ");
+const SYLLABLES =
+  "an be cor dû es fi gra hu ish jo ken lo mé nu or pa ri sto tu ver 解析 ошиб".split(" ");
 const BATCH = 100;
 
 /** The same numbers in [0, 1) for the same case. */

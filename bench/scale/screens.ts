@@ -55,7 +55,10 @@ export async function timeScreens(
   const storageState = await first.storageState();
   await page.close();
 
-  const ofCase = { Case: `case/${subject.id}`, Account: `account/${privateKeyToAddress(subject.funder)}` };
+  const ofCase = {
+    Case: `case/${subject.id}`,
+    Account: `account/${privateKeyToAddress(subject.funder)}`,
+  };
   const ofDocket = {
     Docket: "",
     Repository: `repo/${REPOSITORY}`,

@@ -28,6 +28,8 @@ export interface Timing {
   cold: Cost;
   /** The same again. A write has none. */
   warm?: Cost;
+  /** The rules did not allow it, so it ended before anything was sent. */
+  isRefused?: boolean;
 }
 
 /** `work` gives its own seconds. */

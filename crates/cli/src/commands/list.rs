@@ -5,7 +5,8 @@ use std::collections::BTreeMap;
 use anyhow::Result;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use client::Scope;
-use escrow::Wei;
+use escrow::{Summary, Wei};
+use serde_json::value::to_raw_value;
 use workflow::search::{Search, Sort, StatusChoice, worth};
 use workflow::{format, input};
 
@@ -13,7 +14,7 @@ use crate::context::session::Session;
 use crate::context::summonses;
 use crate::render::case::layout::section;
 use crate::render::table::Table;
-use crate::render::{self, lineage, output, paint, text, view};
+use crate::render::{self, lineage, output, paint, text};
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
@@ -93,7 +94,9 @@ pub(crate) async fn run(session: &Session, args: Args) -> Result<()> {
     }
     if output::is_json() {
         note_line();
-        return output::json(&view::list(&rows, |row| render::summonses::row(row, heard.get(&row.id), now)));
+        // As text, 50,000 rows take far less memory.
+        let text = |row: &&Summary| to_raw_value(&render::summonses::row(row, heard.get(&row.id), now));
+        return output::json(&rows.iter().map(text).collect::<Result<Vec<_>, _>>()?);
     }
 
     let mut table = Table::new(&["CASE", "STATUS", "REWARD", "ENTRIES", "SCORE", "DUE", "TITLE"]);

@@ -108,6 +108,7 @@ impl Agent {
         let least =
             wanted.min_reward.as_deref().map(input::amount).transpose().map_err(anyhow::Error::msg)?;
         let scope = if wanted.mine { client::Scope::of([me]) } else { client::Scope::Whole };
+        let began = self.session.client.now();
         let docket = self.session.docket_within(&self.contract, &scope).await?;
         let search = Search {
             words: wanted.query.unwrap_or_default(),
@@ -120,7 +121,7 @@ impl Agent {
             ..Search::default()
         };
         let Found { cases: mut rows, unread } =
-            self.descriptions.search(&search, &self.contract, docket.rows()).await;
+            self.descriptions.search(&search, &self.contract, docket.rows(), began).await;
         let matches = rows.len();
         rows.truncate(wanted.limit.unwrap_or(20).min(MOST_ROWS));
         let own = rows.iter().copied().filter(|_| wanted.mine);

@@ -27,8 +27,15 @@ pub struct Found<'a> {
 
 impl Descriptions {
     /// As [`Search::select`], with words also found in descriptions and criteria. It reads a bounded number of cases,
-    /// in the search's order, and the next search goes on from there.
-    pub async fn search<'a>(&self, search: &Search, contract: &Contract, cases: &'a [Summary]) -> Found<'a> {
+    /// in the search's order, and the next search goes on from there. The caller has waited since `began`, on the wall
+    /// clock: after a long wait for the docket, none is read.
+    pub async fn search<'a>(
+        &self,
+        search: &Search,
+        contract: &Contract,
+        cases: &'a [Summary],
+        began: Time,
+    ) -> Found<'a> {
         let words = Word::all_in(&search.words);
         let mut texts: Vec<String> = cases.iter().map(searched_text).collect();
         let mut in_doubt = search.positions_with(&[], cases, &texts);
@@ -36,7 +43,7 @@ impl Descriptions {
             let mut missing = words.iter().filter(|word| !word.is_in(&cases[at], &texts[at])).peekable();
             missing.peek().is_some() && missing.all(|word| matches!(word, Word::Text(..)))
         });
-        self.read(contract, in_doubt.iter().map(|&at| &cases[at]).collect()).await;
+        self.read(contract, in_doubt.iter().map(|&at| &cases[at]).collect(), began).await;
 
         let (known, mut unread) = (self.0.borrow(), 0);
         for at in in_doubt {
@@ -49,11 +56,11 @@ impl Descriptions {
         Found { cases: found.into_iter().map(|at| &cases[at]).collect(), unread }
     }
 
-    async fn read(&self, contract: &Contract, mut wanted: Vec<&Summary>) {
+    async fn read(&self, contract: &Contract, mut wanted: Vec<&Summary>, began: Time) {
         wanted.retain(|row| self.0.borrow().get(&row.id).is_none_or(|known| known.0 != row.updated_at));
         wanted.truncate(CASES_IN_A_SEARCH);
-        let (client, began) = (contract.client(), contract.client().now());
-        for rows in wanted.chunks(CASES_IN_A_REQUEST) {
+        let client = contract.client();
+        for rows in wanted.chunks(CASES_IN_A_REQUEST).take_while(|_| client.now() <= began + PATIENCE) {
             let ids: Vec<CaseId> = rows.iter().map(|row| row.id).collect();
             let files = match contract.cases(&ids).await {
                 Ok((files, _)) => files,
@@ -65,7 +72,7 @@ impl Descriptions {
                 let text = files.get(at).map(|file| said_by(&file.terms));
                 self.0.borrow_mut().insert(row.id, (row.updated_at, text));
             }
-            if client.now() > began + PATIENCE || !client.has_room_to_spare() {
+            if !client.has_room_to_spare() {
                 return;
             }
         }

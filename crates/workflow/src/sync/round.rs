@@ -140,8 +140,9 @@ impl Syncer {
             }
             Scope::Whole => {
                 let own = Scope::of(own);
-                let is_early =
-                    |docket: &mut Docket| docket.missing() > COMPRESSED_PAGE.into() && !docket.covers(&own);
+                let is_early = |docket: &mut Docket| {
+                    docket.missing() > u64::from(COMPRESSED_PAGE) && !docket.covers(&own)
+                };
                 if self.docket(is_early) { own } else { Scope::Whole }
             }
         }
