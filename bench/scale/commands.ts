@@ -54,7 +54,7 @@ class Stopwatch {
   }
 }
 
-/** Every command that reads a contract, but for `github`. The writes take an entry as far as a hearing. */
+/** Every command that reads a contract, but for `github`, `deploy` and `sandbox`. The writes take an entry as far as a hearing. */
 export async function timeCommands(subject: Subject): Promise<Timing[]> {
   const [watch, { id, funder, github }] = [new Stopwatch(subject), subject];
   const [worker, stranger] = [await watch.newKey(), await watch.newKey()];
