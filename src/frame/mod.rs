@@ -93,7 +93,8 @@ pub(crate) fn Frame(children: Children) -> impl IntoView {
 
 /// Whether the screen at this address looks through every case. A new case is held against them all.
 fn lists_cases(path: &str, search: &str) -> bool {
-    let has = |name: &str| search.split('&').any(|pair| pair.len() > name.len() && pair.starts_with(name));
+    let has =
+        |name: &str| search.split(['?', '&']).any(|pair| pair.len() > name.len() && pair.starts_with(name));
     match path {
         "/" | "/jury" => true,
         "/new" => !has("amend="),
