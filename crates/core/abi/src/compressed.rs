@@ -41,7 +41,7 @@ pub fn compress(input: &[u8]) -> Vec<u8> {
     let mut last_seen = [0; 1 << HASH_BITS];
     let (mut written, mut at, end) = (0, 0, input.len().saturating_sub(TAIL));
     while at < end {
-        let hash = (word(input, at) << 16).wrapping_mul(0x9e37_79b1_85eb_ca87) >> (64 - HASH_BITS);
+        let hash = (word(input, at) << 32).wrapping_mul(0x9e37_79b1_85eb_ca87) >> (64 - HASH_BITS);
         let distance = at.wrapping_sub(core::mem::replace(&mut last_seen[hash as usize], at));
         let mut reach = at;
         while (1..=0xffff).contains(&distance) && reach < end {
