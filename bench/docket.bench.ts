@@ -63,6 +63,18 @@ async function slowestChange(page: Page): Promise<number> {
   return Math.max(...times);
 }
 
+/** From the first letter to its results, with the search's code still to be fetched and the rows to be indexed. */
+function firstSearch(page: Page): Promise<number> {
+  return page.getByLabel("Search cases").evaluate(async (control: HTMLInputElement) => {
+    const tally = (): string => document.querySelector("main p[role=status]")?.textContent ?? "";
+    const [before, start] = [tally(), performance.now()];
+    control.value = "parser";
+    control.dispatchEvent(new Event("input", { bubbles: true }));
+    while (["", before].includes(tally())) await new Promise(requestAnimationFrame);
+    return performance.now() - start;
+  });
+}
+
 /** The private memory of the largest renderer, which is what Chromium's task manager shows on Linux. */
 async function tabMegabytes(browser: Browser): Promise<number> {
   const session = await browser.newBrowserCDPSession();
@@ -162,17 +174,32 @@ test("return visit", async ({ page, app, chainOf, relayTo }) => {
 });
 
 test("searching", async ({ browser, app, chainOf, relayTo }) => {
-  const measure = async (cases: number): Promise<[number, number]> => {
+  const measure = async (cases: number): Promise<[number, number, number]> => {
     const { query } = await relayTo(await chainOf(cases));
     return inNewProfile(browser, async (page) => {
       await page.goto(app + query);
       await wholeDocket(page, cases);
       await page.waitForLoadState("networkidle");
-      const slowest = await medianOf(5, () => slowestChange(page));
-      return [slowest, process.platform === "linux" ? await tabMegabytes(browser) : Number.NaN];
+      const [first, slowest] = [
+        await firstSearch(page),
+        await medianOf(5, () => slowestChange(page)),
+      ];
+      return [
+        first,
+        slowest,
+        process.platform === "linux" ? await tabMegabytes(browser) : Number.NaN,
+      ];
     });
   };
-  const [[smallTime, smallMemory], [time, memory]] = [await measure(1000), await measure(10_000)];
+  const [smallFirst, smallTime, smallMemory] = await measure(1000);
+  const [first, time, memory] = await measure(10_000);
+  report({
+    measure: "A page's first search, until its results, 10,000 cases",
+    target: "under 50 ms",
+    result: `${whole(first)} ms`,
+    baseline: `${whole(smallFirst)} ms at 1,000`,
+    holds: first < 50,
+  });
   report({
     measure: "Slowest keystroke, filter or sort, 10,000 cases",
     target: "under 50 ms",

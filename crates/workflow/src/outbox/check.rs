@@ -115,7 +115,7 @@ pub async fn check_work_on<Fetch: Future<Output = Option<Reply>>>(
             (fact.standing, fact.refusal) = (Standing::Pass, None);
         }
     }
-    pass_pinned_lines(&case, &mut preview);
+    pass_pinned_lines(case, &mut preview);
     let is_shown = |reason: &Reason| {
         preview.facts.iter().any(|it| it.refusal.is_some() && it.refusal == reason.refusal())
     };
