@@ -3,14 +3,16 @@
 use std::rc::Rc;
 
 use alloy_primitives::Address;
+use client::Scope;
 use leptos::prelude::*;
-use leptos_router::hooks::{use_params_map, use_query_map};
 use normalize::{Forge, repository_url};
 use workflow::format::counted;
 use workflow::input;
 use workflow::repository::{self, Bounty, Contributor, Funder, Reader, Report, Request};
 
+use crate::browser::location::use_location;
 use crate::browser::{href, spawn};
+use crate::on_demand::use_subject;
 use crate::session::{Session, use_session};
 use crate::ui::parts::{figures, first_lines, live, notice, paragraph, who};
 use crate::ui::stranger::{outside_link, unmasked};
@@ -26,11 +28,10 @@ pub(crate) fn repository_link(name: &str) -> AnyView {
 
 #[component]
 pub(crate) fn RepositoryScreen() -> impl IntoView {
-    let (session, parameters, query) = (use_session(), use_params_map(), use_query_map());
+    let (session, subject, location) = (use_session(), use_subject(), use_location());
     let asked = Memo::new(move |_| {
-        let name = parameters.read().get("name").unwrap_or_default();
-        let funder = query.read().get("funder").map(|funder| input::address(&funder)).transpose()?;
-        let name = input::repository(name.trim_matches('/')).or(Err("It names no repository."))?;
+        let funder = location.parameter("funder").map(|funder| input::address(&funder)).transpose()?;
+        let name = input::repository(subject.read().trim_matches('/')).or(Err("It names no repository."))?;
         Ok::<_, String>((name, funder))
     });
     live(move || match asked.get() {
@@ -54,7 +55,9 @@ fn screen(session: Session, name: String, funder: Option<Address>) -> AnyView {
             });
         }
     });
-    let content = move || match request.get() {
+    // The largest cases are read, and each page of the docket could change which those are.
+    let has_docket = Memo::new(move |_| session.docket.read().covers(&Scope::Whole));
+    let content = move || match request.get().filter(|_| has_docket.get()) {
         Some(request) => untrack(|| reading(session, request)),
         None => until_connected(session, "the repository's cases"),
     };

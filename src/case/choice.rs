@@ -2,20 +2,18 @@
 
 use escrow::{Action, CaseFile, EntryNumber};
 use leptos::prelude::*;
-use leptos_router::NavigateOptions;
-use leptos_router::hooks::use_query_map;
 use workflow::next_step::{first_entry, liveliest_milestone};
 
 use super::entry::entry_path;
 use super::state::{CaseView, Shown};
-use crate::browser::use_go;
+use crate::browser::location::{Arrival, use_location};
 use crate::session::use_session;
 use crate::ui::Tone;
 use crate::ui::parts::{live, notice};
 
 pub(super) fn follow_address_bar(case: Memo<CaseFile>) -> CaseView {
-    let (session, query) = (use_session(), use_query_map());
-    let asked = move |name| query.read().get(name).and_then(|number| number.parse::<u32>().ok());
+    let (session, location) = (use_session(), use_location());
+    let asked = move |name| location.parameter(name).and_then(|number| number.parse::<u32>().ok());
     // Chosen once, so that settling a milestone does not take it from view.
     let liveliest = liveliest_milestone(&case.read());
     let index = Memo::new(move |_| {
@@ -39,10 +37,10 @@ pub(super) fn follow_address_bar(case: Memo<CaseFile>) -> CaseView {
 
 /// Says so if the address names an entry or a milestone that the case lacks, since another is then in view.
 pub(super) fn missing(case: Memo<CaseFile>) -> AnyView {
-    let query = use_query_map();
+    let location = use_location();
     live(move || {
-        let (case, query) = (case.read(), query.read());
-        let asked = |name| query.get_str(name).map(|number| number.parse::<u32>().ok());
+        let case = case.read();
+        let asked = |name| location.parameter(name).map(|number| number.parse::<u32>().ok());
         let lacked = if asked("entry").is_some_and(|number| number.and_then(|it| case.entry(it)).is_none()) {
             "an entry"
         } else if asked("m").is_some_and(|number| number.is_none_or(|it| case.index_of(Some(it)).is_err())) {
@@ -56,7 +54,7 @@ pub(super) fn missing(case: Memo<CaseFile>) -> AnyView {
 
 /// An entry that the user has just made, or awarded by its link, takes the place of the one in view.
 fn show_what_was_entered(case_view: CaseView) {
-    let go = use_go();
+    let location = use_location();
     let path = move |action: &Action, shown @ Shown { case, index, .. }: Shown| {
         let account = case_view.session.account();
         let entry = match action {
@@ -73,7 +71,7 @@ fn show_what_was_entered(case_view: CaseView) {
     Effect::new(move || {
         let Some(action) = case_view.finished.get() else { return };
         if let Some(path) = untrack(|| case_view.with(|shown| path(&action, shown))) {
-            go(&path, NavigateOptions { replace: true, scroll: false, ..Default::default() });
+            location.go(&path, Arrival::Instead);
         }
     });
 }

@@ -10,7 +10,7 @@ use workflow::wording::{self, why_not};
 use super::acting::with_forms;
 use super::situation::situation;
 use super::state::{CaseView, Shown, form_id};
-use super::{Drawer, clock, forms};
+use super::{Drawer, clock, entered, forms};
 use crate::session::Actor;
 use crate::ui::format::moment;
 use crate::ui::parts::{button, facts, folded, live, paragraph, row};
@@ -92,7 +92,7 @@ pub(super) fn panel(case_view: CaseView) -> AnyView {
     let has_account = Memo::new(move |_| case_view.session.account().is_some());
     let rest = move || match has_account.get() {
         true => with_forms(move |forms| (forms.actions)(case_view)),
-        false => view! { {clock::button(case_view)}{case_view.draw(without_account)} }.into_any(),
+        false => view! { {entered::clock_button(case_view)}{case_view.draw(without_account)} }.into_any(),
     };
     view! {
         <Panel title="Next step" class="next-step">

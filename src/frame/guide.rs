@@ -2,8 +2,8 @@
 
 use escrow::{CaseId, EvidenceKind, Status, Summary};
 use leptos::prelude::*;
-use leptos_router::hooks::use_query_map;
 
+use crate::browser::location::use_location;
 use crate::session::{Actor, Judge, Session, use_session};
 use crate::ui::parts::{button, live};
 use crate::ui::{Look, Panel};
@@ -19,12 +19,12 @@ const STEPS: [&str; 6] =
     ["Get accounts", "Fund a case", "Deliver the work", "Have it judged", "Pay the worker", "Take a refund"];
 
 #[component]
-pub(super) fn Guide(path: Memo<String>) -> impl IntoView {
-    let (session, query) = (use_session(), use_query_map());
+pub(super) fn Guide() -> impl IntoView {
+    let (session, location) = (use_session(), use_location());
     // Someone who has come for another case or screen is not on the tour.
-    let is_on_its_way = Memo::new(move |_| match path.read().as_str() {
+    let is_on_its_way = Memo::new(move |_| match location.path.read().as_str() {
         "/" => true,
-        "/new" => ["amend", "issue"].iter().all(|name| query.read().get_str(name).is_none()),
+        "/new" => ["amend", "issue"].iter().all(|name| location.parameter(name).is_none()),
         other => other.strip_prefix("/case/").and_then(|id| id.parse::<CaseId>().ok()).is_some_and(|id| {
             session.docket.read().rows().iter().any(|case| case.id == id && is_example(case))
         }),

@@ -13,12 +13,12 @@ mod palette;
 mod status;
 
 use leptos::prelude::*;
-use leptos_router::hooks::use_location;
 
 pub(crate) use self::dialogs::load_dialogs;
 pub(crate) use self::guide::EXAMPLE_TITLE;
 pub(crate) use self::holding::load_holding;
-use crate::browser::{base_path, find, focus, focus_in_place, href, use_go};
+use crate::browser::location::{Arrival, use_location};
+use crate::browser::{find, focus, focus_in_place, href};
 use crate::session::use_session;
 use crate::ui::parts::live;
 use crate::ui::{Empty, Panel, Title};
@@ -37,10 +37,7 @@ const SCREENS: [(&str, &str); 6] = [
 pub(crate) fn Frame(children: Children) -> impl IntoView {
     let session = use_session();
     let location = use_location();
-    let path = Memo::new(move |_| {
-        let full = location.pathname.read();
-        format!("/{}", full.strip_prefix(&base_path()).unwrap_or(&full).trim_matches('/'))
-    });
+    let path = location.path;
     // A screen reader would not otherwise notice that the screen changed.
     Effect::new(move |first: Option<()>| {
         path.track();
@@ -48,19 +45,18 @@ pub(crate) fn Frame(children: Children) -> impl IntoView {
             focus_in_place("main");
         }
     });
-    let navigate = use_go();
     Effect::new(move || {
         if let Some(path) = session.destination.get() {
-            navigate(&path, Default::default());
+            location.go(&path, Arrival::AtTop);
         }
     });
     let overlay = keys::listen_for_keys();
     keys::return_to_rows();
     focus::keep_focus_near();
-    needs::notify_of_new_needs(session);
-    // The Account screen's code may come long after the first rows. The palette lists every case.
+    // A screen's code may come long after the first rows, so this goes by the address. The palette lists every case.
     Effect::new(move |was_needed: Option<bool>| {
-        let is_needed = !path.read().starts_with("/account") || overlay.get() == Some(keys::Overlay::Palette);
+        let is_needed = lists_cases(&path.read(), &location.query.read())
+            || overlay.get() == Some(keys::Overlay::Palette);
         session.needs_whole_docket.set(is_needed);
         if is_needed && was_needed == Some(false) {
             session.fill_docket();
@@ -82,13 +78,25 @@ pub(crate) fn Frame(children: Children) -> impl IntoView {
             <div class="desk">
                 <main class="stack" tabindex="-1">{children()}</main>
                 <aside class="rail stack" aria-label="What to do next">
-                    <guide::Guide path />
+                    <guide::Guide />
                     {live(move || on_docket.get().then(|| holding::needs(session)))}
                 </aside>
             </div>
         </div>
         <status::StatusLine overlay />
+        {holding::notifications(session)}
         {dialogs::dialogs(overlay, session.questions)}
+    }
+}
+
+/// Whether the screen at this address looks through every case. A new case is held against them all.
+fn lists_cases(path: &str, search: &str) -> bool {
+    let has =
+        |name: &str| search.split(['?', '&']).any(|pair| pair.len() > name.len() && pair.starts_with(name));
+    match path {
+        "/" | "/jury" => true,
+        "/new" => !has("amend="),
+        _ => path.starts_with("/repo") || (path.starts_with("/collect") && !has("case=")),
     }
 }
 
@@ -102,5 +110,28 @@ pub(crate) fn NotFound() -> impl IntoView {
                 <a class="button" href=href("/")>"Back to the docket"</a>
             </Empty>
         </Panel>
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::lists_cases;
+
+    #[test]
+    fn only_a_screen_that_looks_through_the_docket_waits_for_all_of_it() {
+        let lists = |address: &str| {
+            let (path, search) = address.split_once('?').unwrap_or((address, ""));
+            lists_cases(path, search)
+        };
+        for address in
+            ["/", "/jury", "/new?example", "/repo/octo/app", "/collect/octo", "/collect/octo?case="]
+        {
+            assert!(lists(address), "{address}");
+        }
+        for address in
+            ["/case/7", "/account", "/wire", "/settings", "/new?amend=7", "/collect/octo?rpc=x&case=7"]
+        {
+            assert!(!lists(address), "{address}");
+        }
     }
 }

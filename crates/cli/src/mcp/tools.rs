@@ -108,6 +108,7 @@ impl Agent {
         let least =
             wanted.min_reward.as_deref().map(input::amount).transpose().map_err(anyhow::Error::msg)?;
         let scope = if wanted.mine { client::Scope::of([me]) } else { client::Scope::Whole };
+        let began = self.session.client.now();
         let docket = self.session.docket_within(&self.contract, &scope).await?;
         let search = Search {
             words: wanted.query.unwrap_or_default(),
@@ -120,7 +121,7 @@ impl Agent {
             ..Search::default()
         };
         let Found { cases: mut rows, unread } =
-            self.descriptions.search(&search, &self.contract, docket.rows()).await;
+            self.descriptions.search(&search, &self.contract, docket.rows(), began).await;
         let matches = rows.len();
         rows.truncate(wanted.limit.unwrap_or(20).min(MOST_ROWS));
         let own = rows.iter().copied().filter(|_| wanted.mine);
@@ -159,10 +160,14 @@ impl Agent {
         Ok(result)
     }
 
-    async fn act(&self, step: Step) -> Result<Value> {
+    async fn act(&self, mut step: Step) -> Result<Value> {
         let id = step.case;
         if catalog::for_action(step.action.kind(), true).is_none() {
-            let is_funder = self.contract.case(id).await?.is_funder(self.operator()?.address);
+            let case = match step.seen.take() {
+                Some(seen) => seen,
+                None => Box::new(self.contract.case(id).await?),
+            };
+            let is_funder = step.seen.insert(case).is_funder(self.operator()?.address);
             ensure!(!is_funder, "This account funds that case, and this tool is only for its worker.");
         }
         let performed = self.perform(Order::Act(step)).await?;

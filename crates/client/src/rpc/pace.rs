@@ -109,6 +109,11 @@ impl Client {
         LIMITS.iter().all(|limit| self.0.usage.wait(limit, limit.reserve, self.now()) == 0)
     }
 
+    /// Whether the node rations requests and runs, as a hosted Studio does.
+    pub fn is_rationed(&self) -> bool {
+        self.0.usage.is_limited()
+    }
+
     /// What it takes to send these as one batch.
     pub(crate) fn load_of<'a>(&self, requests: impl Iterator<Item = &'a Request>) -> Load {
         let Some(generation) = self.0.usage.limited.get() else { return Load::default() };

@@ -40,7 +40,7 @@ impl Bounty {
     }
 }
 
-/// The account's part of the dockets of a contract and its predecessors, oldest first.
+/// The dockets of a contract and its predecessors, oldest first, with at least the account's rows.
 #[derive(Clone)]
 pub(super) struct Dockets {
     all: Vec<(Contract, Docket)>,

@@ -1,7 +1,8 @@
 //! One round. After a write, the docket, the funds and the screen's own reads share one request. Work that nobody
 //! waits for stops while a node's limits are nearly reached.
 
-use client::{Contract, Docket, NodeFamily};
+use abi::COMPRESSED_PAGE;
+use client::{Contract, Docket, NodeFamily, Scope};
 use futures_util::future::{OptionFuture, join};
 
 use super::schedule::IDLE_LONG;
@@ -32,7 +33,7 @@ impl Syncer {
     /// The same if the screen has come to need rows that were left unread.
     pub async fn round_if_lacking(&self) {
         let _turn = self.turn.lock().await;
-        let scope = self.screen.scope();
+        let scope = self.scope();
         if self.docket(|docket| docket.overview().is_some() && !docket.covers(&scope)) {
             self.run().await;
         }
@@ -71,7 +72,7 @@ impl Syncer {
         // The step goes first, so that the readings are at least as new as the overview.
         let step = OptionFuture::from(contract.map(|contract| self.step(contract)));
         let (step, holdings) =
-            join(step, OptionFuture::from(is_outdated.then(|| self.look_up_funds(contract)))).await;
+            join(step, OptionFuture::from(is_outdated.then(|| self.look_up_any_funds(contract)))).await;
         let (has_changed, mut has_more) = step.transpose()?.unwrap_or_default();
         self.settle_on(connection.clone());
         // After the first rows, so that none of this delays them. A sandbox that was away may have another judge.
@@ -88,17 +89,12 @@ impl Syncer {
             NodeFamily::Testnet => 1,
         };
         self.screen.tell(News::Transactions { looks, chain_has_changed: has_changed || is_opening });
-        match holdings {
-            Some(holdings) => self.take_funds(holdings?, contract).await?,
-            None if has_changed || is_opening => {
-                self.take_funds(self.look_up_funds(contract).await?, contract).await?
-            }
-            None => {}
-        }
-        if let Some(contract) = contract {
-            self.follow_lineage(contract, is_wanted).await;
-        }
-        self.name_credits();
+        let holdings = match holdings {
+            Some(holdings) => holdings?,
+            None if has_changed || is_opening => self.look_up_any_funds(contract).await?,
+            None => None,
+        };
+        self.follow_money(holdings, contract, is_wanted).await?;
         while let Some(contract) = contract.filter(|_| has_more && self.client.has_room_to_spare()) {
             has_more = self.step(contract).await?.1;
         }
@@ -129,9 +125,29 @@ impl Syncer {
         self.screen.tell(News::Outdated);
     }
 
+    /// The holders' cases are always wanted. Of a docket that takes several pages, they come before the rest.
+    fn scope(&self) -> Scope {
+        let own = self.screen.holders().into_iter().map(|holder| holder.address);
+        match self.screen.scope() {
+            Scope::Part { mut accounts, cases } => {
+                accounts.extend(own);
+                Scope::Part { accounts, cases }
+            }
+            // Looking for them takes as many runs as reading every row, so there it would only double the wait.
+            Scope::Whole if self.client.is_rationed() => Scope::Whole,
+            Scope::Whole => {
+                let own = Scope::of(own);
+                let is_early = |docket: &mut Docket| {
+                    docket.missing() > u64::from(COMPRESSED_PAGE) && !docket.covers(&own)
+                };
+                if self.docket(is_early) { own } else { Scope::Whole }
+            }
+        }
+    }
+
     /// One request's worth of the docket. Says whether the chain has changed, and whether more should follow.
     async fn step(&self, contract: &Contract) -> client::Result<(bool, bool)> {
-        let scope = self.screen.scope();
+        let scope = self.scope();
         let update = contract.fetch(self.docket(|docket| docket.cursor(&scope))).await?;
         let state =
             |docket: &Docket| docket.overview().map(|own| (own.sequence, own.balance, own.registry.clone()));
@@ -142,6 +158,8 @@ impl Syncer {
             let has_changed = state(docket) != before || docket.is_original();
             (has_changed, docket.revision() != revision, has_more, docket.now())
         });
+        let next = self.scope();
+        let has_more = has_more || (next != scope && !self.docket(|docket| docket.covers(&next)));
         self.screen.tell(News::Clock(now));
         self.state.borrow_mut().was_behind = has_more;
         if has_changed || has_new_rows {
