@@ -35,9 +35,8 @@ impl Case {
 
     /// Whether there is an entry to add earlier work to, and time for a verdict on it before the money goes.
     pub(crate) fn takes_joins(&self, milestone: &Milestone, now: Time) -> bool {
-        let is_due = self.entries_end(milestone).is_some_and(|end| now >= end)
-            || milestone.award.is_some_and(|award| now >= award.due());
-        milestone.race.live > 0 && !is_due && now <= self.closing_date()
+        let is_open = self.entries_end(milestone).is_none_or(|end| now < end);
+        milestone.race.live > 0 && is_open && now <= self.closing_date()
     }
 
     /// The latest due date of an unsettled milestone, or 0. A hired worker's claim lasts at least until then.

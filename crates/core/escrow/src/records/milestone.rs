@@ -66,6 +66,8 @@ pub struct PartlyPaid {
     pub pull: PullId,
     /// Whether the part was for criteria, which are not judged again.
     pub has_met_some: bool,
+    /// Whether it was weighed without other pull requests.
+    pub was_alone: bool,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]

@@ -8,7 +8,7 @@ use normalize::text::decimal;
 
 use super::effects::Subject;
 use super::{State, Transition};
-use crate::delivery::{is_several, with_first_link};
+use crate::delivery::{is_several, with_first_link, with_repository};
 use crate::storage::Pack;
 use crate::storage::keys::{self, Slot};
 use crate::{
@@ -152,9 +152,12 @@ impl Transition<'_> {
 
     /// The payee enters what someone else has entered for them. That makes the entry theirs, with their note.
     fn adopt(&mut self, mut entry: Entry, Proof { url, text: note }: Proof) -> Result<(), Refusal> {
-        let is_joining = is_several(&url) && !is_several(&entry.url);
-        let may_change = entry.judging.is_none() && entry.payout.is_none();
-        ensure(may_change || (is_joining && entry.percent() < 100), Refusal::AlreadyEntered)?;
+        let repository = &self.state.case.terms.repository;
+        let is_joining =
+            is_several(&url) && with_repository(&url, repository) != with_repository(&entry.url, repository);
+        let is_unweighed = entry.judging.is_none() && entry.payout.is_none();
+        let may_set_aside = is_joining && !is_several(&entry.url) && entry.percent() < 100;
+        ensure(is_unweighed || may_set_aside, Refusal::AlreadyEntered)?;
         let (before, mut work) = (entry.clone(), self.work(&entry));
         let stored = work.clone();
         // After a rename, the name in the first link can pass to another repository.

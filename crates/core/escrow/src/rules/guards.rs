@@ -118,7 +118,11 @@ impl State<'_> {
             ActionKind::Resubmit => ensure(is_payee, Refusal::OnlyWorker),
             ActionKind::WithdrawSubmission => {
                 ensure(is_payee, Refusal::OnlyWorker)?;
-                self.may_give_up_lead(entry)
+                // It would start the next one's window again, which only a cancellation puts an end to.
+                let milestone = &case.milestones[entry.index()];
+                let leads_others =
+                    milestone.front_runner() == Some(entry.number) && milestone.race.paying > 1;
+                ensure(!leads_others || case.canceled.is_some(), Refusal::FrontRunnerStays)
             }
             ActionKind::Evaluate => ensure(now <= case.verdicts_end(), Refusal::VerdictsEnded),
             ActionKind::Escalate => {
@@ -153,13 +157,6 @@ impl State<'_> {
             }
             _ => Ok(()),
         }
-    }
-
-    /// It would start the next one's window again, which only a cancellation puts an end to.
-    pub(super) fn may_give_up_lead(&self, entry: &Entry) -> Result<(), Refusal> {
-        let milestone = &self.case.milestones[entry.index()];
-        let leads_others = milestone.front_runner() == Some(entry.number) && milestone.race.paying > 1;
-        ensure(!leads_others || self.case.canceled.is_some(), Refusal::FrontRunnerStays)
     }
 
     /// The first moment of an action that is for an entry with no verdict.

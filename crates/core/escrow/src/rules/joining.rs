@@ -1,20 +1,22 @@
 //! Adding an author's earlier pull requests to the entry of their latest.
 //!
 //! Anyone can have the latest judged alone. If its payee had to end that entry and enter again, the funders could leave
-//! in between. So it takes one call, which neither a cancellation nor an award to someone else shuts out.
+//! in between. So it takes one call, which neither a cancellation nor an award shuts out.
 
 use alloc::string::String;
 
 use alloy_primitives::Address;
 
 use super::{State, Transition};
-use crate::{Challenge, ChallengeKind, Entry, Hearing, Inspection, Refusal, Work, ensure, limits};
+use crate::{Basis, Challenge, ChallengeKind, Entry, Hearing, Inspection, Refusal, Work, ensure, limits};
 
 impl State<'_> {
-    /// Whether the account may add to this entry after the milestone has closed to new ones.
+    /// Whether the account may add to this entry after the milestone has closed to new ones. Only their own agreement
+    /// stands in the way, since an award needs no consent.
     pub(crate) fn may_add_to(&self, entry: &Entry, account: Address) -> bool {
         let award = self.case.milestones[entry.index()].award;
-        self.payee(entry) == Some(account) && award.is_none_or(|it| it.entry != entry.number)
+        self.payee(entry) == Some(account)
+            && award.is_none_or(|it| it.entry != entry.number || it.basis != Basis::Agreement)
     }
 }
 
@@ -35,7 +37,6 @@ impl Transition<'_> {
         let (state, caller) = (&mut self.state, self.caller);
         ensure(state.payee(entry) == Some(caller), Refusal::OnlyPayeeJoins)?;
         ensure(!entry.hearing.as_ref().is_some_and(|it| bars_joining(it, caller)), Refusal::HeardAlone)?;
-        state.may_give_up_lead(entry)?;
         state.dismiss_hearing(entry);
         entry.await_verdict();
         (entry.url, entry.at, entry.weighed_at, entry.unreadable_at) = (url, state.now, None, None);
@@ -49,6 +50,11 @@ impl Transition<'_> {
             Inspection::Unreachable => return Err(Refusal::PartDown),
         };
         let pin = work.pin.as_mut().ok_or(Refusal::NotPinned)?;
+        // The links take the pin's name for the repository, which a stranger may hold by now.
+        if let (Some(pinned), Some(seen)) = (&mut pin.pull, seen.pull) {
+            ensure(seen.repository_id == pinned.repository_id, Refusal::RepositoryMismatch)?;
+            pinned.repository = seen.repository;
+        }
         pin.parts = seen.parts;
         self.admit(entry, &brief, pin)
     }

@@ -26,12 +26,14 @@ impl PaidPull {
 
 impl Case {
     /// Whether pay for one of an entry's pull requests counts as pay for that entry. It does, but where this milestone
-    /// has paid a part for one that is now joined with others: the rest is for work that completes it, or that meets
+    /// has paid a part for one that is now joined with new work: the rest is for work that completes it, or that meets
     /// criteria which the part was not for. Any other payout could be for the same work again.
     pub fn counts(&self, paid: &PaidPull, entry: &Entry) -> bool {
         let milestone = &self.milestones[entry.index()];
-        let part =
-            milestone.partly_paid.iter().find(|it| it.pull == paid.pull && !entry.other_pulls.is_empty());
+        let has_new_work = |part: &&PartlyPaid| {
+            entry.pull != Some(part.pull) || (part.was_alone && !entry.other_pulls.is_empty())
+        };
+        let part = milestone.partly_paid.iter().find(|it| it.pull == paid.pull).filter(has_new_work);
         let completes = entry.payout.is_none_or(|it| it.percent == 100);
         let meets_none = entry.judging.is_some_and(|it| it.decision == Decision::Partial && it.met == 0);
         // An amendment of the criteria forgets which were met.
@@ -138,8 +140,9 @@ impl State<'_> {
     /// Notes that the entry's milestone has weighed its pull requests, paid a part and stays open.
     pub(super) fn note_partly_paid(&mut self, entry: &Entry) {
         let (known, pulls) = (&mut self.case.milestones[entry.index()].partly_paid, entry.pulls());
-        let has_met_some = entry.criteria_met() != 0;
-        let mut parts: Vec<_> = pulls.iter().map(|&pull| PartlyPaid { pull, has_met_some }).collect();
+        let (has_met_some, was_alone) = (entry.criteria_met() != 0, entry.other_pulls.is_empty());
+        let mut parts: Vec<_> =
+            pulls.iter().map(|&pull| PartlyPaid { pull, has_met_some, was_alone }).collect();
         for part in known.iter() {
             if parts.len() < limits::PARTLY_PAID && !pulls.contains(&part.pull) {
                 parts.push(*part);

@@ -63,6 +63,8 @@ impl State<'_> {
     /// Closes the open hearing with a ruling. The jurors' fee is the same whoever wins, so it cannot sway them.
     pub(crate) fn rule(&mut self, entry: &mut Entry, percent: u8) {
         let subject = Subject::of(entry);
+        entry.decide(percent, Basis::Jurors, self.now);
+        let pays = percent > 0 && !self.is_paid_elsewhere(entry);
         let Some(hearing) = &mut entry.hearing else { return };
         (hearing.closed_at, hearing.ruling) = (Some(self.now), Some(percent));
         // By the direction that was asked for: up, then down.
@@ -82,7 +84,7 @@ impl State<'_> {
             }
         }
         let fee = if lost == [0, 0] {
-            self.take_fee(subject, hearing.fee, percent)
+            self.take_fee(subject, hearing.fee, pays)
         } else {
             hearing.fee.min(lost[0] + lost[1])
         };
@@ -93,7 +95,6 @@ impl State<'_> {
             let fees = draw(fee, &lost);
             self.award_bonds(entry, lost[0] - fees[0], lost[1] - fees[1]);
         }
-        entry.decide(percent, Basis::Jurors, self.now);
         let by = self.by.take();
         self.log(EventKind::Ruled, subject);
         self.by = by;
@@ -101,8 +102,8 @@ impl State<'_> {
 
     /// With no failed bond the milestone pays the jurors. For hearings that may settle nothing it does so only once,
     /// or entries that are thrown out could drain it. Whatever its terms, a rival keeps an open bounty open.
-    fn take_fee(&mut self, subject: Subject, fee: Wei, percent: u8) -> Wei {
-        let settles = percent > 0 || self.case.terms.is_hire();
+    fn take_fee(&mut self, subject: Subject, fee: Wei, pays: bool) -> Wei {
+        let settles = pays || self.case.terms.is_hire();
         let Some(number) = subject.milestone else { return 0 };
         let milestone = &mut self.case.milestones[number as usize - 1];
         // A share that has left since the hearing opened takes its part of the fee with it.

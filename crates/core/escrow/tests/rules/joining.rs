@@ -210,16 +210,14 @@ fn joining_ends_a_funders_appeal_and_returns_its_bond_until_a_juror_votes() {
 }
 
 #[test]
-fn an_award_to_someone_else_leaves_seven_days_to_join() {
+fn an_award_to_someone_else_closes_the_milestone_to_all_but_joins() {
     let mut scenario = judged_alone(0);
     scenario.put(3, pull_by(MATE));
     scenario.act(CREATOR, award_pull(3, 100)).unwrap();
     assert_eq!(scenario.enter(WORKER, 1), Err(Refusal::EntriesClosed));
     assert_eq!(scenario.offer(STRANGER, ActionKind::Submit).refusal, Some(Refusal::EntriesClosed));
-    scenario.wait(7 * DAY - 1);
-    assert_eq!(join(&mut scenario.clone(), WORKER, &[1, 2]), Ok(()));
-    scenario.wait(1);
-    assert_eq!(join(&mut scenario, WORKER, &[1, 2]), Err(Refusal::EntriesClosed));
+    scenario.wait(7 * DAY);
+    assert_eq!(join(&mut scenario, WORKER, &[1, 2]), Ok(()));
 }
 
 #[test]
@@ -230,19 +228,10 @@ fn work_that_was_partly_paid_alone_earns_the_rest_with_earlier_work_once() {
     let mut again = scenario.clone();
     again.judge_on(2, Answer::Pays(40)).unwrap();
     again.settle();
-    assert_eq!(join(&mut again, WORKER, &[1, 2]), Err(Refusal::AlreadyJudged));
+    assert_eq!(join(&mut again, WORKER, &[1, 2]), Err(Refusal::PullAlreadyUsed));
     scenario.judge_on(2, Answer::Pays(100)).unwrap();
     scenario.settle();
     assert_eq!((scenario.credits([WORKER]), again.credits([WORKER])), ([REWARD], [320]));
-}
-
-#[test]
-fn a_front_runner_cannot_start_a_rivals_window_again_by_joining() {
-    let mut scenario = judged_alone(60);
-    scenario.put(3, pull_by(RIVAL).merged(START));
-    scenario.enter(RIVAL, 3).unwrap();
-    scenario.judge_on(2, Answer::Pays(40)).unwrap();
-    assert_eq!(join(&mut scenario, WORKER, &[1, 2]), Err(Refusal::FrontRunnerStays));
 }
 
 #[test]

@@ -103,7 +103,7 @@ fn neither_a_funders_appeal_nor_an_award_to_a_friend_keeps_the_work_from_being_j
             let mut race = judged_alone(harness, 0);
             race.forge.put_pull(3, Pull::by(9).naming(FRIEND));
             let entry = (value > 0).then_some(2);
-            let act = escrow::Act { entry, ..escrow::Act::new(1, None, action.clone()) };
+            let act = Act { entry, ..Act::new(1, None, action.clone()) };
             race.send(CREATOR, &Command::Act(act), value).unwrap();
             race.act(CREATOR, Action::Cancel).unwrap();
             race.act(WORKER, together(&[1, 2])).unwrap();

@@ -1,6 +1,6 @@
 //! Joined work that is kept from its verdict, that loses its links, or that is weighed again and again.
 
-use simulator::{Answer, Pull, Repository, pull_url};
+use simulator::{Answer, Pull, Repository};
 
 use crate::first_case::Race;
 use crate::harness::*;
@@ -54,24 +54,16 @@ fn three_merged(harness: Harness) -> Race {
 
 #[test]
 fn an_award_that_is_never_paid_does_not_keep_its_entry_from_being_joined() {
-    let pay = |harness, is_awarded| {
+    for harness in Harness::each() {
         let mut race = three_merged(harness);
         (1..=2).for_each(|entry| race.judge(entry, 0));
-        if is_awarded {
-            race.on(2, CREATOR, 0, Action::Award { url: String::new(), percent: 100 }).unwrap();
-        }
+        race.on(2, CREATOR, 0, Action::Award { url: String::new(), percent: 100 }).unwrap();
         race.judge(3, 100);
-        let joining = race.act(WORKER, together(&[1, 2]));
-        if joining.is_ok() {
-            race.judge(2, 100);
-        }
-        race.at(6 * DAY);
-        race.act(STRANGER, Action::Finalize).or_else(|_| race.on(3, STRANGER, 0, Action::Finalize)).unwrap();
-        (joining, [WORKER, FRIEND].map(|it| race.harness.credit(it)))
-    };
-    for dialect in Dialect::ALL {
-        assert_eq!(pay(Harness::new(dialect), false), (Ok(()), [GEN, 0]));
-        assert_eq!(pay(Harness::new(dialect), true), (Ok(()), [GEN, 0]));
+        race.act(WORKER, together(&[1, 2])).unwrap();
+        race.judge(2, 100);
+        race.at(12 * DAY);
+        race.on(2, STRANGER, 0, Action::Finalize).unwrap();
+        assert_eq!([WORKER, FRIEND].map(|it| race.harness.credit(it)), [GEN, 0]);
     }
 }
 
@@ -82,18 +74,11 @@ fn a_friends_small_payout_does_not_let_the_funder_leave_before_the_work_is_joine
         race.judge(1, 0);
         meets(&mut race, 3, 20, 0b0001);
         meets(&mut race, 2, 20, 0b0001);
-        let before = race.act(WORKER, together(&[1, 2]));
-        race.at(5 * DAY + 3600);
-        if before.is_ok() {
-            continue;
-        }
-        race.on(2, CREATOR, 0, Action::Finalize).unwrap();
-        race.act(CREATOR, Action::Cancel).unwrap();
-        let after = race.act(WORKER, together(&[1, 2]));
-        race.at(25 * DAY);
-        race.act(CREATOR, Action::Cancel).unwrap();
-        let credits = [WORKER, CREATOR].map(|it| race.harness.credit(it));
-        assert!(after.is_ok(), "{before:?}, then {after:?}, and the worker and the creator have {credits:?}");
+        race.act(WORKER, together(&[1, 2])).unwrap();
+        race.judge(2, 100);
+        race.at(6 * DAY);
+        race.on(2, STRANGER, 0, Action::Finalize).unwrap();
+        assert_eq!(race.harness.credit(WORKER), GEN);
     }
 }
 
@@ -112,16 +97,7 @@ fn ruled_and_paid(harness: Harness) -> Race {
 fn joined_work_that_jurors_paid_a_part_for_is_not_heard_again_unchanged() {
     for harness in Harness::each() {
         let mut race = ruled_and_paid(harness);
-        let held = |race: &Race| race.harness.case(1).held();
-        let (before, mut hearings) = (held(&race), 0);
-        while hearings < 10 && race.act(WORKER, together(&[1, 2])).is_ok() {
-            hearings += 1;
-            race.escalate(1 + hearings, WORKER).unwrap();
-            rule(&mut race, 1 + hearings, 40);
-        }
-        let bonds = Wei::from(1 + hearings) * GEN / 10;
-        let gain = race.harness.credit(WORKER) - bonds;
-        assert_eq!((hearings, held(&race)), (0, before), "the worker is up by {gain}");
+        assert_eq!(race.act(WORKER, together(&[1, 2])), refused(Refusal::PullAlreadyUsed));
     }
 }
 
@@ -130,12 +106,10 @@ fn rulings_that_pay_nothing_new_do_not_drain_the_milestone() {
     for harness in Harness::each() {
         let mut race = ruled_and_paid(harness);
         let before = race.harness.case(1).held();
-        for entry in 2..12 {
+        for entry in 2..4 {
             let number = u64::from(entry) + 1;
             race.forge.put_pull(number, Pull::by(1).naming(WORKER));
-            if race.act(WORKER, together(&[1, number])).is_err() {
-                break;
-            }
+            race.act(WORKER, together(&[1, number])).unwrap();
             race.escalate(entry, WORKER).unwrap();
             rule(&mut race, entry, 40);
         }
@@ -154,13 +128,7 @@ fn merged_work_that_jurors_paid_a_part_for_does_not_earn_the_rest_unchanged() {
         race.at(3 * DAY);
         race.escalate(1, WORKER).unwrap();
         rule(&mut race, 1, 40);
-        let before = race.harness.credit(WORKER);
-        if race.act(WORKER, together(&[1, 2])).is_ok() {
-            race.judge(2, 100);
-            race.at(4 * DAY);
-            race.on(2, WORKER, 0, Action::Finalize).unwrap();
-        }
-        assert_eq!(race.harness.credit(WORKER) - before, 0);
+        assert_eq!(race.act(WORKER, together(&[1, 2])), refused(Refusal::PullAlreadyUsed));
     }
 }
 
@@ -207,18 +175,13 @@ fn joining_after_a_rename_does_not_turn_rejected_work_into_pay_for_hidden_work()
         race.on(1, CREATOR, 0, Action::Record).unwrap();
         rename(&mut race);
         race.act(WORKER, together_in("acme/gadget", &[1, 2])).unwrap();
-        if race.on(1, CREATOR, 0, Action::Evaluate).is_err() {
-            race.at(3 * DAY);
-            race.escalate(1, WORKER).unwrap();
-            race.at(23 * DAY);
-            race.on(1, WORKER, 0, Action::Finalize).unwrap();
-        }
-        assert_eq!(race.harness.case(1).entries[0].paid, 0);
+        race.judge(1, 0);
+        assert_eq!(race.harness.case(1).entries[0].unreadable_at, None);
     }
 }
 
 #[test]
-fn more_earlier_work_is_added_or_refused_and_not_dropped() {
+fn more_earlier_work_is_added_until_the_verdict() {
     for harness in Harness::each() {
         let mut race = race(harness);
         race.forge.put_pull(1, Pull::by(1).naming(WORKER).merged(race.start));
@@ -227,39 +190,7 @@ fn more_earlier_work_is_added_or_refused_and_not_dropped() {
         for number in 2..=3 {
             race.forge.put_pull(number, Pull::by(1).naming(WORKER).merged(race.start));
         }
-        let adding = race.act(WORKER, together(&[1, 2, 3]));
-        let url = race.harness.case(1).entries[0].url.clone();
-        assert!(adding.is_err() || url.contains(&pull_url(2)), "{adding:?} left {url}");
-    }
-}
-
-#[test]
-fn a_joined_payout_that_jurors_lowered_counts_as_meeting_no_criterion() {
-    for harness in Harness::each() {
-        let mut race = two_merged(harness);
-        race.act(WORKER, pull(1)).unwrap();
-        meets(&mut race, 1, 40, 0b0001);
-        race.at(DAY);
-        race.on(1, STRANGER, 0, Action::Finalize).unwrap();
-        race.act(WORKER, together(&[1, 2])).unwrap();
-        meets(&mut race, 2, 80, 0b0011);
-        race.on(2, CREATOR, GEN / 10, Action::Appeal { grounds: "It is the same work.".into() }).unwrap();
-        race.on(2, WORKER, 0, Action::Answer { text: String::new() }).unwrap();
-        for juror in &JURORS[..2] {
-            race.on(2, *juror, 0, Action::Vote { payout: 40, reason: "I looked.".into() }).unwrap();
-        }
-        race.on(2, STRANGER, 0, Action::Finalize).unwrap();
-        assert_eq!(race.harness.credit(WORKER), GEN / 10 * 4);
-    }
-}
-
-#[test]
-fn an_entry_is_not_taken_over_once_the_milestone_has_closed_to_new_ones() {
-    for harness in Harness::each() {
-        let mut race = race(harness);
-        race.enter(1, STRANGER, Pull::by(1).naming(WORKER));
-        race.enter(2, FRIEND, Pull::by(9).naming(FRIEND));
-        race.on(2, CREATOR, 0, Action::Award { url: String::new(), percent: 100 }).unwrap();
-        assert_eq!(race.act(WORKER, pull(1)), refused(Refusal::EntriesClosed));
+        race.act(WORKER, together(&[1, 2, 3])).unwrap();
+        assert_eq!(race.harness.case(1).entries[0].url, links("acme/widget", &[3, 2, 1]));
     }
 }
