@@ -19,6 +19,7 @@ mod outlasting;
 mod outside;
 mod pulls;
 mod races;
+mod reentering;
 mod rehiring;
 mod setting_aside;
 mod shutting_out;

@@ -1,0 +1,221 @@
+//! Work that is taken back, taken over or joined after something has been decided about it.
+
+use escrow::{Act, Member};
+use simulator::{Answer, Pull, pull_url};
+
+use crate::first_case::{BOND, Race};
+use crate::harness::*;
+use crate::outside::{merge_bounty, pull};
+
+const FRIEND: Address = person(3);
+const MOVED: Address = person(4);
+const CRITERIA: &str = "It reads CSV\nIt reads JSON\nIt reads XML\nIt reads YAML";
+
+fn together(numbers: &[u64]) -> Action {
+    let links: Vec<String> = numbers.iter().map(|number| pull_url(*number)).collect();
+    Action::Submit(Proof { url: links.join(" "), text: String::new() })
+}
+
+fn race(harness: Harness) -> Race {
+    Race::new(harness, Terms { criteria: CRITERIA.into(), ..merge_bounty() })
+}
+
+fn merged(race: &mut Race, number: u64) {
+    race.forge.put_pull(number, Pull::by(1).naming(WORKER).merged(race.harness.kit.time()));
+}
+
+fn meets(race: &mut Race, entry: u32, payout: u8, met: u32) {
+    race.harness.answer(Answer::Meets { payout, met });
+    race.on(entry, STRANGER, 0, Action::Evaluate).unwrap();
+}
+
+fn appeal() -> Action {
+    Action::Appeal { grounds: "Look again.".into() }
+}
+
+/// The party who has not spoken passes, and two jurors vote.
+fn rule(race: &mut Race, entry: u32, silent: Address, payout: u8) {
+    race.on(entry, silent, 0, Action::Answer { text: String::new() }).unwrap();
+    for juror in &JURORS[..2] {
+        race.on(entry, *juror, 0, Action::Vote { payout, reason: "I looked.".into() }).unwrap();
+    }
+}
+
+#[test]
+fn taking_a_ruling_back_does_not_buy_another_hearing_with_the_milestones_money() {
+    let results = Harness::each().map(|harness| {
+        let mut race = race(harness);
+        race.forge.put_pull(1, Pull::by(1).naming(WORKER));
+        let mut hearings = 0;
+        for entry in 1..=10 {
+            if race.act(WORKER, pull(1)).and_then(|()| race.escalate(entry, WORKER)).is_err() {
+                break;
+            }
+            rule(&mut race, entry, CREATOR, 20);
+            hearings += 1;
+            assert_eq!(race.harness.withdraw(WORKER), BOND);
+            if race.on(entry, WORKER, 0, Action::WithdrawSubmission).is_err() {
+                break;
+            }
+        }
+        (hearings, race.harness.case(1).held())
+    });
+    assert_eq!(results.collect::<Vec<_>>(), [(1, GEN / 100 * 98); 2]);
+}
+
+#[test]
+fn work_that_jurors_rejected_with_no_verdict_is_not_entered_again_unchanged() {
+    let paid = Harness::each().map(|harness| {
+        let mut race = race(harness);
+        merged(&mut race, 1);
+        race.act(WORKER, pull(1)).unwrap();
+        race.at(3 * DAY);
+        race.escalate(1, WORKER).unwrap();
+        rule(&mut race, 1, CREATOR, 0);
+        race.on(1, CREATOR, 0, Action::Finalize).unwrap();
+        if race.act(WORKER, pull(1)).is_ok() {
+            race.judge(2, 100);
+            race.at(4 * DAY);
+            race.on(2, WORKER, 0, Action::Finalize).unwrap();
+        }
+        race.harness.credit(WORKER)
+    });
+    assert_eq!(paid.collect::<Vec<_>>(), [0; 2]);
+}
+
+#[test]
+fn work_is_joined_while_the_front_runners_agreement_waits() {
+    let results = Harness::each().map(|harness| {
+        let mut race = race(harness);
+        (1..=2).for_each(|number| race.enter(number, WORKER, Pull::by(1).naming(WORKER)));
+        race.enter(3, FRIEND, Pull::by(9).naming(FRIEND).merged(race.start));
+        meets(&mut race, 3, 20, 0b0001);
+        for party in [CREATOR, FRIEND] {
+            race.on(3, party, 0, Action::Agree { payout: Some(100) }).unwrap();
+        }
+        race.at(2 * DAY);
+        (1..=2).for_each(|entry| race.land(entry, 0));
+        let joining = race.act(WORKER, together(&[1, 2]));
+        if joining.is_ok() {
+            race.judge(2, 100);
+            race.at(16 * DAY);
+            race.on(2, STRANGER, 0, Action::Finalize).unwrap();
+        } else {
+            // Nor can the worker reopen the milestone by having the friend's verdict paid.
+            race.at(15 * DAY);
+            assert_eq!(race.on(3, WORKER, 0, Action::Finalize), refused(Refusal::AwardWaiting));
+            race.at(16 * DAY);
+            (1..=3).for_each(|entry| race.on(entry, CREATOR, 0, Action::Finalize).unwrap());
+        }
+        (joining, [WORKER, FRIEND].map(|it| race.harness.credit(it)))
+    });
+    assert_eq!(results.collect::<Vec<_>>(), [(Ok(()), [GEN, 0]), (Ok(()), [GEN, 0])]);
+}
+
+#[test]
+fn what_a_lowered_verdict_leaves_stays_open_away_from_a_merge_bounty() {
+    let held = Harness::each().map(|harness| {
+        let mut race = Race::new(harness, Terms { criteria: CRITERIA.into(), ..bounty() });
+        race.act(WORKER, done()).unwrap();
+        meets(&mut race, 1, 60, 0b0011);
+        race.on(1, CREATOR, BOND, appeal()).unwrap();
+        rule(&mut race, 1, WORKER, 20);
+        race.on(1, STRANGER, 0, Action::Finalize).unwrap();
+        race.harness.case(1).held()
+    });
+    assert_eq!(held.collect::<Vec<_>>(), [GEN / 1000 * 784; 2]);
+}
+
+fn teams_pay(harness: Harness, first_sender: Address) -> [Wei; 2] {
+    let mut race = race(harness);
+    race.act(WORKER, Action::Claim).unwrap();
+    let team = [WORKER, FRIEND].map(|address| Member { address, percent: 50 });
+    race.act(WORKER, Action::SetTeam(team.into())).unwrap();
+    race.enter(2, first_sender, Pull::by(1).naming(WORKER).merged(race.start));
+    if first_sender != WORKER {
+        race.act(WORKER, pull(2)).unwrap();
+    }
+    race.forge.put_pull(1, Pull::by(1).naming(WORKER).merged(race.start));
+    race.judge(1, 0);
+    race.at(8 * DAY);
+    // Refused while the claim runs.
+    let _ = race.act(STRANGER, Action::Release);
+    race.act(WORKER, together(&[1, 2])).unwrap();
+    race.judge(1, 100);
+    race.at(9 * DAY);
+    race.on(1, STRANGER, 0, Action::Finalize).unwrap();
+    [WORKER, FRIEND].map(|it| race.harness.credit(it))
+}
+
+#[test]
+fn an_entry_that_its_payee_takes_over_keeps_their_claim_and_team() {
+    for harness in Harness::each() {
+        assert_eq!(teams_pay(harness, WORKER), [GEN / 2; 2], "sent by the worker");
+    }
+    for harness in Harness::each() {
+        assert_eq!(teams_pay(harness, STRANGER), [GEN / 2; 2], "taken over");
+    }
+}
+
+#[test]
+fn linking_another_address_does_not_let_an_author_leave_their_own_appeal() {
+    let results = Harness::each().map(|harness| {
+        let mut race = race(harness);
+        (1..=2).for_each(|number| merged(&mut race, number));
+        race.act(WORKER, pull(2)).unwrap();
+        race.judge(1, 0);
+        race.on(1, WORKER, BOND, appeal()).unwrap();
+        assert_eq!(race.act(WORKER, together(&[1, 2])), refused(Refusal::HeardAlone));
+        let gist = race.forge.add_gist(1, MOVED, race.start);
+        race.send(MOVED, &Command::Link(gist), 0).unwrap();
+        (race.act(MOVED, together(&[1, 2])), race.harness.credit(WORKER))
+    });
+    assert_eq!(results.collect::<Vec<_>>(), vec![(refused(Refusal::HeardAlone), 0); 2]);
+}
+
+#[test]
+fn pay_for_a_criterion_does_not_come_off_a_later_payout_on_the_others() {
+    let last_pay = Harness::each().map(|harness| {
+        let mut race = race(harness);
+        (1..=3).for_each(|number| merged(&mut race, number));
+        race.act(WORKER, pull(1)).unwrap();
+        meets(&mut race, 1, 40, 0b0001);
+        race.at(DAY);
+        race.on(1, STRANGER, 0, Action::Finalize).unwrap();
+        race.act(WORKER, together(&[1, 2])).unwrap();
+        meets(&mut race, 2, 40, 0b0010);
+        race.on(2, CREATOR, BOND, appeal()).unwrap();
+        rule(&mut race, 2, WORKER, 20);
+        race.on(2, STRANGER, 0, Action::Finalize).unwrap();
+        // 0.4 for the first criterion, and 0.1176 for none in particular. That leaves 0.4704.
+        assert_eq!(race.harness.withdraw(WORKER), GEN / 10_000 * 5176);
+        race.act(WORKER, together(&[1, 2, 3])).unwrap();
+        meets(&mut race, 3, 80, 0b0011);
+        race.at(2 * DAY);
+        race.on(3, STRANGER, 0, Action::Finalize).unwrap();
+        race.harness.credit(WORKER)
+    });
+    assert_eq!(last_pay.collect::<Vec<_>>(), [GEN / 100_000 * (37_632 - 11_760); 2]);
+}
+
+#[test]
+fn earlier_work_under_two_names_of_its_repository_is_recorded_as_paid_once() {
+    let paid = Harness::each().map(|harness| {
+        let mut race = race(harness);
+        race.send(CREATOR, &Command::open(merge_bounty(), 10 * GEN), 10 * GEN).unwrap();
+        race.forge.repository().former_names.push("old/widget".into());
+        race.at(3600);
+        (1..=2).for_each(|number| merged(&mut race, number));
+        let url = [&pull_url(1), "https://github.com/old/widget/pull/1", &pull_url(2)].join(" ");
+        if race.act(WORKER, Action::Submit(Proof { url, text: String::new() })).is_err() {
+            race.act(WORKER, together(&[1, 2])).unwrap();
+        }
+        race.judge(1, 100);
+        race.on(1, CREATOR, 0, Action::Finalize).unwrap();
+        for (from, action) in [(WORKER, pull(1)), (STRANGER, Action::Evaluate), (CREATOR, Action::Finalize)] {
+            race.send(from, &Command::Act(Act::new(2, None, action)), 0).unwrap();
+        }
+        race.harness.credit(WORKER)
+    });
+    assert_eq!(paid.collect::<Vec<_>>(), [10 * GEN; 2]);
+}
