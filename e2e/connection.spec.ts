@@ -129,7 +129,7 @@ test("an idle tab asks once a minute, and a hidden one never", async ({ page, st
     const [begun, send] = [[] as Promise<Response>[], fetch];
     window.fetch = (request, options) => {
       const reply = send(request, options);
-      if (request instanceof Request && request.url === rpc) begun.push(reply);
+      if (request === rpc) begun.push(reply);
       return reply;
     };
     return begun;

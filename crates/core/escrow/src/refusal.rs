@@ -211,6 +211,7 @@ refusals! {
     WindowExpired = "FLAGGING_WINDOW_EXPIRED", "The dispute window has closed.";
     HearingOpen = "APPEAL_PENDING", "The jurors are hearing this. Wait for their ruling, or for the hearing's end.";
     NotFrontRunner = "NOT_FRONT_RUNNER", "Another entry is ahead of this one, and is settled first.";
+    RulingStays = "RULING_STAYS", "The jurors have given this entry a payout, so it cannot be withdrawn. Finalize it when it is due.";
     FrontRunnerStays = "FRONT_RUNNER_STAYS", "This entry is ahead of another that has a payout, so it cannot be withdrawn. Finalize it when it is due.";
     RivalWaiting = "RIVAL_WAITING", "Other entries are live, so payment waits for the whole window, for their hearings and for verdicts on merged ones.";
     PaymentDue = "PAYMENT_DUE", "Another entry is about to be paid. If it falls, this one's time starts again.";

@@ -171,6 +171,7 @@ impl Transition<'_> {
         if self.state.payee(&entry) == Some(self.caller) {
             entry.sender = self.caller;
             work.text = if note.is_empty() && before.sender == self.caller { work.text } else { note };
+            self.state.attach(&mut entry);
             self.own(&entry);
         }
         ensure(entry.differs_from(&before) || work.differs_from(&stored), Refusal::AlreadyEntered)?;

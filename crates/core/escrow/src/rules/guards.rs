@@ -5,7 +5,9 @@ use alloc::vec::Vec;
 use alloy_primitives::Address;
 
 use super::{Focus, State};
-use crate::{ActionKind, Direction, EndReason, Entry, Hearing, Milestone, Refusal, Time, ensure, limits};
+use crate::{
+    ActionKind, Basis, Direction, EndReason, Entry, Hearing, Milestone, Refusal, Time, ensure, limits,
+};
 
 impl State<'_> {
     /// Whether this caller may take the action now, given that it fits.
@@ -118,6 +120,9 @@ impl State<'_> {
             ActionKind::Resubmit => ensure(is_payee, Refusal::OnlyWorker),
             ActionKind::WithdrawSubmission => {
                 ensure(is_payee, Refusal::OnlyWorker)?;
+                // The milestone has paid the jurors, and would pay them again for each new entry of the same work.
+                let is_ruled = entry.payout.is_some_and(|it| it.basis == Basis::Jurors && it.percent > 0);
+                ensure(!is_ruled, Refusal::RulingStays)?;
                 // It would start the next one's window again, which only a cancellation puts an end to.
                 let milestone = &case.milestones[entry.index()];
                 let leads_others =

@@ -46,6 +46,10 @@ impl Transition<'_> {
 
     pub(super) fn escalate(&mut self, entry: Entry, grounds: &str) -> Result<(), Refusal> {
         let (by, bond) = (self.caller, self.state.escalation_bond(&entry));
+        // A ruling on merged work takes the place of its one verdict. Unmerged work may yet be merged as it is.
+        if let Some(pin) = self.work(&entry).pin.filter(|_| entry.merge.is_some()) {
+            self.writes.put(&self.judged_work(&self.brief(&entry, ""), entry.index(), &pin), &entry.number);
+        }
         let challenge = Challenge { by, kind: ChallengeKind::Escalation, direction: Direction::Up, bond };
         self.bring(entry, challenge, grounds, Refusal::InsufficientAppealBond)
     }

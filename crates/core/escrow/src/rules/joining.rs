@@ -8,7 +8,7 @@ use alloc::string::String;
 use alloy_primitives::Address;
 
 use super::{State, Transition};
-use crate::{Basis, Challenge, ChallengeKind, Entry, Hearing, Inspection, Refusal, Work, ensure, limits};
+use crate::{Basis, Case, Challenge, ChallengeKind, Entry, Hearing, Inspection, Refusal, Work, ensure};
 
 impl State<'_> {
     /// Whether the account may add to this entry after the milestone has closed to new ones. Only their own agreement
@@ -20,10 +20,14 @@ impl State<'_> {
     }
 }
 
-/// Whether the payee has chosen the jurors instead, or could be slipping away from their votes.
-fn bars_joining(hearing: &Hearing, payee: Address) -> bool {
-    let is_payees = |it: &Challenge| it.by == payee || it.kind == ChallengeKind::Escalation;
-    !hearing.votes.is_empty() || (hearing.closed_at.is_none() && hearing.challenges.iter().any(is_payees))
+impl Case {
+    /// Whether the payee, by this address or an earlier one, has chosen the jurors instead, or could be slipping away
+    /// from their votes.
+    fn bars_joining(&self, hearing: &Hearing, payee: Address) -> bool {
+        let is_payees =
+            |it: &Challenge| it.by == payee || (it.kind != ChallengeKind::Flag && !self.is_funder(it.by));
+        !hearing.votes.is_empty() || (hearing.closed_at.is_none() && hearing.challenges.iter().any(is_payees))
+    }
 }
 
 impl Transition<'_> {
@@ -36,12 +40,15 @@ impl Transition<'_> {
     ) -> Result<(), Refusal> {
         let (state, caller) = (&mut self.state, self.caller);
         ensure(state.payee(entry) == Some(caller), Refusal::OnlyPayeeJoins)?;
-        ensure(!entry.hearing.as_ref().is_some_and(|it| bars_joining(it, caller)), Refusal::HeardAlone)?;
+        ensure(
+            !entry.hearing.as_ref().is_some_and(|it| state.case.bars_joining(it, caller)),
+            Refusal::HeardAlone,
+        )?;
         state.dismiss_hearing(entry);
         entry.await_verdict();
         (entry.url, entry.at, entry.weighed_at, entry.unreadable_at) = (url, state.now, None, None);
         if entry.merge.is_some() {
-            state.case.milestones[entry.index()].merges_due = state.now + limits::VERDICT_TIME;
+            state.wait_for_verdict(entry.index());
         }
         let brief = self.brief(entry, "");
         let seen = match self.validators.inspect(&brief) {

@@ -11,7 +11,7 @@ use crate::storage::Pack;
 use crate::storage::keys::{self, Slot};
 use crate::{
     Brief, Entry, EntryNumber, EventKind, EvidenceKind, Merge, Part, Pin, PinnedPull, Proof, PullId, Refusal,
-    Work, ensure, limits,
+    Work, ensure,
 };
 
 impl Transition<'_> {
@@ -35,7 +35,10 @@ impl Transition<'_> {
                 ensure(payees == [Some(self.caller); 2], Refusal::OnlyPayeeJoins)?;
                 self.keep_first_line(&alone);
             }
-            pinned.other_pulls.push(pull.id());
+            // Under a former name of its repository, one pull request has a second link.
+            if !pinned.pulls().contains(&pull.id()) {
+                pinned.other_pulls.push(pull.id());
+            }
         }
         for pull in pinned.pulls() {
             // A revision is not asked again, or the creator could keep it out by paying a friend 1 wei.
@@ -134,9 +137,8 @@ impl Transition<'_> {
                 }
                 (entry.merge, entry.closed_at) = (Some(Merge { at, recorded_at: state.now }), None);
                 entry.proposals.clear();
-                let milestone = &state.case.milestones[entry.index()];
-                if entry.is_live() && state.case.entries_end(milestone).is_none_or(|end| state.now < end) {
-                    state.case.milestones[entry.index()].merges_due = state.now + limits::VERDICT_TIME;
+                if entry.is_live() {
+                    state.wait_for_verdict(entry.index());
                 }
                 state.log(EventKind::Merged, subject);
             }

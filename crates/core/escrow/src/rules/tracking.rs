@@ -149,6 +149,13 @@ impl State<'_> {
         }
     }
 
+    /// Has a front-runner wait for a verdict on merged work that has come in before its window's end.
+    pub(super) fn wait_for_verdict(&mut self, index: usize) {
+        if self.case.entries_end(&self.case.milestones[index]).is_none_or(|end| self.now < end) {
+            self.case.milestones[index].merges_due = self.now + limits::VERDICT_TIME;
+        }
+    }
+
     /// Nobody need have challenged an entry that was behind, and some were not allowed to.
     pub(super) fn restart_windows(&mut self, index: usize) {
         let from = self.now.min(self.case.verdicts_end());

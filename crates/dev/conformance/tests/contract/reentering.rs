@@ -42,45 +42,31 @@ fn rule(race: &mut Race, entry: u32, silent: Address, payout: u8) {
 }
 
 #[test]
-fn taking_a_ruling_back_does_not_buy_another_hearing_with_the_milestones_money() {
-    let results = Harness::each().map(|harness| {
+fn a_ruling_is_not_taken_back_to_buy_another_hearing_with_the_milestones_money() {
+    for harness in Harness::each() {
         let mut race = race(harness);
-        race.forge.put_pull(1, Pull::by(1).naming(WORKER));
-        let mut hearings = 0;
-        for entry in 1..=10 {
-            if race.act(WORKER, pull(1)).and_then(|()| race.escalate(entry, WORKER)).is_err() {
-                break;
-            }
-            rule(&mut race, entry, CREATOR, 20);
-            hearings += 1;
-            assert_eq!(race.harness.withdraw(WORKER), BOND);
-            if race.on(entry, WORKER, 0, Action::WithdrawSubmission).is_err() {
-                break;
-            }
-        }
-        (hearings, race.harness.case(1).held())
-    });
-    assert_eq!(results.collect::<Vec<_>>(), [(1, GEN / 100 * 98); 2]);
+        race.enter(1, WORKER, Pull::by(1).naming(WORKER));
+        race.escalate(1, WORKER).unwrap();
+        rule(&mut race, 1, CREATOR, 20);
+        assert_eq!(race.on(1, WORKER, 0, Action::WithdrawSubmission), refused(Refusal::RulingStays));
+    }
 }
 
 #[test]
-fn work_that_jurors_rejected_with_no_verdict_is_not_entered_again_unchanged() {
-    let paid = Harness::each().map(|harness| {
-        let mut race = race(harness);
-        merged(&mut race, 1);
-        race.act(WORKER, pull(1)).unwrap();
-        race.at(3 * DAY);
-        race.escalate(1, WORKER).unwrap();
-        rule(&mut race, 1, CREATOR, 0);
-        race.on(1, CREATOR, 0, Action::Finalize).unwrap();
-        if race.act(WORKER, pull(1)).is_ok() {
-            race.judge(2, 100);
-            race.at(4 * DAY);
-            race.on(2, WORKER, 0, Action::Finalize).unwrap();
+fn work_that_jurors_rejected_with_no_verdict_is_entered_again_only_if_it_was_not_merged_then() {
+    for (is_merged, again) in [(true, refused(Refusal::AlreadyJudged)), (false, Ok(()))] {
+        for harness in Harness::each() {
+            let mut race = race(harness);
+            let merged_at = is_merged.then_some(race.start);
+            race.enter(1, WORKER, Pull { merged_at, ..Pull::by(1).naming(WORKER) });
+            race.at(3 * DAY);
+            race.escalate(1, WORKER).unwrap();
+            rule(&mut race, 1, CREATOR, 0);
+            race.on(1, CREATOR, 0, Action::Finalize).unwrap();
+            merged(&mut race, 1);
+            assert_eq!(race.act(WORKER, pull(1)), again);
         }
-        race.harness.credit(WORKER)
-    });
-    assert_eq!(paid.collect::<Vec<_>>(), [0; 2]);
+    }
 }
 
 #[test]
@@ -95,25 +81,17 @@ fn work_is_joined_while_the_front_runners_agreement_waits() {
         }
         race.at(2 * DAY);
         (1..=2).for_each(|entry| race.land(entry, 0));
-        let joining = race.act(WORKER, together(&[1, 2]));
-        if joining.is_ok() {
-            race.judge(2, 100);
-            race.at(16 * DAY);
-            race.on(2, STRANGER, 0, Action::Finalize).unwrap();
-        } else {
-            // Nor can the worker reopen the milestone by having the friend's verdict paid.
-            race.at(15 * DAY);
-            assert_eq!(race.on(3, WORKER, 0, Action::Finalize), refused(Refusal::AwardWaiting));
-            race.at(16 * DAY);
-            (1..=3).for_each(|entry| race.on(entry, CREATOR, 0, Action::Finalize).unwrap());
-        }
-        (joining, [WORKER, FRIEND].map(|it| race.harness.credit(it)))
+        race.act(WORKER, together(&[1, 2])).unwrap();
+        race.judge(2, 100);
+        race.at(16 * DAY);
+        race.on(2, STRANGER, 0, Action::Finalize).unwrap();
+        [WORKER, FRIEND].map(|it| race.harness.credit(it))
     });
-    assert_eq!(results.collect::<Vec<_>>(), [(Ok(()), [GEN, 0]), (Ok(()), [GEN, 0])]);
+    assert_eq!(results.collect::<Vec<_>>(), [[GEN, 0]; 2]);
 }
 
 #[test]
-fn what_a_lowered_verdict_leaves_stays_open_away_from_a_merge_bounty() {
+fn what_a_lowered_verdict_leaves_is_refunded_away_from_a_merge_bounty() {
     let held = Harness::each().map(|harness| {
         let mut race = Race::new(harness, Terms { criteria: CRITERIA.into(), ..bounty() });
         race.act(WORKER, done()).unwrap();
@@ -123,7 +101,7 @@ fn what_a_lowered_verdict_leaves_stays_open_away_from_a_merge_bounty() {
         race.on(1, STRANGER, 0, Action::Finalize).unwrap();
         race.harness.case(1).held()
     });
-    assert_eq!(held.collect::<Vec<_>>(), [GEN / 1000 * 784; 2]);
+    assert_eq!(held.collect::<Vec<_>>(), [0; 2]);
 }
 
 fn teams_pay(harness: Harness, first_sender: Address) -> [Wei; 2] {
@@ -207,9 +185,7 @@ fn earlier_work_under_two_names_of_its_repository_is_recorded_as_paid_once() {
         race.at(3600);
         (1..=2).for_each(|number| merged(&mut race, number));
         let url = [&pull_url(1), "https://github.com/old/widget/pull/1", &pull_url(2)].join(" ");
-        if race.act(WORKER, Action::Submit(Proof { url, text: String::new() })).is_err() {
-            race.act(WORKER, together(&[1, 2])).unwrap();
-        }
+        race.act(WORKER, Action::Submit(Proof { url, text: String::new() })).unwrap();
         race.judge(1, 100);
         race.on(1, CREATOR, 0, Action::Finalize).unwrap();
         for (from, action) in [(WORKER, pull(1)), (STRANGER, Action::Evaluate), (CREATOR, Action::Finalize)] {
