@@ -1,5 +1,6 @@
 //! The committed contract.wasm, run on the sandbox in both executor dialects.
 
+mod barring;
 mod binding;
 mod calls;
 mod cascade;

@@ -1,0 +1,216 @@
+//! What a hearing or a join shuts out, and what it should not.
+
+use escrow::Basis;
+use simulator::{Answer, Pull, pull_url};
+
+use crate::first_case::{BOND, Race};
+use crate::harness::*;
+use crate::outside::{merge_bounty, pull};
+
+const FRIEND: Address = person(3);
+const MOVED: Address = person(4);
+const RIVAL: Address = person(5);
+const CRITERIA: &str = "It reads CSV\nIt reads JSON\nIt reads XML\nIt reads YAML";
+
+fn together(numbers: &[u64]) -> Action {
+    let links: Vec<String> = numbers.iter().map(|number| pull_url(*number)).collect();
+    Action::Submit(Proof { url: links.join(" "), text: String::new() })
+}
+
+fn race(harness: Harness) -> Race {
+    Race::new(harness, Terms { criteria: CRITERIA.into(), ..merge_bounty() })
+}
+
+fn merged(race: &mut Race, number: u64) {
+    race.forge.put_pull(number, Pull::by(1).naming(WORKER).merged(race.harness.kit.time()));
+}
+
+fn meets(race: &mut Race, entry: u32, payout: u8, met: u32) {
+    race.harness.answer(Answer::Meets { payout, met });
+    race.on(entry, STRANGER, 0, Action::Evaluate).unwrap();
+}
+
+fn appeal() -> Action {
+    Action::Appeal { grounds: "Look again.".into() }
+}
+
+/// The parties who have not spoken pass, and two jurors vote.
+fn rule(race: &mut Race, entry: u32, silent: &[Address], payout: u8) {
+    for party in silent {
+        race.on(entry, *party, 0, Action::Answer { text: String::new() }).unwrap();
+    }
+    for juror in &JURORS[..2] {
+        race.on(entry, *juror, 0, Action::Vote { payout, reason: "I looked.".into() }).unwrap();
+    }
+}
+
+fn link(race: &mut Race, address: Address, at: u64) {
+    race.at(at);
+    let gist = race.forge.add_gist(1, address, race.start + at);
+    race.send(address, &Command::Link(gist), 0).unwrap();
+}
+
+#[test]
+fn the_appeal_of_a_co_funder_who_has_left_does_not_keep_work_from_being_joined() {
+    let results = Harness::each().map(|harness| {
+        let mut race = race(harness);
+        race.send(FRIEND, &Command::act(1, None, Action::Fund), GEN / 100).unwrap();
+        (1..=2).for_each(|number| race.enter(number, WORKER, Pull::by(1).naming(WORKER)));
+        race.act(FRIEND, Action::Leave).unwrap();
+        race.at(59 * DAY);
+        (1..=2).for_each(|entry| race.land(entry, 0));
+        race.on(2, FRIEND, BOND, appeal()).unwrap();
+        race.act(CREATOR, Action::Cancel).unwrap();
+        let joined = race.act(WORKER, together(&[1, 2]));
+        if joined.is_ok() {
+            race.judge(2, 100);
+        } else {
+            rule(&mut race, 2, &[CREATOR, WORKER], 0);
+            race.on(2, CREATOR, 0, Action::Finalize).unwrap();
+            assert_eq!(race.act(WORKER, together(&[1, 2])), refused(Refusal::CaseClosing));
+        }
+        race.at(90 * DAY);
+        race.act(CREATOR, Action::Cancel).unwrap();
+        (joined, [WORKER, CREATOR].map(|it| race.harness.credit(it)))
+    });
+    assert_eq!(results.collect::<Vec<_>>(), vec![(Ok(()), [GEN, 0]); 2]);
+}
+
+#[test]
+fn an_author_who_adds_funds_cannot_leave_their_own_hearing_for_another_draw() {
+    let escapes = Harness::each().map(|harness| {
+        let mut race = race(harness);
+        race.send(WORKER, &Command::act(1, None, Action::Fund), GEN / 100).unwrap();
+        (1..=2).for_each(|number| merged(&mut race, number));
+        race.enter(3, WORKER, Pull::by(1).naming(WORKER));
+        let mut escapes = 0;
+        while escapes < 4 {
+            let grounds = "It was taken.".into();
+            race.on(1, WORKER, BOND / 100 * 101, Action::Escalate { grounds }).unwrap();
+            link(&mut race, MOVED, (escapes + 1) * DAY);
+            if race.act(MOVED, together(&[1 + escapes % 2, 3])).is_err() {
+                break;
+            }
+            escapes += 1;
+            link(&mut race, WORKER, escapes * DAY + 1);
+        }
+        (escapes, race.harness.credit(WORKER))
+    });
+    assert_eq!(escapes.collect::<Vec<_>>(), [(0, 0); 2]);
+}
+
+#[test]
+fn merged_work_that_a_funder_resets_after_a_silent_hearing_is_entered_again() {
+    let results = Harness::each().map(|harness| {
+        let terms = Terms { must_be_merged: false, ..merge_bounty() }.assigned_to(Some(WORKER));
+        let mut race = Race::new(harness, terms);
+        merged(&mut race, 1);
+        race.act(WORKER, pull(1)).unwrap();
+        race.at(3 * DAY);
+        race.on(1, WORKER, 0, Action::Escalate { grounds: "No verdict comes.".into() }).unwrap();
+        race.at(28 * DAY);
+        race.on(1, CREATOR, 0, Action::Reset).unwrap();
+        let again = race.act(WORKER, pull(1));
+        race.act(CREATOR, Action::Cancel).unwrap();
+        if again.is_ok() {
+            race.judge(2, 100);
+        }
+        race.at(70 * DAY);
+        race.act(CREATOR, Action::Cancel).unwrap();
+        (again, [WORKER, CREATOR].map(|it| race.harness.credit(it)))
+    });
+    assert_eq!(results.collect::<Vec<_>>(), vec![(Ok(()), [GEN, 0]); 2]);
+}
+
+#[test]
+fn work_that_was_merged_before_jurors_rejected_it_is_not_entered_again() {
+    let results = Harness::each().map(|harness| {
+        let mut race = race(harness);
+        race.enter(1, WORKER, Pull::by(1).naming(WORKER));
+        race.forge.pull(1).merged_at = Some(race.start);
+        race.escalate(1, WORKER).unwrap();
+        race.on(1, CREATOR, 0, Action::Record).unwrap();
+        rule(&mut race, 1, &[CREATOR], 0);
+        race.on(1, CREATOR, 0, Action::Finalize).unwrap();
+        race.act(WORKER, pull(1))
+    });
+    assert_eq!(results.collect::<Vec<_>>(), vec![refused(Refusal::AlreadyJudged); 2]);
+}
+
+/// The rival was rejected before the agreement was made.
+fn agreed_pay(harness: Harness, rival_joins: bool) -> (Wei, Option<Basis>) {
+    let mut race = race(harness);
+    race.enter(1, WORKER, Pull::by(1).naming(WORKER).merged(race.start));
+    meets(&mut race, 1, 20, 0b0001);
+    race.forge.put_pull(2, Pull::by(9).naming(RIVAL).merged(race.start));
+    race.enter(3, RIVAL, Pull::by(9).naming(RIVAL).merged(race.start));
+    race.judge(2, 0);
+    for party in [CREATOR, WORKER] {
+        race.on(1, party, 0, Action::Agree { payout: Some(100) }).unwrap();
+    }
+    race.at(13 * DAY);
+    if rival_joins && race.act(RIVAL, together(&[2, 3])).is_ok() {
+        race.judge(2, 0);
+    }
+    for day in [14, 21, 27, 28, 39] {
+        race.at(day * DAY);
+        // Each is refused until it is due.
+        if race.harness.credit(WORKER) == 0 {
+            let _ = race.on(2, STRANGER, 0, Action::Finalize);
+            let _ = race.on(1, STRANGER, 0, Action::Finalize);
+        }
+    }
+    (race.harness.credit(WORKER), race.harness.case(1).entries[0].payout.map(|it| it.basis))
+}
+
+#[test]
+fn a_rejected_rival_cannot_undo_an_agreement_by_joining() {
+    for rival_joins in [false, true] {
+        let paid: Vec<_> = Harness::each().map(|harness| agreed_pay(harness, rival_joins)).collect();
+        assert_eq!(paid, [(GEN, Some(Basis::Agreement)); 2], "the rival joins: {rival_joins}");
+    }
+}
+
+#[test]
+fn work_that_is_joined_during_an_agreement_has_time_for_its_verdict() {
+    let results = Harness::each().map(|harness| {
+        let mut race = race(harness);
+        (1..=2).for_each(|number| race.enter(number, WORKER, Pull::by(1).naming(WORKER).merged(race.start)));
+        (1..=2).for_each(|entry| race.judge(entry, 0));
+        race.at(60);
+        race.enter(3, FRIEND, Pull::by(9).naming(FRIEND).merged(race.start + 60));
+        race.judge(3, 100);
+        for party in [CREATOR, FRIEND] {
+            race.on(3, party, 0, Action::Agree { payout: Some(100) }).unwrap();
+        }
+        race.on(2, STRANGER, BOND, Action::Flag { grounds: "Look again.".into(), direction: None }).unwrap();
+        race.at(8 * DAY);
+        assert_eq!(race.on(3, FRIEND, 0, Action::Finalize), refused(Refusal::RivalWaiting));
+        race.act(WORKER, together(&[1, 2])).unwrap();
+        (race.on(3, FRIEND, 0, Action::Finalize), race.harness.credit(FRIEND))
+    });
+    assert_eq!(results.collect::<Vec<_>>(), vec![(refused(Refusal::RivalWaiting), 0); 2]);
+}
+
+#[test]
+fn a_lowered_part_is_not_paid_again_for_each_unrelated_pull_request() {
+    let paid = Harness::each().map(|harness| {
+        let mut race = race(harness);
+        (1..=4).for_each(|number| merged(&mut race, number));
+        race.act(WORKER, pull(1)).unwrap();
+        meets(&mut race, 1, 20, 0b0001);
+        race.at(DAY);
+        race.on(1, STRANGER, 0, Action::Finalize).unwrap();
+        race.harness.withdraw(WORKER);
+        let paid = [2, 3, 4].map(|entry| {
+            race.act(WORKER, together(&[1, entry.into()])).unwrap();
+            meets(&mut race, entry, 60, 0b0110);
+            race.on(entry, CREATOR, BOND, appeal()).unwrap();
+            rule(&mut race, entry, &[WORKER], 20);
+            race.on(entry, STRANGER, 0, Action::Finalize).unwrap();
+            race.harness.withdraw(WORKER)
+        });
+        [paid[1], paid[2]]
+    });
+    assert_eq!(paid.collect::<Vec<_>>(), [[0; 2]; 2]);
+}
