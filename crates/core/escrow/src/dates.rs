@@ -35,8 +35,7 @@ impl Case {
 
     /// Whether there is an entry to add earlier work to, and time for a verdict on it before the money goes.
     pub(crate) fn takes_joins(&self, milestone: &Milestone, now: Time) -> bool {
-        let is_open = self.entries_end(milestone).is_none_or(|end| now < end)
-            || milestone.front_runners_agreement().is_some_and(|it| now < it.rivals_heard_by());
+        let is_open = self.entries_end(milestone).is_none_or(|end| now < end);
         milestone.race.live > 0 && is_open && now <= self.closing_date()
     }
 

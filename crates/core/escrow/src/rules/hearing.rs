@@ -46,10 +46,6 @@ impl Transition<'_> {
 
     pub(super) fn escalate(&mut self, entry: Entry, grounds: &str) -> Result<(), Refusal> {
         let (by, bond) = (self.caller, self.state.escalation_bond(&entry));
-        // A ruling on merged work takes the place of its one verdict. Unmerged work may yet be merged as it is.
-        if let Some(pin) = self.work(&entry).pin.filter(|_| entry.merge.is_some()) {
-            self.writes.put(&self.judged_work(&self.brief(&entry, ""), entry.index(), &pin), &entry.number);
-        }
         let challenge = Challenge { by, kind: ChallengeKind::Escalation, direction: Direction::Up, bond };
         self.bring(entry, challenge, grounds, Refusal::InsufficientAppealBond)
     }
@@ -77,6 +73,7 @@ impl Transition<'_> {
         let mut hearing =
             entry.hearing.take().unwrap_or_else(|| self.state.open_hearing(&entry, challenge.by));
         hearing.challenges.push(challenge);
+        hearing.has_payees_challenge |= self.state.payee(&entry) == Some(challenge.by);
         entry.hearing = Some(hearing);
         self.put_statement(&mut entry, StatementKind::Grounds, None, read_reason(grounds)?);
         self.state.log(EventKind::Challenged, subject);

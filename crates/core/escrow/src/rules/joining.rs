@@ -8,7 +8,7 @@ use alloc::string::String;
 use alloy_primitives::Address;
 
 use super::{State, Transition};
-use crate::{Basis, Case, Challenge, ChallengeKind, Entry, Hearing, Inspection, Refusal, Work, ensure};
+use crate::{Basis, Entry, Hearing, Inspection, Refusal, Work, ensure};
 
 impl State<'_> {
     /// Whether the account may add to this entry after the milestone has closed to new ones. Only their own agreement
@@ -20,14 +20,9 @@ impl State<'_> {
     }
 }
 
-impl Case {
-    /// Whether the payee, by this address or an earlier one, has chosen the jurors instead, or could be slipping away
-    /// from their votes.
-    fn bars_joining(&self, hearing: &Hearing, payee: Address) -> bool {
-        let is_payees =
-            |it: &Challenge| it.by == payee || (it.kind != ChallengeKind::Flag && !self.is_funder(it.by));
-        !hearing.votes.is_empty() || (hearing.closed_at.is_none() && hearing.challenges.iter().any(is_payees))
-    }
+/// Whether the payee has chosen the jurors instead, or could be slipping away from their votes.
+fn bars_joining(hearing: &Hearing) -> bool {
+    !hearing.votes.is_empty() || (hearing.closed_at.is_none() && hearing.has_payees_challenge)
 }
 
 impl Transition<'_> {
@@ -38,12 +33,9 @@ impl Transition<'_> {
         work: &mut Work,
         url: String,
     ) -> Result<(), Refusal> {
-        let (state, caller) = (&mut self.state, self.caller);
-        ensure(state.payee(entry) == Some(caller), Refusal::OnlyPayeeJoins)?;
-        ensure(
-            !entry.hearing.as_ref().is_some_and(|it| state.case.bars_joining(it, caller)),
-            Refusal::HeardAlone,
-        )?;
+        let state = &mut self.state;
+        ensure(state.payee(entry) == Some(self.caller), Refusal::OnlyPayeeJoins)?;
+        ensure(!entry.hearing.as_ref().is_some_and(bars_joining), Refusal::HeardAlone)?;
         state.dismiss_hearing(entry);
         entry.await_verdict();
         (entry.url, entry.at, entry.weighed_at, entry.unreadable_at) = (url, state.now, None, None);

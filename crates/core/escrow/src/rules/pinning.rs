@@ -10,8 +10,8 @@ use crate::delivery::with_repository;
 use crate::storage::Pack;
 use crate::storage::keys::{self, Slot};
 use crate::{
-    Brief, Entry, EntryNumber, EventKind, EvidenceKind, Merge, Part, Pin, PinnedPull, Proof, PullId, Refusal,
-    Work, ensure,
+    Brief, EndReason, Entry, EntryNumber, EventKind, EvidenceKind, Merge, Part, Pin, PinnedPull, Proof,
+    PullId, Refusal, Work, ensure,
 };
 
 impl Transition<'_> {
@@ -89,6 +89,20 @@ impl Transition<'_> {
             }
         }
         keys::judged_work(&self.state.case, index, &version)
+    }
+
+    /// A ruling on merged work that had no verdict takes the place of one. Unmerged work may yet be merged as it is.
+    pub(super) fn bar_what_jurors_rejected(&mut self) {
+        for entry in &self.state.entries {
+            if entry.has_ended_as(EndReason::Rejected)
+                && entry.judging.is_none()
+                && entry.merge.is_some()
+                && let Some(pin) = self.work(entry).pin
+            {
+                self.writes
+                    .put(&self.judged_work(&self.brief(entry, ""), entry.index(), &pin), &entry.number);
+            }
+        }
     }
 
     /// Sets which pull request the entry is and, where that decides it, whom it pays.

@@ -141,12 +141,8 @@ impl State<'_> {
     pub(super) fn note_partly_paid(&mut self, entry: &Entry) {
         let (known, pulls) = (&mut self.case.milestones[entry.index()].partly_paid, entry.pulls());
         let (has_met_some, was_alone) = (entry.criteria_met() != 0, entry.other_pulls.is_empty());
-        let mut parts = Vec::new();
-        for &pull in &pulls {
-            // A later part for no criterion counts against the later pull request alone.
-            let has_met_some = has_met_some || known.iter().any(|it| it.pull == pull && it.has_met_some);
-            parts.push(PartlyPaid { pull, has_met_some, was_alone });
-        }
+        let mut parts: Vec<_> =
+            pulls.iter().map(|&pull| PartlyPaid { pull, has_met_some, was_alone }).collect();
         for part in known.iter() {
             if parts.len() < limits::PARTLY_PAID && !pulls.contains(&part.pull) {
                 parts.push(*part);

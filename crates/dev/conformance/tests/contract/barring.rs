@@ -62,13 +62,7 @@ fn the_appeal_of_a_co_funder_who_has_left_does_not_keep_work_from_being_joined()
         race.on(2, FRIEND, BOND, appeal()).unwrap();
         race.act(CREATOR, Action::Cancel).unwrap();
         let joined = race.act(WORKER, together(&[1, 2]));
-        if joined.is_ok() {
-            race.judge(2, 100);
-        } else {
-            rule(&mut race, 2, &[CREATOR, WORKER], 0);
-            race.on(2, CREATOR, 0, Action::Finalize).unwrap();
-            assert_eq!(race.act(WORKER, together(&[1, 2])), refused(Refusal::CaseClosing));
-        }
+        race.judge(2, 100);
         race.at(90 * DAY);
         race.act(CREATOR, Action::Cancel).unwrap();
         (joined, [WORKER, CREATOR].map(|it| race.harness.credit(it)))
@@ -112,9 +106,7 @@ fn merged_work_that_a_funder_resets_after_a_silent_hearing_is_entered_again() {
         race.on(1, CREATOR, 0, Action::Reset).unwrap();
         let again = race.act(WORKER, pull(1));
         race.act(CREATOR, Action::Cancel).unwrap();
-        if again.is_ok() {
-            race.judge(2, 100);
-        }
+        race.judge(2, 100);
         race.at(70 * DAY);
         race.act(CREATOR, Action::Cancel).unwrap();
         (again, [WORKER, CREATOR].map(|it| race.harness.credit(it)))
@@ -149,8 +141,8 @@ fn agreed_pay(harness: Harness, rival_joins: bool) -> (Wei, Option<Basis>) {
         race.on(1, party, 0, Action::Agree { payout: Some(100) }).unwrap();
     }
     race.at(13 * DAY);
-    if rival_joins && race.act(RIVAL, together(&[2, 3])).is_ok() {
-        race.judge(2, 0);
+    if rival_joins {
+        assert_eq!(race.act(RIVAL, together(&[2, 3])), refused(Refusal::EntriesClosed));
     }
     for day in [14, 21, 27, 28, 39] {
         race.at(day * DAY);
@@ -169,27 +161,6 @@ fn a_rejected_rival_cannot_undo_an_agreement_by_joining() {
         let paid: Vec<_> = Harness::each().map(|harness| agreed_pay(harness, rival_joins)).collect();
         assert_eq!(paid, [(GEN, Some(Basis::Agreement)); 2], "the rival joins: {rival_joins}");
     }
-}
-
-#[test]
-fn work_that_is_joined_during_an_agreement_has_time_for_its_verdict() {
-    let results = Harness::each().map(|harness| {
-        let mut race = race(harness);
-        (1..=2).for_each(|number| race.enter(number, WORKER, Pull::by(1).naming(WORKER).merged(race.start)));
-        (1..=2).for_each(|entry| race.judge(entry, 0));
-        race.at(60);
-        race.enter(3, FRIEND, Pull::by(9).naming(FRIEND).merged(race.start + 60));
-        race.judge(3, 100);
-        for party in [CREATOR, FRIEND] {
-            race.on(3, party, 0, Action::Agree { payout: Some(100) }).unwrap();
-        }
-        race.on(2, STRANGER, BOND, Action::Flag { grounds: "Look again.".into(), direction: None }).unwrap();
-        race.at(8 * DAY);
-        assert_eq!(race.on(3, FRIEND, 0, Action::Finalize), refused(Refusal::RivalWaiting));
-        race.act(WORKER, together(&[1, 2])).unwrap();
-        (race.on(3, FRIEND, 0, Action::Finalize), race.harness.credit(FRIEND))
-    });
-    assert_eq!(results.collect::<Vec<_>>(), vec![(refused(Refusal::RivalWaiting), 0); 2]);
 }
 
 #[test]

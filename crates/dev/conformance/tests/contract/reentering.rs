@@ -70,27 +70,6 @@ fn work_that_jurors_rejected_with_no_verdict_is_entered_again_only_if_it_was_not
 }
 
 #[test]
-fn work_is_joined_while_the_front_runners_agreement_waits() {
-    let results = Harness::each().map(|harness| {
-        let mut race = race(harness);
-        (1..=2).for_each(|number| race.enter(number, WORKER, Pull::by(1).naming(WORKER)));
-        race.enter(3, FRIEND, Pull::by(9).naming(FRIEND).merged(race.start));
-        meets(&mut race, 3, 20, 0b0001);
-        for party in [CREATOR, FRIEND] {
-            race.on(3, party, 0, Action::Agree { payout: Some(100) }).unwrap();
-        }
-        race.at(2 * DAY);
-        (1..=2).for_each(|entry| race.land(entry, 0));
-        race.act(WORKER, together(&[1, 2])).unwrap();
-        race.judge(2, 100);
-        race.at(16 * DAY);
-        race.on(2, STRANGER, 0, Action::Finalize).unwrap();
-        [WORKER, FRIEND].map(|it| race.harness.credit(it))
-    });
-    assert_eq!(results.collect::<Vec<_>>(), [[GEN, 0]; 2]);
-}
-
-#[test]
 fn what_a_lowered_verdict_leaves_is_refunded_away_from_a_merge_bounty() {
     let held = Harness::each().map(|harness| {
         let mut race = Race::new(harness, Terms { criteria: CRITERIA.into(), ..bounty() });
@@ -149,31 +128,6 @@ fn linking_another_address_does_not_let_an_author_leave_their_own_appeal() {
         (race.act(MOVED, together(&[1, 2])), race.harness.credit(WORKER))
     });
     assert_eq!(results.collect::<Vec<_>>(), vec![(refused(Refusal::HeardAlone), 0); 2]);
-}
-
-#[test]
-fn pay_for_a_criterion_does_not_come_off_a_later_payout_on_the_others() {
-    let last_pay = Harness::each().map(|harness| {
-        let mut race = race(harness);
-        (1..=3).for_each(|number| merged(&mut race, number));
-        race.act(WORKER, pull(1)).unwrap();
-        meets(&mut race, 1, 40, 0b0001);
-        race.at(DAY);
-        race.on(1, STRANGER, 0, Action::Finalize).unwrap();
-        race.act(WORKER, together(&[1, 2])).unwrap();
-        meets(&mut race, 2, 40, 0b0010);
-        race.on(2, CREATOR, BOND, appeal()).unwrap();
-        rule(&mut race, 2, WORKER, 20);
-        race.on(2, STRANGER, 0, Action::Finalize).unwrap();
-        // 0.4 for the first criterion, and 0.1176 for none in particular. That leaves 0.4704.
-        assert_eq!(race.harness.withdraw(WORKER), GEN / 10_000 * 5176);
-        race.act(WORKER, together(&[1, 2, 3])).unwrap();
-        meets(&mut race, 3, 80, 0b0011);
-        race.at(2 * DAY);
-        race.on(3, STRANGER, 0, Action::Finalize).unwrap();
-        race.harness.credit(WORKER)
-    });
-    assert_eq!(last_pay.collect::<Vec<_>>(), [GEN / 100_000 * (37_632 - 11_760); 2]);
 }
 
 #[test]
