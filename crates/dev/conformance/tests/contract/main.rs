@@ -1,6 +1,5 @@
 //! The committed contract.wasm, run on the sandbox in both executor dialects.
 
-mod barring;
 mod binding;
 mod calls;
 mod cascade;
@@ -20,9 +19,6 @@ mod outlasting;
 mod outside;
 mod pulls;
 mod races;
-mod reentering;
 mod rehiring;
-mod setting_aside;
-mod shutting_out;
 mod storage;
 mod succession;

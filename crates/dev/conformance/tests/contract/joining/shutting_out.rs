@@ -1,12 +1,8 @@
 //! Joined work that is kept from its verdict, that loses its links, or that is weighed again and again.
 
-use simulator::{Answer, Pull, Repository};
+use simulator::Repository;
 
-use crate::first_case::Race;
-use crate::harness::*;
-use crate::outside::{merge_bounty, pull};
-
-const FRIEND: Address = person(3);
+use super::*;
 
 fn links(repository: &str, numbers: &[u64]) -> String {
     let links: Vec<String> =
@@ -16,28 +12,6 @@ fn links(repository: &str, numbers: &[u64]) -> String {
 
 fn together_in(repository: &str, numbers: &[u64]) -> Action {
     Action::Submit(Proof { url: links(repository, numbers), text: String::new() })
-}
-
-fn together(numbers: &[u64]) -> Action {
-    together_in("acme/widget", numbers)
-}
-
-fn race(harness: Harness) -> Race {
-    let criteria = "It reads CSV\nIt reads JSON\nIt reads XML\nIt reads YAML".into();
-    Race::new(harness, Terms { criteria, ..merge_bounty() })
-}
-
-fn meets(race: &mut Race, entry: u32, payout: u8, met: u32) {
-    race.harness.answer(Answer::Meets { payout, met });
-    race.on(entry, STRANGER, 0, Action::Evaluate).unwrap();
-}
-
-fn rule(race: &mut Race, entry: u32, payout: u8) {
-    race.on(entry, CREATOR, 0, Action::Answer { text: String::new() }).unwrap();
-    for juror in &JURORS[..2] {
-        race.on(entry, *juror, 0, Action::Vote { payout, reason: "I looked.".into() }).unwrap();
-    }
-    race.on(entry, STRANGER, 0, Action::Finalize).unwrap();
 }
 
 /// The worker enters two pull requests as they open. Both are merged on day 4, and a friend's an hour later.
@@ -89,7 +63,8 @@ fn ruled_and_paid(harness: Harness) -> Race {
     race.forge.put_pull(2, Pull::by(1).naming(WORKER));
     race.act(WORKER, together(&[1, 2])).unwrap();
     race.escalate(1, WORKER).unwrap();
-    rule(&mut race, 1, 40);
+    rule(&mut race, 1, CREATOR, 40);
+    race.on(1, STRANGER, 0, Action::Finalize).unwrap();
     race
 }
 
@@ -111,7 +86,8 @@ fn rulings_that_pay_nothing_new_do_not_drain_the_milestone() {
             race.forge.put_pull(number, Pull::by(1).naming(WORKER));
             race.act(WORKER, together(&[1, number])).unwrap();
             race.escalate(entry, WORKER).unwrap();
-            rule(&mut race, entry, 40);
+            rule(&mut race, entry, CREATOR, 40);
+            race.on(entry, STRANGER, 0, Action::Finalize).unwrap();
         }
         assert_eq!(race.harness.case(1).held(), before);
     }
@@ -127,7 +103,8 @@ fn merged_work_that_jurors_paid_a_part_for_does_not_earn_the_rest_unchanged() {
         race.act(WORKER, together(&[1, 2])).unwrap();
         race.at(3 * DAY);
         race.escalate(1, WORKER).unwrap();
-        rule(&mut race, 1, 40);
+        rule(&mut race, 1, CREATOR, 40);
+        race.on(1, STRANGER, 0, Action::Finalize).unwrap();
         assert_eq!(race.act(WORKER, together(&[1, 2])), refused(Refusal::PullAlreadyUsed));
     }
 }

@@ -1,45 +1,8 @@
 //! Work that is taken back, taken over or joined after something has been decided about it.
 
 use escrow::{Act, Member};
-use simulator::{Answer, Pull, pull_url};
 
-use crate::first_case::{BOND, Race};
-use crate::harness::*;
-use crate::outside::{merge_bounty, pull};
-
-const FRIEND: Address = person(3);
-const MOVED: Address = person(4);
-const CRITERIA: &str = "It reads CSV\nIt reads JSON\nIt reads XML\nIt reads YAML";
-
-fn together(numbers: &[u64]) -> Action {
-    let links: Vec<String> = numbers.iter().map(|number| pull_url(*number)).collect();
-    Action::Submit(Proof { url: links.join(" "), text: String::new() })
-}
-
-fn race(harness: Harness) -> Race {
-    Race::new(harness, Terms { criteria: CRITERIA.into(), ..merge_bounty() })
-}
-
-fn merged(race: &mut Race, number: u64) {
-    race.forge.put_pull(number, Pull::by(1).naming(WORKER).merged(race.harness.kit.time()));
-}
-
-fn meets(race: &mut Race, entry: u32, payout: u8, met: u32) {
-    race.harness.answer(Answer::Meets { payout, met });
-    race.on(entry, STRANGER, 0, Action::Evaluate).unwrap();
-}
-
-fn appeal() -> Action {
-    Action::Appeal { grounds: "Look again.".into() }
-}
-
-/// The party who has not spoken passes, and two jurors vote.
-fn rule(race: &mut Race, entry: u32, silent: Address, payout: u8) {
-    race.on(entry, silent, 0, Action::Answer { text: String::new() }).unwrap();
-    for juror in &JURORS[..2] {
-        race.on(entry, *juror, 0, Action::Vote { payout, reason: "I looked.".into() }).unwrap();
-    }
-}
+use super::*;
 
 #[test]
 fn a_ruling_is_not_taken_back_to_buy_another_hearing_with_the_milestones_money() {

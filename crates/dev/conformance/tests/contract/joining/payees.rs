@@ -1,20 +1,17 @@
-//! An author's later pull request, entered together with their merged one.
+//! Whom joined work pays, and how much.
 
-use simulator::{Answer, Pull, Repository, pull_url};
+use simulator::Repository;
 
-use crate::first_case::Race;
-use crate::harness::*;
-use crate::outside::{merge_bounty, pull};
+use super::*;
 
-const FRIEND: Address = person(3);
 const FORMER: &str = "https://github.com/old/widget/pull/1";
 
-fn together(links: [&str; 2]) -> Action {
+fn by_links(links: [&str; 2]) -> Action {
     Action::Submit(Proof { url: links.join(" "), text: String::new() })
 }
 
 fn both() -> Action {
-    together([&pull_url(1), &pull_url(2)])
+    together(&[1, 2])
 }
 
 /// The worker's first pull request is merged and their second is open. Neither is entered.
@@ -85,7 +82,7 @@ fn an_author_cannot_hide_earlier_work_by_taking_the_former_name_in_its_link() {
     for harness in Harness::each() {
         let mut race = two_pulls(harness);
         race.forge.pull(2).merged_at = Some(race.start);
-        race.act(WORKER, together([FORMER, &pull_url(2)])).unwrap();
+        race.act(WORKER, by_links([FORMER, &pull_url(2)])).unwrap();
         race.forge.repositories.insert(8, Repository { is_hidden: true, ..Repository::named("old/widget") });
         race.harness.answer(Answer::Pays(0));
         let judging = race.on(1, CREATOR, 0, Action::Evaluate);
@@ -100,7 +97,7 @@ fn a_pull_request_gets_no_second_verdict_as_its_own_earlier_work() {
         race.act(WORKER, pull(1)).unwrap();
         race.judge(1, 0);
         race.on(1, WORKER, 0, Action::WithdrawSubmission).unwrap();
-        assert_eq!(race.act(WORKER, together([FORMER, &pull_url(1)])), refused(Refusal::NotEarlierWork));
+        assert_eq!(race.act(WORKER, by_links([FORMER, &pull_url(1)])), refused(Refusal::NotEarlierWork));
     }
 }
 

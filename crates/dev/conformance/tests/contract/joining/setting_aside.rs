@@ -1,44 +1,13 @@
 //! Joined work whose later pull request has been judged alone, or whose payout jurors have lowered.
 
 use escrow::Act;
-use simulator::{Answer, Pull, pull_url};
 
-use crate::first_case::{BOND, Race};
-use crate::harness::*;
-use crate::outside::{merge_bounty, pull};
-
-const FRIEND: Address = person(3);
-
-fn together(numbers: &[u64]) -> Action {
-    let links: Vec<String> = numbers.iter().map(|number| pull_url(*number)).collect();
-    Action::Submit(Proof { url: links.join(" "), text: String::new() })
-}
-
-fn appeal() -> Action {
-    Action::Appeal { grounds: "Look again.".into() }
-}
-
-fn race(harness: Harness) -> Race {
-    let criteria = "It reads CSV\nIt reads JSON\nIt reads XML\nIt reads YAML".into();
-    Race::new(harness, Terms { criteria, ..merge_bounty() })
-}
-
-fn merged(race: &mut Race, number: u64, account: u64, line: Address) {
-    race.forge.put_pull(number, Pull::by(account).naming(line).merged(race.harness.kit.time()));
-}
-
-fn meets(race: &mut Race, entry: u32, payout: u8, met: u32) {
-    race.harness.answer(Answer::Meets { payout, met });
-    race.on(entry, STRANGER, 0, Action::Evaluate).unwrap();
-}
+use super::*;
 
 /// The creator appeals, the jurors rule 20, and that is paid.
 fn lower_and_pay(race: &mut Race, entry: u32) {
     race.on(entry, CREATOR, BOND, appeal()).unwrap();
-    race.on(entry, WORKER, 0, Action::Answer { text: String::new() }).unwrap();
-    for juror in &JURORS[..2] {
-        race.on(entry, *juror, 0, Action::Vote { payout: 20, reason: "I looked.".into() }).unwrap();
-    }
+    rule(race, entry, WORKER, 20);
     race.on(entry, STRANGER, 0, Action::Finalize).unwrap();
 }
 
@@ -46,17 +15,17 @@ fn lower_and_pay(race: &mut Race, entry: u32) {
 /// unrelated pull request, and validators find the same two criteria met.
 fn lowered_and_joined(harness: Harness) -> (Race, Wei) {
     let mut race = race(harness);
-    merged(&mut race, 1, 9, FRIEND);
+    race.forge.put_pull(1, Pull::by(9).naming(FRIEND).merged(race.start));
     race.act(FRIEND, pull(1)).unwrap();
     meets(&mut race, 1, 20, 0b0001);
     race.at(DAY);
     race.on(1, STRANGER, 0, Action::Finalize).unwrap();
-    merged(&mut race, 2, 1, WORKER);
+    merged(&mut race, 2);
     race.act(WORKER, pull(2)).unwrap();
     meets(&mut race, 2, 60, 0b0110);
     lower_and_pay(&mut race, 2);
     let first = race.harness.credit(WORKER);
-    merged(&mut race, 3, 1, WORKER);
+    merged(&mut race, 3);
     race.act(WORKER, together(&[2, 3])).unwrap();
     meets(&mut race, 3, 60, 0b0110);
     (race, first)
@@ -135,7 +104,7 @@ fn joining_does_not_turn_a_rejection_into_pay_for_hidden_work() {
 fn work_is_not_added_to_an_entry_that_its_payee_has_taken_to_the_jurors() {
     for harness in Harness::each() {
         let mut race = race(harness);
-        merged(&mut race, 1, 1, WORKER);
+        merged(&mut race, 1);
         race.enter(2, WORKER, Pull::by(1).naming(WORKER));
         race.escalate(1, WORKER).unwrap();
         assert_eq!(race.act(WORKER, together(&[1, 2])), refused(Refusal::HeardAlone));

@@ -1,48 +1,10 @@
 //! What a hearing or a join shuts out, and what it should not.
 
 use escrow::Basis;
-use simulator::{Answer, Pull, pull_url};
 
-use crate::first_case::{BOND, Race};
-use crate::harness::*;
-use crate::outside::{merge_bounty, pull};
+use super::*;
 
-const FRIEND: Address = person(3);
-const MOVED: Address = person(4);
 const RIVAL: Address = person(5);
-const CRITERIA: &str = "It reads CSV\nIt reads JSON\nIt reads XML\nIt reads YAML";
-
-fn together(numbers: &[u64]) -> Action {
-    let links: Vec<String> = numbers.iter().map(|number| pull_url(*number)).collect();
-    Action::Submit(Proof { url: links.join(" "), text: String::new() })
-}
-
-fn race(harness: Harness) -> Race {
-    Race::new(harness, Terms { criteria: CRITERIA.into(), ..merge_bounty() })
-}
-
-fn merged(race: &mut Race, number: u64) {
-    race.forge.put_pull(number, Pull::by(1).naming(WORKER).merged(race.harness.kit.time()));
-}
-
-fn meets(race: &mut Race, entry: u32, payout: u8, met: u32) {
-    race.harness.answer(Answer::Meets { payout, met });
-    race.on(entry, STRANGER, 0, Action::Evaluate).unwrap();
-}
-
-fn appeal() -> Action {
-    Action::Appeal { grounds: "Look again.".into() }
-}
-
-/// The parties who have not spoken pass, and two jurors vote.
-fn rule(race: &mut Race, entry: u32, silent: &[Address], payout: u8) {
-    for party in silent {
-        race.on(entry, *party, 0, Action::Answer { text: String::new() }).unwrap();
-    }
-    for juror in &JURORS[..2] {
-        race.on(entry, *juror, 0, Action::Vote { payout, reason: "I looked.".into() }).unwrap();
-    }
-}
 
 fn link(race: &mut Race, address: Address, at: u64) {
     race.at(at);
@@ -122,7 +84,7 @@ fn work_that_was_merged_before_jurors_rejected_it_is_not_entered_again() {
         race.forge.pull(1).merged_at = Some(race.start);
         race.escalate(1, WORKER).unwrap();
         race.on(1, CREATOR, 0, Action::Record).unwrap();
-        rule(&mut race, 1, &[CREATOR], 0);
+        rule(&mut race, 1, CREATOR, 0);
         race.on(1, CREATOR, 0, Action::Finalize).unwrap();
         race.act(WORKER, pull(1))
     });
@@ -177,7 +139,7 @@ fn a_lowered_part_is_not_paid_again_for_each_unrelated_pull_request() {
             race.act(WORKER, together(&[1, entry.into()])).unwrap();
             meets(&mut race, entry, 60, 0b0110);
             race.on(entry, CREATOR, BOND, appeal()).unwrap();
-            rule(&mut race, entry, &[WORKER], 20);
+            rule(&mut race, entry, WORKER, 20);
             race.on(entry, STRANGER, 0, Action::Finalize).unwrap();
             race.harness.withdraw(WORKER)
         });

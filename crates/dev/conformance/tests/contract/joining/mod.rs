@@ -1,0 +1,48 @@
+//! An author's later pull request, entered together with their merged one.
+
+mod barring;
+mod payees;
+mod reentering;
+mod setting_aside;
+mod shutting_out;
+
+use simulator::{Answer, Pull, pull_url};
+
+use crate::first_case::{BOND, Race};
+use crate::harness::*;
+use crate::outside::{merge_bounty, pull};
+
+const FRIEND: Address = person(3);
+const MOVED: Address = person(4);
+const CRITERIA: &str = "It reads CSV\nIt reads JSON\nIt reads XML\nIt reads YAML";
+
+fn race(harness: Harness) -> Race {
+    Race::new(harness, Terms { criteria: CRITERIA.into(), ..merge_bounty() })
+}
+
+fn together(numbers: &[u64]) -> Action {
+    let links: Vec<String> = numbers.iter().map(|number| pull_url(*number)).collect();
+    Action::Submit(Proof { url: links.join(" "), text: String::new() })
+}
+
+fn appeal() -> Action {
+    Action::Appeal { grounds: "Look again.".into() }
+}
+
+/// The worker has this pull request, merged now.
+fn merged(race: &mut Race, number: u64) {
+    race.forge.put_pull(number, Pull::by(1).naming(WORKER).merged(race.harness.kit.time()));
+}
+
+fn meets(race: &mut Race, entry: u32, payout: u8, met: u32) {
+    race.harness.answer(Answer::Meets { payout, met });
+    race.on(entry, STRANGER, 0, Action::Evaluate).unwrap();
+}
+
+/// The party who has not spoken passes, and two jurors vote.
+fn rule(race: &mut Race, entry: u32, silent: Address, payout: u8) {
+    race.on(entry, silent, 0, Action::Answer { text: String::new() }).unwrap();
+    for juror in &JURORS[..2] {
+        race.on(entry, *juror, 0, Action::Vote { payout, reason: "I looked.".into() }).unwrap();
+    }
+}
