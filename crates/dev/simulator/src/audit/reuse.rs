@@ -58,8 +58,10 @@ pub(super) fn pays_in(change: &Change, witness: &Witness) -> Vec<SeenPay> {
         let entry = payment.entry?;
         let seen = &witness.case(change.after.id).entries[&entry];
         let payee = witness.payee(seen);
-        seen.pull.map(|_| SeenPay {
-            work: work(&change.after, seen),
+        // On a milestone that takes a page, a delivery's pull requests are all among its parts.
+        let work = work(&change.after, seen);
+        (!work.pulls.is_empty()).then(|| SeenPay {
+            work,
             entry,
             spent: change.parts(Some(entry), Purpose::Spent),
             payee,
