@@ -66,11 +66,15 @@ async function slowestChange(page: Page): Promise<number> {
 /** From the first letter to its results, with the search's code still to be fetched and the rows to be indexed. */
 function firstSearch(page: Page): Promise<number> {
   return page.getByLabel("Search cases").evaluate(async (control: HTMLInputElement) => {
-    const tally = (): string => document.querySelector("main p[role=status]")?.textContent ?? "";
-    const [before, start] = [tally(), performance.now()];
+    const hasResults = (): boolean =>
+      [...document.querySelectorAll("main [role=status]")].some((it) =>
+        /^\d+ of \d+ cases$/.test(it.textContent),
+      );
+    const start = performance.now();
     control.value = "parser";
     control.dispatchEvent(new Event("input", { bubbles: true }));
-    while (["", before].includes(tally())) await new Promise(requestAnimationFrame);
+    while (!hasResults()) await new Promise(requestAnimationFrame);
+    await new Promise((painted) => setTimeout(painted));
     return performance.now() - start;
   });
 }

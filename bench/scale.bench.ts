@@ -64,8 +64,8 @@ const test = base.extend<{ measure: (size: Size) => Promise<Timings> }>({
       github.issue({ repo: REPOSITORY, number: 1, title: "Fix it", body: "It must work." });
       const node = await launchNode(["--jurors", JURORS.join(), "--github", github.url]);
       try {
-        await node.call("sandbox_fund", FUNDER, String(1000n * GEN));
         const [id, folder] = [await size.fill(node), info.outputPath("homes")];
+        await node.call("sandbox_fund", FUNDER, String(1000n * GEN));
         const subject = { node, id, funder: FUNDER_KEY, isDocket: size.isDocket, github, folder };
         const screen = await timeScreens(subject, browser, app, (await relayTo(node)).query);
         const timings = {
