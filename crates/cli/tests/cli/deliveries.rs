@@ -104,10 +104,13 @@ fn a_later_pull_request_is_paid_together_with_its_authors_merged_one() {
     let checked = world.json(WORKER, "check 1 'acme/widget#2 and #1'");
     assert_eq!((&checked["entry"], checked["links"].as_array().unwrap().len()), (&Value::Null, 2));
     world.json(WORKER, "submit 1 '#1, #2'");
+    world.json(OTHER, "evaluate 1 '#1 #2'");
     world.json(OTHER, "evaluate 1 2");
+    world.advance("1d");
     world.json(CREATOR, "finalize 1");
     let entries = world.json(OTHER, "show 1")["entries"].take();
-    assert_eq!((entries.as_array().unwrap().len(), &entries[0]["status"]), (1, &json!("PAID")));
+    let paid = entries.as_array().unwrap().iter().find(|entry| entry["status"] == "PAID").unwrap();
+    assert_eq!(paid["number"], 2, "{entries}");
 }
 
 #[test]

@@ -87,10 +87,10 @@ fn work_is_joined_after_its_line_is_edited_out_the_later_part_is_judged_alone_an
     assert_eq!(world.refusal(OTHER, "submit 1 '!1 !2'"), "CASE_CLOSING");
     assert_eq!(world.json(WORKER, "check 1 '!1 !2'")["standing"], "pass");
     world.json(WORKER, "submit 1 '!1 !2'");
-    world.json(OTHER, "evaluate 1 2");
-    assert_eq!(world.json(CREATOR, "check 1 2")["standing"], "pass");
+    world.json(OTHER, "evaluate 1 '!1 !2'");
+    assert_eq!(world.json(CREATOR, "check 1 '!1 !2'")["standing"], "pass");
     world.advance("5d");
-    assert_eq!(world.json(OTHER, "finalize 1 2")["status"], "PAID");
+    assert_eq!(world.json(OTHER, "finalize 1 '!1 !2'")["status"], "PAID");
 }
 
 #[test]

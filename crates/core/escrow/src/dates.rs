@@ -24,19 +24,13 @@ impl Case {
     }
 
     /// `Time::MAX` with no cancellation and no deadline.
-    fn closing_date(&self) -> Time {
+    pub(crate) fn closing_date(&self) -> Time {
         self.cancellation(Time::MAX).map_or(Time::MAX, |cancellation| cancellation.date)
     }
 
     /// The last moment for a verdict or an escalation; `Time::MAX` if there is none.
     pub fn verdicts_end(&self) -> Time {
         self.closing_date().saturating_add(VERDICT_TIME)
-    }
-
-    /// Whether there is an entry to add earlier work to, and time for a verdict on it before the money goes.
-    pub(crate) fn takes_joins(&self, milestone: &Milestone, now: Time) -> bool {
-        let is_open = self.entries_end(milestone).is_none_or(|end| now < end);
-        milestone.race.live > 0 && is_open && now <= self.closing_date()
     }
 
     /// The latest due date of an unsettled milestone, or 0. A hired worker's claim lasts at least until then.
@@ -121,6 +115,11 @@ impl Case {
     pub fn entries_end(&self, milestone: &Milestone) -> Option<Time> {
         let rank = milestone.lead.front_runner?;
         Some(self.window_end(milestone, rank.window_from, rank.merged_at.is_some(), rank.percent))
+    }
+
+    /// Whether no front-runner's window has ended.
+    pub(crate) fn is_racing(&self, milestone: &Milestone, now: Time) -> bool {
+        self.entries_end(milestone).is_none_or(|end| now < end)
     }
 
     /// When a front-runner with rivals is paid, if no hearing is open. From then no rival may open one.

@@ -174,13 +174,13 @@ impl Brief {
         self.must_be_merged && !self.pays_author
     }
 
-    /// Whether a merge bounty takes `earlier` together with `later`. It must not let `later`'s date stand for it.
+    /// Whether a merge bounty takes `earlier` together with `later`. They may have been merged in any order.
     pub fn joins(&self, later: &PinnedPull, earlier: &PinnedPull) -> Result<(), Refusal> {
-        let is_in_time = self.merge_of(earlier).is_ok_and(|at| later.merged_at.is_none_or(|end| at <= end));
+        let is_merged = self.merge_of(earlier).is_ok();
         let author = |pull: &PinnedPull| pull.author.as_ref().map(|author| author.id);
         // Under a former name of its repository, one pull request has a second link.
         let is_another = earlier.number != later.number;
-        ensure(is_another && is_in_time && author(later) == author(earlier), Refusal::NotEarlierWork)
+        ensure(is_another && is_merged && author(later) == author(earlier), Refusal::NotEarlierWork)
     }
 }
 

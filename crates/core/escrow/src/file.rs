@@ -168,13 +168,14 @@ impl CaseFile {
         milestone.decisive_entry().and_then(|number| self.entry(number)).or_else(newest_live)
     }
 
-    /// The latest entry on a milestone with this link, which `Terms::read_proof` has cleaned. Any of its links names a
+    /// The entry on a milestone that this link means, which `Terms::read_proof` has cleaned. Any of its links names a
     /// hire's delivery.
     pub fn entry_of_link(&self, index: usize, url: &str) -> Option<&EntryFile> {
         let name = |url: &str| self.terms.work_name(index, &Proof { url: url.into(), ..Proof::default() });
         let wanted = name(url);
         let has_it = |entry: &EntryFile| self.terms.is_hire() && links(&entry.url).any(|link| link == url);
-        self.entries_on(index).rfind(|entry| name(&entry.url) == wanted || has_it(entry))
+        let named = self.entries_on(index).filter(|entry| name(&entry.url) == wanted || has_it(entry));
+        named.max_by_key(|entry| self.terms.fit(entry, url))
     }
 
     /// Whether the milestone still waits for work, and takes none until its due date is extended.

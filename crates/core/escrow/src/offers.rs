@@ -5,7 +5,9 @@ use alloc::vec::Vec;
 use alloy_primitives::Address;
 
 use crate::rules::{Focus, State};
-use crate::{Act, ActionKind, CaseFile, Direction, EntryNumber, Finalizing, Refusal, Scope, Time, Wei};
+use crate::{
+    Act, ActionKind, CaseFile, Direction, EntryFile, EntryNumber, Finalizing, Refusal, Scope, Time, Wei,
+};
 
 /// An action that fits the state of a case, and whether one account may take it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -82,10 +84,8 @@ impl CaseFile {
             let focus = match &act.action {
                 crate::Action::Award { url, .. } if !url.is_empty() && act.entry.is_none() => {
                     let index = self.index_of(act.milestone)?;
-                    let proof = self
-                        .terms
-                        .evidence_of(index)
-                        .read(&crate::Proof { url: url.clone(), ..Default::default() })?;
+                    let proof = crate::Proof { url: url.clone(), ..Default::default() };
+                    let proof = self.terms.read_proof(index, &proof)?;
                     state.focus_on_award(index, self.entry_of_link(index, &proof.url).map(|it| it.number))
                 }
                 _ => state.focus(kind, act.milestone, act.entry, account)?,
@@ -105,13 +105,12 @@ impl CaseFile {
     }
 
     fn offer(&self, state: &mut State, kind: ActionKind, focus: &Focus, account: Address) -> Offer {
-        let (now, mut refusal) = (state.now, state.may(kind, focus, account).err());
-        if kind == ActionKind::Submit && refusal.is_none() && self.is_merge_bounty() {
-            // The guards cannot list entries, so they leave this until the link says which one is meant.
-            let may_add =
-                self.entries_on(focus.index).any(|it| it.is_live() && state.may_add_to(it, account));
-            refusal = state.takes_pulls(focus.index).err().filter(|_| !may_add);
-        }
+        // With no link to go by, a submission is taken to be of a pull request that the account has in the race.
+        let is_theirs = |it: &&EntryFile| it.is_live() && state.payee(it) == Some(account);
+        let own =
+            (kind == ActionKind::Submit).then(|| self.entries_on(focus.index).find(is_theirs)).flatten();
+        let meant = own.map(|own| state.focus_on(focus.index, state.entry(own.number)));
+        let (now, refusal) = (state.now, state.may(kind, meant.as_ref().unwrap_or(focus), account).err());
         let mut opens_at = None;
         if refusal.is_some() {
             for time in state.turning_points(kind, focus, account).into_iter().filter(|time| *time > now) {

@@ -125,7 +125,7 @@ refusals! {
     NoClaim = "NO_CLAIM", "You have no claim on this case.";
     ClaimHasEntries = "CLAIM_HAS_ENTRIES", "Your claim has a live entry. Withdraw that first.";
     CreatorCannotClaim = "CREATOR_CANNOT_CLAIM", "You cannot claim your own case. Send its link to those who could do the work.";
-    CreatorCannotSubmit = "CREATOR_CANNOT_SUBMIT_PROOF", "You cannot submit work on your own case. Act as the worker.";
+    CreatorCannotSubmit = "CREATOR_CANNOT_SUBMIT_PROOF", "You cannot submit work on your own case. Submit it from another account.";
     FunderCannotWork = "FUNDER_CANNOT_WORK", "You fund this case. Take your funds back before you work on it.";
     OnlyWorker = "ONLY_ASSIGNED_WORKER", "Only the worker can do this. Act as the hired worker, or as the entry's payee.";
     WorkerRejected = "WORKER_ALREADY_REJECTED", "Your work here was rejected, and this older contract now takes only others'.";
@@ -150,7 +150,7 @@ refusals! {
     InvalidProofUrl = "INVALID_PROOF_URL", "The proof link must be the address of a public web page.";
     TooManyLinks = "TOO_MANY_LINKS", "Hand in at most 10 links, in 2,000 characters together. A range of commits or a folder can stand for several.";
     OnlyPulls = "ONLY_PULL_REQUESTS", "These terms ask for a merge, passing checks or a worker line, so every link must be a pull request. Leave the others out.";
-    NotEarlierWork = "NOT_EARLIER_WORK", "A pull request is judged only with earlier ones by its author, which were merged for this case before it. Leave the others out.";
+    NotEarlierWork = "NOT_EARLIER_WORK", "A pull request is judged only with earlier ones by its author, which have been merged for this case. Leave the others out.";
     OnlyPayeeJoins = "ONLY_PAYEE_JOINS", "Only their payee can enter pull requests together. Link the author's account to your address, or put your worker line in each.";
     RepositoryMismatch = "GITHUB_REPO_MISMATCH", "The pull request must be aimed at the case's repository.";
     PullNotFound = "GITHUB_PR_NOT_FOUND", "There is no public pull request at this link. Check the number.";
@@ -168,7 +168,7 @@ refusals! {
     MergedElsewhere = "PR_MERGED_ELSEWHERE", "This pull request was merged into another branch than the case's. Open one against that branch.";
     MergedBeforeCase = "PR_MERGED_BEFORE_CASE", "This pull request was merged before the case opened. Only the funders can pay it, with an award.";
     AlreadyEntered = "ALREADY_ENTERED", "This work is already entered on this milestone. Have that entry judged.";
-    HeardAlone = "HEARD_ALONE", "You have taken the latest of these pull requests to the jurors alone, or one of them has voted on it. Tell them of the earlier work in an answer.";
+    AlreadyJoined = "ALREADY_JOINED", "The latest of these pull requests is already entered with other earlier work. Have that entry judged, or withdraw it first.";
     AlreadyJudged = "ALREADY_JUDGED", "This work has had its verdict on this milestone. Change it before you submit it again.";
     EntriesClosed = "ENTRIES_CLOSED", "Another entry is about to be paid, so this milestone takes no new one.";
     HeldByStake = "HELD_BY_STAKE", "Someone's staked claim keeps unmerged work out for now. Try again when it lapses, or once yours is merged.";

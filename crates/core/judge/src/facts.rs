@@ -42,7 +42,7 @@ impl FactKind {
             Self::Authorship => "Its description names the worker",
             Self::Payee => "It is clear whom it pays",
             Self::Merged => "It is merged",
-            Self::Earlier => "The other pull requests are its author's, and were merged before it",
+            Self::Earlier => "The other pull requests are its author's, and are merged",
             Self::Checks => "Its checks pass",
             Self::Changes => "It changes at least one file",
             Self::Seen => "The judge can read every file that it changes",

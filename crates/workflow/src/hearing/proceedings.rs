@@ -31,7 +31,7 @@ pub enum State {
     Lapsed {
         at: Time,
     },
-    /// The entry was settled, ended or joined with earlier work before the jurors ruled.
+    /// The entry was settled or ended before the jurors ruled.
     Dismissed {
         at: Time,
     },

@@ -1,7 +1,6 @@
 //! What each action is called, what it does, and what it can cost.
 
-use alloy_primitives::Address;
-use escrow::{ActionKind, CaseFile, EntryFile, EntryStatus, EvidenceKind, Milestone, Offer, Time, limits};
+use escrow::{ActionKind, CaseFile, EntryFile, EvidenceKind, Milestone, Offer, Time, limits};
 
 use super::reader::{JudgedBy, Reader, Wording, says};
 use super::{ending, hearing, older, settling};
@@ -70,7 +69,11 @@ pub fn action(case: &CaseFile, offer: Offer, reader: Reader) -> Wording {
         }
         ActionKind::Tip => says("Send tip", "Goes to those who did the work, by their shares.")
             .warning("A tip cannot be taken back."),
-        ActionKind::Submit if case.is_merge_bounty() => enter(case, offer, account),
+        ActionKind::Submit if case.is_merge_bounty() => says(
+            "Submit proof",
+            "Enters a pull request in the race. Pushes during review are free: what is merged is judged, and its \
+             author is paid.",
+        ),
         ActionKind::Submit => says("Submit proof", ""),
         ActionKind::Resubmit => resubmit(case, entry),
         ActionKind::Record => says(
@@ -141,27 +144,6 @@ fn claim(case: &CaseFile, offer: Offer, Reader { now, moment, .. }: Reader) -> W
         brief_amount(offer.value)
     );
     says("Claim case", effect).warning_if(offer.value > 0, stake)
-}
-
-fn enter(case: &CaseFile, offer: Offer, account: Address) -> Wording {
-    let words = says(
-        "Submit proof",
-        "Enters a pull request in the race. Pushes during review are free: what is merged is judged, and its \
-         author is paid.",
-    );
-    let has_part = |entry: &&EntryFile| {
-        let is_theirs_alone = entry.payee() == Some(account) && entry.other_pulls.is_empty();
-        is_theirs_alone
-            && entry.milestone == offer.milestone.unwrap_or(1)
-            && case.entry_status(entry) == EntryStatus::Partial
-    };
-    match case.entries.iter().rfind(has_part).and_then(|entry| Some((entry.pull?.number, entry.percent()))) {
-        Some((number, percent)) => words.warning(format!(
-            "Giving pull request {number} together with an earlier one sets its {percent}% aside for a new verdict. \
-             Giving it with a later one does not."
-        )),
-        None => words,
-    }
 }
 
 fn resubmit(case: &CaseFile, entry: Option<&EntryFile>) -> Wording {

@@ -166,16 +166,6 @@ mod tests {
     }
 
     #[test]
-    fn only_the_payee_of_a_part_is_told_that_joining_sets_it_aside() {
-        let judged = |payout| Example::race().merge(2).judge(2, payout);
-        assert!(
-            lines(&judged(60), WORKER, submit())
-                .contains("pull request 2 together with an earlier one sets its 60%")
-        );
-        assert_eq!([lines(&judged(60), RIVAL, submit()), lines(&judged(0), WORKER, submit())], ["", ""]);
-    }
-
-    #[test]
     fn leaving_is_a_notice_while_work_is_under_way() {
         let shared = Example::open(merge_terms()).pay(RIVAL, GEN, Action::Fund);
         assert!(lines(&shared, RIVAL, Action::Leave).contains(&format!("{RIVAL} gets 1 GEN (refund)")));

@@ -35,8 +35,8 @@ macro_rules! with_records {
             Finding { criterion, met, file, note }
             Funder { address, amount, held, leaves_at }
             Hearing {
-                opened_at, challenged_payout, fee, verdicts_before, first_statement, challenges, has_payees_challenge,
-                answered, payee_answers, votes_count_from, undrawn, draws, jurors, votes, outdated_votes, closed_at, ruling,
+                opened_at, challenged_payout, fee, verdicts_before, first_statement, challenges, answered,
+                payee_answers, votes_count_from, undrawn, draws, jurors, votes, outdated_votes, closed_at, ruling,
             }
             HeldPay { case, entry }
             Hold { pay, until, returns_to }

@@ -84,8 +84,6 @@ pub struct Hearing {
     pub first_statement: u32,
     /// At most one by each funder, two by the payee's addresses, and one outsider's in each direction.
     pub challenges: Vec<Challenge>,
-    /// Whether one of those came from whoever was the payee then.
-    pub has_payees_challenge: bool,
     /// The parties who have answered or passed.
     pub answered: Vec<Address>,
     /// How many of them did so as the payee, whose address can change.

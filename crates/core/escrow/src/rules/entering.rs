@@ -4,71 +4,73 @@ use alloc::string::String;
 
 use alloy_primitives::Address;
 use normalize::parse_reference;
-use normalize::text::decimal;
 
 use super::effects::Subject;
-use super::{State, Transition};
+use super::{Focus, State, Transition};
 use crate::delivery::{is_several, with_first_link, with_repository};
 use crate::storage::Pack;
-use crate::storage::keys::{self, Slot};
+use crate::storage::keys;
 use crate::{
-    Entry, EntryNumber, EventKind, EvidenceKind, Inspection, Pin, Proof, Refusal, Share, Terms, Work, ensure,
+    Act, Basis, Entry, EventKind, EvidenceKind, Inspection, Pin, Proof, Refusal, Share, Work, ensure,
     first_link,
 };
 
-impl Terms {
-    /// What makes two entries the same work. In one repository that is the number, whatever the repository is called.
-    pub(crate) fn work_name(&self, index: usize, proof: &Proof) -> String {
-        let evidence = self.evidence_of(index);
-        match parse_reference(first_link(&proof.url)) {
-            _ if evidence == EvidenceKind::Text && !proof.text.is_empty() => proof.text.clone(),
-            Ok(link) if evidence == EvidenceKind::Pull && !self.repository.is_empty() => decimal(link.number),
-            _ => proof.url.clone(),
-        }
-    }
-}
-
 impl State<'_> {
-    /// On a merge bounty the payee is not known until the pull request is read, so `may_enter` is asked after that.
-    pub(super) fn may_submit(&self, index: usize, caller: Address) -> Result<(), Refusal> {
-        let (case, milestone) = (&self.case, &self.case.milestones[index]);
-        let is_merge_bounty = case.terms.is_merge_bounty();
-        if !is_merge_bounty {
-            ensure(caller != case.creator, Refusal::CreatorCannotSubmit)?;
-            self.may_work(caller)?;
-            ensure(
-                milestone.race.live == 0 || self.live_entry_of(index, caller).is_none(),
-                Refusal::NotAcceptingProof,
-            )?;
+    /// On a merge bounty the focus has the live entry of the same pull request, if there is one. Its payee is not known
+    /// until it is read, so their claim is looked at after that.
+    pub(super) fn may_submit(&self, focus: &Focus, caller: Address) -> Result<(), Refusal> {
+        let (case, index) = (&self.case, focus.index);
+        if case.terms.is_merge_bounty() {
+            if self.is_entrant(focus.entry.as_ref(), caller) {
+                return Ok(());
+            }
+            self.takes_entries(index)?;
+            return if case.is_claimed(self.now) { Ok(()) } else { self.takes_newcomers() };
         }
-        match is_merge_bounty {
-            true if case.takes_joins(milestone, self.now) => Ok(()),
-            true => self.takes_pulls(index),
-            false => self.takes_entries(index).and_then(|()| self.may_enter(Some(caller), false)),
-        }
+        ensure(caller != case.creator, Refusal::CreatorCannotSubmit)?;
+        self.may_work(caller)?;
+        ensure(
+            case.milestones[index].race.live == 0 || self.live_entry_of(index, caller).is_none(),
+            Refusal::NotAcceptingProof,
+        )?;
+        self.takes_entries(index)?;
+        self.takes_work_of(Some(caller))?;
+        self.has_stake(Some(caller))
+    }
+
+    /// Whether the caller is this live entry's payee, and so no newcomer to its pull request. Anyone can have that judged
+    /// alone, so neither a cancellation nor an award keeps them from entering it with their earlier work.
+    fn is_entrant(&self, entry: Option<&Entry>, caller: Address) -> bool {
+        let is_theirs = |entry: &Entry| self.payee(entry) == Some(caller);
+        entry.filter(|entry| is_theirs(entry)).is_some_and(|entry| {
+            let milestone = &self.case.milestones[entry.index()];
+            let agreement = milestone.award.filter(|award| award.basis == Basis::Agreement);
+            let has_agreed = agreement.and_then(|it| self.entry(it.entry)).is_some_and(|it| is_theirs(&it));
+            !has_agreed && self.case.is_racing(milestone, self.now) && self.now <= self.case.closing_date()
+        })
     }
 
     fn takes_entries(&self, index: usize) -> Result<(), Refusal> {
         let milestone = &self.case.milestones[index];
-        let is_open = self.case.entries_end(milestone).is_none_or(|end| self.now < end);
-        ensure(is_open && milestone.award.is_none(), Refusal::EntriesClosed)
+        ensure(self.case.is_racing(milestone, self.now) && milestone.award.is_none(), Refusal::EntriesClosed)
     }
 
-    /// Whether a merge bounty takes anything but a payee's addition to their own entry.
-    pub(crate) fn takes_pulls(&self, index: usize) -> Result<(), Refusal> {
-        self.takes_entries(index)?;
-        if self.case.is_claimed(self.now) { Ok(()) } else { self.takes_newcomers() }
-    }
-
-    fn may_enter(&self, payee: Option<Address>, is_merged: bool) -> Result<(), Refusal> {
+    /// A closing case takes work only from those whose claim has time left.
+    fn takes_work_of(&self, payee: Option<Address>) -> Result<(), Refusal> {
         let claim = payee.and_then(|payee| self.running_claim(payee));
-        if claim.as_ref().is_none_or(|claim| self.now > self.case.claim_end(claim.expires_at)) {
-            self.takes_newcomers()?;
+        match claim.is_some_and(|claim| self.now <= self.case.claim_end(claim.expires_at)) {
+            true => Ok(()),
+            false => self.takes_newcomers(),
         }
-        if is_merged || self.case.required_stake() == 0 {
+    }
+
+    /// Whether the payee has what unmerged work needs, where the terms ask for a stake.
+    fn has_stake(&self, payee: Option<Address>) -> Result<(), Refusal> {
+        if self.case.required_stake() == 0 {
             return Ok(());
         }
         ensure(!self.is_held_against(payee), Refusal::HeldByStake)?;
+        let claim = payee.and_then(|payee| self.running_claim(payee));
         ensure(claim.is_some_and(|claim| claim.stake > 0), Refusal::InsufficientStake)
     }
 
@@ -99,15 +101,22 @@ impl State<'_> {
 }
 
 impl Transition<'_> {
+    /// The milestone and, on a merge bounty, the live entry of this link. One that cannot be read is refused later.
+    pub(super) fn focus_on_work(&self, act: &Act, url: &str) -> Result<Focus, Refusal> {
+        let (terms, index) = (&self.state.case.terms, self.state.case.index_of(act.milestone)?);
+        let proof = Proof { url: url.into(), ..Proof::default() };
+        let proof = terms.is_merge_bounty().then(|| terms.read_proof(index, &proof).ok()).flatten();
+        Ok(self.state.focus_on(index, proof.and_then(|proof| self.live_entry_for(index, &proof))))
+    }
+
     pub(super) fn submit(&mut self, index: usize, proof: &Proof) -> Result<(), Refusal> {
         let terms = &self.state.case.terms;
         let (proof, is_hire, is_merge_bounty) =
             (terms.read_proof(index, proof)?, terms.is_hire(), terms.is_merge_bounty());
         let live = self.live_entry_for(index, &proof);
-        if is_merge_bounty && !live.as_ref().is_some_and(|it| self.state.may_add_to(it, self.caller)) {
-            self.state.takes_pulls(index)?;
-        }
-        if let Some(entry) = live {
+        let is_entrant = self.state.is_entrant(live.as_ref(), self.caller);
+        // Joined work is an entry of its own, so that nothing which was decided about a pull request alone is undone.
+        if let Some(entry) = live.filter(|it| terms.is_joined(&it.url) || !terms.is_joined(&proof.url)) {
             ensure(is_merge_bounty, Refusal::AlreadyEntered)?;
             return self.adopt(entry, proof);
         }
@@ -124,7 +133,13 @@ impl Transition<'_> {
         }
         self.hand_in(&mut entry, proof.text)?;
         if is_merge_bounty {
-            self.state.may_enter(self.state.payee(&entry), entry.merge.is_some())?;
+            let payee = self.state.payee(&entry);
+            if !is_entrant {
+                self.state.takes_work_of(payee)?;
+            }
+            if entry.merge.is_none() {
+                self.state.has_stake(payee)?;
+            }
         }
         self.state.attach(&mut entry);
         self.state.case.milestones[index].proposals.clear();
@@ -140,7 +155,7 @@ impl Transition<'_> {
         ensure(live.is_none_or(|number| number == entry.number), Refusal::AlreadyEntered)?;
         // The same link is still the pull request that was admitted, even if GitHub is down now.
         entry.pull = entry.pull.filter(|_| live.is_some());
-        self.writes.put(&self.entered_work(index, &proof), &entry.number);
+        self.name_entry(index, &proof, entry.number);
         entry.await_verdict();
         entry.weighed_at = None;
         (entry.is_pinned, entry.merge, entry.unreadable_at) = (false, None, None);
@@ -153,11 +168,10 @@ impl Transition<'_> {
     /// The payee enters what someone else has entered for them. That makes the entry theirs, with their note.
     fn adopt(&mut self, mut entry: Entry, Proof { url, text: note }: Proof) -> Result<(), Refusal> {
         let repository = &self.state.case.terms.repository;
-        let is_joining =
-            is_several(&url) && with_repository(&url, repository) != with_repository(&entry.url, repository);
-        let is_unweighed = entry.judging.is_none() && entry.payout.is_none();
-        let may_set_aside = is_joining && !is_several(&entry.url) && entry.percent() < 100;
-        ensure(is_unweighed || may_set_aside, Refusal::AlreadyEntered)?;
+        let has_same_parts =
+            !is_several(&url) || with_repository(&url, repository) == with_repository(&entry.url, repository);
+        ensure(has_same_parts, Refusal::AlreadyJoined)?;
+        ensure(entry.judging.is_none() && entry.payout.is_none(), Refusal::AlreadyEntered)?;
         let (before, mut work) = (entry.clone(), self.work(&entry));
         let stored = work.clone();
         // After a rename, the name in the first link can pass to another repository.
@@ -165,9 +179,6 @@ impl Transition<'_> {
             entry.url = with_first_link(&entry.url, first_link(&url));
         }
         self.look_again(&mut entry, &mut work)?;
-        if is_joining {
-            self.join_earlier_work(&mut entry, &mut work, url)?;
-        }
         if self.state.payee(&entry) == Some(self.caller) {
             entry.sender = self.caller;
             work.text = if note.is_empty() && before.sender == self.caller { work.text } else { note };
@@ -190,27 +201,11 @@ impl Transition<'_> {
         }
     }
 
-    fn entered_work(&self, index: usize, proof: &Proof) -> Slot<EntryNumber> {
-        keys::entered_work(self.state.case.id, index, &self.state.case.terms.work_name(index, proof))
-    }
-
-    /// The latest entry of this work, unless a revision has given it another link.
-    pub(super) fn entry_for(&self, index: usize, proof: &Proof) -> Option<Entry> {
-        let entry = self.state.entry(self.store.get(&self.entered_work(index, proof))?)?;
-        let (terms, its_own) =
-            (&self.state.case.terms, Proof { url: entry.url.clone(), text: proof.text.clone() });
-        (terms.work_name(index, &its_own) == terms.work_name(index, proof)).then_some(entry)
-    }
-
-    fn live_entry_for(&self, index: usize, proof: &Proof) -> Option<Entry> {
-        self.entry_for(index, proof).filter(Entry::is_live)
-    }
-
     pub(super) fn new_entry(&mut self, index: usize, proof: &Proof) -> Entry {
         self.state.case.entry_count += 1;
         let (number, round) = (self.state.case.entry_count, self.state.case.milestones[index].round);
         self.state.case.milestones[index].latest = Some(number);
-        self.writes.put(&self.entered_work(index, proof), &number);
+        self.name_entry(index, proof, number);
         let (sender, url, at) = (self.caller, proof.url.clone(), self.state.now);
         Entry {
             number,

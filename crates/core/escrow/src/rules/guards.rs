@@ -85,7 +85,7 @@ impl State<'_> {
             }
             ActionKind::Submit => {
                 ensure(!self.is_late(focus.index), Refusal::MilestoneLate)?;
-                self.may_submit(focus.index, caller)
+                self.may_submit(focus, caller)
             }
             ActionKind::Agree => {
                 ensure(case.is_funder(caller) || focus.payee == Some(caller), Refusal::OnlyParties)

@@ -73,7 +73,6 @@ impl Transition<'_> {
         let mut hearing =
             entry.hearing.take().unwrap_or_else(|| self.state.open_hearing(&entry, challenge.by));
         hearing.challenges.push(challenge);
-        hearing.has_payees_challenge |= self.state.payee(&entry) == Some(challenge.by);
         entry.hearing = Some(hearing);
         self.put_statement(&mut entry, StatementKind::Grounds, None, read_reason(grounds)?);
         self.state.log(EventKind::Challenged, subject);

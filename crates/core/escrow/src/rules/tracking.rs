@@ -151,7 +151,7 @@ impl State<'_> {
 
     /// Has a front-runner wait for a verdict on merged work that has come in before its window's end.
     pub(super) fn wait_for_verdict(&mut self, index: usize) {
-        if self.case.entries_end(&self.case.milestones[index]).is_none_or(|end| self.now < end) {
+        if self.case.is_racing(&self.case.milestones[index], self.now) {
             self.case.milestones[index].merges_due = self.now + limits::VERDICT_TIME;
         }
     }

@@ -34,6 +34,7 @@ impl Transition<'_> {
         }
         let focus = match &act.action {
             Action::Award { url, .. } if !url.is_empty() => self.focus_on_link(&act, url)?,
+            Action::Submit(proof) => self.focus_on_work(&act, &proof.url)?,
             _ => self.state.focus(kind, act.milestone, act.entry, self.caller)?,
         };
         self.state.fits(kind, &focus, self.caller)?;

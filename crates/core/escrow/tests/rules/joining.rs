@@ -78,11 +78,10 @@ fn pay_by_agreement_or_on_another_case_uses_the_earlier_one_up() {
 
 #[test]
 fn only_the_authors_own_merged_work_is_joined() {
-    let changes: [fn(&mut Scenario); 5] = [
+    let changes: [fn(&mut Scenario); 4] = [
         |it| it.pull(1).author = pull_by(RIVAL).author,
         |it| it.pull(1).merged_at = None,
         |it| it.pull(1).is_copy = true,
-        |it| it.pull(1).merged_at = Some(START + 2),
         |it| it.pull(1).author = None,
     ];
     for change in changes {
@@ -108,15 +107,59 @@ fn a_maintainer_cannot_have_pinned_work_paid_to_a_line_in_a_later_pull_request()
 }
 
 #[test]
-fn the_payee_adds_earlier_work_to_an_entry_that_someone_else_made() {
-    let mut scenario = after(Answer::Pays(0));
-    scenario.enter(STRANGER, 2).unwrap();
+fn work_that_was_merged_out_of_order_counts_as_merged_with_its_last_part() {
+    let mut scenario = Scenario::race(&[]);
+    scenario.wait(DAY);
+    scenario.put(1, pull_by(WORKER).merged(START + 2));
+    scenario.put(2, pull_by(WORKER).merged(START + 1));
     join(&mut scenario, WORKER, &[1, 2]).unwrap();
-    // Entering it again, alone, takes nothing away.
-    assert_eq!(scenario.enter(STRANGER, 2), Err(Refusal::AlreadyEntered));
-    assert_eq!(scenario.enter(WORKER, 2), Err(Refusal::AlreadyEntered));
-    let entry = scenario.entry(2);
-    assert_eq!((scenario.case().entry_count, entry.sender, entry.pulls().len()), (2, WORKER, 2));
+    assert_eq!(scenario.entry(1).merge.map(|merge| merge.at), Some(START + 2));
+}
+
+#[test]
+fn a_pull_request_has_one_live_entry_alone_and_one_with_earlier_work() {
+    let mut scenario = after(Answer::Pays(0));
+    scenario.merge(2);
+    scenario.put(3, pull_by(WORKER));
+    scenario.enter(STRANGER, 3).unwrap();
+    let alone = scenario.entry(2);
+    join(&mut scenario, WORKER, &[1, 3]).unwrap();
+    assert_eq!((scenario.entry(2), scenario.entry(3).pulls().len()), (alone, 2));
+    assert_eq!(join(&mut scenario, WORKER, &[1, 3]), Err(Refusal::AlreadyEntered));
+    assert_eq!(join(&mut scenario, WORKER, &[1, 2, 3]), Err(Refusal::AlreadyJoined));
+    scenario.act_on(3, WORKER, Action::WithdrawSubmission).unwrap();
+    assert_eq!(scenario.enter(STRANGER, 3), Err(Refusal::AlreadyEntered));
+    assert_eq!(join(&mut scenario, WORKER, &[1, 2, 3]), Ok(()));
+}
+
+#[test]
+fn nobody_enters_a_pull_request_alone_while_it_races_with_earlier_work() {
+    let mut scenario = after(Answer::Pays(0));
+    join(&mut scenario, WORKER, &[1, 2]).unwrap();
+    for sender in [STRANGER, WORKER] {
+        assert_eq!(scenario.enter(sender, 2), Err(Refusal::AlreadyEntered));
+    }
+}
+
+#[test]
+fn a_link_means_a_live_entry_and_of_two_the_one_with_as_many_links() {
+    let mut scenario = judged_alone(0);
+    join(&mut scenario, WORKER, &[1, 2]).unwrap();
+    let meant = |scenario: &Scenario| {
+        [pull_url(2), scenario.entry(2).url.clone()].map(|url| {
+            let mut awarded = scenario.clone();
+            awarded.act(CREATOR, Action::Award { url: url.clone(), percent: 90 }).unwrap();
+            let number = scenario.case().entry_of_link(0, &url).unwrap().number;
+            assert_eq!(awarded.entry(number).proposals.len(), 1);
+            number
+        })
+    };
+    assert_eq!(meant(&scenario), [1, 2]);
+    for (ended, left) in [(1, 2), (2, 1)] {
+        let mut scenario = scenario.clone();
+        scenario.act_on(ended, WORKER, Action::WithdrawSubmission).unwrap();
+        assert_eq!(meant(&scenario), [left; 2]);
+    }
 }
 
 #[test]
@@ -125,11 +168,11 @@ fn merged_work_has_one_verdict_alone_and_one_with_earlier_work() {
     scenario.merge(2);
     scenario.put(3, pull_by(WORKER).merged(START));
     scenario.enter(STRANGER, 3).unwrap();
-    scenario.judge_on(2, Answer::Pays(0)).unwrap();
     join(&mut scenario, WORKER, &[1, 3]).unwrap();
-    scenario.judge_on(2, Answer::Pays(0)).unwrap();
-    assert_eq!(join(&mut scenario, WORKER, &[2, 3]), Err(Refusal::AlreadyEntered));
-    scenario.act_on(2, WORKER, Action::WithdrawSubmission).unwrap();
+    for entry in [2, 3] {
+        scenario.judge_on(entry, Answer::Pays(0)).unwrap();
+        scenario.act_on(entry, WORKER, Action::WithdrawSubmission).unwrap();
+    }
     for numbers in [&[3][..], &[1, 3], &[2, 3], &[1, 2, 3]] {
         assert_eq!(join(&mut scenario, WORKER, numbers), Err(Refusal::AlreadyJudged));
     }
@@ -167,9 +210,9 @@ fn having_the_later_work_judged_alone_and_canceling_does_not_keep_it_from_being_
         scenario.act(CREATOR, Action::Cancel).unwrap();
         assert_eq!(join(&mut scenario, STRANGER, &[1, 2]), Err(Refusal::CaseClosing));
         join(&mut scenario, WORKER, &[1, 2]).unwrap();
-        assert_eq!((scenario.entry(1).payout, scenario.entry(1).verdicts.len()), (None, 1));
-        scenario.judge_on(1, Answer::Pays(100)).unwrap();
-        scenario.settle();
+        scenario.judge_on(2, Answer::Pays(100)).unwrap();
+        scenario.wait(DAY);
+        scenario.finalize(2).unwrap();
         assert_eq!(scenario.credits([WORKER, CREATOR]), [REWARD, 0]);
     }
 }
@@ -187,26 +230,24 @@ fn a_closing_case_takes_joins_until_its_date_and_no_new_entry() {
 }
 
 #[test]
-fn only_its_payee_sets_a_verdict_aside_and_never_an_approval_or_one_that_they_appealed() {
-    assert_eq!(join(&mut judged_alone(60), CREATOR, &[1, 2]), Err(Refusal::OnlyPayeeJoins));
-    assert_eq!(join(&mut judged_alone(60), WORKER, &[2]), Err(Refusal::AlreadyEntered));
-    assert_eq!(join(&mut judged_alone(100), WORKER, &[1, 2]), Err(Refusal::AlreadyEntered));
-    let mut scenario = judged_alone(60);
-    scenario.pay(WORKER, BOND, appeal()).unwrap();
-    assert_eq!(join(&mut scenario, WORKER, &[1, 2]), Err(Refusal::HeardAlone));
+fn joining_leaves_the_verdict_and_the_hearing_on_the_pull_request_alone_as_they_are() {
+    for appellant in [CREATOR, WORKER] {
+        let mut scenario = judged_alone(60);
+        scenario.pay(appellant, BOND, appeal()).unwrap();
+        let alone = scenario.entry(1);
+        assert_eq!(join(&mut scenario, CREATOR, &[1, 2]), Err(Refusal::OnlyPayeeJoins));
+        join(&mut scenario, WORKER, &[1, 2]).unwrap();
+        scenario.judge_on(2, Answer::Pays(0)).unwrap();
+        assert_eq!((scenario.entry(1), scenario.credits([appellant])), (alone, [0]));
+    }
 }
 
 #[test]
-fn joining_ends_a_funders_appeal_and_returns_its_bond_until_a_juror_votes() {
-    let mut scenario = judged_alone(60);
-    scenario.pay(CREATOR, BOND, appeal()).unwrap();
-    let mut voted = scenario.clone();
-    voted.votes(&[0]);
-    assert_eq!(join(&mut voted, WORKER, &[1, 2]), Err(Refusal::HeardAlone));
-    join(&mut scenario, WORKER, &[1, 2]).unwrap();
-    assert_eq!((scenario.credits([CREATOR]), scenario.entry(1).earlier_hearings.len()), ([BOND], 1));
-    scenario.judge_on(1, Answer::Pays(100)).unwrap();
-    assert_eq!(scenario.pay(CREATOR, BOND, appeal()), Ok(()));
+fn a_payee_whose_agreement_waits_enters_no_more_work() {
+    let mut scenario = judged_alone(0);
+    scenario.enter(WORKER, 1).unwrap();
+    [CREATOR, WORKER].into_iter().for_each(|party| scenario.act_on(2, party, agree(60)).unwrap());
+    assert_eq!(join(&mut scenario, WORKER, &[1, 2]), Err(Refusal::EntriesClosed));
 }
 
 #[test]

@@ -61,7 +61,7 @@ fn is_beyond_offer(kind: ActionKind, refusal: Refusal) -> bool {
         ActionKind::Submit => {
             of_link
                 || matches!(refusal, HeldByStake | InsufficientStake | CaseClosing | DeadlinePassed)
-                || matches!(refusal, HeardAlone | EntriesClosed)
+                || matches!(refusal, AlreadyJoined | EntriesClosed)
         }
         ActionKind::Resubmit => of_link,
         ActionKind::Record => of_link || refusal == NothingToRecord,

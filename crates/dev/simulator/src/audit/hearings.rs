@@ -43,7 +43,7 @@ pub(super) fn check(call: &Call, witness: &mut Witness) {
             if before.open_hearing().is_some() || after.open_hearing().is_some() {
                 let seen = &witness.case(change.after.id).entries[&after.number];
                 let sitting = seen.hearing.as_ref().expect("heard: nobody asked for this hearing");
-                check_outcome(after, sitting, after.other_pulls.len() > before.other_pulls.len());
+                check_outcome(after, sitting);
             }
         }
     }
@@ -78,7 +78,7 @@ fn check_record(before: &EntryFile, after: &EntryFile) {
     );
 }
 
-fn check_outcome(entry: &EntryFile, sitting: &Sitting, is_joined: bool) {
+fn check_outcome(entry: &EntryFile, sitting: &Sitting) {
     let hearing = entry.hearings().next_back().expect("an entry keeps its hearings");
     assert_eq!(hearing.jurors, sitting.seats, "nobody chose: others sit than the beacon gave");
     let Some(closed_at) = hearing.closed_at else { return };
@@ -88,7 +88,7 @@ fn check_outcome(entry: &EntryFile, sitting: &Sitting, is_joined: bool) {
         "heard: the ruling is not that of the votes that count"
     );
     assert!(
-        !sitting.is_open(closed_at) || entry.ending.is_some() || (is_joined && sitting.ballots.is_empty()),
+        !sitting.is_open(closed_at) || entry.ending.is_some(),
         "heard: the hearing on entry {} is closed early",
         entry.number
     );

@@ -85,21 +85,6 @@ impl Witness {
     fn note_work(&mut self, call: &Call, change: &Change, act: &Act, entry: &Entry) {
         let (now, caller, is_new) =
             (call.step.now, call.step.caller, change.before.entry(entry.number).is_none());
-        let seen = self.case(act.case).entries.get(&entry.number);
-        let is_joined =
-            matches!(act.action, Action::Submit(_)) && call.heard.others.iter().flatten().count() > 0;
-        if let Some(seen) = seen.filter(|_| is_joined) {
-            let has_votes = seen.hearing.as_ref().is_some_and(|it| !it.ballots.is_empty());
-            assert!(
-                seen.verdict.is_none()
-                    || (self.payee(seen) == Some(caller) && !has_votes && seen.others.is_empty()),
-                "paid to its author: {caller} had the verdict on entry {} set aside",
-                entry.number
-            );
-            let seen = self.entry_mut(act.case, entry.number);
-            seen.await_verdict();
-            seen.hidden_seen_at = None;
-        }
         let seen = self.entry_mut(act.case, entry.number);
         if is_new {
             seen.follows_pull =

@@ -16,8 +16,8 @@ const CO_FUNDER: Address = person(1);
 
 pub struct Plot {
     pub simulation: Simulation,
-    /// By joining earlier work.
-    pub verdicts_set_aside: u32,
+    /// How often a pull request that had a payout alone was entered with earlier work.
+    pub late_joins: u32,
     dice: Dice,
 }
 
@@ -26,11 +26,8 @@ impl Plot {
 
     /// Three pull requests are entered, and within a cancellation's time the first is merged and is to be paid.
     pub fn new(seed: u64) -> Self {
-        let mut plot = Self {
-            simulation: Simulation::new(&JURORS),
-            verdicts_set_aside: 0,
-            dice: Dice(Rng::with_seed(seed)),
-        };
+        let mut plot =
+            Self { simulation: Simulation::new(&JURORS), late_joins: 0, dice: Dice(Rng::with_seed(seed)) };
         plot.take(Step {
             value: GEN,
             ..plot.simulation.step(MAINTAINER, Command::open(merge_bounty(), GEN))
@@ -115,7 +112,7 @@ impl Plot {
         let proof = Proof { url: format!("{} {earlier}", entry.url), text: String::new() };
         let sender = self.dice.pick(&[entry.sender, entry.sender, entry.sender, MAINTAINER]);
         let has_joined = self.send(sender, 0, None, Action::Submit(proof));
-        self.verdicts_set_aside += u32::from(has_joined && entry.payout.is_some());
+        self.late_joins += u32::from(has_joined && entry.payout.is_some());
     }
 
     fn merge(&mut self, entry: EntryNumber, answer: Answer) {

@@ -142,11 +142,11 @@ fn no_plot_breaks_a_promise() {
                 rehearse(&plot.simulation, &mut Crowd::new(seed), Plot::CASE, &mut coverage);
             }
         }
-        coverage.count("verdict set aside", plot.verdicts_set_aside > 0);
+        coverage.count("joined after a verdict", plot.late_joins > 0);
     };
     let seeds = (setting("PROOFWORKS_SEED").unwrap_or(0)..).take((steps() / STEPS_PER_PLOT) as usize);
     let failed: Vec<u64> =
         seeds.filter(|seed| catch_unwind(AssertUnwindSafe(|| play(*seed))).is_err()).collect();
     assert!(failed.is_empty(), "these seeds fail: {failed:?}");
-    coverage.require(["exit rehearsed", "hearing rehearsed", "chance rehearsed", "verdict set aside"]);
+    coverage.require(["exit rehearsed", "hearing rehearsed", "chance rehearsed", "joined after a verdict"]);
 }

@@ -6,12 +6,6 @@ use super::*;
 
 const RIVAL: Address = person(5);
 
-fn link(race: &mut Race, address: Address, at: u64) {
-    race.at(at);
-    let gist = race.forge.add_gist(1, address, race.start + at);
-    race.send(address, &Command::Link(gist), 0).unwrap();
-}
-
 #[test]
 fn the_appeal_of_a_co_funder_who_has_left_does_not_keep_work_from_being_joined() {
     let results = Harness::each().map(|harness| {
@@ -24,35 +18,12 @@ fn the_appeal_of_a_co_funder_who_has_left_does_not_keep_work_from_being_joined()
         race.on(2, FRIEND, BOND, appeal()).unwrap();
         race.act(CREATOR, Action::Cancel).unwrap();
         let joined = race.act(WORKER, together(&[1, 2]));
-        race.judge(2, 100);
+        race.judge(3, 100);
         race.at(90 * DAY);
         race.act(CREATOR, Action::Cancel).unwrap();
         (joined, [WORKER, CREATOR].map(|it| race.harness.credit(it)))
     });
     assert_eq!(results.collect::<Vec<_>>(), vec![(Ok(()), [GEN, 0]); 2]);
-}
-
-#[test]
-fn an_author_who_adds_funds_cannot_leave_their_own_hearing_for_another_draw() {
-    let escapes = Harness::each().map(|harness| {
-        let mut race = race(harness);
-        race.send(WORKER, &Command::act(1, None, Action::Fund), GEN / 100).unwrap();
-        (1..=2).for_each(|number| merged(&mut race, number));
-        race.enter(3, WORKER, Pull::by(1).naming(WORKER));
-        let mut escapes = 0;
-        while escapes < 4 {
-            let grounds = "It was taken.".into();
-            race.on(1, WORKER, BOND / 100 * 101, Action::Escalate { grounds }).unwrap();
-            link(&mut race, MOVED, (escapes + 1) * DAY);
-            if race.act(MOVED, together(&[1 + escapes % 2, 3])).is_err() {
-                break;
-            }
-            escapes += 1;
-            link(&mut race, WORKER, escapes * DAY + 1);
-        }
-        (escapes, race.harness.credit(WORKER))
-    });
-    assert_eq!(escapes.collect::<Vec<_>>(), [(0, 0); 2]);
 }
 
 #[test]

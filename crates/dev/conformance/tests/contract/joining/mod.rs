@@ -1,9 +1,9 @@
 //! An author's later pull request, entered together with their merged one.
 
+mod after_verdicts;
 mod barring;
 mod payees;
 mod reentering;
-mod setting_aside;
 mod shutting_out;
 
 use simulator::{Answer, Pull, pull_url};
@@ -13,7 +13,6 @@ use crate::harness::*;
 use crate::outside::{merge_bounty, pull};
 
 const FRIEND: Address = person(3);
-const MOVED: Address = person(4);
 const CRITERIA: &str = "It reads CSV\nIt reads JSON\nIt reads XML\nIt reads YAML";
 
 fn race(harness: Harness) -> Race {

@@ -61,9 +61,9 @@ fn teams_pay(harness: Harness, first_sender: Address) -> [Wei; 2] {
     // Refused while the claim runs.
     let _ = race.act(STRANGER, Action::Release);
     race.act(WORKER, together(&[1, 2])).unwrap();
-    race.judge(1, 100);
+    race.judge(2, 100);
     race.at(9 * DAY);
-    race.on(1, STRANGER, 0, Action::Finalize).unwrap();
+    race.on(2, STRANGER, 0, Action::Finalize).unwrap();
     [WORKER, FRIEND].map(|it| race.harness.credit(it))
 }
 
@@ -75,22 +75,6 @@ fn an_entry_that_its_payee_takes_over_keeps_their_claim_and_team() {
     for harness in Harness::each() {
         assert_eq!(teams_pay(harness, STRANGER), [GEN / 2; 2], "taken over");
     }
-}
-
-#[test]
-fn linking_another_address_does_not_let_an_author_leave_their_own_appeal() {
-    let results = Harness::each().map(|harness| {
-        let mut race = race(harness);
-        (1..=2).for_each(|number| merged(&mut race, number));
-        race.act(WORKER, pull(2)).unwrap();
-        race.judge(1, 0);
-        race.on(1, WORKER, BOND, appeal()).unwrap();
-        assert_eq!(race.act(WORKER, together(&[1, 2])), refused(Refusal::HeardAlone));
-        let gist = race.forge.add_gist(1, MOVED, race.start);
-        race.send(MOVED, &Command::Link(gist), 0).unwrap();
-        (race.act(MOVED, together(&[1, 2])), race.harness.credit(WORKER))
-    });
-    assert_eq!(results.collect::<Vec<_>>(), vec![(refused(Refusal::HeardAlone), 0); 2]);
 }
 
 #[test]

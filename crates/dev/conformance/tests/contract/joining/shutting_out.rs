@@ -34,9 +34,9 @@ fn an_award_that_is_never_paid_does_not_keep_its_entry_from_being_joined() {
         race.on(2, CREATOR, 0, Action::Award { url: String::new(), percent: 100 }).unwrap();
         race.judge(3, 100);
         race.act(WORKER, together(&[1, 2])).unwrap();
-        race.judge(2, 100);
+        race.judge(4, 100);
         race.at(12 * DAY);
-        race.on(2, STRANGER, 0, Action::Finalize).unwrap();
+        race.on(4, STRANGER, 0, Action::Finalize).unwrap();
         assert_eq!([WORKER, FRIEND].map(|it| race.harness.credit(it)), [GEN, 0]);
     }
 }
@@ -49,9 +49,9 @@ fn a_friends_small_payout_does_not_let_the_funder_leave_before_the_work_is_joine
         meets(&mut race, 3, 20, 0b0001);
         meets(&mut race, 2, 20, 0b0001);
         race.act(WORKER, together(&[1, 2])).unwrap();
-        race.judge(2, 100);
+        race.judge(4, 100);
         race.at(6 * DAY);
-        race.on(2, STRANGER, 0, Action::Finalize).unwrap();
+        race.on(4, STRANGER, 0, Action::Finalize).unwrap();
         assert_eq!(race.harness.credit(WORKER), GEN);
     }
 }
@@ -131,8 +131,8 @@ fn joining_after_a_rename_keeps_the_present_name() {
         rename(&mut race);
         race.act(WORKER, together_in("acme/gadget", &[1, 2])).unwrap();
         race.harness.answer(Answer::Pays(100));
-        let judging = race.on(1, STRANGER, 0, Action::Evaluate);
-        let entry = &race.harness.case(1).entries[0];
+        let judging = race.on(2, STRANGER, 0, Action::Evaluate);
+        let entry = &race.harness.case(1).entries[1];
         assert_eq!(
             (judging, entry.unreadable_at, entry.url.clone()),
             (Ok(()), None, links("acme/gadget", &[2, 1]))
@@ -152,22 +152,7 @@ fn joining_after_a_rename_does_not_turn_rejected_work_into_pay_for_hidden_work()
         race.on(1, CREATOR, 0, Action::Record).unwrap();
         rename(&mut race);
         race.act(WORKER, together_in("acme/gadget", &[1, 2])).unwrap();
-        race.judge(1, 0);
-        assert_eq!(race.harness.case(1).entries[0].unreadable_at, None);
-    }
-}
-
-#[test]
-fn more_earlier_work_is_added_until_the_verdict() {
-    for harness in Harness::each() {
-        let mut race = race(harness);
-        race.forge.put_pull(1, Pull::by(1).naming(WORKER).merged(race.start));
-        race.forge.put_pull(3, Pull::by(1).naming(WORKER));
-        race.act(WORKER, together(&[1, 3])).unwrap();
-        for number in 2..=3 {
-            race.forge.put_pull(number, Pull::by(1).naming(WORKER).merged(race.start));
-        }
-        race.act(WORKER, together(&[1, 2, 3])).unwrap();
-        assert_eq!(race.harness.case(1).entries[0].url, links("acme/widget", &[3, 2, 1]));
+        race.judge(2, 0);
+        assert_eq!(race.harness.case(1).entries[1].unreadable_at, None);
     }
 }

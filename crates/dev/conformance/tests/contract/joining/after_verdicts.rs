@@ -76,9 +76,11 @@ fn neither_a_funders_appeal_nor_an_award_to_a_friend_keeps_the_work_from_being_j
             race.send(CREATOR, &Command::Act(act), value).unwrap();
             race.act(CREATOR, Action::Cancel).unwrap();
             race.act(WORKER, together(&[1, 2])).unwrap();
-            race.judge(2, 100);
-            race.at(9 * DAY);
-            race.on(2, STRANGER, 0, Action::Finalize).unwrap();
+            let joined = race.harness.case(1).entry_count;
+            race.judge(joined, 100);
+            // The funder's hearing runs out.
+            race.at(22 * DAY);
+            race.on(joined, STRANGER, 0, Action::Finalize).unwrap();
             assert_eq!([WORKER, FRIEND, CREATOR].map(|it| race.harness.credit(it)), [GEN, 0, value]);
         }
     }
@@ -92,21 +94,10 @@ fn joining_does_not_turn_a_rejection_into_pay_for_hidden_work() {
         race.on(2, WORKER, 0, Action::Record).unwrap();
         race.forge.repository().is_hidden = false;
         race.act(WORKER, together(&[1, 2])).unwrap();
-        assert_eq!(race.escalate(2, WORKER), refused(Refusal::NotStuckYet));
+        assert_eq!(race.escalate(3, WORKER), refused(Refusal::NotStuckYet));
         race.at(7 * DAY);
-        race.escalate(2, WORKER).unwrap();
+        race.escalate(3, WORKER).unwrap();
         race.at(25 * DAY);
-        assert_eq!(race.on(2, WORKER, 0, Action::Finalize), refused(Refusal::NotEvaluated));
-    }
-}
-
-#[test]
-fn work_is_not_added_to_an_entry_that_its_payee_has_taken_to_the_jurors() {
-    for harness in Harness::each() {
-        let mut race = race(harness);
-        merged(&mut race, 1);
-        race.enter(2, WORKER, Pull::by(1).naming(WORKER));
-        race.escalate(1, WORKER).unwrap();
-        assert_eq!(race.act(WORKER, together(&[1, 2])), refused(Refusal::HeardAlone));
+        assert_eq!(race.on(3, WORKER, 0, Action::Finalize), refused(Refusal::NotEvaluated));
     }
 }
