@@ -7,6 +7,8 @@ set -euo pipefail
 cd "$(dirname "$0")/.."
 # shellcheck source=scripts/env.sh
 source scripts/env.sh
+# shellcheck source=scripts/small.sh
+source scripts/small.sh
 
 modules=(contract loader)
 stamp=crates/onchain/artifacts/built-from.txt
@@ -20,7 +22,7 @@ digest() {
   {
     echo "$packages"
     # shellcheck disable=SC2086 # One folder for each line.
-    find $crates crates/onchain/artifacts/*.wasm scripts/contract.sh -type f | LC_ALL=C sort | git hash-object --stdin-paths
+    find $crates crates/onchain/artifacts/*.wasm scripts/{contract,small}.sh -type f | LC_ALL=C sort | git hash-object --stdin-paths
   } | git hash-object --stdin
 }
 
@@ -36,21 +38,11 @@ if [[ ${1:-} == --check ]]; then
   exit
 fi
 
-llvm_options=(
-  # One memory.copy or memory.fill is shorter than the loads and stores that would replace it.
-  "-max-store-memcpy=1" "-max-store-memmove=1" "-max-store-memset=1"
-  # These two passes save work on a register machine, and only add instructions here.
-  "-disable-lsr" "-enable-pre=false"
+rustc_options=(
+  "${small_options[@]}"
   # As in C++, a loop or a recursion with no effect is taken to end, so the last of the code that drops values goes.
   # A trap is an effect.
-  "-force-attribute=mustprogress"
-)
-rustc_options=(
-  # The linker optimizes the whole module a second time, which clears away what the first time made dead.
-  -Clinker-plugin-lto
-  # It must not inline again.
-  -Clink-arg=--mllvm=-inline-threshold=-100000
-  "${llvm_options[@]/#/-Cllvm-args=}" "${llvm_options[@]/#/-Clink-arg=--mllvm=}"
+  {-Cllvm-args=,-Clink-arg=--mllvm=}"-force-attribute=mustprogress"
   # The data follows the stack, and an address under 1 MiB takes a byte less.
   "-Clink-arg=-zstack-size=$((896 << 10))"
 )

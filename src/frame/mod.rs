@@ -19,6 +19,7 @@ pub(crate) use self::guide::EXAMPLE_TITLE;
 pub(crate) use self::holding::load_holding;
 use crate::browser::location::{Arrival, use_location};
 use crate::browser::{find, focus, focus_in_place, href};
+use crate::on_demand::lists_cases;
 use crate::session::use_session;
 use crate::ui::parts::live;
 use crate::ui::{Empty, Panel, Title};
@@ -55,7 +56,7 @@ pub(crate) fn Frame(children: Children) -> impl IntoView {
     focus::keep_focus_near();
     // A screen's code may come long after the first rows, so this goes by the address. The palette lists every case.
     Effect::new(move |was_needed: Option<bool>| {
-        let is_needed = lists_cases(&path.read(), &location.query.read())
+        let is_needed = lists_cases(&path.read(), &|name| location.parameter(name))
             || overlay.get() == Some(keys::Overlay::Palette);
         session.needs_whole_docket.set(is_needed);
         if is_needed && was_needed == Some(false) {
@@ -89,17 +90,6 @@ pub(crate) fn Frame(children: Children) -> impl IntoView {
     }
 }
 
-/// Whether the screen at this address looks through every case. A new case is held against them all.
-fn lists_cases(path: &str, search: &str) -> bool {
-    let has =
-        |name: &str| search.split(['?', '&']).any(|pair| pair.len() > name.len() && pair.starts_with(name));
-    match path {
-        "/" | "/jury" => true,
-        "/new" => !has("amend="),
-        _ => path.starts_with("/repo") || (path.starts_with("/collect") && !has("case=")),
-    }
-}
-
 #[component]
 pub(crate) fn NotFound() -> impl IntoView {
     view! {
@@ -110,28 +100,5 @@ pub(crate) fn NotFound() -> impl IntoView {
                 <a class="button" href=href("/")>"Back to the docket"</a>
             </Empty>
         </Panel>
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::lists_cases;
-
-    #[test]
-    fn only_a_screen_that_looks_through_the_docket_waits_for_all_of_it() {
-        let lists = |address: &str| {
-            let (path, search) = address.split_once('?').unwrap_or((address, ""));
-            lists_cases(path, search)
-        };
-        for address in
-            ["/", "/jury", "/new?example", "/repo/octo/app", "/collect/octo", "/collect/octo?case="]
-        {
-            assert!(lists(address), "{address}");
-        }
-        for address in
-            ["/case/7", "/account", "/wire", "/settings", "/new?amend=7", "/collect/octo?rpc=x&case=7"]
-        {
-            assert!(!lists(address), "{address}");
-        }
     }
 }

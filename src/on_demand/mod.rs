@@ -10,7 +10,7 @@ use leptos::prelude::*;
 use wasm_split_helpers::wasm_split;
 use workflow::sync::Connection;
 
-pub(crate) use self::route::{screen_in_view, use_subject};
+pub(crate) use self::route::{lists_cases, screen_in_view, use_subject};
 use self::screen::{Screen, reach_case, reach_first_screens, reach_what_they_share};
 use crate::browser::part::Loaded;
 use crate::browser::{listen, spawn};

@@ -37,6 +37,17 @@ fn route(path: &str) -> Option<(Screen, &str)> {
     Some((screen, subject))
 }
 
+/// Whether the screen at this path looks through every case. A new case is held against them all.
+pub(crate) fn lists_cases(path: &str, parameter: &dyn Fn(&str) -> Option<String>) -> bool {
+    let lacks = |name| parameter(name).is_none_or(|value| value.is_empty());
+    route(path).is_some_and(|(screen, _)| match screen {
+        Screen::Docket | Screen::Jury | Screen::Repository => true,
+        Screen::NewCase => lacks("amend"),
+        Screen::Collect => lacks("case"),
+        _ => false,
+    })
+}
+
 /// The screen that the address bar names. It stays while only its subject or the query changes.
 pub(crate) fn screen_in_view() -> AnyView {
     let location = use_location();
@@ -60,6 +71,22 @@ pub(crate) fn screen_in_view() -> AnyView {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn only_a_screen_that_looks_through_the_docket_waits_for_all_of_it() {
+        let lists = |(path, given, value): (&str, &str, &str)| {
+            lists_cases(path, &|name| (name == given).then(|| value.into()))
+        };
+        for path in ["/", "/jury", "/new", "/repo/octo/app", "/collect/octo"] {
+            assert!(lists((path, "rpc", "x")), "{path}");
+        }
+        for path in ["/case/7", "/account", "/wire", "/settings", "/repos"] {
+            assert!(!lists((path, "rpc", "x")), "{path}");
+        }
+        let narrowed =
+            [("/new", "amend", "7"), ("/collect/octo", "case", "7"), ("/collect/octo", "case", "")];
+        assert_eq!(narrowed.map(lists), [false, false, true]);
+    }
 
     #[test]
     fn a_path_leads_to_a_screen_only_with_as_many_parts_as_that_takes() {

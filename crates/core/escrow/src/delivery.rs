@@ -37,15 +37,17 @@ pub enum LinkTo {
 
 impl LinkTo {
     pub fn read(link: &str) -> Self {
-        match (parse_pull(link), parse_issue(link), parse_place(link)) {
-            (Ok(pull), ..) => Self::Pull(pull),
-            (_, Ok(issue), _) => Self::Issue(issue),
-            (.., Some(place)) => match place.kind {
-                PlaceKind::Range { .. } => Self::Commits(place),
-                PlaceKind::Folder { .. } => Self::Folder(place),
-                PlaceKind::File { .. } => Self::File,
-            },
-            _ => Self::Page,
+        if let Ok(pull) = parse_pull(link) {
+            return Self::Pull(pull);
+        }
+        if let Ok(issue) = parse_issue(link) {
+            return Self::Issue(issue);
+        }
+        let Some(place) = parse_place(link) else { return Self::Page };
+        match place.kind {
+            PlaceKind::Range { .. } => Self::Commits(place),
+            PlaceKind::Folder { .. } => Self::Folder(place),
+            PlaceKind::File { .. } => Self::File,
         }
     }
 
