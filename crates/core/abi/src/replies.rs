@@ -32,9 +32,7 @@ pub fn error_text(method: Option<Method>, refusal: Refusal) -> &'static str {
         Refusal::OnlyWorker | Refusal::CreatorCannotSubmit => {
             "only the project's contractor can submit evidence"
         }
-        Refusal::OnlyFunder | Refusal::OnlyParties => {
-            "only the project's payer can recover a stuck milestone"
-        }
+        Refusal::OnlyCreator => "only the project's payer can recover a stuck milestone",
         Refusal::MilestoneNotSubmitted => "milestone is not stuck awaiting a score",
         _ => refusal.code(),
     }

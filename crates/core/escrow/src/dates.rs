@@ -75,7 +75,7 @@ impl Case {
         self.is_claimed(now) || self.has_work_in_flight()
     }
 
-    fn window_end(&self, milestone: &Milestone, from: Time, is_merged: bool, percent: u8) -> Time {
+    pub(crate) fn window_end(&self, milestone: &Milestone, from: Time, is_merged: bool, percent: u8) -> Time {
         from.max(milestone.restarted_at) + self.terms.window(is_merged, percent)
     }
 

@@ -171,7 +171,7 @@ impl CaseFile {
     /// The entry on a milestone that this link means, which `Terms::read_proof` has cleaned. Any of its links names a
     /// hire's delivery.
     pub fn entry_of_link(&self, index: usize, url: &str) -> Option<&EntryFile> {
-        let name = |url: &str| self.terms.work_name(index, &Proof { url: url.into(), ..Proof::default() });
+        let name = |url: &str| self.terms.work_name(index, &Proof::of_link(url));
         let wanted = name(url);
         let has_it = |entry: &EntryFile| self.terms.is_hire() && links(&entry.url).any(|link| link == url);
         let named = self.entries_on(index).filter(|entry| name(&entry.url) == wanted || has_it(entry));

@@ -84,8 +84,7 @@ impl CaseFile {
             let focus = match &act.action {
                 crate::Action::Award { url, .. } if !url.is_empty() && act.entry.is_none() => {
                     let index = self.index_of(act.milestone)?;
-                    let proof = crate::Proof { url: url.clone(), ..Default::default() };
-                    let proof = self.terms.read_proof(index, &proof)?;
+                    let proof = self.terms.read_proof(index, &crate::Proof::of_link(url))?;
                     state.focus_on_award(index, self.entry_of_link(index, &proof.url).map(|it| it.number))
                 }
                 _ => state.focus(kind, act.milestone, act.entry, account)?,

@@ -104,11 +104,18 @@ pub(crate) fn gather(
     facts: &mut Facts,
 ) -> Result<Evidence, Refusal> {
     let mut evidence = Evidence { exhibits: exhibits(&brief.proof_url, pin), is_scope_only: false };
+    let merged_at = |at: usize| evidence.exhibits[at].pin.pull.as_ref()?.merged_at.or(Some(u64::MAX));
+    let mut last_merged = 0;
+    for at in 1..evidence.exhibits.len() {
+        if merged_at(at) > merged_at(last_merged) {
+            last_merged = at;
+        }
+    }
     for (at, exhibit) in evidence.exhibits.iter_mut().enumerate() {
         facts.link = Some(at);
         if let Some(pinned) = exhibit.pin.pull.clone() {
             // A later pull request may be there to mend the checks of an earlier one.
-            let counts_checks = at == 0 || !brief.pays_author;
+            let counts_checks = at == last_merged || !brief.pays_author;
             read_pull(fetcher, brief, &pinned, pull.take(), counts_checks, facts, exhibit)?;
         } else if let Some(range) = exhibit.commits.as_ref().filter(|commits| !commits.base.is_empty()) {
             exhibit.diff = Some(read_diff(fetcher, brief, &range.repository, &range.base, &range.head)?);

@@ -4,9 +4,7 @@ use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
 use alloy_primitives::Address;
-use escrow::{
-    CaseFile, EndReason, EntryFile, EntryNumber, EntryStatus, Offer, PaidPull, Proposal, Time, first_link,
-};
+use escrow::{CaseFile, EndReason, EntryFile, EntryNumber, EntryStatus, Offer, Proposal, Time, first_link};
 
 use crate::format::brief_amount;
 use crate::search::folded;
@@ -200,8 +198,7 @@ pub fn entry_note(case: &CaseFile, entry: &EntryFile) -> String {
     match entry
         .paid_before
         .iter()
-        .filter(|paid| case.counts(paid, entry))
-        .map(PaidPull::amount)
+        .filter_map(|paid| Some(case.counted(paid.clone(), entry)?.amount()))
         .max()
         .map(brief_amount)
     {

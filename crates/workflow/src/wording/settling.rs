@@ -56,7 +56,7 @@ fn timing(milestone: &Milestone, entry: Option<&EntryFile>) -> String {
     }
     format!(
         "Other entries are live, so the milestone then closes to newcomers and it is paid after {}. A rival that \
-         is merged, approved or before the jurors is settled first.",
+         is merged, approved or before the jurors is settled first, and this is then a share of what is left.",
         length(limits::AWARD_WAIT)
     )
 }

@@ -16,6 +16,12 @@ pub struct Proof {
     pub text: String,
 }
 
+impl Proof {
+    pub(crate) fn of_link(url: &str) -> Self {
+        Self { url: url.into(), text: String::new() }
+    }
+}
+
 /// An entry's texts.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Work {
@@ -144,6 +150,10 @@ pub struct Share {
 }
 
 impl Share {
+    pub(crate) fn each(addresses: impl Iterator<Item = Address>, amounts: &[Wei]) -> Vec<Self> {
+        addresses.zip(amounts).map(|(address, &amount)| Self { address, amount }).collect()
+    }
+
     /// The sum of those that are this address's.
     pub(crate) fn total(shares: &[Self], address: Address) -> Wei {
         shares.iter().filter(|share| share.address == address).map(|share| share.amount).sum()

@@ -58,7 +58,7 @@ macro_rules! with_records {
             MilestoneTerms { title, criteria, share, evidence, due }
             PaidPull { pull, author, address, case, milestone, parts, was_by_author }
             Part { pull, base, head, text }
-            PartlyPaid { pull, has_met_some, was_alone }
+            PartlyPaid { pull, earned, has_met_some, was_alone }
             Payout { percent, basis, at }
             Pin { pull, issue, page, parts }
             PinnedIssue { title, body }

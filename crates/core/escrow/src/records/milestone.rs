@@ -64,6 +64,8 @@ pub struct Waiting {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct PartlyPaid {
     pub pull: PullId,
+    /// All that it had earned by then, here or elsewhere. The part took that into account.
+    pub earned: Wei,
     /// Whether the part was for criteria, which are not judged again.
     pub has_met_some: bool,
     /// Whether it was weighed without other pull requests.

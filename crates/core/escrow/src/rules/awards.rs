@@ -15,7 +15,7 @@ impl Transition<'_> {
     pub(super) fn focus_on_link(&self, act: &Act, url: &str) -> Result<Focus, Refusal> {
         let (case, named) = (&self.state.case, act.entry.and_then(|number| self.state.entry(number)));
         let index = case.index_of(act.milestone.or(named.as_ref().map(|entry| entry.milestone)))?;
-        let proof = case.terms.read_proof(index, &Proof { url: url.into(), ..Proof::default() })?;
+        let proof = case.terms.read_proof(index, &Proof::of_link(url))?;
         let number = self.entry_for(index, &proof).map(|entry| entry.number);
         ensure(act.entry.is_none_or(|named| Some(named) == number), Refusal::EntryNotFound)?;
         Ok(self.state.focus_on_award(index, number))
@@ -39,8 +39,7 @@ impl Transition<'_> {
     /// Pins a pull request that nobody entered. It takes no part in the race, so it need not be fit to.
     fn nominate(&mut self, index: usize, url: &str) -> Result<Entry, Refusal> {
         ensure(!url.is_empty(), Refusal::EntryNotFound)?;
-        let proof =
-            self.state.case.terms.evidence_of(index).read(&Proof { url: url.into(), ..Proof::default() })?;
+        let proof = self.state.case.terms.evidence_of(index).read(&Proof::of_link(url))?;
         let mut entry = self.new_entry(index, &proof);
         let mut brief = self.brief(&entry, "");
         (brief.pays_author, brief.must_be_merged) = (true, false);

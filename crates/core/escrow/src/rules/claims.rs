@@ -39,11 +39,15 @@ impl Transition<'_> {
 impl State<'_> {
     pub(super) fn save_claim(&mut self, claim: Claim) {
         let case = &mut self.case;
+        let is_hired = case.terms.assignee == Some(claim.worker);
+        // Any other claim on a hire lapsed before an amendment made it one, although it may still be counted.
+        if is_hired || (claim.ended_at.is_none() && case.open_claims == 1) {
+            case.claims_end = 0;
+        }
         if claim.ended_at.is_none() {
-            let others_end = if case.open_claims > 1 { case.claims_end } else { 0 };
-            case.claims_end = others_end.max(claim.expires_at);
+            case.claims_end = case.claims_end.max(claim.expires_at);
             // A stake keeps others out for one claim length, however often the claim is renewed.
-            if case.terms.assignee == Some(claim.worker) {
+            if is_hired {
                 case.holder = Some(Holder { worker: claim.worker, until: claim.expires_at });
             }
         }

@@ -7,7 +7,7 @@ use alloy_primitives::Address;
 use super::State;
 use super::effects::{Subject, Tally};
 use super::settlement::Rest;
-use crate::{ActionKind, Basis, Cancellation, EventKind, Purpose};
+use crate::{ActionKind, Basis, Cancellation, EntryNumber, EventKind, Purpose};
 
 impl State<'_> {
     /// Whether this would be the first request to cancel or leave, which no hearing bears on.
@@ -44,19 +44,20 @@ impl State<'_> {
         }
     }
 
-    /// Pays each milestone's front-runner or award, and then refunds the rest.
+    /// Pays each milestone's front-runner and its award, and then refunds the rest.
     fn pay_what_is_owed(&mut self) {
         for index in 0..self.case.milestones.len() {
             let milestone = &self.case.milestones[index];
-            let front_runner = milestone.front_runner();
-            let award = milestone.award.filter(|award| front_runner.is_none_or(|front| front == award.entry));
-            if let Some(award) = award {
-                self.pay_award(award, Rest::Refunded);
-            } else if let Some(entry) = front_runner.and_then(|number| self.entry(number))
+            let is_awarded = |number: &EntryNumber| milestone.award.is_some_and(|it| it.entry == *number);
+            let front_runner = milestone.front_runner().filter(|number| !is_awarded(number));
+            if let Some(entry) = front_runner.and_then(|number| self.entry(number))
                 && !self.pay_front_runner(entry, Rest::Refunded)
             {
                 // The next in line may have a window to wait for.
                 return;
+            }
+            if let Some(award) = self.case.milestones[index].award {
+                self.pay_award(award, Rest::Refunded);
             }
         }
         self.refund_unsettled();

@@ -11,17 +11,16 @@ use crate::delivery::{is_several, with_first_link, with_repository};
 use crate::storage::Pack;
 use crate::storage::keys;
 use crate::{
-    Act, Basis, Entry, EventKind, EvidenceKind, Inspection, Pin, Proof, Refusal, Share, Work, ensure,
+    Award, Basis, Entry, EventKind, EvidenceKind, Inspection, Pin, Proof, Refusal, Share, Work, ensure,
     first_link,
 };
 
 impl State<'_> {
-    /// On a merge bounty the focus has the live entry of the same pull request, if there is one. Its payee is not known
-    /// until it is read, so their claim is looked at after that.
+    /// On a merge bounty the payee is not known until the pull request is read, so their claim is looked at after that.
     pub(super) fn may_submit(&self, focus: &Focus, caller: Address) -> Result<(), Refusal> {
         let (case, index) = (&self.case, focus.index);
         if case.terms.is_merge_bounty() {
-            if self.is_entrant(focus.entry.as_ref(), caller) {
+            if self.is_entrant(focus, caller) {
                 return Ok(());
             }
             self.takes_entries(index)?;
@@ -38,16 +37,19 @@ impl State<'_> {
         self.has_stake(Some(caller))
     }
 
-    /// Whether the caller is this live entry's payee, and so no newcomer to its pull request. Anyone can have that judged
-    /// alone, so neither a cancellation nor an award keeps them from entering it with their earlier work.
-    fn is_entrant(&self, entry: Option<&Entry>, caller: Address) -> bool {
-        let is_theirs = |entry: &Entry| self.payee(entry) == Some(caller);
-        entry.filter(|entry| is_theirs(entry)).is_some_and(|entry| {
-            let milestone = &self.case.milestones[entry.index()];
-            let agreement = milestone.award.filter(|award| award.basis == Basis::Agreement);
-            let has_agreed = agreement.and_then(|it| self.entry(it.entry)).is_some_and(|it| is_theirs(&it));
-            !has_agreed && self.case.is_racing(milestone, self.now) && self.now <= self.case.closing_date()
-        })
+    /// Whether the caller has some of this work in the race, and so is no newcomer. A maintainer chooses what is merged
+    /// and judged when, so neither a cancellation nor an award keeps them from entering it with more or fewer parts.
+    fn is_entrant(&self, focus: &Focus, caller: Address) -> bool {
+        let milestone = &self.case.milestones[focus.index];
+        let is_theirs = |number| self.entry(number).is_some_and(|entry| self.payee(&entry) == Some(caller));
+        // Without an end to it, merged work could hold the award up for ever.
+        let shuts_out = |award: Award| {
+            self.now >= award.rivals_heard_by() || (award.basis == Basis::Agreement && is_theirs(award.entry))
+        };
+        focus.entry.is_some()
+            && !milestone.award.is_some_and(shuts_out)
+            && self.case.is_racing(milestone, self.now)
+            && self.now <= self.case.closing_date()
     }
 
     fn takes_entries(&self, index: usize) -> Result<(), Refusal> {
@@ -101,24 +103,24 @@ impl State<'_> {
 }
 
 impl Transition<'_> {
-    /// The milestone and, on a merge bounty, the live entry of this link. One that cannot be read is refused later.
-    pub(super) fn focus_on_work(&self, act: &Act, url: &str) -> Result<Focus, Refusal> {
-        let (terms, index) = (&self.state.case.terms, self.state.case.index_of(act.milestone)?);
-        let proof = Proof { url: url.into(), ..Proof::default() };
-        let proof = terms.is_merge_bounty().then(|| terms.read_proof(index, &proof).ok()).flatten();
-        Ok(self.state.focus_on(index, proof.and_then(|proof| self.live_entry_for(index, &proof))))
-    }
-
-    pub(super) fn submit(&mut self, index: usize, proof: &Proof) -> Result<(), Refusal> {
-        let terms = &self.state.case.terms;
+    pub(super) fn submit(&mut self, focus: &Focus, proof: &Proof) -> Result<(), Refusal> {
+        let (terms, index) = (&self.state.case.terms, focus.index);
         let (proof, is_hire, is_merge_bounty) =
             (terms.read_proof(index, proof)?, terms.is_hire(), terms.is_merge_bounty());
-        let live = self.live_entry_for(index, &proof);
-        let is_entrant = self.state.is_entrant(live.as_ref(), self.caller);
-        // Joined work is an entry of its own, so that nothing which was decided about a pull request alone is undone.
-        if let Some(entry) = live.filter(|it| terms.is_joined(&it.url) || !terms.is_joined(&proof.url)) {
-            ensure(is_merge_bounty, Refusal::AlreadyEntered)?;
-            return self.adopt(entry, proof);
+        let is_entrant = self.state.is_entrant(focus, self.caller);
+        match self.entry_for(index, &proof) {
+            // An offer on an entry that has ended was for the work as it was then.
+            Some(former) if !former.is_live() && !former.proposals.is_empty() => {
+                self.state.save(&Entry { proposals: Default::default(), ..former });
+            }
+            // Joined work is an entry of its own, so that nothing which was decided about its parts is undone.
+            Some(entry)
+                if entry.is_live() && (terms.is_joined(&entry.url) || !terms.is_joined(&proof.url)) =>
+            {
+                ensure(is_merge_bounty, Refusal::AlreadyEntered)?;
+                return self.adopt(entry, proof);
+            }
+            _ => {}
         }
         self.state.let_leavers_go();
         let mut entry = self.new_entry(index, &proof);
@@ -151,7 +153,7 @@ impl Transition<'_> {
     pub(super) fn resubmit(&mut self, mut entry: Entry, proof: &Proof) -> Result<(), Refusal> {
         let index = entry.index();
         let proof = self.state.case.terms.read_proof(index, proof)?;
-        let live = self.live_entry_for(index, &proof).map(|other| other.number);
+        let live = self.entry_for(index, &proof).filter(Entry::is_live).map(|other| other.number);
         ensure(live.is_none_or(|number| number == entry.number), Refusal::AlreadyEntered)?;
         // The same link is still the pull request that was admitted, even if GitHub is down now.
         entry.pull = entry.pull.filter(|_| live.is_some());

@@ -7,9 +7,7 @@ use alloy_primitives::Address;
 use super::effects::Subject;
 use super::{State, Transition};
 use crate::money::{apportion, draw};
-use crate::{
-    Award, Entry, EventKind, Funder, Member, Milestone, Place, Purpose, Purse, Refusal, Share, Wei, limits,
-};
+use crate::{Award, EventKind, Funder, Member, Milestone, Place, Purpose, Purse, Refusal, Wei, limits};
 
 impl Transition<'_> {
     pub(super) fn fund(&mut self) -> Result<(), Refusal> {
@@ -148,14 +146,6 @@ impl State<'_> {
             let to = if kind == Purpose::Refund { Purse::Credit.of(address) } else { Place::POOL };
             self.transfer(subject, kind, *part, Purse::Reward.of(address), to);
         }
-    }
-
-    /// Divides a failed bond by the parts that backed its entry. By today's, its owner could add funds and have it back.
-    pub(super) fn among_funders(&self, entry: &Entry, amount: Wei) -> Vec<Wei> {
-        let mut parts: Vec<Wei> =
-            self.case.funders.iter().map(|funder| Share::total(&entry.backing, funder.address)).collect();
-        parts[0] = parts[0].max(1);
-        apportion(amount, &parts)
     }
 
     pub(crate) fn pay_members(

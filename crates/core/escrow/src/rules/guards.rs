@@ -139,12 +139,12 @@ impl State<'_> {
                 ensure(has_waited, Refusal::NotStuckYet)
             }
             ActionKind::Reset => {
-                ensure(is_funder, Refusal::OnlyFunder)?;
+                ensure(caller == case.creator, Refusal::OnlyCreator)?;
                 ensure(has_waited, Refusal::NotStuckYet)
             }
             ActionKind::RefundStuck => {
-                // The worker may too, or a vanished payer would keep the stake locked.
-                ensure(is_funder || is_payee, Refusal::OnlyParties)?;
+                // The worker may too, or a vanished payer would keep the stake locked. Anyone can become a co-funder.
+                ensure(caller == case.creator || is_payee, Refusal::OnlyCreator)?;
                 ensure(has_waited, Refusal::NotStuckYet)
             }
             ActionKind::Finalize => self.finalizing(entry, caller).map(drop),
@@ -169,9 +169,12 @@ impl State<'_> {
         let wait = match kind {
             // No verdict can come without a merge, so its author need not wait for one.
             ActionKind::Escalate if self.case.terms.is_merge_bounty() && entry.merge.is_none() => 0,
-            // A revision can come so late in a closing case that the whole wait would outlast the time to escalate.
+            // Work can come so late in a closing case, or in a rival's window, that the whole wait would outlast its chance.
             ActionKind::Escalate => {
-                let latest = self.case.verdicts_end() - (limits::VERDICT_TIME - limits::ESCALATE_AFTER);
+                let rivals_end = self.case.entries_end(&self.case.milestones[entry.index()]);
+                let end = rivals_end.filter(|_| entry.merge.is_none()).unwrap_or(Time::MAX);
+                let latest =
+                    end.min(self.case.verdicts_end()) - (limits::VERDICT_TIME - limits::ESCALATE_AFTER);
                 limits::ESCALATE_AFTER.min(latest.saturating_sub(entry.stuck_since()))
             }
             ActionKind::Reset => limits::RESET_AFTER,

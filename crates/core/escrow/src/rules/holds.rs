@@ -1,13 +1,15 @@
 //! Pay that waits for an author to link their GitHub account.
 
+use alloc::vec::Vec;
+
 use super::State;
 use super::effects::{HoldChange, Subject};
 use crate::{Entry, EventKind, Hold, Place, Purpose, Purse, Share, Wei, limits};
 
 impl State<'_> {
     /// Moves a sum from the pool to wait for the entry's author. `parts` says which funder would get how much back.
-    pub(super) fn hold_for_author(&mut self, entry: &mut Entry, parts: &[Wei]) {
-        let amount: Wei = parts.iter().sum();
+    pub(super) fn hold_for_author(&mut self, entry: &mut Entry, parts: Vec<Share>) {
+        let amount: Wei = parts.iter().map(|part| part.amount).sum();
         let Some(author) = entry.author.as_ref().map(|author| author.id).filter(|_| amount > 0) else {
             return;
         };
@@ -15,8 +17,7 @@ impl State<'_> {
         let hold = entry.hold.get_or_insert_default();
         let before = hold.amount();
         hold.until = self.now + limits::HOLD_TIME;
-        let shares = self.case.funders.iter().zip(parts);
-        hold.returns_to.extend(shares.map(|(funder, part)| Share { address: funder.address, amount: *part }));
+        hold.returns_to.extend(parts);
         self.effects.holds.push(HoldChange { author, entry: entry.number, before, after: before + amount });
     }
 

@@ -5,9 +5,9 @@ use alloc::string::String;
 use normalize::parse_reference;
 use normalize::text::{decimal, join};
 
-use super::Transition;
+use super::{Focus, Transition};
 use crate::storage::keys::{self, Slot};
-use crate::{Entry, EntryNumber, EvidenceKind, Proof, Terms, first_link, is_several};
+use crate::{Act, Entry, EntryNumber, EvidenceKind, Proof, Refusal, Terms, first_link, is_several, links};
 
 impl Terms {
     /// What makes two entries the same work. In one repository that is the number, whatever the repository is called.
@@ -31,33 +31,60 @@ impl Terms {
     }
 }
 
+/// How a piece of work stands in an entry. The latest entry is kept for each.
+const ALONE: &str = "";
+const JOINED: &str = "+";
+const EARLIER: &str = "-";
+
 impl Transition<'_> {
-    fn entered_work(&self, index: usize, name: &str, is_joined: bool) -> Slot<EntryNumber> {
-        keys::entered_work(self.state.case.id, index, &join(&[name, if is_joined { "+" } else { "" }]))
+    fn entered_work(&self, index: usize, proof: &Proof, role: &str) -> Slot<EntryNumber> {
+        let case = &self.state.case;
+        keys::entered_work(case.id, index, &join(&[&case.terms.work_name(index, proof), role]))
+    }
+
+    fn latest_entry(&self, index: usize, proof: &Proof, role: &str) -> Option<Entry> {
+        self.state.entry(self.store.get(&self.entered_work(index, proof, role))?)
     }
 
     /// From now on the proof means this entry.
     pub(super) fn name_entry(&mut self, index: usize, proof: &Proof, number: EntryNumber) {
-        let terms = &self.state.case.terms;
-        let slot = self.entered_work(index, &terms.work_name(index, proof), terms.is_joined(&proof.url));
-        self.writes.put(&slot, &number);
+        let is_joined = self.state.case.terms.is_joined(&proof.url);
+        self.writes.put(&self.entered_work(index, proof, if is_joined { JOINED } else { ALONE }), &number);
+        for link in links(&proof.url).skip(1).filter(|_| is_joined) {
+            self.writes.put(&self.entered_work(index, &Proof::of_link(link), EARLIER), &number);
+        }
     }
 
     /// The latest entry of this work, unless a revision has given it another link.
     pub(super) fn entry_for(&self, index: usize, proof: &Proof) -> Option<Entry> {
         let terms = &self.state.case.terms;
-        let name = terms.work_name(index, proof);
-        let latest = |is_joined| {
-            let entry = self.state.entry(self.store.get(&self.entered_work(index, &name, is_joined))?)?;
+        let latest = |role| {
+            let entry = self.latest_entry(index, proof, role)?;
             let its_own = Proof { url: entry.url.clone(), text: proof.text.clone() };
-            (terms.work_name(index, &its_own) == name).then_some(entry)
+            (terms.work_name(index, &its_own) == terms.work_name(index, proof)).then_some(entry)
         };
         let fit = |entry: &Option<Entry>| entry.as_ref().map(|entry| terms.fit(entry, &proof.url));
-        let (alone, joined) = (latest(false), if terms.is_merge_bounty() { latest(true) } else { None });
+        let (alone, joined) = (latest(ALONE), if terms.is_merge_bounty() { latest(JOINED) } else { None });
         if fit(&joined) > fit(&alone) { joined } else { alone }
     }
 
-    pub(super) fn live_entry_for(&self, index: usize, proof: &Proof) -> Option<Entry> {
-        self.entry_for(index, proof).filter(Entry::is_live)
+    /// The milestone and, on a merge bounty, a live entry of the caller's that has one of these pull requests in it.
+    /// Links that cannot be read are refused later.
+    pub(super) fn focus_on_work(&self, act: &Act, url: &str) -> Result<Focus, Refusal> {
+        let (state, index) = (&self.state, self.state.case.index_of(act.milestone)?);
+        let terms = &state.case.terms;
+        if terms.is_merge_bounty()
+            && let Ok(proof) = terms.read_proof(index, &Proof::of_link(url))
+        {
+            for link in links(&proof.url) {
+                for role in [ALONE, JOINED, EARLIER] {
+                    let focus = state.focus_on(index, self.latest_entry(index, &Proof::of_link(link), role));
+                    if focus.payee == Some(self.caller) && focus.entry.as_ref().is_some_and(Entry::is_live) {
+                        return Ok(focus);
+                    }
+                }
+            }
+        }
+        Ok(state.focus_on(index, None))
     }
 }

@@ -91,12 +91,15 @@ impl Transition<'_> {
         keys::judged_work(&self.state.case, index, &version)
     }
 
-    /// A ruling on merged work that had no verdict takes the place of one. Unmerged work may yet be merged as it is.
+    /// A ruling on merged work that had no verdict takes the place of one. Work that was merged later may be other
+    /// than the jurors saw.
     pub(super) fn bar_what_jurors_rejected(&mut self) {
         for entry in &self.state.entries {
             if entry.has_ended_as(EndReason::Rejected)
                 && entry.judging.is_none()
-                && entry.merge.is_some()
+                && let (Some(merge), Some(hearing)) = (entry.merge, &entry.hearing)
+                && merge.at <= hearing.opened_at
+                && Some(merge.recorded_at) <= hearing.closed_at
                 && let Some(pin) = self.work(entry).pin
             {
                 self.writes
@@ -146,7 +149,12 @@ impl Transition<'_> {
         match brief.merge_of_all(pull, parts) {
             Ok(at) => {
                 // A merge shortens the window, which must not end it before anyone could know.
-                if let Some(end) = state.case.window_ends_at(entry).filter(|_| entry.percent() > 0) {
+                if entry.percent() > 0 {
+                    // After a hearing the window is over for the parties, but not for rivals.
+                    let milestone = &state.case.milestones[entry.index()];
+                    let for_rivals =
+                        state.case.window_end(milestone, entry.window_from, false, entry.percent());
+                    let end = state.case.window_ends_at(entry).unwrap_or(for_rivals);
                     entry.window_from = state.now.min(end - state.case.terms.window(true, entry.percent()));
                 }
                 (entry.merge, entry.closed_at) = (Some(Merge { at, recorded_at: state.now }), None);

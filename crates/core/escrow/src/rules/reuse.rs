@@ -25,10 +25,10 @@ impl PaidPull {
 }
 
 impl Case {
-    /// Whether pay for one of an entry's pull requests counts as pay for that entry. It does, but where this milestone
-    /// has paid a part for one that is now joined with new work: the rest is for work that completes it, or that meets
+    /// What counts as pay for an entry, of the pay for one of its pull requests. That is all of it, but for a part that
+    /// this milestone paid before it was joined with new work: the rest is for work that completes it, or that meets
     /// criteria which the part was not for. Any other payout could be for the same work again.
-    pub fn counts(&self, paid: &PaidPull, entry: &Entry) -> bool {
+    pub fn counted(&self, mut paid: PaidPull, entry: &Entry) -> Option<PaidPull> {
         let milestone = &self.milestones[entry.index()];
         let has_new_work = |part: &&PartlyPaid| {
             entry.pull != Some(part.pull) || (part.was_alone && !entry.other_pulls.is_empty())
@@ -38,7 +38,13 @@ impl Case {
         let meets_none = entry.judging.is_some_and(|it| it.decision == Decision::Partial && it.met == 0);
         // An amendment of the criteria forgets which were met.
         let is_for_others = |part: &PartlyPaid| part.has_met_some && milestone.met != 0 && !meets_none;
-        paid.amount() > 0 && !part.is_some_and(|part| completes || is_for_others(part))
+        let mut left_out = part.filter(|part| completes || is_for_others(part)).map_or(0, |part| part.earned);
+        // The creator comes last, since what other cases have paid is most likely theirs.
+        for share in paid.parts.iter_mut().rev() {
+            let less = left_out.min(share.amount);
+            (share.amount, left_out) = (share.amount - less, left_out - less);
+        }
+        (paid.amount() > 0).then_some(paid)
     }
 }
 
@@ -49,7 +55,7 @@ impl State<'_> {
     }
 
     fn earlier_pay(&self, entry: &Entry, pull: PullId) -> Option<PaidPull> {
-        self.latest_pay(pull).filter(|paid| self.case.counts(paid, entry))
+        self.case.counted(self.latest_pay(pull)?, entry)
     }
 
     /// Only pay to the same person counts against an entry, or a maintainer could use the work up by paying themselves.
@@ -110,18 +116,17 @@ impl State<'_> {
         !self.case.terms.is_hire() && (!pays_author || (paid.amount() >= held && !went_astray))
     }
 
-    /// Adds what each funder has now paid for the entry to what they had paid its payee `earlier`.
-    pub(super) fn note_paid_pull(&mut self, entry: &Entry, earlier: &[Share], parts: &[Wei]) {
+    /// Adds what each funder has now paid for the entry to what they had paid its payee for each of its pull requests.
+    pub(super) fn note_paid_pull(&mut self, entry: &Entry, parts: &[Wei]) {
         let (linked, author) = (self.linked(entry), entry.author.as_ref().map(|author| author.id));
         for pull in entry.pulls().into_iter().filter(|_| entry.paid > 0) {
-            // What an earlier pull request had is added to, also where it did not come off this pay.
             let own = self.latest_pay(pull).filter(|paid| paid.went_to(entry, linked));
             let own = own.map(|paid| paid.parts).unwrap_or_default();
             // Only this case's funders are kept, so that the record cannot be made to grow.
             let parts = (self.case.funders.iter().zip(parts))
                 .map(|(&Funder { address, .. }, part)| Share {
                     address,
-                    amount: Share::total(earlier, address).max(Share::total(&own, address)) + part,
+                    amount: Share::total(&own, address) + part,
                 })
                 .collect();
             self.effects.paid_pulls.push(PaidPull {
@@ -139,10 +144,14 @@ impl State<'_> {
 
     /// Notes that the entry's milestone has weighed its pull requests, paid a part and stays open.
     pub(super) fn note_partly_paid(&mut self, entry: &Entry) {
-        let (known, pulls) = (&mut self.case.milestones[entry.index()].partly_paid, entry.pulls());
+        let pulls = entry.pulls();
         let (has_met_some, was_alone) = (entry.criteria_met() != 0, entry.other_pulls.is_empty());
-        let mut parts: Vec<_> =
-            pulls.iter().map(|&pull| PartlyPaid { pull, has_met_some, was_alone }).collect();
+        let earned = |pull| self.latest_pay(pull).map_or(0, |paid| paid.amount());
+        let mut parts: Vec<_> = pulls
+            .iter()
+            .map(|&pull| PartlyPaid { pull, earned: earned(pull), has_met_some, was_alone })
+            .collect();
+        let known = &mut self.case.milestones[entry.index()].partly_paid;
         for part in known.iter() {
             if parts.len() < limits::PARTLY_PAID && !pulls.contains(&part.pull) {
                 parts.push(*part);

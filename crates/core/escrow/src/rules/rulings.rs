@@ -1,13 +1,23 @@
 //! How hearings end, and where their bonds go.
 
 use alloc::vec;
+use alloc::vec::Vec;
 
 use alloy_primitives::Address;
 
 use super::State;
 use super::effects::Subject;
 use crate::money::{apportion, draw, percent_down};
-use crate::{Basis, Challenge, Direction, Entry, EventKind, Hearing, Place, Purpose, Purse, Wei, limits};
+use crate::{
+    Basis, Challenge, Direction, Entry, EventKind, Hearing, Place, Purpose, Purse, Share, Wei, limits,
+};
+
+/// Divides a failed bond by the parts that backed its entry. By today's, its owner could add funds and have it back.
+fn among_backers(entry: &Entry, amount: Wei) -> Vec<Share> {
+    let mut parts: Vec<Wei> = entry.backing.iter().map(|part| part.amount).collect();
+    parts[0] = parts[0].max(1);
+    Share::each(entry.backing.iter().map(|part| part.address), &apportion(amount, &parts))
+}
 
 impl State<'_> {
     /// What a challenge costs. Never zero, so that none is free. So that neither side can price the other out by
@@ -63,6 +73,10 @@ impl State<'_> {
     /// Closes the open hearing with a ruling. The jurors' fee is the same whoever wins, so it cannot sway them.
     pub(crate) fn rule(&mut self, entry: &mut Entry, percent: u8) {
         let subject = Subject::of(entry);
+        // A rejected entry gave rivals no reason to hurry, so their time starts when it is lifted.
+        if entry.percent() == 0 && percent > 0 {
+            entry.window_from = entry.window_from.max(self.now.min(self.case.verdicts_end()));
+        }
         entry.decide(percent, Basis::Jurors, self.now);
         let pays = percent > 0 && !self.is_paid_elsewhere(entry);
         let Some(hearing) = &mut entry.hearing else { return };
@@ -115,9 +129,8 @@ impl State<'_> {
 
     fn award_bonds(&mut self, entry: &mut Entry, to_funders: Wei, to_payee: Wei) {
         let subject = Subject::of(entry);
-        for (at, part) in self.among_funders(entry, to_funders).into_iter().enumerate() {
-            let funder = Purse::Credit.of(self.case.funders[at].address);
-            self.transfer(subject, Purpose::BondAwarded, part, Place::POOL, funder);
+        for Share { address, amount } in among_backers(entry, to_funders) {
+            self.transfer(subject, Purpose::BondAwarded, amount, Place::POOL, Purse::Credit.of(address));
         }
         match self.payee(entry) {
             Some(payee) => drop(self.pay_members(
@@ -127,7 +140,7 @@ impl State<'_> {
                 Place::POOL,
                 &self.team_of(payee, Some(entry)),
             )),
-            None => self.hold_for_author(entry, &self.among_funders(entry, to_payee)),
+            None => self.hold_for_author(entry, among_backers(entry, to_payee)),
         }
     }
 

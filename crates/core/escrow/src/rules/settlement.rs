@@ -95,8 +95,11 @@ impl State<'_> {
     ) {
         let (subject, held) = (Subject::new(index, entry.as_ref()), self.case.milestones[index].held());
         let (due, payout) = (percent_down(held, percent), Payout { percent, basis, at: self.now });
-        let may_stay_open = rest == Rest::MayStayOpen && self.case.terms.reopen_on_rejection && due < held;
-        let stays_open = may_stay_open && self.stays_open(index, entry.as_ref(), basis);
+        let may_stay_open = rest == Rest::MayStayOpen && self.case.terms.reopen_on_rejection;
+        // Another entry's award is paid from the rest, or funders could take it back by having a rival paid a part.
+        let is_awarded = self.case.milestones[index].award.is_some_and(|it| Some(it.entry) != subject.entry);
+        let stays_open =
+            due < held && (is_awarded || (may_stay_open && self.stays_open(index, entry.as_ref(), basis)));
         let payee = entry.as_ref().map_or(self.case.terms.assignee, |entry| self.payee(entry));
 
         let earlier = entry.as_ref().and_then(|entry| self.earlier_pay_to_payee(entry));
@@ -109,7 +112,7 @@ impl State<'_> {
             self.dismiss_hearing(entry);
             entry.payout = entry.payout.filter(|own| own.basis == basis).or(Some(payout));
             entry.paid = pay;
-            self.note_paid_pull(entry, &earlier, &parts);
+            self.note_paid_pull(entry, &parts);
             if stays_open && basis.is_judged() {
                 self.note_partly_paid(entry);
             }
@@ -119,8 +122,11 @@ impl State<'_> {
                 self.pay_worker(subject, entry.as_mut(), payee, pay, Place::POOL);
             }
             (None, Some(entry)) => {
-                self.hold_for_author(entry, &parts);
+                let funders = self.case.funders.iter().map(|funder| funder.address);
+                self.hold_for_author(entry, Share::each(funders, &parts));
                 entry.hold.iter_mut().for_each(|hold| hold.pay += pay);
+                // A tip is for this work, whose author has no address yet.
+                self.case.last_payees.clear();
             }
             _ => {}
         }
@@ -142,7 +148,7 @@ impl State<'_> {
             self.end_entry(entry, reason);
         }
         if stays_open {
-            self.start_round(index, met);
+            self.start_round(index, met, subject.entry);
         }
     }
 
@@ -245,12 +251,13 @@ impl State<'_> {
         milestone.proposals.clear();
     }
 
-    fn start_round(&mut self, index: usize, met: u32) {
+    fn start_round(&mut self, index: usize, met: u32, paid: Option<EntryNumber>) {
         let milestone = &mut self.case.milestones[index];
         milestone.round += 1;
         milestone.met |= met;
         milestone.race.start_round();
-        (milestone.lead, milestone.award) = (Lead::default(), None);
+        milestone.lead = Lead::default();
+        milestone.award.take_if(|award| Some(award.entry) == paid);
         self.restart_windows(index);
         self.log(EventKind::Reopened, Subject::new(index, None));
     }

@@ -64,7 +64,7 @@ impl State<'_> {
             (Agree | Award, Some(entry)) => {
                 ensure(!entry.has_ended_as(EndReason::Paid), Refusal::EntryEnded)?;
                 // A hire's next entry takes the place of one that has ended, and an amendment can leave others' behind.
-                let is_hires_work = milestone.race.live == 0 && focus.payee == terms.assignee;
+                let is_hires_work = milestone.latest == Some(entry.number) && focus.payee == terms.assignee;
                 ensure(entry.is_live() || !terms.is_hire() || is_hires_work, Refusal::EntryEnded)?;
                 ensure(entry.is_pinned || (terms.is_hire() && kind == Agree), Refusal::NotPinned)?;
                 ensure(milestone.award.is_none(), Refusal::AwardWaiting)

@@ -67,7 +67,7 @@ impl Transition<'_> {
             Action::Amend(terms) => self.amend(*terms)?,
             Action::Extend { deadline } => self.state.extend(deadline)?,
             Action::ExtendMilestone { due } => self.state.extend_milestone(index, due)?,
-            Action::Submit(proof) => self.submit(index, &proof)?,
+            Action::Submit(proof) => self.submit(&Focus { index, entry, payee }, &proof)?,
             Action::Resubmit(proof) => self.resubmit(named(entry)?, &proof)?,
             Action::WithdrawSubmission => self.state.withdraw_entry(named(entry)?),
             Action::Record => return self.record(named(entry)?),

@@ -45,7 +45,10 @@ fn the_rest_is_earned_whether_the_part_is_paid_before_or_after_the_later_work_co
         }
         scenario.land(2, 100);
         let (case, entry) = (scenario.case(), scenario.entry(2));
-        assert_eq!((scenario.judged_brief().met, case.counts(&entry.paid_before[0], &entry)), (0b011, false));
+        assert_eq!(
+            (scenario.judged_brief().met, case.counted(entry.paid_before[0].clone(), &entry)),
+            (0b011, None)
+        );
         scenario.settle();
         assert_eq!(scenario.credits([WORKER, CREATOR]), [REWARD, 0]);
     }
@@ -218,12 +221,15 @@ fn having_the_later_work_judged_alone_and_canceling_does_not_keep_it_from_being_
 }
 
 #[test]
-fn a_closing_case_takes_joins_until_its_date_and_no_new_entry() {
+fn a_closing_case_takes_work_that_shares_a_pull_request_with_a_live_entry_until_its_date() {
     let mut scenario = judged_alone(0);
     scenario.act(CREATOR, Action::Cancel).unwrap();
     scenario.put(3, pull_by(WORKER).merged(START));
-    assert_eq!(join(&mut scenario, WORKER, &[2, 3]), Err(Refusal::CaseClosing));
+    for numbers in [&[3][..], &[1, 3]] {
+        assert_eq!(join(&mut scenario, WORKER, numbers), Err(Refusal::CaseClosing));
+    }
     scenario.wait(14 * DAY);
+    assert_eq!(join(&mut scenario.clone(), WORKER, &[2, 3]), Ok(()));
     assert_eq!(join(&mut scenario.clone(), WORKER, &[1, 2]), Ok(()));
     scenario.wait(1);
     assert_eq!(join(&mut scenario, WORKER, &[1, 2]), Err(Refusal::CaseClosing));
@@ -251,14 +257,16 @@ fn a_payee_whose_agreement_waits_enters_no_more_work() {
 }
 
 #[test]
-fn an_award_to_someone_else_closes_the_milestone_to_all_but_joins() {
+fn an_award_to_someone_else_leaves_time_for_joining() {
     let mut scenario = judged_alone(0);
     scenario.put(3, pull_by(MATE));
     scenario.act(CREATOR, award_pull(3, 100)).unwrap();
     assert_eq!(scenario.enter(WORKER, 1), Err(Refusal::EntriesClosed));
     assert_eq!(scenario.offer(STRANGER, ActionKind::Submit).refusal, Some(Refusal::EntriesClosed));
-    scenario.wait(7 * DAY);
-    assert_eq!(join(&mut scenario, WORKER, &[1, 2]), Ok(()));
+    scenario.wait(21 * DAY - 1);
+    assert_eq!(join(&mut scenario.clone(), WORKER, &[1, 2]), Ok(()));
+    scenario.wait(1);
+    assert_eq!(join(&mut scenario, WORKER, &[1, 2]), Err(Refusal::EntriesClosed));
 }
 
 #[test]

@@ -154,6 +154,7 @@ fn a_co_funder_waits_for_the_appeal_of_a_timely_verdict_that_was_shut_out() {
     scenario.wait(15 * DAY);
     assert_eq!(scenario.act(BACKER, Action::Leave), Err(Refusal::LeaveAlreadyRequested));
     scenario.rule_on(1, 100);
+    scenario.wait(DAY);
     scenario.finalize(1).unwrap();
     assert_eq!(scenario.entry(1).paid, 80 * (REWARD - FEE));
 }

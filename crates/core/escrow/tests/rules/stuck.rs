@@ -20,8 +20,13 @@ fn each_way_out_belongs_to_its_own_side() {
     let mut scenario = Scenario::submitted(hire());
     scenario.wait(14 * DAY);
     assert_eq!(scenario.act(CREATOR, escalate()), Err(Refusal::OnlyWorker));
-    assert_eq!(scenario.act(WORKER, Action::Reset), Err(Refusal::OnlyFunder));
-    assert_eq!(scenario.act(STRANGER, Action::RefundStuck), Err(Refusal::OnlyParties));
+    assert_eq!(scenario.act(WORKER, Action::Reset), Err(Refusal::OnlyCreator));
+    scenario.pay(BACKER, REWARD, Action::Fund).unwrap();
+    for (caller, action) in
+        [(STRANGER, Action::RefundStuck), (BACKER, Action::RefundStuck), (BACKER, Action::Reset)]
+    {
+        assert_eq!(scenario.act(caller, action), Err(Refusal::OnlyCreator));
+    }
 }
 
 #[test]

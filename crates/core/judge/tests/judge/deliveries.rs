@@ -142,6 +142,27 @@ fn required_checks_must_pass_on_each_pull_request_of_a_hire() {
 }
 
 #[test]
+fn the_checks_of_joined_work_are_those_of_the_part_that_was_merged_last() {
+    let (mut github, _) = with_everything();
+    github.check("unit", Some("failure"));
+    let commit = format!("/repos/acme/widget/commits/{}", sha('c'));
+    github.serve(
+        &format!("{commit}/check-runs"),
+        json!({"check_runs": [{"name": "unit", "conclusion": "success"}]}),
+    );
+    github.serve(&format!("{commit}/status"), json!({"statuses": []}));
+    let joined = submitted(&mut github, Brief { checks_must_pass: true, ..hire(&["/pull/3", "/pull/2"]) });
+    let waits = [1, 3].map(|merged_at| {
+        let mut brief = Brief { pays_author: true, ..joined.clone() };
+        let pin = brief.pin.as_mut().unwrap();
+        pin.pull.as_mut().unwrap().merged_at = Some(2);
+        pin.parts[0].pull.as_mut().unwrap().merged_at = Some(merged_at);
+        approve(&mut github, &brief).0 == Judgement::Wait(Refusal::ChecksFailed)
+    });
+    assert_eq!(waits, [false, true]);
+}
+
+#[test]
 fn reading_an_entry_again_reads_no_page() {
     let (mut github, brief) = with_everything();
     let brief = submitted(&mut github, brief);

@@ -8,6 +8,13 @@ use crate::outside::pull;
 
 pub(crate) const BOND: Wei = GEN / 10;
 
+#[track_caller]
+pub(crate) fn assert_on_each<T: PartialEq + std::fmt::Debug>(play: impl Fn(Harness) -> T, expected: T) {
+    for harness in Harness::each() {
+        assert_eq!(play(harness), expected);
+    }
+}
+
 /// Entries and their pull requests are numbered alike.
 pub(crate) struct Race {
     pub(crate) harness: Harness,
@@ -59,6 +66,25 @@ impl Race {
     pub(crate) fn land(&mut self, entry: u32, payout: u8) {
         self.forge.pull(entry.into()).merged_at = Some(self.harness.kit.time());
         self.judge(entry, payout);
+    }
+
+    pub(crate) fn fund(&mut self, from: Address, amount: Wei) {
+        self.send(from, &Command::act(1, None, Action::Fund), amount).unwrap();
+    }
+
+    pub(crate) fn appeal(&mut self, entry: u32, from: Address) -> Result<(), String> {
+        self.on(entry, from, BOND, Action::Appeal { grounds: "Look again.".into() })
+    }
+
+    /// Two jurors vote alike.
+    pub(crate) fn vote(&mut self, entry: u32, payout: u8) {
+        for juror in &JURORS[..2] {
+            self.on(entry, *juror, 0, Action::Vote { payout, reason: "I looked.".into() }).unwrap();
+        }
+    }
+
+    pub(crate) fn credits<const N: usize>(&self, accounts: [Address; N]) -> [Wei; N] {
+        accounts.map(|account| self.harness.credit(account))
     }
 
     pub(crate) fn escalate(&mut self, entry: u32, from: Address) -> Result<(), String> {

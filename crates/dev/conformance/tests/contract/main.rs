@@ -1,5 +1,6 @@
 //! The committed contract.wasm, run on the sandbox in both executor dialects.
 
+mod awards;
 mod binding;
 mod calls;
 mod cascade;
@@ -8,6 +9,7 @@ mod costs;
 mod deployment;
 mod docket;
 mod draws;
+mod extras;
 mod first_case;
 mod forfeiting;
 mod grants;
@@ -20,5 +22,6 @@ mod outside;
 mod pulls;
 mod races;
 mod rehiring;
+mod rivals;
 mod storage;
 mod succession;

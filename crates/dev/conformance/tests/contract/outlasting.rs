@@ -26,18 +26,6 @@ impl Race {
         self.judge(entry, payout);
     }
 
-    fn fund(&mut self, amount: Wei) {
-        result(&self.harness.send(BACKER, &Command::act(1, None, Action::Fund), amount)).unwrap();
-    }
-
-    fn appeal(&mut self, entry: u32, from: Address) -> Result<(), String> {
-        self.on(entry, from, BOND, Action::Appeal { grounds: "Look again.".into() })
-    }
-
-    fn vote(&mut self, entry: u32, juror: Address, payout: u8) {
-        self.on(entry, juror, 0, Action::Vote { payout, reason: "I looked.".into() }).unwrap();
-    }
-
     fn entry(&self, number: u32) -> Entry {
         self.harness.case(1).entry(number).unwrap().entry.clone()
     }
@@ -47,7 +35,7 @@ impl Race {
 fn a_co_funder_cannot_outlast_a_hearing_that_was_opened_in_time_and_won() {
     for harness in Harness::each() {
         let mut race = Race::against_a_stranger(harness, 4);
-        race.fund(99 * GEN);
+        race.fund(BACKER, 99 * GEN);
         race.act(BACKER, Action::Leave).unwrap();
         race.at(14 * DAY);
         race.merge(1);
@@ -55,7 +43,7 @@ fn a_co_funder_cannot_outlast_a_hearing_that_was_opened_in_time_and_won() {
         race.on(1, WORKER, 0, Action::Record).unwrap();
         race.escalate(1, WORKER).unwrap();
         race.at(20 * DAY);
-        JURORS[..2].iter().for_each(|juror| race.vote(1, *juror, 100));
+        race.vote(1, 100);
         race.escalate(2, STRANGER).unwrap();
         race.at(37 * DAY);
         race.act(CREATOR, Action::Cancel).unwrap();
@@ -97,7 +85,7 @@ fn a_window_that_a_cancellation_restarts_is_given_once_and_the_refund_comes_with
         race.appeal(4, STRANGER).unwrap();
         race.at(51 * DAY - 120);
         race.merge(5);
-        JURORS[..2].iter().for_each(|juror| race.vote(4, *juror, 20));
+        race.vote(4, 20);
         race.at(55 * DAY);
         race.merge(6);
         assert_eq!(race.act(CREATOR, Action::Cancel), refused(Refusal::CancelAlreadyRequested));
@@ -114,7 +102,7 @@ fn a_window_that_a_cancellation_restarts_is_given_once_and_the_refund_comes_with
 fn the_jurors_fee_for_a_share_that_has_left_does_not_come_from_the_other_shares() {
     for harness in Harness::each() {
         let mut race = Race::against_a_stranger(harness, 1);
-        race.fund(99 * GEN);
+        race.fund(BACKER, 99 * GEN);
         race.act(BACKER, Action::Leave).unwrap();
         race.at(53 * DAY);
         race.record_and_judge(1, 0);
@@ -122,7 +110,7 @@ fn the_jurors_fee_for_a_share_that_has_left_does_not_come_from_the_other_shares(
         race.at(60 * DAY);
         race.act(BACKER, Action::Leave).unwrap();
         race.at(68 * DAY);
-        JURORS[..2].iter().for_each(|juror| race.vote(1, *juror, 100));
+        race.vote(1, 100);
         race.on(1, WORKER, 0, Action::Finalize).unwrap();
         assert_eq!(race.entry(1).paid, GEN - GEN / 50);
     }
@@ -177,7 +165,7 @@ fn funders_who_agree_to_an_amendment_and_leave_do_not_make_the_case_grow() {
         let hire = bounty().assigned_to(Some(WORKER));
         let amend = || Action::Amend(Box::new(Terms { title: "Other".into(), ..hire.clone() }));
         let mut race = Race::new(harness, hire.clone());
-        race.fund(GEN);
+        race.fund(BACKER, GEN);
         [WORKER, BACKER].into_iter().for_each(|party| race.act(party, amend()).unwrap());
         for stranger in (4..8).map(person) {
             race.send(stranger, &Command::act(1, None, Action::Fund), GEN).unwrap();

@@ -3,11 +3,12 @@
 use escrow::MilestoneTerms;
 use simulator::Pull;
 
-use crate::first_case::Race;
+use crate::first_case::{Race, assert_on_each};
 use crate::harness::*;
 use crate::outside::{merge_bounty, on_issue, pull};
 
 const FRIEND: Address = person(3);
+const BACKER: Address = person(4);
 
 fn hire(terms: Terms) -> Action {
     Action::Amend(Box::new(terms.assigned_to(Some(WORKER))))
@@ -155,4 +156,43 @@ fn a_consent_from_before_an_entry_cannot_change_what_that_entry_earns() {
         race.on(1, CREATOR, 0, Action::Finalize).unwrap();
         assert_eq!(race.harness.credit(WORKER), GEN / 2);
     }
+}
+
+/// More claims than one call releases lapse on a bounty, which becomes a year's hire. The worker claims it on day 8.
+fn hired_after_claims(harness: Harness) -> Race {
+    let mut race = Race::new(harness, bounty());
+    for number in 0..7 {
+        race.act(Address::repeat_byte(0x70 + number), Action::Claim).unwrap();
+    }
+    race.at(8 * DAY);
+    race.act(CREATOR, Action::Release).unwrap();
+    let terms = Terms { deadline: Some(race.start + 365 * DAY), ..bounty() }.assigned_to(Some(WORKER));
+    race.act(CREATOR, Action::Amend(Box::new(terms))).unwrap();
+    race.act(WORKER, Action::Claim).unwrap();
+    race
+}
+
+#[test]
+fn strangers_lapsed_claims_do_not_keep_a_canceled_hires_refund_past_the_claims_end() {
+    let refund = |harness| {
+        let mut race = hired_after_claims(harness);
+        for party in [CREATOR, WORKER] {
+            race.act(party, Action::Cancel).unwrap();
+        }
+        race.harness.credit(CREATOR)
+    };
+    assert_on_each(refund, GEN);
+}
+
+#[test]
+fn strangers_lapsed_claims_do_not_keep_a_co_funders_share_past_the_claims_end() {
+    let refund = |harness| {
+        let mut race = hired_after_claims(harness);
+        race.fund(BACKER, GEN);
+        race.act(BACKER, Action::Leave).unwrap();
+        race.act(WORKER, Action::Drop).unwrap();
+        race.act(BACKER, Action::Leave).unwrap();
+        race.harness.credit(BACKER)
+    };
+    assert_on_each(refund, GEN);
 }

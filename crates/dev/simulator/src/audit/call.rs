@@ -153,19 +153,25 @@ impl Change {
         !is_racing(&self.after, &self.after.entries[entry.number as usize - 1])
     }
 
+    /// A milestone has two when a cancellation pays its front-runner a part and then its award.
     pub(crate) fn payments(&self) -> Vec<Payment> {
-        let milestones = self.before.milestones.iter().zip(&self.after.milestones).enumerate();
-        let payments = milestones.filter_map(|(index, (before, after))| {
+        let mut payments = Vec::new();
+        for (index, (before, after)) in self.before.milestones.iter().zip(&self.after.milestones).enumerate()
+        {
             let is_it = |it: &&Event| it.kind == EventKind::Settled && it.milestone == Some(index as u32 + 1);
-            let (event, amount) = (self.events().iter().find(is_it), after.paid - before.paid);
-            let out_of = || before.amount - before.paid - before.refunded - after.fees;
-            (event.is_some() || amount > 0).then(|| {
-                let entry = event.and_then(|event| event.entry);
+            let mut entries: Vec<_> = self.events().iter().filter(is_it).map(|event| event.entry).collect();
+            let (mut left, mut gone) = (after.paid - before.paid, before.paid + before.refunded + after.fees);
+            entries.extend((entries.is_empty() && left > 0).then_some(None));
+            for (at, &entry) in entries.iter().enumerate() {
+                let own =
+                    entry.filter(|_| at + 1 < entries.len()).and_then(|number| self.after.entry(number));
+                let amount = own.map_or(left, |entry| entry.paid);
                 let spared = self.parts(entry, Purpose::Refund).values().sum();
-                Payment { index, entry, amount, spared, out_of: out_of() }
-            })
-        });
-        payments.collect()
+                payments.push(Payment { index, entry, amount, spared, out_of: before.amount - gone });
+                (left, gone) = (left - amount, gone + amount + spared);
+            }
+        }
+        payments
     }
 
     /// What each funder spent on an entry's pay, or was spared of it: their lines just before those of the pay.

@@ -57,7 +57,7 @@ fn work_that_jurors_lowered_does_not_earn_more_than_the_verdict_that_they_overru
 /// day 4 and has each judged alone.
 fn judged_alone(harness: Harness, payout: u8) -> Race {
     let mut race = race(harness);
-    (1..=2).for_each(|number| race.enter(number, WORKER, Pull::by(1).naming(WORKER)));
+    (1..=2).for_each(|number| race.enter(number, WORKER, workers()));
     assert_eq!(race.act(WORKER, together(&[1, 2])), refused(Refusal::NotEarlierWork));
     race.at(4 * DAY);
     race.land(1, 0);

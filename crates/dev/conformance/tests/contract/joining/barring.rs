@@ -11,7 +11,7 @@ fn the_appeal_of_a_co_funder_who_has_left_does_not_keep_work_from_being_joined()
     let results = Harness::each().map(|harness| {
         let mut race = race(harness);
         race.send(FRIEND, &Command::act(1, None, Action::Fund), GEN / 100).unwrap();
-        (1..=2).for_each(|number| race.enter(number, WORKER, Pull::by(1).naming(WORKER)));
+        (1..=2).for_each(|number| race.enter(number, WORKER, workers()));
         race.act(FRIEND, Action::Leave).unwrap();
         race.at(59 * DAY);
         (1..=2).for_each(|entry| race.land(entry, 0));
@@ -51,7 +51,7 @@ fn merged_work_that_a_funder_resets_after_a_silent_hearing_is_entered_again() {
 fn work_that_was_merged_before_jurors_rejected_it_is_not_entered_again() {
     let results = Harness::each().map(|harness| {
         let mut race = race(harness);
-        race.enter(1, WORKER, Pull::by(1).naming(WORKER));
+        race.enter(1, WORKER, workers());
         race.forge.pull(1).merged_at = Some(race.start);
         race.escalate(1, WORKER).unwrap();
         race.on(1, CREATOR, 0, Action::Record).unwrap();
@@ -65,7 +65,7 @@ fn work_that_was_merged_before_jurors_rejected_it_is_not_entered_again() {
 /// The rival was rejected before the agreement was made.
 fn agreed_pay(harness: Harness, rival_joins: bool) -> (Wei, Option<Basis>) {
     let mut race = race(harness);
-    race.enter(1, WORKER, Pull::by(1).naming(WORKER).merged(race.start));
+    race.enter(1, WORKER, workers().merged(race.start));
     meets(&mut race, 1, 20, 0b0001);
     race.forge.put_pull(2, Pull::by(9).naming(RIVAL).merged(race.start));
     race.enter(3, RIVAL, Pull::by(9).naming(RIVAL).merged(race.start));
@@ -117,4 +117,20 @@ fn a_lowered_part_is_not_paid_again_for_each_unrelated_pull_request() {
         [paid[1], paid[2]]
     });
     assert_eq!(paid.collect::<Vec<_>>(), [[0; 2]; 2]);
+}
+
+#[test]
+fn a_ruling_on_unmerged_work_does_not_bar_the_head_that_is_merged_afterwards() {
+    let play = |harness| {
+        let mut race = race(harness);
+        race.enter(1, WORKER, workers());
+        race.escalate(1, WORKER).unwrap();
+        rule(&mut race, 1, CREATOR, 0);
+        race.at(5 * DAY);
+        race.forge.pull(1).head = 2;
+        race.merge(1);
+        race.on(1, STRANGER, 0, Action::Finalize).unwrap();
+        race.act(WORKER, pull(1))
+    };
+    assert_on_each(play, Ok(()));
 }

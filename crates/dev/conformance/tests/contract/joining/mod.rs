@@ -2,21 +2,31 @@
 
 mod after_verdicts;
 mod barring;
+mod closing;
+mod other_cases;
 mod payees;
 mod reentering;
 mod shutting_out;
 
 use simulator::{Answer, Pull, pull_url};
 
-use crate::first_case::{BOND, Race};
+use crate::first_case::{BOND, Race, assert_on_each};
 use crate::harness::*;
 use crate::outside::{merge_bounty, pull};
 
 const FRIEND: Address = person(3);
 const CRITERIA: &str = "It reads CSV\nIt reads JSON\nIt reads XML\nIt reads YAML";
 
+fn terms() -> Terms {
+    Terms { criteria: CRITERIA.into(), ..merge_bounty() }
+}
+
 fn race(harness: Harness) -> Race {
-    Race::new(harness, Terms { criteria: CRITERIA.into(), ..merge_bounty() })
+    Race::new(harness, terms())
+}
+
+fn workers() -> Pull {
+    Pull::by(1).naming(WORKER)
 }
 
 fn together(numbers: &[u64]) -> Action {
@@ -30,7 +40,7 @@ fn appeal() -> Action {
 
 /// The worker has this pull request, merged now.
 fn merged(race: &mut Race, number: u64) {
-    race.forge.put_pull(number, Pull::by(1).naming(WORKER).merged(race.harness.kit.time()));
+    race.forge.put_pull(number, workers().merged(race.harness.kit.time()));
 }
 
 fn meets(race: &mut Race, entry: u32, payout: u8, met: u32) {
@@ -41,7 +51,5 @@ fn meets(race: &mut Race, entry: u32, payout: u8, met: u32) {
 /// The party who has not spoken passes, and two jurors vote.
 fn rule(race: &mut Race, entry: u32, silent: Address, payout: u8) {
     race.on(entry, silent, 0, Action::Answer { text: String::new() }).unwrap();
-    for juror in &JURORS[..2] {
-        race.on(entry, *juror, 0, Action::Vote { payout, reason: "I looked.".into() }).unwrap();
-    }
+    race.vote(entry, payout);
 }

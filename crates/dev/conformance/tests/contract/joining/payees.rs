@@ -18,8 +18,8 @@ fn both() -> Action {
 fn two_pulls(harness: Harness) -> Race {
     let mut race =
         Race::new(harness, Terms { criteria: "It reads CSV\nIt reads JSON".into(), ..merge_bounty() });
-    race.forge.put_pull(1, Pull::by(1).naming(WORKER).merged(race.start));
-    race.forge.put_pull(2, Pull::by(1).naming(WORKER));
+    race.forge.put_pull(1, workers().merged(race.start));
+    race.forge.put_pull(2, workers());
     race.forge.repository().former_names.push("old/widget".into());
     race
 }
@@ -64,7 +64,7 @@ fn a_wei_for_the_earlier_work_on_another_case_does_not_take_the_rest_away() {
         race.send(CREATOR, &Command::open(merge_bounty(), 1), 1).unwrap();
         let award = Action::Award { url: pull_url(1), percent: 100 };
         race.send(CREATOR, &Command::act(2, None, award), 0).unwrap();
-        assert_eq!(finish(race, 100), GEN + 1);
+        assert_eq!(finish(race, 100), GEN);
     }
 }
 

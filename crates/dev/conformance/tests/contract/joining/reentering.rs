@@ -8,7 +8,7 @@ use super::*;
 fn a_ruling_is_not_taken_back_to_buy_another_hearing_with_the_milestones_money() {
     for harness in Harness::each() {
         let mut race = race(harness);
-        race.enter(1, WORKER, Pull::by(1).naming(WORKER));
+        race.enter(1, WORKER, workers());
         race.escalate(1, WORKER).unwrap();
         rule(&mut race, 1, CREATOR, 20);
         assert_eq!(race.on(1, WORKER, 0, Action::WithdrawSubmission), refused(Refusal::RulingStays));
@@ -21,7 +21,7 @@ fn work_that_jurors_rejected_with_no_verdict_is_entered_again_only_if_it_was_not
         for harness in Harness::each() {
             let mut race = race(harness);
             let merged_at = is_merged.then_some(race.start);
-            race.enter(1, WORKER, Pull { merged_at, ..Pull::by(1).naming(WORKER) });
+            race.enter(1, WORKER, Pull { merged_at, ..workers() });
             race.at(3 * DAY);
             race.escalate(1, WORKER).unwrap();
             rule(&mut race, 1, CREATOR, 0);
@@ -51,11 +51,11 @@ fn teams_pay(harness: Harness, first_sender: Address) -> [Wei; 2] {
     race.act(WORKER, Action::Claim).unwrap();
     let team = [WORKER, FRIEND].map(|address| Member { address, percent: 50 });
     race.act(WORKER, Action::SetTeam(team.into())).unwrap();
-    race.enter(2, first_sender, Pull::by(1).naming(WORKER).merged(race.start));
+    race.enter(2, first_sender, workers().merged(race.start));
     if first_sender != WORKER {
         race.act(WORKER, pull(2)).unwrap();
     }
-    race.forge.put_pull(1, Pull::by(1).naming(WORKER).merged(race.start));
+    race.forge.put_pull(1, workers().merged(race.start));
     race.judge(1, 0);
     race.at(8 * DAY);
     // Refused while the claim runs.

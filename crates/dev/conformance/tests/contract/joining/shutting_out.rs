@@ -17,7 +17,7 @@ fn together_in(repository: &str, numbers: &[u64]) -> Action {
 /// The worker enters two pull requests as they open. Both are merged on day 4, and a friend's an hour later.
 fn three_merged(harness: Harness) -> Race {
     let mut race = race(harness);
-    (1..=2).for_each(|number| race.enter(number, WORKER, Pull::by(1).naming(WORKER)));
+    (1..=2).for_each(|number| race.enter(number, WORKER, workers()));
     race.enter(3, FRIEND, Pull::by(9).naming(FRIEND));
     race.at(4 * DAY);
     (1..=2).for_each(|entry| race.merge(entry));
@@ -59,8 +59,8 @@ fn a_friends_small_payout_does_not_let_the_funder_leave_before_the_work_is_joine
 /// The first is merged and the second never is. The jurors give the two 40%, which is paid.
 fn ruled_and_paid(harness: Harness) -> Race {
     let mut race = race(harness);
-    race.forge.put_pull(1, Pull::by(1).naming(WORKER).merged(race.start));
-    race.forge.put_pull(2, Pull::by(1).naming(WORKER));
+    race.forge.put_pull(1, workers().merged(race.start));
+    race.forge.put_pull(2, workers());
     race.act(WORKER, together(&[1, 2])).unwrap();
     race.escalate(1, WORKER).unwrap();
     rule(&mut race, 1, CREATOR, 40);
@@ -83,7 +83,7 @@ fn rulings_that_pay_nothing_new_do_not_drain_the_milestone() {
         let before = race.harness.case(1).held();
         for entry in 2..4 {
             let number = u64::from(entry) + 1;
-            race.forge.put_pull(number, Pull::by(1).naming(WORKER));
+            race.forge.put_pull(number, workers());
             race.act(WORKER, together(&[1, number])).unwrap();
             race.escalate(entry, WORKER).unwrap();
             rule(&mut race, entry, CREATOR, 40);
@@ -98,7 +98,7 @@ fn merged_work_that_jurors_paid_a_part_for_does_not_earn_the_rest_unchanged() {
     for harness in Harness::each() {
         let mut race = race(harness);
         for number in 1..=2 {
-            race.forge.put_pull(number, Pull::by(1).naming(WORKER).merged(race.start));
+            race.forge.put_pull(number, workers().merged(race.start));
         }
         race.act(WORKER, together(&[1, 2])).unwrap();
         race.at(3 * DAY);
@@ -118,7 +118,7 @@ fn rename(race: &mut Race) {
 fn two_merged(harness: Harness) -> Race {
     let mut race = race(harness);
     for number in 1..=2 {
-        race.forge.put_pull(number, Pull::by(1).naming(WORKER).merged(race.start));
+        race.forge.put_pull(number, workers().merged(race.start));
     }
     race
 }

@@ -1,0 +1,87 @@
+//! Work that its author puts together anew after a cancellation or an award.
+
+use super::*;
+
+/// Both pull requests are entered as they open. The higher number is merged first and judged alone, and its entry ends.
+/// The creator cancels, and only then merges the other. Returns the answer to joining, and what the creator has back.
+fn merged_in_reverse(harness: Harness, payout: u8, wait: u64) -> (Result<(), String>, Wei) {
+    let mut race = race(harness);
+    (1..=2).for_each(|number| race.enter(number, WORKER, workers()));
+    race.merge(2);
+    meets(&mut race, 2, payout, 0b0001);
+    assert_eq!(race.act(WORKER, together(&[1, 2])), refused(Refusal::NotEarlierWork));
+    race.at(wait);
+    race.on(2, CREATOR, 0, Action::Finalize).unwrap();
+    race.act(CREATOR, Action::Cancel).unwrap();
+    race.land(1, 0);
+    let joined = race.act(WORKER, together(&[1, 2]));
+    if joined.is_ok() {
+        race.judge(3, 100);
+    }
+    race.at(wait + 20 * DAY);
+    race.act(CREATOR, Action::Cancel).unwrap();
+    (joined, race.harness.credit(CREATOR))
+}
+
+#[test]
+fn merging_in_reverse_does_not_let_the_funder_leave_before_the_work_is_joined() {
+    for (payout, wait) in [(0, 14 * DAY), (20, DAY)] {
+        assert_on_each(|harness| merged_in_reverse(harness, payout, wait), (Ok(()), 0));
+    }
+}
+
+#[test]
+fn merged_work_that_is_entered_only_as_earlier_work_can_get_a_verdict_in_a_closing_case() {
+    let play = |harness| {
+        let mut race = race(harness);
+        race.forge.put_pull(1, workers().merged(race.start));
+        race.forge.put_pull(2, workers());
+        race.act(WORKER, together(&[1, 2])).unwrap();
+        race.act(CREATOR, Action::Cancel).unwrap();
+        race.forge.pull(2).is_closed = true;
+        race.on(1, CREATOR, 0, Action::Record).unwrap();
+        assert_eq!(race.on(1, WORKER, 0, Action::Evaluate), refused(Refusal::PullClosed));
+        let alone = race.act(WORKER, pull(1));
+        race.at(7 * DAY);
+        race.on(1, CREATOR, 0, Action::Finalize).unwrap();
+        (alone, race.harness.credit(CREATOR))
+    };
+    assert_on_each(play, (Ok(()), 0));
+}
+
+#[test]
+fn an_award_to_a_friend_does_not_pass_over_merged_work_that_is_entered_only_as_earlier_work() {
+    let play = |harness| {
+        let mut race = race(harness);
+        race.forge.put_pull(1, workers().merged(race.start));
+        race.forge.put_pull(2, workers());
+        race.act(WORKER, together(&[1, 2])).unwrap();
+        race.forge.put_pull(3, Pull::by(9).naming(FRIEND));
+        race.act(CREATOR, Action::Award { url: pull_url(3), percent: 100 }).unwrap();
+        let alone = race.act(WORKER, pull(1));
+        race.at(7 * DAY);
+        assert_eq!(race.on(2, FRIEND, 0, Action::Finalize), refused(Refusal::AwardWaiting));
+        (alone, race.harness.credit(FRIEND))
+    };
+    assert_on_each(play, (Ok(()), 0));
+}
+
+#[test]
+fn an_agreement_on_joined_work_is_not_undone_by_its_authors_own_entry() {
+    let play = |harness| {
+        let mut race = race(harness);
+        race.forge.put_pull(1, workers().merged(race.start));
+        race.enter(2, STRANGER, workers().merged(race.start));
+        meets(&mut race, 1, 20, 0b0001);
+        race.act(WORKER, together(&[1, 2])).unwrap();
+        meets(&mut race, 2, 20, 0b0001);
+        for party in [CREATOR, WORKER] {
+            race.on(2, party, 0, Action::Agree { payout: Some(100) }).unwrap();
+        }
+        race.at(DAY);
+        race.on(1, CREATOR, 0, Action::Finalize).unwrap();
+        race.on(2, WORKER, 0, Action::Finalize).unwrap();
+        race.harness.credit(WORKER)
+    };
+    assert_on_each(play, GEN);
+}
