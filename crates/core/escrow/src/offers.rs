@@ -104,8 +104,8 @@ impl CaseFile {
     }
 
     fn offer(&self, state: &mut State, kind: ActionKind, focus: &Focus, account: Address) -> Offer {
-        // With no link to go by, a submission is taken to be of a pull request that the account has in the race.
-        let is_theirs = |it: &&EntryFile| it.is_live() && state.payee(it) == Some(account);
+        // With no link to go by, a submission is taken to be of a pull request that the account has entered.
+        let is_theirs = |it: &&EntryFile| state.payee(it) == Some(account);
         let own =
             (kind == ActionKind::Submit).then(|| self.entries_on(focus.index).find(is_theirs)).flatten();
         let meant = own.map(|own| state.focus_on(focus.index, state.entry(own.number)));

@@ -168,7 +168,7 @@ refusals! {
     MergedElsewhere = "PR_MERGED_ELSEWHERE", "This pull request was merged into another branch than the case's. Open one against that branch.";
     MergedBeforeCase = "PR_MERGED_BEFORE_CASE", "This pull request was merged before the case opened. Only the funders can pay it, with an award.";
     AlreadyEntered = "ALREADY_ENTERED", "This work is already entered on this milestone. Have that entry judged.";
-    AlreadyJoined = "ALREADY_JOINED", "The latest of these pull requests is already entered with other earlier work. Have that entry judged, or withdraw it first.";
+    AlreadyJoined = "ALREADY_JOINED", "The latest of these pull requests has been judged or taken to the jurors with other earlier work. Tell the jurors of the rest, or join it with a later pull request.";
     AlreadyJudged = "ALREADY_JUDGED", "This work has had its verdict on this milestone. Change it before you submit it again.";
     EntriesClosed = "ENTRIES_CLOSED", "Another entry is about to be paid, so this milestone takes no new one.";
     HeldByStake = "HELD_BY_STAKE", "Someone's staked claim keeps unmerged work out for now. Try again when it lapses, or once yours is merged.";

@@ -6,7 +6,7 @@ use alloc::vec::Vec;
 use alloy_primitives::Address;
 
 use crate::money::percent_up;
-use crate::{CaseId, Milestone, Refusal, Target, Terms, Time, Wei, ensure, limits};
+use crate::{CaseId, EntryNumber, Milestone, Refusal, Target, Terms, Time, Wei, ensure, limits};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Funder {
@@ -90,7 +90,8 @@ pub struct Case {
     pub amended_by: Vec<Address>,
     /// The creator's suggestion. It binds nobody until a worker sets it as their team.
     pub proposed_team: Vec<Member>,
-    /// Who shared in the work that was settled last. Tips go to them.
+    /// The entry that was settled last, and who shared in its pay. Tips go to them.
+    pub last_settled: Option<EntryNumber>,
     pub last_payees: Vec<Member>,
     /// The latest few who claimed or entered, newest first.
     pub workers: Vec<Address>,

@@ -202,7 +202,7 @@ pub struct Entry {
     pub at: Time,
     /// What its milestone held when it was entered.
     pub worth: Wei,
-    /// The funders' parts then, or at a challenge if less. They divide a failed bond, which later funds add nothing to.
+    /// The funders' parts then, or at a hearing's start if less. They divide a failed bond, which later funds add nothing to.
     pub backing: Vec<Share>,
     pub is_pinned: bool,
     pub pull: Option<PullId>,

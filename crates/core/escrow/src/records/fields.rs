@@ -17,8 +17,8 @@ macro_rules! with_records {
             Case {
                 id, creator, created_at, updated_at, terms, revision, agreed_deadline, target, jurors, roster_revision,
                 treasury, funders, milestones, holder, open_claims, claims_end, canceled, amended_by,
-                proposed_team, last_payees, workers, worked_in, seated, tips, entry_count, claim_count,
-                batch_count,
+                proposed_team, last_settled, last_payees, workers, worked_in, seated, tips, entry_count,
+                claim_count, batch_count,
             }
             Challenge { by, kind, direction, bond }
             Claim { worker, at, expires_at, stake, entries, excused, team, ended_at }

@@ -132,6 +132,18 @@ impl State<'_> {
         Ok(())
     }
 
+    /// What stands of another entry's award once this one is paid a part. If none did, funders could take an award back by
+    /// having a rival paid. A part for the same work counts toward it, and the rest rounds up to a whole percentage.
+    pub(super) fn award_after(&self, entry: &Entry, percent: u8) -> Option<Award> {
+        let mut award = self.case.milestones[entry.index()].award.filter(|it| it.entry != entry.number)?;
+        let (awarded, pulls) = (self.entry(award.entry)?, entry.pulls());
+        if self.payee(&awarded) == self.payee(entry) && awarded.pulls().iter().any(|it| pulls.contains(it)) {
+            let more = (award.percent > percent).then(|| u32::from(award.percent - percent))?;
+            award.percent = (100 * more).div_ceil((100 - percent).into()) as u8;
+        }
+        Some(award)
+    }
+
     /// Pays at once, or else closes the milestone to newcomers while the rivals have their time.
     pub(crate) fn grant(&mut self, index: usize, entry: Option<Entry>, percent: u8, basis: Basis) {
         if let Some(entry) = &entry {

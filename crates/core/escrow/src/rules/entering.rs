@@ -11,8 +11,7 @@ use crate::delivery::{is_several, with_first_link, with_repository};
 use crate::storage::Pack;
 use crate::storage::keys;
 use crate::{
-    Award, Basis, Entry, EventKind, EvidenceKind, Inspection, Pin, Proof, Refusal, Share, Work, ensure,
-    first_link,
+    Entry, EventKind, EvidenceKind, Inspection, Pin, Proof, Refusal, Share, Stage, Work, ensure, first_link,
 };
 
 impl State<'_> {
@@ -20,7 +19,7 @@ impl State<'_> {
     pub(super) fn may_submit(&self, focus: &Focus, caller: Address) -> Result<(), Refusal> {
         let (case, index) = (&self.case, focus.index);
         if case.terms.is_merge_bounty() {
-            if self.is_entrant(focus, caller) {
+            if self.is_entrant(focus) {
                 return Ok(());
             }
             self.takes_entries(index)?;
@@ -37,17 +36,13 @@ impl State<'_> {
         self.has_stake(Some(caller))
     }
 
-    /// Whether the caller has some of this work in the race, and so is no newcomer. A maintainer chooses what is merged
+    /// Whether the caller has entered some of this work before, and so is no newcomer. A maintainer chooses what is merged
     /// and judged when, so neither a cancellation nor an award keeps them from entering it with more or fewer parts.
-    fn is_entrant(&self, focus: &Focus, caller: Address) -> bool {
+    fn is_entrant(&self, focus: &Focus) -> bool {
         let milestone = &self.case.milestones[focus.index];
-        let is_theirs = |number| self.entry(number).is_some_and(|entry| self.payee(&entry) == Some(caller));
-        // Without an end to it, merged work could hold the award up for ever.
-        let shuts_out = |award: Award| {
-            self.now >= award.rivals_heard_by() || (award.basis == Basis::Agreement && is_theirs(award.entry))
-        };
+        // Without an end to it, merged work could hold an award up for ever.
         focus.entry.is_some()
-            && !milestone.award.is_some_and(shuts_out)
+            && milestone.award.is_none_or(|award| self.now < award.rivals_heard_by())
             && self.case.is_racing(milestone, self.now)
             && self.now <= self.case.closing_date()
     }
@@ -107,20 +102,25 @@ impl Transition<'_> {
         let (terms, index) = (&self.state.case.terms, focus.index);
         let (proof, is_hire, is_merge_bounty) =
             (terms.read_proof(index, proof)?, terms.is_hire(), terms.is_merge_bounty());
-        let is_entrant = self.state.is_entrant(focus, self.caller);
-        match self.entry_for(index, &proof) {
-            // An offer on an entry that has ended was for the work as it was then.
-            Some(former) if !former.is_live() && !former.proposals.is_empty() => {
-                self.state.save(&Entry { proposals: Default::default(), ..former });
-            }
-            // Joined work is an entry of its own, so that nothing which was decided about its parts is undone.
-            Some(entry)
-                if entry.is_live() && (terms.is_joined(&entry.url) || !terms.is_joined(&proof.url)) =>
-            {
-                ensure(is_merge_bounty, Refusal::AlreadyEntered)?;
+        let is_entrant = self.state.is_entrant(focus);
+        // Joined work is an entry of its own, so that nothing which was decided about its parts is undone.
+        let is_same = |it: &Entry| it.is_live() && (terms.is_joined(&it.url) || !terms.is_joined(&proof.url));
+        if let Some(entry) = self.entry_for(index, &proof).filter(is_same) {
+            ensure(is_merge_bounty, Refusal::AlreadyEntered)?;
+            let parts = |url| with_repository(url, &terms.repository);
+            if !is_several(&proof.url) || parts(&proof.url) == parts(&entry.url) {
                 return self.adopt(entry, proof);
             }
-            _ => {}
+            // In two calls, a closing case could end between the withdrawal and the new entry.
+            ensure(self.state.payee(&entry) == Some(self.caller), Refusal::OnlyPayeeJoins)?;
+            ensure(entry.stage() == Stage::Submitted, Refusal::AlreadyJoined)?;
+            self.state.withdraw_entry(entry);
+        }
+        for former in self.entries_with(index, &proof) {
+            // An offer on an entry that has ended was for the work as it was then.
+            if !former.is_live() && !former.proposals.is_empty() {
+                self.state.save(&Entry { proposals: Default::default(), ..former });
+            }
         }
         self.state.let_leavers_go();
         let mut entry = self.new_entry(index, &proof);
@@ -140,6 +140,8 @@ impl Transition<'_> {
                 self.state.takes_work_of(payee)?;
             }
             if entry.merge.is_none() {
+                // An award does not wait for it, so it could be passed over before its author had a chance to be heard.
+                self.state.takes_entries(index)?;
                 self.state.has_stake(payee)?;
             }
         }
@@ -169,10 +171,6 @@ impl Transition<'_> {
 
     /// The payee enters what someone else has entered for them. That makes the entry theirs, with their note.
     fn adopt(&mut self, mut entry: Entry, Proof { url, text: note }: Proof) -> Result<(), Refusal> {
-        let repository = &self.state.case.terms.repository;
-        let has_same_parts =
-            !is_several(&url) || with_repository(&url, repository) == with_repository(&entry.url, repository);
-        ensure(has_same_parts, Refusal::AlreadyJoined)?;
         ensure(entry.judging.is_none() && entry.payout.is_none(), Refusal::AlreadyEntered)?;
         let (before, mut work) = (entry.clone(), self.work(&entry));
         let stored = work.clone();

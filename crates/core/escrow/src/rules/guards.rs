@@ -67,7 +67,10 @@ impl State<'_> {
             ActionKind::Extend => {
                 ensure(is_creator, Refusal::OnlyCreator)?;
                 // Rivals can be heard in a closing case, so one that closed again and again could hold pay up for ever.
-                let is_contested = |it: &Milestone| it.race.live > 1 && self.is_payment_due(it);
+                let is_contested = |it: &Milestone| {
+                    (it.race.live > 1 && self.is_payment_due(it))
+                        || (it.race.live > 0 && self.is_award_due(it))
+                };
                 ensure(
                     !case.terms.is_past_deadline(now) || !case.unsettled().any(is_contested),
                     Refusal::PayBeforeExtending,
@@ -169,10 +172,12 @@ impl State<'_> {
         let wait = match kind {
             // No verdict can come without a merge, so its author need not wait for one.
             ActionKind::Escalate if self.case.terms.is_merge_bounty() && entry.merge.is_none() => 0,
-            // Work can come so late in a closing case, or in a rival's window, that the whole wait would outlast its chance.
+            // Work can come so late in a closing case, or in a rival's wait, that the whole wait would outlast its chance.
             ActionKind::Escalate => {
-                let rivals_end = self.case.entries_end(&self.case.milestones[entry.index()]);
-                let end = rivals_end.filter(|_| entry.merge.is_none()).unwrap_or(Time::MAX);
+                let milestone = &self.case.milestones[entry.index()];
+                let rivals_end = self.case.entries_end(milestone).unwrap_or(Time::MAX);
+                let award_due = milestone.award.map_or(Time::MAX, |award| award.due());
+                let end = if entry.merge.is_none() { rivals_end.min(award_due) } else { Time::MAX };
                 let latest =
                     end.min(self.case.verdicts_end()) - (limits::VERDICT_TIME - limits::ESCALATE_AFTER);
                 limits::ESCALATE_AFTER.min(latest.saturating_sub(entry.stuck_since()))

@@ -66,7 +66,7 @@ impl Transition<'_> {
                 self.state.leave(funder.address);
             }
         }
-        for part in &mut entry.backing {
+        for part in entry.backing.iter_mut().filter(|_| entry.hearing.is_none()) {
             // A share that has left is not in the bond either, and must not count by coming back.
             part.amount = part.amount.min(self.state.case.funder(part.address).map_or(0, |it| it.held));
         }

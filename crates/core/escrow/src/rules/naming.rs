@@ -1,6 +1,7 @@
 //! Which entry a link means.
 
 use alloc::string::String;
+use alloc::vec::Vec;
 
 use normalize::parse_reference;
 use normalize::text::{decimal, join};
@@ -68,7 +69,21 @@ impl Transition<'_> {
         if fit(&joined) > fit(&alone) { joined } else { alone }
     }
 
-    /// The milestone and, on a merge bounty, a live entry of the caller's that has one of these pull requests in it.
+    /// The latest entries that have this work in them or, on a merge bounty, any of its pull requests.
+    pub(super) fn entries_with(&self, index: usize, proof: &Proof) -> Vec<Entry> {
+        if !self.state.case.terms.is_merge_bounty() {
+            return Vec::from_iter(self.entry_for(index, proof));
+        }
+        let mut entries = Vec::new();
+        for link in links(&proof.url) {
+            for role in [ALONE, JOINED, EARLIER] {
+                entries.extend(self.latest_entry(index, &Proof::of_link(link), role));
+            }
+        }
+        entries
+    }
+
+    /// The milestone and, on a merge bounty, an entry of the caller's that has one of these pull requests in it.
     /// Links that cannot be read are refused later.
     pub(super) fn focus_on_work(&self, act: &Act, url: &str) -> Result<Focus, Refusal> {
         let (state, index) = (&self.state, self.state.case.index_of(act.milestone)?);
@@ -76,12 +91,9 @@ impl Transition<'_> {
         if terms.is_merge_bounty()
             && let Ok(proof) = terms.read_proof(index, &Proof::of_link(url))
         {
-            for link in links(&proof.url) {
-                for role in [ALONE, JOINED, EARLIER] {
-                    let focus = state.focus_on(index, self.latest_entry(index, &Proof::of_link(link), role));
-                    if focus.payee == Some(self.caller) && focus.entry.as_ref().is_some_and(Entry::is_live) {
-                        return Ok(focus);
-                    }
+            for entry in self.entries_with(index, &proof) {
+                if state.payee(&entry) == Some(self.caller) {
+                    return Ok(state.focus_on(index, Some(entry)));
                 }
             }
         }

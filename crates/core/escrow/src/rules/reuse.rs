@@ -30,10 +30,12 @@ impl Case {
     /// criteria which the part was not for. Any other payout could be for the same work again.
     pub fn counted(&self, mut paid: PaidPull, entry: &Entry) -> Option<PaidPull> {
         let milestone = &self.milestones[entry.index()];
+        let part_for = |pull| milestone.partly_paid.iter().find(|it| it.pull == pull);
         let has_new_work = |part: &&PartlyPaid| {
-            entry.pull != Some(part.pull) || (part.was_alone && !entry.other_pulls.is_empty())
+            let is_new = |other: &PullId| part.was_alone || part_for(*other).is_none();
+            entry.pull != Some(part.pull) || entry.other_pulls.iter().any(is_new)
         };
-        let part = milestone.partly_paid.iter().find(|it| it.pull == paid.pull).filter(has_new_work);
+        let part = part_for(paid.pull).filter(has_new_work);
         let completes = entry.payout.is_none_or(|it| it.percent == 100);
         let meets_none = entry.judging.is_some_and(|it| it.decision == Decision::Partial && it.met == 0);
         // An amendment of the criteria forgets which were met.

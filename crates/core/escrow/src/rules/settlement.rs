@@ -96,10 +96,10 @@ impl State<'_> {
         let (subject, held) = (Subject::new(index, entry.as_ref()), self.case.milestones[index].held());
         let (due, payout) = (percent_down(held, percent), Payout { percent, basis, at: self.now });
         let may_stay_open = rest == Rest::MayStayOpen && self.case.terms.reopen_on_rejection;
-        // Another entry's award is paid from the rest, or funders could take it back by having a rival paid a part.
-        let is_awarded = self.case.milestones[index].award.is_some_and(|it| Some(it.entry) != subject.entry);
-        let stays_open =
-            due < held && (is_awarded || (may_stay_open && self.stays_open(index, entry.as_ref(), basis)));
+        let reopens = may_stay_open && due < held && self.stays_open(index, entry.as_ref(), basis);
+        let award = entry.as_ref().filter(|_| due < held).and_then(|it| self.award_after(it, percent));
+        let stays_open = reopens || award.is_some();
+        self.case.milestones[index].award = award;
         let payee = entry.as_ref().map_or(self.case.terms.assignee, |entry| self.payee(entry));
 
         let earlier = entry.as_ref().and_then(|entry| self.earlier_pay_to_payee(entry));
@@ -117,6 +117,10 @@ impl State<'_> {
                 self.note_partly_paid(entry);
             }
         }
+        if basis != Basis::Stuck {
+            // Tips are for this work, also while its pay is held.
+            (self.case.last_settled, self.case.last_payees) = (subject.entry, Vec::new());
+        }
         match (payee, &mut entry) {
             (Some(payee), entry) if basis != Basis::Stuck => {
                 self.pay_worker(subject, entry.as_mut(), payee, pay, Place::POOL);
@@ -125,8 +129,6 @@ impl State<'_> {
                 let funders = self.case.funders.iter().map(|funder| funder.address);
                 self.hold_for_author(entry, Share::each(funders, &parts));
                 entry.hold.iter_mut().for_each(|hold| hold.pay += pay);
-                // A tip is for this work, whose author has no address yet.
-                self.case.last_payees.clear();
             }
             _ => {}
         }
@@ -148,7 +150,10 @@ impl State<'_> {
             self.end_entry(entry, reason);
         }
         if stays_open {
-            self.start_round(index, met, subject.entry);
+            self.start_round(index, met);
+        }
+        if let Some(award) = award.filter(|_| !reopens) {
+            self.pay_award(award, Rest::Refunded);
         }
     }
 
@@ -209,7 +214,9 @@ impl State<'_> {
         if let Some(entry) = entry {
             entry.payees = team.clone();
         }
-        self.case.last_payees = team;
+        if self.case.last_settled == subject.entry {
+            self.case.last_payees = team;
+        }
         self.show_worker(payee);
     }
 
@@ -251,13 +258,12 @@ impl State<'_> {
         milestone.proposals.clear();
     }
 
-    fn start_round(&mut self, index: usize, met: u32, paid: Option<EntryNumber>) {
+    fn start_round(&mut self, index: usize, met: u32) {
         let milestone = &mut self.case.milestones[index];
         milestone.round += 1;
         milestone.met |= met;
         milestone.race.start_round();
         milestone.lead = Lead::default();
-        milestone.award.take_if(|award| Some(award.entry) == paid);
         self.restart_windows(index);
         self.log(EventKind::Reopened, Subject::new(index, None));
     }

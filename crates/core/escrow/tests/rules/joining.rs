@@ -129,10 +129,14 @@ fn a_pull_request_has_one_live_entry_alone_and_one_with_earlier_work() {
     join(&mut scenario, WORKER, &[1, 3]).unwrap();
     assert_eq!((scenario.entry(2), scenario.entry(3).pulls().len()), (alone, 2));
     assert_eq!(join(&mut scenario, WORKER, &[1, 3]), Err(Refusal::AlreadyEntered));
-    assert_eq!(join(&mut scenario, WORKER, &[1, 2, 3]), Err(Refusal::AlreadyJoined));
-    scenario.act_on(3, WORKER, Action::WithdrawSubmission).unwrap();
+    assert_eq!(join(&mut scenario, STRANGER, &[1, 2, 3]), Err(Refusal::OnlyPayeeJoins));
+    join(&mut scenario, WORKER, &[1, 2, 3]).unwrap();
+    assert_eq!([3, 4].map(|entry| scenario.entry(entry).is_live()), [false, true]);
+    let mut heard = scenario.clone();
+    heard.pay_on(4, WORKER, BOND, escalate()).unwrap();
+    assert_eq!(join(&mut heard, WORKER, &[1, 3]), Err(Refusal::AlreadyJoined));
+    scenario.act_on(4, WORKER, Action::WithdrawSubmission).unwrap();
     assert_eq!(scenario.enter(STRANGER, 3), Err(Refusal::AlreadyEntered));
-    assert_eq!(join(&mut scenario, WORKER, &[1, 2, 3]), Ok(()));
 }
 
 #[test]
@@ -221,7 +225,7 @@ fn having_the_later_work_judged_alone_and_canceling_does_not_keep_it_from_being_
 }
 
 #[test]
-fn a_closing_case_takes_work_that_shares_a_pull_request_with_a_live_entry_until_its_date() {
+fn a_closing_case_takes_work_that_shares_a_pull_request_with_an_entry_until_its_date() {
     let mut scenario = judged_alone(0);
     scenario.act(CREATOR, Action::Cancel).unwrap();
     scenario.put(3, pull_by(WORKER).merged(START));
@@ -249,20 +253,14 @@ fn joining_leaves_the_verdict_and_the_hearing_on_the_pull_request_alone_as_they_
 }
 
 #[test]
-fn a_payee_whose_agreement_waits_enters_no_more_work() {
-    let mut scenario = judged_alone(0);
-    scenario.enter(WORKER, 1).unwrap();
-    [CREATOR, WORKER].into_iter().for_each(|party| scenario.act_on(2, party, agree(60)).unwrap());
-    assert_eq!(join(&mut scenario, WORKER, &[1, 2]), Err(Refusal::EntriesClosed));
-}
-
-#[test]
 fn an_award_to_someone_else_leaves_time_for_joining() {
     let mut scenario = judged_alone(0);
     scenario.put(3, pull_by(MATE));
     scenario.act(CREATOR, award_pull(3, 100)).unwrap();
     assert_eq!(scenario.enter(WORKER, 1), Err(Refusal::EntriesClosed));
     assert_eq!(scenario.offer(STRANGER, ActionKind::Submit).refusal, Some(Refusal::EntriesClosed));
+    scenario.put(4, pull_by(WORKER));
+    assert_eq!(join(&mut scenario, WORKER, &[2, 4]), Err(Refusal::EntriesClosed));
     scenario.wait(21 * DAY - 1);
     assert_eq!(join(&mut scenario.clone(), WORKER, &[1, 2]), Ok(()));
     scenario.wait(1);

@@ -8,6 +8,10 @@ use crate::outside::pull;
 
 pub(crate) const BOND: Wei = GEN / 10;
 
+pub(crate) fn agree(payout: u8) -> Action {
+    Action::Agree { payout: Some(payout) }
+}
+
 #[track_caller]
 pub(crate) fn assert_on_each<T: PartialEq + std::fmt::Debug>(play: impl Fn(Harness) -> T, expected: T) {
     for harness in Harness::each() {

@@ -1,6 +1,6 @@
 //! A front-runner leaves its rivals their time, however it came to lead.
 
-use simulator::Pull;
+use simulator::{Answer, Pull, pull_url};
 
 use crate::first_case::{Race, assert_on_each};
 use crate::harness::*;
@@ -83,4 +83,21 @@ fn a_merge_that_is_recorded_after_a_ruling_leaves_rivals_a_day() {
         race.on(2, FRIEND, 0, Action::Finalize)
     };
     assert_on_each(play, refused(Refusal::RivalWaiting));
+}
+
+#[test]
+fn a_late_revision_reaches_the_jurors_before_a_rivals_award_is_due() {
+    let play = |harness| {
+        let mut race = Race::new(harness, on_issue());
+        race.enter(1, WORKER, Pull::by(1).naming(WORKER));
+        race.harness.answer(Answer::Revision);
+        race.on(1, WORKER, 0, Action::Evaluate).unwrap();
+        race.forge.put_pull(2, Pull::by(2).naming(FRIEND));
+        race.act(CREATOR, Action::Award { url: pull_url(2), percent: 100 }).unwrap();
+        race.at(6 * DAY);
+        race.forge.pull(1).head = 2;
+        race.on(1, WORKER, 0, Action::Resubmit(Proof { url: pull_url(1), text: String::new() })).unwrap();
+        race.escalate(1, WORKER)
+    };
+    assert_on_each(play, Ok(()));
 }

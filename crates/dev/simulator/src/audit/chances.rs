@@ -90,7 +90,12 @@ pub(super) fn check(call: &Call, change: &Change, witness: &Witness) {
 fn may_end(call: &Call, change: &Change, witness: &Witness, entry: &EntryFile) -> bool {
     let (now, terms, case) = (call.step.now, &change.before.terms, witness.case(change.after.id));
     let seen = &case.entries[&entry.number];
-    let is_withdrawal = call.step.act().is_some_and(|act| act.action == Action::WithdrawSubmission);
+    let is_replaced = || {
+        let new = &change.after.entries[change.before.entries.len()..];
+        !seen.others.is_empty() && new.iter().any(|it| it.pull == entry.pull && !it.other_pulls.is_empty())
+    };
+    let is_withdrawal =
+        call.step.act().is_some_and(|act| act.action == Action::WithdrawSubmission || is_replaced());
     let payment = change.payments().into_iter().find(|payment| payment.index == entry.index());
     let by_consent = payment.is_some_and(|payment| is_by_consent(change, witness, &payment));
     // An earlier consent can name the same sum as the verdict that is paid.

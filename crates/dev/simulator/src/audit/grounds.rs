@@ -1,6 +1,8 @@
 //! Nothing is paid without a ground. On a merge bounty, work that the project did not merge is paid only by the
 //! funders' or the jurors' decision.
 
+use escrow::{Event, EventKind};
+
 use super::call::{Call, Change, Payment};
 use super::seen::{is_merge_bounty, merged_at};
 use super::witness::Witness;
@@ -13,7 +15,33 @@ pub(super) fn is_by_consent(change: &Change, witness: &Witness, payment: &Paymen
         None => change.before.terms.assignee.and_then(|worker| case.word_of(payment, worker)),
     };
     let word = case.funders_word(&change.before, payment);
-    word.is_some_and(|word| payment.is(word) && (word == 100 || payees_word == Some(word)))
+    let is_paid = |word: u8| {
+        payment.is(word) || rest_of(change, witness, payment, word).is_some_and(|it| payment.is(it))
+    };
+    word.is_some_and(|word| is_paid(word) && (word == 100 || payees_word == Some(word)))
+}
+
+/// What is left to pay of a percentage after parts for the same pull requests, if there have been any since it was named.
+fn rest_of(change: &Change, witness: &Witness, payment: &Payment, word: u8) -> Option<u8> {
+    let (file, entries) = (&change.after, &witness.case(change.after.id).entries);
+    let pulls = |number| entries[&number].pull.iter().chain(&entries[&number].others);
+    let is_its =
+        |it: &Event| it.entry == payment.entry && matches!(it.kind, EventKind::Proposed | EventKind::Awarded);
+    let since = &file.timeline[file.timeline.iter().rposition(is_its)?..];
+    let own = payment.entry?;
+    let parts =
+        since.iter().filter(|it| it.kind == EventKind::Settled).filter_map(|it| file.entry(it.entry?));
+    let mut of_the_work = parts.filter(|it| {
+        it.number != own
+            && it.index() == payment.index
+            && pulls(it.number).any(|pull| pulls(own).any(|it| it == pull))
+    });
+    of_the_work.try_fold(word, |word, part| {
+        (1..=100).find(|rest| {
+            u32::from(*rest) * u32::from(100 - part.percent())
+                >= 100 * u32::from(word.saturating_sub(part.percent()))
+        })
+    })
 }
 
 pub(super) fn check(call: &Call, change: &Change, witness: &Witness) {

@@ -85,3 +85,71 @@ fn an_agreement_on_joined_work_is_not_undone_by_its_authors_own_entry() {
     };
     assert_on_each(play, GEN);
 }
+
+fn link(race: &mut Race, account: u64, address: Address) {
+    let gist = race.forge.add_gist(account, address, race.harness.kit.time());
+    race.send(STRANGER, &Command::Link(gist), 0).unwrap();
+}
+
+/// The worker has entered two pull requests. A friend of the creator's agrees to nothing for a third, and then links
+/// their own account to the worker's address. The two are merged, and each is rejected alone.
+fn behind_a_planted_agreement(harness: Harness) -> Race {
+    let mut race = race(harness);
+    link(&mut race, 1, WORKER);
+    link(&mut race, 9, FRIEND);
+    (1..=2).for_each(|number| race.enter(number, WORKER, workers()));
+    race.enter(3, FRIEND, Pull::by(9));
+    race.enter(4, FRIEND, Pull::by(8).naming(FRIEND));
+    [CREATOR, FRIEND].into_iter().for_each(|party| race.on(3, party, 0, agree(0)).unwrap());
+    race.at(60);
+    link(&mut race, 9, WORKER);
+    (1..=2).for_each(|entry| race.land(entry, 0));
+    race
+}
+
+#[test]
+fn a_friends_agreement_that_is_linked_to_the_author_does_not_let_the_funder_leave_with_their_work() {
+    let play = |harness| {
+        let mut race = behind_a_planted_agreement(harness);
+        race.act(CREATOR, Action::Cancel).unwrap();
+        race.act(WORKER, together(&[1, 2])).unwrap();
+        race.judge(5, 100);
+        race.at(26 * DAY);
+        race.act(CREATOR, Action::Cancel).unwrap();
+        race.credits([WORKER, CREATOR])
+    };
+    assert_on_each(play, [GEN, 0]);
+}
+
+#[test]
+fn a_closing_case_takes_earlier_work_of_a_live_entry_although_a_newer_entry_with_it_has_ended() {
+    let play = |harness| {
+        let mut race = with_merged(harness, 1);
+        for number in 2..=3 {
+            race.forge.put_pull(number, workers());
+            race.act(WORKER, together(&[1, number])).unwrap();
+        }
+        race.forge.pull(3).is_closed = true;
+        race.on(2, CREATOR, 0, Action::Record).unwrap();
+        race.at(7 * DAY);
+        race.on(2, CREATOR, 0, Action::Finalize).unwrap();
+        race.act(CREATOR, Action::Cancel).unwrap();
+        assert!(race.harness.case(1).entries[0].is_live());
+        race.act(WORKER, pull(1))
+    };
+    assert_on_each(play, Ok(()));
+}
+
+#[test]
+fn a_part_is_added_to_joined_work_in_a_closing_case() {
+    let play = |harness| {
+        let mut race = with_merged(harness, 3);
+        race.act(WORKER, together(&[1, 3])).unwrap();
+        race.act(CREATOR, Action::Cancel).unwrap();
+        race.act(WORKER, together(&[1, 2, 3])).unwrap();
+        race.judge(2, 100);
+        race.on(2, CREATOR, 0, Action::Finalize).unwrap();
+        race.credits([WORKER, CREATOR])
+    };
+    assert_on_each(play, [GEN, 0]);
+}

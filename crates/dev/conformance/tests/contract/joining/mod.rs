@@ -3,6 +3,7 @@
 mod after_verdicts;
 mod barring;
 mod closing;
+mod offers;
 mod other_cases;
 mod payees;
 mod reentering;
@@ -10,7 +11,7 @@ mod shutting_out;
 
 use simulator::{Answer, Pull, pull_url};
 
-use crate::first_case::{BOND, Race, assert_on_each};
+use crate::first_case::{BOND, Race, agree, assert_on_each};
 use crate::harness::*;
 use crate::outside::{merge_bounty, pull};
 
@@ -41,6 +42,13 @@ fn appeal() -> Action {
 /// The worker has this pull request, merged now.
 fn merged(race: &mut Race, number: u64) {
     race.forge.put_pull(number, workers().merged(race.harness.kit.time()));
+}
+
+/// The worker's first `count` pull requests are merged, and not yet entered.
+fn with_merged(harness: Harness, count: u64) -> Race {
+    let mut race = race(harness);
+    (1..=count).for_each(|number| merged(&mut race, number));
+    race
 }
 
 fn meets(race: &mut Race, entry: u32, payout: u8, met: u32) {

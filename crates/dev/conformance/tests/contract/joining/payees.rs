@@ -165,3 +165,36 @@ fn deleting_an_account_does_not_make_it_the_author_of_another_deleted_accounts_w
         assert_eq!(race.act(STRANGER, both()), refused(Refusal::OnlyPayeeJoins));
     }
 }
+
+#[test]
+fn approved_work_that_is_new_to_a_partly_paid_pull_request_earns_the_rest_whatever_its_number() {
+    let play = |harness| {
+        let mut race = with_merged(harness, 3);
+        race.act(WORKER, together(&[2, 3])).unwrap();
+        race.act(WORKER, together(&[1, 2])).unwrap();
+        meets(&mut race, 1, 60, 0b0111);
+        meets(&mut race, 2, 40, 0b1001);
+        race.at(DAY);
+        race.on(1, STRANGER, 0, Action::Finalize).unwrap();
+        race.judge(2, 100);
+        race.at(2 * DAY);
+        race.on(2, CREATOR, 0, Action::Finalize).unwrap();
+        race.credits([WORKER, CREATOR])
+    };
+    assert_on_each(play, [GEN, 0]);
+}
+
+#[test]
+fn a_partly_paid_pull_request_can_be_joined_with_new_work_that_has_a_lower_number() {
+    let play = |harness| {
+        let mut race = with_merged(harness, 3);
+        race.forge.pull(1).merged_at = None;
+        race.act(WORKER, together(&[2, 3])).unwrap();
+        meets(&mut race, 1, 60, 0b0111);
+        race.at(DAY);
+        race.on(1, STRANGER, 0, Action::Finalize).unwrap();
+        race.forge.pull(1).merged_at = Some(race.harness.kit.time());
+        race.act(WORKER, together(&[1, 2]))
+    };
+    assert_on_each(play, Ok(()));
+}

@@ -115,18 +115,10 @@ fn rename(race: &mut Race) {
     race.forge.repositories.insert(8, Repository { is_hidden: true, ..Repository::named("acme/widget") });
 }
 
-fn two_merged(harness: Harness) -> Race {
-    let mut race = race(harness);
-    for number in 1..=2 {
-        race.forge.put_pull(number, workers().merged(race.start));
-    }
-    race
-}
-
 #[test]
 fn joining_after_a_rename_keeps_the_present_name() {
     for harness in Harness::each() {
-        let mut race = two_merged(harness);
+        let mut race = with_merged(harness, 2);
         race.act(WORKER, pull(2)).unwrap();
         rename(&mut race);
         race.act(WORKER, together_in("acme/gadget", &[1, 2])).unwrap();
@@ -143,7 +135,7 @@ fn joining_after_a_rename_keeps_the_present_name() {
 #[test]
 fn joining_after_a_rename_does_not_turn_rejected_work_into_pay_for_hidden_work() {
     for harness in Harness::each() {
-        let mut race = two_merged(harness);
+        let mut race = with_merged(harness, 2);
         race.act(WORKER, pull(2)).unwrap();
         race.judge(1, 0);
         // The rename is recorded while the former name still leads to the repository.

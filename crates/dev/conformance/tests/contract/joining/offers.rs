@@ -1,0 +1,82 @@
+//! Offers and agreements on work that has another entry too.
+
+use super::*;
+
+#[test]
+fn an_agreement_on_joined_work_is_not_paid_on_top_of_a_verdict_on_its_own_part() {
+    let play = |harness| {
+        let mut race = with_merged(harness, 2);
+        race.act(WORKER, pull(1)).unwrap();
+        race.act(WORKER, together(&[1, 2])).unwrap();
+        meets(&mut race, 1, 60, 0b0011);
+        [CREATOR, WORKER].into_iter().for_each(|party| race.on(2, party, 0, agree(70)).unwrap());
+        race.at(5 * DAY);
+        race.on(1, WORKER, 0, Action::Finalize).unwrap();
+        race.on(2, WORKER, 0, Action::Finalize).unwrap();
+        race.harness.credit(WORKER)
+    };
+    assert_on_each(play, GEN / 10 * 7);
+}
+
+#[test]
+fn an_offer_on_a_withdrawn_entry_is_void_once_its_pull_request_is_entered_again_as_earlier_work() {
+    let play = |harness| {
+        let mut race = with_merged(harness, 2);
+        race.forge.pull(1).merged_at = None;
+        race.act(WORKER, pull(1)).unwrap();
+        race.act(WORKER, Action::WithdrawSubmission).unwrap();
+        race.act(CREATOR, Action::Award { url: pull_url(1), percent: 60 }).unwrap();
+        *race.forge.pull(1) = Pull { head: 2, ..workers().merged(race.start) };
+        race.act(WORKER, together(&[1, 2])).unwrap();
+        race.judge(2, 0);
+        race.on(2, WORKER, 0, Action::Finalize).unwrap();
+        race.on(1, WORKER, 0, agree(60)).unwrap();
+        race.harness.credit(WORKER)
+    };
+    assert_on_each(play, 0);
+}
+
+/// Pull request 1 is merged, and entry 1 is the open pull request 2 alone.
+fn with_earlier_work(harness: Harness) -> Race {
+    let mut race = Race::new(harness, merge_bounty());
+    race.forge.put_pull(1, workers().merged(race.harness.kit.time()));
+    race.enter(2, WORKER, workers());
+    race
+}
+
+#[test]
+fn an_offer_on_withdrawn_joined_work_is_void_once_that_is_entered_again() {
+    let play = |harness| {
+        let mut race = with_earlier_work(harness);
+        race.act(WORKER, together(&[1, 2])).unwrap();
+        race.on(2, WORKER, 0, Action::WithdrawSubmission).unwrap();
+        race.on(2, CREATOR, 0, agree(60)).unwrap();
+        race.forge.pull(2).head = 2;
+        race.act(WORKER, together(&[1, 2])).unwrap();
+        race.forge.pull(2).merged_at = Some(race.harness.kit.time());
+        race.judge(3, 0);
+        for entry in [1, 3] {
+            race.on(entry, WORKER, 0, Action::WithdrawSubmission).unwrap();
+        }
+        race.on(2, WORKER, 0, agree(60)).unwrap();
+        race.harness.credit(WORKER)
+    };
+    assert_on_each(play, 0);
+}
+
+#[test]
+fn an_offer_is_not_paid_on_top_of_a_verdict_on_the_same_work_entered_again() {
+    let play = |harness| {
+        let mut race = with_earlier_work(harness);
+        race.act(CREATOR, Action::Award { url: pull_url(2), percent: 60 }).unwrap();
+        race.act(WORKER, together(&[1, 2])).unwrap();
+        race.forge.pull(2).merged_at = Some(race.harness.kit.time());
+        race.judge(2, 60);
+        race.on(1, WORKER, 0, agree(60)).unwrap();
+        race.at(DAY);
+        race.on(2, WORKER, 0, Action::Finalize).unwrap();
+        assert_eq!(race.harness.case(1).milestones[0].award, None);
+        race.harness.credit(WORKER)
+    };
+    assert_on_each(play, GEN / 100 * 60);
+}
