@@ -81,7 +81,7 @@ macro_rules! file_codecs {
 
 file_codecs! {
     CaseFile { case; amendment, entries, claims, timeline, ledger; is_ahead, other_rules }
-    EntryFile { entry; work, linked, link_moved_at, paid_before, verdicts, statements }
+    EntryFile { entry; work, linked, link_moved_at, paid_before, parts_before, verdicts, statements }
 }
 
 impl Codec for Refusal {

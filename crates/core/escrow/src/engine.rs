@@ -274,6 +274,9 @@ impl Engine<'_> {
         entries.iter().for_each(|entry| writes.put(&keys::entry(id, entry.number), entry));
         nodes.iter().for_each(|(node, lead)| writes.put(&keys::node(id, *node), lead));
         effects.paid_pulls.iter().for_each(|paid| writes.put(&keys::paid_pull(&case, paid.pull), paid));
+        for part in &effects.partly_paid {
+            writes.put(&keys::partly_paid(id, part.milestone, part.pull), part);
+        }
         for claim in &claims {
             if records.claim(claim.worker).is_none() {
                 writes.put(&keys::claimant(id, case.claim_count), &claim.worker);

@@ -10,8 +10,8 @@ use crate::records::{Node, NodeId, parent};
 use crate::rules::{Records, State};
 use crate::{
     Brief, Case, Claim, EndReason, Entry, EntryNumber, Event, EventKind, Hearing, Lead, Line, OtherRules,
-    PaidPull, PinnedIssue, PinnedPull, Proof, PullId, Race, Refusal, Stage, Statement, Terms, Time, Verdict,
-    Waiting, Wei, Work, links,
+    PaidPull, PartlyPaid, PinnedIssue, PinnedPull, Proof, PullId, Race, Refusal, Stage, Statement, Terms,
+    Time, Verdict, Waiting, Wei, Work, links,
 };
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -24,6 +24,8 @@ pub struct EntryFile {
     pub link_moved_at: Time,
     /// While it races: what this creator's cases have paid its payee for each of its pull requests.
     pub paid_before: Vec<PaidPull>,
+    /// The parts among that which its own milestone has paid.
+    pub parts_before: Vec<PartlyPaid>,
     /// Oldest first, like the statements.
     pub verdicts: Vec<Verdict>,
     pub statements: Vec<Statement>,
@@ -347,5 +349,10 @@ impl Records for CaseFile {
 
     fn paid_pull(&self, _: &Case, pull: PullId) -> Option<PaidPull> {
         self.entries.iter().flat_map(|file| &file.paid_before).find(|paid| paid.pull == pull).cloned()
+    }
+
+    fn partly_paid(&self, milestone: u32, pull: PullId) -> Option<PartlyPaid> {
+        let mut parts = self.entries.iter().flat_map(|file| &file.parts_before);
+        parts.find(|part| (part.milestone, part.pull) == (milestone, pull)).cloned()
     }
 }

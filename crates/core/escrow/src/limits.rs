@@ -39,8 +39,6 @@ pub const DRAWS: usize = 3;
 pub const LEADERS: usize = 20;
 /// How many of its latest workers a case's row names.
 pub const SHOWN_WORKERS: usize = 6;
-/// How many partly paid pull requests a milestone keeps: a full entry for each criterion.
-pub const PARTLY_PAID: usize = FINDINGS * LINKS;
 /// How many hearings that have run out one call closes, and how many holds one linking pays out.
 pub const HEARINGS_A_CALL: usize = 3;
 pub const HOLDS_A_CALL: u32 = 8;

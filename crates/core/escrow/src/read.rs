@@ -130,16 +130,18 @@ fn entry(store: &dyn Store, case: &Case, number: EntryNumber) -> Option<EntryFil
     let (linked, link_moved_at) = link.map_or((None, 0), |link| (link.address, link.moved_at));
     let milestone = &case.milestones[entry.index()];
     entry.join_round(milestone.round);
-    let mut paid_before = Vec::new();
+    let (mut paid_before, mut parts_before) = (Vec::new(), Vec::new());
     for pull in entry.pulls().into_iter().filter(|_| entry.is_live() && milestone.settlement.is_none()) {
         let paid = store.get(&keys::paid_pull(case, pull));
         paid_before.extend(paid.filter(|paid| paid.went_to(&entry, linked) && paid.amount() > 0));
+        parts_before.extend(store.get(&keys::partly_paid(id, entry.milestone, pull)));
     }
     Some(EntryFile {
         work: store.get_or_default(&keys::work(id, number)),
         linked,
         link_moved_at,
         paid_before,
+        parts_before,
         verdicts: (0..entry.verdict_count)
             .filter_map(|at| store.get(&keys::verdict(id, number, at)))
             .collect(),

@@ -198,7 +198,7 @@ pub fn entry_note(case: &CaseFile, entry: &EntryFile) -> String {
     match entry
         .paid_before
         .iter()
-        .filter_map(|paid| Some(case.counted(paid.clone(), entry)?.amount()))
+        .filter_map(|paid| Some(case.counted(paid.clone(), &entry.parts_before, entry)?.amount()))
         .max()
         .map(brief_amount)
     {

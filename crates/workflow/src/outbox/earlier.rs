@@ -114,11 +114,14 @@ impl Outbox {
 
 fn has_entered(case: &CaseFile, step: &Step, from: Address, proof: &Proof) -> bool {
     let url = |index| input::link(case, index, &proof.url).unwrap_or_default();
+    // Its payee may enter the latest of several pull requests alone too.
+    let is_own_join =
+        |entry: &EntryFile| case.is_merge_bounty() && is_several(&entry.url) && entry.payee() == Some(from);
     let is_this_work = |entry: &EntryFile| match url(entry.index()).as_str() {
         "" => entry.sender == from,
-        url => case
-            .entry_of_link(entry.index(), url)
-            .is_some_and(|it| it.number == entry.number && (it.url == url || !is_several(url))),
+        url => case.entry_of_link(entry.index(), url).is_some_and(|it| {
+            it.number == entry.number && (it.url == url || !(is_several(url) || is_own_join(it)))
+        }),
     };
     // On a merge bounty, entering what someone else has entered brings it up to date.
     let is_theirs = |entry: &EntryFile| entry.sender == from || case.is_merge_bounty();

@@ -53,6 +53,18 @@ pub struct PaidPull {
     pub was_by_author: bool,
 }
 
+/// The latest part that a merge bounty's milestone paid for a pull request, by a verdict or a ruling. Its record of pay
+/// cannot say so, since a wei on another case rewrites that.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct PartlyPaid {
+    pub milestone: u32,
+    pub pull: PullId,
+    /// All that each funder had paid for it by then, here or elsewhere. The part took that into account.
+    pub earned: Vec<Share>,
+    /// Whether the part was for criteria, which are not judged again.
+    pub has_met_some: bool,
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Merge {
     pub at: Time,

@@ -52,13 +52,13 @@ macro_rules! with_records {
             Member { address, percent }
             Merge { at, recorded_at }
             Milestone {
-                amount, fees, paid, refunded, round, met, partly_paid, attempts, latest, race, lead, restarted_at,
+                amount, fees, paid, refunded, round, met, attempts, latest, race, lead, restarted_at,
                 voided_at, merges_due, last_window, award, proposals, waiting, score, settlement,
             }
             MilestoneTerms { title, criteria, share, evidence, due }
             PaidPull { pull, author, address, case, milestone, parts, was_by_author }
             Part { pull, base, head, text }
-            PartlyPaid { pull, earned, has_met_some, was_alone }
+            PartlyPaid { milestone, pull, earned, has_met_some }
             Payout { percent, basis, at }
             Pin { pull, issue, page, parts }
             PinnedIssue { title, body }

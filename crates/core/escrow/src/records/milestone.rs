@@ -5,7 +5,7 @@ use alloc::vec::Vec;
 use alloy_primitives::Address;
 
 use crate::money::percent_down;
-use crate::{Basis, EntryNumber, Lead, Proposal, PullId, Race, Time, Wei, limits};
+use crate::{Basis, EntryNumber, Lead, Proposal, Race, Time, Wei, limits};
 
 /// Pay that the funders have given an entry, and that waits because it has rivals.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -61,17 +61,6 @@ pub struct Waiting {
     pub until: Option<Time>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct PartlyPaid {
-    pub pull: PullId,
-    /// All that it had earned by then, here or elsewhere. The part took that into account.
-    pub earned: Wei,
-    /// Whether the part was for criteria, which are not judged again.
-    pub has_met_some: bool,
-    /// Whether it was weighed without other pull requests.
-    pub was_alone: bool,
-}
-
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Milestone {
     /// This milestone's part of the reward.
@@ -84,9 +73,6 @@ pub struct Milestone {
     pub round: u32,
     /// One bit for each criterion that has been paid for, lowest first.
     pub met: u32,
-    /// The pull requests that a verdict or a ruling paid a part for, latest first. Their own records of pay cannot say
-    /// so, since a wei on another case rewrites those.
-    pub partly_paid: Vec<PartlyPaid>,
     /// How often work has been handed in.
     pub attempts: u32,
     pub latest: Option<EntryNumber>,

@@ -15,12 +15,12 @@ mod verdict;
 pub use account::{Account, HeldPay, Leader, Link, Registry, Score};
 pub use case::{Cancellation, Case, Claim, Funder, Holder, Member};
 pub use entry::{
-    Basis, EndReason, Ending, Entry, Hold, Judging, Merge, PaidPull, Payout, Proof, Proposal, PullId, Share,
-    Stage, Work,
+    Basis, EndReason, Ending, Entry, Hold, Judging, Merge, PaidPull, PartlyPaid, Payout, Proof, Proposal,
+    PullId, Share, Stage, Work,
 };
 pub use hearing::{Challenge, ChallengeKind, Direction, Draw, Hearing, Statement, StatementKind, Vote};
 pub use ledger::{Batch, Line, Place, Purpose, Purse};
-pub use milestone::{Award, Milestone, PartlyPaid, Settlement, Waiting};
+pub use milestone::{Award, Milestone, Settlement, Waiting};
 pub use race::{EntryDate, Lead, Race, Rank};
 pub(crate) use race::{Node, NodeId, parent};
 pub use terms::{EvidenceKind, Grading, MilestoneTerms, SourceKind, Terms};

@@ -132,16 +132,22 @@ impl State<'_> {
         Ok(())
     }
 
-    /// What stands of another entry's award once this one is paid a part. If none did, funders could take an award back by
-    /// having a rival paid. A part for the same work counts toward it, and the rest rounds up to a whole percentage.
-    pub(super) fn award_after(&self, entry: &Entry, percent: u8) -> Option<Award> {
-        let mut award = self.case.milestones[entry.index()].award.filter(|it| it.entry != entry.number)?;
-        let (awarded, pulls) = (self.entry(award.entry)?, entry.pulls());
-        if self.payee(&awarded) == self.payee(entry) && awarded.pulls().iter().any(|it| pulls.contains(it)) {
-            let more = (award.percent > percent).then(|| u32::from(award.percent - percent))?;
-            award.percent = (100 * more).div_ceil((100 - percent).into()) as u8;
+    /// What stands of another entry's award once this one is paid a part, and how much of the part is paid on account of
+    /// it, as it is for the same work. If none stood, funders could take an award back by having a rival paid.
+    pub(super) fn award_after(&self, entry: &Entry, percent: u8) -> (Option<Award>, u8) {
+        let award = self.case.milestones[entry.index()].award.filter(|it| it.entry != entry.number);
+        let is_same_work = |other: Entry| {
+            self.payee(&other) == self.payee(entry)
+                && other.pulls().iter().any(|it| entry.pulls().contains(it))
+        };
+        match award {
+            Some(award) if self.entry(award.entry).is_some_and(is_same_work) => {
+                let more = u32::from(award.percent.saturating_sub(percent));
+                let rest = || Award { percent: (100 * more).div_ceil((100 - percent).into()) as u8, ..award };
+                ((more > 0).then(rest), percent.min(award.percent))
+            }
+            _ => (award, 0),
         }
-        Some(award)
     }
 
     /// Pays at once, or else closes the milestone to newcomers while the rivals have their time.

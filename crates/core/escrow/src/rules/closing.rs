@@ -7,7 +7,7 @@ use alloy_primitives::Address;
 use super::State;
 use super::effects::{Subject, Tally};
 use super::settlement::Rest;
-use crate::{ActionKind, Basis, Cancellation, EntryNumber, EventKind, Purpose};
+use crate::{ActionKind, Award, Basis, Cancellation, Entry, EventKind, Purpose};
 
 impl State<'_> {
     /// Whether this would be the first request to cancel or leave, which no hearing bears on.
@@ -48,9 +48,15 @@ impl State<'_> {
     fn pay_what_is_owed(&mut self) {
         for index in 0..self.case.milestones.len() {
             let milestone = &self.case.milestones[index];
-            let is_awarded = |number: &EntryNumber| milestone.award.is_some_and(|it| it.entry == *number);
-            let front_runner = milestone.front_runner().filter(|number| !is_awarded(number));
-            if let Some(entry) = front_runner.and_then(|number| self.entry(number))
+            // An award stands in for its own entry's verdict, unless it would then take the money past a rival's payout.
+            let stands_in = |entry: &Entry| {
+                let is_no_less = |it: Award| it.percent >= entry.percent() && !self.is_paid_elsewhere(entry);
+                milestone.award.is_some_and(|it| {
+                    it.entry == entry.number && (milestone.race.paying == 1 || is_no_less(it))
+                })
+            };
+            if let Some(entry) =
+                milestone.front_runner().and_then(|it| self.entry(it)).filter(|it| !stands_in(it))
                 && !self.pay_front_runner(entry, Rest::Refunded)
             {
                 // The next in line may have a window to wait for.

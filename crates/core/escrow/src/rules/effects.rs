@@ -4,7 +4,7 @@ use alloc::vec::Vec;
 
 use alloy_primitives::Address;
 
-use crate::{Batch, CaseId, Entry, EntryNumber, PaidPull, Score, Wei};
+use crate::{Batch, CaseId, Entry, EntryNumber, PaidPull, PartlyPaid, Score, Wei};
 
 /// Something that reputation counts.
 #[derive(Clone, Copy, Debug)]
@@ -43,6 +43,7 @@ pub(crate) struct Effects {
     pub(crate) tallies: Vec<(Address, Tally)>,
     pub(crate) holds: Vec<HoldChange>,
     pub(crate) paid_pulls: Vec<PaidPull>,
+    pub(crate) partly_paid: Vec<PartlyPaid>,
 }
 
 /// What a line or an event is about, within its case.

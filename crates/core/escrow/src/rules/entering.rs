@@ -14,7 +14,30 @@ use crate::{
     Entry, EventKind, EvidenceKind, Inspection, Pin, Proof, Refusal, Share, Stage, Work, ensure, first_link,
 };
 
+/// What handing in a pull request does to the live entry that it has.
+enum Meeting {
+    Adopts,
+    Replaces,
+    /// Joined work and work alone are separate entries, so that nothing which was decided about the one is undone.
+    Races,
+}
+
 impl State<'_> {
+    fn meeting(&self, live: &Entry, url: &str, caller: Address) -> Result<Meeting, Refusal> {
+        let (terms, is_payee) = (&self.case.terms, self.payee(live) == Some(caller));
+        ensure(terms.is_merge_bounty(), Refusal::AlreadyEntered)?;
+        let parts = |url| with_repository(url, &terms.repository);
+        match (is_several(&live.url), is_several(url)) {
+            (false, true) => Ok(Meeting::Races),
+            (true, false) if is_payee => Ok(Meeting::Races),
+            (true, true) if parts(url) != parts(&live.url) => {
+                ensure(is_payee, Refusal::OnlyPayeeJoins)?;
+                ensure(live.stage() == Stage::Submitted, Refusal::AlreadyJoined).map(|()| Meeting::Replaces)
+            }
+            _ => Ok(Meeting::Adopts),
+        }
+    }
+
     /// On a merge bounty the payee is not known until the pull request is read, so their claim is looked at after that.
     pub(super) fn may_submit(&self, focus: &Focus, caller: Address) -> Result<(), Refusal> {
         let (case, index) = (&self.case, focus.index);
@@ -103,20 +126,17 @@ impl Transition<'_> {
         let (proof, is_hire, is_merge_bounty) =
             (terms.read_proof(index, proof)?, terms.is_hire(), terms.is_merge_bounty());
         let is_entrant = self.state.is_entrant(focus);
-        // Joined work is an entry of its own, so that nothing which was decided about its parts is undone.
-        let is_same = |it: &Entry| it.is_live() && (terms.is_joined(&it.url) || !terms.is_joined(&proof.url));
-        if let Some(entry) = self.entry_for(index, &proof).filter(is_same) {
-            ensure(is_merge_bounty, Refusal::AlreadyEntered)?;
-            let parts = |url| with_repository(url, &terms.repository);
-            if !is_several(&proof.url) || parts(&proof.url) == parts(&entry.url) {
-                return self.adopt(entry, proof);
-            }
-            // In two calls, a closing case could end between the withdrawal and the new entry.
-            ensure(self.state.payee(&entry) == Some(self.caller), Refusal::OnlyPayeeJoins)?;
-            ensure(entry.stage() == Stage::Submitted, Refusal::AlreadyJoined)?;
-            self.state.withdraw_entry(entry);
-        }
+        let replaced = match self.entry_for(index, &proof).filter(Entry::is_live) {
+            Some(live) => match self.state.meeting(&live, &proof.url, self.caller)? {
+                Meeting::Adopts => return self.adopt(live, proof),
+                Meeting::Replaces => Some(live),
+                Meeting::Races => None,
+            },
+            None => None,
+        };
+        let mut was_pinned = false;
         for former in self.entries_with(index, &proof) {
+            was_pinned |= former.is_pinned && self.state.payee(&former) != Some(self.caller);
             // An offer on an entry that has ended was for the work as it was then.
             if !former.is_live() && !former.proposals.is_empty() {
                 self.state.save(&Entry { proposals: Default::default(), ..former });
@@ -135,6 +155,8 @@ impl Transition<'_> {
         }
         self.hand_in(&mut entry, proof.text)?;
         if is_merge_bounty {
+            // Unread, it would pass for its sender's, and hide that its author has entered it before.
+            ensure(entry.is_pinned || !was_pinned, Refusal::PullFetchFailed)?;
             let payee = self.state.payee(&entry);
             if !is_entrant {
                 self.state.takes_work_of(payee)?;
@@ -149,6 +171,8 @@ impl Transition<'_> {
         self.state.case.milestones[index].proposals.clear();
         self.own(&entry);
         self.state.save(&entry);
+        // Only now, or the payee's claim or a closing case could end between the two.
+        replaced.into_iter().for_each(|entry| self.state.withdraw_entry(entry));
         Ok(())
     }
 

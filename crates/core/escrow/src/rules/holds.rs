@@ -48,7 +48,7 @@ impl State<'_> {
                 self.transfer(subject, Purpose::Refund, amount, Place::HELD, Purse::Credit.of(address));
             }
             if *pay > 0 {
-                self.forget_held_pay(&entry, &hold.returns_to);
+                self.forget_held_pay(&entry, &hold);
             }
             self.log(EventKind::HoldReturned, subject);
         }

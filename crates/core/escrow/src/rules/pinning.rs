@@ -91,15 +91,16 @@ impl Transition<'_> {
         keys::judged_work(&self.state.case, index, &version)
     }
 
-    /// A ruling on merged work that had no verdict takes the place of one. Work that was merged later may be other
-    /// than the jurors saw.
-    pub(super) fn bar_what_jurors_rejected(&mut self) {
-        for entry in &self.state.entries {
-            if entry.has_ended_as(EndReason::Rejected)
-                && entry.judging.is_none()
-                && let (Some(merge), Some(hearing)) = (entry.merge, &entry.hearing)
-                && merge.at <= hearing.opened_at
-                && Some(merge.recorded_at) <= hearing.closed_at
+    /// A ruling on work that had no verdict takes the place of one, if it paid a part for joined work or rejected what was
+    /// merged. Work that was merged later may be other than the jurors saw.
+    pub(super) fn bar_what_jurors_decided(&mut self) {
+        for entry in self.state.entries.iter().filter(|entry| entry.judging.is_none()) {
+            let Some(hearing) = entry.hearing.as_ref().filter(|it| it.ruling.is_some()) else { continue };
+            let was_merged =
+                |it: Merge| it.at <= hearing.opened_at && Some(it.recorded_at) <= hearing.closed_at;
+            let is_rejected = entry.has_ended_as(EndReason::Rejected) && entry.merge.is_some_and(was_merged);
+            let is_paid = entry.has_ended_as(EndReason::Paid) && self.state.case.terms.is_joined(&entry.url);
+            if (is_rejected || is_paid)
                 && let Some(pin) = self.work(entry).pin
             {
                 self.writes

@@ -1,13 +1,11 @@
 //! A pull request that fits several of one creator's milestones earns the largest pay, in whatever order they settle.
 //! Pay for a delivery counts as pay for each pull request in it.
 
-use alloc::vec::Vec;
-
 use alloy_primitives::Address;
 
 use super::State;
 use crate::money::percent_down;
-use crate::{Case, Decision, Entry, Funder, PaidPull, PartlyPaid, PullId, Purpose, Share, Wei, limits};
+use crate::{Case, Decision, Entry, Funder, Hold, PaidPull, PartlyPaid, PullId, Purpose, Share, Wei};
 
 impl PaidPull {
     pub fn amount(&self) -> Wei {
@@ -25,26 +23,21 @@ impl PaidPull {
 }
 
 impl Case {
-    /// What counts as pay for an entry, of the pay for one of its pull requests. That is all of it, but for a part that
-    /// this milestone paid before it was joined with new work: the rest is for work that completes it, or that meets
-    /// criteria which the part was not for. Any other payout could be for the same work again.
-    pub fn counted(&self, mut paid: PaidPull, entry: &Entry) -> Option<PaidPull> {
-        let milestone = &self.milestones[entry.index()];
-        let part_for = |pull| milestone.partly_paid.iter().find(|it| it.pull == pull);
-        let has_new_work = |part: &&PartlyPaid| {
-            let is_new = |other: &PullId| part.was_alone || part_for(*other).is_none();
-            entry.pull != Some(part.pull) || entry.other_pulls.iter().any(is_new)
-        };
-        let part = part_for(paid.pull).filter(has_new_work);
+    /// What counts as pay for an entry, of the pay for one of its pull requests. That is all of it, unless the entry is
+    /// joined work and its milestone has paid a part: the rest is for work that completes it, or that meets criteria
+    /// which the part was not for. Any other payout could be for the same work again.
+    pub fn counted(&self, mut paid: PaidPull, parts: &[PartlyPaid], entry: &Entry) -> Option<PaidPull> {
         let completes = entry.payout.is_none_or(|it| it.percent == 100);
         let meets_none = entry.judging.is_some_and(|it| it.decision == Decision::Partial && it.met == 0);
         // An amendment of the criteria forgets which were met.
-        let is_for_others = |part: &PartlyPaid| part.has_met_some && milestone.met != 0 && !meets_none;
-        let mut left_out = part.filter(|part| completes || is_for_others(part)).map_or(0, |part| part.earned);
-        // The creator comes last, since what other cases have paid is most likely theirs.
-        for share in paid.parts.iter_mut().rev() {
-            let less = left_out.min(share.amount);
-            (share.amount, left_out) = (share.amount - less, left_out - less);
+        let meets_others = self.milestones[entry.index()].met != 0 && !meets_none;
+        if let Some(part) = parts.iter().find(|part| part.pull == paid.pull)
+            && self.terms.is_joined(&entry.url)
+            && (completes || (part.has_met_some && meets_others))
+        {
+            for share in &mut paid.parts {
+                share.amount = share.amount.saturating_sub(Share::total(&part.earned, share.address));
+            }
         }
         (paid.amount() > 0).then_some(paid)
     }
@@ -57,7 +50,11 @@ impl State<'_> {
     }
 
     fn earlier_pay(&self, entry: &Entry, pull: PullId) -> Option<PaidPull> {
-        self.case.counted(self.latest_pay(pull)?, entry)
+        self.case.counted(
+            self.latest_pay(pull)?,
+            self.records.partly_paid(entry.milestone, pull).as_slice(),
+            entry,
+        )
     }
 
     /// Only pay to the same person counts against an entry, or a maintainer could use the work up by paying themselves.
@@ -113,7 +110,7 @@ impl State<'_> {
         // Pay to a friend of the maintainer's must not keep the work from an author who has linked their account, or
         // whose address is pinned.
         let went_astray =
-            (linked.is_some() && !paid.was_by_author) || (line.is_some() && line == self.payee(entry));
+            (linked.is_some() && !paid.was_by_author) || (line.is_some() && line != paid.address);
         // Where the sender is paid, any address could be the earlier payee's, unless the creator chose it.
         !self.case.terms.is_hire() && (!pays_author || (paid.amount() >= held && !went_astray))
     }
@@ -146,28 +143,25 @@ impl State<'_> {
 
     /// Notes that the entry's milestone has weighed its pull requests, paid a part and stays open.
     pub(super) fn note_partly_paid(&mut self, entry: &Entry) {
-        let pulls = entry.pulls();
-        let (has_met_some, was_alone) = (entry.criteria_met() != 0, entry.other_pulls.is_empty());
-        let earned = |pull| self.latest_pay(pull).map_or(0, |paid| paid.amount());
-        let mut parts: Vec<_> = pulls
-            .iter()
-            .map(|&pull| PartlyPaid { pull, earned: earned(pull), has_met_some, was_alone })
-            .collect();
-        let known = &mut self.case.milestones[entry.index()].partly_paid;
-        for part in known.iter() {
-            if parts.len() < limits::PARTLY_PAID && !pulls.contains(&part.pull) {
-                parts.push(*part);
-            }
+        for pull in entry.pulls() {
+            let earned = self.latest_pay(pull).map(|paid| paid.parts).unwrap_or_default();
+            let (milestone, has_met_some) = (entry.milestone, entry.criteria_met() != 0);
+            self.effects.partly_paid.push(PartlyPaid { milestone, pull, earned, has_met_some });
         }
-        *known = parts;
     }
 
     /// Held pay that nobody received does not count against the pull request.
-    pub(super) fn forget_held_pay(&mut self, entry: &Entry, returned: &[Share]) {
+    pub(super) fn forget_held_pay(&mut self, entry: &Entry, hold: &Hold) {
         let paid = entry.pull.and_then(|pull| self.latest_pay(pull));
         let Some(mut paid) = paid.filter(|paid| paid.address.is_none()) else { return };
-        for part in &mut paid.parts {
-            part.amount = part.amount.saturating_sub(Share::total(returned, part.address));
+        // The pay was added last, after any bonds.
+        let mut left = hold.pay;
+        for returned in hold.returns_to.iter().rev() {
+            let pay = returned.amount.min(left);
+            left -= pay;
+            for part in paid.parts.iter_mut().filter(|part| part.address == returned.address) {
+                part.amount = part.amount.saturating_sub(pay);
+            }
         }
         self.effects.paid_pulls.push(paid);
     }

@@ -97,7 +97,8 @@ impl State<'_> {
         let (due, payout) = (percent_down(held, percent), Payout { percent, basis, at: self.now });
         let may_stay_open = rest == Rest::MayStayOpen && self.case.terms.reopen_on_rejection;
         let reopens = may_stay_open && due < held && self.stays_open(index, entry.as_ref(), basis);
-        let award = entry.as_ref().filter(|_| due < held).and_then(|it| self.award_after(it, percent));
+        let (award, on_account) = entry.as_ref().map_or((None, 0), |it| self.award_after(it, percent));
+        let award = award.filter(|_| due < held);
         let stays_open = reopens || award.is_some();
         self.case.milestones[index].award = award;
         let payee = entry.as_ref().map_or(self.case.terms.assignee, |entry| self.payee(entry));
@@ -105,15 +106,15 @@ impl State<'_> {
         let earlier = entry.as_ref().and_then(|entry| self.earlier_pay_to_payee(entry));
         let earlier = earlier.map(|paid| paid.parts).unwrap_or_default();
         // Funders who name a sum mean it, whatever they paid before.
-        let is_named = matches!(basis, Basis::Award | Basis::Agreement);
-        let parts = self.spend(index, subject, due, if is_named { &[] } else { &earlier });
+        let named = if matches!(basis, Basis::Award | Basis::Agreement) { percent } else { on_account };
+        let parts = self.spend(index, subject, due, &earlier, due - percent_down(held, named));
         let pay = parts.iter().sum();
         if let Some(entry) = &mut entry {
             self.dismiss_hearing(entry);
             entry.payout = entry.payout.filter(|own| own.basis == basis).or(Some(payout));
             entry.paid = pay;
             self.note_paid_pull(entry, &parts);
-            if stays_open && basis.is_judged() {
+            if stays_open && basis.is_judged() && self.case.terms.is_merge_bounty() {
                 self.note_partly_paid(entry);
             }
         }
@@ -158,13 +159,20 @@ impl State<'_> {
     }
 
     /// Takes `due` out of the milestone, and returns what each funder puts in the pool. Each has back what they paid
-    /// `earlier` for the same work. Refunded in proportion, most of that could go to funds that the payee had added.
-    fn spend(&mut self, index: usize, subject: Subject, due: Wei, earlier: &[Share]) -> Vec<Wei> {
+    /// `earlier` for the same work, up to `most` in all. Refunded in proportion, much of that could go to funds that the payee had added.
+    fn spend(
+        &mut self,
+        index: usize,
+        subject: Subject,
+        due: Wei,
+        earlier: &[Share],
+        mut most: Wei,
+    ) -> Vec<Wei> {
         let (mut parts, mut spared) = (self.funders_parts(Purpose::Spent, due), Vec::new());
         for (at, part) in parts.iter_mut().enumerate() {
             let funder = self.case.funders[at].address;
-            let back = Share::total(earlier, funder).min(*part);
-            *part -= back;
+            let back = Share::total(earlier, funder).min(*part).min(most);
+            (*part, most) = (*part - back, most - back);
             spared.push(back);
             self.tally(funder, Tally::Spent(*part));
             self.case.milestones[index].paid += *part;

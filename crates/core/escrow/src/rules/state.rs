@@ -8,8 +8,8 @@ use super::effects::{Effects, Subject, Tally};
 use crate::records::{Node, NodeId};
 use crate::storage::keys;
 use crate::{
-    Basis, Case, CaseId, Claim, Entry, EntryNumber, Event, EventKind, Line, PaidPull, Place, PullId, Purpose,
-    Store, Time, Wei, limits,
+    Basis, Case, CaseId, Claim, Entry, EntryNumber, Event, EventKind, Line, PaidPull, PartlyPaid, Place,
+    PullId, Purpose, Store, Time, Wei, limits,
 };
 
 /// The records of one case that the rules look up: in storage, or in a file that a client has read.
@@ -21,6 +21,7 @@ pub(crate) trait Records {
     fn node(&self, id: NodeId) -> Node;
     fn own_entry(&self, index: usize, payee: Address) -> Option<EntryNumber>;
     fn paid_pull(&self, case: &Case, pull: PullId) -> Option<PaidPull>;
+    fn partly_paid(&self, milestone: u32, pull: PullId) -> Option<PartlyPaid>;
 }
 
 pub(crate) struct Stored<'a> {
@@ -52,6 +53,10 @@ impl Records for Stored<'_> {
 
     fn paid_pull(&self, case: &Case, pull: PullId) -> Option<PaidPull> {
         self.store.get(&keys::paid_pull(case, pull))
+    }
+
+    fn partly_paid(&self, milestone: u32, pull: PullId) -> Option<PartlyPaid> {
+        self.store.get(&keys::partly_paid(self.case, milestone, pull))
     }
 }
 

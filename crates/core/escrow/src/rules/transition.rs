@@ -40,7 +40,7 @@ impl Transition<'_> {
         self.state.fits(kind, &focus, self.caller)?;
         self.state.may(kind, &focus, self.caller)?;
         let outcome = self.carry_out(act.action, focus)?;
-        self.bar_what_jurors_rejected();
+        self.bar_what_jurors_decided();
         // Past the deadline, the first consent to a later one must not complete the cancellation.
         if kind != ActionKind::Amend {
             self.state.wind_up(self.caller);

@@ -54,6 +54,7 @@ pub enum RecordKind {
     PaidInRepository = 32,
     CarriedScores = 33,
     Roster = 34,
+    PartlyPaid = 35,
 }
 
 impl RecordKind {
@@ -194,6 +195,10 @@ pub(crate) fn first_line(case: CaseId, pull: PullId) -> Slot<Address> {
 pub(crate) fn paid_pull(case: &Case, pull: PullId) -> Slot<PaidPull> {
     let issue = if case.terms.source == SourceKind::Issue { case.terms.source_url.as_str() } else { "" };
     hashed(RecordKind::PaidPull, &[case.creator.as_slice(), &pull.packed(), issue.as_bytes()])
+}
+
+pub(crate) fn partly_paid(case: CaseId, milestone: u32, pull: PullId) -> Slot<PartlyPaid> {
+    slot(RecordKind::PartlyPaid, &[&case.to_le_bytes(), &[milestone as u8], &pull.packed()])
 }
 
 pub(crate) fn link(author: u64) -> Slot<Link> {

@@ -46,7 +46,10 @@ fn the_rest_is_earned_whether_the_part_is_paid_before_or_after_the_later_work_co
         scenario.land(2, 100);
         let (case, entry) = (scenario.case(), scenario.entry(2));
         assert_eq!(
-            (scenario.judged_brief().met, case.counted(entry.paid_before[0].clone(), &entry)),
+            (
+                scenario.judged_brief().met,
+                case.counted(entry.paid_before[0].clone(), &entry.parts_before, &entry)
+            ),
             (0b011, None)
         );
         scenario.settle();
@@ -140,12 +143,12 @@ fn a_pull_request_has_one_live_entry_alone_and_one_with_earlier_work() {
 }
 
 #[test]
-fn nobody_enters_a_pull_request_alone_while_it_races_with_earlier_work() {
+fn only_its_payee_enters_a_pull_request_alone_while_it_races_with_earlier_work() {
     let mut scenario = after(Answer::Pays(0));
     join(&mut scenario, WORKER, &[1, 2]).unwrap();
-    for sender in [STRANGER, WORKER] {
-        assert_eq!(scenario.enter(sender, 2), Err(Refusal::AlreadyEntered));
-    }
+    assert_eq!(scenario.enter(STRANGER, 2), Err(Refusal::AlreadyEntered));
+    scenario.enter(WORKER, 2).unwrap();
+    assert_eq!([2, 3].map(|entry| scenario.entry(entry).pulls().len()), [2, 1]);
 }
 
 #[test]
@@ -275,7 +278,7 @@ fn work_that_was_partly_paid_alone_earns_the_rest_with_earlier_work_once() {
     let mut again = scenario.clone();
     again.judge_on(2, Answer::Pays(40)).unwrap();
     again.settle();
-    assert_eq!(join(&mut again, WORKER, &[1, 2]), Err(Refusal::PullAlreadyUsed));
+    assert_eq!(join(&mut again, WORKER, &[1, 2]), Err(Refusal::AlreadyJudged));
     scenario.judge_on(2, Answer::Pays(100)).unwrap();
     scenario.settle();
     assert_eq!((scenario.credits([WORKER]), again.credits([WORKER])), ([REWARD], [320]));

@@ -114,7 +114,7 @@ impl Race<'_> {
         let (seen, step, number) = (self.seen(entry.number), self.call.step, entry.number);
         let Some(merge_seen_at) = seen.merge_seen_at else { return };
         let standing = seen.standing(step.now);
-        match self.change.payments().into_iter().find(|payment| payment.index == entry.index()) {
+        match self.change.payment_for(entry) {
             Some(payment) if payment.entry == Some(number) => assert!(
                 standing.is_some_and(|it| payment.is(it))
                     || is_by_consent(self.change, self.witness, &payment),

@@ -153,7 +153,7 @@ impl Change {
         !is_racing(&self.after, &self.after.entries[entry.number as usize - 1])
     }
 
-    /// A milestone has two when a cancellation pays its front-runner a part and then its award.
+    /// A milestone has two when its front-runner is paid a part, and its award with that.
     pub(crate) fn payments(&self) -> Vec<Payment> {
         let mut payments = Vec::new();
         for (index, (before, after)) in self.before.milestones.iter().zip(&self.after.milestones).enumerate()
@@ -172,6 +172,12 @@ impl Change {
             }
         }
         payments
+    }
+
+    /// The entry's own, or else the first on its milestone.
+    pub(crate) fn payment_for(&self, entry: &Entry) -> Option<Payment> {
+        let payments = self.payments().into_iter().filter(|payment| payment.index == entry.index());
+        payments.min_by_key(|payment| payment.entry != Some(entry.number))
     }
 
     /// What each funder spent on an entry's pay, or was spared of it: their lines just before those of the pay.

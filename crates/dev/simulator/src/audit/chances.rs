@@ -96,7 +96,7 @@ fn may_end(call: &Call, change: &Change, witness: &Witness, entry: &EntryFile) -
     };
     let is_withdrawal =
         call.step.act().is_some_and(|act| act.action == Action::WithdrawSubmission || is_replaced());
-    let payment = change.payments().into_iter().find(|payment| payment.index == entry.index());
+    let payment = change.payment_for(entry);
     let by_consent = payment.is_some_and(|payment| is_by_consent(change, witness, &payment));
     // An earlier consent can name the same sum as the verdict that is paid.
     let by_verdict = payment.is_some_and(|payment| {

@@ -139,7 +139,10 @@ impl<'a> Forecast<'a> {
         let Ok(offer @ Offer { opens_at: Some(at), .. }) = self.offer else { return };
         // What jurors will have decided by then cannot be foreseen, nor which entry a call without one will mean.
         let is_settled = hearings_over_by(&self.file, at) == hearings_over_by(&self.file, self.step.now);
-        if is_settled && self.act.entry == offer.entry {
+        // Nor can the next accepted call, from which a voided agreement gives closed entries their days again.
+        let ahead = CaseFile::clone(&self.file).at(at);
+        let is_voiding = ahead.milestones.iter().any(|milestone| milestone.voided_at == at);
+        if is_settled && !is_voiding && self.act.entry == offer.entry {
             assert!(refusal_in(try_at(at - 1)).is_some(), "offers: {offer:?} is open a second earlier");
             let refusal = refusal_in(try_at(at));
             assert!(self.admits(&offer, refusal), "offers: {offer:?} meets {refusal:?} when it opens");

@@ -86,11 +86,6 @@ fn an_agreement_on_joined_work_is_not_undone_by_its_authors_own_entry() {
     assert_on_each(play, GEN);
 }
 
-fn link(race: &mut Race, account: u64, address: Address) {
-    let gist = race.forge.add_gist(account, address, race.harness.kit.time());
-    race.send(STRANGER, &Command::Link(gist), 0).unwrap();
-}
-
 /// The worker has entered two pull requests. A friend of the creator's agrees to nothing for a third, and then links
 /// their own account to the worker's address. The two are merged, and each is rejected alone.
 fn behind_a_planted_agreement(harness: Harness) -> Race {
@@ -152,4 +147,64 @@ fn a_part_is_added_to_joined_work_in_a_closing_case() {
         race.credits([WORKER, CREATOR])
     };
     assert_on_each(play, [GEN, 0]);
+}
+
+#[test]
+fn a_closing_case_takes_the_latest_pull_request_of_joined_work_alone() {
+    let play = |harness| {
+        let mut race = with_merged(harness, 2);
+        race.act(WORKER, together(&[1, 2])).unwrap();
+        race.act(CREATOR, Action::Cancel).unwrap();
+        pay_elsewhere(&mut race, 1, GEN);
+        race.act(WORKER, pull(2))
+    };
+    assert_on_each(play, Ok(()));
+}
+
+#[test]
+fn pay_to_a_planted_line_does_not_keep_out_an_author_who_has_linked_another_address() {
+    let play = |harness| {
+        let (mut race, linked) = (race(harness), person(4));
+        (1..=2).for_each(|number| race.enter(number, WORKER, workers()));
+        race.forge.pull(1).worker = Some(FRIEND);
+        pay_elsewhere(&mut race, 1, GEN);
+        link(&mut race, 1, linked);
+        (1..=2).for_each(|entry| race.land(entry, 0));
+        race.act(CREATOR, Action::Cancel).unwrap();
+        race.act(linked, together(&[1, 2]))
+    };
+    assert_on_each(play, Ok(()));
+}
+
+#[test]
+fn a_stranger_cannot_enter_an_authors_earlier_work_unread() {
+    let play = |harness| {
+        let mut race = with_merged(harness, 1);
+        race.act(WORKER, pull(1)).unwrap();
+        race.act(WORKER, Action::WithdrawSubmission).unwrap();
+        race.forge.is_down = true;
+        [STRANGER, WORKER].map(|sender| race.act(sender, pull(1)))
+    };
+    assert_on_each(play, [refused(Refusal::PullFetchFailed), Ok(())]);
+}
+
+#[test]
+fn completing_a_cancellation_settles_an_approved_rival_before_the_front_runners_agreement() {
+    let play = |harness| {
+        let mut race = race(harness);
+        race.enter(1, FRIEND, Pull::by(9).naming(FRIEND));
+        race.enter(2, WORKER, workers());
+        race.act(CREATOR, Action::Cancel).unwrap();
+        race.at(10 * DAY);
+        (1..=2).for_each(|entry| race.land(entry, 100));
+        race.appeal(1, CREATOR).unwrap();
+        pay_elsewhere(&mut race, 1, GEN);
+        [FRIEND, CREATOR].into_iter().for_each(|party| race.on(1, party, 0, agree(0)).unwrap());
+        race.at(28 * DAY);
+        race.act(CREATOR, Action::Cancel).unwrap();
+        race.at(40 * DAY);
+        race.on(2, WORKER, 0, Action::Finalize).unwrap();
+        race.harness.credit(WORKER)
+    };
+    assert_on_each(play, GEN);
 }

@@ -61,3 +61,15 @@ fn rule(race: &mut Race, entry: u32, silent: Address, payout: u8) {
     race.on(entry, silent, 0, Action::Answer { text: String::new() }).unwrap();
     race.vote(entry, payout);
 }
+
+fn link(race: &mut Race, account: u64, address: Address) {
+    let gist = race.forge.add_gist(account, address, race.harness.kit.time());
+    race.send(STRANGER, &Command::Link(gist), 0).unwrap();
+}
+
+/// The creator opens a second case on the same issue, and awards it to this pull request.
+fn pay_elsewhere(race: &mut Race, number: u64, reward: Wei) {
+    race.send(CREATOR, &Command::open(terms(), reward), reward).unwrap();
+    let award = Action::Award { url: pull_url(number), percent: 100 };
+    race.send(CREATOR, &Command::act(2, None, award), 0).unwrap();
+}

@@ -4,6 +4,8 @@ use escrow::Act;
 
 use super::*;
 
+const CENT: Wei = GEN / 100;
+
 /// Two cases of 1 GEN on one issue. The first pays 20% for a pull request, and then approves it joined with another.
 /// The second approves it alone.
 fn pay_on_two_cases(harness: Harness, is_second_paid_first: bool) -> Wei {
@@ -64,4 +66,100 @@ fn a_smaller_case_does_not_take_the_rest_from_approved_work_in_either_order() {
     for order in [false, true] {
         assert_on_each(|harness| joined_on_two_cases(harness, order), GEN);
     }
+}
+
+fn open_another(race: &mut Race, reward: Wei) {
+    race.send(CREATOR, &Command::open(terms(), reward), reward).unwrap();
+}
+
+/// Pull request 1 is entered on another case and approved, and the creator accepts that.
+fn approve_on(race: &mut Race, case: CaseId) {
+    race.harness.answer(Answer::Pays(100));
+    for (from, action) in [(STRANGER, pull(1)), (STRANGER, Action::Evaluate), (CREATOR, Action::Finalize)] {
+        race.send(from, &Command::act(case, None, action), 0).unwrap();
+    }
+}
+
+#[test]
+fn an_authors_own_funds_on_another_case_do_not_spare_the_creator_after_a_part() {
+    let play = |harness| {
+        let mut race = with_merged(harness, 2);
+        open_another(&mut race, CENT);
+        race.send(WORKER, &Command::act(2, None, Action::Fund), 49 * CENT).unwrap();
+        race.act(WORKER, pull(1)).unwrap();
+        race.harness.answer(Answer::Meets { payout: 20, met: 0b0001 });
+        race.on(1, STRANGER, 0, Action::Evaluate).unwrap();
+        race.at(DAY);
+        race.on(1, STRANGER, 0, Action::Finalize).unwrap();
+        approve_on(&mut race, 2);
+        race.at(2 * DAY);
+        race.send(STRANGER, &Command::act(2, None, Action::Finalize), 0).unwrap();
+        // All that the second case paid was the worker's own money.
+        assert_eq!(race.credits([WORKER, CREATOR]), [69 * CENT, CENT]);
+        race.act(WORKER, together(&[1, 2])).unwrap();
+        race.judge(2, 100);
+        race.on(2, CREATOR, 0, Action::Finalize).unwrap();
+        race.credits([WORKER, CREATOR])
+    };
+    assert_on_each(play, [149 * CENT, CENT]);
+}
+
+#[test]
+fn only_what_a_part_paid_counts_toward_an_agreement() {
+    let play = |harness| {
+        let mut race = with_merged(harness, 2);
+        open_another(&mut race, 50 * CENT);
+        approve_on(&mut race, 2);
+        race.act(WORKER, pull(1)).unwrap();
+        race.act(WORKER, together(&[1, 2])).unwrap();
+        [CREATOR, WORKER].into_iter().for_each(|party| race.on(2, party, 0, agree(60)).unwrap());
+        race.harness.answer(Answer::Meets { payout: 60, met: 0b0011 });
+        race.on(1, CREATOR, 0, Action::Evaluate).unwrap();
+        race.at(5 * DAY);
+        race.on(1, CREATOR, 0, Action::Finalize).unwrap();
+        race.harness.credit(WORKER)
+    };
+    // The other case's pay, and the agreement whole.
+    assert_on_each(play, 110 * CENT);
+}
+
+#[test]
+fn a_held_bond_that_goes_back_does_not_come_off_the_record_of_other_pay() {
+    let play = |harness| {
+        let mut race = race(harness);
+        (2..=3).for_each(|_| open_another(&mut race, GEN));
+        race.enter(1, STRANGER, Pull::by(1).merged(race.start));
+        race.judge(1, 20);
+        race.appeal(1, CREATOR).unwrap();
+        race.at(2 * DAY);
+        race.vote(1, 20);
+        race.on(1, STRANGER, 0, Action::Finalize).unwrap();
+        race.at(100 * DAY);
+        approve_on(&mut race, 2);
+        race.at(183 * DAY);
+        race.on(1, CREATOR, 0, Action::Finalize).unwrap();
+        let gist = race.forge.add_gist(1, WORKER, race.harness.kit.time());
+        race.send(STRANGER, &Command::Link(gist), 0).unwrap();
+        assert_eq!(race.harness.credit(WORKER), 80 * CENT);
+        approve_on(&mut race, 3);
+        race.harness.credit(WORKER)
+    };
+    assert_on_each(play, GEN);
+}
+
+#[test]
+fn pay_on_another_case_does_not_come_off_an_agreement_by_way_of_a_part() {
+    let play = |harness| {
+        let mut race = with_merged(harness, 2);
+        pay_elsewhere(&mut race, 1, GEN / 2);
+        race.act(STRANGER, pull(1)).unwrap();
+        race.act(WORKER, together(&[1, 2])).unwrap();
+        meets(&mut race, 1, 60, 0b0011);
+        race.at(5 * DAY);
+        [WORKER, CREATOR].into_iter().for_each(|party| race.on(2, party, 0, agree(70)).unwrap());
+        race.on(1, CREATOR, 0, Action::Finalize).unwrap();
+        race.on(2, CREATOR, 0, Action::Finalize).unwrap();
+        race.harness.credit(WORKER) - GEN / 2
+    };
+    assert_on_each(play, GEN / 10 * 7);
 }

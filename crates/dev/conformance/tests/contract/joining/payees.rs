@@ -198,3 +198,23 @@ fn a_partly_paid_pull_request_can_be_joined_with_new_work_that_has_a_lower_numbe
     };
     assert_on_each(play, Ok(()));
 }
+
+#[test]
+fn approved_work_earns_the_rest_although_each_of_its_pull_requests_had_a_part_apart() {
+    let play = |harness| {
+        let mut race = with_merged(harness, 3);
+        race.act(WORKER, pull(1)).unwrap();
+        meets(&mut race, 1, 20, 0b0001);
+        race.at(DAY);
+        race.on(1, CREATOR, 0, Action::Finalize).unwrap();
+        race.act(WORKER, together(&[2, 3])).unwrap();
+        race.act(WORKER, together(&[1, 2])).unwrap();
+        meets(&mut race, 2, 60, 0b0011);
+        race.at(6 * DAY);
+        race.on(2, CREATOR, 0, Action::Finalize).unwrap();
+        race.judge(3, 100);
+        race.on(3, CREATOR, 0, Action::Finalize).unwrap();
+        race.credits([WORKER, CREATOR])
+    };
+    assert_on_each(play, [GEN, 0]);
+}

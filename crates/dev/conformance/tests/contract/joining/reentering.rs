@@ -96,3 +96,20 @@ fn earlier_work_under_two_names_of_its_repository_is_recorded_as_paid_once() {
     });
     assert_eq!(paid.collect::<Vec<_>>(), [10 * GEN; 2]);
 }
+
+#[test]
+fn adding_a_part_to_joined_work_keeps_the_claim_and_its_team() {
+    let play = |harness| {
+        let mut race = with_merged(harness, 3);
+        race.act(WORKER, Action::Claim).unwrap();
+        let team = [WORKER, FRIEND].map(|address| Member { address, percent: 50 });
+        race.act(WORKER, Action::SetTeam(team.into())).unwrap();
+        race.act(WORKER, together(&[1, 3])).unwrap();
+        race.at(8 * DAY);
+        race.act(WORKER, together(&[1, 2, 3])).unwrap();
+        race.judge(2, 100);
+        race.on(2, CREATOR, 0, Action::Finalize).unwrap();
+        race.credits([WORKER, FRIEND])
+    };
+    assert_on_each(play, [GEN / 2; 2]);
+}

@@ -72,7 +72,7 @@ fn ruled_and_paid(harness: Harness) -> Race {
 fn joined_work_that_jurors_paid_a_part_for_is_not_heard_again_unchanged() {
     for harness in Harness::each() {
         let mut race = ruled_and_paid(harness);
-        assert_eq!(race.act(WORKER, together(&[1, 2])), refused(Refusal::PullAlreadyUsed));
+        assert_eq!(race.act(WORKER, together(&[1, 2])), refused(Refusal::AlreadyJudged));
     }
 }
 
@@ -105,7 +105,7 @@ fn merged_work_that_jurors_paid_a_part_for_does_not_earn_the_rest_unchanged() {
         race.escalate(1, WORKER).unwrap();
         rule(&mut race, 1, CREATOR, 40);
         race.on(1, STRANGER, 0, Action::Finalize).unwrap();
-        assert_eq!(race.act(WORKER, together(&[1, 2])), refused(Refusal::PullAlreadyUsed));
+        assert_eq!(race.act(WORKER, together(&[1, 2])), refused(Refusal::AlreadyJudged));
     }
 }
 
