@@ -105,7 +105,7 @@ impl CaseFile {
 
     fn offer(&self, state: &mut State, kind: ActionKind, focus: &Focus, account: Address) -> Offer {
         // With no link to go by, a submission is taken to be of a pull request that the account has entered.
-        let is_theirs = |it: &&EntryFile| state.payee(it) == Some(account);
+        let is_theirs = |it: &&EntryFile| state.has_raced_for(it, account);
         let own =
             (kind == ActionKind::Submit).then(|| self.entries_on(focus.index).find(is_theirs)).flatten();
         let meant = own.map(|own| state.focus_on(focus.index, state.entry(own.number)));

@@ -49,8 +49,6 @@ pub struct PaidPull {
     pub milestone: u32,
     /// What each of that case's funders has paid them in all.
     pub parts: Vec<Share>,
-    /// Whether the payee followed from the pull request's author, and was not just whoever sent it.
-    pub was_by_author: bool,
 }
 
 /// The latest part that a merge bounty's milestone paid for a pull request, by a verdict or a ruling. Its record of pay
@@ -63,6 +61,8 @@ pub struct PartlyPaid {
     pub earned: Vec<Share>,
     /// Whether the part was for criteria, which are not judged again.
     pub has_met_some: bool,
+    /// Whether it was for this pull request alone, as it was merged.
+    pub was_alone: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -302,6 +302,13 @@ impl Entry {
         self.judging.filter(|_| challenged <= Some(self.percent())).map_or(0, |judging| judging.met)
     }
 
+    /// Whether jurors ruled on it, with no verdict, before it was merged. What is merged may be other than they saw.
+    pub(crate) fn was_ruled_unmerged(&self) -> bool {
+        let Some(hearing) = self.hearing.as_ref().filter(|it| it.ruling.is_some()) else { return false };
+        let was_merged = |it: Merge| it.at <= hearing.opened_at && Some(it.recorded_at) <= hearing.closed_at;
+        self.judging.is_none() && !self.merge.is_some_and(was_merged)
+    }
+
     /// When the wait for a verdict began: at entry, or again when a hearing on it lapsed.
     pub fn stuck_since(&self) -> Time {
         self.hearing.as_ref().and_then(|hearing| hearing.closed_at).unwrap_or(self.at)
@@ -320,10 +327,14 @@ impl Entry {
         self.proposals.clear();
     }
 
-    /// A payout from an earlier round was for criteria and money that the milestone no longer has.
+    /// A payout or an offer from an earlier round was for criteria and money that the milestone no longer has.
     pub(crate) fn join_round(&mut self, round: u32) {
-        if self.round < round && self.is_live() && self.percent() > 0 {
-            self.await_verdict();
+        if self.round < round {
+            // Or an offer would stand again if the milestone were filled up to its former sum.
+            self.proposals.clear();
+            if self.is_live() && self.percent() > 0 {
+                self.await_verdict();
+            }
         }
         self.round = round;
     }

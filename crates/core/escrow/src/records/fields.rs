@@ -56,9 +56,9 @@ macro_rules! with_records {
                 voided_at, merges_due, last_window, award, proposals, waiting, score, settlement,
             }
             MilestoneTerms { title, criteria, share, evidence, due }
-            PaidPull { pull, author, address, case, milestone, parts, was_by_author }
+            PaidPull { pull, author, address, case, milestone, parts }
             Part { pull, base, head, text }
-            PartlyPaid { milestone, pull, earned, has_met_some }
+            PartlyPaid { milestone, pull, earned, has_met_some, was_alone }
             Payout { percent, basis, at }
             Pin { pull, issue, page, parts }
             PinnedIssue { title, body }

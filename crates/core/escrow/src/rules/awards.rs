@@ -132,16 +132,20 @@ impl State<'_> {
         Ok(())
     }
 
+    /// Whether the award is to this entry's payee, for one of its pull requests.
+    pub(super) fn is_same_work(&self, award: Award, entry: &Entry) -> bool {
+        self.entry(award.entry).is_some_and(|other| {
+            self.payee(&other) == self.payee(entry)
+                && other.pulls().iter().any(|it| entry.pulls().contains(it))
+        })
+    }
+
     /// What stands of another entry's award once this one is paid a part, and how much of the part is paid on account of
     /// it, as it is for the same work. If none stood, funders could take an award back by having a rival paid.
     pub(super) fn award_after(&self, entry: &Entry, percent: u8) -> (Option<Award>, u8) {
         let award = self.case.milestones[entry.index()].award.filter(|it| it.entry != entry.number);
-        let is_same_work = |other: Entry| {
-            self.payee(&other) == self.payee(entry)
-                && other.pulls().iter().any(|it| entry.pulls().contains(it))
-        };
         match award {
-            Some(award) if self.entry(award.entry).is_some_and(is_same_work) => {
+            Some(award) if self.is_same_work(award, entry) => {
                 let more = u32::from(award.percent.saturating_sub(percent));
                 let rest = || Award { percent: (100 * more).div_ceil((100 - percent).into()) as u8, ..award };
                 ((more > 0).then(rest), percent.min(award.percent))

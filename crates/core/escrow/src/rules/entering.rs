@@ -11,7 +11,8 @@ use crate::delivery::{is_several, with_first_link, with_repository};
 use crate::storage::Pack;
 use crate::storage::keys;
 use crate::{
-    Entry, EventKind, EvidenceKind, Inspection, Pin, Proof, Refusal, Share, Stage, Work, ensure, first_link,
+    Basis, EndReason, Entry, EventKind, EvidenceKind, Inspection, Pin, Proof, Refusal, Share, Stage, Work,
+    ensure, first_link,
 };
 
 /// What handing in a pull request does to the live entry that it has.
@@ -57,6 +58,15 @@ impl State<'_> {
         self.takes_entries(index)?;
         self.takes_work_of(Some(caller))?;
         self.has_stake(Some(caller))
+    }
+
+    /// Whether the entry was read as this account's work, took part in the race, and is not settled by an agreement.
+    pub(crate) fn has_raced_for(&self, entry: &Entry, account: Address) -> bool {
+        let agreement = self.case.milestones[entry.index()].award.filter(|it| it.basis == Basis::Agreement);
+        entry.is_pinned
+            && !entry.has_ended_as(EndReason::Nominated)
+            && self.payee(entry) == Some(account)
+            && !agreement.is_some_and(|it| self.is_same_work(it, entry))
     }
 
     /// Whether the caller has entered some of this work before, and so is no newcomer. A maintainer chooses what is merged

@@ -92,7 +92,7 @@ impl Transition<'_> {
             && let Ok(proof) = terms.read_proof(index, &Proof::of_link(url))
         {
             for entry in self.entries_with(index, &proof) {
-                if state.payee(&entry) == Some(self.caller) {
+                if state.has_raced_for(&entry, self.caller) {
                     return Ok(state.focus_on(index, Some(entry)));
                 }
             }

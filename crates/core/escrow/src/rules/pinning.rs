@@ -40,6 +40,8 @@ impl Transition<'_> {
                 pinned.other_pulls.push(pull.id());
             }
         }
+        let merged_at = pin.pull.as_ref().and_then(|pull| brief.merge_of_all(pull, &pin.parts).ok());
+        pinned.merge = merged_at.map(|at| Merge { at, recorded_at: self.state.now });
         for pull in pinned.pulls() {
             // A revision is not asked again, or the creator could keep it out by paying a friend 1 wei.
             let is_revision = entry.pulls().contains(&pull);
@@ -92,15 +94,15 @@ impl Transition<'_> {
     }
 
     /// A ruling on work that had no verdict takes the place of one, if it paid a part for joined work or rejected what was
-    /// merged. Work that was merged later may be other than the jurors saw.
+    /// merged. Only the call that ends the entry says so, since the terms may be amended after that.
     pub(super) fn bar_what_jurors_decided(&mut self) {
         for entry in self.state.entries.iter().filter(|entry| entry.judging.is_none()) {
-            let Some(hearing) = entry.hearing.as_ref().filter(|it| it.ruling.is_some()) else { continue };
-            let was_merged =
-                |it: Merge| it.at <= hearing.opened_at && Some(it.recorded_at) <= hearing.closed_at;
-            let is_rejected = entry.has_ended_as(EndReason::Rejected) && entry.merge.is_some_and(was_merged);
+            let is_ruled = entry.hearing.as_ref().is_some_and(|it| it.ruling.is_some());
+            let is_rejected = entry.has_ended_as(EndReason::Rejected) && !entry.was_ruled_unmerged();
             let is_paid = entry.has_ended_as(EndReason::Paid) && self.state.case.terms.is_joined(&entry.url);
-            if (is_rejected || is_paid)
+            if is_ruled
+                && (is_rejected || is_paid)
+                && self.state.records.entry(entry.number).is_some_and(|stored| stored.is_live())
                 && let Some(pin) = self.work(entry).pin
             {
                 self.writes
@@ -161,6 +163,7 @@ impl Transition<'_> {
                 (entry.merge, entry.closed_at) = (Some(Merge { at, recorded_at: state.now }), None);
                 entry.proposals.clear();
                 if entry.is_live() {
+                    state.lift_early_rejection(entry);
                     state.wait_for_verdict(entry.index());
                 }
                 state.log(EventKind::Merged, subject);

@@ -23,16 +23,16 @@ impl PaidPull {
 }
 
 impl Case {
-    /// What counts as pay for an entry, of the pay for one of its pull requests. That is all of it, unless the entry is
-    /// joined work and its milestone has paid a part: the rest is for work that completes it, or that meets criteria
-    /// which the part was not for. Any other payout could be for the same work again.
+    /// What counts as pay for an entry, of the pay for one of its pull requests. That is all of it, unless its milestone
+    /// has paid a part for other work with that pull request in it: the rest is for work that completes it, or that meets
+    /// criteria which the part was not for. Any other payout could be for the same work again.
     pub fn counted(&self, mut paid: PaidPull, parts: &[PartlyPaid], entry: &Entry) -> Option<PaidPull> {
         let completes = entry.payout.is_none_or(|it| it.percent == 100);
         let meets_none = entry.judging.is_some_and(|it| it.decision == Decision::Partial && it.met == 0);
         // An amendment of the criteria forgets which were met.
         let meets_others = self.milestones[entry.index()].met != 0 && !meets_none;
         if let Some(part) = parts.iter().find(|part| part.pull == paid.pull)
-            && self.terms.is_joined(&entry.url)
+            && (self.terms.is_joined(&entry.url) || (entry.merge.is_some() && !part.was_alone))
             && (completes || (part.has_met_some && meets_others))
         {
             for share in &mut paid.parts {
@@ -109,8 +109,7 @@ impl State<'_> {
         }
         // Pay to a friend of the maintainer's must not keep the work from an author who has linked their account, or
         // whose address is pinned.
-        let went_astray =
-            (linked.is_some() && !paid.was_by_author) || (line.is_some() && line != paid.address);
+        let went_astray = linked.is_some() || (line.is_some() && line != paid.address);
         // Where the sender is paid, any address could be the earlier payee's, unless the creator chose it.
         !self.case.terms.is_hire() && (!pays_author || (paid.amount() >= held && !went_astray))
     }
@@ -136,17 +135,17 @@ impl State<'_> {
                 case: self.case.id,
                 milestone: entry.milestone,
                 parts,
-                was_by_author: author.is_some(),
             });
         }
     }
 
     /// Notes that the entry's milestone has weighed its pull requests, paid a part and stays open.
     pub(super) fn note_partly_paid(&mut self, entry: &Entry) {
+        let (milestone, has_met_some) = (entry.milestone, entry.criteria_met() != 0);
+        let was_alone = !self.case.terms.is_joined(&entry.url) && !entry.was_ruled_unmerged();
         for pull in entry.pulls() {
             let earned = self.latest_pay(pull).map(|paid| paid.parts).unwrap_or_default();
-            let (milestone, has_met_some) = (entry.milestone, entry.criteria_met() != 0);
-            self.effects.partly_paid.push(PartlyPaid { milestone, pull, earned, has_met_some });
+            self.effects.partly_paid.push(PartlyPaid { milestone, pull, earned, has_met_some, was_alone });
         }
     }
 
@@ -162,6 +161,12 @@ impl State<'_> {
             for part in paid.parts.iter_mut().filter(|part| part.address == returned.address) {
                 part.amount = part.amount.saturating_sub(pay);
             }
+        }
+        if let Some(mut part) = self.records.partly_paid(entry.milestone, paid.pull) {
+            for share in &mut part.earned {
+                share.amount = share.amount.min(Share::total(&paid.parts, share.address));
+            }
+            self.effects.partly_paid.push(part);
         }
         self.effects.paid_pulls.push(paid);
     }

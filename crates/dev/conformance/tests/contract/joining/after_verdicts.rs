@@ -101,3 +101,23 @@ fn joining_does_not_turn_a_rejection_into_pay_for_hidden_work() {
         assert_eq!(race.on(3, WORKER, 0, Action::Finalize), refused(Refusal::NotEvaluated));
     }
 }
+
+#[test]
+fn an_authors_entry_alone_does_not_refund_what_their_approved_joined_work_has_earned() {
+    let play = |harness| {
+        let mut race = with_merged(harness, 2);
+        race.act(STRANGER, pull(2)).unwrap();
+        race.act(WORKER, together(&[1, 2])).unwrap();
+        meets(&mut race, 2, 40, 0b0011);
+        race.at(5 * DAY);
+        race.on(2, WORKER, 0, Action::Finalize).unwrap();
+        merged(&mut race, 3);
+        race.act(WORKER, together(&[1, 2, 3])).unwrap();
+        race.judge(3, 100);
+        race.judge(1, 100);
+        race.at(6 * DAY);
+        race.on(1, CREATOR, 0, Action::Finalize).unwrap();
+        race.credits([WORKER, CREATOR])
+    };
+    assert_on_each(play, [GEN, 0]);
+}

@@ -120,17 +120,37 @@ fn a_lowered_part_is_not_paid_again_for_each_unrelated_pull_request() {
 }
 
 #[test]
-fn a_ruling_on_unmerged_work_does_not_bar_the_head_that_is_merged_afterwards() {
+fn a_ruling_on_unmerged_work_does_not_bar_it_once_it_is_merged() {
     let play = |harness| {
         let mut race = race(harness);
         race.enter(1, WORKER, workers());
         race.escalate(1, WORKER).unwrap();
         rule(&mut race, 1, CREATOR, 0);
-        race.at(5 * DAY);
-        race.forge.pull(1).head = 2;
-        race.merge(1);
         race.on(1, STRANGER, 0, Action::Finalize).unwrap();
+        race.at(5 * DAY);
+        race.forge.pull(1).merged_at = Some(race.harness.kit.time());
         race.act(WORKER, pull(1))
     };
     assert_on_each(play, Ok(()));
+}
+
+#[test]
+fn an_offer_on_an_ended_entry_does_not_carry_the_jurors_bar_over_to_amended_terms() {
+    let play = |harness, is_offered: bool| {
+        let mut race = with_merged(harness, 1);
+        race.act(WORKER, pull(1)).unwrap();
+        race.at(3 * DAY);
+        race.escalate(1, WORKER).unwrap();
+        rule(&mut race, 1, CREATOR, 0);
+        race.on(1, CREATOR, 0, Action::Finalize).unwrap();
+        race.act(CREATOR, Action::Amend(Box::new(Terms { criteria: "It reads CSV".into(), ..terms() })))
+            .unwrap();
+        if is_offered {
+            race.on(1, CREATOR, 0, agree(0)).unwrap();
+        }
+        race.act(WORKER, pull(1))
+    };
+    for is_offered in [false, true] {
+        assert_on_each(|harness| (is_offered, play(harness, is_offered)), (is_offered, Ok(())));
+    }
 }

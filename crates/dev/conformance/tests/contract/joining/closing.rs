@@ -208,3 +208,71 @@ fn completing_a_cancellation_settles_an_approved_rival_before_the_front_runners_
     };
     assert_on_each(play, GEN);
 }
+
+#[test]
+fn a_void_entry_from_an_outage_does_not_let_a_newcomer_past_an_award() {
+    let play = |harness| {
+        let mut race = race(harness);
+        race.forge.is_down = true;
+        race.act(STRANGER, pull(7)).unwrap();
+        race.forge.is_down = false;
+        let _ = race.on(1, CREATOR, 0, Action::Record);
+        assert!(!race.harness.case(1).entries[0].is_live());
+        (2..=3).for_each(|number| race.enter(number, WORKER, workers()));
+        race.on(2, CREATOR, 0, Action::Award { url: String::new(), percent: 100 }).unwrap();
+        race.act(CREATOR, Action::Cancel).unwrap();
+        race.at(DAY);
+        race.forge.put_pull(7, Pull::by(9).naming(FRIEND).merged(race.harness.kit.time()));
+        assert_eq!(race.act(FRIEND, pull(7)), refused(Refusal::EntriesClosed));
+        if race.act(STRANGER, pull(7)).is_ok() {
+            race.judge(4, 100);
+            race.at(2 * DAY);
+            race.on(4, STRANGER, 0, Action::Finalize).unwrap();
+        } else {
+            race.at(7 * DAY);
+            race.on(2, STRANGER, 0, Action::Finalize).unwrap();
+        }
+        race.credits([WORKER, FRIEND])
+    };
+    assert_on_each(play, [GEN, 0]);
+}
+
+#[test]
+fn one_co_funders_offer_does_not_let_a_newcomer_into_a_closing_case() {
+    let play = |harness| {
+        let mut race = race(harness);
+        race.fund(BACKER, GEN / 100);
+        race.act(STRANGER, Action::Claim).unwrap();
+        race.act(CREATOR, Action::Cancel).unwrap();
+        race.at(13 * DAY);
+        race.forge.put_pull(1, Pull::by(9).naming(FRIEND).merged(race.harness.kit.time()));
+        assert_eq!(race.act(FRIEND, pull(1)), refused(Refusal::CaseClosing));
+        race.act(BACKER, Action::Award { url: pull_url(1), percent: 1 }).unwrap();
+        let entered = race.act(FRIEND, pull(1));
+        if entered.is_ok() {
+            race.judge(2, 100);
+        }
+        race.at(21 * DAY);
+        race.act(CREATOR, Action::Cancel).unwrap();
+        (entered, race.credits([CREATOR, FRIEND]))
+    };
+    assert_on_each(play, (refused(Refusal::CaseClosing), [GEN, 0]));
+}
+
+#[test]
+fn a_number_that_was_entered_unread_does_not_let_a_newcomer_into_a_closing_case() {
+    let play = |harness| {
+        let mut race = race(harness);
+        race.forge.is_down = true;
+        race.act(STRANGER, pull(1)).unwrap();
+        race.act(STRANGER, Action::WithdrawSubmission).unwrap();
+        race.forge.is_down = false;
+        race.act(WORKER, Action::Claim).unwrap();
+        race.act(CREATOR, Action::Cancel).unwrap();
+        race.at(13 * DAY);
+        race.forge.put_pull(1, Pull::by(9).naming(FRIEND));
+        assert_eq!(race.act(FRIEND, pull(1)), refused(Refusal::CaseClosing));
+        race.act(STRANGER, pull(1))
+    };
+    assert_on_each(play, refused(Refusal::CaseClosing));
+}

@@ -3,6 +3,7 @@
 mod after_verdicts;
 mod barring;
 mod closing;
+mod late_merges;
 mod offers;
 mod other_cases;
 mod payees;
@@ -16,6 +17,7 @@ use crate::harness::*;
 use crate::outside::{merge_bounty, pull};
 
 const FRIEND: Address = person(3);
+const BACKER: Address = person(4);
 const CRITERIA: &str = "It reads CSV\nIt reads JSON\nIt reads XML\nIt reads YAML";
 
 fn terms() -> Terms {

@@ -80,3 +80,45 @@ fn an_offer_is_not_paid_on_top_of_a_verdict_on_the_same_work_entered_again() {
     };
     assert_on_each(play, GEN / 100 * 60);
 }
+
+/// The creator offers 60% for joined work, and then pays 60% by a verdict on its first pull request. The author's
+/// second address may put that sum back. Returns what the creator has paid once the author has accepted the old offer.
+fn accepted_after_a_part(harness: Harness, refill: Wei) -> Wei {
+    let mut race = with_merged(harness, 1);
+    race.act(WORKER, pull(1)).unwrap();
+    race.forge.put_pull(2, workers());
+    race.act(WORKER, together(&[1, 2])).unwrap();
+    race.on(2, CREATOR, 0, agree(60)).unwrap();
+    meets(&mut race, 1, 60, 0b0111);
+    race.at(DAY);
+    race.on(1, WORKER, 0, Action::Finalize).unwrap();
+    race.fund(BACKER, refill);
+    [BACKER, WORKER].into_iter().for_each(|party| race.on(2, party, 0, agree(60)).unwrap());
+    GEN - race.harness.case(1).funders[0].held - race.harness.credit(CREATOR)
+}
+
+#[test]
+fn an_offer_that_a_part_has_overtaken_is_not_revived_by_refilling_the_milestone() {
+    let offered = GEN / 10 * 6;
+    assert_on_each(|harness| accepted_after_a_part(harness, offered - 1), offered);
+    assert_on_each(|harness| accepted_after_a_part(harness, offered), offered);
+}
+
+#[test]
+fn a_payee_does_not_undo_their_agreement_with_an_entry_that_they_make_after_it() {
+    let play = |harness| {
+        let mut race = with_merged(harness, 2);
+        race.act(WORKER, pull(1)).unwrap();
+        race.enter(3, FRIEND, Pull::by(9).naming(FRIEND));
+        race.judge(1, 100);
+        [CREATOR, WORKER].into_iter().for_each(|party| race.on(1, party, 0, agree(40)).unwrap());
+        race.at(DAY - 60);
+        let _ = race.act(WORKER, together(&[1, 2]));
+        race.at(DAY);
+        assert_eq!(race.appeal(1, CREATOR), refused(Refusal::WindowExpired));
+        race.at(7 * DAY);
+        race.on(1, WORKER, 0, Action::Finalize).unwrap();
+        race.harness.credit(WORKER)
+    };
+    assert_on_each(play, GEN / 10 * 4);
+}

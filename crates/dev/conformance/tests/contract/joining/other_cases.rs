@@ -163,3 +163,63 @@ fn pay_on_another_case_does_not_come_off_an_agreement_by_way_of_a_part() {
     };
     assert_on_each(play, GEN / 10 * 7);
 }
+
+#[test]
+fn pay_to_a_line_planted_on_another_case_does_not_keep_a_linked_author_from_joining_pinned_work() {
+    let play = |harness| {
+        let mut race = race(harness);
+        (1..=2).for_each(|number| race.enter(number, WORKER, Pull::by(1)));
+        race.forge.pull(1).worker = Some(FRIEND);
+        pay_elsewhere(&mut race, 1, GEN);
+        race.forge.pull(1).worker = None;
+        link(&mut race, 1, WORKER);
+        (1..=2).for_each(|entry| race.land(entry, 0));
+        race.act(WORKER, together(&[1, 2]))
+    };
+    assert_on_each(play, Ok(()));
+}
+
+#[test]
+fn a_planted_line_does_not_keep_pinned_work_out_once_its_author_has_linked() {
+    let play = |harness| {
+        let mut race = race(harness);
+        race.enter(1, WORKER, Pull::by(1));
+        race.forge.pull(1).worker = Some(FRIEND);
+        race.on(1, CREATOR, 0, Action::Record).unwrap();
+        pay_elsewhere(&mut race, 1, GEN);
+        race.on(1, FRIEND, 0, Action::WithdrawSubmission).unwrap();
+        link(&mut race, 1, WORKER);
+        race.forge.pull(1).merged_at = Some(race.harness.kit.time());
+        race.act(WORKER, pull(1))
+    };
+    assert_on_each(play, Ok(()));
+}
+
+/// A part is held for an author with no address, who links on `day`. Another case then pays as much for the same pull
+/// request. Returns what the first case pays for joined work at 100%.
+fn joined_after_a_hold(harness: Harness, day: u64) -> Wei {
+    let mut race = race(harness);
+    race.enter(1, STRANGER, Pull::by(1).merged(race.start));
+    meets(&mut race, 1, 20, 0b0001);
+    race.at(DAY);
+    race.on(1, STRANGER, 0, Action::Finalize).unwrap();
+    race.at(day * DAY);
+    if day > 180 {
+        race.on(1, CREATOR, 0, Action::Finalize).unwrap();
+    }
+    link(&mut race, 1, WORKER);
+    pay_elsewhere(&mut race, 1, GEN / 5);
+    let before = race.harness.credit(WORKER);
+    merged(&mut race, 2);
+    race.act(WORKER, together(&[1, 2])).unwrap();
+    race.judge(2, 100);
+    race.on(2, CREATOR, 0, Action::Finalize).unwrap();
+    race.harness.credit(WORKER) - before
+}
+
+#[test]
+fn pay_from_another_case_comes_off_joined_work_although_the_held_part_went_back() {
+    for day in [2, 181] {
+        assert_on_each(|harness| joined_after_a_hold(harness, day), GEN / 10 * 6);
+    }
+}
