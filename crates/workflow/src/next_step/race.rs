@@ -161,7 +161,7 @@ pub fn entry_note(case: &CaseFile, entry: &EntryFile) -> String {
     let why = entry.payout.map_or("", |payout| basis(payout.basis));
     let (percent, paid) = (entry.percent(), brief_amount(entry.paid));
     let is_ahead = case.milestones[entry.index()].front_runner() == Some(entry.number);
-    let note = match case.entry_status(entry) {
+    let mut note: String = match case.entry_status(entry) {
         EntryStatus::Submitted if !entry.is_pinned => "Validators have not been able to read it yet.".into(),
         EntryStatus::Submitted if case.is_merge_bounty() => "No merge is recorded yet.".into(),
         EntryStatus::Submitted => "Waiting for a verdict.".into(),
@@ -195,6 +195,10 @@ pub fn entry_note(case: &CaseFile, entry: &EntryFile) -> String {
         }
         EntryStatus::Outrun => "The milestone was settled without it.".into(),
     };
+    let is_open = entry.is_live() && case.milestones[entry.index()].settlement.is_none();
+    if is_open && case.is_merge_bounty() && entry.may_start_again() {
+        note += " It was merged after it went to the jurors, so its payee can submit it again for a verdict instead.";
+    }
     match entry
         .paid_before
         .iter()

@@ -59,10 +59,10 @@ pub struct PartlyPaid {
     pub pull: PullId,
     /// All that each funder had paid for it by then, here or elsewhere. The part took that into account.
     pub earned: Vec<Share>,
-    /// Whether the part was for criteria, which are not judged again.
+    /// Whether all of the part was for criteria, which are not judged again.
     pub has_met_some: bool,
-    /// Whether it was for this pull request alone, as it was merged.
-    pub was_alone: bool,
+    /// Whether jurors gave it before the work was merged.
+    pub was_unmerged: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -302,11 +302,18 @@ impl Entry {
         self.judging.filter(|_| challenged <= Some(self.percent())).map_or(0, |judging| judging.met)
     }
 
-    /// Whether jurors ruled on it, with no verdict, before it was merged. What is merged may be other than they saw.
-    pub(crate) fn was_ruled_unmerged(&self) -> bool {
-        let Some(hearing) = self.hearing.as_ref().filter(|it| it.ruling.is_some()) else { return false };
-        let was_merged = |it: Merge| it.at <= hearing.opened_at && Some(it.recorded_at) <= hearing.closed_at;
-        self.judging.is_none() && !self.merge.is_some_and(was_merged)
+    /// Whether it went to the jurors with no verdict, before its merge. What is merged may be other than they saw.
+    pub(crate) fn was_heard_unmerged(&self) -> bool {
+        self.hearing.as_ref().filter(|_| self.judging.is_none()).is_some_and(|hearing| {
+            let closed_at = hearing.closed_at.unwrap_or(Time::MAX);
+            self.merge.is_none_or(|merge| merge.at > hearing.opened_at || merge.recorded_at > closed_at)
+        })
+    }
+
+    /// Whether its payee may give up its hearing and enter it anew, to have a verdict on what has been merged since.
+    /// That is theirs to choose, or a maintainer could undo a ruling by merging.
+    pub fn may_start_again(&self) -> bool {
+        self.merge.is_some() && self.was_heard_unmerged() && self.percent() < 100
     }
 
     /// When the wait for a verdict began: at entry, or again when a hearing on it lapsed.

@@ -58,7 +58,7 @@ macro_rules! with_records {
             MilestoneTerms { title, criteria, share, evidence, due }
             PaidPull { pull, author, address, case, milestone, parts }
             Part { pull, base, head, text }
-            PartlyPaid { milestone, pull, earned, has_met_some, was_alone }
+            PartlyPaid { milestone, pull, earned, has_met_some, was_unmerged }
             Payout { percent, basis, at }
             Pin { pull, issue, page, parts }
             PinnedIssue { title, body }

@@ -11,8 +11,8 @@ use crate::delivery::{is_several, with_first_link, with_repository};
 use crate::storage::Pack;
 use crate::storage::keys;
 use crate::{
-    Basis, EndReason, Entry, EventKind, EvidenceKind, Inspection, Pin, Proof, Refusal, Share, Stage, Work,
-    ensure, first_link,
+    EndReason, Entry, EventKind, EvidenceKind, Inspection, Pin, Proof, Refusal, Share, Stage, Work, ensure,
+    first_link,
 };
 
 /// What handing in a pull request does to the live entry that it has.
@@ -31,6 +31,7 @@ impl State<'_> {
         match (is_several(&live.url), is_several(url)) {
             (false, true) => Ok(Meeting::Races),
             (true, false) if is_payee => Ok(Meeting::Races),
+            _ if is_payee && live.may_start_again() => Ok(Meeting::Replaces),
             (true, true) if parts(url) != parts(&live.url) => {
                 ensure(is_payee, Refusal::OnlyPayeeJoins)?;
                 ensure(live.stage() == Stage::Submitted, Refusal::AlreadyJoined).map(|()| Meeting::Replaces)
@@ -60,13 +61,9 @@ impl State<'_> {
         self.has_stake(Some(caller))
     }
 
-    /// Whether the entry was read as this account's work, took part in the race, and is not settled by an agreement.
+    /// Whether the entry was read as this account's work, and took part in the race.
     pub(crate) fn has_raced_for(&self, entry: &Entry, account: Address) -> bool {
-        let agreement = self.case.milestones[entry.index()].award.filter(|it| it.basis == Basis::Agreement);
-        entry.is_pinned
-            && !entry.has_ended_as(EndReason::Nominated)
-            && self.payee(entry) == Some(account)
-            && !agreement.is_some_and(|it| self.is_same_work(it, entry))
+        entry.is_pinned && !entry.has_ended_as(EndReason::Nominated) && self.payee(entry) == Some(account)
     }
 
     /// Whether the caller has entered some of this work before, and so is no newcomer. A maintainer chooses what is merged
@@ -144,7 +141,7 @@ impl Transition<'_> {
             },
             None => None,
         };
-        let mut was_pinned = false;
+        let mut was_pinned = replaced.is_some();
         for former in self.entries_with(index, &proof) {
             was_pinned |= former.is_pinned && self.state.payee(&former) != Some(self.caller);
             // An offer on an entry that has ended was for the work as it was then.
@@ -165,7 +162,7 @@ impl Transition<'_> {
         }
         self.hand_in(&mut entry, proof.text)?;
         if is_merge_bounty {
-            // Unread, it would pass for its sender's, and hide that its author has entered it before.
+            // Unread, it would pass for its sender's, and hide or replace an entry that was read.
             ensure(entry.is_pinned || !was_pinned, Refusal::PullFetchFailed)?;
             let payee = self.state.payee(&entry);
             if !is_entrant {

@@ -143,6 +143,7 @@ impl State<'_> {
 
     pub(crate) fn withdraw_entry(&mut self, mut entry: Entry) {
         self.log(EventKind::SubmissionWithdrawn, Subject::of(&entry));
+        self.dismiss_hearing(&mut entry);
         if entry.stage() == Stage::Revising {
             entry.decide(0, Basis::Validators, self.now);
         }

@@ -172,12 +172,17 @@ impl State<'_> {
         let wait = match kind {
             // No verdict can come without a merge, so its author need not wait for one.
             ActionKind::Escalate if self.case.terms.is_merge_bounty() && entry.merge.is_none() => 0,
-            // Work can come so late in a closing case, or in a rival's wait, that the whole wait would outlast its chance.
+            // Work can come so late in a closing case, a funder's notice or a rival's wait, that the whole wait would outlast its chance.
             ActionKind::Escalate => {
                 let milestone = &self.case.milestones[entry.index()];
                 let rivals_end = self.case.entries_end(milestone).unwrap_or(Time::MAX);
                 let award_due = milestone.award.map_or(Time::MAX, |award| award.due());
-                let end = if entry.merge.is_none() { rivals_end.min(award_due) } else { Time::MAX };
+                let mut end = if entry.merge.is_none() { rivals_end.min(award_due) } else { Time::MAX };
+                for last in
+                    self.case.funders.iter().filter_map(|it| Some(it.leaves_at? + limits::VERDICT_TIME))
+                {
+                    end = if last >= entry.stuck_since() { end.min(last) } else { end };
+                }
                 let latest =
                     end.min(self.case.verdicts_end()) - (limits::VERDICT_TIME - limits::ESCALATE_AFTER);
                 limits::ESCALATE_AFTER.min(latest.saturating_sub(entry.stuck_since()))

@@ -147,7 +147,7 @@ impl Transition<'_> {
         let (now, terms) = (self.state.now, &self.state.case.terms);
         let can_be_revised = entry.revisions_used < terms.max_revisions && !terms.is_merge_bounty();
         entry.await_verdict();
-        entry.judging = Some(judging(verdict, brief.met, now));
+        (entry.judging, entry.unreadable_at) = (Some(judging(verdict, brief.met, now)), None);
         if verdict.decision != Decision::NeedsRevision {
             entry.decide(verdict.payout, Basis::Validators, now);
         } else if can_be_revised {
@@ -164,7 +164,7 @@ impl Transition<'_> {
         self.state.log(EventKind::Judged, Subject::of(entry));
     }
 
-    /// The mark is never cleared, or a maintainer could show the repository just long enough to have it cleared.
+    /// Only a verdict clears the mark, or a maintainer could show the repository just long enough to have it cleared.
     fn note_hidden(&mut self, entry: &mut Entry) -> Refusal {
         if entry.merge.is_some() && entry.unreadable_at.is_none() {
             entry.unreadable_at = Some(self.state.now);

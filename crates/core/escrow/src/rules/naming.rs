@@ -8,7 +8,9 @@ use normalize::text::{decimal, join};
 
 use super::{Focus, Transition};
 use crate::storage::keys::{self, Slot};
-use crate::{Act, Entry, EntryNumber, EvidenceKind, Proof, Refusal, Terms, first_link, is_several, links};
+use crate::{
+    Act, Basis, Entry, EntryNumber, EvidenceKind, Proof, Refusal, Terms, first_link, is_several, links,
+};
 
 impl Terms {
     /// What makes two entries the same work. In one repository that is the number, whatever the repository is called.
@@ -84,19 +86,23 @@ impl Transition<'_> {
     }
 
     /// The milestone and, on a merge bounty, an entry of the caller's that has one of these pull requests in it.
-    /// Links that cannot be read are refused later.
+    /// There is none if they have agreed a payout for that work. Links that cannot be read are refused later.
     pub(super) fn focus_on_work(&self, act: &Act, url: &str) -> Result<Focus, Refusal> {
         let (state, index) = (&self.state, self.state.case.index_of(act.milestone)?);
-        let terms = &state.case.terms;
+        let (terms, mut own) = (&state.case.terms, None);
         if terms.is_merge_bounty()
             && let Ok(proof) = terms.read_proof(index, &Proof::of_link(url))
         {
+            let agreement = state.case.milestones[index].award.filter(|it| it.basis == Basis::Agreement);
             for entry in self.entries_with(index, &proof) {
                 if state.has_raced_for(&entry, self.caller) {
-                    return Ok(state.focus_on(index, Some(entry)));
+                    if agreement.is_some_and(|it| state.is_same_work(it, &entry)) {
+                        return Ok(state.focus_on(index, None));
+                    }
+                    own = Some(entry);
                 }
             }
         }
-        Ok(state.focus_on(index, None))
+        Ok(state.focus_on(index, own))
     }
 }

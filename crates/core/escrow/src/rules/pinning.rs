@@ -11,7 +11,7 @@ use crate::storage::Pack;
 use crate::storage::keys::{self, Slot};
 use crate::{
     Brief, EndReason, Entry, EntryNumber, EventKind, EvidenceKind, Merge, Part, Pin, PinnedPull, Proof,
-    PullId, Refusal, Work, ensure,
+    PullId, Refusal, Stage, Work, ensure,
 };
 
 impl Transition<'_> {
@@ -52,7 +52,11 @@ impl Transition<'_> {
             )?;
         }
         let judged = self.store.get(&self.judged_work(brief, entry.index(), pin));
-        ensure(judged.is_none(), Refusal::AlreadyJudged)?;
+        let is_merged_since = |it: Entry| pinned.merge.is_some() && it.was_heard_unmerged();
+        ensure(
+            judged.is_none_or(|it| self.state.entry(it).is_some_and(is_merged_since)),
+            Refusal::AlreadyJudged,
+        )?;
         if let Some(pull) = &pin.pull {
             self.observe(entry, brief, pull, &pin.parts);
         }
@@ -93,15 +97,13 @@ impl Transition<'_> {
         keys::judged_work(&self.state.case, index, &version)
     }
 
-    /// A ruling on work that had no verdict takes the place of one, if it paid a part for joined work or rejected what was
-    /// merged. Only the call that ends the entry says so, since the terms may be amended after that.
+    /// A ruling on work that had no verdict takes the place of one, if it paid a part or rejected what was merged.
+    /// Only the call that ends the entry says so, since the terms may be amended after that.
     pub(super) fn bar_what_jurors_decided(&mut self) {
         for entry in self.state.entries.iter().filter(|entry| entry.judging.is_none()) {
-            let is_ruled = entry.hearing.as_ref().is_some_and(|it| it.ruling.is_some());
-            let is_rejected = entry.has_ended_as(EndReason::Rejected) && !entry.was_ruled_unmerged();
-            let is_paid = entry.has_ended_as(EndReason::Paid) && self.state.case.terms.is_joined(&entry.url);
-            if is_ruled
-                && (is_rejected || is_paid)
+            let is_rejected = entry.has_ended_as(EndReason::Rejected) && !entry.was_heard_unmerged();
+            if (is_rejected || entry.has_ended_as(EndReason::Paid))
+                && entry.hearing.as_ref().is_some_and(|it| it.ruling.is_some())
                 && self.state.records.entry(entry.number).is_some_and(|stored| stored.is_live())
                 && let Some(pin) = self.work(entry).pin
             {
@@ -163,7 +165,10 @@ impl Transition<'_> {
                 (entry.merge, entry.closed_at) = (Some(Merge { at, recorded_at: state.now }), None);
                 entry.proposals.clear();
                 if entry.is_live() {
-                    state.lift_early_rejection(entry);
+                    // Jurors who were silent on unmerged work have not used up its merged head's hearing.
+                    if entry.stage() == Stage::Submitted {
+                        entry.await_verdict();
+                    }
                     state.wait_for_verdict(entry.index());
                 }
                 state.log(EventKind::Merged, subject);

@@ -31,8 +31,13 @@ impl Case {
         let meets_none = entry.judging.is_some_and(|it| it.decision == Decision::Partial && it.met == 0);
         // An amendment of the criteria forgets which were met.
         let meets_others = self.milestones[entry.index()].met != 0 && !meets_none;
+        // Alone, it is not let in after a part for merged work, which would be a second try with less.
+        let is_other_work = |part: &PartlyPaid| {
+            self.terms.is_joined(&entry.url)
+                || (entry.merge.is_some() && (entry.is_pinned || part.was_unmerged))
+        };
         if let Some(part) = parts.iter().find(|part| part.pull == paid.pull)
-            && (self.terms.is_joined(&entry.url) || (entry.merge.is_some() && !part.was_alone))
+            && is_other_work(part)
             && (completes || (part.has_met_some && meets_others))
         {
             for share in &mut paid.parts {
@@ -141,11 +146,13 @@ impl State<'_> {
 
     /// Notes that the entry's milestone has weighed its pull requests, paid a part and stays open.
     pub(super) fn note_partly_paid(&mut self, entry: &Entry) {
-        let (milestone, has_met_some) = (entry.milestone, entry.criteria_met() != 0);
-        let was_alone = !self.case.terms.is_joined(&entry.url) && !entry.was_ruled_unmerged();
+        // Jurors who raise a verdict do not say which further criteria they pay for.
+        let challenged = entry.hearing.as_ref().and_then(|hearing| hearing.challenged_payout);
+        let has_met_some = entry.criteria_met() != 0 && challenged.is_none_or(|it| it == entry.percent());
+        let (milestone, was_unmerged) = (entry.milestone, entry.was_heard_unmerged());
         for pull in entry.pulls() {
             let earned = self.latest_pay(pull).map(|paid| paid.parts).unwrap_or_default();
-            self.effects.partly_paid.push(PartlyPaid { milestone, pull, earned, has_met_some, was_alone });
+            self.effects.partly_paid.push(PartlyPaid { milestone, pull, earned, has_met_some, was_unmerged });
         }
     }
 

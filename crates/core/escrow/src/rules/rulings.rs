@@ -112,15 +112,6 @@ impl State<'_> {
         let by = self.by.take();
         self.log(EventKind::Ruled, subject);
         self.by = by;
-        self.lift_early_rejection(entry);
-    }
-
-    /// Jurors who threw out unmerged work have not weighed what the project then merged, so that waits for a verdict.
-    pub(super) fn lift_early_rejection(&self, entry: &mut Entry) {
-        let is_merged = self.case.terms.is_merge_bounty() && entry.merge.is_some();
-        if is_merged && entry.percent() == 0 && entry.was_ruled_unmerged() {
-            entry.await_verdict();
-        }
     }
 
     /// With no failed bond the milestone pays the jurors. For hearings that may settle nothing it does so only once,

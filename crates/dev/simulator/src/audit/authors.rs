@@ -132,7 +132,11 @@ impl Race<'_> {
                 "paid to its author: entry {winner} is paid before merged entry {number} could be judged"
             ),
             _ if standing > Some(0) && self.change.has_left_race(entry) => {
-                let is_withdrawal = step.act().is_some_and(|act| act.action == Action::WithdrawSubmission);
+                let is_withdrawal = step.act().is_some_and(|act| match act.action {
+                    // Its payee may give up a ruling for a verdict on what was merged since.
+                    Action::Submit(_) => seen.verdict.is_none(),
+                    _ => act.action == Action::WithdrawSubmission,
+                });
                 assert!(
                     is_withdrawal && self.witness.payee(seen) == Some(step.caller),
                     "paid to its author: merged and approved entry {number} ended unpaid"

@@ -92,7 +92,10 @@ fn may_end(call: &Call, change: &Change, witness: &Witness, entry: &EntryFile) -
     let seen = &case.entries[&entry.number];
     let is_replaced = || {
         let new = &change.after.entries[change.before.entries.len()..];
-        !seen.others.is_empty() && new.iter().any(|it| it.pull == entry.pull && !it.other_pulls.is_empty())
+        let is_merged_since =
+            seen.hearing.is_some() && seen.verdict.is_none() && seen.merge_seen_at.is_some();
+        let is_joined_anew = |it: &EntryFile| !seen.others.is_empty() && !it.other_pulls.is_empty();
+        new.iter().any(|it| it.pull == entry.pull && (is_merged_since || is_joined_anew(it)))
     };
     let is_withdrawal =
         call.step.act().is_some_and(|act| act.action == Action::WithdrawSubmission || is_replaced());

@@ -108,9 +108,6 @@ impl Turn<'_> {
         if let Action::Appeal { grounds } | Action::Flag { grounds, .. } | Action::Escalate { grounds } =
             action
         {
-            if seen.is_rejection_lifted(now) {
-                seen.await_verdict();
-            }
             let sitting = seen.hearing.take().unwrap_or_else(|| self.open(seen));
             seen.was_weighed = true;
             return self.speak(seen.hearing.insert(sitting), grounds);

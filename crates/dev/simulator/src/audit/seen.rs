@@ -48,8 +48,6 @@ pub(crate) struct SeenEntry {
     pub(super) hidden_seen_at: Option<Time>,
     pub(crate) verdict: Option<SeenVerdict>,
     pub(crate) hearing: Option<Sitting>,
-    /// Whether a merge bounty's project merged it after that hearing opened, or that was seen only after its end.
-    is_merged_late: bool,
     /// Whether it has ever had a verdict or a hearing.
     pub(crate) was_weighed: bool,
     /// Whether its payee has accepted the present verdict.
@@ -83,12 +81,7 @@ pub(crate) fn merged_at(forge: &Forge, case: &CaseFile, number: u64) -> Option<T
 
 impl SeenEntry {
     pub(crate) fn ruling(&self, now: Time) -> Option<u8> {
-        self.hearing.as_ref()?.ruling(now).filter(|_| !self.is_rejection_lifted(now))
-    }
-
-    /// Whether jurors threw it out before the merge, so that it waits for a verdict again.
-    pub(super) fn is_rejection_lifted(&self, now: Time) -> bool {
-        self.is_merged_late && self.hearing.as_ref().is_some_and(|it| it.ruling(now) == Some(0))
+        self.hearing.as_ref()?.ruling(now)
     }
 
     pub(crate) fn is_in_hearing(&self, now: Time) -> bool {
@@ -97,14 +90,13 @@ impl SeenEntry {
 
     /// The payout that jurors, validators or a silent hearing on hidden work have given it.
     pub(crate) fn standing(&self, now: Time) -> Option<u8> {
-        let silent = self.hearing.as_ref().filter(|it| it.ruling(now).is_none());
-        let end = silent.map(|it| it.opened_at + HEARING).filter(|end| now >= *end);
+        let end = self.hearing.as_ref().map(|it| it.opened_at + HEARING).filter(|end| now >= *end);
         let is_unreadable = end.zip(self.hidden_seen_at).is_some_and(|(end, hidden)| hidden < end);
         self.ruling(now).or(self.verdict.as_ref().map(|it| it.percent)).or(is_unreadable.then_some(100))
     }
 
     pub(super) fn await_verdict(&mut self) {
-        (self.verdict, self.hearing, self.is_accepted, self.is_merged_late) = (None, None, false, false);
+        (self.verdict, self.hearing, self.is_accepted) = (None, None, false);
     }
 }
 
@@ -121,11 +113,12 @@ impl SeenCase {
             self.first_lines.extend(seen.address.map(|line| (id, line)));
         }
         seen.pull = Some(number);
-        let merges = || seen.others.iter().chain([&number]).map(|number| merged_at(forge, file, *number));
-        if merges().all(|at| at.is_some()) {
-            if let Some(hearing) = seen.hearing.as_ref().filter(|_| seen.merge_seen_at.is_none()) {
-                let is_late = merges().any(|at| at > Some(hearing.opened_at)) || !hearing.is_open(step.now);
-                seen.is_merged_late = is_late && is_merge_bounty(&file.terms);
+        if seen.others.iter().chain([&number]).all(|number| merged_at(forge, file, *number).is_some()) {
+            if seen.merge_seen_at.is_none()
+                && seen.standing(step.now).is_none()
+                && !seen.is_in_hearing(step.now)
+            {
+                seen.hearing = None;
             }
             seen.merge_seen_at.get_or_insert(step.now);
         } else if pull.is_closed || pull.merged_at.is_some() {

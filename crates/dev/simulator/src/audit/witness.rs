@@ -102,7 +102,7 @@ impl Witness {
         if let Some((verdict, head)) = &call.heard.verdict {
             seen.await_verdict();
             seen.verdict = Some(SeenVerdict { at: now, percent: verdict.payout, head: head.clone() });
-            seen.was_weighed = true;
+            (seen.was_weighed, seen.hidden_seen_at) = (true, None);
         }
         seen.others = call.heard.others.clone().unwrap_or(seen.others.clone());
         if let Some(number) = call.heard.pull.filter(|_| entry.is_pinned) {

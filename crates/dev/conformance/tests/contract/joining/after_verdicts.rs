@@ -121,3 +121,39 @@ fn an_authors_entry_alone_does_not_refund_what_their_approved_joined_work_has_ea
     };
     assert_on_each(play, [GEN, 0]);
 }
+
+#[test]
+fn work_that_jurors_raised_is_not_paid_again_for_what_they_added() {
+    let play = |harness| {
+        let mut race = with_merged(harness, 2);
+        race.act(WORKER, together(&[1, 2])).unwrap();
+        meets(&mut race, 1, 20, 0b0001);
+        race.appeal(1, WORKER).unwrap();
+        rule(&mut race, 1, CREATOR, 60);
+        race.on(1, WORKER, 0, Action::Finalize).unwrap();
+        let first = race.harness.credit(WORKER);
+        merged(&mut race, 3);
+        race.act(WORKER, together(&[1, 2, 3])).unwrap();
+        // Validators now agree with the jurors that three of four criteria are met.
+        meets(&mut race, 2, 60, 0b0110);
+        race.at(DAY);
+        race.on(2, WORKER, 0, Action::Finalize).unwrap();
+        race.harness.credit(WORKER) - first
+    };
+    assert_on_each(play, 0);
+}
+
+/// The creator appeals the approval of joined work, and the jurors lower it. Nothing more is merged.
+#[test]
+fn work_that_jurors_lowered_is_not_entered_again_with_a_pull_request_left_out() {
+    let play = |harness| {
+        let mut race = with_merged(harness, 2);
+        race.act(WORKER, together(&[1, 2])).unwrap();
+        race.judge(1, 100);
+        race.appeal(1, CREATOR).unwrap();
+        rule(&mut race, 1, WORKER, 20);
+        race.on(1, WORKER, 0, Action::Finalize).unwrap();
+        race.act(WORKER, pull(1))
+    };
+    assert_on_each(play, refused(Refusal::PullAlreadyUsed));
+}

@@ -3,6 +3,7 @@
 mod after_verdicts;
 mod barring;
 mod closing;
+mod hiding;
 mod late_merges;
 mod offers;
 mod other_cases;

@@ -113,7 +113,7 @@ fn a_payee_does_not_undo_their_agreement_with_an_entry_that_they_make_after_it()
         race.judge(1, 100);
         [CREATOR, WORKER].into_iter().for_each(|party| race.on(1, party, 0, agree(40)).unwrap());
         race.at(DAY - 60);
-        let _ = race.act(WORKER, together(&[1, 2]));
+        assert_eq!(race.act(WORKER, together(&[1, 2])), refused(Refusal::EntriesClosed));
         race.at(DAY);
         assert_eq!(race.appeal(1, CREATOR), refused(Refusal::WindowExpired));
         race.at(7 * DAY);
@@ -121,4 +121,31 @@ fn a_payee_does_not_undo_their_agreement_with_an_entry_that_they_make_after_it()
         race.harness.credit(WORKER)
     };
     assert_on_each(play, GEN / 10 * 4);
+}
+
+/// The worker agrees to 40% for their merged pull request, and a stranger's entry makes that wait. They then try to join it
+/// with a merged trifle, which they may have entered and withdrawn before. Returns what they are paid.
+fn joined_after_agreeing(harness: Harness, has_entered_trifle: bool) -> Wei {
+    let mut race = with_merged(harness, 2);
+    race.act(WORKER, pull(1)).unwrap();
+    race.enter(9, STRANGER, Pull::by(9).naming(STRANGER));
+    if has_entered_trifle {
+        race.act(WORKER, pull(2)).unwrap();
+        race.on(3, WORKER, 0, Action::WithdrawSubmission).unwrap();
+    }
+    [CREATOR, WORKER].into_iter().for_each(|party| race.on(1, party, 0, agree(40)).unwrap());
+    assert_eq!(race.act(WORKER, together(&[1, 2])), refused(Refusal::EntriesClosed));
+    race.at(7 * DAY);
+    race.on(1, WORKER, 0, Action::Finalize).unwrap();
+    race.harness.credit(WORKER)
+}
+
+#[test]
+fn a_withdrawn_entry_of_other_work_does_not_let_an_author_out_of_their_agreement() {
+    for has_entered_trifle in [false, true] {
+        assert_on_each(
+            |it| (has_entered_trifle, joined_after_agreeing(it, has_entered_trifle)),
+            (has_entered_trifle, GEN / 100 * 40),
+        );
+    }
 }

@@ -1,0 +1,45 @@
+//! Merged work whose repository is hidden.
+
+use super::*;
+
+#[test]
+fn readable_work_that_validators_gave_a_part_is_not_paid_in_full_as_hidden() {
+    let play = |harness| {
+        let mut race = with_merged(harness, 1);
+        race.act(WORKER, pull(1)).unwrap();
+        race.forge.repository().is_hidden = true;
+        race.on(1, WORKER, 0, Action::Record).unwrap();
+        race.forge.repository().is_hidden = false;
+        race.at(3 * DAY);
+        meets(&mut race, 1, 20, 0b0001);
+        race.enter(2, FRIEND, Pull::by(9).naming(FRIEND).merged(race.start));
+        meets(&mut race, 2, 40, 0b0011);
+        race.at(4 * DAY);
+        race.on(2, WORKER, 0, Action::Finalize).unwrap();
+        race.escalate(1, WORKER).unwrap();
+        race.at(23 * DAY);
+        race.on(1, WORKER, 0, Action::Finalize)
+    };
+    assert_on_each(play, refused(Refusal::NotEvaluated));
+}
+
+#[test]
+fn work_that_is_pinned_before_a_co_funders_last_day_reaches_the_jurors_before_the_share_goes() {
+    let play = |harness| {
+        let mut race = race(harness);
+        race.fund(BACKER, 99 * GEN);
+        race.act(FRIEND, Action::Claim).unwrap();
+        race.act(BACKER, Action::Leave).unwrap();
+        race.at(16 * DAY + 3600);
+        race.enter(1, WORKER, workers());
+        assert_eq!(race.harness.case(1).entries[0].worth, 100 * GEN);
+        race.merge(1);
+        race.forge.repository().is_hidden = true;
+        race.at(17 * DAY);
+        assert_eq!(race.on(1, WORKER, 0, Action::Evaluate), refused(Refusal::PullHidden));
+        race.on(1, WORKER, 10 * GEN, Action::Escalate { grounds: "Hidden.".into() }).unwrap();
+        race.at(19 * DAY + 1);
+        race.act(BACKER, Action::Leave)
+    };
+    assert_on_each(play, refused(Refusal::LeaveAlreadyRequested));
+}
