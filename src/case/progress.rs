@@ -80,7 +80,7 @@ pub(super) fn track(shown: Shown) -> AnyView {
         view! {
             <div data-testid="entry">
                 <h2><bdi>{entry_name(entry)}</bdi>" "{status_tag(case.entry_status(entry))}</h2>
-                {paragraph("dim", entry_note(case, entry))}
+                {paragraph("dim", entry_note(case, entry, now))}
             </div>
         }
     });

@@ -6,7 +6,8 @@ use alloy_primitives::Address;
 
 use crate::rules::{Focus, State};
 use crate::{
-    Act, ActionKind, CaseFile, Direction, EntryFile, EntryNumber, Finalizing, Refusal, Scope, Time, Wei,
+    Act, Action, ActionKind, CaseFile, Direction, EntryFile, EntryNumber, Finalizing, Proof, Refusal, Scope,
+    Time, Wei,
 };
 
 /// An action that fits the state of a case, and whether one account may take it.
@@ -82,9 +83,9 @@ impl CaseFile {
         let (mut state, kind) = (self.state(now), act.action.kind());
         let mut offer = || {
             let focus = match &act.action {
-                crate::Action::Award { url, .. } if !url.is_empty() && act.entry.is_none() => {
+                Action::Award { url, .. } if !url.is_empty() && act.entry.is_none() => {
                     let index = self.index_of(act.milestone)?;
-                    let proof = self.terms.read_proof(index, &crate::Proof::of_link(url))?;
+                    let proof = self.terms.read_proof(index, &Proof::of_link(url))?;
                     state.focus_on_award(index, self.entry_of_link(index, &proof.url).map(|it| it.number))
                 }
                 _ => state.focus(kind, act.milestone, act.entry, account)?,
@@ -101,6 +102,13 @@ impl CaseFile {
     /// Why the contract's guards would turn this call down at that time, whatever its arguments and value.
     pub fn refusal_of(&self, act: &Act, account: Address, now: Time) -> Option<Refusal> {
         self.offer_for(act, account, now).map_or_else(Some, |offer| offer.refusal)
+    }
+
+    /// Whether the entry's payee can now submit it again, to have a verdict in place of its hearing.
+    pub fn may_start_again(&self, entry: &EntryFile, now: Time) -> bool {
+        let is_fit = self.is_merge_bounty() && entry.is_live() && entry.may_start_again();
+        let submit = Act::new(self.id, Some(entry.milestone), Action::Submit(Proof::default()));
+        is_fit && entry.payee().is_some_and(|payee| self.refusal_of(&submit, payee, now).is_none())
     }
 
     fn offer(&self, state: &mut State, kind: ActionKind, focus: &Focus, account: Address) -> Offer {

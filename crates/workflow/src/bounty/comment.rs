@@ -137,7 +137,7 @@ impl Board<'_> {
             format!(
                 "{}{author}: {}{}",
                 entry_name(case, entry),
-                entry_note(case, entry),
+                entry_note(case, entry, self.now),
                 verdict.unwrap_or_default()
             )
         };

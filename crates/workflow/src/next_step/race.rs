@@ -70,7 +70,7 @@ pub fn race(case: &CaseFile, index: usize, viewer: Option<Address>, now: Time) -
             is_live: entry.is_live() && milestone.settlement.is_none(),
             is_own: viewer.is_some() && entry.payee() == viewer,
             due: due(case, entry, status).filter(|due| now < *due),
-            note: entry_note(case, entry) + &latest_proposal(case, entry),
+            note: entry_note(case, entry, now) + &latest_proposal(case, entry),
             offers,
         }
     };
@@ -157,7 +157,7 @@ fn due(case: &CaseFile, entry: &EntryFile, status: EntryStatus) -> Option<Time> 
 }
 
 /// Where an entry stands, in a sentence that holds nothing that a stranger wrote.
-pub fn entry_note(case: &CaseFile, entry: &EntryFile) -> String {
+pub fn entry_note(case: &CaseFile, entry: &EntryFile, now: Time) -> String {
     let why = entry.payout.map_or("", |payout| basis(payout.basis));
     let (percent, paid) = (entry.percent(), brief_amount(entry.paid));
     let is_ahead = case.milestones[entry.index()].front_runner() == Some(entry.number);
@@ -195,8 +195,7 @@ pub fn entry_note(case: &CaseFile, entry: &EntryFile) -> String {
         }
         EntryStatus::Outrun => "The milestone was settled without it.".into(),
     };
-    let is_open = entry.is_live() && case.milestones[entry.index()].settlement.is_none();
-    if is_open && case.is_merge_bounty() && entry.may_start_again() {
+    if case.may_start_again(entry, now) {
         note += " It was merged after it went to the jurors, so its payee can submit it again for a verdict instead.";
     }
     match entry

@@ -10,6 +10,7 @@ use escrow::{Action, ActionKind, CaseId, Command, EntryStatus, Proof, Refusal, T
 use judge::Standing;
 use sandbox::NodeKind;
 use serde_json::json;
+use workflow::next_step::entry_note;
 use workflow::outbox::{Doubt, EntryName, Error, Order, Step};
 
 use crate::chain::Chain;
@@ -203,6 +204,26 @@ fn a_merge_a_closing_and_a_hiding_reach_the_chain_though_no_verdict_can_come() {
     assert!(
         entries[0].merge.is_some() && entries[0].unreadable_at.is_some() && entries[1].closed_at.is_some()
     );
+}
+
+#[test]
+fn an_entry_that_is_merged_in_its_hearing_says_that_its_payee_can_start_again() {
+    let race = Race::new();
+    let (id, worker) = (race.start(issue_terms(true)), &race.workers[0]);
+    let says_so = || {
+        let case = worker.case(id);
+        entry_note(&case, &case.entries[0], race.chain.now()).contains("submit it again")
+    };
+    worker.act(id, Action::Escalate { grounds: "It was taken.".into() });
+    assert!(!says_so());
+    race.chain.advance(DAY);
+    race.merge(1);
+    worker.act(id, Action::Record);
+    assert!(says_so());
+    worker.act(id, enter(1));
+    assert!(!says_so());
+    let case = worker.case(id);
+    assert_eq!(case.entry_status(&case.entries[2]), EntryStatus::Merged);
 }
 
 #[test]

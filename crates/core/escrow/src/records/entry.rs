@@ -61,7 +61,7 @@ pub struct PartlyPaid {
     pub earned: Vec<Share>,
     /// Whether all of the part was for criteria, which are not judged again.
     pub has_met_some: bool,
-    /// Whether jurors gave it before the work was merged.
+    /// Whether jurors gave it before this pull request was merged.
     pub was_unmerged: bool,
 }
 
@@ -312,7 +312,7 @@ impl Entry {
 
     /// Whether its payee may give up its hearing and enter it anew, to have a verdict on what has been merged since.
     /// That is theirs to choose, or a maintainer could undo a ruling by merging.
-    pub fn may_start_again(&self) -> bool {
+    pub(crate) fn may_start_again(&self) -> bool {
         self.merge.is_some() && self.was_heard_unmerged() && self.percent() < 100
     }
 

@@ -12,7 +12,7 @@ use crate::storage::Pack;
 use crate::storage::keys;
 use crate::{
     EndReason, Entry, EventKind, EvidenceKind, Inspection, Pin, Proof, Refusal, Share, Stage, Work, ensure,
-    first_link,
+    first_link, limits,
 };
 
 /// What handing in a pull request does to the live entry that it has.
@@ -173,6 +173,13 @@ impl Transition<'_> {
                 self.state.takes_entries(index)?;
                 self.state.has_stake(payee)?;
             }
+        }
+        // A leaving share that waited for the hearing or its ruling now waits for the verdict.
+        let binding = replaced.as_ref().filter(|it| it.open_hearing().is_some() || it.percent() > 0);
+        if let Some(hearing) = binding.and_then(|it| it.hearing.as_ref()) {
+            entry.weighed_at = Some(hearing.opened_at);
+            let milestone = &mut self.state.case.milestones[index];
+            milestone.last_window = milestone.last_window.max(self.state.now + limits::VERDICT_TIME);
         }
         self.state.attach(&mut entry);
         self.state.case.milestones[index].proposals.clear();

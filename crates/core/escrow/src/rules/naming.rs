@@ -86,7 +86,7 @@ impl Transition<'_> {
     }
 
     /// The milestone and, on a merge bounty, an entry of the caller's that has one of these pull requests in it.
-    /// There is none if they have agreed a payout for that work. Links that cannot be read are refused later.
+    /// There is none if a payout is agreed for one of them. Links that cannot be read are refused later.
     pub(super) fn focus_on_work(&self, act: &Act, url: &str) -> Result<Focus, Refusal> {
         let (state, index) = (&self.state, self.state.case.index_of(act.milestone)?);
         let (terms, mut own) = (&state.case.terms, None);
@@ -95,10 +95,10 @@ impl Transition<'_> {
         {
             let agreement = state.case.milestones[index].award.filter(|it| it.basis == Basis::Agreement);
             for entry in self.entries_with(index, &proof) {
+                if agreement.is_some_and(|it| state.is_same_work(it, &entry)) {
+                    return Ok(state.focus_on(index, None));
+                }
                 if state.has_raced_for(&entry, self.caller) {
-                    if agreement.is_some_and(|it| state.is_same_work(it, &entry)) {
-                        return Ok(state.focus_on(index, None));
-                    }
                     own = Some(entry);
                 }
             }

@@ -11,7 +11,7 @@ use crate::storage::Pack;
 use crate::storage::keys::{self, Slot};
 use crate::{
     Brief, EndReason, Entry, EntryNumber, EventKind, EvidenceKind, Merge, Part, Pin, PinnedPull, Proof,
-    PullId, Refusal, Stage, Work, ensure,
+    PullId, Refusal, Work, ensure,
 };
 
 impl Transition<'_> {
@@ -97,12 +97,12 @@ impl Transition<'_> {
         keys::judged_work(&self.state.case, index, &version)
     }
 
-    /// A ruling on work that had no verdict takes the place of one, if it paid a part or rejected what was merged.
+    /// A ruling on work that had no verdict takes the place of one, if it was on merged work or paid a part.
     /// Only the call that ends the entry says so, since the terms may be amended after that.
     pub(super) fn bar_what_jurors_decided(&mut self) {
         for entry in self.state.entries.iter().filter(|entry| entry.judging.is_none()) {
-            let is_rejected = entry.has_ended_as(EndReason::Rejected) && !entry.was_heard_unmerged();
-            if (is_rejected || entry.has_ended_as(EndReason::Paid))
+            if !entry.is_live()
+                && (!entry.was_heard_unmerged() || entry.has_ended_as(EndReason::Paid))
                 && entry.hearing.as_ref().is_some_and(|it| it.ruling.is_some())
                 && self.state.records.entry(entry.number).is_some_and(|stored| stored.is_live())
                 && let Some(pin) = self.work(entry).pin
@@ -165,10 +165,7 @@ impl Transition<'_> {
                 (entry.merge, entry.closed_at) = (Some(Merge { at, recorded_at: state.now }), None);
                 entry.proposals.clear();
                 if entry.is_live() {
-                    // Jurors who were silent on unmerged work have not used up its merged head's hearing.
-                    if entry.stage() == Stage::Submitted {
-                        entry.await_verdict();
-                    }
+                    state.forget_silent_hearing(entry);
                     state.wait_for_verdict(entry.index());
                 }
                 state.log(EventKind::Merged, subject);

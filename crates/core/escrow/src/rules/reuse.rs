@@ -149,8 +149,10 @@ impl State<'_> {
         // Jurors who raise a verdict do not say which further criteria they pay for.
         let challenged = entry.hearing.as_ref().and_then(|hearing| hearing.challenged_payout);
         let has_met_some = entry.criteria_met() != 0 && challenged.is_none_or(|it| it == entry.percent());
-        let (milestone, was_unmerged) = (entry.milestone, entry.was_heard_unmerged());
         for pull in entry.pulls() {
+            // Only the latest of joined pull requests can be unmerged.
+            let (milestone, was_unmerged) =
+                (entry.milestone, entry.pull == Some(pull) && entry.was_heard_unmerged());
             let earned = self.latest_pay(pull).map(|paid| paid.parts).unwrap_or_default();
             self.effects.partly_paid.push(PartlyPaid { milestone, pull, earned, has_met_some, was_unmerged });
         }

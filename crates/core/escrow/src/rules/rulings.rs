@@ -9,7 +9,7 @@ use super::State;
 use super::effects::Subject;
 use crate::money::{apportion, draw, percent_down};
 use crate::{
-    Basis, Challenge, Direction, Entry, EventKind, Hearing, Place, Purpose, Purse, Share, Wei, limits,
+    Basis, Challenge, Direction, Entry, EventKind, Hearing, Place, Purpose, Purse, Share, Stage, Wei, limits,
 };
 
 /// Divides a failed bond by the parts that backed its entry. By today's, its owner could add funds and have it back.
@@ -67,6 +67,14 @@ impl State<'_> {
         // The project took this work and then hid it, so silence must not refund the funders.
         if entry.payout.is_none() && entry.unreadable_at.is_some() {
             entry.decide(100, Basis::Unreadable, self.now);
+        }
+        self.forget_silent_hearing(entry);
+    }
+
+    /// Jurors who were silent on unmerged work have not used up the hearing of what was merged.
+    pub(super) fn forget_silent_hearing(&self, entry: &mut Entry) {
+        if self.case.terms.is_merge_bounty() && entry.stage() == Stage::Submitted && entry.may_start_again() {
+            entry.await_verdict();
         }
     }
 

@@ -108,7 +108,12 @@ impl Turn<'_> {
         if let Action::Appeal { grounds } | Action::Flag { grounds, .. } | Action::Escalate { grounds } =
             action
         {
-            let sitting = seen.hearing.take().unwrap_or_else(|| self.open(seen));
+            let earlier = seen.hearing.take();
+            assert!(
+                earlier.as_ref().is_none_or(|it| it.is_open(now) || it.ruling(now).is_none()),
+                "heard: a ruling is heard again"
+            );
+            let sitting = earlier.filter(|it| it.is_open(now)).unwrap_or_else(|| self.open(seen));
             seen.was_weighed = true;
             return self.speak(seen.hearing.insert(sitting), grounds);
         }

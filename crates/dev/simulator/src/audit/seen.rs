@@ -114,12 +114,6 @@ impl SeenCase {
         }
         seen.pull = Some(number);
         if seen.others.iter().chain([&number]).all(|number| merged_at(forge, file, *number).is_some()) {
-            if seen.merge_seen_at.is_none()
-                && seen.standing(step.now).is_none()
-                && !seen.is_in_hearing(step.now)
-            {
-                seen.hearing = None;
-            }
             seen.merge_seen_at.get_or_insert(step.now);
         } else if pull.is_closed || pull.merged_at.is_some() {
             seen.close_seen_at.get_or_insert(step.now);

@@ -276,3 +276,26 @@ fn a_number_that_was_entered_unread_does_not_let_a_newcomer_into_a_closing_case(
     };
     assert_on_each(play, refused(Refusal::CaseClosing));
 }
+
+#[test]
+fn the_latest_verdict_appeal_and_merge_leave_the_refund_within_60_days() {
+    let play = |harness| {
+        let mut race = race(harness);
+        race.enter(1, WORKER, workers());
+        race.enter(2, FRIEND, Pull::by(9).naming(FRIEND));
+        race.act(CREATOR, Action::Cancel).unwrap();
+        race.at(19 * DAY);
+        race.land(1, 0);
+        race.at(33 * DAY - 1);
+        race.appeal(1, WORKER).unwrap();
+        race.on(1, JURORS[0], 0, Action::Vote { payout: 20, reason: "A little.".into() }).unwrap();
+        race.at(51 * DAY - 2);
+        race.merge(2);
+        race.at(55 * DAY);
+        race.act(CREATOR, Action::Cancel).unwrap_err();
+        race.at(56 * DAY);
+        race.act(CREATOR, Action::Cancel).unwrap();
+        race.harness.credit(CREATOR)
+    };
+    assert_on_each(play, (GEN - GEN / 50) / 5 * 4);
+}

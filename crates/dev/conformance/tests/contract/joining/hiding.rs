@@ -43,3 +43,26 @@ fn work_that_is_pinned_before_a_co_funders_last_day_reaches_the_jurors_before_th
     };
     assert_on_each(play, refused(Refusal::LeaveAlreadyRequested));
 }
+
+#[test]
+fn a_head_that_is_merged_in_a_silent_hearings_last_minute_and_then_hidden_reaches_the_jurors() {
+    let play = |harness| {
+        let mut race = race(harness);
+        race.enter(1, WORKER, workers());
+        race.escalate(1, WORKER).unwrap();
+        race.at(DAY);
+        race.forge.pull(1).head += 1;
+        race.at(18 * DAY - 60);
+        race.merge(1);
+        race.forge.repository().is_hidden = true;
+        race.at(18 * DAY);
+        race.act(CREATOR, Action::Cancel).unwrap();
+        assert_eq!(race.on(1, WORKER, 0, Action::Evaluate), refused(Refusal::PullHidden));
+        race.at(22 * DAY);
+        race.act(WORKER, pull(1)).unwrap_err();
+        race.escalate(1, WORKER).unwrap();
+        race.at(37 * DAY + 1);
+        race.act(CREATOR, Action::Cancel)
+    };
+    assert_on_each(play, refused(Refusal::CancelAlreadyRequested));
+}

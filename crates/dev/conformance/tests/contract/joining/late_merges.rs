@@ -10,6 +10,19 @@ fn push_and_merge(race: &mut Race, entry: u32, number: u64) {
     assert!(race.harness.case(1).entries[entry as usize - 1].merge.is_some());
 }
 
+/// Jurors give 20% to these pull requests, of which the last is unmerged. It is paid, and a day passes.
+fn paid_a_part_unmerged(harness: Harness, numbers: &[u64]) -> Race {
+    let count = numbers.len() as u64;
+    let mut race = with_merged(harness, count - 1);
+    race.forge.put_pull(count, workers());
+    race.act(WORKER, together(numbers)).unwrap();
+    race.escalate(1, WORKER).unwrap();
+    rule(&mut race, 1, CREATOR, 20);
+    race.on(1, CREATOR, 0, Action::Finalize).unwrap();
+    race.at(DAY);
+    race
+}
+
 /// The worker's unmerged entry goes to the jurors in a canceled case, with these votes. It is merged a day later.
 fn merged_after(harness: Harness, votes: &[u8]) -> Race {
     let mut race = race(harness);
@@ -94,11 +107,7 @@ fn a_head_that_is_merged_after_a_ruling_for_a_part_can_get_a_verdict() {
 #[test]
 fn work_that_was_paid_a_part_by_a_ruling_is_not_entered_again_while_it_is_unmerged() {
     let play = |harness| {
-        let mut race = race(harness);
-        race.enter(1, WORKER, workers());
-        race.escalate(1, WORKER).unwrap();
-        rule(&mut race, 1, CREATOR, 20);
-        race.on(1, CREATOR, 0, Action::Finalize).unwrap();
+        let mut race = paid_a_part_unmerged(harness, &[1]);
         race.forge.pull(1).head += 1;
         race.act(WORKER, pull(1))
     };
@@ -147,12 +156,7 @@ fn joined_again(harness: Harness, is_paid_before_the_merge: bool) -> Result<(), 
 #[test]
 fn a_part_that_was_ruled_on_unmerged_work_does_not_bar_the_same_head_once_it_is_merged() {
     let play = |harness| {
-        let mut race = race(harness);
-        race.enter(1, WORKER, workers());
-        race.escalate(1, WORKER).unwrap();
-        rule(&mut race, 1, CREATOR, 20);
-        race.on(1, CREATOR, 0, Action::Finalize).unwrap();
-        race.at(DAY);
+        let mut race = paid_a_part_unmerged(harness, &[1]);
         race.forge.pull(1).merged_at = Some(race.harness.kit.time());
         race.act(WORKER, pull(1))
     };
@@ -182,4 +186,52 @@ fn a_silent_hearing_on_unmerged_work_does_not_keep_its_merged_and_hidden_head_fr
         race.act(CREATOR, Action::Cancel)
     };
     assert_on_each(play, refused(Refusal::CancelAlreadyRequested));
+}
+
+#[test]
+fn a_leaving_share_that_waited_for_the_jurors_is_paid_to_the_entry_that_starts_again() {
+    for (ruling, pay) in [(None, 100 * GEN), (Some(80), 98 * GEN)] {
+        let play = |harness| {
+            let mut race = race(harness);
+            race.fund(BACKER, 99 * GEN);
+            race.enter(1, WORKER, workers());
+            race.act(BACKER, Action::Leave).unwrap();
+            race.at(15 * DAY);
+            race.on(1, WORKER, 10 * GEN, Action::Escalate { grounds: "It was taken.".into() }).unwrap();
+            if let Some(payout) = ruling {
+                race.on(1, BACKER, 0, Action::Answer { text: String::new() }).unwrap();
+                rule(&mut race, 1, CREATOR, payout);
+            }
+            race.at(20 * DAY);
+            race.merge(1);
+            race.act(WORKER, pull(1)).unwrap();
+            assert_eq!(race.act(BACKER, Action::Leave), refused(Refusal::LeaveAlreadyRequested));
+            race.judge(2, 100);
+            race.at(22 * DAY);
+            race.on(2, WORKER, 0, Action::Finalize).unwrap();
+            race.harness.case(1).entries[1].paid
+        };
+        assert_on_each(play, pay);
+    }
+}
+
+#[test]
+fn a_ruling_on_merged_work_is_its_verdict_although_earlier_pay_covers_it() {
+    let play = |harness| {
+        let mut race = paid_a_part_unmerged(harness, &[1]);
+        merged(&mut race, 1);
+        race.act(WORKER, pull(1)).unwrap();
+        race.at(4 * DAY);
+        race.escalate(2, WORKER).unwrap();
+        rule(&mut race, 2, CREATOR, 20);
+        race.on(2, WORKER, 0, Action::Finalize).unwrap();
+        race.act(WORKER, pull(1))
+    };
+    assert_on_each(play, refused(Refusal::AlreadyJudged));
+}
+
+#[test]
+fn work_that_was_merged_before_its_part_was_ruled_on_is_not_entered_again_alone() {
+    let play = |harness| paid_a_part_unmerged(harness, &[1, 2]).act(WORKER, pull(1));
+    assert_on_each(play, refused(Refusal::PullAlreadyUsed));
 }

@@ -149,3 +149,16 @@ fn a_withdrawn_entry_of_other_work_does_not_let_an_author_out_of_their_agreement
         );
     }
 }
+
+#[test]
+fn work_that_an_offer_brought_in_is_not_joined_while_its_agreement_waits() {
+    let play = |harness| {
+        let mut race = with_merged(harness, 2);
+        race.act(WORKER, pull(2)).unwrap();
+        race.judge(1, 0);
+        race.act(CREATOR, Action::Award { url: pull_url(1), percent: 40 }).unwrap();
+        race.on(2, WORKER, 0, agree(40)).unwrap();
+        race.act(WORKER, together(&[1, 2]))
+    };
+    assert_on_each(play, refused(Refusal::EntriesClosed));
+}
