@@ -216,7 +216,7 @@ fn an_entry_that_is_merged_in_its_hearing_says_that_its_payee_can_start_again() 
     };
     worker.act(id, Action::Escalate { grounds: "It was taken.".into() });
     assert!(!says_so());
-    race.chain.advance(DAY);
+    race.chain.pass_ms(DAY * 1000);
     race.merge(1);
     worker.act(id, Action::Record);
     assert!(says_so());
