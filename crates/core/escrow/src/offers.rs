@@ -106,7 +106,7 @@ impl CaseFile {
 
     /// Whether the entry's payee can now submit it again, to have a verdict in place of its hearing.
     pub fn may_start_again(&self, entry: &EntryFile, now: Time) -> bool {
-        let is_fit = self.is_merge_bounty() && entry.is_live() && entry.may_start_again();
+        let is_fit = entry.is_live() && self.lets_start_again(entry, now);
         let submit = Act::new(self.id, Some(entry.milestone), Action::Submit(Proof::default()));
         is_fit && entry.payee().is_some_and(|payee| self.refusal_of(&submit, payee, now).is_none())
     }

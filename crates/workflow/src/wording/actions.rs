@@ -69,11 +69,7 @@ pub fn action(case: &CaseFile, offer: Offer, reader: Reader) -> Wording {
         }
         ActionKind::Tip => says("Send tip", "Goes to those who did the work, by their shares.")
             .warning("A tip cannot be taken back."),
-        ActionKind::Submit if case.is_merge_bounty() => says(
-            "Submit proof",
-            "Enters a pull request in the race. Pushes during review are free: what is merged is judged, and its \
-             author is paid.",
-        ),
+        ActionKind::Submit if case.is_merge_bounty() => enter(case, reader),
         ActionKind::Submit => says("Submit proof", ""),
         ActionKind::Resubmit => resubmit(case, entry),
         ActionKind::Record => says(
@@ -144,6 +140,19 @@ fn claim(case: &CaseFile, offer: Offer, Reader { now, moment, .. }: Reader) -> W
         brief_amount(offer.value)
     );
     says("Claim case", effect).warning_if(offer.value > 0, stake)
+}
+
+fn enter(case: &CaseFile, Reader { account, now, .. }: Reader) -> Wording {
+    let starts_again = |entry: &EntryFile| entry.payee() == Some(account) && case.may_start_again(entry, now);
+    says(
+        "Submit proof",
+        "Enters a pull request in the race. Pushes during review are free: what is merged is judged, and its \
+         author is paid.",
+    )
+    .warning_if(
+        case.entries.iter().any(starts_again),
+        "Submitting the pull request that went to the jurors ends its hearing, and gives up any ruling for a verdict.",
+    )
 }
 
 fn resubmit(case: &CaseFile, entry: Option<&EntryFile>) -> Wording {

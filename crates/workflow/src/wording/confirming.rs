@@ -166,6 +166,14 @@ mod tests {
     }
 
     #[test]
+    fn only_a_payee_who_can_start_again_is_told_what_that_gives_up() {
+        let heard = || Example::race().pay(WORKER, GEN, Action::Escalate { grounds: "It was taken.".into() });
+        let merged = heard().wait(DAY).merge(2);
+        assert!(lines(&merged, WORKER, submit()).contains("gives up any ruling"));
+        assert_eq!([lines(&merged, RIVAL, submit()), lines(&heard(), WORKER, submit())], ["", ""]);
+    }
+
+    #[test]
     fn leaving_is_a_notice_while_work_is_under_way() {
         let shared = Example::open(merge_terms()).pay(RIVAL, GEN, Action::Fund);
         assert!(lines(&shared, RIVAL, Action::Leave).contains(&format!("{RIVAL} gets 1 GEN (refund)")));

@@ -310,12 +310,6 @@ impl Entry {
         })
     }
 
-    /// Whether its payee may give up its hearing and enter it anew, to have a verdict on what has been merged since.
-    /// That is theirs to choose, or a maintainer could undo a ruling by merging.
-    pub(crate) fn may_start_again(&self) -> bool {
-        self.merge.is_some() && self.was_heard_unmerged() && self.percent() < 100
-    }
-
     /// When the wait for a verdict began: at entry, or again when a hearing on it lapsed.
     pub fn stuck_since(&self) -> Time {
         self.hearing.as_ref().and_then(|hearing| hearing.closed_at).unwrap_or(self.at)

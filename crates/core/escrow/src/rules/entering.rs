@@ -11,8 +11,8 @@ use crate::delivery::{is_several, with_first_link, with_repository};
 use crate::storage::Pack;
 use crate::storage::keys;
 use crate::{
-    EndReason, Entry, EventKind, EvidenceKind, Inspection, Pin, Proof, Refusal, Share, Stage, Work, ensure,
-    first_link, limits,
+    Case, EndReason, Entry, EventKind, EvidenceKind, Funder, Inspection, Pin, Proof, Refusal, Share, Stage,
+    Time, Work, ensure, first_link, limits,
 };
 
 /// What handing in a pull request does to the live entry that it has.
@@ -23,6 +23,20 @@ enum Meeting {
     Races,
 }
 
+impl Case {
+    /// Whether the payee may give up the entry's hearing and enter it anew, for a verdict on what has been merged since.
+    /// That is theirs to choose, or a maintainer could undo a ruling by merging.
+    pub(crate) fn lets_start_again(&self, entry: &Entry, now: Time) -> bool {
+        // Past its last date a leaving share waits only for a payout, so giving one up would let it go.
+        let could_go =
+            |it: &Funder| self.last_leave_date(it).is_some_and(|at| at < now + limits::VERDICT_TIME);
+        self.terms.is_merge_bounty()
+            && entry.merge.is_some()
+            && entry.was_heard_unmerged()
+            && (entry.percent() == 0 || (entry.percent() < 100 && !self.funders.iter().any(could_go)))
+    }
+}
+
 impl State<'_> {
     fn meeting(&self, live: &Entry, url: &str, caller: Address) -> Result<Meeting, Refusal> {
         let (terms, is_payee) = (&self.case.terms, self.payee(live) == Some(caller));
@@ -31,7 +45,7 @@ impl State<'_> {
         match (is_several(&live.url), is_several(url)) {
             (false, true) => Ok(Meeting::Races),
             (true, false) if is_payee => Ok(Meeting::Races),
-            _ if is_payee && live.may_start_again() => Ok(Meeting::Replaces),
+            _ if is_payee && self.case.lets_start_again(live, self.now) => Ok(Meeting::Replaces),
             (true, true) if parts(url) != parts(&live.url) => {
                 ensure(is_payee, Refusal::OnlyPayeeJoins)?;
                 ensure(live.stage() == Stage::Submitted, Refusal::AlreadyJoined).map(|()| Meeting::Replaces)
@@ -99,6 +113,18 @@ impl State<'_> {
         ensure(!self.is_held_against(payee), Refusal::HeldByStake)?;
         let claim = payee.and_then(|payee| self.running_claim(payee));
         ensure(claim.is_some_and(|claim| claim.stake > 0), Refusal::InsufficientStake)
+    }
+
+    /// An entry that replaces another keeps its bond, and a leaving share that waited for it now waits for the verdict.
+    fn inherit(&mut self, entry: &mut Entry, former: &Entry) {
+        (entry.worth, entry.backing) = (former.worth, former.backing.clone());
+        let is_rejected = former.payout.is_some_and(|payout| payout.percent == 0);
+        entry.weighed_at =
+            former.weighed_at.or(former.open_hearing().map(|it| it.opened_at)).filter(|_| !is_rejected);
+        if entry.weighed_at.is_some() {
+            let milestone = &mut self.case.milestones[entry.index()];
+            milestone.last_window = milestone.last_window.max(self.now + limits::VERDICT_TIME);
+        }
     }
 
     /// Frees the claim of someone whom the entry no longer pays. They cannot end it, so it would lock their stake.
@@ -174,13 +200,7 @@ impl Transition<'_> {
                 self.state.has_stake(payee)?;
             }
         }
-        // A leaving share that waited for the hearing or its ruling now waits for the verdict.
-        let binding = replaced.as_ref().filter(|it| it.open_hearing().is_some() || it.percent() > 0);
-        if let Some(hearing) = binding.and_then(|it| it.hearing.as_ref()) {
-            entry.weighed_at = Some(hearing.opened_at);
-            let milestone = &mut self.state.case.milestones[index];
-            milestone.last_window = milestone.last_window.max(self.state.now + limits::VERDICT_TIME);
-        }
+        replaced.iter().for_each(|former| self.state.inherit(&mut entry, former));
         self.state.attach(&mut entry);
         self.state.case.milestones[index].proposals.clear();
         self.own(&entry);

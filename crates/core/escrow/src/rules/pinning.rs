@@ -97,12 +97,14 @@ impl Transition<'_> {
         keys::judged_work(&self.state.case, index, &version)
     }
 
-    /// A ruling on work that had no verdict takes the place of one, if it was on merged work or paid a part.
+    /// A ruling on work that had no verdict takes the place of one, if it was on merged work or gave a part.
     /// Only the call that ends the entry says so, since the terms may be amended after that.
     pub(super) fn bar_what_jurors_decided(&mut self) {
         for entry in self.state.entries.iter().filter(|entry| entry.judging.is_none()) {
+            let gave_part =
+                entry.has_ended_as(EndReason::Paid) || entry.has_ended_as(EndReason::PaidElsewhere);
             if !entry.is_live()
-                && (!entry.was_heard_unmerged() || entry.has_ended_as(EndReason::Paid))
+                && (gave_part || !entry.was_heard_unmerged())
                 && entry.hearing.as_ref().is_some_and(|it| it.ruling.is_some())
                 && self.state.records.entry(entry.number).is_some_and(|stored| stored.is_live())
                 && let Some(pin) = self.work(entry).pin

@@ -73,7 +73,7 @@ impl State<'_> {
 
     /// Jurors who were silent on unmerged work have not used up the hearing of what was merged.
     pub(super) fn forget_silent_hearing(&self, entry: &mut Entry) {
-        if self.case.terms.is_merge_bounty() && entry.stage() == Stage::Submitted && entry.may_start_again() {
+        if entry.stage() == Stage::Submitted && self.case.lets_start_again(entry, self.now) {
             entry.await_verdict();
         }
     }

@@ -189,33 +189,6 @@ fn a_silent_hearing_on_unmerged_work_does_not_keep_its_merged_and_hidden_head_fr
 }
 
 #[test]
-fn a_leaving_share_that_waited_for_the_jurors_is_paid_to_the_entry_that_starts_again() {
-    for (ruling, pay) in [(None, 100 * GEN), (Some(80), 98 * GEN)] {
-        let play = |harness| {
-            let mut race = race(harness);
-            race.fund(BACKER, 99 * GEN);
-            race.enter(1, WORKER, workers());
-            race.act(BACKER, Action::Leave).unwrap();
-            race.at(15 * DAY);
-            race.on(1, WORKER, 10 * GEN, Action::Escalate { grounds: "It was taken.".into() }).unwrap();
-            if let Some(payout) = ruling {
-                race.on(1, BACKER, 0, Action::Answer { text: String::new() }).unwrap();
-                rule(&mut race, 1, CREATOR, payout);
-            }
-            race.at(20 * DAY);
-            race.merge(1);
-            race.act(WORKER, pull(1)).unwrap();
-            assert_eq!(race.act(BACKER, Action::Leave), refused(Refusal::LeaveAlreadyRequested));
-            race.judge(2, 100);
-            race.at(22 * DAY);
-            race.on(2, WORKER, 0, Action::Finalize).unwrap();
-            race.harness.case(1).entries[1].paid
-        };
-        assert_on_each(play, pay);
-    }
-}
-
-#[test]
 fn a_ruling_on_merged_work_is_its_verdict_although_earlier_pay_covers_it() {
     let play = |harness| {
         let mut race = paid_a_part_unmerged(harness, &[1]);
@@ -234,4 +207,18 @@ fn a_ruling_on_merged_work_is_its_verdict_although_earlier_pay_covers_it() {
 fn work_that_was_merged_before_its_part_was_ruled_on_is_not_entered_again_alone() {
     let play = |harness| paid_a_part_unmerged(harness, &[1, 2]).act(WORKER, pull(1));
     assert_on_each(play, refused(Refusal::PullAlreadyUsed));
+}
+
+#[test]
+fn an_unmerged_head_is_not_heard_again_after_a_part_that_earlier_pay_covers() {
+    let play = |harness| {
+        let mut race = paid_a_part_unmerged(harness, &[1, 2]);
+        race.forge.pull(2).head += 1;
+        race.act(WORKER, together(&[1, 2])).unwrap();
+        race.escalate(2, WORKER).unwrap();
+        rule(&mut race, 2, CREATOR, 20);
+        race.on(2, WORKER, 0, Action::Finalize).unwrap();
+        race.act(WORKER, together(&[1, 2]))
+    };
+    assert_on_each(play, refused(Refusal::AlreadyJudged));
 }

@@ -5,6 +5,7 @@ mod barring;
 mod closing;
 mod hiding;
 mod late_merges;
+mod leaving;
 mod offers;
 mod other_cases;
 mod payees;
