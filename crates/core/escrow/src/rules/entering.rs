@@ -8,11 +8,12 @@ use normalize::parse_reference;
 use super::effects::Subject;
 use super::{Focus, State, Transition};
 use crate::delivery::{is_several, with_first_link, with_repository};
+use crate::money::percent_down;
 use crate::storage::Pack;
 use crate::storage::keys;
 use crate::{
     Case, EndReason, Entry, EventKind, EvidenceKind, Funder, Inspection, Pin, Proof, Refusal, Share, Stage,
-    Time, Work, ensure, first_link, limits,
+    Time, Wei, Work, ensure, first_link, limits,
 };
 
 /// What handing in a pull request does to the live entry that it has.
@@ -28,12 +29,16 @@ impl Case {
     /// That is theirs to choose, or a maintainer could undo a ruling by merging.
     pub(crate) fn lets_start_again(&self, entry: &Entry, now: Time) -> bool {
         // Past its last date a leaving share waits only for a payout, so giving one up would let it go.
-        let could_go =
-            |it: &Funder| self.last_leave_date(it).is_some_and(|at| at < now + limits::VERDICT_TIME);
+        let could_go = |it: &&Funder| {
+            self.last_leave_date(it).is_some_and(|at| at < now + limits::VERDICT_TIME)
+                && entry.weighed_at <= it.leaves_at.map(|date| date + limits::VERDICT_TIME)
+        };
+        let at_risk: Wei = self.funders.iter().filter(could_go).map(|it| it.held).sum();
         self.terms.is_merge_bounty()
             && entry.merge.is_some()
             && entry.was_heard_unmerged()
-            && (entry.percent() == 0 || (entry.percent() < 100 && !self.funders.iter().any(could_go)))
+            && entry.percent() < 100
+            && at_risk <= percent_down(self.held(), 100 - entry.percent())
     }
 }
 
@@ -121,7 +126,7 @@ impl State<'_> {
         let is_rejected = former.payout.is_some_and(|payout| payout.percent == 0);
         entry.weighed_at =
             former.weighed_at.or(former.open_hearing().map(|it| it.opened_at)).filter(|_| !is_rejected);
-        if entry.weighed_at.is_some() {
+        if entry.weighed_at.is_some() && former.hearing.is_some() {
             let milestone = &mut self.case.milestones[entry.index()];
             milestone.last_window = milestone.last_window.max(self.now + limits::VERDICT_TIME);
         }
@@ -195,6 +200,8 @@ impl Transition<'_> {
                 self.state.takes_work_of(payee)?;
             }
             if entry.merge.is_none() {
+                // An author decides whether GitHub attributes a commit to them, and could get hearing after hearing.
+                ensure(replaced.as_ref().is_none_or(|it| it.merge.is_none()), Refusal::MergedAsCopy)?;
                 // An award does not wait for it, so it could be passed over before its author had a chance to be heard.
                 self.state.takes_entries(index)?;
                 self.state.has_stake(payee)?;

@@ -222,3 +222,27 @@ fn an_unmerged_head_is_not_heard_again_after_a_part_that_earlier_pay_covers() {
     };
     assert_on_each(play, refused(Refusal::AlreadyJudged));
 }
+
+#[test]
+fn a_ruling_is_not_given_up_for_an_entry_that_counts_as_unmerged() {
+    let play = |harness| {
+        let mut race = race(harness);
+        race.enter(1, WORKER, Pull { is_copy: true, ..workers().merged(race.harness.kit.time()) });
+        let mut rulings = 0;
+        for entry in 1..=6 {
+            race.on(entry, WORKER, 10 * GEN, Action::Escalate { grounds: "It was taken.".into() }).unwrap();
+            rule(&mut race, entry, CREATOR, 20);
+            rulings += 1;
+            race.at(u64::from(entry) * 60);
+            // GitHub attributes a commit by its email address, which the author can add to their account and remove.
+            race.forge.pull(1).is_copy = false;
+            race.on(entry, WORKER, 0, Action::Record).unwrap();
+            race.forge.pull(1).is_copy = true;
+            if race.act(WORKER, pull(1)).is_err() {
+                break;
+            }
+        }
+        (rulings, race.harness.case(1).milestones[0].fees)
+    };
+    assert_on_each(play, (1, GEN / 50));
+}

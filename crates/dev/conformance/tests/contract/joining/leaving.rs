@@ -24,7 +24,7 @@ fn leaving(harness: Harness) -> Race {
 fn appealed_rival(race: &mut Race, entry: u32) {
     race.enter(entry, FRIEND, Pull::by(9).naming(FRIEND));
     race.land(entry, 100);
-    race.appeal(entry, CREATOR).unwrap();
+    race.on(entry, CREATOR, 60 * GEN, appeal()).unwrap();
 }
 
 #[test]
@@ -51,9 +51,10 @@ fn a_leaving_share_that_waited_for_the_jurors_is_paid_to_the_entry_that_starts_a
 }
 
 #[test]
-fn a_ruling_that_alone_binds_a_share_past_day_59_cannot_be_given_up() {
-    let play = |harness| {
+fn a_ruling_that_alone_binds_a_share_past_day_59_is_given_up_only_where_a_verdict_could_still_pay_more() {
+    let play = |harness, creators_part| {
         let mut race = leaving(harness);
+        race.fund(CREATOR, creators_part);
         race.at(19 * DAY);
         escalate(&mut race, 1);
         race.at(36 * DAY);
@@ -67,7 +68,8 @@ fn a_ruling_that_alone_binds_a_share_past_day_59_cannot_be_given_up() {
         assert_eq!(race.act(BACKER, Action::Leave), refused(Refusal::LeaveAlreadyRequested));
         race.act(WORKER, pull(1))
     };
-    assert_on_each(play, refused(Refusal::AlreadyEntered));
+    assert_on_each(|harness| play(harness, GEN), refused(Refusal::AlreadyEntered));
+    assert_on_each(|harness| play(harness, 500 * GEN), Ok(()));
 }
 
 #[test]
@@ -143,4 +145,73 @@ fn funds_added_during_a_hearing_do_not_raise_the_bond_of_the_entry_that_starts_a
         race.escalate(2, WORKER)
     };
     assert_on_each(play, Ok(()));
+}
+
+/// The creator has 100 GEN in, and a second address of theirs 1 GEN. The unmerged entry goes to the jurors on `day`,
+/// and gets 20%. It is merged 5 days later, just before a friend's. Returns the answer to starting again, and whether
+/// the worker and the friend have the reward.
+fn ruled_late(harness: Harness, day: u64, asks_to_leave: bool) -> (Result<(), String>, [bool; 2]) {
+    let mut race = race(harness);
+    race.fund(CREATOR, 99 * GEN);
+    race.fund(BACKER, GEN);
+    race.enter(1, WORKER, workers());
+    race.enter(2, FRIEND, Pull::by(9).naming(FRIEND));
+    if asks_to_leave {
+        race.act(BACKER, Action::Leave).unwrap();
+    }
+    race.at(day * DAY);
+    race.on(1, WORKER, 11 * GEN, Action::Escalate { grounds: "It was taken.".into() }).unwrap();
+    race.at((day + 2) * DAY);
+    race.vote(1, 20);
+    race.at((day + 5) * DAY);
+    race.merge(1);
+    race.at((day + 5) * DAY + 60);
+    race.land(2, 100);
+    let started = race.act(WORKER, pull(1));
+    if started.is_ok() {
+        race.judge(3, 100);
+    }
+    race.at((day + 7) * DAY);
+    race.on(if started.is_ok() { 3 } else { 2 }, STRANGER, 0, Action::Finalize).unwrap();
+    (started, race.credits([WORKER, FRIEND]).map(|credit| credit > 90 * GEN))
+}
+
+#[test]
+fn a_leaving_share_that_a_ruling_does_not_bind_does_not_keep_merged_work_from_a_verdict() {
+    for case @ (day, asks_to_leave) in [(50, false), (50, true), (58, false), (58, true)] {
+        assert_on_each(
+            |harness| (case, ruled_late(harness, day, asks_to_leave)),
+            (case, (Ok(()), [true, false])),
+        );
+    }
+}
+
+#[test]
+fn joining_anew_does_not_renew_the_five_days_that_a_leaving_share_waits() {
+    let play = |harness| {
+        let mut race = with_merged(harness, 2);
+        race.fund(BACKER, 99 * GEN);
+        race.forge.put_pull(3, workers());
+        race.act(WORKER, together(&[1, 3])).unwrap();
+        race.act(BACKER, Action::Leave).unwrap();
+        race.at(DAY);
+        escalate(&mut race, 1);
+        race.at(2 * DAY);
+        merged(&mut race, 3);
+        race.on(1, STRANGER, 0, Action::Record).unwrap();
+        race.act(WORKER, together(&[1, 3])).unwrap();
+        // No hearing is open from here on, and no bond is at risk.
+        let mut left_on = None;
+        for (turn, day) in (18..=62).step_by(4).enumerate() {
+            race.at(day * DAY);
+            if race.act(BACKER, Action::Leave).is_ok() {
+                left_on = Some(day);
+                break;
+            }
+            race.act(WORKER, together(&[2 - turn as u64 % 2, 3])).unwrap();
+        }
+        // One replacement on day 18 may hold the share until day 23, but no later one should.
+        left_on.map(|day| day.max(26))
+    };
+    assert_on_each(play, Some(26));
 }
