@@ -1,6 +1,7 @@
 //! Handing work in: who may, and what makes an entry.
 
 use alloc::string::String;
+use alloc::vec::Vec;
 
 use alloy_primitives::Address;
 use normalize::parse_reference;
@@ -12,8 +13,8 @@ use crate::money::percent_down;
 use crate::storage::Pack;
 use crate::storage::keys;
 use crate::{
-    Case, EndReason, Entry, EventKind, EvidenceKind, Funder, Inspection, Pin, Proof, Refusal, Share, Stage,
-    Time, Wei, Work, ensure, first_link, limits,
+    Case, EndReason, Entry, EventKind, EvidenceKind, Inspection, Pin, Proof, Refusal, Share, Stage, Time,
+    Work, ensure, first_link, limits,
 };
 
 /// What handing in a pull request does to the live entry that it has.
@@ -29,16 +30,19 @@ impl Case {
     /// That is theirs to choose, or a maintainer could undo a ruling by merging.
     pub(crate) fn lets_start_again(&self, entry: &Entry, now: Time) -> bool {
         // Past its last date a leaving share waits only for a payout, so giving one up would let it go.
-        let could_go = |it: &&Funder| {
-            self.last_leave_date(it).is_some_and(|at| at < now + limits::VERDICT_TIME)
-                && entry.weighed_at <= it.leaves_at.map(|date| date + limits::VERDICT_TIME)
-        };
-        let at_risk: Wei = self.funders.iter().filter(could_go).map(|it| it.held).sum();
+        let (mut staying, mut bound) = (0, 0);
+        for funder in &self.funders {
+            if self.last_leave_date(funder).is_none_or(|at| at >= now + limits::VERDICT_TIME) {
+                staying += funder.held;
+            } else if entry.weighed_at <= funder.leaves_at.map(|date| date + limits::VERDICT_TIME) {
+                bound += funder.held;
+            }
+        }
         self.terms.is_merge_bounty()
             && entry.merge.is_some()
             && entry.was_heard_unmerged()
             && entry.percent() < 100
-            && at_risk <= percent_down(self.held(), 100 - entry.percent())
+            && percent_down(staying + bound, entry.percent()) <= staying
     }
 }
 
@@ -173,7 +177,9 @@ impl Transition<'_> {
             None => None,
         };
         let mut was_pinned = replaced.is_some();
+        let mut merged = Vec::new();
         for former in self.entries_with(index, &proof) {
+            merged.extend(former.merge.and(former.pull));
             was_pinned |= former.is_pinned && self.state.payee(&former) != Some(self.caller);
             // An offer on an entry that has ended was for the work as it was then.
             if !former.is_live() && !former.proposals.is_empty() {
@@ -201,7 +207,7 @@ impl Transition<'_> {
             }
             if entry.merge.is_none() {
                 // An author decides whether GitHub attributes a commit to them, and could get hearing after hearing.
-                ensure(replaced.as_ref().is_none_or(|it| it.merge.is_none()), Refusal::MergedAsCopy)?;
+                ensure(entry.pull.is_none_or(|pull| !merged.contains(&pull)), Refusal::MergedAsCopy)?;
                 // An award does not wait for it, so it could be passed over before its author had a chance to be heard.
                 self.state.takes_entries(index)?;
                 self.state.has_stake(payee)?;
@@ -239,8 +245,9 @@ impl Transition<'_> {
         ensure(entry.judging.is_none() && entry.payout.is_none(), Refusal::AlreadyEntered)?;
         let (before, mut work) = (entry.clone(), self.work(&entry));
         let stored = work.clone();
-        // After a rename, the name in the first link can pass to another repository.
-        if entry.is_pinned && self.state.payee(&entry) == Some(self.caller) {
+        // After a rename, the name in the first link can pass to another repository, even the payee's. So anyone may
+        // give a new link, which is refused unless it shows the repository that was pinned.
+        if entry.is_pinned {
             entry.url = with_first_link(&entry.url, first_link(&url));
         }
         self.look_again(&mut entry, &mut work)?;

@@ -162,13 +162,12 @@ fn a_merge_after_the_verdict_leaves_a_day_to_appeal_and_never_lengthens_the_wind
 }
 
 #[test]
-fn the_payee_gives_an_entry_its_new_link_when_the_old_name_has_passed_to_another_repository() {
+fn anyone_gives_an_entry_its_new_link_when_the_old_name_has_passed_to_another_repository() {
     let mut scenario = Scenario::race(&[WORKER]);
     scenario.forge().repository().name = "acme/renamed".into();
     scenario.forge().repositories.insert(8, simulator::Repository::named("acme/widget"));
     let renamed = Action::Submit(link(&scenario.forge().url(1)));
-    assert_eq!(scenario.act(RIVAL, renamed.clone()), Err(Refusal::PullHidden));
-    scenario.act(WORKER, renamed).unwrap();
+    scenario.act(RIVAL, renamed).unwrap();
     scenario.land(1, 100);
     scenario.settle();
     assert_eq!(scenario.credits([WORKER]), [REWARD]);

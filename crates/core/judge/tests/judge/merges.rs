@@ -16,10 +16,18 @@ fn merged(authors: &[Value], message: &str) -> GitHub {
 }
 
 #[test]
-fn a_commit_by_the_author_shows_a_merge_to_be_their_own_with_one_request() {
-    let mut github = merged(&[json!(null), json!({}), json!({"id": 6}), json!({"id": 5})], "Tidy up");
+fn most_commits_by_the_author_show_a_merge_to_be_their_own_with_one_request_whatever_its_message() {
+    let mut github = merged(&[json!({"id": 5}), json!({"id": 6}), json!({"id": 5})], "Tidy up (#3)");
     assert_eq!(bounty().merge_of(&pinned(&mut github, &bounty())), Ok(MERGED_AT));
     assert_eq!(github.asked, [PULL, COMMITS]);
+}
+
+#[test]
+fn fewer_commits_by_the_author_are_enough_unless_the_merge_commit_names_another_number() {
+    for (message, is_own) in [("Tidy up", true), ("Tidy up (#2)", true), ("Tidy up (#3)", false)] {
+        let mut github = merged(&[json!(null), json!({}), json!({"id": 5}), json!({"id": 5})], message);
+        assert_eq!(pinned(&mut github, &bounty()).is_own_merge, is_own, "{message}");
+    }
 }
 
 #[test]

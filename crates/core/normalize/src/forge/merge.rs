@@ -11,9 +11,11 @@ use crate::text::{decimal, head, hex, pieces, trim};
 use crate::web::{FetchError, Fetcher};
 
 impl Fetcher<'_> {
-    /// Whether a merged pull request has a commit by its author, or else a merge commit that names it.
+    /// Whether most of a merged pull request's commits are its author's, or the merge commit names it. If that names
+    /// none, one such commit is enough. The name alone does not decide, since a maintainer can write any.
     pub fn is_own_merge(&mut self, pull: &Pull) -> Result<bool, FetchError> {
         let (forge, number) = (Forge::of(&pull.repository), decimal(pull.number));
+        let (mut own, mut all) = (0, 0);
         if forge == Forge::GitLab {
             // GitLab attributes commits to no account. But when it only finds that they have arrived, it always records
             // the commit that brought them, and never a squash. So this one was merged by its own button.
@@ -23,22 +25,28 @@ impl Fetcher<'_> {
         } else if let Some(author) = &pull.author {
             let query = forge.pick(["per_page=100", "", "limit=50&files=false&verification=false"]);
             let reply = self.in_repository(pull, &["/pulls/", &number, "/commits?", query])?;
-            let is_by_author = |commit| forge.id(at(commit, "author.id").number()) == Some(author.id);
-            if Json::parse(&reply).ok_or(FetchError::Garbled)?.items().any(is_by_author) {
+            for commit in Json::parse(&reply).ok_or(FetchError::Garbled)?.items() {
+                own += usize::from(forge.id(at(commit, "author.id").number()) == Some(author.id));
+                all += 1;
+            }
+            if 2 * own > all {
                 return Ok(true);
             }
         }
         // After a fast-forward there is only the head's own message, which neither the forge nor the project wrote.
-        let Some(commit) = pull.merge_commit.filter(|commit| *commit != pull.head) else { return Ok(false) };
+        let Some(commit) = pull.merge_commit.filter(|commit| *commit != pull.head) else {
+            return Ok(own > 0);
+        };
         let reply = self.in_repository(pull, &[&commit_path(forge, &hex(&commit))])?;
         let commit = Json::parse(&reply).ok_or(FetchError::Garbled)?;
         let message = text(commit, forge.pick(["commit.message", "message", "commit.message"]));
         let in_subject = merged_number(trim(head(&message, "\n").0));
-        Ok(match forge {
+        let named = match forge {
             Forge::GitHub => in_subject,
             Forge::GitLab => number_in_trailer(&message, "See merge request "),
             Forge::Codeberg => number_in_trailer(&message, "Reviewed-on: ").or(in_subject),
-        } == Some(&number))
+        };
+        Ok(named.map_or(own > 0, |named| named == number))
     }
 
     /// What does not exist shows nothing, and reads as `null`.

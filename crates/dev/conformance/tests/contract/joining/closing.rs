@@ -265,6 +265,7 @@ fn a_number_that_was_entered_unread_does_not_let_a_newcomer_into_a_closing_case(
         let mut race = race(harness);
         race.forge.is_down = true;
         race.act(STRANGER, pull(1)).unwrap();
+        race.at(5 * DAY);
         race.act(STRANGER, Action::WithdrawSubmission).unwrap();
         race.forge.is_down = false;
         race.act(WORKER, Action::Claim).unwrap();

@@ -1,5 +1,7 @@
 //! Merged work whose repository is hidden.
 
+use simulator::Repository;
+
 use super::*;
 
 #[test]
@@ -65,4 +67,21 @@ fn a_head_that_is_merged_in_a_silent_hearings_last_minute_and_then_hidden_reache
         race.act(CREATOR, Action::Cancel)
     };
     assert_on_each(play, refused(Refusal::CancelAlreadyRequested));
+}
+
+#[test]
+fn an_author_who_takes_the_former_name_is_not_paid_for_public_work_as_hidden() {
+    let play = |harness| {
+        let mut race = with_merged(harness, 1);
+        race.act(WORKER, pull(1)).unwrap();
+        // The project moves, and the author makes a private repository under its former name.
+        race.forge.repository().name = "moved/widget".into();
+        race.forge.repositories.insert(8, Repository { is_hidden: true, ..Repository::named("acme/widget") });
+        race.on(1, WORKER, 0, Action::Record).unwrap();
+        race.act(CREATOR, Action::Submit(Proof { url: race.forge.url(1), text: String::new() })).unwrap();
+        let sent_back = race.act(STRANGER, pull(1));
+        race.judge(1, 0);
+        (sent_back, race.harness.case(1).entries[0].unreadable_at)
+    };
+    assert_on_each(play, (refused(Refusal::PullHidden), None));
 }

@@ -215,3 +215,28 @@ fn joining_anew_does_not_renew_the_five_days_that_a_leaving_share_waits() {
     };
     assert_on_each(play, Some(26));
 }
+
+#[test]
+fn a_share_that_is_free_to_go_does_not_count_as_what_a_verdict_could_pay() {
+    let play = |harness| {
+        let (mut race, early_backer) = (race(harness), person(5));
+        race.fund(early_backer, 49 * GEN);
+        race.fund(BACKER, 50 * GEN);
+        race.enter(1, WORKER, workers());
+        race.act(early_backer, Action::Leave).unwrap();
+        race.at(DAY);
+        race.act(BACKER, Action::Leave).unwrap();
+        // In time to bind the backer's share, but not the early backer's.
+        race.at(20 * DAY);
+        escalate(&mut race, 1);
+        race.at(37 * DAY);
+        race.vote(1, 40);
+        race.at(43 * DAY);
+        appealed_rival(&mut race, 2);
+        race.at(60 * DAY);
+        race.vote(2, 0);
+        race.merge(1);
+        race.act(WORKER, pull(1))
+    };
+    assert_on_each(play, refused(Refusal::AlreadyEntered));
+}

@@ -148,3 +148,19 @@ fn joining_after_a_rename_does_not_turn_rejected_work_into_pay_for_hidden_work()
         assert_eq!(race.harness.case(1).entries[1].unreadable_at, None);
     }
 }
+
+#[test]
+fn an_unread_entry_that_keeps_an_author_out_in_an_outage_holds_the_refund_for_five_days() {
+    let play = |harness| {
+        let mut race = with_merged(harness, 1);
+        race.forge.is_down = true;
+        race.act(STRANGER, pull(1)).unwrap();
+        assert_eq!(race.act(WORKER, pull(1)), refused(Refusal::PullFetchFailed));
+        race.act(CREATOR, Action::Cancel).unwrap();
+        [5 * DAY - 1, 5 * DAY].map(|time| {
+            race.at(time);
+            (race.on(1, STRANGER, 0, Action::WithdrawSubmission), race.harness.credit(CREATOR))
+        })
+    };
+    assert_on_each(play, [(refused(Refusal::NotPinned), 0), (Ok(()), GEN)]);
+}
