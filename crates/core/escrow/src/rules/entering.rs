@@ -180,6 +180,8 @@ impl Transition<'_> {
         let mut merged = Vec::new();
         for former in self.entries_with(index, &proof) {
             merged.extend(former.merge.and(former.pull));
+            // On a merge bounty, earlier work was merged when it was joined.
+            merged.extend(&former.other_pulls);
             was_pinned |= former.is_pinned && self.state.payee(&former) != Some(self.caller);
             // An offer on an entry that has ended was for the work as it was then.
             if !former.is_live() && !former.proposals.is_empty() {
@@ -199,8 +201,8 @@ impl Transition<'_> {
         }
         self.hand_in(&mut entry, proof.text)?;
         if is_merge_bounty {
-            // Unread, it would pass for its sender's, and hide or replace an entry that was read.
-            ensure(entry.is_pinned || !was_pinned, Refusal::PullFetchFailed)?;
+            // Unread, it would pass for unmerged work of its sender's, and hide or replace an entry that was read.
+            ensure(entry.is_pinned || (!was_pinned && merged.is_empty()), Refusal::PullFetchFailed)?;
             let payee = self.state.payee(&entry);
             if !is_entrant {
                 self.state.takes_work_of(payee)?;
@@ -242,7 +244,9 @@ impl Transition<'_> {
 
     /// The payee enters what someone else has entered for them. That makes the entry theirs, with their note.
     fn adopt(&mut self, mut entry: Entry, Proof { url, text: note }: Proof) -> Result<(), Refusal> {
-        ensure(entry.judging.is_none() && entry.payout.is_none(), Refusal::AlreadyEntered)?;
+        // Work that jurors have ruled on takes only a new link, without which its merge could not be recorded.
+        let (is_open, is_moved) = (entry.payout.is_none(), first_link(&url) != first_link(&entry.url));
+        ensure(entry.judging.is_none() && (is_open || is_moved), Refusal::AlreadyEntered)?;
         let (before, mut work) = (entry.clone(), self.work(&entry));
         let stored = work.clone();
         // After a rename, the name in the first link can pass to another repository, even the payee's. So anyone may
@@ -251,7 +255,7 @@ impl Transition<'_> {
             entry.url = with_first_link(&entry.url, first_link(&url));
         }
         self.look_again(&mut entry, &mut work)?;
-        if self.state.payee(&entry) == Some(self.caller) {
+        if is_open && self.state.payee(&entry) == Some(self.caller) {
             entry.sender = self.caller;
             work.text = if note.is_empty() && before.sender == self.caller { work.text } else { note };
             self.state.attach(&mut entry);

@@ -123,9 +123,10 @@ impl State<'_> {
             ActionKind::Resubmit => ensure(is_payee, Refusal::OnlyWorker),
             ActionKind::WithdrawSubmission => {
                 ensure(is_payee, Refusal::OnlyWorker)?;
-                // Unread, it may be another author's work, which could not be entered beside it.
+                // Unread, it may be another author's work, which could not be entered beside it. But a stake must
+                // not have to wait for the forge.
                 let is_unread = case.terms.is_merge_bounty() && !entry.is_pinned;
-                ensure(!is_unread || now >= entry.at + limits::VERDICT_TIME, Refusal::NotPinned)?;
+                ensure(!is_unread || case.required_stake() > 0, Refusal::NotPinned)?;
                 // The milestone has paid the jurors, and would pay them again for each new entry of the same work.
                 let is_ruled = entry.payout.is_some_and(|it| it.basis == Basis::Jurors && it.percent > 0);
                 ensure(!is_ruled, Refusal::RulingStays)?;

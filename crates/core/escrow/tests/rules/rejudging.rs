@@ -18,9 +18,7 @@ fn a_rejected_pull_request_is_not_judged_again_whoever_enters_it() {
         assert_eq!(scenario.enter(sender, 1), Err(Refusal::AlreadyJudged));
     }
     scenario.forge().is_down = true;
-    scenario.enter(RIVAL, 1).unwrap();
-    scenario.forge().is_down = false;
-    assert_eq!(scenario.judge_on(2, Answer::Pays(100)), Err(Refusal::AlreadyJudged));
+    assert_eq!(scenario.enter(RIVAL, 1), Err(Refusal::PullFetchFailed));
 }
 
 #[test]

@@ -23,9 +23,22 @@ fn most_commits_by_the_author_show_a_merge_to_be_their_own_with_one_request_what
 }
 
 #[test]
-fn fewer_commits_by_the_author_are_enough_unless_the_merge_commit_names_another_number() {
-    for (message, is_own) in [("Tidy up", true), ("Tidy up (#2)", true), ("Tidy up (#3)", false)] {
+fn fewer_commits_by_the_author_are_enough_unless_they_came_in_through_another_pull_request() {
+    for (message, is_own) in [
+        ("Tidy up", true),
+        ("Tidy up (#2)", true),
+        ("Tidy up (#3)", false),
+        ("The number of an older pull request (#1)", true),
+        ("The number of an issue (#100)", true),
+        ("Merge pull request #../pulls/3 from bob/fix", true),
+    ] {
         let mut github = merged(&[json!(null), json!({}), json!({"id": 5}), json!({"id": 5})], message);
+        for (number, commit) in [(1, 'e'), (3, 'd')] {
+            github.serve(
+                &format!("/repos/acme/widget/pulls/{number}"),
+                json!({"merge_commit_sha": sha(commit)}),
+            );
+        }
         assert_eq!(pinned(&mut github, &bounty()).is_own_merge, is_own, "{message}");
     }
 }
@@ -71,6 +84,13 @@ fn an_outage_does_not_make_an_author_a_copier() {
         github.fail(&path, 403);
         assert_eq!(inspect(&mut github, &bounty()), Inspection::Unreachable, "{path}");
     }
+}
+
+#[test]
+fn an_outage_does_not_make_a_copier_an_author() {
+    let mut github = merged(&[json!(null), json!({"id": 5})], "Fix (#3)");
+    github.fail("/repos/acme/widget/pulls/3", 403);
+    assert_eq!(inspect(&mut github, &bounty()), Inspection::Unreachable);
 }
 
 #[test]

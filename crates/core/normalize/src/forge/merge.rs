@@ -7,12 +7,12 @@ use super::files::commit_path;
 use super::host::Forge;
 use super::records::{Pull, at, text};
 use crate::json::Json;
-use crate::text::{decimal, head, hex, pieces, trim};
+use crate::text::{decimal, head, hex, parse_decimal, pieces, trim};
 use crate::web::{FetchError, Fetcher};
 
 impl Fetcher<'_> {
-    /// Whether most of a merged pull request's commits are its author's, or the merge commit names it. If that names
-    /// none, one such commit is enough. The name alone does not decide, since a maintainer can write any.
+    /// Whether most of a merged pull request's commits are its author's, or the merge commit names it. One such commit
+    /// is enough, unless they came in through another pull request.
     pub fn is_own_merge(&mut self, pull: &Pull) -> Result<bool, FetchError> {
         let (forge, number) = (Forge::of(&pull.repository), decimal(pull.number));
         let (mut own, mut all) = (0, 0);
@@ -37,22 +37,34 @@ impl Fetcher<'_> {
         let Some(commit) = pull.merge_commit.filter(|commit| *commit != pull.head) else {
             return Ok(own > 0);
         };
-        let reply = self.in_repository(pull, &[&commit_path(forge, &hex(&commit))])?;
-        let commit = Json::parse(&reply).ok_or(FetchError::Garbled)?;
-        let message = text(commit, forge.pick(["commit.message", "message", "commit.message"]));
+        let commit = hex(&commit);
+        let message = forge.pick(["commit.message", "message", "commit.message"]);
+        let message = self.field(pull, &[&commit_path(forge, &commit)], message)?;
         let in_subject = merged_number(trim(head(&message, "\n").0));
         let named = match forge {
             Forge::GitHub => in_subject,
             Forge::GitLab => number_in_trailer(&message, "See merge request "),
             Forge::Codeberg => number_in_trailer(&message, "Reviewed-on: ").or(in_subject),
         };
-        Ok(named.map_or(own > 0, |named| named == number))
+        match named.and_then(parse_decimal) {
+            Some(named) if named == pull.number => Ok(true),
+            // A maintainer can write any number there, and often writes an issue's.
+            Some(other) if own > 0 => {
+                Ok(self.field(pull, &["/pulls/", &decimal(other)], "merge_commit_sha")? != commit)
+            }
+            _ => Ok(own > 0),
+        }
     }
 
-    /// What does not exist shows nothing, and reads as `null`.
+    fn field(&mut self, pull: &Pull, path: &[&str], name: &str) -> Result<String, FetchError> {
+        let reply = self.in_repository(pull, path)?;
+        Ok(text(Json::parse(&reply).ok_or(FetchError::Garbled)?, name))
+    }
+
+    /// What does not exist, or is too large to read, shows nothing and reads as `null`.
     fn in_repository(&mut self, pull: &Pull, path: &[&str]) -> Result<String, FetchError> {
         match self.api(&pull.repository, path) {
-            Err(FetchError::Missing) => Ok("null".into()),
+            Err(FetchError::Missing | FetchError::TooLarge) => Ok("null".into()),
             reply => reply,
         }
     }

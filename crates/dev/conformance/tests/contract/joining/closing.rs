@@ -179,8 +179,8 @@ fn pay_to_a_planted_line_does_not_keep_out_an_author_who_has_linked_another_addr
 #[test]
 fn a_stranger_cannot_enter_an_authors_earlier_work_unread() {
     let play = |harness| {
-        let mut race = with_merged(harness, 1);
-        race.act(WORKER, pull(1)).unwrap();
+        let mut race = race(harness);
+        race.enter(1, WORKER, workers());
         race.act(WORKER, Action::WithdrawSubmission).unwrap();
         race.forge.is_down = true;
         [STRANGER, WORKER].map(|sender| race.act(sender, pull(1)))
@@ -265,9 +265,10 @@ fn a_number_that_was_entered_unread_does_not_let_a_newcomer_into_a_closing_case(
         let mut race = race(harness);
         race.forge.is_down = true;
         race.act(STRANGER, pull(1)).unwrap();
-        race.at(5 * DAY);
-        race.act(STRANGER, Action::WithdrawSubmission).unwrap();
         race.forge.is_down = false;
+        // There is no such pull request yet, so the entry is void.
+        race.on(1, STRANGER, 0, Action::Record).ok();
+        assert!(!race.harness.case(1).entries[0].is_live());
         race.act(WORKER, Action::Claim).unwrap();
         race.act(CREATOR, Action::Cancel).unwrap();
         race.at(13 * DAY);

@@ -4,6 +4,16 @@ use simulator::Repository;
 
 use super::*;
 
+/// The repository moves, and a private one takes its former name.
+fn move_repository(race: &mut Race) {
+    race.forge.repository().name = "moved/widget".into();
+    race.forge.repositories.insert(8, Repository { is_hidden: true, ..Repository::named("acme/widget") });
+}
+
+fn by_present_link(race: &Race, number: u64) -> Action {
+    Action::Submit(Proof { url: race.forge.url(number), text: String::new() })
+}
+
 #[test]
 fn readable_work_that_validators_gave_a_part_is_not_paid_in_full_as_hidden() {
     let play = |harness| {
@@ -74,14 +84,35 @@ fn an_author_who_takes_the_former_name_is_not_paid_for_public_work_as_hidden() {
     let play = |harness| {
         let mut race = with_merged(harness, 1);
         race.act(WORKER, pull(1)).unwrap();
-        // The project moves, and the author makes a private repository under its former name.
-        race.forge.repository().name = "moved/widget".into();
-        race.forge.repositories.insert(8, Repository { is_hidden: true, ..Repository::named("acme/widget") });
+        move_repository(&mut race);
         race.on(1, WORKER, 0, Action::Record).unwrap();
-        race.act(CREATOR, Action::Submit(Proof { url: race.forge.url(1), text: String::new() })).unwrap();
+        race.act(CREATOR, by_present_link(&race, 1)).unwrap();
         let sent_back = race.act(STRANGER, pull(1));
         race.judge(1, 0);
         (sent_back, race.harness.case(1).entries[0].unreadable_at)
     };
     assert_on_each(play, (refused(Refusal::PullHidden), None));
+}
+
+#[test]
+fn a_move_after_a_ruling_does_not_keep_public_merged_work_from_starting_again() {
+    let play = |harness, moves: bool| {
+        let mut race = race(harness);
+        link(&mut race, 1, WORKER);
+        race.enter(1, WORKER, workers());
+        race.escalate(1, WORKER).unwrap();
+        race.act(CREATOR, Action::Cancel).unwrap();
+        rule(&mut race, 1, CREATOR, 20);
+        race.at(60);
+        race.forge.pull(1).merged_at = Some(race.harness.kit.time());
+        if moves {
+            move_repository(&mut race);
+        }
+        race.on(1, WORKER, 0, Action::Record).ok();
+        // The first call may only give the link and record the merge.
+        let calls = [(); 2].map(|()| race.act(WORKER, by_present_link(&race, 1)));
+        (calls[0].clone(), race.harness.case(1).entries.len())
+    };
+    assert_on_each(|harness| play(harness, false), (Ok(()), 2));
+    assert_on_each(|harness| play(harness, true), (Ok(()), 2));
 }

@@ -222,26 +222,3 @@ fn an_unmerged_head_is_not_heard_again_after_a_part_that_earlier_pay_covers() {
     };
     assert_on_each(play, refused(Refusal::AlreadyJudged));
 }
-
-#[test]
-fn work_whose_merge_was_recorded_is_not_entered_again_as_unmerged() {
-    let play = |harness| {
-        let mut race = race(harness);
-        race.enter(1, WORKER, Pull { is_copy: true, ..workers().merged(race.harness.kit.time()) });
-        race.escalate(1, WORKER).unwrap();
-        rule(&mut race, 1, CREATOR, 20);
-        race.at(60);
-        // GitHub attributes a commit by its email address, which the author can add to their account and remove.
-        let enter = |race: &mut Race, is_copy| {
-            race.forge.pull(1).is_copy = is_copy;
-            race.act(WORKER, pull(1))
-        };
-        race.forge.pull(1).is_copy = false;
-        race.on(1, WORKER, 0, Action::Record).unwrap();
-        let in_place_of_the_ruling = enter(&mut race, true);
-        enter(&mut race, false).unwrap();
-        race.on(2, WORKER, 0, Action::WithdrawSubmission).unwrap();
-        [in_place_of_the_ruling, enter(&mut race, true)]
-    };
-    assert_on_each(play, [refused(Refusal::MergedAsCopy), refused(Refusal::MergedAsCopy)]);
-}

@@ -3,6 +3,7 @@
 mod after_verdicts;
 mod barring;
 mod closing;
+mod copies;
 mod hiding;
 mod late_merges;
 mod leaving;

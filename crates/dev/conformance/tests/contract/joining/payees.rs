@@ -2,11 +2,7 @@
 
 use simulator::Repository;
 
-use sandbox::Response;
-use serde_json::json;
-
 use super::*;
-use crate::outside::{path, web};
 
 const FORMER: &str = "https://github.com/old/widget/pull/1";
 
@@ -219,46 +215,6 @@ fn approved_work_earns_the_rest_although_each_of_its_pull_requests_had_a_part_ap
         race.judge(3, 100);
         race.on(3, CREATOR, 0, Action::Finalize).unwrap();
         race.credits([WORKER, CREATOR])
-    };
-    assert_on_each(play, [GEN, 0]);
-}
-
-#[test]
-fn a_copy_with_one_commit_of_the_copiers_is_not_paid_when_the_merge_commit_names_the_original() {
-    let play = |harness| {
-        let mut race = race(harness);
-        link(&mut race, 1, WORKER);
-        race.forge.put_pull(1, workers());
-        race.forge.put_pull(2, Pull::by(9).naming(STRANGER));
-        race.act(STRANGER, pull(2)).unwrap();
-        race.at(60);
-        race.act(WORKER, pull(1)).unwrap();
-        race.at(DAY);
-        for number in [1, 2] {
-            race.forge.pull(number).merged_at = Some(race.harness.kit.time());
-        }
-        // Both have the same commits, and GitHub gives one of the three to the copier. The project merged #1.
-        let (forge, contract) = (race.forge.clone(), race.harness.contract);
-        race.harness.kit.on_web(move |request, _| {
-            let body = match path(request) {
-                it if it.ends_with("/commits") => json!([1, 9, 1].map(|id| json!({"author": {"id": id}}))),
-                it if it.contains("/commits/ff") => {
-                    json!({"commit": {"message": "Merge pull request #1 from user1/fix"}})
-                }
-                _ => return Ok(web(request, &forge, contract)),
-            };
-            Ok(Response::new(200, body.to_string()))
-        });
-        race.harness.answer(Answer::Pays(100));
-        for (day, action) in [(1, Action::Evaluate), (3, Action::Finalize)] {
-            race.at(day * DAY);
-            for entry in [2, 1] {
-                let act = escrow::Act { entry: Some(entry), ..escrow::Act::new(1, None, action.clone()) };
-                race.harness.send(STRANGER, &Command::Act(act), 0);
-            }
-        }
-        assert_eq!(race.harness.case(1).entries[1].percent(), 100);
-        race.credits([WORKER, STRANGER])
     };
     assert_on_each(play, [GEN, 0]);
 }
