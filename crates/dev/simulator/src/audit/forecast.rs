@@ -160,6 +160,11 @@ impl<'a> Forecast<'a> {
             {
                 assert!(refusal.is_some(), "offers: {offered:?} did not come true");
             }
+            // A file does not say which links an entry had before it was revised, and the contract goes by the latest use.
+            Err(_)
+                if refusal == Some(Refusal::EntryNotFound)
+                    && matches!(&self.act.action, Action::Award { url, .. } if !url.is_empty())
+                    && self.file.entries.iter().any(|entry| entry.revisions_used > 0) => {}
             Err(expected) => assert_eq!(refusal, Some(expected), "offers: {offered:?} did not come true"),
             Ok(offer) => {
                 assert!(self.admits(&offer, refusal), "offers: {offer:?} met {refusal:?}");
@@ -224,7 +229,10 @@ impl<'a> Forecast<'a> {
             }
             (_, Some(Finalizing::Pays)) => (file.preview(index, offer.entry, standing, *now), OF_PAY),
             (Action::Vote { payout, .. }, _) if self.has_ruled(change, offer, *payout) => {
-                (file.preview(index, offer.entry, *payout, *now), OF_BONDS)
+                let mut preview = file.preview(index, offer.entry, *payout, *now);
+                // It goes on to the payment, which can end a rival's hearing.
+                preview.lines.retain(|line| line.entry == offer.entry || change.lines().contains(line));
+                (preview, OF_BONDS)
             }
             _ => return,
         };

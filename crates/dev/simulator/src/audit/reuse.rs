@@ -4,7 +4,7 @@
 use std::collections::BTreeMap;
 
 use alloy_primitives::Address;
-use escrow::{CaseFile, EntryNumber, Purpose, SourceKind, Wei};
+use escrow::{CaseFile, CaseId, Entry, EntryNumber, Purpose, SourceKind, Wei};
 
 use super::call::Change;
 use super::seen::SeenEntry;
@@ -19,6 +19,16 @@ pub(super) struct SeenPay {
     /// `None` if it was held for the author.
     payee: Option<Address>,
     went_to_author: bool,
+    /// The case and milestone, if jurors weighed the work before its merge. Merged, it can earn the rest there.
+    unmerged_on: Option<(CaseId, usize)>,
+}
+
+fn was_ruled_unmerged(entry: &Entry) -> bool {
+    entry.hearing.as_ref().filter(|it| it.ruling.is_some() && entry.judging.is_none()).is_some_and(
+        |hearing| {
+            entry.merge.is_none_or(|it| it.at > hearing.opened_at || Some(it.recorded_at) > hearing.closed_at)
+        },
+    )
 }
 
 #[derive(Clone, PartialEq)]
@@ -66,6 +76,8 @@ pub(super) fn pays_in(change: &Change, witness: &Witness) -> Vec<SeenPay> {
             spent: change.parts(Some(entry), Purpose::Spent),
             payee,
             went_to_author: payee == witness.linked(seen),
+            unmerged_on: (change.after.entry(entry).is_some_and(|it| was_ruled_unmerged(it)))
+                .then_some((change.after.id, seen.index)),
         })
     });
     pays.collect()
@@ -89,9 +101,11 @@ pub(super) fn check(change: &Change, witness: &Witness) {
         }
         let is_by_verdict =
             file.entry(pay.entry).and_then(|it| it.payout).is_some_and(|it| it.basis.is_judged());
+        let completes = file.entry(pay.entry).is_some_and(|it| it.merge.is_some() && it.percent() == 100);
         let last = earlier()
             .rfind(|it| it.work.overlaps(&pay.work))
-            .filter(|it| it.work == pay.work && it.payee.is_some() && it.payee == pay.payee);
+            .filter(|it| it.work == pay.work && it.payee.is_some() && it.payee == pay.payee)
+            .filter(|it| !completes || it.unmerged_on != Some((file.id, seen.index)));
         if let Some(last) = last.filter(|_| is_by_verdict && pay.spent.contains_key(&file.creator)) {
             assert!(
                 spared.get(&file.creator) >= last.spent.get(&file.creator),
