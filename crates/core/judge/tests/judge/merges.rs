@@ -94,6 +94,12 @@ fn an_outage_does_not_make_a_copier_an_author() {
 }
 
 #[test]
+fn a_merge_commit_that_is_too_large_to_read_decides_nothing() {
+    let mut github = merged(&[json!(null), json!({"id": 5})], &"x".repeat(normalize::MAX_RECORDS));
+    assert_eq!(inspect(&mut github, &bounty()), Inspection::Refused(Refusal::EvidenceTooLarge));
+}
+
+#[test]
 fn commits_are_not_read_where_they_make_no_difference() {
     let anywhere = Brief { repository: String::new(), ..brief() };
     for (mut github, brief) in [(GitHub::default(), bounty()), (merged(&[], ""), anywhere)] {

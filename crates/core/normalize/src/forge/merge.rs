@@ -61,10 +61,10 @@ impl Fetcher<'_> {
         Ok(text(Json::parse(&reply).ok_or(FetchError::Garbled)?, name))
     }
 
-    /// What does not exist, or is too large to read, shows nothing and reads as `null`.
+    /// What does not exist shows nothing, and reads as `null`.
     fn in_repository(&mut self, pull: &Pull, path: &[&str]) -> Result<String, FetchError> {
         match self.api(&pull.repository, path) {
-            Err(FetchError::Missing | FetchError::TooLarge) => Ok("null".into()),
+            Err(FetchError::Missing) => Ok("null".into()),
             reply => reply,
         }
     }
