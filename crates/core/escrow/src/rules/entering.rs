@@ -124,6 +124,13 @@ impl State<'_> {
         ensure(claim.is_some_and(|claim| claim.stake > 0), Refusal::InsufficientStake)
     }
 
+    /// Dates the entry, and notes the funds that its bonds go by.
+    pub(super) fn begin(&self, entry: &mut Entry) {
+        (entry.at, entry.worth) = (self.now, self.case.milestones[entry.index()].held());
+        entry.backing =
+            self.case.funders.iter().map(|it| Share { address: it.address, amount: it.held }).collect();
+    }
+
     /// An entry that replaces another keeps its bond, and a leaving share that waited for it now waits for the verdict.
     fn inherit(&mut self, entry: &mut Entry, former: &Entry) {
         (entry.worth, entry.backing) = (former.worth, former.backing.clone());
@@ -250,10 +257,8 @@ impl Transition<'_> {
         let (before, mut work) = (entry.clone(), self.work(&entry));
         let stored = work.clone();
         // After a rename, the name in the first link can pass to another repository, even the payee's. So anyone may
-        // give a new link, which is refused unless it shows the repository that was pinned.
-        if entry.is_pinned {
-            entry.url = with_first_link(&entry.url, first_link(&url));
-        }
+        // give a new link, which is refused unless it shows the case's repository.
+        entry.url = with_first_link(&entry.url, first_link(&url));
         self.look_again(&mut entry, &mut work)?;
         if is_open && self.state.payee(&entry) == Some(self.caller) {
             entry.sender = self.caller;
@@ -282,25 +287,11 @@ impl Transition<'_> {
         let (number, round) = (self.state.case.entry_count, self.state.case.milestones[index].round);
         self.state.case.milestones[index].latest = Some(number);
         self.name_entry(index, proof, number);
-        let (sender, url, at) = (self.caller, proof.url.clone(), self.state.now);
-        Entry {
-            number,
-            milestone: index as u32 + 1,
-            round,
-            sender,
-            url,
-            at,
-            worth: self.state.case.milestones[index].held(),
-            backing: self
-                .state
-                .case
-                .funders
-                .iter()
-                .map(|it| Share { address: it.address, amount: it.held })
-                .collect(),
-            address: Some(sender),
-            ..Entry::default()
-        }
+        let (sender, url, milestone) = (self.caller, proof.url.clone(), index as u32 + 1);
+        let mut entry =
+            Entry { number, milestone, round, sender, url, address: Some(sender), ..Entry::default() };
+        self.state.begin(&mut entry);
+        entry
     }
 
     fn hand_in(&mut self, entry: &mut Entry, text: String) -> Result<(), Refusal> {

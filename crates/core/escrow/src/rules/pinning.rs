@@ -60,10 +60,6 @@ impl Transition<'_> {
         if let Some(pull) = &pin.pull {
             self.observe(entry, brief, pull, &pin.parts);
         }
-        // Unread, someone else's entry may be older than the pull request, and would bring a former team into it.
-        if brief.pays_author && self.state.payee(entry) != Some(entry.sender) {
-            entry.at = self.state.now;
-        }
         (entry.is_pinned, entry.pull, entry.other_pulls) = (true, pinned.pull, pinned.other_pulls);
         Ok(())
     }

@@ -116,3 +116,17 @@ fn a_move_after_a_ruling_does_not_keep_public_merged_work_from_starting_again() 
     assert_on_each(|harness| play(harness, false), (Ok(()), 2));
     assert_on_each(|harness| play(harness, true), (Ok(()), 2));
 }
+
+#[test]
+fn an_unread_entry_takes_its_new_link_after_a_move() {
+    let play = |harness| {
+        let mut race = with_merged(harness, 1);
+        race.forge.is_down = true;
+        race.act(WORKER, pull(1)).unwrap();
+        race.forge.is_down = false;
+        move_repository(&mut race);
+        race.act(WORKER, by_present_link(&race, 1)).unwrap();
+        race.harness.case(1).entries[0].merge.is_some()
+    };
+    assert_on_each(play, true);
+}

@@ -12,6 +12,7 @@ mod other_cases;
 mod payees;
 mod reentering;
 mod shutting_out;
+mod unread;
 
 use simulator::{Answer, Pull, pull_url};
 

@@ -218,29 +218,3 @@ fn approved_work_earns_the_rest_although_each_of_its_pull_requests_had_a_part_ap
     };
     assert_on_each(play, [GEN, 0]);
 }
-
-#[test]
-fn a_former_teammate_gets_nothing_by_entering_a_future_number_in_an_outage() {
-    let play = |harness, enters_ahead: bool| {
-        let mut race = race(harness);
-        link(&mut race, 1, WORKER);
-        race.act(WORKER, Action::Claim).unwrap();
-        let team = [WORKER, FRIEND].map(|address| escrow::Member { address, percent: 50 });
-        race.act(WORKER, Action::SetTeam(team.into())).unwrap();
-        if enters_ahead {
-            race.forge.is_down = true;
-            race.act(FRIEND, pull(1)).unwrap();
-            race.forge.is_down = false;
-        }
-        race.at(DAY);
-        race.act(WORKER, Action::Drop).unwrap();
-        race.at(30 * DAY);
-        race.enter(1, WORKER, workers());
-        race.land(1, 100);
-        race.at(31 * DAY);
-        race.on(1, WORKER, 0, Action::Finalize).unwrap();
-        race.credits([WORKER, FRIEND])
-    };
-    assert_on_each(|harness| play(harness, false), [GEN, 0]);
-    assert_on_each(|harness| play(harness, true), [GEN, 0]);
-}

@@ -148,24 +148,3 @@ fn joining_after_a_rename_does_not_turn_rejected_work_into_pay_for_hidden_work()
         assert_eq!(race.harness.case(1).entries[1].unreadable_at, None);
     }
 }
-
-#[test]
-fn an_unread_entry_that_keeps_an_author_out_in_an_outage_stays_until_it_is_read_as_theirs() {
-    let play = |harness| {
-        let mut race = race(harness);
-        race.forge.is_down = true;
-        // Nobody has opened this number yet.
-        race.act(STRANGER, pull(1)).unwrap();
-        race.at(30 * DAY);
-        merged(&mut race, 1);
-        assert_eq!(race.act(WORKER, pull(1)), refused(Refusal::PullFetchFailed));
-        assert_eq!(race.on(1, STRANGER, 0, Action::WithdrawSubmission), refused(Refusal::NotPinned));
-        race.act(CREATOR, Action::Cancel).unwrap();
-        race.forge.is_down = false;
-        race.judge(1, 100);
-        race.at(32 * DAY);
-        race.on(1, WORKER, 0, Action::Finalize).unwrap();
-        race.credits([WORKER, CREATOR])
-    };
-    assert_on_each(play, [GEN, 0]);
-}
