@@ -124,9 +124,19 @@ impl State<'_> {
         ensure(claim.is_some_and(|claim| claim.stake > 0), Refusal::InsufficientStake)
     }
 
-    /// Dates the entry, and notes the funds that its bonds go by.
-    pub(super) fn begin(&self, entry: &mut Entry) {
-        (entry.at, entry.worth) = (self.now, self.case.milestones[entry.index()].held());
+    /// Someone else's unread entry may be older than the pull request, so its author's dates from its merge or its reading.
+    pub(super) fn begin_for_author(&mut self, entry: &mut Entry) {
+        self.let_leavers_go();
+        entry.at = entry.merge.map_or(self.now, |merge| merge.at.min(self.now)).max(entry.at);
+        // Never upwards, or a funder could price the author out before it is read.
+        if self.case.milestones[entry.index()].held() < entry.worth {
+            self.note_funds(entry);
+        }
+    }
+
+    /// Notes the funds that the entry's bonds go by.
+    fn note_funds(&self, entry: &mut Entry) {
+        entry.worth = self.case.milestones[entry.index()].held();
         entry.backing =
             self.case.funders.iter().map(|it| Share { address: it.address, amount: it.held }).collect();
     }
@@ -288,9 +298,9 @@ impl Transition<'_> {
         self.state.case.milestones[index].latest = Some(number);
         self.name_entry(index, proof, number);
         let (sender, url, milestone) = (self.caller, proof.url.clone(), index as u32 + 1);
-        let mut entry =
-            Entry { number, milestone, round, sender, url, address: Some(sender), ..Entry::default() };
-        self.state.begin(&mut entry);
+        let (at, address) = (self.state.now, Some(sender));
+        let mut entry = Entry { number, milestone, round, sender, url, at, address, ..Entry::default() };
+        self.state.note_funds(&mut entry);
         entry
     }
 

@@ -68,10 +68,8 @@ impl Transition<'_> {
         };
         let Some(pinned) = &mut work.pin else {
             self.admit(entry, &brief, &pin).map_err(Obstacle::Invalid)?;
-            // Someone else's entry may be older than the pull request, so its author's begins only now.
             if brief.pays_author && self.state.payee(entry) != Some(entry.sender) {
-                self.state.let_leavers_go();
-                self.state.begin(entry);
+                self.state.begin_for_author(entry);
             }
             self.state.attach(entry);
             let unmerged = pin.pull.as_ref().and_then(|pull| brief.merge_of_all(pull, &pin.parts).err());

@@ -102,3 +102,35 @@ fn earlier_work_whose_merge_was_recorded_is_not_entered_again_as_unmerged() {
     };
     assert_on_each(play, [refused(Refusal::MergedAsCopy), refused(Refusal::MergedAsCopy)]);
 }
+
+#[test]
+fn work_whose_merge_commit_is_too_large_to_read_can_go_to_the_jurors() {
+    for is_oversized in [false, true] {
+        let play = |harness| {
+            let mut race = race(harness);
+            link(&mut race, 1, WORKER);
+            race.enter(1, WORKER, workers());
+            race.at(DAY);
+            race.forge.pull(1).merged_at = Some(race.harness.kit.time());
+            let (forge, contract) = (race.forge.clone(), race.harness.contract);
+            let padding = "x".repeat(if is_oversized { 4 << 20 } else { 1 });
+            let message = format!("Merge pull request #1 from user1/fix\n\n{padding}");
+            race.harness.kit.on_web(move |request, _| {
+                let body = match path(request) {
+                    // One commit is the author's, and one the maintainer's.
+                    it if it.ends_with("/commits") => json!([{"author": {"id": 1}}, {"author": {"id": 9}}]),
+                    it if it.contains("/commits/ff") => json!({"commit": {"message": message.as_str()}}),
+                    _ => return Ok(web(request, &forge, contract)),
+                };
+                Ok(Response::new(200, body.to_string()))
+            });
+            let act = escrow::Act { entry: Some(1), ..escrow::Act::new(1, None, Action::Record) };
+            let recorded = result(&race.harness.send(WORKER, &Command::Act(act), 0)).map(drop);
+            let is_merged = race.harness.case(1).entries[0].merge.is_some();
+            race.at(5 * DAY);
+            (recorded, is_merged, race.escalate(1, WORKER))
+        };
+        let recorded = if is_oversized { refused(Refusal::EvidenceTooLarge) } else { Ok(()) };
+        assert_on_each(play, (recorded, !is_oversized, Ok(())));
+    }
+}

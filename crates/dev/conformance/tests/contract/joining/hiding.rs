@@ -121,12 +121,14 @@ fn a_move_after_a_ruling_does_not_keep_public_merged_work_from_starting_again() 
 fn an_unread_entry_takes_its_new_link_after_a_move() {
     let play = |harness| {
         let mut race = with_merged(harness, 1);
+        // The case knows its repository under another name only once it has read some entry.
+        race.enter(2, FRIEND, Pull::by(9).naming(FRIEND));
         race.forge.is_down = true;
         race.act(WORKER, pull(1)).unwrap();
         race.forge.is_down = false;
         move_repository(&mut race);
         race.act(WORKER, by_present_link(&race, 1)).unwrap();
-        race.harness.case(1).entries[0].merge.is_some()
+        race.harness.case(1).entries.iter().any(|it| it.number == 2 && it.merge.is_some())
     };
     assert_on_each(play, true);
 }
