@@ -11,7 +11,7 @@ fn move_repository(race: &mut Race) {
 }
 
 fn by_present_link(race: &Race, number: u64) -> Action {
-    Action::Submit(Proof { url: race.forge.url(number), text: String::new() })
+    submit(&race.forge.url(number))
 }
 
 #[test]

@@ -27,6 +27,18 @@ fn appealed_rival(race: &mut Race, entry: u32) {
     race.on(entry, CREATOR, 60 * GEN, appeal()).unwrap();
 }
 
+/// The worker goes to the jurors at `start`. A rival's hearing keeps their ruling unpaid until 40 days after that.
+fn rule_and_hold_up(race: &mut Race, start: u64, payout: u8) {
+    race.at(start);
+    escalate(race, 1);
+    race.at(start + 17 * DAY);
+    race.vote(1, payout);
+    race.at(start + 23 * DAY);
+    appealed_rival(race, 2);
+    race.at(start + 40 * DAY);
+    race.vote(2, 0);
+}
+
 #[test]
 fn a_leaving_share_that_waited_for_the_jurors_is_paid_to_the_entry_that_starts_again() {
     for (ruling, pay) in [(None, 100 * GEN), (Some(80), 98 * GEN)] {
@@ -55,14 +67,7 @@ fn a_ruling_that_alone_binds_a_share_past_day_59_is_given_up_only_where_a_verdic
     let play = |harness, creators_part| {
         let mut race = leaving(harness);
         race.fund(CREATOR, creators_part);
-        race.at(19 * DAY);
-        escalate(&mut race, 1);
-        race.at(36 * DAY);
-        race.vote(1, 80);
-        race.at(42 * DAY);
-        appealed_rival(&mut race, 2);
-        race.at(59 * DAY);
-        race.vote(2, 0);
+        rule_and_hold_up(&mut race, 19 * DAY, 80);
         race.at(60 * DAY);
         race.merge(1);
         assert_eq!(race.act(BACKER, Action::Leave), refused(Refusal::LeaveAlreadyRequested));
@@ -227,14 +232,7 @@ fn a_share_that_is_free_to_go_does_not_count_as_what_a_verdict_could_pay() {
         race.at(DAY);
         race.act(BACKER, Action::Leave).unwrap();
         // In time to bind the backer's share, but not the early backer's.
-        race.at(20 * DAY);
-        escalate(&mut race, 1);
-        race.at(37 * DAY);
-        race.vote(1, 40);
-        race.at(43 * DAY);
-        appealed_rival(&mut race, 2);
-        race.at(60 * DAY);
-        race.vote(2, 0);
+        rule_and_hold_up(&mut race, 20 * DAY, 40);
         race.merge(1);
         race.act(WORKER, pull(1))
     };

@@ -24,6 +24,10 @@ const FRIEND: Address = person(3);
 const BACKER: Address = person(4);
 const CRITERIA: &str = "It reads CSV\nIt reads JSON\nIt reads XML\nIt reads YAML";
 
+fn submit(url: &str) -> Action {
+    Action::Submit(Proof { url: url.into(), text: String::new() })
+}
+
 fn terms() -> Terms {
     Terms { criteria: CRITERIA.into(), ..merge_bounty() }
 }

@@ -98,10 +98,6 @@ fn an_unread_entry_of_a_strangers_does_not_let_later_funds_raise_the_authors_bon
     }
 }
 
-fn submit(url: &str) -> Action {
-    Action::Submit(Proof { url: url.into(), text: String::new() })
-}
-
 #[test]
 fn a_creators_second_address_does_not_price_out_an_author_who_enters_in_an_outage() {
     for is_squatted in [false, true] {
